@@ -1,0 +1,83 @@
+// Package blog is the vocabulary that every other package shares: logins,
+// posts, changes and errors. It holds no rules about who may do what, and no I/O.
+package blog
+
+import (
+	"errors"
+	"fmt"
+)
+
+// Code says what kind of failure an Error is. The values are part of the API.
+type Code string
+
+// The failures that a caller can be told about.
+const (
+	InvalidParameter    Code = "invalid_parameter"
+	Unauthenticated     Code = "unauthenticated"
+	WrongPassword       Code = "wrong_password"
+	Forbidden           Code = "forbidden"
+	SignupClosed        Code = "signup_closed"
+	Suspended           Code = "suspended"
+	NotFound            Code = "not_found"
+	MethodNotAllowed    Code = "method_not_allowed"
+	LoginTaken          Code = "login_taken"
+	SubscriptionLimit   Code = "subscription_limit"
+	IdempotencyConflict Code = "idempotency_conflict"
+	TooLarge            Code = "too_large"
+	UnsupportedFormat   Code = "unsupported_format"
+	DamagedImage        Code = "damaged_image"
+	RateLimited         Code = "rate_limited"
+	UnknownLogin        Code = "unknown_login"
+	Unavailable         Code = "unavailable"
+	Internal            Code = "internal"
+)
+
+// Error is a failure with a Message that is safe to show to the caller.
+// Cause, if any, is for the log only.
+type Error struct {
+	Code    Code
+	Message string
+	Cause   error
+}
+
+// Errorf returns an Error whose message is shown to the caller.
+func Errorf(code Code, format string, args ...any) error {
+	return &Error{Code: code, Message: fmt.Sprintf(format, args...)}
+}
+
+// Outage reports that a part of the service failed in a way that a retry may
+// cure. It returns nil for a nil cause, and leaves an Error as it is.
+func Outage(part string, cause error) error {
+	if cause == nil || CodeOf(cause) != Internal {
+		return cause
+	}
+	return &Error{Code: Unavailable, Message: part + " is not answering; try again shortly", Cause: cause}
+}
+
+func (e *Error) Error() string {
+	if e.Cause == nil {
+		return e.Message
+	}
+	return e.Message + ": " + e.Cause.Error()
+}
+
+func (e *Error) Unwrap() error { return e.Cause }
+
+// CodeOf returns the code of err: "" for nil, Internal for a foreign error.
+func CodeOf(err error) Code {
+	if err == nil {
+		return ""
+	}
+	if known, ok := errors.AsType[*Error](err); ok {
+		return known.Code
+	}
+	return Internal
+}
+
+// MessageOf returns what the caller may be told about err.
+func MessageOf(err error) string {
+	if known, ok := errors.AsType[*Error](err); ok {
+		return known.Message
+	}
+	return "something went wrong on the server"
+}
