@@ -1,0 +1,108 @@
+// Package format reads image files. It tells from a file's structure what a
+// decode would cost, strips the metadata from the formats that browsers show,
+// and hides the quirks of each decoder.
+package format
+
+import (
+	"bytes"
+	"fmt"
+	"image"
+	"time"
+
+	"github.com/img2web/img2web/internal/blog"
+)
+
+// File is what is known about an image before its pixels are decoded. It
+// refers to the bytes that it was parsed from.
+type File struct {
+	// Name is what people call the format, such as "JPEG".
+	Name string
+	// Size is that of the decoded image, before Orientation is applied.
+	Size        image.Point
+	Orientation Orientation
+	TakenAt     time.Time
+	// Profile is the ICC profile of the decoded pixels, or nil for sRGB.
+	Profile  []byte
+	Lossless bool
+	Animated bool
+
+	// Stripped is the file without its metadata, and ContentType its type.
+	// Both are empty unless every browser shows the file in its true colours.
+	Stripped    Pieces
+	ContentType string
+
+	// DecodeBytes estimates the most memory that Decode holds.
+	DecodeBytes int64
+
+	decode func() (image.Image, error)
+}
+
+type parser struct {
+	name    string
+	matches func(head []byte) bool
+	parse   func(data []byte) (*File, error)
+}
+
+var parsers = []parser{
+	{"JPEG", startsWith("\xff\xd8\xff"), parseJPEG},
+	{"PNG", startsWith(pngSignature), parsePNG},
+	{"GIF", startsWith("GIF87a", "GIF89a"), parseGIF},
+	{"WebP", isWebP, parseWebP},
+	{"BMP", isBMP, parseBMP},
+	{"TIFF", startsWith("II*\x00", "MM\x00*"), parseTIFF},
+}
+
+// Recognize reports whether a file that begins with head is in a known format.
+func Recognize(head []byte) bool {
+	_, ok := parserFor(head)
+	return ok
+}
+
+// Parse reads the structure of an image file, and decodes no pixels. Its
+// errors are blog.Errors.
+func Parse(data []byte) (*File, error) {
+	p, ok := parserFor(data)
+	if !ok {
+		return nil, blog.Errorf(blog.UnsupportedFormat,
+			"the file is not an image in a known format; send JPEG, PNG, GIF, WebP, HEIC, AVIF, BMP or TIFF")
+	}
+	file, err := p.parse(data)
+	if err != nil {
+		return nil, explain(p.name, err)
+	}
+	file.Name = p.name
+	return file, nil
+}
+
+// Decode returns the pixels, of the first frame if there are several. Its
+// errors are blog.Errors.
+func (f *File) Decode() (image.Image, error) {
+	img, err := f.decode()
+	if err == nil && img.Bounds().Size() != f.Size {
+		err = fmt.Errorf("decoded %v pixels where the header says %v", img.Bounds().Size(), f.Size)
+	}
+	if err != nil {
+		return nil, explain(f.Name, err)
+	}
+	return img, nil
+}
+
+func parserFor(head []byte) (parser, bool) {
+	for _, p := range parsers {
+		if p.matches(head) {
+			return p, true
+		}
+	}
+	return parser{}, false
+}
+
+func startsWith(signatures ...string) func([]byte) bool {
+	return func(head []byte) bool {
+		for _, signature := range signatures {
+			if bytes.HasPrefix(head, []byte(signature)) {
+				return true
+			}
+		}
+		return false
+	}
+}

@@ -1,0 +1,138 @@
+package format
+
+import (
+	"bytes"
+	"encoding/binary"
+	"slices"
+)
+
+// JPEG markers, named as in ITU-T T.81.
+const (
+	sof0  = 0xc0 // baseline
+	sof1  = 0xc1 // extended sequential
+	sof2  = 0xc2 // progressive
+	sof3  = 0xc3 // lossless
+	dht   = 0xc4
+	sof9  = 0xc9 // sequential, arithmetic
+	sof10 = 0xca // progressive, arithmetic
+	rst0  = 0xd0
+	rst7  = 0xd7
+	soi   = 0xd8
+	eoi   = 0xd9
+	sos   = 0xda
+	dqt   = 0xdb
+	dri   = 0xdd
+	app0  = 0xe0
+	app1  = 0xe1
+	app2  = 0xe2
+	app14 = 0xee
+)
+
+// segment is a marker with its parameters and, for a scan, its coded data.
+type segment struct {
+	marker      byte
+	body, coded []byte
+}
+
+func (s segment) is(marker byte, prefix string) bool {
+	return s.marker == marker && bytes.HasPrefix(s.body, []byte(prefix))
+}
+
+func (s segment) pieces() Pieces {
+	header := binary.BigEndian.AppendUint16([]byte{0xff, s.marker}, uint16(len(s.body)+2))
+	return Pieces{header, s.body, s.coded}
+}
+
+// splitJPEG returns the segments of the first image in data, and whether an
+// end marker closed it.
+func splitJPEG(data []byte) (segments []segment, ended bool, err error) {
+	c := cursor{rest: data[2:]}
+	for len(segments) < maxParts {
+		c.take(nextMarker(c.rest)) // Like libjpeg, pass over stray bytes.
+		if !c.more() {
+			return segments, false, nil
+		}
+		s := segment{marker: byte(c.big(2))}
+		if s.marker == eoi || s.marker == soi {
+			return segments, s.marker == eoi, nil
+		}
+		s.body = c.take(c.big(2) - 2)
+		if s.marker == sos {
+			s.coded = trimFill(c.take(nextMarker(c.rest)))
+		}
+		if c.err != nil {
+			return nil, false, c.err
+		}
+		segments = append(segments, s)
+	}
+	return nil, false, errTooManyParts
+}
+
+// nextMarker returns the offset of the first marker that is not part of coded
+// data, or len(data).
+func nextMarker(data []byte) int {
+	for at := 0; ; at++ {
+		skipped := bytes.IndexByte(data[at:], 0xff)
+		if at += skipped; skipped < 0 || at+1 == len(data) {
+			return len(data)
+		}
+		if next := data[at+1]; next != 0 && next != 0xff && (next < rst0 || next > rst7) {
+			return at
+		}
+	}
+}
+
+// trimFill removes the padding that may precede a marker, and with it the
+// half of an end marker that was cut in two.
+func trimFill(coded []byte) []byte {
+	for len(coded) > 0 && coded[len(coded)-1] == 0xff {
+		coded = coded[:len(coded)-1]
+	}
+	return coded
+}
+
+func joinJPEG(segments []segment) Pieces {
+	file := Pieces{{0xff, soi}}
+	for _, s := range segments {
+		file = append(file, s.pieces()...)
+	}
+	return append(file, []byte{0xff, eoi})
+}
+
+// A profile is spread over APP2 segments. Each has this prefix, its number and their count.
+const (
+	iccPrefix     = "ICC_PROFILE\x00"
+	iccHeaderSize = len(iccPrefix) + 2
+)
+
+func isProfileSegment(s segment) bool { return s.is(app2, iccPrefix) && len(s.body) > iccHeaderSize }
+
+func joinProfile(segments []segment) []byte {
+	parts := slices.DeleteFunc(slices.Clone(segments), func(s segment) bool { return !isProfileSegment(s) })
+	slices.SortStableFunc(parts, func(a, b segment) int {
+		return int(a.body[len(iccPrefix)]) - int(b.body[len(iccPrefix)])
+	})
+	var icc []byte
+	for _, part := range parts {
+		icc = append(icc, part.body[iccHeaderSize:]...)
+	}
+	return icc
+}
+
+func profileSegments(icc []byte) []segment {
+	parts := slices.Collect(slices.Chunk(icc, 0xffff-2-iccHeaderSize))
+	segments := make([]segment, len(parts))
+	for i, part := range parts {
+		segments[i] = segment{marker: app2, body: slices.Concat([]byte(iccPrefix), []byte{byte(i + 1), byte(len(parts))}, part)}
+	}
+	return segments
+}
+
+// JPEGWithProfile adds an ICC profile, if any, to what image/jpeg wrote.
+func JPEGWithProfile(file, icc []byte) []byte {
+	whole := Pieces{file[:2]}
+	for _, s := range profileSegments(icc) {
+		whole = append(whole, s.pieces()...)
+	}
+	return append(whole, file[2:]).Bytes()
+}

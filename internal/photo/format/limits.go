@@ -1,0 +1,35 @@
+package format
+
+import (
+	"image"
+
+	"github.com/img2web/img2web/internal/blog"
+)
+
+const (
+	maxPixels = 110_000_000
+	// maxSide is the longest side that libjpeg, and so a browser, reads.
+	maxSide = 65_500
+	// maxParts bounds the segments, chunks, boxes or frames of a file, since
+	// each costs memory before the decode is admitted.
+	maxParts = 50_000
+)
+
+var errTooManyParts = blog.Errorf(blog.TooLarge,
+	"the image has more than %d frames or chunks; shorten it, or save a fresh copy", maxParts)
+
+func checkSize(size image.Point, limit int64) error {
+	switch {
+	case size.X <= 0 || size.Y <= 0:
+		return errNoPixels
+	case size.X > maxSide || size.Y > maxSide:
+		return blog.Errorf(blog.TooLarge,
+			"the image is %d×%d pixels, and no side may exceed %d; scale it down", size.X, size.Y, maxSide)
+	case area(size) > limit:
+		return blog.Errorf(blog.TooLarge,
+			"the image is %d×%d pixels, over the limit of %d million; scale it down", size.X, size.Y, limit/1_000_000)
+	}
+	return nil
+}
+
+func area(size image.Point) int64 { return int64(size.X) * int64(size.Y) }

@@ -1,0 +1,73 @@
+package format
+
+import (
+	"bytes"
+	"compress/zlib"
+	"io"
+	"slices"
+
+	"github.com/img2web/img2web/internal/photo/profile"
+)
+
+// cleanPNGColour cleans the embedded profile, and returns the profile for
+// whichever of PNG's ways to describe colour takes precedence.
+func cleanPNGColour(chunks []chunk) (cleaned []chunk, icc []byte) {
+	if i := slices.IndexFunc(chunks, func(c chunk) bool { return c.name == "iCCP" }); i >= 0 {
+		embedded, exact := inflateProfile(chunks[i].body)
+		switch icc = profile.Clean(embedded); {
+		case icc == nil:
+			chunks = slices.Delete(chunks, i, i+1)
+		case !exact || !bytes.Equal(icc, embedded):
+			chunks[i] = profileChunk(icc)
+		}
+	}
+	switch codes := findChunk(chunks, "cICP"); {
+	case icc != nil:
+		return chunks, icc
+	case len(codes) == 4:
+		return chunks, profile.FromCodePoints(int(codes[0]), int(codes[1]))
+	case findChunk(chunks, "sRGB") != nil:
+		return chunks, nil
+	}
+	return chunks, gammaProfile(findChunk(chunks, "gAMA"), findChunk(chunks, "cHRM"))
+}
+
+// inflateProfile also reports whether the chunk holds nothing after the profile.
+func inflateProfile(body []byte) (icc []byte, exact bool) {
+	const longestName = 79
+	name, compressed, _ := bytes.Cut(body, []byte{0, 0}) // The end of the name, then the method.
+	source := bytes.NewReader(compressed)
+	inflater, err := zlib.NewReader(source)
+	if err != nil {
+		return nil, false
+	}
+	icc, err = io.ReadAll(io.LimitReader(inflater, profile.MaxBytes+1))
+	if err != nil {
+		return nil, false
+	}
+	return icc, source.Len() == 0 && len(name) <= longestName
+}
+
+func profileChunk(icc []byte) chunk {
+	body := bytes.NewBufferString("icc\x00\x00")
+	deflater := zlib.NewWriter(body)
+	_, _ = deflater.Write(icc) // A bytes.Buffer does not fail.
+	_ = deflater.Close()
+	return chunk{"iCCP", body.Bytes()}
+}
+
+func gammaProfile(gamma, chromaticities []byte) []byte {
+	const unit = 100_000
+	c := cursor{rest: gamma}
+	encoding := c.big(4)
+	if encoding == 0 {
+		return nil
+	}
+	c = cursor{rest: chromaticities}
+	point := func() profile.XY { return profile.XY{X: float64(c.big(4)) / unit, Y: float64(c.big(4)) / unit} }
+	primaries := profile.Primaries{White: point(), Red: point(), Green: point(), Blue: point()}
+	if c.err != nil {
+		primaries = profile.SRGB
+	}
+	return profile.FromGamma(primaries, unit/float64(encoding))
+}

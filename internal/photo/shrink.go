@@ -1,0 +1,53 @@
+package photo
+
+import (
+	"image"
+	"math"
+)
+
+// shrink scales a normalized image down to at most so many pixels.
+func shrink(img image.Image, pixels int) image.Image {
+	size := img.Bounds().Size()
+	if area(size) <= pixels {
+		return img
+	}
+	// Chroma is halved here because the JPEG encoder would do so anyway.
+	return resize(img, fit(size, pixels), image.YCbCrSubsampleRatio420)
+}
+
+// fit returns the largest size of the same shape that has at most so many pixels.
+func fit(size image.Point, pixels int) image.Point {
+	if size.X < size.Y {
+		wide := fit(image.Pt(size.Y, size.X), pixels)
+		return image.Pt(wide.Y, wide.X)
+	}
+	// The short side is rounded first, since a pixel of it changes the shape more.
+	height := max(1, int(math.Sqrt(float64(pixels)*float64(size.Y)/float64(size.X))))
+	width := int(math.Round(float64(height) * float64(size.X) / float64(size.Y)))
+	return image.Pt(min(width, pixels/height), height)
+}
+
+func resize(img image.Image, size image.Point, ratio image.YCbCrSubsampleRatio) image.Image {
+	out := newLike(img, size, ratio)
+	from, sources := img.Bounds().Size(), planesOf(img)
+	for i, dst := range planesOf(out) {
+		src := sources[i]
+		stepX := float64(from.X*dst.span.X) / float64(size.X*src.span.X)
+		stepY := float64(from.Y*dst.span.Y) / float64(size.Y*src.span.Y)
+		resample(dst, src, newKernel(dst.size.X, src.size.X, stepX), newKernel(dst.size.Y, src.size.Y, stepY))
+	}
+	if rgba, ok := out.(*image.RGBA); ok {
+		limitToAlpha(rgba.Pix)
+	}
+	return out
+}
+
+// limitToAlpha undoes the filter's overshoot at the edge of transparency, where
+// a colour above its alpha would wrap around when it is divided by it.
+func limitToAlpha(pix []byte) {
+	for ; len(pix) >= 4; pix = pix[4:] {
+		if alpha := pix[3]; alpha != 0xff {
+			pix[0], pix[1], pix[2] = min(pix[0], alpha), min(pix[1], alpha), min(pix[2], alpha)
+		}
+	}
+}
