@@ -1,6 +1,7 @@
 package photo
 
 import (
+	"context"
 	"image"
 
 	"github.com/img2web/img2web/internal/blog"
@@ -30,8 +31,8 @@ type picture struct {
 
 // develop runs the steps of the pipeline. Even a file that is kept is decoded,
 // which proves it whole.
-func develop(file *format.File) (blog.Photo, error) {
-	decoded, err := file.Decode()
+func develop(ctx context.Context, file *format.File) (blog.Photo, error) {
+	decoded, err := file.Decode(ctx)
 	if err != nil {
 		return blog.Photo{}, err
 	}

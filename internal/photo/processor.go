@@ -73,5 +73,5 @@ func (p *Processor) Process(ctx context.Context, upload []byte) (photo blog.Phot
 		return blog.Photo{}, err
 	}
 	defer leave()
-	return develop(file)
+	return develop(ctx, file)
 }

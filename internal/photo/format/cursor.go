@@ -43,3 +43,11 @@ func (c *cursor) little(n int) int {
 	}
 	return value
 }
+
+// section returns length bytes of data from offset, or nil if they are not all there.
+func section(data []byte, offset, length int64) []byte {
+	if offset < 0 || length < 0 || offset > int64(len(data))-length {
+		return nil
+	}
+	return data[offset:][:length:length]
+}

@@ -5,6 +5,7 @@ package format
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"image"
 	"time"
@@ -34,7 +35,7 @@ type File struct {
 	// DecodeBytes estimates the most memory that Decode holds.
 	DecodeBytes int64
 
-	decode func() (image.Image, error)
+	decode func(context.Context) (image.Image, error)
 }
 
 type parser struct {
@@ -48,6 +49,8 @@ var parsers = []parser{
 	{"PNG", startsWith(pngSignature), parsePNG},
 	{"GIF", startsWith("GIF87a", "GIF89a"), parseGIF},
 	{"WebP", isWebP, parseWebP},
+	{"AVIF", hasBrand("avif", "avis"), parseAVIF},
+	{"HEIC", hasBrand("heic", "heix", "heim", "heis", "hevc", "hevx"), parseHEIC},
 	{"BMP", isBMP, parseBMP},
 	{"TIFF", startsWith("II*\x00", "MM\x00*"), parseTIFF},
 }
@@ -76,8 +79,8 @@ func Parse(data []byte) (*File, error) {
 
 // Decode returns the pixels, of the first frame if there are several. Its
 // errors are blog.Errors.
-func (f *File) Decode() (image.Image, error) {
-	img, err := f.decode()
+func (f *File) Decode(ctx context.Context) (image.Image, error) {
+	img, err := f.decode(ctx)
 	if err == nil && img.Bounds().Size() != f.Size {
 		err = fmt.Errorf("decoded %v pixels where the header says %v", img.Bounds().Size(), f.Size)
 	}

@@ -1,6 +1,7 @@
 package format
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"image"
@@ -31,7 +32,7 @@ func (f *File) setFrames(frames []frame, decodeStill func(io.Reader) (image.Imag
 		// Frames are never re-encoded, so they cannot be turned.
 		f.Orientation = Orientation{}
 	}
-	f.decode = func() (image.Image, error) {
+	f.decode = func(context.Context) (image.Image, error) {
 		if err := checkFrames(frames[1:], decodeStill); err != nil {
 			return nil, err
 		}

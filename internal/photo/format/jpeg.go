@@ -2,6 +2,7 @@ package format
 
 import (
 	"bytes"
+	"context"
 	"image"
 	"image/jpeg"
 	"slices"
@@ -37,7 +38,7 @@ func parseJPEG(data []byte) (*File, error) {
 	if cmyk := len(layout.components) == 4; !cmyk {
 		file.Stripped, file.ContentType = stripped, "image/jpeg"
 	}
-	file.decode = func() (image.Image, error) {
+	file.decode = func(context.Context) (image.Image, error) {
 		if layout.restartsMiscounted() {
 			return decodeByPlanes(segments, layout)
 		}

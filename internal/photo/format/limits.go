@@ -8,6 +8,8 @@ import (
 
 const (
 	maxPixels = 110_000_000
+	// maxHEIFPixels is lower because those decoders need several times the memory.
+	maxHEIFPixels = 50_000_000
 	// maxSide is the longest side that libjpeg, and so a browser, reads.
 	maxSide = 65_500
 	// maxParts bounds the segments, chunks, boxes or frames of a file, since

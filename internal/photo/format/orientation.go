@@ -8,7 +8,7 @@ type Orientation struct {
 	Transpose, FlipX, FlipY bool
 }
 
-var exifOrientations = map[uint16]Orientation{
+var exifOrientations = map[uint32]Orientation{
 	2: {FlipX: true},
 	3: {FlipX: true, FlipY: true},
 	4: {FlipY: true},
@@ -27,4 +27,12 @@ func (o Orientation) Apply(size image.Point) image.Point {
 		return image.Pt(size.Y, size.X)
 	}
 	return size
+}
+
+// then returns the orientation that does o and afterwards next.
+func (o Orientation) then(next Orientation) Orientation {
+	if next.Transpose {
+		o = Orientation{Transpose: !o.Transpose, FlipX: o.FlipY, FlipY: o.FlipX}
+	}
+	return Orientation{Transpose: o.Transpose, FlipX: o.FlipX != next.FlipX, FlipY: o.FlipY != next.FlipY}
 }

@@ -2,6 +2,7 @@ package format
 
 import (
 	"bytes"
+	"context"
 	"image"
 	"image/color"
 
@@ -12,12 +13,12 @@ import (
 
 func parseTIFF(data []byte) (*File, error) {
 	const oldJPEG, newJPEG, reducedResolution = 6, 7, 1
-	found := readTags(data, "Compression", "SubfileType", "InterColorProfile")
+	tags := firstDirectory(data)
 	// A camera's raw file is a TIFF whose first image is a small preview.
-	if kind, _ := found["SubfileType"].(uint32); kind&reducedResolution != 0 {
+	if tags.number(tagSubfileType)&reducedResolution != 0 {
 		return nil, unsupportedError("a camera's raw data")
 	}
-	if compression, _ := found["Compression"].(uint16); compression == oldJPEG || compression == newJPEG {
+	if compression := tags.number(tagCompression); compression == oldJPEG || compression == newJPEG {
 		return nil, unsupportedError("JPEG compression")
 	}
 	config, err := tiff.DecodeConfig(bytes.NewReader(data))
@@ -29,14 +30,13 @@ func parseTIFF(data []byte) (*File, error) {
 		pixelBytes = 8
 	}
 	size := image.Pt(config.Width, config.Height)
-	embedded, _ := found["InterColorProfile"].([]byte)
 	file := &File{
 		Size:     size,
-		Profile:  profile.Clean(embedded),
+		Profile:  profile.Clean(tags.value(tagProfile)),
 		Lossless: true,
 		// The pixels, a growing buffer for a strip that may hold them all, and the copy in RGBA.
 		DecodeBytes: area(size) * (3*pixelBytes + 4),
-		decode:      func() (image.Image, error) { return tiff.Decode(bytes.NewReader(data)) },
+		decode:      func(context.Context) (image.Image, error) { return tiff.Decode(bytes.NewReader(data)) },
 	}
 	file.Orientation, file.TakenAt = readEXIF(data)
 	return file, checkSize(size, maxPixels)

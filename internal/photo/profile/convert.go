@@ -2,6 +2,7 @@ package profile
 
 import (
 	"bytes"
+	"encoding/binary"
 	"image"
 	"image/draw"
 	"slices"
@@ -35,6 +36,9 @@ func transform(pixels, profile []byte, channels int) (ok bool) {
 	// The library panics on some malformed tags, and the picture is still worth having.
 	defer func() { ok = recover() == nil && ok }()
 
+	if !curvesFit(profile) {
+		return false
+	}
 	parsed, err := icc.DecodeProfile(bytes.NewReader(profile))
 	if err != nil {
 		return false
@@ -57,4 +61,19 @@ func transform(pixels, profile []byte, channels int) (ok bool) {
 		pixel[3] = 0xff
 	}
 	return true
+}
+
+// curvesFit reports whether every sampled curve has the points that it
+// declares. The library allocates them first, which could take 8 GiB.
+func curvesFit(profile []byte) bool {
+	for {
+		_, rest, found := bytes.Cut(profile, []byte("curv"))
+		if !found || len(rest) < 8 {
+			return true
+		}
+		if points := binary.BigEndian.Uint32(rest[4:]); 2*int64(points) > int64(len(rest)) {
+			return false
+		}
+		profile = rest
+	}
 }

@@ -1,0 +1,122 @@
+package format
+
+import (
+	"errors"
+	"image"
+	"math"
+	"slices"
+
+	"github.com/img2web/img2web/internal/photo/profile"
+)
+
+// heifImage is the primary image of a HEIC or AVIF file.
+type heifImage struct {
+	File
+	*heif
+	stored, crop image.Rectangle
+	// pixels is how many the decoder may hold, by the coded data and not by what the container claims.
+	pixels int64
+}
+
+func readHEIFImage(data []byte, codec string) (*heifImage, error) {
+	h, err := readHEIF(data)
+	if err != nil {
+		return nil, err
+	}
+	if kind := h.primary.kind; kind != codec && kind != "grid" {
+		return nil, unsupportedError("a derived image or a rare codec")
+	}
+	c, _, _ := fullBox(findChunk(h.primary.properties, "ispe"))
+	img := &heifImage{heif: h, stored: rectAt(0, 0, image.Pt(c.big(4), c.big(4)))}
+	if err := checkSize(img.stored.Size(), maxHEIFPixels); err != nil {
+		return nil, err
+	}
+	if img.pixels, err = h.codedPixels(); err != nil {
+		return nil, err
+	}
+	img.pixels = max(img.pixels, area(img.stored.Size()))
+	if err := img.readTransforms(); err != nil {
+		return nil, err
+	}
+	img.Size, img.Profile = img.crop.Size(), h.profile()
+
+	// The container's transforms alone say which way is up: EXIF only repeats them.
+	if i := slices.IndexFunc(h.items, func(it *item) bool { return it.kind == "Exif" }); i >= 0 {
+		c := cursor{rest: h.items[i].data}
+		c.take(c.big(4))
+		_, img.TakenAt = readEXIF(c.rest)
+	}
+	return img, nil
+}
+
+// quarterTurns are anticlockwise, and mirrorings are top to bottom, then left to right.
+var (
+	quarterTurns = [4]Orientation{{}, exifOrientations[8], exifOrientations[3], exifOrientations[6]}
+	mirrorings   = [2]Orientation{{FlipY: true}, {FlipX: true}}
+)
+
+func (img *heifImage) readTransforms() error {
+	img.crop = img.stored
+	for _, property := range img.primary.properties {
+		c := cursor{rest: property.body}
+		switch property.name {
+		case "irot":
+			img.Orientation = img.Orientation.then(quarterTurns[c.big(1)&3])
+		case "imir":
+			img.Orientation = img.Orientation.then(mirrorings[c.big(1)&1])
+		case "clap":
+			if !img.Orientation.Upright() {
+				return unsupportedError("a crop after a rotation")
+			}
+			img.crop = cleanAperture(&c, img.stored.Size()).Intersect(img.stored)
+		}
+	}
+	if img.crop.Empty() {
+		return errNoPixels
+	}
+	return nil
+}
+
+// cleanAperture reads a crop, given as its size and the offset of its centre.
+func cleanAperture(c *cursor, whole image.Point) image.Rectangle {
+	fraction := func() float64 { return float64(int32(c.big(4))) / float64(max(c.big(4), 1)) }
+	width, height, dx, dy := fraction(), fraction(), fraction(), fraction()
+	left, top := dx+(float64(whole.X)-width)/2, dy+(float64(whole.Y)-height)/2
+	return rectAt(int(left), int(top), image.Pt(int(math.Round(width)), int(math.Round(height))))
+}
+
+// cropped applies the crop to what a decoder returned.
+func (img *heifImage) cropped(decoded image.Image) (image.Image, error) {
+	whole, ok := decoded.(interface {
+		SubImage(image.Rectangle) image.Image
+	})
+	if !ok || decoded.Bounds() != img.stored {
+		return nil, errors.New("the image is not the size that it declares")
+	}
+	return whole.SubImage(img.crop), nil
+}
+
+// property returns the rest of the first property that begins with prefix.
+// What a grid does not say, its first tile may.
+func (h *heif) property(name, prefix string) *cursor {
+	properties := h.primary.properties
+	if len(h.primary.tiles) > 0 {
+		properties = slices.Concat(properties, h.primary.tiles[0].properties)
+	}
+	for _, p := range properties {
+		if c := (&cursor{rest: p.body}); p.name == name && string(c.take(len(prefix))) == prefix {
+			return c
+		}
+	}
+	return &cursor{}
+}
+
+func (h *heif) profile() []byte {
+	for _, kind := range []string{"prof", "rICC"} {
+		if icc := profile.Clean(h.property("colr", kind).rest); icc != nil {
+			return icc
+		}
+	}
+	codes := h.property("colr", "nclx")
+	return profile.FromCodePoints(codes.big(2), codes.big(2))
+}

@@ -1,0 +1,47 @@
+package format
+
+import "image"
+
+// codedPixels returns the most pixels that any image in the file decodes to.
+// The decoders cannot be given a limit, and they trust the coded data over the
+// container, so it is the coded data that is held to ours.
+func (h *heif) codedPixels() (int64, error) {
+	own := map[*item]int64{}
+	for _, it := range h.items {
+		size := it.codedSize()
+		if size == (image.Point{}) {
+			continue
+		}
+		// Coded sizes are padded to whole blocks.
+		if err := checkSize(size, maxHEIFPixels+maxHEIFPixels/50); err != nil {
+			return 0, err
+		}
+		own[it] = area(size)
+	}
+	var most int64
+	for _, it := range h.items {
+		var tiled int64
+		for _, tile := range it.tiles {
+			if tiled += own[tile]; it.kind == "grid" && (len(tile.tiles) > 0 || tiled > 2*maxHEIFPixels) {
+				return 0, unsupportedError("nested or oversized tiles")
+			}
+		}
+		most = max(most, own[it], tiled)
+	}
+	return most, nil
+}
+
+// codedSize returns zero for an item that is not an image.
+func (it *item) codedSize() image.Point {
+	switch it.kind {
+	case "hvc1":
+		return readHEVC(findChunk(it.properties, "hvcC"), it.data).size
+	case "av01":
+		return av1Size(it.data)
+	case "grid":
+		c, _, flags := fullBox(it.data)
+		size := idSize(flags>>16&1 != 0)
+		return image.Pt(c.big(size), c.big(size))
+	}
+	return image.Point{}
+}

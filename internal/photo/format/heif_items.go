@@ -1,0 +1,139 @@
+package format
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+)
+
+// item is an image, a tile or a block of metadata in a HEIF file.
+type item struct {
+	kind string
+	// data is the first extent, which holds the headers that are read here.
+	data       []byte
+	properties []chunk
+	tiles      []*item
+}
+
+// heif is the table of contents of a HEIC or AVIF file.
+type heif struct {
+	items   []*item
+	byID    map[int]*item
+	primary *item
+	// transformLinks are the bytes of the file that tie a crop, a rotation or a mirroring to an item.
+	transformLinks [][]byte
+}
+
+func readHEIF(data []byte) (*heif, error) {
+	body := findChunk(splitBoxes(data), "meta")
+	if body == nil {
+		return nil, errNoPixels
+	}
+	c, _, _ := fullBox(body)
+	meta := splitBoxes(c.rest)
+	h := &heif{byID: map[int]*item{}}
+	h.readKinds(findChunk(meta, "iinf"))
+	h.readTiles(findChunk(meta, "iref"))
+	err := cmp.Or(
+		h.readLocations(findChunk(meta, "iloc"), data, findChunk(meta, "idat")),
+		h.readProperties(splitBoxes(findChunk(meta, "iprp"))))
+	if err != nil {
+		return nil, err
+	}
+	c, version, _ := fullBox(findChunk(meta, "pitm"))
+	if h.primary = h.byID[c.big(idSize(version > 0))]; h.primary == nil {
+		return nil, errNoPixels
+	}
+	return h, nil
+}
+
+// item returns the item of that number, or a blank one for a number that the file does not list.
+func (h *heif) item(id int) *item { return cmp.Or(h.byID[id], &item{}) }
+
+func (h *heif) readKinds(iinf []byte) {
+	c, version, _ := fullBox(iinf)
+	c.take(idSize(version > 0)) // The count.
+	for _, entry := range splitBoxes(c.rest) {
+		c, version, _ := fullBox(entry.body)
+		id := c.big(idSize(version > 2))
+		c.take(2) // Protection.
+		it := &item{kind: string(c.take(4))}
+		h.items, h.byID[id] = append(h.items, it), it
+	}
+}
+
+func (h *heif) readTiles(iref []byte) {
+	c, version, _ := fullBox(iref)
+	size, total := idSize(version > 0), 0
+	for _, reference := range splitBoxes(c.rest) {
+		c := cursor{rest: reference.body}
+		from := h.item(c.big(size))
+		c.take(2) // The count.
+		for ; reference.name == "dimg" && c.more() && total < maxParts; total++ {
+			from.tiles = append(from.tiles, h.item(c.big(size)))
+		}
+	}
+}
+
+// readLocations fails if any item lies past the end of the file, where a
+// decoder would return a blank picture and no error.
+func (h *heif) readLocations(iloc, file, idat []byte) error {
+	c, version, _ := fullBox(iloc)
+	sizes := c.big(2)
+	offsetSize, lengthSize, baseSize, indexSize := sizes>>12, sizes>>8&15, sizes>>4&15, sizes&15
+	if version == 0 {
+		indexSize = 0
+	}
+	parts := 0
+	for left := c.big(idSize(version > 1)); left > 0 && c.err == nil; left-- {
+		it, source := h.item(c.big(idSize(version > 1))), file
+		if version > 0 && c.big(2)&15 == 1 {
+			source = idat
+		}
+		c.take(2) // The data reference.
+		base, extents := c.big(baseSize), c.big(2)
+		if parts += 1 + extents; parts > maxParts {
+			return errTooManyParts
+		}
+		for i := range extents {
+			c.take(indexSize)
+			offset, length := base+c.big(offsetSize), c.big(lengthSize)
+			extent := section(source, int64(offset), int64(cmp.Or(length, len(source)-offset)))
+			if extent == nil {
+				return errTruncated
+			}
+			if i == 0 {
+				it.data = extent
+			}
+		}
+	}
+	return c.err
+}
+
+func (h *heif) readProperties(iprp []chunk) error {
+	properties := splitBoxes(findChunk(iprp, "ipco"))
+	c, version, flags := fullBox(findChunk(iprp, "ipma"))
+	linkSize, parts := 1+flags&1, 0
+	for left := c.big(4); left > 0 && c.err == nil; left-- {
+		it, links := h.item(c.big(idSize(version > 0))), c.big(1)
+		if parts += 1 + links; parts > maxParts {
+			return errTooManyParts
+		}
+		for range links {
+			mark := c.rest
+			index := c.big(linkSize) &^ (1 << (8*linkSize - 1)) // The top bit says "essential".
+			if index > len(properties) {
+				return errors.New("link to an unknown property")
+			}
+			if index == 0 {
+				continue
+			}
+			property := properties[index-1]
+			it.properties = append(it.properties, property)
+			if slices.Contains([]string{"clap", "irot", "imir"}, property.name) {
+				h.transformLinks = append(h.transformLinks, c.since(mark))
+			}
+		}
+	}
+	return c.err
+}

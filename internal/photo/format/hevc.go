@@ -1,0 +1,146 @@
+package format
+
+import (
+	"bytes"
+	"image"
+)
+
+// hevcStream is what a sequence parameter set says. An iPhone states its
+// range and matrix nowhere else, and the decoder does not report them.
+type hevcStream struct {
+	size   image.Point
+	coding videoCoding
+}
+
+// readHEVC returns the largest parameter set in a decoder configuration or at the start of the coded data.
+func readHEVC(config, coded []byte) (stream hevcStream) {
+	const parameterSet, longest = 33, 2048
+	consider := func(unit []byte) {
+		if len(unit) < 2 || unit[0]>>1 != parameterSet {
+			return
+		}
+		unescaped := bytes.ReplaceAll(unit[2:min(len(unit), longest)], []byte{0, 0, 3}, []byte{0, 0})
+		if next := readParameterSet(&bitReader{data: unescaped}); area(next.size) > area(stream.size) {
+			stream = next
+		}
+	}
+	c := cursor{rest: config}
+	c.take(22)
+	for range min(c.big(1), leadingUnits) {
+		c.take(1) // The type of the units that follow.
+		for range min(c.big(2), leadingUnits) {
+			consider(c.take(c.big(2)))
+		}
+	}
+	c = cursor{rest: coded}
+	for range leadingUnits {
+		consider(c.take(c.big(4)))
+	}
+	return stream
+}
+
+// readParameterSet follows section 7.3.2.2 of ITU-T H.265 as far as the colour description.
+func readParameterSet(r *bitReader) (stream hevcStream) {
+	r.skip(4)
+	subLayers := r.number(3)
+	r.skip(1)
+	skipProfiles(r, subLayers)
+	r.golomb()
+	if chroma444 := r.golomb() == 3; chroma444 {
+		r.skip(1)
+	}
+	stream.size = image.Pt(r.golomb(), r.golomb())
+	if window := r.flag(); window {
+		r.skipGolombs(4)
+	}
+	r.skipGolombs(2) // Bit depths.
+	orderBits := r.golomb() + 4
+	if eachSubLayer := r.flag(); eachSubLayer {
+		r.skipGolombs(3 * subLayers)
+	}
+	r.skipGolombs(3 + 6) // Buffering, then block sizes.
+	if scaling := r.flag(); scaling && r.flag() {
+		skipScalingLists(r)
+	}
+	r.skip(2)
+	if pcm := r.flag(); pcm {
+		r.skip(8)
+		r.skipGolombs(2)
+		r.skip(1)
+	}
+	skipReferenceSets(r)
+	if longTerm := r.flag(); longTerm {
+		r.skip(min(r.golomb(), 32) * (min(orderBits, 16) + 1))
+	}
+	r.skip(2)
+	if usability := r.flag(); usability {
+		stream.coding = readVideoSignal(r)
+	}
+	return stream
+}
+
+func skipProfiles(r *bitReader, subLayers int) {
+	const profileBits, levelBits = 88, 8
+	r.skip(profileBits + levelBits)
+	if subLayers == 0 {
+		return
+	}
+	bits := 0
+	for range subLayers {
+		bits += r.number(1)*profileBits + r.number(1)*levelBits
+	}
+	r.skip(2*(8-subLayers) + bits)
+}
+
+func skipScalingLists(r *bitReader) {
+	// For each block size, how many matrices there are, and the numbers in each.
+	for _, size := range [][2]int{{6, 16}, {6, 64}, {6, 65}, {2, 65}} {
+		for range size[0] {
+			if explicit := r.flag(); explicit {
+				r.skipGolombs(size[1])
+			} else {
+				r.golomb()
+			}
+		}
+	}
+}
+
+func skipReferenceSets(r *bitReader) {
+	pictures := 0
+	for set := range min(r.golomb(), 64) {
+		if predicted := set > 0 && r.flag(); !predicted {
+			pictures = min(r.golomb()+r.golomb(), 32)
+			for range pictures {
+				r.golomb()
+				r.skip(1)
+			}
+			continue
+		}
+		r.skip(1)
+		r.golomb()
+		candidates := pictures + 1
+		pictures = 0
+		for range candidates {
+			if used := r.flag(); used || r.flag() {
+				pictures++
+			}
+		}
+	}
+}
+
+func readVideoSignal(r *bitReader) (coding videoCoding) {
+	const explicitRatio = 255
+	if aspect := r.flag(); aspect && r.number(8) == explicitRatio {
+		r.skip(32)
+	}
+	r.skipIfSet(1) // Overscan.
+	if signal := r.flag(); signal {
+		r.skip(3)
+		coding.fullRange = r.flag()
+		if described := r.flag(); described {
+			r.skip(16) // Primaries and transfer.
+			coding.matrix = r.number(8)
+		}
+	}
+	return coding
+}
