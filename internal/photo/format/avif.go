@@ -15,10 +15,10 @@ func parseAVIF(data []byte) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	pixelBytes := int64(56)
+	pixelBytes := int64(80)
 	const highBitDepth = 0x40
 	if config := img.property("av1C", ""); config.big(3)&highBitDepth != 0 {
-		pixelBytes = 112
+		pixelBytes = 160
 	}
 	img.DecodeBytes = wasmBytes(data) + img.pixels*pixelBytes
 	img.decode = func(ctx context.Context) (image.Image, error) {

@@ -25,9 +25,9 @@ func parseHEIC(data []byte) (*File, error) {
 	if img.stored.Dx() < minHEICWidth {
 		return nil, unsupportedError("a width under 97 pixels")
 	}
-	img.DecodeBytes = wasmBytes(data) + img.pixels*24
+	img.DecodeBytes = wasmBytes(data) + img.pixels*32
 	img.decode = func(ctx context.Context) (image.Image, error) {
-		plain, err := untransformed(data)
+		plain, err := simplified(data)
 		if err != nil {
 			return nil, err
 		}
@@ -43,25 +43,35 @@ func parseHEIC(data []byte) (*File, error) {
 	return &img.File, nil
 }
 
-// untransformed returns a copy of the file with the one brand that the decoder
-// always takes, and without crops and rotations. It fails on odd crops, and a
-// picture is cheaper to turn once it is small.
-func untransformed(data []byte) ([]byte, error) {
+// simplified returns a copy of the file that the decoder cannot stumble over.
+// It has the one brand that is always taken, and no list of channel depths,
+// which some encoders get wrong. Crops and rotations are left to the pipeline,
+// where the picture is turned once it is small.
+func simplified(data []byte) ([]byte, error) {
 	plain := withMajorBrand(data, "heic")
 	h, err := readHEIF(plain)
 	if err != nil {
 		return nil, err
 	}
-	for _, link := range h.transformLinks {
-		clear(link)
+	for _, link := range h.links {
+		switch link.name {
+		case "pixi", "clap", "irot", "imir":
+			clear(link.body)
+		}
 	}
 	return plain, nil
 }
 
 // heicCoding prefers what the container says to what the stream does.
 func (h *heif) heicCoding() videoCoding {
+	coding := readHEVC(h.property("hvcC", "").rest, nil).coding
 	if codes := h.property("colr", "nclx"); codes.take(4) != nil {
-		return videoCoding{matrix: codes.big(2), fullRange: codes.big(1)&0x80 != 0}
+		coding = videoCoding{matrix: codes.big(2), fullRange: codes.big(1)&0x80 != 0}
 	}
-	return readHEVC(h.property("hvcC", "").rest, nil).coding
+	// Android phones label full-range tiles as limited. Like libheif, take only
+	// the grid's own word for that.
+	if h.primary.kind == "grid" && findProperty(h.primary.properties, "colr", "nclx") == nil {
+		coding.fullRange = true
+	}
+	return coding
 }

@@ -1,6 +1,7 @@
 package format
 
 import (
+	"bytes"
 	"errors"
 	"image"
 	"math"
@@ -96,19 +97,23 @@ func (img *heifImage) cropped(decoded image.Image) (image.Image, error) {
 	return whole.SubImage(img.crop), nil
 }
 
-// property returns the rest of the first property that begins with prefix.
-// What a grid does not say, its first tile may.
+// property reads a property of the primary image. What a grid does not say, its first tile may.
 func (h *heif) property(name, prefix string) *cursor {
-	properties := h.primary.properties
-	if len(h.primary.tiles) > 0 {
-		properties = slices.Concat(properties, h.primary.tiles[0].properties)
+	body := findProperty(h.primary.properties, name, prefix)
+	if body == nil && len(h.primary.tiles) > 0 {
+		body = findProperty(h.primary.tiles[0].properties, name, prefix)
 	}
+	return &cursor{rest: body}
+}
+
+// findProperty returns the rest of the first property that begins with prefix, or nil.
+func findProperty(properties []chunk, name, prefix string) []byte {
 	for _, p := range properties {
-		if c := (&cursor{rest: p.body}); p.name == name && string(c.take(len(prefix))) == prefix {
-			return c
+		if rest, ok := bytes.CutPrefix(p.body, []byte(prefix)); ok && p.name == name {
+			return rest
 		}
 	}
-	return &cursor{}
+	return nil
 }
 
 func (h *heif) profile() []byte {

@@ -49,8 +49,8 @@ func fullBox(body []byte) (c *cursor, version, flags int) {
 	return c, c.big(1), c.big(3)
 }
 
-// idSize returns the bytes in an item's number, which a later version of each box doubles.
-func idSize(wide bool) int {
+// fieldSize returns the bytes in a field that a box's version or flags may double.
+func fieldSize(wide bool) int {
 	if wide {
 		return 4
 	}

@@ -39,8 +39,10 @@ func (it *item) codedSize() image.Point {
 	case "av01":
 		return av1Size(it.data)
 	case "grid":
-		c, _, flags := fullBox(it.data)
-		size := idSize(flags>>16&1 != 0)
+		c := cursor{rest: it.data}
+		c.take(1) // The version.
+		size := fieldSize(c.big(1)&1 != 0)
+		c.take(2) // Rows and columns.
 		return image.Pt(c.big(size), c.big(size))
 	}
 	return image.Point{}

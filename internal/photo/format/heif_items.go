@@ -3,7 +3,6 @@ package format
 import (
 	"cmp"
 	"errors"
-	"slices"
 )
 
 // item is an image, a tile or a block of metadata in a HEIF file.
@@ -20,8 +19,8 @@ type heif struct {
 	items   []*item
 	byID    map[int]*item
 	primary *item
-	// transformLinks are the bytes of the file that tie a crop, a rotation or a mirroring to an item.
-	transformLinks [][]byte
+	// links are the bytes of the file that tie properties to items, under the properties' names.
+	links []chunk
 }
 
 func readHEIF(data []byte) (*heif, error) {
@@ -41,7 +40,7 @@ func readHEIF(data []byte) (*heif, error) {
 		return nil, err
 	}
 	c, version, _ := fullBox(findChunk(meta, "pitm"))
-	if h.primary = h.byID[c.big(idSize(version > 0))]; h.primary == nil {
+	if h.primary = h.byID[c.big(fieldSize(version > 0))]; h.primary == nil {
 		return nil, errNoPixels
 	}
 	return h, nil
@@ -52,10 +51,10 @@ func (h *heif) item(id int) *item { return cmp.Or(h.byID[id], &item{}) }
 
 func (h *heif) readKinds(iinf []byte) {
 	c, version, _ := fullBox(iinf)
-	c.take(idSize(version > 0)) // The count.
+	c.take(fieldSize(version > 0)) // The count.
 	for _, entry := range splitBoxes(c.rest) {
 		c, version, _ := fullBox(entry.body)
-		id := c.big(idSize(version > 2))
+		id := c.big(fieldSize(version > 2))
 		c.take(2) // Protection.
 		it := &item{kind: string(c.take(4))}
 		h.items, h.byID[id] = append(h.items, it), it
@@ -64,7 +63,7 @@ func (h *heif) readKinds(iinf []byte) {
 
 func (h *heif) readTiles(iref []byte) {
 	c, version, _ := fullBox(iref)
-	size, total := idSize(version > 0), 0
+	size, total := fieldSize(version > 0), 0
 	for _, reference := range splitBoxes(c.rest) {
 		c := cursor{rest: reference.body}
 		from := h.item(c.big(size))
@@ -85,8 +84,8 @@ func (h *heif) readLocations(iloc, file, idat []byte) error {
 		indexSize = 0
 	}
 	parts := 0
-	for left := c.big(idSize(version > 1)); left > 0 && c.err == nil; left-- {
-		it, source := h.item(c.big(idSize(version > 1))), file
+	for left := c.big(fieldSize(version > 1)); left > 0 && c.err == nil; left-- {
+		it, source := h.item(c.big(fieldSize(version > 1))), file
 		if version > 0 && c.big(2)&15 == 1 {
 			source = idat
 		}
@@ -115,7 +114,7 @@ func (h *heif) readProperties(iprp []chunk) error {
 	c, version, flags := fullBox(findChunk(iprp, "ipma"))
 	linkSize, parts := 1+flags&1, 0
 	for left := c.big(4); left > 0 && c.err == nil; left-- {
-		it, links := h.item(c.big(idSize(version > 0))), c.big(1)
+		it, links := h.item(c.big(fieldSize(version > 0))), c.big(1)
 		if parts += 1 + links; parts > maxParts {
 			return errTooManyParts
 		}
@@ -130,9 +129,7 @@ func (h *heif) readProperties(iprp []chunk) error {
 			}
 			property := properties[index-1]
 			it.properties = append(it.properties, property)
-			if slices.Contains([]string{"clap", "irot", "imir"}, property.name) {
-				h.transformLinks = append(h.transformLinks, c.since(mark))
-			}
+			h.links = append(h.links, chunk{property.name, c.since(mark)})
 		}
 	}
 	return c.err

@@ -5,7 +5,7 @@ import (
 	"image"
 )
 
-// hevcStream is what a sequence parameter set says. An iPhone states its
+// hevcStream is what a sequence parameter set says. Many files state their
 // range and matrix nowhere else, and the decoder does not report them.
 type hevcStream struct {
 	size   image.Point

@@ -9,7 +9,7 @@ import (
 
 const pngSignature = "\x89PNG\r\n\x1a\n"
 
-// chunk is a named part of a PNG or WebP file.
+// chunk is a named part of a PNG, WebP or HEIF file.
 type chunk struct {
 	name string
 	body []byte
