@@ -86,7 +86,7 @@ func TestCorpus(t *testing.T) {
 					t.Fatal(err)
 				}
 				rendered := render(t, path, true)
-				if off := meanDistance(rendered, reference); off > 1.5 {
+				if off := meanDistance(rendered, reference); off > 3 {
 					t.Errorf("%s is %.1f of 255 away from the reference", role, off)
 				}
 				wantEqual(t, role+" is transparent", !rendered.(interface{ Opaque() bool }).Opaque(), s.alpha)

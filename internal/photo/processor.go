@@ -45,7 +45,7 @@ func (p *Processor) Waiting() int { return int(p.gate.waiting.Load()) }
 
 // Process makes a photo of an upload, which it neither changes nor retains.
 // Equal uploads give equal photos, and a photo's Full.Data comes back as it
-// is. Every error is a blog.Error.
+// is. A refusal is a blog.Error.
 func (p *Processor) Process(ctx context.Context, upload []byte) (photo blog.Photo, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
