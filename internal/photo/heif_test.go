@@ -46,6 +46,11 @@ func TestCorruptAVIFIsNotABlankPicture(t *testing.T) {
 	wantRefused(t, file, blog.DamagedImage, "AVIF")
 }
 
+func TestCorruptHEICIsNotABlankPicture(t *testing.T) {
+	const sliceStart = "\x28\x01\xaf"
+	wantRefused(t, overwritten(fixture(t, "still.heic"), sliceStart, 8, bytes.Repeat([]byte{0xff}, 30)), blog.DamagedImage, "HEIC")
+}
+
 func TestNarrowHEICIsRefused(t *testing.T) {
 	wantRefused(t, fixture(t, "narrow.heic"), blog.UnsupportedFormat, "width")
 }

@@ -2,7 +2,9 @@ package format
 
 import (
 	"context"
+	"errors"
 	"image"
+	"image/color"
 
 	"github.com/img2web/img2web/internal/blog"
 )
@@ -36,6 +38,9 @@ func parseHEIC(data []byte) (*File, error) {
 			return nil, err
 		}
 		if planar, ok := decoded.(*image.YCbCr); ok {
+			if hasGaps(planar) {
+				return nil, errors.New("the coded data is corrupt")
+			}
 			img.heicCoding().toJPEGCoding(planar)
 		}
 		return img.cropped(decoded)
@@ -60,6 +65,20 @@ func simplified(data []byte) ([]byte, error) {
 		}
 	}
 	return plain, nil
+}
+
+// hasGaps reports whether the decoder gave up part-way, which it does without
+// an error. The blocks that it never reached are all zero, and no colour is.
+func hasGaps(img *image.YCbCr) bool {
+	const smallestBlock = 8
+	for y := 0; y < img.Rect.Dy(); y += smallestBlock {
+		for x := 0; x < img.Rect.Dx(); x += smallestBlock {
+			if img.YCbCrAt(x, y) == (color.YCbCr{}) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // heicCoding prefers what the container says to what the stream does.
