@@ -48,7 +48,9 @@ func TestCorruptAVIFIsNotABlankPicture(t *testing.T) {
 
 func TestCorruptHEICIsNotABlankPicture(t *testing.T) {
 	const sliceStart = "\x28\x01\xaf"
-	wantRefused(t, overwritten(fixture(t, "still.heic"), sliceStart, 8, bytes.Repeat([]byte{0xff}, 30)), blog.DamagedImage, "HEIC")
+	file := fixture(t, "large.heic")
+	clear(file[bytes.Index(file, []byte(sliceStart))+40:])
+	wantRefused(t, file, blog.DamagedImage, "HEIC")
 }
 
 func TestNarrowHEICIsRefused(t *testing.T) {

@@ -68,7 +68,8 @@ func simplified(data []byte) ([]byte, error) {
 }
 
 // hasGaps reports whether the decoder gave up part-way, which it does without
-// an error. The blocks that it never reached are all zero, and no colour is.
+// an error. In fresh memory, the blocks that it never reached are all zero, and
+// no colour is.
 func hasGaps(img *image.YCbCr) bool {
 	const smallestBlock = 8
 	for y := 0; y < img.Rect.Dy(); y += smallestBlock {

@@ -1,9 +1,9 @@
 #!/bin/sh
 # Makes the fixtures that Go cannot encode. Needs vips, exiftool and the WebP tools.
 #
-# Upright, each is 128x96 and in quarters: red, green / blue, yellow. In those
-# named "alpha" the yellow is transparent. The word SECRET is in the metadata
-# of every format that has any.
+# Upright, each is in quarters, red, green / blue, yellow, and is 128x96 unless
+# its name gives a size. In those named "alpha" the yellow is transparent. The
+# word SECRET is in the metadata of all.
 set -eu
 cd "$(dirname "$0")"
 work=$(mktemp -d)
@@ -33,6 +33,7 @@ vips icc_transform "$work/sideways.png" "p3-sideways.tif[compression=deflate]" p
 vips copy "$work/opaque.png" "jpeg.tif[compression=jpeg]"
 vips copy "$work/opaque.png" "still.heic[Q=80,bitdepth=8]"
 vips copy "$work/opaque.png" "deep.heic[Q=80,bitdepth=10]"
+vips resize "$work/opaque.png" "large.heic[bitdepth=8]" 6
 vips resize "$work/opaque.png" "narrow.heic[bitdepth=8]" 0.5
 vips copy "$work/opaque.png" "still.avif[Q=80,bitdepth=8]"
 vips copy "$work/alpha.png" "alpha.avif[Q=80,bitdepth=8]"
