@@ -1,0 +1,23 @@
+package blog
+
+// ChangeKind says what a Change made out of date. The values travel between instances.
+type ChangeKind string
+
+// The kinds of change.
+const (
+	PostAdded            ChangeKind = "post-added"
+	PostChanged          ChangeKind = "post-changed"
+	SubscriptionsChanged ChangeKind = "subscriptions-changed"
+	UserChanged          ChangeKind = "user-changed"
+	TokenChanged         ChangeKind = "token-changed"
+	// AnythingChanged stands in for changes that may have been missed.
+	AnythingChanged ChangeKind = "anything-changed"
+)
+
+// Change tells that something of Login's was, or may have been, written.
+type Change struct {
+	Kind  ChangeKind `json:"kind"`
+	Login Login      `json:"login,omitzero"`
+	Post  PostID     `json:"post,omitzero"`
+	Token TokenHash  `json:"token,omitzero"`
+}

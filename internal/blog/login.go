@@ -1,0 +1,49 @@
+package blog
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/secure/precis"
+)
+
+// MaxLoginLength is in characters.
+const MaxLoginLength = 64
+
+// Login names a user. It is in canonical form, so == compares users.
+type Login string
+
+// ParseLogin trims and case-folds a login as someone typed it.
+func ParseLogin(typed string) (Login, error) {
+	typed = strings.TrimSpace(typed)
+	// Composition can shorten the text, so the exact length is checked last.
+	if typed == "" || len(typed) > 16*MaxLoginLength {
+		return "", errLoginLength
+	}
+	folded, err := precis.UsernameCaseMapped.String(typed)
+	if err != nil || strings.ContainsFunc(folded, isForeignToLogin) {
+		return "", Errorf(InvalidParameter, "a login may hold only letters, digits, _, . and -, in one writing direction")
+	}
+	// Lower-casing picks a sigma by its place in the word, and people do not.
+	folded = strings.ReplaceAll(folded, "ς", "σ")
+	switch {
+	case utf8.RuneCountInString(folded) > MaxLoginLength:
+		return "", errLoginLength
+	case strings.Trim(folded, ".") == "":
+		return "", Errorf(InvalidParameter, "a login cannot be only dots")
+	case usesScript(folded, unicode.Latin) && usesScript(folded, unicode.Cyrillic, unicode.Greek):
+		return "", Errorf(InvalidParameter, "a login cannot mix Latin letters with Cyrillic or Greek ones, which look alike")
+	}
+	return Login(folded), nil
+}
+
+var errLoginLength = Errorf(InvalidParameter, "a login is 1 to %d characters long", MaxLoginLength)
+
+func isForeignToLogin(r rune) bool {
+	return !unicode.In(r, unicode.Letter, unicode.Mark, unicode.Nd) && !strings.ContainsRune("_.-", r)
+}
+
+func usesScript(text string, scripts ...*unicode.RangeTable) bool {
+	return strings.ContainsFunc(text, func(r rune) bool { return unicode.In(r, scripts...) })
+}

@@ -1,0 +1,27 @@
+package blog
+
+// Limits on paging.
+const (
+	DefaultPageLimit = 10
+	MaxPageLimit     = 100
+	// MaxSkip bounds page_number × limit, since a skipped post is still read.
+	MaxSkip = 100_000
+)
+
+// PageQuery asks for up to Limit posts. At most one of the other fields is set.
+type PageQuery struct {
+	Limit int
+	// Skip passes over the newest posts.
+	Skip int
+	// Before asks for the newest posts that are older than it.
+	Before PostID
+	// After asks for the oldest posts that are newer than it.
+	After PostID
+}
+
+// Page is posts, newest first.
+type Page struct {
+	Posts []*Post
+	// HasOlder is false at the end. A page read by After cannot tell, and says true.
+	HasOlder bool
+}

@@ -1,0 +1,80 @@
+package blog
+
+import (
+	"crypto/sha256"
+	"time"
+)
+
+// Standing is whether an account is in use. The values are part of the stored formats.
+type Standing string
+
+// A deleted account keeps its row, so that its login is never given out again.
+const (
+	Active       Standing = "active"
+	OnSuspension Standing = "suspended"
+	// Deleting is deleted to everyone else, but may still hold data.
+	Deleting Standing = "deleting"
+	Deleted  Standing = "deleted"
+)
+
+// User is an account. The zero value is nobody.
+type User struct {
+	Login       Login
+	DisplayName string
+	Bio         string
+	Admin       bool
+	Standing    Standing
+	// PasswordHash is empty for an account that a gateway vouches for.
+	PasswordHash string
+	// Only tokens of this TokenGeneration are valid, and SparedToken. One
+	// write to the user thus ends all tokens, even those still being issued.
+	TokenGeneration int64
+	SparedToken     TokenHash
+	// Revision is a random number that changes with every write.
+	Revision int64
+}
+
+// Operator acts for whoever runs a command on the server.
+var Operator = User{Admin: true, Standing: Active}
+
+// Exists reports whether u is an account that has not been deleted.
+func (u User) Exists() bool { return u.Standing == Active || u.Standing == OnSuspension }
+
+// IsActive reports whether u may act and u's posts may be shown.
+func (u User) IsActive() bool { return u.Standing == Active }
+
+// TokenLifetime is how long a token lasts unused.
+const TokenLifetime = 30 * 24 * time.Hour
+
+// TokenHash is all that is stored of a token's secret.
+type TokenHash [sha256.Size]byte
+
+// TokenID finds a stored token.
+type TokenID struct {
+	Login Login
+	Hash  TokenHash
+}
+
+// Token is a stored sign-in.
+type Token struct {
+	TokenID
+	Generation int64
+	ExpiresAt  time.Time
+}
+
+// Site identifies the data in one store.
+type Site struct {
+	// ID is random, and made with the schema.
+	ID string
+	// RestoredFrom is the ID of the site whose backup was restored here, if any.
+	RestoredFrom string
+}
+
+// NoSuchUser is the error for a login that does not exist: NotFound if it came
+// in a path, UnknownLogin if in a parameter.
+func NoSuchUser(code Code, login string) error {
+	return Errorf(code, "there is no user %.80q", login)
+}
+
+// ErrSuspended refuses whatever a suspended user tries.
+var ErrSuspended = Errorf(Suspended, "this account is suspended; ask the site's admin")

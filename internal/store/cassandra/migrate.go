@@ -1,0 +1,144 @@
+package cassandra
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/gocql/gocql"
+	"github.com/scylladb/gocqlx/v2"
+
+	schema "github.com/img2web/img2web/cassandra"
+)
+
+// SchemaVersion is what schema.cql records. Later versions only add, so a
+// binary also runs on a newer schema, as it must during a rolling upgrade.
+const SchemaVersion = 1
+
+const (
+	defaultReplicas = 3
+	schemaTimeout   = time.Minute
+)
+
+// Migrate brings the keyspace up to SchemaVersion and returns its replication
+// settings. A new keyspace gets the given number of replicas in each
+// datacenter, or for 0 the lesser of 3 and the datacenter's nodes. Cassandra
+// cannot take concurrent schema changes: run one Migrate at a time.
+func Migrate(ctx context.Context, config Config, replicas int) (replication map[string]string, err error) {
+	if err := config.check(); err != nil {
+		return nil, err
+	}
+	err = config.withSchemaSession(ctx, "", func(session gocqlx.Session) error {
+		if err := createKeyspace(ctx, session, config.Keyspace, replicas); err != nil {
+			return err
+		}
+		return session.ContextQuery(ctx, "SELECT replication FROM system_schema.keyspaces WHERE keyspace_name = ?", nil).
+			Bind(config.Keyspace).Scan(&replication)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return replication, config.withSchemaSession(ctx, config.Keyspace, func(session gocqlx.Session) error {
+		if version, err := storedVersion(ctx, session, config.Keyspace); err != nil || version >= SchemaVersion {
+			return err
+		}
+		for _, statement := range tableStatements() {
+			if err := changeSchema(ctx, session, statement); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func (c Config) withSchemaSession(ctx context.Context, keyspace string, use func(gocqlx.Session) error) error {
+	cluster := c.cluster(keyspace)
+	cluster.Timeout = schemaTimeout
+	session, err := connect(ctx, cluster)
+	if err != nil {
+		return err
+	}
+	defer disconnect(session)
+	return use(session)
+}
+
+func createKeyspace(ctx context.Context, session gocqlx.Session, keyspace string, replicas int) error {
+	nodes, err := nodesByDatacenter(ctx, session)
+	if err != nil {
+		return err
+	}
+	settings := []string{"'class': 'NetworkTopologyStrategy'"}
+	for datacenter, count := range nodes {
+		factor := replicas
+		if factor == 0 {
+			factor = min(defaultReplicas, count)
+		}
+		if factor < 1 || factor > count {
+			return fmt.Errorf("the replication factor must be from 1 to %d, the number of nodes in %s", count, datacenter)
+		}
+		settings = append(settings, fmt.Sprintf("'%s': %d", strings.ReplaceAll(datacenter, "'", "''"), factor))
+	}
+	return changeSchema(ctx, session,
+		fmt.Sprintf("CREATE KEYSPACE IF NOT EXISTS %q WITH replication = {%s}", keyspace, strings.Join(settings, ", ")))
+}
+
+// nodesByDatacenter asks for peers twice and goes by host id, since queries
+// take turns among the nodes and no node lists itself.
+func nodesByDatacenter(ctx context.Context, session gocqlx.Session) (map[string]int, error) {
+	nodes := map[string]int{}
+	seen := map[gocql.UUID]bool{}
+	for _, table := range []string{"local", "peers", "peers"} {
+		var hosts []struct {
+			HostID     gocql.UUID
+			DataCenter string
+		}
+		if err := session.ContextQuery(ctx, "SELECT host_id, data_center FROM system."+table, nil).Select(&hosts); err != nil {
+			return nil, fmt.Errorf("count the nodes: %w", err)
+		}
+		for _, host := range hosts {
+			if !seen[host.HostID] {
+				seen[host.HostID] = true
+				nodes[host.DataCenter]++
+			}
+		}
+	}
+	return nodes, nil
+}
+
+func changeSchema(ctx context.Context, session gocqlx.Session, statement string) error {
+	if err := session.ContextQuery(ctx, statement, nil).Exec(); err != nil {
+		return fmt.Errorf("%.50s: %w", statement, err)
+	}
+	// The driver waits too, but only logs a timeout.
+	return session.AwaitSchemaAgreement(ctx)
+}
+
+var comment = regexp.MustCompile(`--.*`)
+
+// tableStatements returns the statements of schema.cql that follow its USE.
+func tableStatements() []string {
+	var statements []string
+	for statement := range strings.SplitSeq(comment.ReplaceAllString(schema.Schema, ""), ";") {
+		switch statement = strings.TrimSpace(statement); {
+		case strings.HasPrefix(statement, "USE "):
+			statements = nil
+		case statement != "":
+			statements = append(statements, statement)
+		}
+	}
+	return statements
+}
+
+// storedVersion returns 0 for a keyspace that is missing or half made.
+func storedVersion(ctx context.Context, session gocqlx.Session, keyspace string) (version int, err error) {
+	err = session.ContextQuery(ctx, fmt.Sprintf("SELECT schema_version FROM %q.site WHERE name = 'site'", keyspace), nil).
+		RetryPolicy(retry).Scan(&version)
+	refusal, refused := errors.AsType[gocql.RequestError](err)
+	if errors.Is(err, gocql.ErrNotFound) || refused && refusal.Code() == gocql.ErrCodeInvalid {
+		return 0, nil
+	}
+	return version, err
+}

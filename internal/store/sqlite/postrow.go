@@ -1,0 +1,57 @@
+package sqlite
+
+import (
+	"database/sql"
+	"encoding/json"
+	"errors"
+
+	"github.com/img2web/img2web/internal/blog"
+)
+
+const postColumns = "login, ts, caption, alts, pictures, media, deleted"
+
+// picture is the stored form of a blog.Image, whose own field names are free to change.
+type picture struct {
+	Full      format `json:"full"`
+	Thumbnail format `json:"thumbnail"`
+	BlurHash  string `json:"blurhash"`
+}
+
+type format struct {
+	ContentType string `json:"content_type"`
+	Width       int    `json:"width"`
+	Height      int    `json:"height"`
+	Bytes       int    `json:"bytes"`
+}
+
+// postValues returns postColumns, but for the last.
+func postValues(post *blog.Post) ([]any, error) {
+	pictures := make([]picture, len(post.Images))
+	for i, image := range post.Images {
+		pictures[i] = picture{Full: format(image.Full), Thumbnail: format(image.Thumbnail), BlurHash: image.BlurHash}
+	}
+	altsJSON, altsErr := json.Marshal(post.Alts())
+	picturesJSON, picturesErr := json.Marshal(pictures)
+	values := []any{post.Author, post.ID.SortKey(), post.Caption, string(altsJSON), string(picturesJSON), post.Media}
+	return values, errors.Join(altsErr, picturesErr)
+}
+
+func scanPost(rows *sql.Rows) (post blog.Post, err error) {
+	var key, altsJSON, picturesJSON sql.RawBytes
+	if err := rows.Scan(&post.Author, &key, &post.Caption, &altsJSON, &picturesJSON, &post.Media, &post.Deleted); err != nil {
+		return post, err
+	}
+	var alts []string
+	var pictures []picture
+	if err := errors.Join(json.Unmarshal(altsJSON, &alts), json.Unmarshal(picturesJSON, &pictures)); err != nil {
+		return post, err
+	}
+	if len(key) != 16 || len(alts) != len(pictures) {
+		return post, errors.New("a row of images is malformed")
+	}
+	post.ID = blog.PostIDFromSortKey([16]byte(key))
+	for i, p := range pictures {
+		post.Images = append(post.Images, blog.Image{Full: blog.Format(p.Full), Thumbnail: blog.Format(p.Thumbnail), Alt: alts[i], BlurHash: p.BlurHash})
+	}
+	return post, nil
+}

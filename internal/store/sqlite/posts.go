@@ -1,0 +1,77 @@
+package sqlite
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+
+	"github.com/img2web/img2web/internal/blog"
+)
+
+// AddPost implements store.Posts.
+func (s *Store) AddPost(ctx context.Context, post *blog.Post, files []blog.File) error {
+	values, err := postValues(post)
+	if err != nil {
+		return err
+	}
+	return outage(s.transact(ctx, func(tx *sql.Tx) error {
+		added, err := changedRows(tx.ExecContext(ctx,
+			"INSERT INTO images ("+postColumns+") SELECT ?1, ?2, ?3, ?4, ?5, ?6, FALSE WHERE "+notDeleted+" ON CONFLICT DO NOTHING", values...))
+		if !added {
+			return err
+		}
+		for _, file := range files {
+			_, err := tx.ExecContext(ctx, "INSERT INTO image_data VALUES (?, ?, ?, ?, ?)",
+				post.Author, post.ID.SortKey(), file.Position, file.Rendition, file.Data)
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	}))
+}
+
+const selectPosts = "SELECT " + postColumns + " FROM images WHERE login = ? "
+
+// Post implements store.Posts.
+func (s *Store) Post(ctx context.Context, author blog.Login, id blog.PostID) (blog.Post, bool, error) {
+	return get(ctx, s, scanPost, selectPosts+"AND ts = ?", author, id.SortKey())
+}
+
+// Posts implements store.Posts.
+func (s *Store) Posts(ctx context.Context, author blog.Login, span blog.Span) ([]blog.Post, error) {
+	if span.From.IsZero() {
+		return list(ctx, s, scanPost, selectPosts+"ORDER BY ts DESC LIMIT ?", author, span.Limit)
+	}
+	query := selectPosts + "AND ts < ? ORDER BY ts DESC LIMIT ?"
+	if span.Ascending {
+		query = selectPosts + "AND ts > ? ORDER BY ts LIMIT ?"
+	}
+	return list(ctx, s, scanPost, query, author, span.From.SortKey(), span.Limit)
+}
+
+// EditPost implements store.Posts.
+func (s *Store) EditPost(ctx context.Context, author blog.Login, id blog.PostID, edit blog.Edit) error {
+	alts, err := json.Marshal(edit.Alts)
+	if err != nil {
+		return err
+	}
+	_, err = s.write(ctx, `
+		UPDATE images SET caption = coalesce(?, caption), alts = coalesce(nullif(?, 'null'), alts)
+		WHERE login = ? AND ts = ? AND NOT deleted`, edit.Caption, string(alts), author, id.SortKey())
+	return err
+}
+
+// DeletePost implements store.Posts.
+func (s *Store) DeletePost(ctx context.Context, author blog.Login, id blog.PostID) error {
+	_, err := s.write(ctx, `
+		UPDATE images SET caption = '', alts = '[]', pictures = '[]', deleted = TRUE WHERE login = ?1 AND ts = ?2;
+		DELETE FROM image_data WHERE login = ?1 AND ts = ?2`, author, id.SortKey())
+	return err
+}
+
+// File implements store.Posts.
+func (s *Store) File(ctx context.Context, author blog.Login, id blog.PostID, file blog.FileID) ([]byte, bool, error) {
+	return get(ctx, s, scanValue[[]byte], "SELECT data FROM image_data WHERE login = ? AND ts = ? AND position = ? AND rendition = ?",
+		author, id.SortKey(), file.Position, file.Rendition)
+}

@@ -1,0 +1,25 @@
+#!/usr/bin/env bash
+# Runs tests against real services, on a throwaway Cassandra node. With no
+# arguments it runs them all; otherwise it passes its arguments to go test.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+# shellcheck source=scripts/tools.sh
+. scripts/tools.sh
+
+need gcc curl cassandra cqlsh redis-server nginx docker-compose vips exiftool chromium axe-core weed fake-gcs-server schemathesis
+
+# Its own ports leave a developer's node on the usual ones alone.
+state=$(mktemp -d)
+node() { STATE=$state CQL_PORT=19042 STORAGE_PORT=17000 JMX_BASE=17198 HEAP=2g THROWAWAY=1 scripts/cassandra/cassandra.sh "$@"; }
+trap 'node kill; rm -rf "$state"' EXIT
+node start
+
+export IMG2WEB_TEST_SERVICES=1 IMG2WEB_TEST_CASSANDRA=127.0.0.1:19042
+[[ -d ../shared/images ]] || echo "../shared/images is absent, so the tests over sample images are skipped." >&2
+if (($#)); then
+  go test "$@"
+else
+  go test -race -count=1 -timeout 14m ./...
+  # The wasm decoders are too slow under the race detector, so their tests run without it.
+  go test -count=1 -tags nodynamic ./internal/photo/...
+fi

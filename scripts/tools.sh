@@ -1,0 +1,81 @@
+#!/usr/bin/env bash
+# Source this, then call `need TOOL...`: it installs what is missing or, where it
+# may not, names the package. All but Debian's packages go in one cache folder.
+
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/img2web
+tools=$cache/tools
+export PATH=$tools/bin:$tools/conda/bin:$PATH:/usr/sbin
+export LIB=$cache/cassandra/lib
+export IMG2WEB_TEST_AXE=$tools/node_modules/axe-core/axe.min.js
+scripts=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+
+have() { command -v "$1" >/dev/null; }
+
+debian() {
+  local sudo=()
+  ((EUID == 0)) || sudo=(sudo -n)
+  if ! have apt-get || ! "${sudo[@]}" true 2>/dev/null; then
+    echo "Install these Debian packages, or their like, and run this again: $*" >&2
+    return 1
+  fi
+  [[ ${apt_updated:-} ]] || "${sudo[@]}" apt-get update -qq
+  apt_updated=1
+  "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >/dev/null
+}
+
+conda_forge() {
+  if ! have micromamba; then
+    echo "Install micromamba, or else $1 (a conda-forge package), and run this again." >&2
+    return 1
+  fi
+  local verb=install
+  [[ -d $tools/conda/conda-meta ]] || verb=create
+  micromamba "$verb" -y -q -p "$tools/conda" -c conda-forge "$1"
+}
+
+pypi() {
+  python3 -c 'import ensurepip' 2>/dev/null || debian python3-venv
+  python3 -m venv "$tools/venv-$1"
+  "$tools/venv-$1/bin/pip" install -q --disable-pip-version-check "$2"
+  mkdir -p "$tools/bin"
+  ln -sf "$tools/venv-$1/bin/$1" "$tools/bin/"
+}
+
+has_java_17() { java -version 2>&1 | grep -q 'version "17\.'; }
+
+need() {
+  local tool
+  for tool; do
+    case $tool in
+      cassandra)
+        has_java_17 || debian openjdk-17-jre-headless
+        has_java_17 || { echo "Cassandra 5.0 needs Java 17 first on PATH." >&2 && return 1; }
+        if [[ ! -f $LIB/.fetched ]]; then
+          have mvn || debian maven
+          "$scripts/cassandra/cassandra.sh" fetch
+          touch "$LIB/.fetched"
+        fi ;;
+      axe-core)
+        if [[ ! -f $IMG2WEB_TEST_AXE ]]; then
+          have npm || debian npm
+          npm install --silent --no-save --prefix "$tools" axe-core@4
+        fi ;;
+      *) have "$tool" || install_tool "$tool" ;;
+    esac
+  done
+}
+
+install_tool() {
+  echo "Installing $1" >&2
+  case $1 in
+    nginx) debian nginx-light ;;
+    vips) debian libvips-tools ;;
+    exiftool) debian libimage-exiftool-perl ;;
+    weed) conda_forge seaweedfs ;;
+    docker-compose | golangci-lint) conda_forge "$1" ;;
+    fake-gcs-server) GOBIN=$tools/bin go install github.com/fsouza/fake-gcs-server@v1.56.1 ;;
+    cqlsh) pypi cqlsh 'cqlsh==6.*' ;;
+    schemathesis) pypi schemathesis 'schemathesis==4.*' ;;
+    *) debian "$1" ;;
+  esac
+}
