@@ -1,0 +1,236 @@
+package feed
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/cache"
+)
+
+const (
+	// parallelism is how many queries one page has in flight.
+	parallelism = 32
+	// Most followees have nothing on the page, so each is asked for few rows at
+	// first. Only those who reach the page are asked again.
+	firstRows, laterRows = 2, 16
+	maxRows              = 5000
+	// skipChunk bounds the posts that are held while skipping to a deep page.
+	skipChunk = 1000
+)
+
+// stream is what a merge knows of one author's posts that it has not yet taken.
+type stream struct {
+	run
+	author blog.Login
+	// barren counts the rows of recent reads that were mostly deleted, to stride over more of them.
+	barren  int32
+	started bool
+	// vetted means that the author is known not to be suspended or deleted.
+	vetted bool
+}
+
+type pick struct {
+	post *blog.Post
+	from *stream
+}
+
+// merge takes posts from many streams, in the order of reading.
+type merge struct {
+	service   *Service
+	cached    cache.View[blog.Login, *run]
+	ascending bool
+	streams   []stream
+	picks     []pick
+	queries   int
+	// leave is set once the merge has been admitted to query the store.
+	leave func()
+}
+
+// merges recycles the streams, which would be most of a cached page's garbage.
+var merges = sync.Pool{New: func() any { return new(merge) }}
+
+func (s *Service) page(ctx context.Context, authors []blog.Login, query blog.PageQuery) (blog.Page, error) {
+	m := merges.Get().(*merge)
+	defer m.finish()
+	m.start(ctx, s, authors, query)
+
+	for left := query.Skip; left > 0; left -= skipChunk {
+		if skipped, err := m.take(ctx, min(left, skipChunk)); err != nil || len(skipped) == 0 {
+			return blog.Page{}, err
+		}
+	}
+	if m.ascending {
+		posts, err := m.take(ctx, query.Limit)
+		slices.Reverse(posts)
+		return blog.Page{Posts: posts, HasOlder: len(posts) > 0}, err
+	}
+	// One more than the page shows whether it is the last.
+	posts, err := m.take(ctx, query.Limit+1)
+	return blog.Page{Posts: posts[:min(len(posts), query.Limit)], HasOlder: len(posts) > query.Limit}, err
+}
+
+func (m *merge) start(ctx context.Context, s *Service, authors []blog.Login, query blog.PageQuery) {
+	m.service, m.cached, m.ascending = s, s.newest.View(ctx), !query.After.IsZero()
+	from := query.Before
+	if m.ascending {
+		from = query.After
+	}
+	for _, author := range authors {
+		next := stream{author: author, run: run{edge: from}}
+		if newest, _ := m.cached.Peek(author); newest.passes(from) {
+			next.run, next.started = newest.past(from, m.ascending), true
+		}
+		if len(next.posts) > 0 || !next.complete {
+			m.streams = append(m.streams, next)
+		}
+	}
+}
+
+func (m *merge) finish() {
+	if m.leave != nil {
+		m.leave()
+	}
+	if onPage := m.service.config.OnPage; onPage != nil {
+		onPage(m.queries)
+	}
+	clear(m.streams)
+	clear(m.picks[:cap(m.picks)])
+	*m = merge{streams: m.streams[:0], picks: m.picks[:0]}
+	merges.Put(m)
+}
+
+// take returns the next n posts, or all that are left. It picks the best of
+// what it has, and reads on wherever something better could be hiding.
+func (m *merge) take(ctx context.Context, n int) ([]*blog.Post, error) {
+	for settled := false; !settled; {
+		m.pick(n)
+		var err error
+		if short := m.shortStreams(n); len(short) > 0 {
+			err = m.readMore(ctx, short, n)
+		} else {
+			settled, err = m.vetPicks(ctx)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	posts := make([]*blog.Post, len(m.picks))
+	for i, picked := range m.picks {
+		posts[i] = picked.post
+		picked.from.posts = picked.from.posts[1:]
+	}
+	return posts, nil
+}
+
+// order is negative if a is read before b.
+func (m *merge) order(a, b blog.PostID) int {
+	if m.ascending {
+		return a.Compare(b)
+	}
+	return b.Compare(a)
+}
+
+// pick keeps the first n of the posts at hand. For most streams that is one comparison.
+func (m *merge) pick(n int) {
+	m.picks = m.picks[:0]
+	for i := range m.streams {
+		from := &m.streams[i]
+		for j := range from.posts {
+			post := &from.posts[j]
+			if len(m.picks) == n {
+				if m.order(post.ID, m.picks[n-1].post.ID) >= 0 {
+					break
+				}
+				m.picks = m.picks[:n-1]
+			}
+			at, _ := slices.BinarySearchFunc(m.picks, post.ID, func(p pick, id blog.PostID) int { return m.order(p.post.ID, id) })
+			m.picks = slices.Insert(m.picks, at, pick{post, from})
+		}
+	}
+}
+
+// shortStreams returns those whose unread posts could displace a pick.
+func (m *merge) shortStreams(n int) (short []*stream) {
+	for i := range m.streams {
+		s := &m.streams[i]
+		if !s.complete && (!s.started || len(m.picks) < n || m.order(s.edge, m.picks[n-1].post.ID) < 0) {
+			short = append(short, s)
+		}
+	}
+	return short
+}
+
+func (m *merge) readMore(ctx context.Context, short []*stream, n int) (err error) {
+	if m.leave == nil {
+		if m.leave, err = m.service.querying.Enter(ctx, 1); err != nil {
+			return err
+		}
+	}
+	// A few workers, not a goroutine a query: each would grow a new stack inside the driver.
+	var next, queries atomic.Int64
+	workers, ctx := errgroup.WithContext(ctx)
+	for range min(parallelism, len(short)) {
+		workers.Go(func() error {
+			for i := next.Add(1) - 1; i < int64(len(short)) && ctx.Err() == nil; i = next.Add(1) - 1 {
+				sent, err := m.extend(ctx, short[i], n, 2*n/len(short))
+				queries.Add(int64(sent))
+				if err != nil {
+					return err
+				}
+			}
+			return ctx.Err()
+		})
+	}
+	err = workers.Wait()
+	m.queries += int(queries.Load())
+	return blog.Outage("the database", err)
+}
+
+// extend reads on in one stream, whose generous share of the n posts wanted is given.
+func (m *merge) extend(ctx context.Context, s *stream, n, share int) (queries int, err error) {
+	rows := firstRows
+	if s.started {
+		rows = laterRows
+	}
+	// A row past what is needed can show that the stream is complete.
+	rows = min(min(max(rows, share), n+1)+int(s.barren), maxRows)
+	more, queries, err := m.service.read(ctx, m.cached, s.author, blog.Span{From: s.edge, Ascending: m.ascending, Limit: rows})
+	if len(more.posts) < rows/2 {
+		s.barren = min(s.barren+int32(rows), maxRows)
+	} else {
+		s.barren = 0
+	}
+	if len(s.posts) > 0 {
+		more = s.followedBy(more)
+	}
+	s.run, s.started = more, true
+	return queries, err
+}
+
+// vetPicks drops the streams of hidden authors, and reports whether all picks
+// stand. Only authors who reach the page are looked up.
+func (m *merge) vetPicks(ctx context.Context) (stand bool, err error) {
+	streams, authors := make([]*stream, 0, len(m.picks)), make([]blog.Login, 0, len(m.picks))
+	for _, picked := range m.picks {
+		if !picked.from.vetted {
+			picked.from.vetted = true
+			streams, authors = append(streams, picked.from), append(authors, picked.from.author)
+		}
+	}
+	users, err := m.service.config.Users.FindAll(ctx, authors)
+	if err != nil {
+		return false, err
+	}
+	stand = true
+	for i, user := range users {
+		if !user.IsActive() {
+			streams[i].run, stand = run{complete: true}, false
+		}
+	}
+	return stand, nil
+}

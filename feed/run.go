@@ -1,0 +1,108 @@
+package feed
+
+import (
+	"context"
+	"slices"
+	"sort"
+	"unsafe"
+
+	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/cache"
+)
+
+const (
+	// maxCachedPosts is how deep one author's cached run grows. Older pages are queried.
+	maxCachedPosts = 1000
+	// catchUpRows is how much more is read for a cursor that lies past a cached run.
+	catchUpRows = 32
+)
+
+// run is a stretch of one author's posts with no gap, in the order of reading.
+// It is never changed once made. The cache holds only runs that start at the
+// author's newest post: with arbitrary ranges, a gap could go unseen.
+type run struct {
+	posts []blog.Post // without the deleted ones
+	// edge is the last row read, deleted or not. Whatever else there is lies past it.
+	edge blog.PostID
+	// complete means that there is nothing else.
+	complete bool
+}
+
+func (s *Service) query(ctx context.Context, author blog.Login, span blog.Span) (run, error) {
+	rows, err := s.config.Store.Posts(ctx, author, span)
+	if err != nil {
+		return run{}, err
+	}
+	read := run{edge: span.From, complete: len(rows) < span.Limit}
+	if len(rows) > 0 {
+		read.edge = rows[len(rows)-1].ID
+	}
+	read.posts = slices.DeleteFunc(rows, func(post blog.Post) bool { return post.Deleted })
+	return read, nil
+}
+
+// followedBy joins a run to the one that starts at its edge.
+func (r run) followedBy(next run) run {
+	next.posts = slices.Concat(r.posts, next.posts)
+	return next
+}
+
+// passes reports whether a cached run says anything of what lies past from.
+func (r *run) passes(from blog.PostID) bool {
+	return r != nil && (r.complete || from.IsZero() || r.edge.Compare(from) < 0)
+}
+
+// past returns the part of a cached run that lies past from, which it must pass.
+func (r *run) past(from blog.PostID, ascending bool) run {
+	if from.IsZero() {
+		return *r
+	}
+	if ascending {
+		newer := slices.Clone(r.posts[:sort.Search(len(r.posts), func(i int) bool { return r.posts[i].ID.Compare(from) <= 0 })])
+		slices.Reverse(newer)
+		return run{posts: newer, complete: true}
+	}
+	older := r.posts[sort.Search(len(r.posts), func(i int) bool { return r.posts[i].ID.Compare(from) < 0 }):]
+	return run{posts: older, edge: r.edge, complete: r.complete}
+}
+
+// read returns the author's next run past span.From, and how many queries that
+// took. It grows the cached run if the span is near, so that scrolling stays cached.
+func (s *Service) read(ctx context.Context, cached cache.View[blog.Login, *run], author blog.Login, span blog.Span) (next run, queries int, err error) {
+	if cached.InUse() {
+		enough := func(r *run) bool { return r.passes(span.From) || len(r.posts) >= maxCachedPosts }
+		newest, err := cached.Grow(ctx, author, enough, func(ctx context.Context, old *run) (*run, error) {
+			queries++
+			if old == nil {
+				old = &run{}
+			}
+			// Doubling keeps the queries of a long scroll logarithmic.
+			rows := max(span.Limit, len(old.posts))
+			if span.From != old.edge {
+				rows = max(rows, catchUpRows)
+			}
+			more, err := s.query(ctx, author, blog.Span{From: old.edge, Limit: rows})
+			return new(old.followedBy(more)), err
+		})
+		if err != nil {
+			return run{}, queries, err
+		}
+		if newest.passes(span.From) {
+			return newest.past(span.From, span.Ascending), queries, nil
+		}
+	}
+	next, err = s.query(ctx, author, span)
+	return next, queries + 1, err
+}
+
+func (r *run) bytes() int {
+	const stringSlack = 8 // for the allocator's rounding
+	total := int(unsafe.Sizeof(*r)) + cap(r.posts)*int(unsafe.Sizeof(blog.Post{}))
+	for _, post := range r.posts {
+		total += len(post.Caption) + len(post.Media) + 2*stringSlack + cap(post.Images)*int(unsafe.Sizeof(blog.Image{}))
+		for _, image := range post.Images {
+			total += len(image.Alt) + len(image.BlurHash) + len(image.Full.ContentType) + len(image.Thumbnail.ContentType) + 4*stringSlack
+		}
+	}
+	return total
+}

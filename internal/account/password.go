@@ -1,0 +1,85 @@
+package account
+
+import (
+	"context"
+
+	"github.com/img2web/img2web/internal/blog"
+)
+
+// ErrWrongPassword does not say which of the two was wrong, so that it can
+// also stand in for an unknown login where names are private.
+var ErrWrongPassword = blog.Errorf(blog.WrongPassword, "the login or password is wrong")
+
+// SignIn returns a new token. It takes as long for an unknown login.
+func (s *Service) SignIn(ctx context.Context, login blog.Login, password string) (token string, err error) {
+	user, err := s.checkPassword(ctx, login, password)
+	if err != nil {
+		return "", err
+	}
+	// The token gets the generation that was read with the hash, so it does not
+	// survive a password change that came between.
+	return s.issueToken(ctx, user)
+}
+
+func (s *Service) checkPassword(ctx context.Context, login blog.Login, password string) (blog.User, error) {
+	user, err := s.config.Store.User(ctx, login)
+	if err != nil {
+		return user, err
+	}
+	switch matches, err := s.hasher.matches(ctx, user.PasswordHash, password); {
+	case err != nil:
+		return user, err
+	case !user.Exists():
+		return user, blog.NoSuchUser(blog.UnknownLogin, string(login))
+	case !matches:
+		return user, ErrWrongPassword
+	case !user.IsActive():
+		return user, blog.ErrSuspended
+	}
+	return user, nil
+}
+
+// ChangePassword changes the password of a valid token's user, and ends their other tokens.
+func (s *Service) ChangePassword(ctx context.Context, token, password, newPassword string) error {
+	id, ok := parseToken(token)
+	if !ok {
+		return errInvalidToken
+	}
+	checked, err := s.checkPassword(ctx, id.Login, password)
+	if err != nil {
+		return err
+	}
+	hash, err := s.hasher.hash(ctx, "new_password", newPassword)
+	if err != nil {
+		return err
+	}
+	_, err = s.update(ctx, id.Login, func(user *blog.User) error {
+		if user.TokenGeneration != checked.TokenGeneration || !user.IsActive() {
+			return errInvalidToken
+		}
+		user.PasswordHash = hash
+		endTokens(user)
+		user.SparedToken = id.Hash
+		return nil
+	})
+	return err
+}
+
+// SetPassword is an operator's reset. It ends all the user's tokens.
+func (s *Service) SetPassword(ctx context.Context, login blog.Login, password string) error {
+	hash, err := s.hasher.hash(ctx, "password", password)
+	if err != nil {
+		return err
+	}
+	_, err = s.updateExisting(ctx, login, func(user *blog.User) {
+		user.PasswordHash = hash
+		endTokens(user)
+	})
+	return err
+}
+
+// ConfirmPassword checks a signed-in user's password before a grave step.
+func (s *Service) ConfirmPassword(ctx context.Context, login blog.Login, password string) error {
+	_, err := s.checkPassword(ctx, login, password)
+	return err
+}

@@ -1,0 +1,197 @@
+// Package cache keeps query results in bounded memory without ever serving one
+// that an acknowledged change has outdated.
+package cache
+
+import (
+	"context"
+	"errors"
+	"math"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/maypok86/otter/v2"
+)
+
+// Lifetime is how long after its fill began an entry is used. It bounds the
+// harm of a change that no notice told of.
+const Lifetime = 30 * time.Second
+
+// entryOverhead is the memory that an entry takes apart from its value.
+const entryOverhead = 192
+
+var errAbandoned = errors.New("the query that this request joined was abandoned")
+
+// Cache maps keys to immutable values. A nil Cache holds nothing.
+type Cache[K comparable, V any] struct {
+	entries      *otter.Cache[K, entry[V]]
+	hits, misses atomic.Uint64
+
+	// mu orders the end of a fill against invalidation. Reads do not take it.
+	mu    sync.Mutex
+	fills map[K]*fill[V]
+}
+
+type entry[V any] struct {
+	value   V
+	expires time.Time
+}
+
+type fill[V any] struct {
+	done  chan struct{}
+	entry entry[V]
+	err   error
+}
+
+// New returns a cache of at most maxBytes, or nil if that is zero.
+func New[K comparable, V any](maxBytes int64, bytesOf func(V) int) *Cache[K, V] {
+	if maxBytes <= 0 {
+		return nil
+	}
+	return &Cache[K, V]{
+		fills: map[K]*fill[V]{},
+		entries: otter.Must(&otter.Options[K, entry[V]]{
+			MaximumWeight: uint64(maxBytes),
+			Weigher: func(_ K, e entry[V]) uint32 {
+				return uint32(min(entryOverhead+bytesOf(e.value), math.MaxInt32))
+			},
+		}),
+	}
+}
+
+// Invalidate drops key. A query for it that is in flight may have missed the
+// change, so it is neither joined nor kept.
+func (c *Cache[K, V]) Invalidate(key K) {
+	if c == nil {
+		return
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	delete(c.fills, key)
+	c.entries.Invalidate(key)
+}
+
+// Clear invalidates every key.
+func (c *Cache[K, V]) Clear() {
+	if c == nil {
+		return
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	clear(c.fills)
+	c.entries.InvalidateAll()
+}
+
+// Usage is what a cache holds and how well it has served.
+type Usage struct {
+	Hits, Misses, Bytes uint64
+}
+
+// Usage reports on the cache since it was made.
+func (c *Cache[K, V]) Usage() Usage {
+	if c == nil {
+		return Usage{}
+	}
+	return Usage{Hits: c.hits.Load(), Misses: c.misses.Load(), Bytes: c.entries.WeightedSize()}
+}
+
+// View is a cache as one request may use it: not at all, unless it has caught up.
+type View[K comparable, V any] struct {
+	cache *Cache[K, V]
+	now   time.Time
+}
+
+// View catches up on notices, if the request has not yet. See Allow.
+func (c *Cache[K, V]) View(ctx context.Context) View[K, V] {
+	if c != nil {
+		if at, granted := trusted(ctx); granted {
+			return View[K, V]{cache: c, now: at}
+		}
+	}
+	return View[K, V]{}
+}
+
+// InUse reports whether the view reads and fills the cache.
+func (v View[K, V]) InUse() bool { return v.cache != nil }
+
+// Peek returns key's value if it is at hand.
+func (v View[K, V]) Peek(key K) (value V, found bool) {
+	held, found := v.live(key)
+	if found {
+		v.cache.hits.Add(1)
+	}
+	return held.value, found
+}
+
+func (v View[K, V]) live(key K) (entry[V], bool) {
+	if v.cache != nil {
+		if held, found := v.cache.entries.GetIfPresent(key); found && v.now.Before(held.expires) {
+			return held, true
+		}
+	}
+	return entry[V]{}, false
+}
+
+// Get returns key's value, from one query shared by all who ask at once.
+func (v View[K, V]) Get(ctx context.Context, key K, query func(context.Context) (V, error)) (V, error) {
+	if value, found := v.Peek(key); found {
+		return value, nil
+	}
+	return v.Grow(ctx, key, func(V) bool { return true }, func(ctx context.Context, _ V) (V, error) { return query(ctx) })
+}
+
+// Grow returns key's value if that is enough, and otherwise what one call of
+// extend makes of it, or of the zero value. Growing does not put off expiry.
+func (v View[K, V]) Grow(ctx context.Context, key K, enough func(V) bool, extend func(context.Context, V) (V, error)) (V, error) {
+	var none V
+	c := v.cache
+	if c == nil {
+		return extend(ctx, none)
+	}
+	for {
+		c.mu.Lock()
+		held, found := v.live(key)
+		if found && enough(held.value) {
+			c.mu.Unlock()
+			return held.value, nil
+		}
+		running, joined := c.fills[key]
+		if !joined {
+			if !found {
+				held.expires = time.Now().Add(Lifetime)
+			}
+			running = &fill[V]{done: make(chan struct{}), entry: held, err: errAbandoned}
+			c.fills[key] = running
+			c.mu.Unlock()
+			c.run(ctx, key, running, extend)
+			return running.entry.value, running.err
+		}
+		c.mu.Unlock()
+
+		select {
+		case <-ctx.Done():
+			return none, ctx.Err()
+		case <-running.done:
+		}
+		if running.err != nil || v.now.Before(running.entry.expires) && enough(running.entry.value) {
+			return running.entry.value, running.err
+		}
+	}
+}
+
+func (c *Cache[K, V]) run(ctx context.Context, key K, f *fill[V], extend func(context.Context, V) (V, error)) {
+	defer func() {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		if c.fills[key] == f {
+			delete(c.fills, key)
+			if f.err == nil {
+				c.entries.Set(key, f.entry)
+			}
+		}
+		close(f.done)
+	}()
+	c.misses.Add(1)
+	// Others may be waiting, so this caller's leaving must not end the query.
+	f.entry.value, f.err = extend(context.WithoutCancel(ctx), f.entry.value)
+}
