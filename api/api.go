@@ -1,0 +1,110 @@
+// Package api is the REST front. openapi.yaml describes it.
+package api
+
+import (
+	"context"
+	_ "embed"
+	"net/http"
+
+	"github.com/img2web/img2web/feed"
+	"github.com/img2web/img2web/internal/account"
+	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/export"
+	"github.com/img2web/img2web/internal/gate"
+	"github.com/img2web/img2web/internal/post"
+	"github.com/img2web/img2web/internal/ratelimit"
+	"github.com/img2web/img2web/internal/request"
+	"github.com/img2web/img2web/internal/stats"
+	"github.com/img2web/img2web/internal/subscription"
+)
+
+//go:embed openapi.yaml
+var spec []byte
+
+// Config is what the routes need.
+type Config struct {
+	Accounts      *account.Service
+	Posts         *post.Service
+	Subscriptions *subscription.Service
+	Feed          interface {
+		Home(ctx context.Context, reader blog.Login, query blog.PageQuery) (blog.Page, error)
+		By(ctx context.Context, author blog.Login, query blog.PageQuery) (blog.Page, error)
+		Watch(ctx context.Context, reader blog.Login) (*feed.Watch, error)
+	}
+	Exports  *export.Service
+	Activity stats.Counter
+	// Ready fails while the database does not answer.
+	Ready func(ctx context.Context) error
+	// Draining is closed when the server begins to shut down.
+	Draining    <-chan struct{}
+	Gateway     bool
+	MembersOnly bool
+}
+
+type handler struct {
+	Config
+	eventStreams *gate.Gate
+}
+
+// Routes returns the API's routes, the busiest first.
+func Routes(config Config) []request.Route {
+	h := &handler{Config: config, eventStreams: gate.New(gate.Config{Work: "with event streams", Capacity: maxEventStreams})}
+	const (
+		actor, viewer, anyone = request.Actor, request.Viewer, request.Anyone
+		read, write           = ratelimit.Read, ratelimit.Post
+	)
+	return []request.Route{
+		{Method: "GET", Path: "/feed", Access: actor, Class: read, Handle: h.feed},
+		{Method: "GET", Path: "/images/{login}/{id}/{n}", Access: viewer, Class: read, Cookie: true, Handle: h.image(blog.Full)},
+		{Method: "GET", Path: "/images/{login}/{id}/{n}/thumbnail", Access: viewer, Class: read, Cookie: true, Handle: h.image(blog.Thumbnail)},
+		{Method: "GET", Path: "/users/{login}/posts", Access: viewer, Class: read, Handle: h.userPosts},
+		{Method: "GET", Path: "/events", Access: actor, Class: read, Cookie: true, Handle: h.events},
+
+		{Method: "POST", Path: "/post", Access: actor, Class: write, Upload: true, Handle: h.createPost},
+		{Method: "GET", Path: "/posts/{login}/{id}", Access: viewer, Class: read, Handle: h.getPost},
+		{Method: "PATCH", Path: "/posts/{login}/{id}", Access: actor, Class: write, Handle: h.editPost},
+		{Method: "DELETE", Path: "/posts/{login}/{id}", Access: actor, Class: write, Handle: h.deletePost},
+
+		{Method: "POST", Path: "/subscribe", Access: actor, Class: ratelimit.Subscribe, OtherUser: "username", Handle: h.subscribe, Fail: failInText},
+		{Method: "POST", Path: "/unsubscribe", Access: actor, Class: ratelimit.Subscribe, OtherUser: "username", Handle: h.unsubscribe, Fail: failInText},
+		{Method: "GET", Path: "/users/{login}/subscriptions", Access: viewer, Class: read, Handle: h.linkedUsers(h.Subscriptions.Of)},
+		{Method: "GET", Path: "/users/{login}/followers", Access: viewer, Class: read, Handle: h.linkedUsers(h.Subscriptions.Followers)},
+
+		{Method: "GET", Path: "/users", Access: viewer, Class: read, Handle: h.listUsers},
+		{Method: "GET", Path: "/users/{login}", Access: viewer, Class: read, Handle: h.getProfile},
+		{Method: "PATCH", Path: "/users/{login}", Access: actor, Class: write, Handle: h.editProfile},
+		{Method: "DELETE", Path: "/users/{login}", Access: actor, Class: write, Handle: h.deleteAccount},
+		{Method: "GET", Path: "/export", Access: actor, Class: write, Handle: h.export},
+
+		{Method: "POST", Path: "/users", Access: anyone, Class: ratelimit.Signup, Handle: h.signUp},
+		{Method: "POST", Path: "/login", Access: anyone, Class: read, Handle: h.signIn},
+		{Method: "POST", Path: "/logout", Access: actor, Class: read, Handle: h.signOut},
+		{Method: "POST", Path: "/password", Access: actor, Class: write, Handle: h.changePassword},
+
+		{Method: "GET", Path: "/stats", Access: actor, Class: read, Handle: adminOnly(h.getStats)},
+		{Method: "DELETE", Path: "/stats", Access: actor, Class: write, Handle: adminOnly(h.resetStats)},
+		{Method: "GET", Path: "/healthz", Access: anyone, Handle: alive},
+		{Method: "GET", Path: "/readyz", Access: anyone, Handle: h.ready},
+		{Method: "GET", Path: "/openapi.yaml", Access: anyone, Handle: serveSpec},
+	}
+}
+
+func alive(w http.ResponseWriter, _ *request.Request) error { return writeText(w, http.StatusOK, "ok") }
+
+func (h *handler) ready(w http.ResponseWriter, r *request.Request) error {
+	select {
+	case <-h.Draining:
+		return blog.Errorf(blog.Unavailable, "this instance is shutting down")
+	default:
+	}
+	if err := h.Ready(r.Context()); err != nil {
+		return err
+	}
+	return writeText(w, http.StatusOK, "ready")
+}
+
+func serveSpec(w http.ResponseWriter, _ *request.Request) error {
+	w.Header().Set("Content-Type", "application/yaml")
+	_, err := w.Write(spec)
+	return err
+}

@@ -1,0 +1,79 @@
+package api
+
+import (
+	"encoding/json"
+	"io"
+	"net/http"
+	"time"
+
+	"github.com/img2web/img2web/feed"
+	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/request"
+)
+
+const (
+	// maxEventStreams leaves half the server's connections to other requests.
+	maxEventStreams = 5000
+	// A comment now and then keeps proxies, and the write deadline, from ending an idle stream.
+	heartbeatInterval = request.WriteTimeout * 2 / 3
+)
+
+type eventJSON struct {
+	Login blog.Login  `json:"login"`
+	ID    blog.PostID `json:"id"`
+}
+
+func (h *handler) events(w http.ResponseWriter, r *request.Request) error {
+	leave, err := h.eventStreams.Enter(r.Context(), 1)
+	if err != nil {
+		return err
+	}
+	defer leave()
+	watch, err := h.Feed.Watch(r.Context(), r.Caller.Login)
+	if err != nil {
+		return err
+	}
+	defer watch.Close()
+
+	w.Header().Set("Content-Type", "text/event-stream")
+	w.Header().Set("X-Accel-Buffering", "no")
+	heartbeats := time.Tick(heartbeatInterval)
+	// A stream that can go no further just ends: its client reconnects, and is told why then.
+	for message, open := ": connected\n\n", r.Method != http.MethodHead; open; {
+		if message != "" && !sendEvent(w, message) {
+			break
+		}
+		select {
+		case change := <-watch.Changes():
+			message, open = describe(r, watch, change)
+		case <-heartbeats:
+			message = ":\n\n"
+		case <-h.Draining:
+			open = false
+		case <-r.Context().Done():
+			open = false
+		}
+	}
+	return nil
+}
+
+func sendEvent(w http.ResponseWriter, message string) bool {
+	_, err := io.WriteString(w, message)
+	return err == nil && http.NewResponseController(w).Flush() == nil
+}
+
+// describe returns the event for a change, if it has one, and whether the stream may go on.
+func describe(r *request.Request, watch *feed.Watch, change *blog.Change) (message string, open bool) {
+	if change == nil {
+		return "", false
+	}
+	isNew, err := watch.IsNewPost(r.Context(), change)
+	if err != nil {
+		return "", false
+	}
+	if !isNew {
+		return "", change.Kind == blog.PostAdded || r.Reconfirm() == nil
+	}
+	data, err := json.Marshal(eventJSON{Login: change.Login, ID: change.Post})
+	return "event: post\ndata: " + string(data) + "\n\n", err == nil
+}

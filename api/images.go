@@ -1,0 +1,46 @@
+package api
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/request"
+)
+
+// An image never changes, but it may be deleted: this bounds how long caches go on showing it.
+const imageMaxAge = "max-age=3600"
+
+func (h *handler) image(rendition blog.Rendition) func(http.ResponseWriter, *request.Request) error {
+	cacheControl := "public, " + imageMaxAge
+	if h.MembersOnly {
+		cacheControl = "private, " + imageMaxAge
+	}
+	return func(w http.ResponseWriter, r *request.Request) error {
+		post, err := h.pathPost(r)
+		if err != nil {
+			return err
+		}
+		file := blog.FileID{Position: r.PathIndex("n"), Rendition: rendition}
+		if file.Position < 0 || file.Position >= len(post.Images) {
+			return blog.Errorf(blog.NotFound, "this post's images are numbered 0 to %d", len(post.Images)-1)
+		}
+		etag := fmt.Sprintf(`"%s-%d-%s"`, post.ID, file.Position, rendition)
+		serve := func(data []byte) {
+			w.Header().Set("Content-Type", post.Format(file).ContentType)
+			w.Header().Set("Cache-Control", cacheControl)
+			w.Header().Set("Etag", etag)
+			http.ServeContent(w, r.Request, "", time.Time{}, io.NewSectionReader(bytes.NewReader(data), 0, int64(post.Format(file).Bytes)))
+		}
+		// These two answers have no body, so the bytes are not fetched.
+		if r.Method == http.MethodHead || strings.TrimPrefix(r.Header.Get("If-None-Match"), "W/") == etag {
+			serve(nil)
+			return nil
+		}
+		return h.Posts.Send(r.Context(), post, file, serve)
+	}
+}

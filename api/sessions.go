@@ -1,0 +1,80 @@
+package api
+
+import (
+	"context"
+	"net/http"
+
+	"github.com/img2web/img2web/internal/account"
+	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/request"
+)
+
+func (h *handler) signUp(w http.ResponseWriter, r *request.Request) error {
+	if h.Gateway {
+		return enterByGateway(w, r, http.StatusCreated, h.Accounts.Enroll)
+	}
+	login, err := blog.ParseLogin(r.Params.Text("login"))
+	if err != nil {
+		return err
+	}
+	token, err := h.Accounts.SignUp(r.Context(), login, r.Params.Text("password"))
+	if err != nil {
+		return err
+	}
+	return writeJSON(w, http.StatusCreated, loginJSON{Login: login, Token: token})
+}
+
+func (h *handler) signIn(w http.ResponseWriter, r *request.Request) error {
+	if h.Gateway {
+		return enterByGateway(w, r, http.StatusOK, h.Accounts.Admit)
+	}
+	password, err := r.Params.Required("password")
+	if err != nil {
+		return err
+	}
+	var session loginJSON
+	err = r.GuardPassword(w, r.Params.Text("login"), func() (err error) {
+		if session.Login, err = r.Params.Login("login"); err == nil {
+			session.Token, err = h.Accounts.SignIn(r.Context(), session.Login, password)
+		}
+		return err
+	})
+	if h.MembersOnly && blog.CodeOf(err) == blog.UnknownLogin {
+		err = account.ErrWrongPassword
+	}
+	if err != nil {
+		return err
+	}
+	return writeJSON(w, http.StatusOK, session)
+}
+
+func enterByGateway(w http.ResponseWriter, r *request.Request, status int, enter func(context.Context, blog.Login) (blog.User, error)) error {
+	login, err := r.VouchedLogin()
+	if err != nil {
+		return err
+	}
+	if _, err := enter(r.Context(), login); err != nil {
+		return err
+	}
+	return writeJSON(w, status, loginJSON{Login: login})
+}
+
+func (h *handler) signOut(w http.ResponseWriter, r *request.Request) error {
+	if h.Gateway {
+		return noContent(w, nil)
+	}
+	return noContent(w, h.Accounts.SignOut(r.Context(), r.Token))
+}
+
+func (h *handler) changePassword(w http.ResponseWriter, r *request.Request) error {
+	if h.Gateway {
+		return blog.Errorf(blog.Forbidden, "this site has no passwords; its gateway signs people in")
+	}
+	password, err := r.Params.Required("password")
+	if err != nil {
+		return err
+	}
+	return noContent(w, r.GuardPassword(w, string(r.Caller.Login), func() error {
+		return h.Accounts.ChangePassword(r.Context(), r.Token, password, r.Params.Text("new_password"))
+	}))
+}

@@ -1,0 +1,150 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/img2web/img2web/internal/media"
+	"github.com/img2web/img2web/internal/notice"
+	"github.com/img2web/img2web/internal/redisconn"
+	"github.com/img2web/img2web/internal/server"
+	"github.com/img2web/img2web/internal/site"
+	"github.com/img2web/img2web/internal/store"
+	"github.com/img2web/img2web/internal/store/cassandra"
+	"github.com/img2web/img2web/internal/store/sqlite"
+)
+
+// siteFlags say where a site keeps things. Every command that touches one has them.
+type siteFlags struct {
+	Data string `group:"Storage" default:"img2web-data" placeholder:"DIR" help:"The embedded store's folder, used when no Cassandra is named."`
+
+	Cassandra           []string `group:"Storage" placeholder:"HOST[:PORT]" help:"Cassandra nodes to contact."`
+	Keyspace            string   `group:"Storage" type:"word" default:"img2web" help:"The keyspace, which also prefixes the keys in Redis."`
+	CassandraUser       string   `group:"Storage" placeholder:"NAME" help:"The Cassandra role."`
+	CassandraPassword   string   `group:"Storage" secret:"" placeholder:"SECRET" help:"Its password. Or name a file in IMG2WEB_CASSANDRA_PASSWORD_FILE."`
+	CassandraTLS        bool     `group:"Storage" name:"cassandra-tls" help:"Reach Cassandra by TLS."`
+	CassandraCA         string   `group:"Storage" name:"cassandra-ca" placeholder:"FILE" help:"Trust the authorities in this PEM file. Implies --cassandra-tls."`
+	CassandraDatacenter string   `group:"Storage" placeholder:"NAME" help:"Prefer this datacenter's nodes."`
+	Consistency         string   `group:"Storage" type:"word" enum:"quorum,local_quorum" default:"quorum" help:"QUORUM or LOCAL_QUORUM."`
+
+	Redis string `group:"Storage" secret:"" placeholder:"URL" help:"Redis, for what several instances share. Or name a file in IMG2WEB_REDIS_FILE."`
+
+	ImageMemory byteSize `group:"Storage" default:"2GiB" help:"Memory for uploads being read and decoded."`
+
+	LogLevel  slog.Level `group:"Logging" default:"info" help:"debug, info, warn or error. Requests are logged at info."`
+	LogFormat string     `group:"Logging" type:"word" enum:"json,text" default:"json" help:"json or text."`
+}
+
+// instance is an open site.
+type instance struct {
+	*site.Site
+	// redis is nil without --redis.
+	redis   *redisconn.Conn
+	closers []func()
+}
+
+func (i *instance) close() {
+	for _, closer := range slices.Backward(i.closers) {
+		closer()
+	}
+}
+
+// role tells a server from an operator's command, which may run beside one.
+type role int
+
+const (
+	asServer role = iota
+	asOperator
+)
+
+// operate runs an operator's command on the site.
+func (f *siteFlags) operate(ctx context.Context, streams console, command func(*instance) error) error {
+	opened, err := f.open(ctx, asOperator, site.Options{Log: f.logger(streams)})
+	if err != nil {
+		return err
+	}
+	defer opened.close()
+	return command(opened)
+}
+
+// open is the one place that chooses backends.
+func (f *siteFlags) open(ctx context.Context, as role, options site.Options) (_ *instance, err error) {
+	opened := &instance{}
+	defer func() {
+		if err != nil {
+			opened.close()
+		}
+	}()
+	options.Metrics, options.ImageMemory = server.NewMetrics(), int64(f.ImageMemory)
+
+	backends := site.Backends{Shared: site.InMemory(), Media: media.Database{}}
+	if backends.Store, err = f.openStore(ctx, options); err != nil {
+		return nil, err
+	}
+	opened.closers = append(opened.closers, func() {
+		if err := backends.Store.Close(); err != nil {
+			options.Log.Error("could not close the store", "error", err)
+		}
+	})
+	switch {
+	case f.usesRedis():
+		if opened.redis, err = redisconn.Open(strings.TrimSpace(f.Redis), f.Keyspace, options.Log); err != nil {
+			return nil, err
+		}
+		var stop func()
+		backends.Shared, stop = site.InRedis(opened.redis)
+		opened.closers = append(opened.closers, opened.redis.Close, stop)
+	case !f.usesCassandra():
+		if backends.Notices, err = notice.NewDoorbell(filepath.Join(f.Data, "changed"), as == asOperator); err != nil {
+			return nil, err
+		}
+	}
+	opened.Site = site.New(backends, options)
+	return opened, nil
+}
+
+func (f *siteFlags) usesCassandra() bool { return len(items(f.Cassandra)) > 0 }
+
+func (f *siteFlags) usesRedis() bool { return strings.TrimSpace(f.Redis) != "" }
+
+func (f *siteFlags) openStore(ctx context.Context, options site.Options) (store.Store, error) {
+	if !f.usesCassandra() {
+		return sqlite.Open(ctx, f.Data)
+	}
+	config := f.cassandraConfig(options.Log)
+	config.OnQuery = options.Metrics.CountQuery
+	return cassandra.Open(ctx, config)
+}
+
+func (f *siteFlags) describeStore() string {
+	if f.usesCassandra() {
+		return fmt.Sprintf("Cassandra keyspace %s", f.Keyspace)
+	}
+	return fmt.Sprintf("the folder %s", f.Data)
+}
+
+func (f *siteFlags) cassandraConfig(log *slog.Logger) cassandra.Config {
+	return cassandra.Config{
+		Hosts:      items(f.Cassandra),
+		Keyspace:   f.Keyspace,
+		User:       f.CassandraUser,
+		Password:   f.CassandraPassword,
+		TLS:        f.CassandraTLS,
+		CAFile:     f.CassandraCA,
+		Datacenter: strings.TrimSpace(f.CassandraDatacenter),
+		Local:      f.Consistency == "local_quorum",
+		Log:        log,
+	}
+}
+
+func (f *siteFlags) logger(streams console) *slog.Logger {
+	options := &slog.HandlerOptions{Level: f.LogLevel}
+	if f.LogFormat == "text" {
+		return slog.New(server.WithRequestIDs(slog.NewTextHandler(streams.err, options)))
+	}
+	return slog.New(server.WithRequestIDs(slog.NewJSONHandler(streams.err, options)))
+}

@@ -1,0 +1,7 @@
+package main
+
+import "errors"
+
+type importCommand struct{}
+
+func (importCommand) Run() error { return errors.ErrUnsupported }

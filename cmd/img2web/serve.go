@@ -1,0 +1,183 @@
+package main
+
+import (
+	"context"
+	"crypto/tls"
+	"fmt"
+	"net"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/img2web/img2web/internal/ratelimit"
+	"github.com/img2web/img2web/internal/server"
+	"github.com/img2web/img2web/internal/site"
+)
+
+// listenFlags say where the server listens, to itself and to healthcheck.
+type listenFlags struct {
+	Listen  string `group:"Network" default:"127.0.0.1:8080" help:"The address to serve on."`
+	TLSCert string `group:"Network" name:"tls-cert" placeholder:"FILE" help:"Serve HTTPS with this PEM certificate chain."`
+}
+
+// authFlag is shared with user add, which asks for a password only if the site has them.
+type authFlag struct {
+	Auth string `group:"Access" type:"word" enum:"password,gateway" default:"password" help:"password, or gateway to trust the caller's name from a proxy."`
+}
+
+type serveCommand struct {
+	listenFlags
+	TLSKey        string   `group:"Network" name:"tls-key" placeholder:"FILE" help:"The certificate's PEM key."`
+	PublicURL     string   `group:"Network" placeholder:"URL" help:"The site's address as people reach it. By default, taken from each request."`
+	TrustedProxy  []string `group:"Network" placeholder:"CIDR" help:"Believe X-Forwarded-For and -Proto from these addresses."`
+	MetricsListen string   `group:"Network" placeholder:"ADDRESS" help:"Serve /metrics and /debug/pprof/ here."`
+
+	authFlag
+	Signup     string   `group:"Access" type:"word" enum:"open,closed" default:"open" help:"open or closed."`
+	Visibility string   `group:"Access" type:"word" enum:"public,members" default:"public" help:"public, or members to show strangers nothing."`
+	RateLimit  []string `group:"Access" sep:"none" placeholder:"RULE" help:"off, or CLASS=N/WINDOW[,gap=D] for read, post, subscribe, signup or login."`
+	AllowIP    []string `group:"Access" name:"allow-ip" placeholder:"CIDR" help:"Serve only these addresses."`
+	CORSOrigin []string `group:"Access" name:"cors-origin" placeholder:"ORIGIN" help:"Let pages on these origins, or *, call the API."`
+
+	siteFlags
+	Migrate bool `group:"Storage" help:"Run migrate first. Give this to one instance only."`
+	replicationFlag
+	FeedCache     string   `group:"Storage" type:"word" enum:"auto,on,off" default:"auto" help:"auto is on with the embedded store or with Redis."`
+	FeedCacheSize byteSize `group:"Storage" default:"64MiB" help:"Memory for cached posts, subscriptions, users and tokens."`
+}
+
+func (c *serveCommand) Run(ctx context.Context, streams console) error {
+	options, err := c.options(streams)
+	if err != nil {
+		return err
+	}
+	if c.Migrate {
+		if err := c.migrate(ctx, streams, c.ReplicationFactor); err != nil {
+			return err
+		}
+	}
+	opened, err := c.open(ctx, asServer, options)
+	if err != nil {
+		return err
+	}
+	defer opened.close()
+	return c.serve(ctx, opened.Site, func(address string) { c.greet(streams, address) })
+}
+
+// serve runs until ctx ends. It calls listening with the site's URL once it is up.
+func (c *serveCommand) serve(ctx context.Context, s *site.Site, listening func(address string)) error {
+	secure, err := c.tlsConfig()
+	if err != nil {
+		return err
+	}
+	servers, ctx := errgroup.WithContext(ctx)
+	handler, err := s.Fronts(ctx.Done()).Handler()
+	if err != nil {
+		return err
+	}
+	public, err := listen(ctx, "--listen", c.Listen)
+	if err != nil {
+		return err
+	}
+	defer public.Close()
+	if c.MetricsListen != "" {
+		private, err := listen(ctx, "--metrics-listen", c.MetricsListen)
+		if err != nil {
+			return err
+		}
+		servers.Go(func() error { return server.Serve(ctx, private, nil, s.Options.Metrics.Handler(), s.Options.Log) })
+	}
+	servers.Go(func() error { return server.Serve(ctx, public, secure, handler, s.Options.Log) })
+	listening(c.localURL(public.Addr().String()))
+	return servers.Wait()
+}
+
+func listen(ctx context.Context, flag, address string) (net.Listener, error) {
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", withHost(address))
+	if err != nil {
+		return nil, fmt.Errorf("%w; choose another address with %s", err, flag)
+	}
+	return listener, nil
+}
+
+// withHost reads a bare port as one on this machine only.
+func withHost(address string) string {
+	if address = strings.TrimSpace(address); !strings.Contains(address, ":") {
+		return "127.0.0.1:" + address
+	}
+	return address
+}
+
+// localURL is how this machine reaches a server that listens on address.
+func (f *listenFlags) localURL(address string) string {
+	address = withHost(address)
+	if host, port, err := net.SplitHostPort(address); err == nil && (host == "" || net.ParseIP(host).IsUnspecified()) {
+		address = "127.0.0.1:" + port
+	}
+	if f.TLSCert != "" {
+		return "https://" + address
+	}
+	return "http://" + address
+}
+
+func (c *serveCommand) tlsConfig() (*tls.Config, error) {
+	if c.TLSCert == "" && c.TLSKey == "" {
+		return nil, nil
+	}
+	certificate, err := tls.LoadX509KeyPair(c.TLSCert, c.TLSKey)
+	if err != nil {
+		return nil, fmt.Errorf("--tls-cert and --tls-key must name a certificate and its key: %w", err)
+	}
+	return &tls.Config{Certificates: []tls.Certificate{certificate}, MinVersion: tls.VersionTLS12}, nil
+}
+
+func (c *serveCommand) options(streams console) (options site.Options, err error) {
+	options = site.Options{
+		Gateway:      c.Auth == "gateway",
+		MembersOnly:  c.Visibility == "members",
+		SignupClosed: c.Signup == "closed",
+		Log:          c.logger(streams),
+	}
+	// On Cassandra without Redis there may be other instances, whose changes this one would not hear of.
+	if c.FeedCache == "on" || c.FeedCache == "auto" && (!c.usesCassandra() || c.usesRedis()) {
+		options.CacheBytes = int64(c.FeedCacheSize)
+	}
+	if options.Limits, err = ratelimit.ParseRules(c.RateLimit); err != nil {
+		return options, err
+	}
+	if options.TrustedProxies, err = parseNetworks("--trusted-proxy", c.TrustedProxy); err != nil {
+		return options, err
+	}
+	if options.AllowedIPs, err = parseNetworks("--allow-ip", c.AllowIP); err != nil {
+		return options, err
+	}
+	for _, origin := range items(c.CORSOrigin) {
+		if origin != "*" {
+			parsed, err := parseOrigin("--cors-origin", origin)
+			if err != nil {
+				return options, err
+			}
+			origin = parsed.String()
+		}
+		options.CORSOrigins = append(options.CORSOrigins, origin)
+	}
+	if c.PublicURL != "" {
+		options.PublicURL, err = parseOrigin("--public-url", c.PublicURL)
+	}
+	return options, err
+}
+
+func (c *serveCommand) greet(streams console, address string) {
+	streams.printf("img2web is serving at %s, with its data in %s.\n", address, c.describeStore())
+	switch {
+	case c.Auth == "gateway":
+		streams.printf("Callers are believed to be who they say: let only your gateway reach this port. Try:\n  curl %s/login -d login=ada\n", address)
+	case c.Signup == "closed":
+		streams.printf("Sign-up is closed. Make an account, with the same storage flags:\n  img2web user add ada\n")
+	default:
+		streams.printf("Open it in a browser, or try:\n  curl %s/users -d login=ada -d password=correct-horse\n", address)
+	}
+	if c.Visibility == "members" && c.Signup == "open" && c.Auth != "gateway" {
+		streams.printf("Anyone can still become a member by signing up; --signup closed stops that.\n")
+	}
+}

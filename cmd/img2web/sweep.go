@@ -1,0 +1,51 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/img2web/img2web/internal/idempotency"
+	"github.com/img2web/img2web/internal/notice"
+	"github.com/img2web/img2web/internal/ratelimit"
+	"github.com/img2web/img2web/internal/stats"
+)
+
+type sweepCommand struct {
+	siteFlags
+	DryRun bool `help:"Say what would be done, and change nothing."`
+}
+
+func (c *sweepCommand) Run(ctx context.Context, streams console) error {
+	return c.operate(ctx, streams, func(site *instance) error {
+		if c.DryRun {
+			streams.printf("Dry run: nothing is changed.\n")
+		}
+		// One part's failure does not keep the others from their work.
+		return errors.Join(c.finishDeletions(ctx, streams, site), c.repairRedis(ctx, streams, site))
+	})
+}
+
+func (c *sweepCommand) finishDeletions(ctx context.Context, streams console, site *instance) error {
+	finished, err := site.Accounts.FinishDeletions(ctx, c.DryRun)
+	streams.printf("Interrupted account deletions: %d\n", len(finished))
+	for _, login := range finished {
+		streams.printf("  %s\n", login)
+	}
+	return err
+}
+
+func (c *sweepCommand) repairRedis(ctx context.Context, streams console, site *instance) error {
+	if site.redis == nil {
+		return nil
+	}
+	repaired, err := site.redis.Sweep(ctx, map[string]time.Duration{
+		notice.RedisFamily:      notice.RedisLifetime,
+		idempotency.RedisFamily: idempotency.Lifetime,
+		ratelimit.RedisFamily:   time.Hour, // the longest default window
+		stats.RedisDayFamily:    stats.RedisDayLifetime,
+		stats.RedisAllFamily:    stats.RedisAllLifetime,
+	}, c.DryRun)
+	streams.printf("Redis keys without a TTL: %d\n", repaired)
+	return err
+}

@@ -1,0 +1,81 @@
+package site
+
+import (
+	"context"
+	"net/http"
+
+	"github.com/img2web/img2web/api"
+	"github.com/img2web/img2web/internal/request"
+	"github.com/img2web/img2web/internal/server"
+)
+
+// Fronts are the settings of a site's HTTP side. The benchmark swaps parts of
+// them, to put its baselines behind the same middleware.
+type Fronts struct {
+	site *Site
+	Desk request.Config
+	API  api.Config
+}
+
+// Fronts returns them for a server that begins to shut down when draining is closed.
+func (s *Site) Fronts(draining <-chan struct{}) Fronts {
+	options := s.Options
+	return Fronts{
+		site: s,
+		Desk: request.Config{
+			Accounts:     s.Accounts,
+			Notices:      s.Notices,
+			Limiter:      s.Limiter,
+			Limits:       options.Limits,
+			Gateway:      options.Gateway,
+			MembersOnly:  options.MembersOnly,
+			PublicURL:    options.PublicURL,
+			CORSOrigins:  options.CORSOrigins,
+			UploadMemory: options.ImageMemory / bodyMemoryShare,
+			Log:          options.Log,
+			OnLimited:    options.Metrics.CountLimited,
+		},
+		API: api.Config{
+			Accounts:      s.Accounts,
+			Posts:         s.Posts,
+			Subscriptions: s.Subscriptions,
+			Feed:          s.Feed,
+			Exports:       s.Exports,
+			Activity:      s.Activity,
+			Ready: func(ctx context.Context) error {
+				_, err := s.Store.Site(ctx)
+				return err
+			},
+			Draining:    draining,
+			Gateway:     options.Gateway,
+			MembersOnly: options.MembersOnly,
+		},
+	}
+}
+
+// Routes lists every route of the site.
+func (f Fronts) Routes() []request.Route {
+	return api.Routes(f.API)
+}
+
+// Handler serves the site. Call it once.
+func (f Fronts) Handler() (http.Handler, error) {
+	options := f.site.Options
+	var err error
+	if f.Desk.Proxies, err = request.TrustProxies(options.TrustedProxies); err != nil {
+		return nil, err
+	}
+	desk, err := request.NewDesk(f.Desk)
+	if err != nil {
+		return nil, err
+	}
+	options.Metrics.WatchDecodeQueue(func() int { return desk.Waiting() + f.site.Photos.Waiting() })
+	return server.NewHandler(server.HandlerConfig{
+		Desk:        desk,
+		Proxies:     f.Desk.Proxies,
+		AllowedIPs:  options.AllowedIPs,
+		CORSOrigins: options.CORSOrigins,
+		Metrics:     options.Metrics,
+		Log:         options.Log,
+	}, f.Routes()), nil
+}
