@@ -25,10 +25,11 @@ type Draft struct {
 
 // Create makes a post, with one write to the store.
 func (s *Service) Create(ctx context.Context, author blog.Login, draft Draft) (*blog.Post, error) {
-	post, files, err := s.Prepare(ctx, author, draft)
+	prepared, err := s.Prepare(ctx, author, draft)
 	if err != nil {
 		return nil, err
 	}
+	post, files := prepared.Post, prepared.Files
 	// The id is made late, since readers' cursors may pass it while the post is unwritten.
 	post.ID = s.nextID()
 	if draft.IdempotencyKey != "" {
@@ -63,23 +64,35 @@ func (s *Service) retry(ctx context.Context, post *blog.Post, files []blog.File)
 	return post, s.write(ctx, post, files, blog.PostAdded)
 }
 
-// Prepare checks a draft and develops its images. The post has no id yet.
-func (s *Service) Prepare(ctx context.Context, author blog.Login, draft Draft) (*blog.Post, []blog.File, error) {
+// Prepared is a post that lacks only its id.
+type Prepared struct {
+	Post  *blog.Post
+	Files []blog.File
+	// TakenAt is when the camera took the first image, or zero.
+	TakenAt time.Time
+}
+
+// Prepare checks a draft and develops its images.
+func (s *Service) Prepare(ctx context.Context, author blog.Login, draft Draft) (*Prepared, error) {
 	if len(draft.Uploads) == 0 || len(draft.Uploads) > blog.MaxImages {
-		return nil, nil, blog.Errorf(blog.InvalidParameter, "a post has 1 to %d images, sent as image_binary_format; this has %d", blog.MaxImages, len(draft.Uploads))
+		return nil, blog.Errorf(blog.InvalidParameter, "a post has 1 to %d images, sent as image_binary_format; this has %d", blog.MaxImages, len(draft.Uploads))
 	}
 	if err := checkTexts(draft.Caption, draft.Alts, len(draft.Uploads)); err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	post := &blog.Post{Author: author, Caption: draft.Caption}
 	var files []blog.File
+	var takenAt time.Time
 	for i, upload := range draft.Uploads {
 		photo, err := s.config.Photos.Process(ctx, upload)
 		if refusal, ok := errors.AsType[*blog.Error](err); ok && len(draft.Uploads) > 1 {
 			err = &blog.Error{Code: refusal.Code, Message: fmt.Sprintf("image %d: %s", i+1, refusal.Message), Cause: refusal.Cause}
 		}
 		if err != nil {
-			return nil, nil, err
+			return nil, err
+		}
+		if i == 0 {
+			takenAt = photo.TakenAt
 		}
 		post.Images = append(post.Images, blog.Image{Full: formatOf(photo.Full), Thumbnail: formatOf(photo.Thumbnail), BlurHash: photo.BlurHash})
 		files = append(files,
@@ -90,9 +103,9 @@ func (s *Service) Prepare(ctx context.Context, author blog.Login, draft Draft) (
 		post.Images[i].Alt = alt
 	}
 	if post.Bytes() > blog.MaxPostBytes {
-		return nil, nil, blog.Errorf(blog.TooLarge, "the images come to more than the %d MiB that one post can hold; post them apart", blog.MaxPostBytes>>20)
+		return nil, blog.Errorf(blog.TooLarge, "the images come to more than the %d MiB that one post can hold; post them apart", blog.MaxPostBytes>>20)
 	}
-	return post, files, nil
+	return &Prepared{Post: post, Files: files, TakenAt: takenAt}, nil
 }
 
 func formatOf(image blog.Encoded) blog.Format {

@@ -1,0 +1,56 @@
+package export
+
+import (
+	"archive/zip"
+	"encoding/json"
+	"io"
+	"time"
+)
+
+// archive is the zip being written.
+type archive struct {
+	*zip.Writer
+	begun time.Time
+}
+
+func newArchive(w io.Writer) archive { return archive{Writer: zip.NewWriter(w), begun: time.Now().UTC()} }
+
+func (a archive) addAccount(account Account) error { return a.addJSON(AccountFile, a.begun, account) }
+
+func (a archive) addPost(post Post, pictures [][]byte) error {
+	for i, image := range post.Images {
+		file, err := a.create(image.File, post.PostedAt)
+		if err != nil {
+			return err
+		}
+		if _, err := file.Write(pictures[i]); err != nil {
+			return err
+		}
+	}
+	return a.addJSON(PostsFolder+post.stem()+".json", post.PostedAt, post)
+}
+
+func (a archive) addJSON(name string, modified time.Time, content any) error {
+	file, err := a.create(name, modified)
+	if err != nil {
+		return err
+	}
+	encoder := json.NewEncoder(file)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(content)
+}
+
+// zipEpoch is the earliest time that a zip can hold.
+var zipEpoch = time.Date(1980, 1, 1, 0, 0, 0, 0, time.UTC)
+
+// create starts a file. Nothing is compressed: the pictures already are, and
+// an export can then never look like a zip that expands without bound.
+func (a archive) create(name string, modified time.Time) (io.Writer, error) {
+	if modified.Before(zipEpoch) {
+		modified = zipEpoch
+	}
+	header := &zip.FileHeader{Name: name, Method: zip.Store, Modified: modified}
+	header.SetMode(0o644)
+	return a.CreateHeader(header)
+}

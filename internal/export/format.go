@@ -1,0 +1,93 @@
+package export
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/img2web/img2web/internal/blog"
+)
+
+// The names within an export. docs/import.md describes the format.
+const (
+	// AccountFile marks its folder as an export.
+	AccountFile    = "img2web-export.json"
+	PageFile       = "index.html"
+	PostsFolder    = "posts/"
+	PicturesFolder = "pictures/"
+)
+
+// version rises when an older img2web would misread an export.
+const version = 1
+
+// Account is the content of AccountFile.
+type Account struct {
+	Version       int          `json:"version"`
+	Login         blog.Login   `json:"login"`
+	DisplayName   string       `json:"display_name"`
+	Bio           string       `json:"bio"`
+	Subscriptions []blog.Login `json:"subscriptions"`
+}
+
+// Post is the content of a file in PostsFolder.
+type Post struct {
+	ID       blog.PostID `json:"id"`
+	PostedAt time.Time   `json:"posted_at"`
+	Caption  string      `json:"caption"`
+	Images   []Image     `json:"images"`
+}
+
+// Image is one of a Post's pictures.
+type Image struct {
+	// File is a path from the export's folder.
+	File string `json:"file"`
+	Alt  string `json:"alt"`
+}
+
+// ParseAccount reads an AccountFile. The logins that it returns are canonical.
+func ParseAccount(data []byte) (account Account, err error) {
+	if err := json.Unmarshal(data, &account); err != nil {
+		return Account{}, fmt.Errorf("not an export's account: %w", err)
+	}
+	if account.Version != version {
+		return Account{}, fmt.Errorf("the export's format is version %d, and this img2web reads version %d", account.Version, version)
+	}
+	if account.Login, err = blog.ParseLogin(string(account.Login)); err != nil {
+		return Account{}, fmt.Errorf("login: %w", err)
+	}
+	for i, typed := range account.Subscriptions {
+		if account.Subscriptions[i], err = blog.ParseLogin(string(typed)); err != nil {
+			return Account{}, fmt.Errorf("subscription %d: %w", i+1, err)
+		}
+	}
+	return account, nil
+}
+
+// ParsePost reads a file of PostsFolder.
+func ParsePost(data []byte) (post Post, err error) {
+	if err := json.Unmarshal(data, &post); err != nil {
+		return Post{}, fmt.Errorf("not an export's post: %w", err)
+	}
+	if post.ID.IsZero() || post.PostedAt.IsZero() {
+		return Post{}, errors.New("an export's post needs an id and a posted_at")
+	}
+	if len(post.Images) == 0 || len(post.Images) > blog.MaxImages {
+		return Post{}, fmt.Errorf("a post has 1 to %d images; this has %d", blog.MaxImages, len(post.Images))
+	}
+	return post, nil
+}
+
+var extensions = map[string]string{"image/jpeg": ".jpg", "image/png": ".png", "image/gif": ".gif", "image/webp": ".webp"}
+
+func describe(stored *blog.Post) Post {
+	post := Post{ID: stored.ID, PostedAt: stored.ID.Time(), Caption: stored.Caption}
+	for i, image := range stored.Images {
+		file := fmt.Sprintf("%s%s_%d%s", PicturesFolder, post.stem(), i+1, extensions[image.Full.ContentType])
+		post.Images = append(post.Images, Image{File: file, Alt: image.Alt})
+	}
+	return post
+}
+
+// stem begins the names of the post's files. It sorts by date, and holds nothing that a user typed.
+func (p Post) stem() string { return p.PostedAt.Format("2006-01-02_150405_") + p.ID.String() }
