@@ -33,6 +33,7 @@ type siteFlags struct {
 
 	Redis string `group:"Storage" secret:"" placeholder:"URL" help:"Redis, for what several instances share. Or name a file in IMG2WEB_REDIS_FILE."`
 
+	mediaFlags
 	ImageMemory byteSize `group:"Storage" default:"2GiB" help:"Memory for uploads being read and decoded."`
 
 	LogLevel  slog.Level `group:"Logging" default:"info" help:"debug, info, warn or error. Requests are logged at info."`
@@ -42,6 +43,7 @@ type siteFlags struct {
 // instance is an open site.
 type instance struct {
 	*site.Site
+	media *media.Stores
 	// redis is nil without --redis.
 	redis   *redisconn.Conn
 	closers []func()
@@ -81,7 +83,11 @@ func (f *siteFlags) open(ctx context.Context, as role, options site.Options) (_ 
 	}()
 	options.Metrics, options.ImageMemory = server.NewMetrics(), int64(f.ImageMemory)
 
-	backends := site.Backends{Shared: site.InMemory(), Media: media.Database{}}
+	mediaConfig, err := f.mediaConfig(options.Log)
+	if err != nil {
+		return nil, err
+	}
+	backends := site.Backends{Shared: site.InMemory()}
 	if backends.Store, err = f.openStore(ctx, options); err != nil {
 		return nil, err
 	}
@@ -90,6 +96,14 @@ func (f *siteFlags) open(ctx context.Context, as role, options site.Options) (_ 
 			options.Log.Error("could not close the store", "error", err)
 		}
 	})
+	mediaConfig.Database = backends.Store
+	opened.media = media.New(mediaConfig)
+	backends.Media = opened.media
+	if as == asServer {
+		if err := opened.watchMedia(ctx); err != nil {
+			return nil, err
+		}
+	}
 	switch {
 	case f.usesRedis():
 		if opened.redis, err = redisconn.Open(strings.TrimSpace(f.Redis), f.Keyspace, options.Log); err != nil {

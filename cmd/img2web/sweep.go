@@ -5,7 +5,10 @@ import (
 	"errors"
 	"time"
 
+	"github.com/dustin/go-humanize"
+
 	"github.com/img2web/img2web/internal/idempotency"
+	"github.com/img2web/img2web/internal/media"
 	"github.com/img2web/img2web/internal/notice"
 	"github.com/img2web/img2web/internal/ratelimit"
 	"github.com/img2web/img2web/internal/stats"
@@ -22,7 +25,7 @@ func (c *sweepCommand) Run(ctx context.Context, streams console) error {
 			streams.printf("Dry run: nothing is changed.\n")
 		}
 		// One part's failure does not keep the others from their work.
-		return errors.Join(c.finishDeletions(ctx, streams, site), c.repairRedis(ctx, streams, site))
+		return errors.Join(c.finishDeletions(ctx, streams, site), c.freeMedia(ctx, streams, site), c.repairRedis(ctx, streams, site))
 	})
 }
 
@@ -31,6 +34,14 @@ func (c *sweepCommand) finishDeletions(ctx context.Context, streams console, sit
 	streams.printf("Interrupted account deletions: %d\n", len(finished))
 	for _, login := range finished {
 		streams.printf("  %s\n", login)
+	}
+	return err
+}
+
+func (c *sweepCommand) freeMedia(ctx context.Context, streams console, site *instance) error {
+	stores, err := site.media.Sweep(ctx, media.Sweep{Before: time.Now().Add(-media.Grace), DryRun: c.DryRun})
+	for _, swept := range stores {
+		streams.printf("Unowned objects in %s: %d (%s)\n", swept.Store, swept.Objects, humanize.IBytes(uint64(swept.Bytes)))
 	}
 	return err
 }

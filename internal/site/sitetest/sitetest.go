@@ -22,7 +22,7 @@ type Site struct {
 
 // Alone returns the backends of a lone instance on a store.
 func Alone(s store.Store) site.Backends {
-	return site.Backends{Store: s, Media: media.Database{}, Shared: site.InMemory()}
+	return site.Backends{Store: s, Media: media.New(media.Config{Database: s}), Shared: site.InMemory()}
 }
 
 // WithRedis returns the backends of one of several instances on a store.

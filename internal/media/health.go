@@ -1,0 +1,129 @@
+package media
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"log/slog"
+	"slices"
+	"sync"
+	"time"
+)
+
+const (
+	probeInterval = 5 * time.Second
+	// A failed store is passed over for this long, unless a probe finds it well sooner.
+	failureMemory = 30 * time.Second
+	// The primary is too slow if its probe takes slowFactor times the
+	// fallback's, and longer than noiseFloor, which a healthy bucket stays under.
+	slowFactor = 1.5
+	noiseFloor = 250 * time.Millisecond
+)
+
+// target is a store that takes new posts.
+type target struct {
+	*shelf
+	log *slog.Logger
+
+	healthMu sync.Mutex
+	health   health
+}
+
+// health is how a store last did. The zero value is well.
+type health struct {
+	latency  time.Duration
+	failedAt time.Time
+}
+
+func (h health) isFailing(now time.Time) bool { return now.Sub(h.failedAt) < failureMemory }
+
+func prefersFallback(primary, fallback health, now time.Time) bool {
+	isSlow := primary.latency > noiseFloor && float64(primary.latency) > slowFactor*float64(fallback.latency)
+	return !fallback.isFailing(now) && (primary.isFailing(now) || isSlow)
+}
+
+// byPreference also lists a failing store, as the last resort.
+func (s *Stores) byPreference() []*target {
+	if len(s.targets) == 2 && prefersFallback(s.targets[0].lastHealth(), s.targets[1].lastHealth(), time.Now()) {
+		return []*target{s.targets[1], s.targets[0]}
+	}
+	return s.targets
+}
+
+func (t *target) lastHealth() health {
+	t.healthMu.Lock()
+	defer t.healthMu.Unlock()
+	return t.health
+}
+
+// record notes an outcome, and logs only a change.
+func (t *target) record(ctx context.Context, latency time.Duration, err error) {
+	t.healthMu.Lock()
+	defer t.healthMu.Unlock()
+	now := time.Now()
+	wasFailing := t.health.isFailing(now)
+	if t.health = (health{latency: latency}); err != nil {
+		t.health.failedAt = now
+	}
+	switch {
+	case err != nil && !wasFailing:
+		t.log.WarnContext(ctx, "a media store is failing", "store", t.String(), "error", err)
+	case err == nil && wasFailing:
+		t.log.InfoContext(ctx, "a media store has recovered", "store", t.String())
+	}
+}
+
+// probe writes, since a full or read-only store still answers reads.
+func (t *target) probe(ctx context.Context) (time.Duration, error) {
+	start := time.Now()
+	if t.isDatabase() {
+		_, err := t.database.Site(ctx)
+		return time.Since(start), err
+	}
+	key := probePrefix + rand.Text()
+	if err := t.write(ctx, key, "text/plain", []byte("img2web\n")); err != nil {
+		return 0, err
+	}
+	return time.Since(start), t.remove(ctx, key)
+}
+
+// Probe tries the primary and the fallback, and fails if neither takes a write.
+func (s *Stores) Probe(ctx context.Context) error {
+	failures := make([]error, len(s.targets))
+	var probes sync.WaitGroup
+	for i, target := range s.targets {
+		probes.Go(func() {
+			var latency time.Duration
+			if latency, failures[i] = target.probe(ctx); ctx.Err() == nil {
+				target.record(ctx, latency, failures[i])
+			}
+		})
+	}
+	probes.Wait()
+	if slices.Contains(failures, nil) {
+		return nil
+	}
+	return errors.Join(failures...)
+}
+
+// Watch probes in the background until stop is called, if there is a choice of stores to make.
+func (s *Stores) Watch(ctx context.Context) (stop func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	var watcher sync.WaitGroup
+	if len(s.targets) > 1 {
+		watcher.Go(func() {
+			for ticks := time.Tick(probeInterval); ; {
+				select {
+				case <-ticks:
+					_ = s.Probe(ctx) // It has logged what changed.
+				case <-ctx.Done():
+					return
+				}
+			}
+		})
+	}
+	return func() {
+		cancel()
+		watcher.Wait()
+	}
+}
