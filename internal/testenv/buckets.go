@@ -43,12 +43,13 @@ func StartS3(t testing.TB) *Bucket {
 	host, port, _ := net.SplitHostPort(address)
 	args := []string{
 		Tool(t, "weed"), "server", "-dir", dir, "-ip", host, "-ip.bind", host, "-master.telemetry=false",
-		"-master.raftHashicorp", "-master.electionTimeout=200ms", "-master.heartbeatInterval=50ms",
-		"-master.volumeSizeLimitMB=64", "-volume.max=64", "-volume.minFreeSpace=0",
-		"-s3", "-s3.port", port, "-s3.ip.bind", host, "-s3.port.iceberg=0",
+		"-master.peers=none", "-master.volumeSizeLimitMB=64", "-volume.max=64", "-volume.minFreeSpace=0",
+		"-s3", "-s3.ip.bind", host, "-s3.port.iceberg=0",
 	}
+	args = append(args, weedPort(t, "s3", "port", port)...)
 	for _, listener := range []string{"master.port", "master.port.grpc", "volume.port", "volume.port.grpc", "filer.port", "filer.port.grpc", "s3.port.grpc"} {
-		args = append(args, "-"+listener, strconv.Itoa(FreePort(t)))
+		part, flag, _ := strings.Cut(listener, ".")
+		args = append(args, weedPort(t, part, flag, strconv.Itoa(FreePort(t)))...)
 	}
 	bucket := &Bucket{
 		Process: NewProcess(t, address, args...),
@@ -67,8 +68,18 @@ func StartS3(t testing.TB) *Bucket {
 		client.Do(http.MethodPut, "")
 		return client.Send(http.MethodPut, "/ready", "text/plain", []byte("ready")).Status == http.StatusOK
 	})
+	// Once it has a volume, it holds further writes until it has run for 15 s.
+	client.Send(http.MethodPut, "/ready", "text/plain", []byte("ready")).Want(http.StatusOK)
 	client.Do(http.MethodDelete, "/ready").Want(http.StatusNoContent)
 	return bucket
+}
+
+// weedPort returns the flag for a port, and removes the socket that a killed SeaweedFS leaves for it.
+func weedPort(t testing.TB, part, flag, port string) []string {
+	t.Cleanup(func() {
+		_ = os.Remove("/tmp/seaweedfs-" + part + strings.Replace(strings.TrimPrefix(flag, "port"), ".", "-", 1) + "-" + port + ".sock")
+	})
+	return []string{"-" + part + "." + flag, port}
 }
 
 func awsEnviron(absentFile string) (variables []string) {
