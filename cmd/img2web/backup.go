@@ -1,7 +1,34 @@
 package main
 
-import "errors"
+import (
+	"context"
+	"fmt"
 
-type backupCommand struct{}
+	"github.com/dustin/go-humanize"
 
-func (backupCommand) Run() error { return errors.ErrUnsupported }
+	"github.com/img2web/img2web/internal/backup"
+)
+
+type backupCommand struct {
+	File string `arg:"" help:"The file to write. An older backup of that name is replaced once the new one is whole."`
+	siteFlags
+}
+
+func (c *backupCommand) Run(ctx context.Context, streams console) error {
+	return c.operate(ctx, streams, func(site *instance) error {
+		saved, err := backup.Save(ctx, site.forBackup(), c.File)
+		if err != nil {
+			return fmt.Errorf("no backup was made: %w", err)
+		}
+		streams.printf("Backed up %s to %s: %s.\n", c.describeStore(), c.File, describeTally(saved))
+		return nil
+	})
+}
+
+func (i *instance) forBackup() backup.Site {
+	return backup.Site{Store: i.Store, Posts: i.Posts, Notices: i.Notices}
+}
+
+func describeTally(t backup.Tally) string {
+	return fmt.Sprintf("users %d, subscriptions %d, posts %d (%s)", t.Users, t.Subscriptions, t.Posts, humanize.IBytes(uint64(t.Bytes)))
+}
