@@ -7,6 +7,7 @@ import (
 	"github.com/img2web/img2web/api"
 	"github.com/img2web/img2web/internal/request"
 	"github.com/img2web/img2web/internal/server"
+	"github.com/img2web/img2web/internal/web"
 )
 
 // Fronts are the settings of a site's HTTP side. The benchmark swaps parts of
@@ -15,6 +16,7 @@ type Fronts struct {
 	site *Site
 	Desk request.Config
 	API  api.Config
+	Web  web.Config
 }
 
 // Fronts returns them for a server that begins to shut down when draining is closed.
@@ -50,12 +52,24 @@ func (s *Site) Fronts(draining <-chan struct{}) Fronts {
 			Gateway:     options.Gateway,
 			MembersOnly: options.MembersOnly,
 		},
+		Web: web.Config{
+			Accounts:      s.Accounts,
+			Posts:         s.Posts,
+			Subscriptions: s.Subscriptions,
+			Feed:          s.Feed,
+			Exports:       s.Exports,
+			Activity:      s.Activity,
+			Now:           options.Now,
+			Gateway:       options.Gateway,
+			MembersOnly:   options.MembersOnly,
+			SignupClosed:  options.SignupClosed,
+		},
 	}
 }
 
 // Routes lists every route of the site.
 func (f Fronts) Routes() []request.Route {
-	return api.Routes(f.API)
+	return append(api.Routes(f.API), web.Routes(f.Web)...)
 }
 
 // Handler serves the site. Call it once.

@@ -1,0 +1,83 @@
+// Package demo fills an empty site with made-up accounts, and pictures that it draws itself.
+package demo
+
+import (
+	"context"
+	"runtime"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/img2web/img2web/internal/account"
+	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/post"
+	"github.com/img2web/img2web/internal/site"
+)
+
+// Guest is the admin account that a visitor is meant to use.
+const Guest blog.Login = "demo"
+
+// postInterval spreads the posts over a few days.
+const postInterval = 197 * time.Minute
+
+// Populate makes the accounts, all with the one password, and their subscriptions and posts.
+func Populate(ctx context.Context, s *site.Site, password string) error {
+	work, workCtx := errgroup.WithContext(ctx)
+	work.SetLimit(runtime.GOMAXPROCS(0))
+	for place, member := range cast {
+		work.Go(func() error {
+			if err := member.join(workCtx, s, password); err != nil {
+				return err
+			}
+			for i, sketch := range member.posts {
+				// The members take turns, so that a feed alternates between them.
+				age := time.Duration(i*len(cast)+place)*postInterval + 12*time.Minute
+				if err := sketch.publish(workCtx, s, member.login, s.Options.Now().Add(-age)); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+	}
+	if err := work.Wait(); err != nil {
+		return err
+	}
+	for _, member := range cast {
+		for _, author := range append([]blog.Login{member.login}, member.reads...) {
+			if err := s.Subscriptions.Add(ctx, member.login, author); err != nil {
+				return err
+			}
+		}
+	}
+	return s.Accounts.SetAdmin(ctx, Guest, true)
+}
+
+func (m member) join(ctx context.Context, s *site.Site, password string) error {
+	user, err := s.Accounts.Add(ctx, m.login, password)
+	if err != nil {
+		return err
+	}
+	_, err = s.Accounts.EditProfile(ctx, user, m.login, account.ProfileEdit{DisplayName: &m.name, Bio: &m.bio})
+	return err
+}
+
+func (k sketch) publish(ctx context.Context, s *site.Site, author blog.Login, at time.Time) error {
+	draft := post.Draft{Caption: k.caption}
+	for _, drawing := range k.drawings {
+		file, err := drawing.jpeg()
+		if err != nil {
+			return err
+		}
+		draft.Uploads, draft.Alts = append(draft.Uploads, file), append(draft.Alts, drawing.alt())
+	}
+	prepared, files, err := s.Posts.Prepare(ctx, author, draft)
+	if err != nil {
+		return err
+	}
+	prepared.ID = blog.NewPostID(at)
+	if err := s.Posts.Insert(ctx, prepared, files); err != nil {
+		return err
+	}
+	s.Activity.Count(prepared.Media, prepared.Bytes())
+	return nil
+}

@@ -1,0 +1,68 @@
+package web
+
+import (
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/img2web/img2web/internal/request"
+)
+
+const (
+	// nextParam is where to go after a form.
+	nextParam = "next"
+	// doneParam picks one of the confirmations. It is never the text itself,
+	// or a link could put any words on the site.
+	doneParam = "done"
+)
+
+var confirmations = map[string]string{
+	"posted":          "Posted.",
+	"saved":           "Your changes are saved.",
+	"deleted":         "The post is deleted.",
+	"password":        "Your password is changed, and your other devices are signed out.",
+	"signed-out":      "You are signed out.",
+	"account-deleted": "Your account and its posts are deleted.",
+	"suspended":       "The account is suspended, and its posts are hidden.",
+	"reinstated":      "The account is active again.",
+}
+
+func seeOther(w http.ResponseWriter, path string) error {
+	w.Header().Set("Location", path)
+	w.WriteHeader(http.StatusSeeOther)
+	return nil
+}
+
+// confirmAt goes to a page that says what was done.
+func confirmAt(w http.ResponseWriter, path, done string) error {
+	return seeOther(w, path+"?"+doneParam+"="+done)
+}
+
+// goNext goes where the form or link asked, if that is on this site.
+func goNext(w http.ResponseWriter, r *request.Request) error {
+	return seeOther(w, localPath(r.Params.Word(nextParam)))
+}
+
+// localPath returns target if it is a path on this site, and else the home page.
+// To a browser, a backslash is a slash, and a second slash starts another host.
+func localPath(target string) string {
+	parsed, err := url.Parse(target)
+	if err != nil || !strings.HasPrefix(target, "/") || strings.HasPrefix(target, "//") || strings.Contains(target, `\`) {
+		return "/"
+	}
+	return parsed.String()
+}
+
+// here is the page that the person is on, or on their way to.
+func here(r *request.Request) string {
+	if next := r.Params.Word(nextParam); next != "" || !isNavigation(r) || r.URL.Path == signInPath || r.URL.Path == signUpPath {
+		return localPath(next)
+	}
+	query := r.URL.Query()
+	query.Del(doneParam)
+	return (&url.URL{Path: r.URL.Path, RawQuery: query.Encode()}).String()
+}
+
+func isNavigation(r *request.Request) bool {
+	return r.Method == http.MethodGet || r.Method == http.MethodHead
+}
