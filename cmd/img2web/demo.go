@@ -7,6 +7,7 @@ import (
 	"os"
 	"strings"
 
+	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/demo"
 )
 
@@ -25,7 +26,8 @@ func (c *demoCommand) Run(ctx context.Context, streams console) error {
 
 	var server serveCommand
 	server.Listen = c.Listen
-	server.Data, server.LogLevel, server.LogFormat = folder, slog.LevelWarn, "text"
+	server.Data, server.Media = folder, blog.InDatabase
+	server.LogLevel, server.LogFormat = slog.LevelWarn, "text"
 	options, err := server.options(streams)
 	if err != nil {
 		return err

@@ -70,14 +70,14 @@ func (k sketch) publish(ctx context.Context, s *site.Site, author blog.Login, at
 		}
 		draft.Uploads, draft.Alts = append(draft.Uploads, file), append(draft.Alts, drawing.alt())
 	}
-	prepared, files, err := s.Posts.Prepare(ctx, author, draft)
+	prepared, err := s.Posts.Prepare(ctx, author, draft)
 	if err != nil {
 		return err
 	}
-	prepared.ID = blog.NewPostID(at)
-	if err := s.Posts.Insert(ctx, prepared, files); err != nil {
+	prepared.Post.ID = blog.NewPostID(at)
+	if err := s.Posts.Insert(ctx, prepared.Post, prepared.Files); err != nil {
 		return err
 	}
-	s.Activity.Count(prepared.Media, prepared.Bytes())
+	s.Activity.Count(prepared.Post.Media, prepared.Post.Bytes())
 	return nil
 }

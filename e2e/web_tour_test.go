@@ -1,0 +1,123 @@
+package e2e_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+
+	"github.com/img2web/img2web/internal/testenv"
+)
+
+// webDemo is a running img2web demo.
+type webDemo struct {
+	*testenv.Process
+	*testenv.Client
+	password, temporary string
+}
+
+func startWebDemo(t *testing.T) webDemo {
+	address := testenv.FreeAddress(t)
+	demo := webDemo{
+		Process:   testenv.NewProcess(t, address, testenv.Binary(t), "demo", "--listen", address),
+		Client:    testenv.NewClient(t, "http://"+address),
+		temporary: t.TempDir(),
+	}
+	demo.Env = []string{"TMPDIR=" + demo.temporary}
+	demo.Start()
+	greeting := regexp.MustCompile(`(?s)` + regexp.QuoteMeta(demo.URL) + `.*login +demo\n +password +(\S+)\n`)
+	testenv.Eventually(t, "the demo to say how to sign in", func() bool { return greeting.MatchString(demo.Log()) })
+	demo.password = greeting.FindStringSubmatch(demo.Log())[1]
+	return demo
+}
+
+// webTour checks each page that it is shown, at both sizes and in both colour
+// schemes. IMG2WEB_TEST_SCREENSHOTS may name a folder for a picture of each.
+type webTour struct {
+	*testenv.Browser
+	t   *testing.T
+	axe string
+}
+
+const webViolations = `axe.run({resultTypes: ["violations"]}).then(found => found.violations.map(
+	v => v.impact + " " + v.id + ": " + v.nodes.map(node => node.html).join(" ")).join("\n"))`
+
+const webPicturesInViewLoaded = `[...document.images].every(i => i.complete || i.getBoundingClientRect().top > innerHeight)`
+
+func (w webTour) check(name string) {
+	w.t.Helper()
+	w.Do(chromedp.Evaluate[chromedp.Void](w.axe))
+	folder := os.Getenv("IMG2WEB_TEST_SCREENSHOTS")
+	for i, look := range []struct {
+		width, height int64
+		scheme        string
+	}{{390, 844, "dark"}, {1280, 800, "light"}, {390, 844, "light"}, {1280, 800, "dark"}} {
+		// Colours do not depend on the size, so the first two looks find whatever the other two would.
+		if i >= 2 && folder == "" {
+			break
+		}
+		w.Emulate(look.width, look.height, look.scheme)
+		w.WaitFor(`document.getAnimations().some(a => a instanceof CSSTransition)`, "false")
+		label := fmt.Sprintf("%s-%d-%s", name, look.width, look.scheme)
+		if found := w.Eval(webViolations); found != "" {
+			w.t.Errorf("%s: axe-core found:\n%s", label, found)
+		}
+		if w.Eval(`document.documentElement.scrollWidth > innerWidth`) == "true" {
+			w.t.Errorf("%s scrolls sideways", label)
+		}
+		if folder != "" {
+			w.WaitFor(webPicturesInViewLoaded, "true")
+			testenv.Check(w.t, os.WriteFile(filepath.Join(folder, label+".png"), w.Screenshot(), 0o600))
+		}
+	}
+}
+
+func (w webTour) visit(name, path string) {
+	w.t.Helper()
+	w.Open(path)
+	w.check(name)
+}
+
+func TestWebDemoIsAccessibleOnEveryPage(t *testing.T) {
+	testenv.Slow(t)
+	demo := startWebDemo(t)
+	tour := webTour{Browser: testenv.NewBrowser(t, demo.URL), t: t, axe: testenv.AxeSource(t)}
+	pageOf := func(post testenv.Post) string { return "/@" + post.Login + "/" + post.ID }
+	own, others := demo.Get("/users/demo/posts").Posts()[0], demo.Get("/users/ridge-robot/posts").Posts()[1]
+
+	tour.visit("front", "/")
+	tour.visit("sign-up", "/app/sign-up")
+	tour.visit("not-found", "/@nobody")
+	tour.Open("/app/sign-in")
+	webSendCredentials(tour.Browser, "demo", "not the password")
+	tour.check("sign-in")
+	webSendCredentials(tour.Browser, "", demo.password)
+	tour.check("feed")
+	tour.visit("people", "/app/people")
+	tour.visit("profile", "/@ridge-robot")
+	tour.visit("followers", "/app/people/ridge-robot/followers")
+	tour.visit("post", pageOf(others))
+	tour.Open(pageOf(own) + "?done=saved")
+	tour.Click(".confirm summary")
+	tour.check("own-post")
+	tour.visit("edit", "/app"+own.Path()+"/edit")
+	tour.visit("settings", "/app/settings")
+	tour.visit("activity", "/app/admin")
+	tour.visit("compose", "/app/new")
+	webChoose(t, tour.Browser, ".dropzone input", demo.Get(own.Images[0].URL).Body, demo.Get(others.Images[0].URL).Body)
+	tour.check("compose-filled")
+
+	// The longest name that there can be must not break a layout.
+	webSignUp(tour.Browser, strings.Repeat("w", 64))
+	tour.check("empty-feed")
+	tour.visit("empty-profile", "/@"+strings.Repeat("w", 64))
+
+	testenv.Check(t, demo.Stop())
+	if left, err := os.ReadDir(demo.temporary); err != nil || len(left) > 0 {
+		t.Errorf("the demo left %v behind (error: %v)", left, err)
+	}
+}
