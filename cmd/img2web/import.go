@@ -1,7 +1,105 @@
 package main
 
-import "errors"
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"time"
 
-type importCommand struct{}
+	"github.com/schollz/progressbar/v3"
+	"golang.org/x/term"
 
-func (importCommand) Run() error { return errors.ErrUnsupported }
+	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/importer"
+	"github.com/img2web/img2web/internal/media"
+)
+
+type importCommand struct {
+	Sources []string `arg:"" name:"source" help:"A picture, a folder, a zip, an export, an s3:// or gs:// prefix, an http(s) URL, or a text file of such URLs."`
+
+	Login           loginArg      `required:"" placeholder:"LOGIN" help:"The account that gets the posts."`
+	DryRun          bool          `help:"Read and check everything, say what would be done, and change nothing."`
+	Downloads       int           `default:"32" help:"How many pictures are read at once."`
+	DownloadTimeout time.Duration `default:"5m" help:"How long one may take."`
+	siteFlags
+}
+
+const (
+	maxDownloads = 1024
+	// readMemoryShare is the part of --image-memory that a site keeps from its decoders: a quarter.
+	readMemoryShare = 4
+)
+
+func (c *importCommand) Validate() error {
+	if c.Downloads < 1 || c.Downloads > maxDownloads {
+		return fmt.Errorf("--downloads must be from 1 to %d", maxDownloads)
+	}
+	if c.DownloadTimeout <= 0 {
+		return errors.New("--download-timeout must be a duration such as 90s")
+	}
+	return nil
+}
+
+func (c *importCommand) Run(ctx context.Context, streams console) error {
+	return c.operate(ctx, streams, func(site *instance) error {
+		bar := newProgressBar(streams.err)
+		summary, err := importer.Run(ctx, importer.Config{
+			Store:         site.Store,
+			Users:         site.Accounts,
+			Posts:         site.Posts,
+			Subscriptions: site.Subscriptions,
+			OpenBucket:    media.OpenBucket,
+			Downloads:     c.Downloads,
+			Timeout:       c.DownloadTimeout,
+			Memory:        int64(c.ImageMemory) / readMemoryShare,
+			DryRun:        c.DryRun,
+			Progress:      bar.show,
+			Now:           time.Now,
+		}, blog.Login(c.Login), c.Sources)
+		bar.clear()
+		if summary != nil {
+			streams.printf("%s", summary)
+		}
+		switch {
+		case err != nil && ctx.Err() != nil:
+			return errors.New("interrupted; run the same command to go on")
+		case blog.CodeOf(err) == blog.UnknownLogin:
+			return fmt.Errorf("%w in %s; see img2web user add", err, c.describeStore())
+		case err == nil && len(summary.Failed) > 0:
+			return fmt.Errorf("%d failed; the rest is done, and running this again adds nothing twice", len(summary.Failed))
+		}
+		return err
+	})
+}
+
+// progressBar draws only on a terminal, from when the total is known. A failure to draw is no reason to stop.
+type progressBar struct {
+	terminal io.Writer
+	bar      *progressbar.ProgressBar
+}
+
+func newProgressBar(w io.Writer) *progressBar {
+	if file, ok := w.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
+		return &progressBar{terminal: w}
+	}
+	return &progressBar{}
+}
+
+func (p *progressBar) show(done, total int) {
+	if p.terminal == nil || total == 0 {
+		return
+	}
+	if p.bar == nil {
+		p.bar = progressbar.NewOptions(total, progressbar.OptionSetWriter(p.terminal), progressbar.OptionShowCount(),
+			progressbar.OptionSetRenderBlankState(true), progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
+	}
+	_ = p.bar.Set(done)
+}
+
+func (p *progressBar) clear() {
+	if p.bar != nil {
+		_ = p.bar.Clear()
+	}
+}

@@ -2,6 +2,7 @@ package export
 
 import (
 	"archive/zip"
+	"compress/flate"
 	"encoding/json"
 	"io"
 	"time"
@@ -13,7 +14,18 @@ type archive struct {
 	begun time.Time
 }
 
-func newArchive(w io.Writer) archive { return archive{Writer: zip.NewWriter(w), begun: time.Now().UTC()} }
+// newArchive compresses nothing: pictures already are compressed, and so no
+// export looks like a zip that expands without bound. Its files are in
+// deflate's framing all the same, which tells a streaming reader where each ends.
+func newArchive(w io.Writer) archive {
+	out := archive{Writer: zip.NewWriter(w), begun: time.Now().UTC()}
+	framer, _ := flate.NewWriter(nil, flate.NoCompression) // Only an unknown level fails.
+	out.RegisterCompressor(zip.Deflate, func(file io.Writer) (io.WriteCloser, error) {
+		framer.Reset(file)
+		return framer, nil
+	})
+	return out
+}
 
 func (a archive) addAccount(account Account) error { return a.addJSON(AccountFile, a.begun, account) }
 
@@ -44,13 +56,11 @@ func (a archive) addJSON(name string, modified time.Time, content any) error {
 // zipEpoch is the earliest time that a zip can hold.
 var zipEpoch = time.Date(1980, 1, 1, 0, 0, 0, 0, time.UTC)
 
-// create starts a file. Nothing is compressed: the pictures already are, and
-// an export can then never look like a zip that expands without bound.
 func (a archive) create(name string, modified time.Time) (io.Writer, error) {
 	if modified.Before(zipEpoch) {
 		modified = zipEpoch
 	}
-	header := &zip.FileHeader{Name: name, Method: zip.Store, Modified: modified}
+	header := &zip.FileHeader{Name: name, Method: zip.Deflate, Modified: modified}
 	header.SetMode(0o644)
 	return a.CreateHeader(header)
 }

@@ -1,0 +1,105 @@
+package importer
+
+import (
+	"context"
+	"errors"
+	"runtime"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/semaphore"
+
+	"github.com/img2web/img2web/internal/blog"
+)
+
+// extraPosters keep the decoders busy while others wait for the store. The
+// photo processor bounds the decodes themselves, by CPUs and by memory.
+const extraPosters = 4
+
+// pipeline takes items through two stages: read, and then post.
+type pipeline struct {
+	config Config
+	author blog.Login
+	ledger *ledger
+	memory *semaphore.Weighted
+}
+
+// job is an item on its way.
+type job struct {
+	*item
+	place int
+	// listedAt dates it if nothing else does. It is in the past, and keeps the listing's order.
+	listedAt time.Time
+
+	uploads  [][]byte
+	modified time.Time
+	// memory is its share of the pipeline's.
+	memory int64
+	// err is why it goes no further.
+	err error
+}
+
+func newPipeline(config Config, author blog.Login, posted *ledger) *pipeline {
+	return &pipeline{config: config, author: author, ledger: posted, memory: semaphore.NewWeighted(config.Memory)}
+}
+
+// run stops early when ctx ends or the site fails, and still counts each post that was made.
+func (p *pipeline) run(ctx context.Context, items []item, summary *Summary) error {
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	read := stage(ctx, p.queue(ctx, items), p.config.Downloads, p.read)
+	finished := stage(ctx, read, runtime.GOMAXPROCS(0)+extraPosters, p.post)
+
+	done := 0
+	p.config.Progress(done, len(items))
+	for j := range finished {
+		p.memory.Release(j.memory)
+		if _, fatal := errors.AsType[siteFailure](j.err); fatal {
+			stop(j.err)
+		}
+		// Once it is stopping, an error says nothing about the picture.
+		if j.err == nil || ctx.Err() == nil {
+			summary.record(j.place, j.name, j.err)
+			done++
+			p.config.Progress(done, len(items))
+		}
+	}
+	summary.NotReached = len(items) - done
+	return context.Cause(ctx)
+}
+
+func (p *pipeline) queue(ctx context.Context, items []item) <-chan *job {
+	jobs, begun := make(chan *job), p.config.Now()
+	go func() {
+		defer close(jobs)
+		for i := 0; i < len(items) && ctx.Err() == nil; i++ {
+			listedAt := begun.Add(time.Duration(i-len(items)) * time.Millisecond)
+			jobs <- &job{item: &items[i], place: i, listedAt: listedAt, err: items[i].verdict}
+		}
+	}()
+	return jobs
+}
+
+// stage does work on each job that has not failed, and passes every job on.
+func stage(ctx context.Context, in <-chan *job, workers int, work func(context.Context, *job) error) <-chan *job {
+	out := make(chan *job)
+	var running sync.WaitGroup
+	for range workers {
+		running.Go(func() {
+			for j := range in {
+				if j.err == nil {
+					j.err = ctx.Err()
+				}
+				if j.err == nil {
+					j.err = work(ctx, j)
+				}
+				out <- j
+			}
+		})
+	}
+	go func() {
+		running.Wait()
+		close(out)
+	}()
+	return out
+}

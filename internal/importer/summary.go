@@ -1,0 +1,90 @@
+package importer
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/img2web/img2web/internal/blog"
+)
+
+// Summary is what an import did or, in a dry run, would do.
+type Summary struct {
+	DryRun             bool
+	Posted, Subscribed int
+	// Skipped and Failed are in the order of the sources.
+	Skipped, Failed []Note
+	// NotReached counts the items that were left when the import stopped.
+	NotReached int
+}
+
+// Note names something that was left out, and says why.
+type Note struct {
+	Name, Reason string
+	place        int
+}
+
+func (s *Summary) record(place int, name string, outcome error) {
+	if outcome == nil {
+		s.Posted++
+		return
+	}
+	notes := &s.Failed
+	if _, skipped := errors.AsType[skip](outcome); skipped {
+		notes = &s.Skipped
+	}
+	// Items finish nearly in order, so this moves few.
+	at, _ := slices.BinarySearchFunc(*notes, place, func(note Note, place int) int { return cmp.Compare(note.place, place) })
+	*notes = slices.Insert(*notes, at, Note{Name: name, Reason: reason(outcome), place: place})
+}
+
+// String has a line for each note, with the failures last, and then the totals.
+func (s *Summary) String() string {
+	var text strings.Builder
+	for _, note := range s.Skipped {
+		fmt.Fprintf(&text, "skipped %s: %s\n", printable(note.Name), printable(note.Reason))
+	}
+	for _, note := range s.Failed {
+		fmt.Fprintf(&text, "failed  %s: %s\n", printable(note.Name), printable(note.Reason))
+	}
+	if s.DryRun {
+		text.WriteString("Dry run: nothing is changed.\n")
+	}
+	fmt.Fprintf(&text, "%d posted, %d skipped, %d failed", s.Posted, len(s.Skipped), len(s.Failed))
+	if s.NotReached > 0 {
+		fmt.Fprintf(&text, ", %d not reached", s.NotReached)
+	}
+	if s.Subscribed > 0 {
+		fmt.Fprintf(&text, ", %d subscribed to", s.Subscribed)
+	}
+	return text.String() + ".\n"
+}
+
+// reason leaves out a decoder's inner error, and a path that the note already names.
+func reason(err error) string {
+	if blog.CodeOf(err) == blog.DamagedImage {
+		return blog.MessageOf(err)
+	}
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		return failure.Err.Error()
+	}
+	return err.Error()
+}
+
+// printable quotes a text that could command a terminal, forge a line or reorder one.
+func printable(text string) string {
+	if utf8.ValidString(text) && !strings.ContainsFunc(text, isControl) {
+		return text
+	}
+	return strconv.Quote(text)
+}
+
+func isControl(r rune) bool {
+	return unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
+}
