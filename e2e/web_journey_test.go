@@ -120,6 +120,35 @@ func TestWebTwoPeoplePostSubscribeScrollAndLeave(t *testing.T) {
 	webWantQuietConsole(t, author, reader)
 }
 
+func TestWebNoticeCountsWhatWasPostedWhileItWasDisconnected(t *testing.T) {
+	testenv.Slow(t)
+	data := t.TempDir()
+	server, elsewhere := testenv.Serve(t, "--data", data), testenv.Serve(t, "--data", data, "--feed-cache", "off")
+	browser := testenv.NewBrowser(t, server.URL)
+	webSignUp(browser, "ada")
+	ada := server.SignIn("ada")
+	ada.Publish("heard")
+	browser.WaitFor(webText(".news"), "1 new post")
+
+	server.Kill()
+	ada.At(elsewhere.URL).Publish("missed")
+	server.Start()
+	browser.WaitFor(webText(".news"), "2 new posts")
+}
+
+func TestWebPostsAnIPhonesHEICThatTheBrowserCannotPreview(t *testing.T) {
+	testenv.Slow(t)
+	photo := testenv.SampleImage(t, "iphone-12mp.heic")
+	browser := testenv.NewBrowser(t, testenv.Serve(t, "--data", t.TempDir()).URL)
+	webSignUp(browser, "ada")
+	browser.Open("/app/new")
+	browser.Do(chromedp.SetUploadFiles(chromedp.CSS(".dropzone input"), []string{photo}))
+	browser.WaitFor(webText(".attachment .meta"), "iphone-12mp.heic")
+	browser.Click(".composer button.primary")
+	browser.WaitFor(`(i => (i.naturalHeight / i.naturalWidth).toFixed(2))(document.querySelector(".gallery img:not(.blur)"))`, "1.33")
+	webWantQuietConsole(t, browser)
+}
+
 func TestWebWorksWithoutScripts(t *testing.T) {
 	testenv.Slow(t)
 	server := testenv.Serve(t, "--data", t.TempDir())

@@ -2,6 +2,7 @@ package e2e_test
 
 import (
 	"fmt"
+	"net/http"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -46,7 +47,10 @@ type webTour struct {
 const webViolations = `axe.run({resultTypes: ["violations"]}).then(found => found.violations.map(
 	v => v.impact + " " + v.id + ": " + v.nodes.map(node => node.html).join(" ")).join("\n"))`
 
-const webPicturesInViewLoaded = `[...document.images].every(i => i.complete || i.getBoundingClientRect().top > innerHeight)`
+const webPicturesInViewLoaded = `[...document.images].every(i => i.complete || i.getBoundingClientRect().top > innerHeight || i.getBoundingClientRect().bottom < 0)`
+
+const webLayoutShifts = `(o => (o.observe({type: "layout-shift", buffered: true}), o.takeRecords()))(new PerformanceObserver(() => {}))
+	.flatMap(shift => shift.sources.map(source => source.node?.outerHTML?.slice(0, 80)))`
 
 func (w webTour) check(name string) {
 	w.t.Helper()
@@ -79,10 +83,14 @@ func (w webTour) check(name string) {
 func (w webTour) visit(name, path string) {
 	w.t.Helper()
 	w.Open(path)
+	w.WaitFor(webPicturesInViewLoaded, "true")
+	if shifted := w.Eval(webLayoutShifts); shifted != "" {
+		w.t.Errorf("as %s loaded, these moved: %s", name, shifted)
+	}
 	w.check(name)
 }
 
-func TestWebDemoIsAccessibleOnEveryPage(t *testing.T) {
+func TestWebDemoIsAccessibleAndSteadyOnEveryPage(t *testing.T) {
 	testenv.Slow(t)
 	demo := startWebDemo(t)
 	tour := webTour{Browser: testenv.NewBrowser(t, demo.URL), t: t, axe: testenv.AxeSource(t)}
@@ -96,7 +104,13 @@ func TestWebDemoIsAccessibleOnEveryPage(t *testing.T) {
 	webSendCredentials(tour.Browser, "demo", "not the password")
 	tour.check("sign-in")
 	webSendCredentials(tour.Browser, "", demo.password)
-	tour.check("feed")
+	tour.visit("feed", "/")
+	var session struct{ Token string }
+	demo.Do(http.MethodPost, "/login", "login", "tide-machine", "password", demo.password).Want(http.StatusOK).Decode(&session)
+	demo.With("Authorization", "Bearer "+session.Token).Upload(demo.Get(own.Images[0].URL).Body).Want(http.StatusOK)
+	tour.WaitFor(webText(".news"), "1 new post")
+	tour.Eval(`document.querySelector(".post:has(.of-3)").scrollIntoView()`)
+	tour.check("feed-notice")
 	tour.visit("people", "/app/people")
 	tour.visit("profile", "/@ridge-robot")
 	tour.visit("followers", "/app/people/ridge-robot/followers")
@@ -106,6 +120,10 @@ func TestWebDemoIsAccessibleOnEveryPage(t *testing.T) {
 	tour.check("own-post")
 	tour.visit("edit", "/app"+own.Path()+"/edit")
 	tour.visit("settings", "/app/settings")
+	tour.Open("/app/people/orbit-bot/subscriptions")
+	tour.Click(".confirm summary")
+	tour.Follow(".confirm button")
+	tour.check("suspended")
 	tour.visit("activity", "/app/admin")
 	tour.visit("compose", "/app/new")
 	webChoose(t, tour.Browser, ".dropzone input", demo.Get(own.Images[0].URL).Body, demo.Get(others.Images[0].URL).Body)

@@ -23,7 +23,7 @@ var cast = []member{
 		login: "ridge-robot", name: "Ridge Robot", reads: []blog.Login{"tide-machine", "orbit-bot"},
 		bio: "A made-up robot that has never seen a mountain, and draws them anyway.",
 		posts: []sketch{
-			captioned("Six ridges, and the sun on its way down.\nNot one of them exists.", drawing{ridges, ember, 3}),
+			captioned("Six ridges and a setting sun.\nNot one of them exists.", drawing{ridges, ember, 3}),
 			captioned("The same range at three times of day.", drawing{ridges, peach, 11}, drawing{ridges, glacier, 11}, drawing{ridges, midnight, 11}),
 			captioned("Fog is only a colour mixed with another colour.", drawing{ridges, moss, 5}),
 			captioned("Thin air.", drawing{ridges, glacier, 8}),

@@ -54,8 +54,13 @@ func (h *handler) fail(w http.ResponseWriter, r *request.Request, err error) {
 		shown.Problem = "You are signed out, so nothing was changed. Sign in, then try again."
 	}
 	status := request.StatusOf(err)
-	if code == blog.UnknownLogin {
-		status = http.StatusNotFound // 434 is the API's own.
+	switch status {
+	case request.StatusUnknownLogin:
+		status = http.StatusNotFound
+	case http.StatusUnauthorized:
+		w.Header().Set("WWW-Authenticate", "Bearer")
+	case http.StatusServiceUnavailable:
+		w.Header().Set("Retry-After", "1")
 	}
 	if err := h.render(w, r, status, shown); err != nil {
 		request.WriteProblem(w, err)

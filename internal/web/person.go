@@ -2,7 +2,7 @@ package web
 
 import (
 	"cmp"
-	"hash/crc32"
+	"crypto/sha256"
 	"net/url"
 	"strings"
 	"unicode"
@@ -35,6 +35,6 @@ func (p person) Initial() string {
 	return "@"
 }
 
-func (p person) Tint() uint32 { return crc32.ChecksumIEEE([]byte(p.Login)) % avatarTints }
+func (p person) Tint() byte { return sha256.Sum256([]byte(p.Login))[0] % avatarTints }
 
 func profilePath(login blog.Login) string { return "/@" + url.PathEscape(string(login)) }

@@ -24,6 +24,9 @@ type picture struct {
 	Label string
 }
 
+// IsUpright means that at a column's full width the picture would not fit on a desktop's screen.
+func (p picture) IsUpright() bool { return p.Full.Height > p.Full.Width }
+
 // Srcset offers the thumbnail only for a JPEG. Any other format may be an
 // animation, whose thumbnail is a still.
 func (p picture) Srcset() template.Srcset {

@@ -63,7 +63,8 @@ func (h *handler) profilePage(r *request.Request) (page, error) {
 	return shown, nil
 }
 
-// linkedPage is a profile's tab for one of its lists of people.
+// linkedPage is a profile's tab for one of its lists of people. It leaves out
+// the owner, who subscribes to themselves only to see their own posts.
 func (h *handler) linkedPage(tab string, list func(ctx context.Context, owner, after blog.Login) iter.Seq2[blog.User, error]) func(*request.Request) (page, error) {
 	return func(r *request.Request) (page, error) {
 		owner, err := h.pathContact(r)
@@ -71,9 +72,19 @@ func (h *handler) linkedPage(tab string, list func(ctx context.Context, owner, a
 			return page{}, err
 		}
 		people, err := h.listPeople(r, func(ctx context.Context, after blog.Login) iter.Seq2[blog.User, error] {
-			return list(ctx, owner.Login, after)
+			return without(owner.Login, list(ctx, owner.Login, after))
 		})
 		return profile{Owner: owner, Tab: tab, People: people}.page(tab + " of " + owner.Name()), err
+	}
+}
+
+func without(login blog.Login, users iter.Seq2[blog.User, error]) iter.Seq2[blog.User, error] {
+	return func(yield func(blog.User, error) bool) {
+		for user, err := range users {
+			if user.Login != login && !yield(user, err) {
+				return
+			}
+		}
 	}
 }
 

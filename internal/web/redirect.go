@@ -44,13 +44,17 @@ func goNext(w http.ResponseWriter, r *request.Request) error {
 }
 
 // localPath returns target if it is a path on this site, and else the home page.
-// To a browser, a backslash is a slash, and a second slash starts another host.
+// It checks the form that is sent: there a backslash, which browsers read as a
+// slash, is escaped, but a %2F may have become the second slash that starts a host.
 func localPath(target string) string {
 	parsed, err := url.Parse(target)
-	if err != nil || !strings.HasPrefix(target, "/") || strings.HasPrefix(target, "//") || strings.Contains(target, `\`) {
+	if err != nil {
 		return "/"
 	}
-	return parsed.String()
+	if path := parsed.String(); strings.HasPrefix(path, "/") && !strings.HasPrefix(path, "//") {
+		return path
+	}
+	return "/"
 }
 
 // here is the page that the person is on, or on their way to.

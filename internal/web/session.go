@@ -84,7 +84,11 @@ func (h *handler) admit(w http.ResponseWriter, r *request.Request) error {
 	if err != nil {
 		return err
 	}
-	if _, err := h.Accounts.Admit(r.Context(), login); err != nil {
+	_, err = h.Accounts.Admit(r.Context(), login)
+	if blog.CodeOf(err) == blog.LoginTaken {
+		return blog.Errorf(blog.Forbidden, "the account %q was deleted, and its login cannot be used again", login)
+	}
+	if err != nil {
 		return err
 	}
 	return h.welcome(w, r, login)

@@ -4,6 +4,10 @@ const doubleClickMs = 2_000;
 
 /** Swaps a subscribe button for its opposite, so that the reader keeps their place in a list. */
 export function subscribeInPlace() {
+  // The second half of a double click would land on the opposite button.
+  document.addEventListener("click", (event) => {
+    if (event.detail > 1 && event.target instanceof Element && event.target.closest(".subscribe")) event.preventDefault();
+  });
   document.addEventListener("submit", async (event) => {
     const { target: form, submitter: pressed } = event;
     if (!(form instanceof HTMLFormElement && form.matches(".subscribe") && pressed instanceof HTMLButtonElement)) return;

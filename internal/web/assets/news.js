@@ -5,7 +5,7 @@ import { find } from "./dom.js";
 // The server lists no more than a page of missed posts, so a larger count could be wrong.
 const mostCounted = 9;
 const firstRetryMs = 2_000;
-const longestRetryMs = 120_000;
+const longestRetryMs = 30_000;
 
 /**
  * Shows how many posts have arrived since the feed was drawn.
