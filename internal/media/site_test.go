@@ -37,14 +37,16 @@ func siteOn(t *testing.T, database store.Store, config media.Config) *testSite {
 // with is the same site, restarted with other flags.
 func (s *testSite) with(config media.Config) *testSite { return siteOn(s.t, s.Store, config) }
 
-func location(t *testing.T, typed string) media.Location {
+func location(t testing.TB, typed string) media.Location {
 	t.Helper()
 	parsed, err := media.ParseLocation(typed)
 	testenv.Check(t, err)
 	return parsed
 }
 
-func newFolder(t *testing.T) string { return "file://" + filepath.Join(t.TempDir(), "new", "фото #1") }
+func newFolder(t *testing.T) string {
+	return "file://" + filepath.Join(t.TempDir(), "new", "фото #1")
+}
 
 func tomorrow() time.Time { return time.Now().Add(media.Grace) }
 

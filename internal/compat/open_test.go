@@ -1,0 +1,110 @@
+package compat
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/img2web/img2web/internal/backup"
+	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/media"
+	"github.com/img2web/img2web/internal/site"
+	"github.com/img2web/img2web/internal/store"
+	"github.com/img2web/img2web/internal/store/cassandra"
+	"github.com/img2web/img2web/internal/testenv"
+)
+
+// format writes the sample site into a folder of fixtures, and checks one that any release wrote.
+type format struct {
+	name        string
+	write, open func(t *testing.T, dir string)
+}
+
+// formats are written in order: the backup and the media folder come from the embedded store.
+var formats = []format{
+	{"embedded", writeEmbedded, openEmbedded},
+	{"backup", writeBackup, openBackup},
+	{"media", writeMedia, openMedia},
+	{"cassandra", writeCassandra, openCassandra},
+}
+
+func TestEarlierReleases(t *testing.T) {
+	releases, err := os.ReadDir("testdata")
+	testenv.Check(t, err)
+	for _, release := range releases {
+		for _, format := range formats {
+			t.Run(release.Name()+"/"+format.name, func(t *testing.T) { format.open(t, filepath.Join("testdata", release.Name())) })
+		}
+	}
+}
+
+// copyOf keeps a fixture from being changed by opening it.
+func copyOf(t *testing.T, dir, name string) string {
+	copied := t.TempDir()
+	testenv.Check(t, os.CopyFS(copied, os.DirFS(filepath.Join(dir, name))))
+	return copied
+}
+
+func embeddedIn(t *testing.T, dir string) store.Store {
+	return testenv.OpenSQLite(t, copyOf(t, dir, "embedded"))
+}
+
+func wantSignedIn(t *testing.T, database store.Store, tokenFile string) {
+	user, err := siteOn(database).Accounts.Authenticate(t.Context(), strings.TrimSpace(string(testenv.ReadFile(t, tokenFile))))
+	testenv.Check(t, err)
+	wantEqual(t, "the token's user", user.Login, "ada")
+}
+
+func openEmbedded(t *testing.T, dir string) {
+	database := embeddedIn(t, dir)
+	wantSample(t, database)
+	wantSignedIn(t, database, filepath.Join(dir, "embedded.token"))
+}
+
+func openCassandra(t *testing.T, dir string) {
+	config := testenv.UnusedKeyspace(t)
+	testenv.ChangeSchema(t, func() {
+		cqlsh(t, config, "CREATE KEYSPACE "+config.Keyspace+" WITH replication = {'class': 'NetworkTopologyStrategy', 'replication_factor': 1};\n"+
+			"USE "+config.Keyspace+";\n"+string(testenv.ReadFile(t, filepath.Join(dir, "cassandra.cql"))))
+		_, err := cassandra.Migrate(t.Context(), config, 0)
+		testenv.Check(t, err)
+	})
+	database := testenv.OpenCassandra(t, config)
+	wantSample(t, database)
+	wantSignedIn(t, database, filepath.Join(dir, "cassandra.token"))
+}
+
+func partsOf(s *site.Site) backup.Site {
+	return backup.Site{Store: s.Store, Posts: s.Posts, Notices: s.Notices}
+}
+
+func openBackup(t *testing.T, dir string) {
+	archive, err := backup.Open(t.Context(), filepath.Join(dir, "site.backup"))
+	testenv.Check(t, err)
+	defer archive.Close()
+	database := testenv.OpenSQLite(t, t.TempDir())
+	result, err := archive.Restore(t.Context(), partsOf(siteOn(database)), false)
+	testenv.Check(t, err)
+	wantEqual(t, "restored", result, backup.Result{Added: backup.Tally{Users: 3, Subscriptions: 3, Posts: 3, Bytes: 138}})
+	wantSample(t, database)
+}
+
+func storesAt(t *testing.T, database store.Store, folder string) *media.Stores {
+	location, err := media.ParseLocation("file://" + folder)
+	testenv.Check(t, err)
+	return media.New(media.Config{Database: database, Primary: location})
+}
+
+func openMedia(t *testing.T, dir string) {
+	database, folder := embeddedIn(t, dir), copyOf(t, dir, "media")
+	for _, post := range []blog.Post{pair, tie} {
+		post.Media = "file://" + folder
+		wantFiles(t, siteOn(database), post)
+	}
+	// The stored posts say that their bytes are in the database, so a sweep that knows these names takes them all.
+	swept, err := storesAt(t, database, folder).Sweep(t.Context(), media.Sweep{Before: time.Now().Add(time.Hour), DryRun: true})
+	testenv.Check(t, err)
+	wantEqual(t, "swept", swept, []media.Swept{{Store: "file://" + folder, Objects: 6, Bytes: 107}})
+}

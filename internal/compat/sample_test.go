@@ -1,0 +1,143 @@
+package compat
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/img2web/img2web/internal/account"
+	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/site"
+	"github.com/img2web/img2web/internal/site/sitetest"
+	"github.com/img2web/img2web/internal/store"
+	"github.com/img2web/img2web/internal/testenv"
+)
+
+// longAgo precedes every fixture, so that no stored token has expired.
+var longAgo = time.Date(2020, 1, 1, 0, 0, 0, 0, time.UTC)
+
+func siteOn(database store.Store) *site.Site {
+	return site.New(sitetest.Alone(database), site.Options{Now: func() time.Time { return longAgo }})
+}
+
+func id(text string) blog.PostID {
+	parsed, err := blog.ParsePostID(text)
+	if err != nil {
+		panic(err)
+	}
+	return parsed
+}
+
+var (
+	pair = blog.Post{Author: "ada", ID: id("c232ab00-9414-11ec-b3c8-9f6bdeced846"), Caption: "Two at dawn 🌅\n'so' \"<b>\"", Media: "db", Images: []blog.Image{
+		{Full: blog.Format{ContentType: "image/jpeg", Width: 2048, Height: 1536, Bytes: 13}, Thumbnail: blog.Format{ContentType: "image/webp", Width: 640, Height: 480, Bytes: 18}, Alt: "A harbour", BlurHash: "LEHV6nWB2yk8pyo0adR*.7kCMdnj"},
+		{Full: blog.Format{ContentType: "image/png", Width: 30, Height: 40, Bytes: 13}, Thumbnail: blog.Format{ContentType: "image/gif", Width: 3, Height: 4, Bytes: 18}, BlurHash: "L6PZfSi_.AyE_3t7t7R**0o#DgR4"},
+	}}
+	// tie is as old as pair, and is the newer only if the rest of an id is read as signed bytes.
+	tie = blog.Post{Author: "мария", ID: id("c232ab00-9414-11ec-b348-9f6bdeced846"), Caption: "Привет", Media: "db", Images: []blog.Image{
+		{Full: blog.Format{ContentType: "image/png", Width: 1, Height: 2, Bytes: 20}, Thumbnail: blog.Format{ContentType: "image/png", Width: 1, Height: 2, Bytes: 25}, BlurHash: "00TI:j"},
+	}}
+	hidden  = blog.Post{Author: "sam", ID: id("5e8a4000-0b1d-11ee-8000-010203040506"), Media: "db", Images: pair.Images[1:]}
+	remains = blog.Post{Author: "ada", ID: id("7b1c8000-a8a0-11ee-8000-010203040506"), Media: "db", Deleted: true}
+)
+
+// filesOf gives each file bytes that name it, and that a conversion to text would spoil.
+func filesOf(post blog.Post) (files []blog.File) {
+	for _, file := range post.FileIDs() {
+		files = append(files, blog.File{FileID: file, Data: fmt.Appendf(nil, "%s %d %s\x00\xff\n", post.Author, file.Position, file.Rendition)})
+	}
+	return files
+}
+
+// fill makes the sample site with this release's code, and returns a token of ada's.
+func fill(t *testing.T, s *site.Site) (token string) {
+	ctx := t.Context()
+	token, err := s.Accounts.SignUp(ctx, "ada", "correct horse")
+	testenv.Check(t, err)
+	for _, login := range []blog.Login{"мария", "sam", "gone"} {
+		_, err := s.Accounts.AddWithoutPassword(ctx, login)
+		testenv.Check(t, err)
+	}
+	_, err = s.Accounts.EditProfile(ctx, blog.User{Login: "ada"}, "ada", account.ProfileEdit{DisplayName: new("Ada L."), Bio: new("Counts things.")})
+	testenv.Check(t, err)
+	for _, author := range []blog.Login{"ada", "мария", "sam", "gone"} {
+		testenv.Check(t, s.Store.Subscribe(ctx, "ada", author))
+	}
+	regretted := remains
+	regretted.Deleted, regretted.Images = false, pair.Images
+	for _, post := range []blog.Post{pair, tie, hidden, regretted} {
+		testenv.Check(t, s.Posts.Insert(ctx, &post, filesOf(post)))
+	}
+	testenv.Check(t, s.Posts.Delete(ctx, blog.Operator, "ada", remains.ID))
+	testenv.Check(t, s.Accounts.SetAdmin(ctx, "ada", true))
+	testenv.Check(t, s.Accounts.SetSuspended(ctx, blog.Operator, "sam", true))
+	testenv.Check(t, s.Accounts.Delete(ctx, blog.Operator, "gone"))
+	return token
+}
+
+// wantSample checks that a store holds the sample site, and still takes writes as it should.
+func wantSample(t *testing.T, database store.Store) {
+	ctx, s := t.Context(), siteOn(database)
+	wantUsers(t, s)
+	// As a repeated import would, which must not revive the post.
+	revived := remains
+	revived.Deleted, revived.Images = false, pair.Images
+	testenv.Check(t, s.Posts.Insert(ctx, &revived, filesOf(revived)))
+	for _, want := range []blog.Post{pair, tie, hidden, remains} {
+		got, _, err := database.Post(ctx, want.Author, want.ID)
+		testenv.Check(t, err)
+		wantEqual(t, "post", got, want)
+		wantFiles(t, s, want)
+	}
+	feed, err := s.Feed.Home(ctx, "ada", blog.PageQuery{Limit: 10})
+	testenv.Check(t, err)
+	wantEqual(t, "ada's feed", feed.Posts, []*blog.Post{&tie, &pair})
+	wantEqual(t, "the date", pair.ID.Time(), time.Date(2022, 2, 22, 19, 22, 22, 0, time.UTC))
+
+	_, err = s.Posts.Edit(ctx, blog.User{Login: "ada"}, "ada", pair.ID, blog.Edit{Caption: new("edited")})
+	testenv.Check(t, err)
+	edited, err := s.Posts.Get(ctx, "ada", pair.ID)
+	testenv.Check(t, err)
+	wantEqual(t, "the edited caption", edited.Caption, "edited")
+}
+
+func wantUsers(t *testing.T, s *site.Site) {
+	ctx := t.Context()
+	for _, want := range []blog.User{
+		{Login: "ada", Standing: "active", DisplayName: "Ada L.", Bio: "Counts things.", Admin: true},
+		{Login: "мария", Standing: "active"},
+		{Login: "sam", Standing: "suspended"},
+		{Login: "gone", Standing: "deleted"},
+	} {
+		got, err := s.Store.User(ctx, want.Login)
+		testenv.Check(t, err)
+		got.PasswordHash, got.TokenGeneration, got.Revision = "", 0, 0
+		wantEqual(t, "user", got, want)
+	}
+	testenv.Check(t, s.Accounts.ConfirmPassword(ctx, "ada", "correct horse"))
+	wantEqual(t, "another password", blog.CodeOf(s.Accounts.ConfirmPassword(ctx, "ada", "correct house")), blog.WrongPassword)
+	reads, err := s.Store.Subscriptions(ctx, "ada", "", 10)
+	testenv.Check(t, err)
+	wantEqual(t, "subscriptions", reads, []blog.Login{"ada", "sam", "мария"})
+	readers, err := s.Store.Followers(ctx, "мария", "", 10)
+	testenv.Check(t, err)
+	wantEqual(t, "followers", readers, []blog.Login{"ada"})
+}
+
+func wantFiles(t *testing.T, s *site.Site, post blog.Post) {
+	t.Helper()
+	for _, want := range filesOf(post) {
+		got, err := s.Posts.File(t.Context(), &post, want.FileID)
+		testenv.Check(t, err)
+		wantEqual(t, post.Path(want.FileID), got, want.Data)
+	}
+}
+
+func wantEqual[T any](t *testing.T, what string, got, want T) {
+	t.Helper()
+	if diff := cmp.Diff(want, got, cmp.Transformer("id", blog.PostID.String)); diff != "" {
+		t.Errorf("%s (-want +got):\n%s", what, diff)
+	}
+}

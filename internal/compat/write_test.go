@@ -1,0 +1,116 @@
+package compat
+
+import (
+	"cmp"
+	"flag"
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	schema "github.com/img2web/img2web/cassandra"
+	"github.com/img2web/img2web/internal/backup"
+	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/site"
+	"github.com/img2web/img2web/internal/site/sitetest"
+	"github.com/img2web/img2web/internal/store/cassandra"
+	"github.com/img2web/img2web/internal/store/sqlite"
+	"github.com/img2web/img2web/internal/testenv"
+)
+
+var keep = flag.String("keep", "", "a new folder in which to keep this release's fixtures")
+
+// TestThisRelease keeps the code that writes fixtures working until it is next needed.
+func TestThisRelease(t *testing.T) {
+	dir := t.TempDir()
+	for _, format := range formats {
+		t.Run(format.name, func(t *testing.T) {
+			format.write(t, dir)
+			format.open(t, dir)
+		})
+	}
+	if *keep != "" && !t.Failed() {
+		testenv.Check(t, os.CopyFS(*keep, os.DirFS(dir)))
+	}
+}
+
+func writeText(t *testing.T, dir, name, text string) {
+	testenv.Check(t, os.WriteFile(filepath.Join(dir, name), []byte(text+"\n"), 0o600))
+}
+
+func writeEmbedded(t *testing.T, dir string) {
+	database, err := sqlite.Open(t.Context(), filepath.Join(dir, "embedded"))
+	testenv.Check(t, err)
+	writeText(t, dir, "embedded.token", fill(t, site.New(sitetest.Alone(database), site.Options{})))
+	testenv.Check(t, database.Close())
+}
+
+func writeBackup(t *testing.T, dir string) {
+	_, err := backup.Save(t.Context(), partsOf(siteOn(embeddedIn(t, dir))), filepath.Join(dir, "site.backup"))
+	testenv.Check(t, err)
+}
+
+func writeMedia(t *testing.T, dir string) {
+	stores := storesAt(t, embeddedIn(t, dir), filepath.Join(dir, "media"))
+	for _, post := range []blog.Post{pair, tie} {
+		_, err := stores.Put(t.Context(), &post, filesOf(post))
+		testenv.Check(t, err)
+	}
+}
+
+var (
+	definition = regexp.MustCompile(`(?s)CREATE (TABLE|TYPE) IF NOT EXISTS (\w+).*?;`)
+	comment    = regexp.MustCompile(` *--.*`)
+	jsonRow    = regexp.MustCompile(`\{.*\}`)
+	writeTime  = regexp.MustCompile(`^\{"at": (\d+), (.*)$`)
+)
+
+// timedTables are selected with a row's write time, on which repeats, edits and deletions depend.
+var timedTables = map[string]string{
+	"images":     "writetime(deleted) AS at, login, ts, caption, alts, pictures, media, deleted",
+	"image_data": "writetime(data) AS at, login, ts, position, rendition, data",
+}
+
+// writeCassandra writes the schema, and the rows as the store left them.
+func writeCassandra(t *testing.T, dir string) {
+	config := testenv.Keyspace(t)
+	writeText(t, dir, "cassandra.token", fill(t, site.New(sitetest.Alone(testenv.OpenCassandra(t, config)), site.Options{})))
+	var statements []string
+	query := "USE " + config.Keyspace + ";\n"
+	var tables []string
+	for _, defined := range definition.FindAllStringSubmatch(comment.ReplaceAllString(schema.Schema, ""), -1) {
+		statements = append(statements, defined[0])
+		if defined[1] == "TABLE" {
+			tables = append(tables, defined[2])
+			query += "SELECT JSON " + cmp.Or(timedTables[defined[2]], "*") + " FROM " + defined[2] + ";\n"
+		}
+	}
+	for i, result := range strings.Split(cqlsh(t, config, query), "[json]")[1:] {
+		for _, row := range jsonRow.FindAllString(result, -1) {
+			// cqlsh doubles the backslashes of what it shows.
+			row, using := strings.NewReplacer(`\\`, `\`, "'", "''").Replace(row), ""
+			if timed := writeTime.FindStringSubmatch(row); timed != nil {
+				row, using = "{"+timed[2], " USING TIMESTAMP "+timed[1]
+			}
+			statements = append(statements, "INSERT INTO "+tables[i]+" JSON '"+row+"'"+using+";")
+		}
+	}
+	writeText(t, dir, "cassandra.cql", strings.Join(statements, "\n"))
+}
+
+func cqlsh(t *testing.T, config cassandra.Config, script string) string {
+	host, port, err := net.SplitHostPort(config.Hosts[0])
+	testenv.Check(t, err)
+	dir := t.TempDir()
+	writeText(t, dir, "script.cql", script)
+	command := exec.CommandContext(t.Context(), testenv.Tool(t, "cqlsh"),
+		"--encoding=utf-8", "--connect-timeout=60", "--request-timeout=60", "--file", filepath.Join(dir, "script.cql"), host, port)
+	output, err := command.CombinedOutput()
+	if err != nil {
+		t.Fatalf("cqlsh: %v\n%s", err, output)
+	}
+	return string(output)
+}
