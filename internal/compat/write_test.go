@@ -78,17 +78,16 @@ var timedTables = map[string]string{
 func writeCassandra(t *testing.T, dir string) {
 	config := testenv.Keyspace(t)
 	writeText(t, dir, "cassandra.token", fill(t, site.New(sitetest.Alone(testenv.OpenCassandra(t, config)), site.Options{})))
-	var statements []string
-	query := "USE " + config.Keyspace + ";\n"
-	var tables []string
+	var statements, tables []string
+	queries := []string{"USE " + config.Keyspace + ";"}
 	for _, defined := range definition.FindAllStringSubmatch(comment.ReplaceAllString(schema.Schema, ""), -1) {
 		statements = append(statements, defined[0])
 		if defined[1] == "TABLE" {
 			tables = append(tables, defined[2])
-			query += "SELECT JSON " + cmp.Or(timedTables[defined[2]], "*") + " FROM " + defined[2] + ";\n"
+			queries = append(queries, "SELECT JSON "+cmp.Or(timedTables[defined[2]], "*")+" FROM "+defined[2]+";")
 		}
 	}
-	for i, result := range strings.Split(cqlsh(t, config, query), "[json]")[1:] {
+	for i, result := range strings.Split(cqlsh(t, config, strings.Join(queries, "\n")), "[json]")[1:] {
 		for _, row := range jsonRow.FindAllString(result, -1) {
 			// cqlsh doubles the backslashes of what it shows.
 			row, using := strings.NewReplacer(`\\`, `\`, "'", "''").Replace(row), ""

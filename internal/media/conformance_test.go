@@ -2,6 +2,7 @@ package media_test
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"slices"
 	"strings"
@@ -157,7 +158,7 @@ func keys(t *testing.T, url string) (keys []string) {
 	defer bucket.Close()
 	for objects := bucket.List(nil); ; {
 		object, err := objects.Next(t.Context())
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			slices.Sort(keys)
 			return keys
 		}

@@ -4,12 +4,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"sync"
 	"time"
 
 	"gocloud.dev/blob"
 	"gocloud.dev/gcerrors"
+
+	"github.com/img2web/img2web/internal/blog"
 )
 
 // slowestRate, in bytes a second, gives a large transfer more time.
@@ -89,9 +92,20 @@ func (s *shelf) write(ctx context.Context, key, contentType string, data []byte)
 	return err
 }
 
+// read allocates the object's size once, where ReadAll would take twice that.
 func (s *shelf) read(ctx context.Context, key string, bytes int) ([]byte, error) {
 	return call(ctx, s, bytes, func(ctx context.Context, objects *blob.Bucket) ([]byte, error) {
-		return objects.ReadAll(ctx, key)
+		reader, err := objects.NewReader(ctx, key, nil)
+		if err != nil {
+			return nil, err
+		}
+		defer reader.Close()
+		if reader.Size() < 0 || reader.Size() > blog.MaxPostBytes {
+			return nil, fmt.Errorf("%s has an impossible size, %d bytes", key, reader.Size())
+		}
+		data := make([]byte, reader.Size())
+		_, err = io.ReadFull(reader, data)
+		return data, err
 	})
 }
 
