@@ -13,5 +13,6 @@ func (h *handler) export(w http.ResponseWriter, r *request.Request) error {
 	if r.Method == http.MethodHead {
 		return nil
 	}
+	defer request.Observe(w).YieldWhen(h.Posts.IsCrowded)()
 	return h.Exports.Write(r.Context(), w, r.Caller)
 }

@@ -74,6 +74,7 @@ func writePosts(w http.ResponseWriter, posts []*blog.Post) error {
 const base64Chunk = 48 << 10
 
 func (h *handler) streamWithImages(w http.ResponseWriter, r *request.Request, posts []*blog.Post) error {
+	defer request.Observe(w).YieldWhen(h.Posts.IsCrowded)()
 	array := arrayStream{w: w}
 	var encoded []byte
 	err := h.Posts.SendFirstImages(r.Context(), posts, func(post *blog.Post, image []byte) error {

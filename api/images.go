@@ -41,6 +41,7 @@ func (h *handler) image(rendition blog.Rendition) func(http.ResponseWriter, *req
 			serve(nil)
 			return nil
 		}
+		defer request.Observe(w).YieldWhen(h.Posts.IsCrowded)()
 		return h.Posts.Send(r.Context(), post, file, serve)
 	}
 }

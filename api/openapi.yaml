@@ -1,0 +1,726 @@
+openapi: 3.0.3
+info:
+  title: img2web
+  version: "1"
+  license: { name: Apache-2.0 }
+  description: |
+    An image microblog: post pictures, subscribe to people, page through a feed.
+
+    Parameters mean the same in the query string, a urlencoded form, a multipart
+    form or a JSON object. Query and body disagreeing is 400.
+
+    With `--auth password` the caller is a bearer token's user. With `--auth gateway`
+    it is the `X-Forwarded-User` header, or else the `login` parameter. With
+    `--visibility members` the public routes need a caller too.
+servers: [{ url: / }]
+security: [{ token: [] }, { gateway: [] }]
+
+paths:
+  /feed:
+    get:
+      operationId: getFeed
+      summary: The posts of everyone the caller subscribes to, newest first
+      parameters:
+        - $ref: "#/components/parameters/caller"
+        - $ref: "#/components/parameters/pageLimit"
+        - $ref: "#/components/parameters/pageNumber"
+        - $ref: "#/components/parameters/before"
+        - $ref: "#/components/parameters/after"
+        - name: images
+          in: query
+          description: "`links` leaves `image_binary_format` out."
+          schema: { type: string, enum: [inline, links], default: inline }
+      responses:
+        "200": { $ref: "#/components/responses/Posts" }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+
+  /post:
+    post:
+      operationId: createPost
+      summary: Post 1 to 4 images
+      parameters:
+        - $ref: "#/components/parameters/caller"
+        - name: Idempotency-Key
+          in: header
+          description: Holds for an hour. A retry gets the same post, other content 409.
+          schema: { type: string, maxLength: 255 }
+      requestBody:
+        required: true
+        content:
+          multipart/form-data:
+            schema:
+              type: object
+              required: [image_binary_format]
+              properties:
+                image_binary_format: { type: array, minItems: 1, maxItems: 4, items: { type: string, format: binary } }
+                caption: { $ref: "#/components/schemas/Text" }
+                alt: { $ref: "#/components/schemas/Alts" }
+          application/json:
+            schema: { $ref: "#/components/schemas/Draft" }
+          application/x-www-form-urlencoded:
+            schema: { $ref: "#/components/schemas/Draft" }
+          application/octet-stream:
+            schema: { type: string, format: binary, description: One image; any `image/*` type works too. Other parameters go in the query. }
+      responses:
+        "200": { $ref: "#/components/responses/Post" }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "409": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "422": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+
+  /subscribe:
+    post:
+      operationId: subscribe
+      summary: Subscribe the caller to a user. Repeating it is harmless.
+      requestBody: { $ref: "#/components/requestBodies/Subscription" }
+      responses:
+        "200": { $ref: "#/components/responses/Text" }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "409": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Text" }
+        "503": { $ref: "#/components/responses/TryLater" }
+
+  /unsubscribe:
+    post:
+      operationId: unsubscribe
+      summary: The reverse of /subscribe
+      requestBody: { $ref: "#/components/requestBodies/Subscription" }
+      responses:
+        "200": { $ref: "#/components/responses/Text" }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Text" }
+        "503": { $ref: "#/components/responses/TryLater" }
+
+  /users:
+    get:
+      operationId: listUsers
+      summary: Everyone, in no stated order
+      security: &public [{}, { token: [] }, { gateway: [] }]
+      parameters: &listPaging
+        - $ref: "#/components/parameters/listLimit"
+        - $ref: "#/components/parameters/afterLogin"
+      responses:
+        "200": { $ref: "#/components/responses/Logins" }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "503": { $ref: "#/components/responses/TryLater" }
+    post:
+      operationId: signUp
+      summary: Create an account
+      security: []
+      requestBody: { $ref: "#/components/requestBodies/Credentials" }
+      responses:
+        "201": { $ref: "#/components/responses/Session" }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "409": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "503": { $ref: "#/components/responses/TryLater" }
+
+  /login:
+    post:
+      operationId: signIn
+      summary: Get a token. In gateway mode, create the user if need be.
+      description: On a members-only site an unknown login gets 401, like a wrong password.
+      security: []
+      requestBody: { $ref: "#/components/requestBodies/Credentials" }
+      responses:
+        "200": { $ref: "#/components/responses/Session" }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "409": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+
+  /logout:
+    post:
+      operationId: signOut
+      summary: End this token
+      responses:
+        "204": { description: Done. }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+
+  /password:
+    post:
+      operationId: changePassword
+      summary: Change the password, and end all other tokens
+      requestBody:
+        required: true
+        content:
+          application/json: &passwordChange
+            schema:
+              type: object
+              required: [password, new_password]
+              properties:
+                password: { type: string }
+                new_password: { $ref: "#/components/schemas/Password" }
+          application/x-www-form-urlencoded: *passwordChange
+      responses:
+        "204": { description: Done. }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+
+  /users/{login}:
+    parameters: [{ $ref: "#/components/parameters/login" }]
+    get:
+      operationId: getProfile
+      summary: A profile
+      security: *public
+      responses:
+        "200": { $ref: "#/components/responses/Profile" }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "404": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "503": { $ref: "#/components/responses/TryLater" }
+    patch:
+      operationId: editProfile
+      summary: Change the fields sent, in one's own profile
+      requestBody:
+        content:
+          application/json: &profileEdit
+            schema:
+              type: object
+              properties:
+                display_name: { type: string, maxLength: 64 }
+                bio: { type: string, maxLength: 500 }
+          application/x-www-form-urlencoded: *profileEdit
+      responses:
+        "200": { $ref: "#/components/responses/Profile" }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "404": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+    delete:
+      operationId: deleteAccount
+      summary: Delete an account and all that it holds, as its owner or an admin
+      responses:
+        "204": { description: Done. }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "404": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+
+  /users/{login}/posts:
+    get:
+      operationId: listUserPosts
+      summary: A user's posts, newest first
+      security: *public
+      parameters:
+        - $ref: "#/components/parameters/login"
+        - $ref: "#/components/parameters/pageLimit"
+        - $ref: "#/components/parameters/pageNumber"
+        - $ref: "#/components/parameters/before"
+        - $ref: "#/components/parameters/after"
+      responses:
+        "200": { $ref: "#/components/responses/Posts" }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "404": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "503": { $ref: "#/components/responses/TryLater" }
+
+  /users/{login}/feed.atom:
+    get:
+      operationId: getAtomFeed
+      summary: A user's newest posts, for feed readers
+      security: *public
+      parameters: [{ $ref: "#/components/parameters/login" }]
+      responses:
+        "200":
+          description: An Atom feed.
+          content: { application/atom+xml: {} }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "404": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "503": { $ref: "#/components/responses/TryLater" }
+
+  /users/{login}/subscriptions:
+    parameters: [{ $ref: "#/components/parameters/login" }]
+    get:
+      operationId: listSubscriptions
+      summary: Whom a user subscribes to, sorted
+      security: *public
+      parameters: *listPaging
+      responses:
+        "200": { $ref: "#/components/responses/Logins" }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "404": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "503": { $ref: "#/components/responses/TryLater" }
+
+  /users/{login}/followers:
+    parameters: [{ $ref: "#/components/parameters/login" }]
+    get:
+      operationId: listFollowers
+      summary: Who subscribes to a user, sorted
+      security: *public
+      parameters: *listPaging
+      responses:
+        "200": { $ref: "#/components/responses/Logins" }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "404": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "503": { $ref: "#/components/responses/TryLater" }
+
+  /posts/{login}/{id}:
+    parameters:
+      - $ref: "#/components/parameters/login"
+      - $ref: "#/components/parameters/id"
+    get:
+      operationId: getPost
+      summary: One post
+      security: *public
+      responses:
+        "200": { $ref: "#/components/responses/Post" }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "404": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "503": { $ref: "#/components/responses/TryLater" }
+    patch:
+      operationId: editPost
+      summary: Change the fields sent, in one's own post
+      requestBody:
+        content:
+          application/json: &postEdit
+            schema:
+              type: object
+              properties:
+                caption: { $ref: "#/components/schemas/Text" }
+                alt: { $ref: "#/components/schemas/Alts" }
+          application/x-www-form-urlencoded: *postEdit
+      responses:
+        "200": { $ref: "#/components/responses/Post" }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "404": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+    delete:
+      operationId: deletePost
+      summary: Delete a post, as its author or an admin. Repeating it is harmless.
+      responses:
+        "204": { description: Done. }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "404": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+
+  /images/{login}/{id}/{n}:
+    get:
+      operationId: getImage
+      summary: An image, with ETag and Range
+      security: &publicOrCookie [{}, { token: [] }, { gateway: [] }, { cookie: [] }]
+      parameters: &imagePath
+        - $ref: "#/components/parameters/login"
+        - $ref: "#/components/parameters/id"
+        - { name: "n", in: path, required: true, schema: { type: integer, minimum: 0, maximum: 3 } }
+      responses: &imageResponses
+        "200":
+          description: A JPEG, PNG, GIF or WebP.
+          content: { image/*: {} }
+        "206": { description: The range asked for. }
+        "304": { description: Not modified. }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "404": { $ref: "#/components/responses/Problem" }
+        "412": { description: A precondition does not hold. }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "416": { description: The range is outside the image. }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "503": { $ref: "#/components/responses/TryLater" }
+
+  /images/{login}/{id}/{n}/thumbnail:
+    get:
+      operationId: getThumbnail
+      summary: The image at no more than 640×480 pixels' worth
+      security: *publicOrCookie
+      parameters: *imagePath
+      responses: *imageResponses
+
+  /events:
+    get:
+      operationId: watchFeed
+      summary: Server-sent events for new posts in the caller's feed, with no replay
+      security: [{ token: [] }, { gateway: [] }, { cookie: [] }]
+      parameters: [{ $ref: "#/components/parameters/caller" }]
+      responses:
+        "200":
+          description: 'An endless stream of `event: post` with `data: {"login", "id"}`.'
+          content: { text/event-stream: {} }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+
+  /export:
+    get:
+      operationId: export
+      summary: The caller's posts, images and subscriptions
+      parameters: [{ $ref: "#/components/parameters/caller" }]
+      responses:
+        "200":
+          description: A zip that `img2web import` reads back.
+          content: { application/zip: {} }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+
+  /stats:
+    get:
+      operationId: getStats
+      summary: Approximate posting activity, for an admin
+      parameters:
+        - { name: from, in: query, description: "RFC 3339, or a date in UTC.", schema: { type: string, example: "2026-01-01" } }
+        - { name: to, in: query, description: "Likewise, and exclusive.", schema: { type: string, example: "2026-02-01" } }
+      responses:
+        "200":
+          description: Totals, in all and by media store.
+          content:
+            application/json:
+              schema:
+                allOf:
+                  - $ref: "#/components/schemas/Totals"
+                  - type: object
+                    required: [media]
+                    properties:
+                      media: { type: object, additionalProperties: { $ref: "#/components/schemas/Totals" } }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+    delete:
+      operationId: resetStats
+      summary: Set the counters to zero, as an admin
+      responses:
+        "204": { description: Done. }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+
+  /healthz:
+    get:
+      operationId: checkAlive
+      summary: The process is alive
+      security: []
+      responses:
+        "200": { $ref: "#/components/responses/Text" }
+
+  /readyz:
+    get:
+      operationId: checkReady
+      summary: The database answers, and the instance is not shutting down
+      security: []
+      responses:
+        "200": { $ref: "#/components/responses/Text" }
+        "503": { $ref: "#/components/responses/TryLater" }
+
+  /openapi.yaml:
+    get:
+      operationId: getSpec
+      summary: This document
+      security: []
+      responses:
+        "200":
+          description: The spec.
+          content: { application/yaml: {} }
+
+components:
+  securitySchemes:
+    token: { type: http, scheme: bearer }
+    gateway: { type: apiKey, in: header, name: X-Forwarded-User }
+    cookie: { type: apiKey, in: cookie, name: img2web_session }
+
+  parameters:
+    caller:
+      name: login
+      in: query
+      description: The caller. It may be left out when a token or header names them.
+      schema: { $ref: "#/components/schemas/Login" }
+    login: { name: login, in: path, required: true, schema: { $ref: "#/components/schemas/Login" } }
+    id: { name: id, in: path, required: true, schema: { $ref: "#/components/schemas/PostID" } }
+    pageLimit: { name: limit, in: query, schema: { type: integer, minimum: 1, maximum: 100, default: 10 } }
+    pageNumber:
+      name: page_number
+      in: query
+      description: Skips this many pages, and at most 100,000 posts. Send only one of this, `before` and `after`.
+      schema: { type: integer, minimum: 0, maximum: 100000 }
+    before: { name: before, in: query, description: Posts older than this one., schema: { $ref: "#/components/schemas/PostID" } }
+    after:
+      name: after
+      in: query
+      description: The oldest posts newer than this one, still newest first.
+      schema: { $ref: "#/components/schemas/PostID" }
+    listLimit: { name: limit, in: query, description: Without it the whole list is streamed., schema: { type: integer, minimum: 1, maximum: 1000 } }
+    afterLogin: { name: after, in: query, description: The last login of the page before., schema: { $ref: "#/components/schemas/Login" } }
+
+  requestBodies:
+    Credentials:
+      required: true
+      content:
+        application/json: &credentials
+          schema:
+            type: object
+            required: [login]
+            properties:
+              login: { $ref: "#/components/schemas/Login" }
+              password: { $ref: "#/components/schemas/Password" }
+        application/x-www-form-urlencoded: *credentials
+    Subscription:
+      required: true
+      content:
+        application/json: &subscription
+          schema:
+            type: object
+            required: [username]
+            properties:
+              login: { $ref: "#/components/schemas/Login" }
+              username: { $ref: "#/components/schemas/Login" }
+        application/x-www-form-urlencoded: *subscription
+
+  responses:
+    Text:
+      description: One line of text.
+      content: { text/plain: { schema: { type: string } } }
+    Problem:
+      description: The request was refused. The detail names the cause.
+      content: &problem
+        application/problem+json:
+          schema: { $ref: "#/components/schemas/Problem" }
+    TryLater:
+      description: Over a rate limit, or the service cannot answer now.
+      headers:
+        Retry-After: { required: true, description: Seconds., schema: { type: integer } }
+      content: *problem
+    Post:
+      description: The post.
+      content: { application/json: { schema: { $ref: "#/components/schemas/Post" } } }
+    Posts:
+      description: A page, which is empty past the end.
+      headers:
+        Link: { description: '`rel="next"` for older posts, absent at the end, and `rel="prev"` for newer.', schema: { type: string } }
+      content: { application/json: { schema: { type: array, maxItems: 100, items: { $ref: "#/components/schemas/Post" } } } }
+    Logins:
+      description: Users.
+      headers:
+        Link: { description: '`rel="next"`, absent at the end.', schema: { type: string } }
+      content:
+        application/json:
+          schema:
+            type: array
+            items:
+              type: object
+              required: [login]
+              properties:
+                login: { $ref: "#/components/schemas/Login" }
+    Session:
+      description: The login as it is stored and, except in gateway mode, a token that lasts until 30 days after its last use.
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [login]
+            properties:
+              login: { $ref: "#/components/schemas/Login" }
+              token: { type: string }
+    Profile:
+      description: The profile.
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [login, display_name, bio]
+            properties:
+              login: { $ref: "#/components/schemas/Login" }
+              display_name: { type: string, maxLength: 64 }
+              bio: { type: string, maxLength: 500 }
+
+  schemas:
+    Login:
+      type: string
+      minLength: 1
+      maxLength: 64
+      description: Letters of any script, digits, `_`, `.` and `-`. Letter case does not matter.
+      example: ada
+    Password: { type: string, minLength: 8, maxLength: 256, description: Not used in gateway mode. }
+    PostID: { type: string, format: uuid, description: A version 1 UUID., example: 5f1c2a40-e7a1-11f0-9c88-4b358a215601 }
+    Text: { type: string, maxLength: 2200 }
+    Alts:
+      type: array
+      maxItems: 4
+      description: The nth belongs to the nth image.
+      items: { $ref: "#/components/schemas/Text" }
+    Draft:
+      type: object
+      required: [image_binary_format]
+      properties:
+        image_binary_format:
+          description: Base64, padded or not, wrapped, URL-safe or as a data URL.
+          oneOf:
+            - { type: string }
+            - { type: array, minItems: 1, maxItems: 4, items: { type: string } }
+        caption: { $ref: "#/components/schemas/Text" }
+        alt: { $ref: "#/components/schemas/Alts" }
+    Post:
+      type: object
+      required: [login, id, posted_at, caption, images]
+      properties:
+        login: { $ref: "#/components/schemas/Login" }
+        id: { $ref: "#/components/schemas/PostID" }
+        posted_at: { type: string, format: date-time }
+        caption: { $ref: "#/components/schemas/Text" }
+        images: { type: array, minItems: 1, maxItems: 4, items: { $ref: "#/components/schemas/Image" } }
+        image_binary_format: { type: string, format: byte, description: The first image. Only in /feed. }
+    Image:
+      type: object
+      required: [url, thumbnail_url, content_type, width, height, alt, blurhash]
+      properties:
+        url: { type: string }
+        thumbnail_url: { type: string }
+        content_type: { type: string, enum: [image/jpeg, image/png, image/gif, image/webp] }
+        width: { type: integer, minimum: 1 }
+        height: { type: integer, minimum: 1 }
+        alt: { $ref: "#/components/schemas/Text" }
+        blurhash: { type: string }
+    Totals:
+      type: object
+      required: [posts, bytes]
+      properties:
+        posts: { type: integer, minimum: 0 }
+        bytes: { type: integer, format: int64, minimum: 0 }
+    Problem:
+      type: object
+      required: [status, title, code, detail]
+      properties:
+        status: { type: integer }
+        title: { type: string }
+        detail: { type: string }
+        code:
+          type: string
+          enum:
+            - invalid_parameter
+            - unauthenticated
+            - wrong_password
+            - forbidden
+            - signup_closed
+            - suspended
+            - not_found
+            - method_not_allowed
+            - login_taken
+            - subscription_limit
+            - idempotency_conflict
+            - too_large
+            - unsupported_format
+            - damaged_image
+            - rate_limited
+            - unknown_login
+            - unavailable
+            - internal

@@ -4,7 +4,7 @@
 
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/img2web
 tools=$cache/tools
-export PATH=$tools/bin:$tools/conda/bin:$PATH:/usr/sbin
+export PATH=$tools/bin:$tools/conda/bin:$tools/node_modules/.bin:$PATH:/usr/sbin
 export LIB=$cache/cassandra/lib
 export IMG2WEB_TEST_AXE=$tools/node_modules/axe-core/axe.min.js
 scripts=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
@@ -41,6 +41,11 @@ pypi() {
   ln -sf "$tools/venv-$1/bin/$1" "$tools/bin/"
 }
 
+npm_package() {
+  have npm || debian npm
+  npm install --silent --prefix "$tools" "$1"
+}
+
 has_java_17() { java -version 2>&1 | grep -q 'version "17\.'; }
 
 need() {
@@ -55,11 +60,7 @@ need() {
           "$scripts/cassandra/cassandra.sh" fetch
           touch "$LIB/.fetched"
         fi ;;
-      axe-core)
-        if [[ ! -f $IMG2WEB_TEST_AXE ]]; then
-          have npm || debian npm
-          npm install --silent --no-save --prefix "$tools" axe-core@4
-        fi ;;
+      axe-core) [[ -f $IMG2WEB_TEST_AXE ]] || npm_package axe-core@4 ;;
       *) have "$tool" || install_tool "$tool" ;;
     esac
   done
@@ -74,6 +75,7 @@ install_tool() {
     weed) conda_forge seaweedfs ;;
     docker-compose | golangci-lint) conda_forge "$1" ;;
     fake-gcs-server) GOBIN=$tools/bin go install github.com/fsouza/fake-gcs-server@v1.56.1 ;;
+    tsc) npm_package typescript@5 ;;
     cqlsh) pypi cqlsh 'cqlsh==6.*' ;;
     schemathesis) pypi schemathesis 'schemathesis==4.*' ;;
     *) debian "$1" ;;

@@ -5,7 +5,10 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"golang.org/x/text/secure/bidirule"
 	"golang.org/x/text/secure/precis"
+	"golang.org/x/text/unicode/bidi"
+	"golang.org/x/text/unicode/norm"
 )
 
 // MaxLoginLength is in characters.
@@ -14,6 +17,10 @@ const MaxLoginLength = 64
 // Login names a user. It is in canonical form, so == compares users.
 type Login string
 
+// caseMapped is precis.UsernameCaseMapped without its rule on direction, which
+// that applies to all non-ASCII text, and so refuses names such as "_é".
+var caseMapped = precis.NewIdentifier(precis.FoldWidth, precis.LowerCase(), precis.Norm(norm.NFC))
+
 // ParseLogin trims and case-folds a login as someone typed it.
 func ParseLogin(typed string) (Login, error) {
 	typed = strings.TrimSpace(typed)
@@ -21,15 +28,17 @@ func ParseLogin(typed string) (Login, error) {
 	if typed == "" || len(typed) > 16*MaxLoginLength {
 		return "", errLoginLength
 	}
-	folded, err := precis.UsernameCaseMapped.String(typed)
+	folded, err := caseMapped.String(typed)
 	if err != nil || strings.ContainsFunc(folded, isForeignToLogin) {
-		return "", Errorf(InvalidParameter, "a login may hold only letters, digits, _, . and -, in one writing direction")
+		return "", Errorf(InvalidParameter, "a login may hold only letters, digits, _, . and -")
 	}
 	// Lower-casing picks a sigma by its place in the word, and people do not.
 	folded = strings.ReplaceAll(folded, "ς", "σ")
 	switch {
 	case utf8.RuneCountInString(folded) > MaxLoginLength:
 		return "", errLoginLength
+	case bidirule.DirectionString(folded) == bidi.RightToLeft && !bidirule.ValidString(folded):
+		return "", Errorf(InvalidParameter, "a right-to-left login must keep to that direction, start with a letter, and end with one or a digit")
 	case strings.Trim(folded, ".") == "":
 		return "", Errorf(InvalidParameter, "a login cannot be only dots")
 	case usesScript(folded, unicode.Latin) && usesScript(folded, unicode.Cyrillic, unicode.Greek):

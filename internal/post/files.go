@@ -11,7 +11,7 @@ import (
 
 const (
 	// sendingBytes bounds the image bytes held for all clients, however slowly they read.
-	sendingBytes = 256 << 20
+	sendingBytes = 128 << 20
 	// A stream reads this far ahead of its client.
 	readAheadBytes = 2 << 20
 	readAheadFiles = 8
@@ -56,6 +56,9 @@ func (s *Service) stillStored(ctx context.Context, post *blog.Post) (*blog.Post,
 	}
 	return &stored, err
 }
+
+// IsCrowded reports whether clients are waiting for others to take their images.
+func (s *Service) IsCrowded() bool { return s.sending.Waiting() > 0 }
 
 // Send is File for a client: the bytes count against a bound until send returns.
 func (s *Service) Send(ctx context.Context, post *blog.Post, file blog.FileID, send func(data []byte)) error {

@@ -54,7 +54,7 @@ func (b *bodies) read(w http.ResponseWriter, r *http.Request, limit int64) (body
 	if r.ContentLength > limit {
 		return nil, nil, describeBodyError(&http.MaxBytesError{Limit: limit})
 	}
-	source := &pacedReader{source: http.MaxBytesReader(w, r.Body, limit), control: http.NewResponseController(w), began: time.Now()}
+	source := &pacedReader{source: http.MaxBytesReader(w, r.Body, limit), control: http.NewResponseController(w), deadline: time.Now().Add(ReadTimeout)}
 	head, err := io.ReadAll(io.LimitReader(source, maxUnspooledBody))
 	if err != nil || len(head) < maxUnspooledBody {
 		return head, nil, err
@@ -111,21 +111,21 @@ func spoolError(err error) error { return blog.Outage("the server's temporary fo
 
 // pacedReader gives up on a client that stalls or trickles.
 type pacedReader struct {
-	source  io.Reader
-	control *http.ResponseController
-	began   time.Time
-	read    int64
-	ended   bool
+	source   io.Reader
+	control  *http.ResponseController
+	deadline time.Time
+	ended    bool
 }
 
 func (p *pacedReader) Read(buffer []byte) (int, error) {
 	if p.ended {
 		return 0, io.EOF // A deadline set now would cancel the request instead.
 	}
-	lead := time.Duration(p.read)*time.Second/minBodyRate - time.Since(p.began)
-	_ = p.control.SetReadDeadline(time.Now().Add(ReadTimeout + min(lead, 0))) // If it fails, so will the read.
+	_ = p.control.SetReadDeadline(p.deadline) // If it fails, so will the read.
 	n, err := p.source.Read(buffer)
-	p.read += int64(n)
+	// Bytes earn time, but a fast start earns no right to trickle later.
+	earned := time.Duration(n) * time.Second / minBodyRate
+	p.deadline = time.Now().Add(min(time.Until(p.deadline)+earned, ReadTimeout))
 	if p.ended = errors.Is(err, io.EOF); p.ended || err == nil {
 		return n, err
 	}

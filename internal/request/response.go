@@ -2,6 +2,7 @@ package request
 
 import (
 	"net/http"
+	"sync/atomic"
 	"time"
 )
 
@@ -9,7 +10,9 @@ import (
 // off. A deadline for the whole would end long downloads and event streams.
 const (
 	WriteTimeout = 30 * time.Second
-	writeChunk   = 256 << 10
+	writeChunk   = 64 << 10
+	// crowdedTimeout replaces WriteTimeout while others wait for what the response holds.
+	crowdedTimeout = time.Second
 )
 
 // Response is a ResponseWriter that knows what was sent, and that a stalled client cannot hold.
@@ -22,6 +25,8 @@ type Response struct {
 	Bytes  int64
 
 	extendedAt time.Time
+	// writingSince is in Unix nanoseconds, and 0 between writes.
+	writingSince atomic.Int64
 }
 
 // Observe returns w as a Response.
@@ -37,7 +42,7 @@ func (r *Response) WriteHeader(status int) {
 	if r.Status == 0 {
 		r.Status = status
 	}
-	r.extendDeadline()
+	r.extendDeadline(time.Now())
 	r.ResponseWriter.WriteHeader(status)
 }
 
@@ -46,19 +51,46 @@ func (r *Response) Write(data []byte) (written int, err error) {
 		r.Status = http.StatusOK
 	}
 	for len(data) > 0 && err == nil {
-		r.extendDeadline()
+		now := time.Now()
+		r.extendDeadline(now)
+		r.writingSince.Store(now.UnixNano())
 		var n int
 		n, err = r.ResponseWriter.Write(data[:min(len(data), writeChunk)])
 		data, written = data[n:], written+n
 	}
+	r.writingSince.Store(0)
 	r.Bytes += int64(written)
 	return written, err
 }
 
-func (r *Response) extendDeadline() {
-	if now := time.Now(); now.Sub(r.extendedAt) > time.Second {
+func (r *Response) extendDeadline(now time.Time) {
+	if now.Sub(r.extendedAt) > time.Second {
 		r.extendedAt = now
 		_ = http.NewResponseController(r.ResponseWriter).SetWriteDeadline(now.Add(WriteTimeout)) // If it fails, so will the write.
+	}
+}
+
+// YieldWhen cuts a stalled client off early if crowded reports that others are
+// waiting for the memory that its response holds. Call stop before the handler returns.
+func (r *Response) YieldWhen(crowded func() bool) (stop func()) {
+	done, stopped := make(chan struct{}), make(chan struct{})
+	watch := time.AfterFunc(crowdedTimeout, func() {
+		defer close(stopped)
+		for ticks := time.Tick(crowdedTimeout / 4); ; {
+			if since := r.writingSince.Load(); since != 0 && time.Since(time.Unix(0, since)) > crowdedTimeout && crowded() {
+				_ = http.NewResponseController(r.ResponseWriter).SetWriteDeadline(time.Now()) // If it fails, so has the write.
+			}
+			select {
+			case <-ticks:
+			case <-done:
+				return
+			}
+		}
+	})
+	return func() {
+		if close(done); !watch.Stop() {
+			<-stopped
+		}
 	}
 }
 

@@ -32,7 +32,8 @@ func NewProcess(t testing.TB, address string, args ...string) *Process {
 	p := &Process{Address: address, t: t, args: args, logPath: filepath.Join(t.TempDir(), "log")}
 	t.Cleanup(func() {
 		p.Kill()
-		if log := p.Log(); t.Failed() {
+		if t.Failed() {
+			log := p.Log()
 			t.Logf("the end of %s's log:\n%s", filepath.Base(args[0]), log[max(0, len(log)-2000):])
 		}
 	})

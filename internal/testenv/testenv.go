@@ -6,6 +6,7 @@ package testenv
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"net"
 	"os"
 	"os/exec"
@@ -88,13 +89,17 @@ func Check(t testing.TB, err error) {
 	}
 }
 
-// FreePort returns a loopback port that nothing listens on.
+// FreePort returns a loopback port that nothing listens on. It is below the
+// range that outgoing connections use, so it stays free while its server restarts.
 func FreePort(t testing.TB) int {
-	t.Helper()
-	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
-	Check(t, err)
-	defer listener.Close()
-	return listener.Addr().(*net.TCPAddr).Port
+	for {
+		port := 20_000 + rand.IntN(12_000)
+		if listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", fmt.Sprintf("127.0.0.1:%d", port)); err == nil {
+			Check(t, listener.Close())
+			return port
+		}
+		Check(t, t.Context().Err())
+	}
 }
 
 // Eventually waits for done to hold. Its patience is for a loaded machine, and measures nothing.

@@ -43,12 +43,8 @@ const (
 	closeTimeout     = 3 * time.Second
 )
 
-// Without these a killed node fails the statements in flight on it, and a
-// frozen one stalls a third of all statements until they time out.
-var (
-	retry       = &gocql.SimpleRetryPolicy{NumRetries: 2}
-	speculation = &gocql.SimpleSpeculativeExecution{NumAttempts: 1, TimeoutDelay: 200 * time.Millisecond}
-)
+// Without retries a killed node fails the statements in flight on it.
+var retry = &gocql.SimpleRetryPolicy{NumRetries: 2}
 
 // The keyspace is the one name that has to be spliced into CQL.
 var validKeyspace = regexp.MustCompile(`^[a-z][a-z0-9_]{0,47}$`)
@@ -63,7 +59,7 @@ func (c Config) check() error {
 	return nil
 }
 
-func (c Config) cluster(keyspace string) *gocql.ClusterConfig {
+func (c Config) cluster(keyspace string, hosts *hostPolicy) *gocql.ClusterConfig {
 	cluster := gocql.NewCluster(c.Hosts...)
 	cluster.Keyspace = keyspace
 	cluster.ProtoVersion = 4
@@ -80,12 +76,7 @@ func (c Config) cluster(keyspace string) *gocql.ClusterConfig {
 	cluster.WriteCoalesceWaitTime = 0
 	cluster.PageSize = 0 // Every list has a LIMIT.
 	cluster.Logger = slog.NewLogLogger(c.Log.Handler(), slog.LevelDebug)
-
-	hosts := gocql.RoundRobinHostPolicy()
-	if c.Datacenter != "" {
-		hosts = gocql.DCAwareRoundRobinPolicy(c.Datacenter)
-	}
-	cluster.PoolConfig.HostSelectionPolicy = gocql.TokenAwareHostPolicy(hosts, gocql.ShuffleReplicas())
+	cluster.PoolConfig.HostSelectionPolicy = hosts
 	if c.Local {
 		cluster.HostFilter = gocql.HostFilterFunc(func(host *gocql.HostInfo) bool {
 			// A contact point's datacenter is unknown until it has been asked.

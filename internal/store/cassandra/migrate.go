@@ -55,7 +55,7 @@ func Migrate(ctx context.Context, config Config, replicas int) (replication map[
 }
 
 func (c Config) withSchemaSession(ctx context.Context, keyspace string, use func(gocqlx.Session) error) error {
-	cluster := c.cluster(keyspace)
+	cluster := c.cluster(keyspace, newHostPolicy(c.Datacenter))
 	cluster.Timeout = schemaTimeout
 	session, err := connect(ctx, cluster)
 	if err != nil {

@@ -21,8 +21,9 @@ const (
 
 // Store implements store.Store.
 type Store struct {
-	session gocqlx.Session
-	onQuery func()
+	session     gocqlx.Session
+	speculation gocql.SpeculativeExecutionPolicy
+	onQuery     func()
 }
 
 // Open connects to a keyspace that Migrate has prepared.
@@ -42,11 +43,12 @@ func Open(ctx context.Context, config Config) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	session, err := connect(ctx, config.cluster(config.Keyspace))
+	hosts := newHostPolicy(config.Datacenter)
+	session, err := connect(ctx, config.cluster(config.Keyspace, hosts))
 	if err != nil {
 		return nil, err
 	}
-	store := &Store{session: session, onQuery: config.OnQuery}
+	store := &Store{session: session, speculation: hosts, onQuery: config.OnQuery}
 	if store.onQuery == nil {
 		store.onQuery = func() {}
 	}
@@ -70,7 +72,7 @@ func (s *Store) run(ctx context.Context, text statement, values []any, read func
 	defer cancel()
 	s.onQuery()
 	query := s.session.Session.Query(string(text), values...).
-		Idempotent(true).RetryPolicy(retry).SetSpeculativeExecutionPolicy(speculation)
+		Idempotent(true).RetryPolicy(retry).SetSpeculativeExecutionPolicy(s.speculation)
 	rows := query.WithContext(ctx).Iter()
 	read(rows)
 	return outage(rows.Close())
@@ -95,7 +97,7 @@ func (s *Store) writeTogether(ctx context.Context, writes []gocql.BatchEntry) er
 	ctx, cancel := context.WithTimeout(ctx, statementTimeout)
 	defer cancel()
 	s.onQuery()
-	batch := s.session.NewBatch(gocql.UnloggedBatch).WithContext(ctx).RetryPolicy(retry).SpeculativeExecutionPolicy(speculation)
+	batch := s.session.NewBatch(gocql.UnloggedBatch).WithContext(ctx).RetryPolicy(retry).SpeculativeExecutionPolicy(s.speculation)
 	batch.Entries = writes
 	return outage(s.session.ExecuteBatch(batch))
 }

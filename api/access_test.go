@@ -1,0 +1,293 @@
+package api_test
+
+import (
+	"encoding/base64"
+	"fmt"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/img2web/img2web/api"
+	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/site"
+	"github.com/img2web/img2web/internal/site/sitetest"
+	"github.com/img2web/img2web/internal/testenv"
+)
+
+// The callers of the access table. Paths name the owner and the owner's post.
+const (
+	stranger = iota
+	other
+	owner
+	admin
+	suspended
+)
+
+// Statuses that depend on the site's settings.
+const (
+	// refused is 401, but 403 for a suspended user whom a gateway vouches for.
+	refused = -1 - iota
+	// public is 200, but refused on a members-only site.
+	public
+)
+
+type access struct {
+	form []string
+	want [5]int
+	// gateway replaces want in gateway mode, if set.
+	gateway [5]int
+}
+
+var (
+	readable = access{want: [5]int{public, 200, 200, 200, public}}
+	personal = access{want: [5]int{refused, 200, 200, 200, refused}}
+	open     = access{want: [5]int{200, 200, 200, 200, 200}}
+)
+
+var accessTable = map[string]access{
+	"GET /feed":                              personal,
+	"GET /events":                            personal,
+	"GET /export":                            personal,
+	"GET /users":                             readable,
+	"GET /users/{login}":                     readable,
+	"GET /users/{login}/posts":               readable,
+	"GET /users/{login}/subscriptions":       readable,
+	"GET /users/{login}/followers":           readable,
+	"GET /posts/{login}/{id}":                readable,
+	"GET /images/{login}/{id}/{n}":           readable,
+	"GET /images/{login}/{id}/{n}/thumbnail": readable,
+	"GET /healthz":                           open,
+	"GET /readyz":                            open,
+	"GET /openapi.yaml":                      open,
+
+	"POST /post":        {form: []string{"image_binary_format", base64.StdEncoding.EncodeToString(testenv.Picture(1))}, want: personal.want},
+	"POST /subscribe":   {form: []string{"username", "{login}"}, want: personal.want},
+	"POST /unsubscribe": {form: []string{"username", "{login}"}, want: personal.want},
+
+	"PATCH /posts/{login}/{id}":  {form: []string{"caption", "new"}, want: [5]int{refused, 403, 200, 403, refused}},
+	"PATCH /users/{login}":       {form: []string{"bio", "new"}, want: [5]int{refused, 403, 200, 403, refused}},
+	"DELETE /posts/{login}/{id}": {want: [5]int{refused, 403, 204, 204, refused}},
+	"DELETE /users/{login}":      {want: [5]int{refused, 403, 204, 204, refused}},
+	"GET /stats":                 {want: [5]int{refused, 403, 403, 200, refused}},
+	"DELETE /stats":              {want: [5]int{refused, 403, 403, 204, refused}},
+	"POST /logout":               {want: [5]int{refused, 204, 204, 204, refused}},
+	"POST /password": {
+		form:    []string{"password", testenv.Password, "new_password", testenv.Password},
+		want:    [5]int{refused, 204, 204, 204, refused},
+		gateway: [5]int{refused, 403, 403, 403, refused},
+	},
+	"POST /users": {
+		form:    []string{"login", "new-{id}-{caller}", "password", testenv.Password},
+		want:    [5]int{201, 201, 201, 201, 201},
+		gateway: [5]int{201, 403, 403, 403, 403},
+	},
+	"POST /login": {
+		form: []string{"login", "{caller}", "password", testenv.Password},
+		want: [5]int{200, 200, 200, 200, 403},
+	},
+}
+
+func apiRoutes(t *testing.T) (routes []string) {
+	for _, route := range api.Routes(sitetest.Embedded(t, site.Options{}).Fronts(nil).API) {
+		routes = append(routes, route.Method+" "+route.Path)
+	}
+	return slices.Sorted(slices.Values(routes))
+}
+
+func TestAccessTableHasEveryRoute(t *testing.T) {
+	if diff := cmp.Diff(apiRoutes(t), slices.Sorted(maps.Keys(accessTable))); diff != "" {
+		t.Errorf("(-routes +table):\n%s", diff)
+	}
+}
+
+func TestSpecHasExactlyTheRoutes(t *testing.T) {
+	spec, err := loadSpec()
+	testenv.Check(t, err)
+	testenv.Check(t, spec.Validate(t.Context()))
+	var described []string
+	for path, item := range spec.Paths.Map() {
+		for method := range item.Operations() {
+			described = append(described, method+" "+path)
+		}
+	}
+	// The web front serves the Atom feed.
+	routes := append(apiRoutes(t), "GET /users/{login}/feed.atom")
+	if diff := cmp.Diff(slices.Sorted(slices.Values(routes)), slices.Sorted(slices.Values(described))); diff != "" {
+		t.Errorf("(-routes +spec):\n%s", diff)
+	}
+}
+
+func TestWhoMayUseEachRoute(t *testing.T) {
+	for _, options := range []site.Options{{}, {MembersOnly: true}, {Gateway: true}, {Gateway: true, MembersOnly: true}} {
+		t.Run(fmt.Sprintf("gateway=%v,members=%v", options.Gateway, options.MembersOnly), func(t *testing.T) {
+			cast := newCast(t, serve(t, options))
+			for route, row := range accessTable {
+				if options.Gateway && row.gateway != [5]int{} {
+					row.want = row.gateway
+				}
+				for who, want := range row.want {
+					if got := cast.try(route, row.form, who); got != resolve(want, who, options) {
+						t.Errorf("%s as %s: got %d, want %d", route, roles[who], got, resolve(want, who, options))
+					}
+				}
+			}
+		})
+	}
+}
+
+func resolve(want, who int, options site.Options) int {
+	switch {
+	case want == public && !options.MembersOnly:
+		return http.StatusOK
+	case want >= 0:
+		return want
+	case who == suspended && options.Gateway:
+		return http.StatusForbidden
+	}
+	return http.StatusUnauthorized
+}
+
+var roles = [5]string{"stranger", "other", "owner", "admin", "suspended"}
+
+// cast is one caller of each role, and the owner's post.
+type cast struct {
+	t       *testing.T
+	running *sitetest.Site
+	callers [5]*testenv.Client
+	post    testenv.Post
+	owners  int
+}
+
+func newCast(t *testing.T, running *sitetest.Site) *cast {
+	c := &cast{t: t, running: running}
+	c.callers = [5]*testenv.Client{running.Client, running.SignUp("other"), nil, running.SignUp("admin"), running.SignUp("suspended")}
+	testenv.Check(t, running.Accounts.SetAdmin(t.Context(), "admin", true))
+	testenv.Check(t, running.Accounts.SetSuspended(t.Context(), blog.Operator, "suspended", true))
+	c.replaceOwner()
+	return c
+}
+
+func (c *cast) replaceOwner() {
+	c.owners++
+	c.callers[owner] = c.running.SignUp(fmt.Sprint("owner", c.owners))
+	c.post = c.callers[owner].Publish("mine")
+}
+
+// try returns the status that a caller gets, and then mends what the request used up.
+func (c *cast) try(route string, form []string, who int) int {
+	caller := c.callers[who]
+	name := caller.Login
+	if who == stranger {
+		name = "other"
+		if route == "POST /users" {
+			name = "stranger"
+		}
+	}
+	fill := strings.NewReplacer("{login}", c.post.Login, "{id}", c.post.ID, "{n}", "0", "{caller}", name).Replace
+	method, path, _ := strings.Cut(fill(route), " ")
+	if path == "/events" {
+		method = http.MethodHead
+	}
+	var pairs []string
+	for _, text := range form {
+		pairs = append(pairs, fill(text))
+	}
+	answer := caller.Do(method, path, pairs...)
+	if cache := answer.Header.Get("Cache-Control"); c.running.Options.MembersOnly && !strings.Contains(cache, "private") && cache != "no-store" {
+		c.t.Errorf("%s on a members-only site has Cache-Control %q", route, cache)
+	}
+	switch {
+	case answer.Status != http.StatusNoContent:
+	case path == "/logout":
+		c.callers[who] = c.running.SignIn(caller.Login)
+	case method == http.MethodDelete:
+		c.replaceOwner()
+	}
+	return answer.Status
+}
+
+func TestUnknownLoginThenNoTokenThenSomeoneElse(t *testing.T) {
+	running := serve(t, site.Options{})
+	ada, bob := running.SignUp("ada"), running.SignUp("bob")
+	forged := running.With("Authorization", "Bearer YWRh.AAAAAAAAAAAAAAAAAAAAAAAAAA").With("X-Forwarded-User", "ada")
+	for _, route := range []string{"GET /feed?", "POST /post?", "GET /export?"} {
+		method, path, _ := strings.Cut(route, " ")
+		for _, caller := range []*testenv.Client{running.Client, forged, ada} {
+			contains(t, caller.Do(method, path+"login=nobody").WantProblem(434, "unknown_login"), "nobody")
+			caller.Do(method, path+"login=no+body").WantProblem(434, "unknown_login")
+		}
+		running.Do(method, path+"login=ada").WantProblem(401, "unauthenticated")
+		forged.Do(method, path+"login=ada").WantProblem(401, "unauthenticated")
+		bob.Do(method, path+"login=ada").WantProblem(403, "forbidden")
+	}
+	ada.Get("/feed?login=+ADA").Want(http.StatusOK)
+	running.With("Authorization", strings.Replace(ada.Header.Get("Authorization"), "Bearer", "bearer ", 1)).Get("/feed").Want(http.StatusOK)
+
+	for _, path := range []string{"/subscribe", "/unsubscribe"} {
+		for _, caller := range []*testenv.Client{running.Client, ada} {
+			for _, form := range [][]string{{"login", "nobody", "username", "bob"}, {"login", "ada", "username", "nobody"}} {
+				answer := caller.Do("POST", path, form...).Want(434)
+				equal(t, "body", string(answer.Body), "there is no user \"nobody\"\n")
+				contains(t, answer.Header.Get("Content-Type"), "text/plain")
+			}
+		}
+		running.Do("POST", path, "login", "ada", "username", "bob").WantProblem(401, "unauthenticated")
+		bob.Do("POST", path, "login", "ada", "username", "bob").WantProblem(403, "forbidden")
+		contains(t, ada.Do("POST", path).WantProblem(400, "invalid_parameter"), "username")
+	}
+}
+
+func TestGatewayCallerIsTheHeaderElseTheParameterNeverThePath(t *testing.T) {
+	running := serve(t, site.Options{Gateway: true})
+	for range 2 {
+		equal(t, "body", string(running.Do("POST", "/login", "login", "Зоя").Want(http.StatusOK).Body), `{"login":"зоя"}`+"\n")
+	}
+	bob := running.SignUp("bob")
+	running.Get("/feed?login=bob").Want(http.StatusOK)
+	bob.Get("/feed?login=BOB").Want(http.StatusOK)
+	running.With("X-Forwarded-User", "%D0%97%D0%BE%D1%8F").Get("/feed").Want(http.StatusOK)
+	bob.Get("/feed?login=зоя").WantProblem(403, "forbidden")
+	running.Get("/feed?login=nobody").WantProblem(434, "unknown_login")
+	running.With("X-Forwarded-User", "nobody").Get("/feed").WantProblem(434, "unknown_login")
+	running.Do("DELETE", "/users/bob").WantProblem(401, "unauthenticated")
+	running.Do("DELETE", "/users/bob?login=зоя").WantProblem(403, "forbidden")
+	running.Do("DELETE", "/users/bob?login=bob").Want(http.StatusNoContent)
+	running.Do("POST", "/login", "login", "bob").WantProblem(409, "login_taken")
+	equal(t, "first sign-ins", countStatus(concurrently(8, func(int) *testenv.Response { return running.Do("POST", "/login", "login", "cy") }), 200), 8)
+}
+
+func TestMembersOnlySiteTellsStrangersNoNames(t *testing.T) {
+	for _, gateway := range []bool{false, true} {
+		running := serve(t, site.Options{MembersOnly: true, Gateway: gateway})
+		ada := running.SignUp("ada")
+		post := ada.Publish("ours")
+		for _, path := range []string{"/feed?login=nobody", "/users/nobody", "/users/ada", "/users?login=nobody", post.Images[0].URL} {
+			running.Get(path).WantProblem(401, "unauthenticated")
+		}
+		running.Do("POST", "/subscribe", "username", "nobody").WantProblem(401, "unauthenticated")
+		if gateway {
+			continue
+		}
+		unknown := running.Do("POST", "/login", "login", "nobody", "password", "a wrong one").Want(401)
+		equal(t, "an unknown login", string(unknown.Body), string(running.Do("POST", "/login", "login", "ada", "password", "a wrong one").Body))
+
+		browser := running.With("Cookie", "img2web_session="+strings.TrimPrefix(ada.Header.Get("Authorization"), "Bearer "))
+		browser.Get(post.Images[0].URL).Want(http.StatusOK)
+		browser.Do("HEAD", "/events").Want(http.StatusOK)
+		browser.Do("DELETE", post.Path()).WantProblem(401, "unauthenticated")
+	}
+}
+
+func TestOnlyNamedOriginsMayCallFromABrowser(t *testing.T) {
+	running := serve(t, site.Options{Gateway: true, CORSOrigins: []string{"https://app.example"}})
+	ada := running.SignUp("ada").With("Sec-Fetch-Site", "cross-site")
+	ada.With("Origin", "https://evil.example").Do("POST", "/subscribe", "username", "ada").WantProblem(403, "forbidden")
+	friend := ada.With("Origin", "https://app.example")
+	equal(t, "allowed origin", friend.Do("POST", "/subscribe", "username", "ada").Want(200).Header.Get("Access-Control-Allow-Origin"), "https://app.example")
+	preflight := friend.With("Access-Control-Request-Method", "DELETE").With("Access-Control-Request-Headers", "authorization").Do("OPTIONS", "/users/ada")
+	equal(t, "allowed method", preflight.Want(http.StatusNoContent).Header.Get("Access-Control-Allow-Methods"), "DELETE")
+}

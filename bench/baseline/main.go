@@ -1,0 +1,82 @@
+//go:build bench
+
+// Command baseline serves what the benchmark compares img2web with. /feed is
+// push at its best: the real routes and middleware, with one read of a
+// precomputed timeline for the feed and a token check that costs nothing.
+// /constant is the ceiling: a fixed page, with no middleware.
+package main
+
+import (
+	"context"
+	"flag"
+	"log"
+	"log/slog"
+	"net"
+	"net/http"
+	"os"
+
+	"github.com/img2web/img2web/feed"
+	"github.com/img2web/img2web/internal/account"
+	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/ratelimit"
+	"github.com/img2web/img2web/internal/redisconn"
+	"github.com/img2web/img2web/internal/server"
+	"github.com/img2web/img2web/internal/site"
+	"github.com/img2web/img2web/internal/store/cassandra"
+)
+
+type timelines struct {
+	*feed.Service
+	store *cassandra.Store
+}
+
+func (t timelines) Home(ctx context.Context, reader blog.Login, query blog.PageQuery) (blog.Page, error) {
+	// Not even the extra row that would tell whether the page is the last.
+	posts, err := t.store.Timeline(ctx, reader, query.Limit)
+	return blog.Page{Posts: posts, HasOlder: len(posts) == query.Limit}, err
+}
+
+// trusting takes a token for its user's login.
+type trusting struct{ *account.Service }
+
+func (trusting) Authenticate(_ context.Context, token string) (blog.User, error) {
+	return blog.User{Login: blog.Login(token), Standing: blog.Active}, nil
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		log.Fatal(err)
+	}
+	return value
+}
+
+func main() {
+	listen, metricsListen := flag.String("listen", "", ""), flag.String("metrics-listen", "", "")
+	host, keyspace := flag.String("cassandra", "", ""), flag.String("keyspace", "", "")
+	redisURL, limits := flag.String("redis", "", ""), flag.String("rate-limit", "off", "")
+	pageFile := flag.String("page", "", "the constant page")
+	flag.Parse()
+
+	ctx, metrics := context.Background(), server.NewMetrics()
+	logger := slog.New(server.WithRequestIDs(slog.NewJSONHandler(os.Stderr, nil)))
+	store := must(cassandra.Open(ctx, cassandra.Config{Hosts: []string{*host}, Keyspace: *keyspace, OnQuery: metrics.CountQuery, Log: logger}))
+	backends := site.Backends{Store: store, Shared: site.InMemory()}
+	backends.Limiter = ratelimit.NewRedis(must(redisconn.Open(*redisURL, "baseline", logger)))
+	running := site.New(backends, site.Options{Limits: must(ratelimit.ParseRules([]string{*limits})), Metrics: metrics, Log: logger})
+	fronts := running.Fronts(nil)
+	fronts.API.Feed, fronts.Desk.Accounts = timelines{running.Feed, store}, trusting{running.Accounts}
+	push, page := must(fronts.Handler()), must(os.ReadFile(*pageFile))
+
+	serve := func(address string, handler http.Handler) {
+		log.Fatal(server.Serve(ctx, must(new(net.ListenConfig).Listen(ctx, "tcp", address)), nil, handler, logger))
+	}
+	go serve(*metricsListen, metrics.Handler())
+	serve(*listen, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path != "/constant" {
+			push.ServeHTTP(w, r)
+			return
+		}
+		w.Header().Set("Content-Type", "application/json")
+		_, _ = w.Write(page)
+	}))
+}

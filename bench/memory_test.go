@@ -1,0 +1,105 @@
+//go:build bench
+
+package bench
+
+import (
+	"fmt"
+	"net/http"
+	"strconv"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/img2web/img2web/internal/testenv"
+)
+
+// measureDeployment runs the mix through nginx and two instances, with limits on.
+func (g *graph) measureDeployment(b *testing.B, mix [][]byte) {
+	site := testenv.Deploy(b, append(testenv.CassandraFlags(g.node.Config), "--rate-limit", limits)...)
+	through := load{address: site.Nginx.Address, requests: mix, connections: 64}
+	through.saturate(b, 2**spell)
+	answered, took := through.saturate(b, 5**spell)
+	latencies := through.pace(b, 500, 5*time.Second)
+
+	pids := []int{site.Instances[0].PID(), site.Instances[1].PID(), site.Redis.PID(), site.Nginx.PID()}
+	for worker := range strings.FieldsSeq(string(testenv.ReadFile(b, fmt.Sprintf("/proc/%d/task/%[1]d/children", site.Nginx.PID())))) {
+		pid, err := strconv.Atoi(worker)
+		testenv.Check(b, err)
+		pids = append(pids, pid)
+	}
+	var total int64
+	for _, pid := range pids {
+		_, peak := testenv.RSS(b, pid)
+		total += peak
+	}
+	fmt.Printf("The mix through nginx: %.0f requests/s; at 500 a second, p50 %.1f ms and p99 %.1f ms. The peaks of both instances, Redis and nginx sum to %.0f MB.\n",
+		float64(answered)/took.Seconds(), percentile(latencies, 50), percentile(latencies, 99), megabytes(total))
+}
+
+func BenchmarkCacheAtTenTimesTheSize(b *testing.B) {
+	g := loadGraph(b, shape{users: 50_000, posts: 1_000_000, readers: map[int]int{200: 2000, 2000: 20}})
+	for _, size := range []string{"64MiB", "16MiB"} {
+		server := g.serve(b, "--rate-limit", "off", "--feed-cache-size", size)
+		idle, _ := server.RSS()
+		// Long pages, to fill the cache sooner than its entries expire.
+		readers := load{address: server.Address, requests: append(g.requests(firstPage+"&limit=100", 200), g.requests(firstPage, 2000)...), connections: 64}
+		var held float64
+		for range 10 {
+			readers.saturate(b, *spell)
+			held = max(held, testenv.Metric(b, server.metrics, "img2web_cache_bytes"))
+		}
+		testenv.NewClient(b, "http://"+server.metrics).Get("/debug/pprof/heap?gc=1").Want(http.StatusOK)
+		_, peak := server.RSS()
+		fmt.Printf("With %s the cache held at most %.0f MiB, and the whole live heap ended at %.0f MiB. RSS went from %.0f MB to a peak of %.0f MB.\n",
+			size, held/(1<<20), testenv.Metric(b, server.metrics, "go_memstats_heap_alloc_bytes")/(1<<20), megabytes(idle), megabytes(peak))
+		server.Kill()
+	}
+}
+
+// BenchmarkServerMemory measures each case in a new process, on each store.
+func BenchmarkServerMemory(b *testing.B) {
+	node := testenv.StartCluster(b, 1, "HEAP=2g", "THROWAWAY=1")
+	testenv.Run(b, append([]string{"migrate"}, testenv.CassandraFlags(node.Config)...)...)
+	photo, bomb := testenv.ReadFile(b, testenv.SampleImage(b, "photo-12mp.jpg")), testenv.ReadFile(b, testenv.SampleImage(b, "reject-400mp.png"))
+
+	for name, flags := range map[string][]string{"embedded": {"--data", b.TempDir()}, "cassandra": testenv.CassandraFlags(node.Config)} {
+		server := testenv.Serve(b, append(flags, "--rate-limit", "off")...)
+		ada := server.SignUp("ada")
+		ada.Subscribe("ada")
+		measure := func(what string, work func()) {
+			server.Kill()
+			server.Start()
+			ada.Get("/feed?images=links&limit=1").Want(http.StatusOK)
+			idle, _ := server.RSS()
+			work()
+			_, peak := server.RSS()
+			fmt.Printf("%s, %s: RSS from %.0f MB to a peak of %.0f MB\n", name, what, megabytes(idle), megabytes(peak))
+		}
+		burst := func() {
+			var uploads sync.WaitGroup
+			contentType, form := testenv.MultipartForm(b, [][]byte{photo})
+			for range 50 {
+				uploads.Go(func() { ada.Send("POST", "/post", contentType, form).Want(http.StatusOK) })
+			}
+			token := strings.TrimPrefix(ada.Header.Get("Authorization"), "Bearer ")
+			feeds := load{address: server.Address, requests: [][]byte{get(firstPage, token)}, connections: 16}.pace(b, 50, 5*time.Second)
+			fmt.Printf("%s, feeds during the uploads: p50 %.0f ms, p99 %.0f ms\n", name, percentile(feeds, 50), percentile(feeds, 99))
+			uploads.Wait()
+		}
+		measure("50 uploads of a 12 MP JPEG at once", burst)
+		measure("50 more", burst)
+		measure("refusing a 400 MP PNG", func() { ada.Send("POST", "/post", "image/png", bomb).Want(http.StatusRequestEntityTooLarge) })
+		measure("a feed of 100 inline photos", func() {
+			fmt.Printf("%s, that feed has %.0f MB\n", name, megabytes(int64(len(ada.Get("/feed?limit=100").Want(http.StatusOK).Body))))
+		})
+		measure("1,000 idle event streams", func() {
+			for range 1000 {
+				ada.Events()
+			}
+		})
+		began := time.Now()
+		testenv.Check(b, server.Stop())
+		fmt.Printf("%s, shutting down with them open: %d ms\n", name, time.Since(began).Milliseconds())
+	}
+}

@@ -1,0 +1,79 @@
+package cassandra
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/gocql/gocql"
+)
+
+// Sent is one request that the driver was asked to send.
+type Sent struct {
+	// Statements has several for a batch.
+	Statements  []string
+	Consistency gocql.Consistency
+	// PartitionKeys has the first value of each statement of a batch.
+	PartitionKeys []any
+}
+
+// Tap sees every request at the point where the driver picks a node for it.
+type Tap struct {
+	mu   sync.Mutex
+	sent []Sent
+}
+
+// Attach makes a store that is opened with config report to the tap.
+func (t *Tap) Attach(config *Config) {
+	config.adjust = func(cluster *gocql.ClusterConfig) {
+		cluster.PoolConfig.HostSelectionPolicy = tappedPolicy{cluster.PoolConfig.HostSelectionPolicy, t}
+	}
+}
+
+// Drain returns what was sent since the last call.
+func (t *Tap) Drain() []Sent {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	sent := slices.Clone(t.sent)
+	t.sent = nil
+	return sent
+}
+
+type tappedPolicy struct {
+	gocql.HostSelectionPolicy
+	tap *Tap
+}
+
+func (p tappedPolicy) Pick(request gocql.ExecutableQuery) gocql.NextHost {
+	sent := Sent{Consistency: request.GetConsistency()}
+	switch request := request.(type) {
+	case *gocql.Query:
+		sent.Statements = []string{request.Statement()}
+	case *gocql.Batch:
+		for _, entry := range request.Entries {
+			sent.Statements, sent.PartitionKeys = append(sent.Statements, entry.Stmt), append(sent.PartitionKeys, entry.Args[0])
+		}
+	}
+	p.tap.mu.Lock()
+	defer p.tap.mu.Unlock()
+	p.tap.sent = append(p.tap.sent, sent)
+	return p.HostSelectionPolicy.Pick(request)
+}
+
+// SlowDown makes every answer to a store that is opened with config late, once slow is set.
+func SlowDown(config *Config, slow *atomic.Bool) {
+	config.adjust = func(cluster *gocql.ClusterConfig) { cluster.FrameHeaderObserver = dawdler{slow} }
+}
+
+type dawdler struct{ slow *atomic.Bool }
+
+func (d dawdler) ObserveFrameHeader(context.Context, gocql.ObservedFrameHeader) {
+	if d.slow.Load() {
+		time.Sleep(2 * speculationDelay)
+	}
+}
+
+// Session lets a test look behind the store's back.
+func (s *Store) Session() *gocql.Session { return s.session.Session }

@@ -1,0 +1,111 @@
+package storetest
+
+import (
+	"bytes"
+	"math/rand/v2"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/store"
+	"github.com/img2web/img2web/internal/testenv"
+)
+
+func addPosts(t *testing.T, s store.Store, ids ...blog.PostID) {
+	for _, id := range ids {
+		post, files := testenv.StoredPost("ada", id, "caption", []byte("bytes"))
+		testenv.Check(t, s.AddPost(t.Context(), post, files))
+	}
+}
+
+func idsIn(t *testing.T, s store.Store, span blog.Span) (ids []blog.PostID) {
+	for _, post := range must(s.Posts(t.Context(), "ada", span)) {
+		ids = append(ids, post.ID)
+	}
+	return ids
+}
+
+var postTests = []test{
+	{"the largest post comes back whole", func(t *testing.T, s store.Store) {
+		post := &blog.Post{ID: idAt(1), Author: "зоя", Caption: "'quoted' \"🎈\"\n第二行", Media: blog.InDatabase}
+		var files []blog.File
+		for i := range blog.MaxImages {
+			post.Images = append(post.Images, blog.Image{
+				Full:      blog.Format{ContentType: "image/gif", Width: 1, Height: 2, Bytes: 3 + i},
+				Thumbnail: blog.Format{ContentType: "image/png", Width: 4, Height: 5, Bytes: 6},
+				Alt:       []string{"", "b", "", "d"}[i],
+				BlurHash:  "hash",
+			})
+		}
+		for i, id := range post.FileIDs() {
+			files = append(files, blog.File{FileID: id, Data: bytes.Repeat([]byte{byte(i)}, blog.MaxPostBytes/8)})
+		}
+		testenv.Check(t, s.AddPost(t.Context(), post, files))
+		same(t, "post", found(s.Post(t.Context(), "зоя", post.ID)), post)
+		same(t, "another id", found(s.Post(t.Context(), "зоя", idAt(2))), nil)
+		for _, file := range files {
+			same(t, "bytes are equal", bytes.Equal(*found(s.File(t.Context(), "зоя", post.ID, file.FileID)), file.Data), true)
+		}
+	}},
+
+	{"spans are exclusive, both ways", func(t *testing.T, s store.Store) {
+		first, second, third, fourth := idAt(1), idAt(2), idAt(3), idAt(4)
+		addPosts(t, s, third, first, fourth, second)
+		for _, c := range []struct {
+			name string
+			span blog.Span
+			want []blog.PostID
+		}{
+			{"newest", blog.Span{Limit: 2}, []blog.PostID{fourth, third}},
+			{"older", blog.Span{From: third, Limit: 9}, []blog.PostID{second, first}},
+			{"past the end", blog.Span{From: first, Limit: 9}, nil},
+			{"newer", blog.Span{From: first, Ascending: true, Limit: 2}, []blog.PostID{second, third}},
+			{"from an id that is not stored", blog.Span{From: idAt(9), Limit: 1}, []blog.PostID{fourth}},
+		} {
+			same(t, c.name, idsIn(t, s, c.span), c.want)
+		}
+	}},
+
+	{"the store orders ids as Compare does", func(t *testing.T, s store.Store) {
+		random := rand.NewChaCha8([32]byte{})
+		var ids []blog.PostID
+		for i := range 60 {
+			var seed [8]byte
+			must(random.Read(seed[i%8:]))
+			// Few times, so most are equal; far apart, and before 1970 too.
+			ids = append(ids, blog.PostIDAt(time.Date(1950+40*(i%3), 1, 1, 0, 0, 0, 0, time.UTC), seed))
+		}
+		addPosts(t, s, ids...)
+		slices.SortFunc(ids, func(a, b blog.PostID) int { return b.Compare(a) })
+		same(t, "order", idsIn(t, s, blog.Span{Limit: 99}), slices.Compact(ids))
+	}},
+
+	{"an edit changes what it names, and outlasts a repeat of the post", func(t *testing.T, s store.Store) {
+		addPosts(t, s, idAt(1))
+		want := found(s.Post(t.Context(), "ada", idAt(1)))
+		testenv.Check(t, s.EditPost(t.Context(), "ada", idAt(1), blog.Edit{Alts: []string{"a cat"}}))
+		want.Images[0].Alt = "a cat"
+		same(t, "after alt", found(s.Post(t.Context(), "ada", idAt(1))), want)
+		testenv.Check(t, s.EditPost(t.Context(), "ada", idAt(1), blog.Edit{Caption: new("")}))
+		testenv.Check(t, s.EditPost(t.Context(), "ada", idAt(1), blog.Edit{}))
+		addPosts(t, s, idAt(1))
+		want.Caption = ""
+		same(t, "after caption", found(s.Post(t.Context(), "ada", idAt(1))), want)
+	}},
+
+	{"a deleted post is emptied, and late writes lose", func(t *testing.T, s store.Store) {
+		ctx, full := t.Context(), blog.FileID{Rendition: blog.Full}
+		addPosts(t, s, idAt(1), idAt(2))
+		testenv.Check(t, s.DeletePost(ctx, "ada", idAt(2)))
+		addPosts(t, s, idAt(2))
+		testenv.Check(t, s.EditPost(ctx, "ada", idAt(2), blog.Edit{Caption: new("back"), Alts: []string{"back"}}))
+
+		remains := blog.Post{ID: idAt(2), Author: "ada", Media: blog.InDatabase, Deleted: true}
+		same(t, "row", found(s.Post(ctx, "ada", idAt(2))), &remains)
+		same(t, "in a span", must(s.Posts(ctx, "ada", blog.Span{Limit: 1})), []blog.Post{remains})
+		same(t, "bytes", found(s.File(ctx, "ada", idAt(2), full)), nil)
+		same(t, "thumbnail", found(s.File(ctx, "ada", idAt(2), blog.FileID{Rendition: blog.Thumbnail})), nil)
+		same(t, "its neighbour's bytes", found(s.File(ctx, "ada", idAt(1), full)), new([]byte("bytes")))
+	}},
+}
