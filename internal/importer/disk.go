@@ -33,7 +33,10 @@ func (l *listing) addPath(ctx context.Context, path string) error {
 	case photo.Recognize(head) || namedAsPicture(path):
 		l.add(looseItem(diskFile(path)))
 		return nil
-	case bytes.HasPrefix(head, []byte("PK")) || hasExtension(path, ".zip"):
+	// These are zips too, but the pictures in a document are not meant as posts.
+	case hasExtension(path, ".docx", ".xlsx", ".pptx", ".odt", ".ods", ".odp", ".pages", ".numbers", ".key", ".epub"):
+		return skipUnknown
+	case bytes.HasPrefix(head, []byte("PK\x03\x04")) || hasExtension(path, ".zip"):
 		return l.addZip(ctx, path, info.Size())
 	}
 	return l.addURLList(path, io.MultiReader(bytes.NewReader(head), opened))

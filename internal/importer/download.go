@@ -21,7 +21,7 @@ func download(client *http.Client, address *url.URL) opener {
 			return content{}, withoutURL(err)
 		}
 		request.Header.Set("User-Agent", "img2web-import")
-		response, err := client.Do(request) //nolint:gosec // The operator names the URL.
+		response, err := client.Do(request)
 		if err != nil {
 			return content{}, withoutURL(err)
 		}
