@@ -1,0 +1,103 @@
+package e2e_test
+
+import (
+	"bytes"
+	"fmt"
+	"image"
+	"image/jpeg"
+	"math"
+	"math/rand/v2"
+	"net/http"
+	"os"
+	"slices"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/img2web/img2web/internal/testenv"
+)
+
+// importPhotos returns a function that gives distinct 640×480 JPEGs.
+func importPhotos(b *testing.B) func(n int) []byte {
+	random := rand.New(rand.NewPCG(1, 1))
+	pixels := image.NewRGBA(image.Rect(0, 0, 640, 480))
+	for i := range pixels.Pix {
+		x, y, channel := float64(i/4%640), float64(i/4/640), float64(i%4)
+		pixels.Pix[i] = byte(110 + 90*math.Sin(x/40+channel)*math.Cos(y/30) + 30*random.Float64())
+	}
+	var photo bytes.Buffer
+	testenv.Check(b, jpeg.Encode(&photo, pixels, &jpeg.Options{Quality: 85}))
+	// A comment tells them apart, so that serving them costs no CPU that the import could use.
+	return func(n int) []byte {
+		return slices.Concat(fmt.Appendf(nil, "\xff\xd8\xff\xfe\x00\x0a%08d", n), photo.Bytes()[2:])
+	}
+}
+
+func importFolder(b *testing.B, count int, photo func(n int) []byte) string {
+	folder := b.TempDir()
+	for n := range count {
+		importFile(b, folder, fmt.Sprintf("%04d.jpg", n), photo(n))
+	}
+	return folder
+}
+
+// importCost imports count photos into a new site, and returns its seconds and its peak RSS in MiB.
+func importCost(b *testing.B, count int, args ...string) (seconds, peakMiB float64) {
+	command := testenv.Command(b, append(importSite(b), args...)...)
+	begun := time.Now()
+	output, err := command.CombinedOutput()
+	seconds = time.Since(begun).Seconds()
+	if want := fmt.Sprintf("%d posted, 0 skipped, 0 failed.\n", count); err != nil || string(output) != want {
+		b.Fatalf("got %v and %q, want %q", err, output, want)
+	}
+	return seconds, float64(command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024
+}
+
+func importMedian(samples []float64) float64 {
+	return slices.Sorted(slices.Values(samples))[len(samples)/2]
+}
+
+func BenchmarkImportFromASlowServer(b *testing.B) {
+	const count = 200
+	photo := importPhotos(b)
+	folder := importFolder(b, count, photo)
+	list := importList(b, count, func(_ *http.Request, n int) []byte {
+		time.Sleep(100 * time.Millisecond)
+		return photo(n)
+	})
+	var disk, parallel, serial []float64
+	measure := func(samples *[]float64, args ...string) {
+		seconds, _ := importCost(b, count, args...)
+		*samples = append(*samples, seconds)
+	}
+	for b.Loop() {
+		measure(&disk, folder)
+		measure(&parallel, list)
+		measure(&serial, list, "--downloads", "1")
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(importMedian(disk), "disk-s")
+	b.ReportMetric(importMedian(parallel), "server-s")
+	b.ReportMetric(importMedian(serial), "one-at-a-time-s")
+	b.ReportMetric(importMedian(serial)/importMedian(parallel), "one-at-a-time/server")
+	b.ReportMetric(importMedian(parallel)/importMedian(disk), "server/disk")
+}
+
+func BenchmarkImportMemory(b *testing.B) {
+	photo := importPhotos(b)
+	folders := map[int]string{200: importFolder(b, 200, photo), 2000: importFolder(b, 2000, photo)}
+	peaks := map[int][]float64{}
+	for b.Loop() {
+		for count, folder := range folders {
+			_, peak := importCost(b, count, folder)
+			// Linux starts a child's peak at its parent's.
+			if _, own := testenv.RSS(b, os.Getpid()); peak <= float64(own>>20)+1 {
+				b.Fatalf("this process's own %d MiB hide the import's; run this benchmark alone", own>>20)
+			}
+			peaks[count] = append(peaks[count], peak)
+		}
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(importMedian(peaks[200]), "MiB-for-200")
+	b.ReportMetric(importMedian(peaks[2000]), "MiB-for-2000")
+}

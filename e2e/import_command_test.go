@@ -1,0 +1,139 @@
+package e2e_test
+
+import (
+	"bytes"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/img2web/img2web/internal/media"
+	"github.com/img2web/img2web/internal/testenv"
+)
+
+// importSite returns the arguments of an import, less its sources, as ada on a new embedded site.
+func importSite(t testing.TB) []string {
+	data := t.TempDir()
+	testenv.Run(t, "user", "add", "ada", "--auth", "gateway", "--data", data)
+	return []string{"import", "--login", "Ada", "--data", data}
+}
+
+func importFile(t testing.TB, folder, name string, data []byte) string {
+	path := filepath.Join(folder, name)
+	testenv.Check(t, os.WriteFile(path, data, 0o600))
+	return path
+}
+
+// importList serves count pictures, and returns a file that lists their URLs.
+func importList(t testing.TB, count int, picture func(r *http.Request, n int) []byte) string {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		n, _ := strconv.Atoi(r.URL.Path[1:])
+		data := picture(r, n)
+		w.Header().Set("Content-Length", strconv.Itoa(len(data)))
+		_, _ = w.Write(data)
+	}))
+	t.Cleanup(server.Close)
+	var list []byte
+	for n := range count {
+		list = fmt.Appendf(list, "%s/%d\n", server.URL, n)
+	}
+	return importFile(t, t.TempDir(), "urls.txt", list)
+}
+
+func TestImportOfAnExportGivesTheSamePosts(t *testing.T) {
+	t.Parallel()
+	ada := testenv.Serve(t, "--data", t.TempDir(), "--rate-limit", "off").SignUp("ada")
+	for _, name := range []string{"progressive.jpg", "p3-sideways.tif", "animated.webp", "still.avif"} {
+		ada.Upload(testenv.ReadFile(t, testenv.Path("internal", "photo", "testdata", name)), "caption", "From "+name, "alt", "海").Post()
+	}
+	exported := importFile(t, t.TempDir(), "ada.zip", ada.Get("/export").Want(http.StatusOK).Body)
+
+	shown := func(site *testenv.Client, login string) (posts []string) {
+		for _, post := range site.Get("/users/" + login + "/posts").Posts() {
+			posts = append(posts, post.PostedAt.String(), post.Caption, post.Images[0].Alt, string(site.Get(post.Images[0].URL).Want(http.StatusOK).Body))
+		}
+		return posts
+	}
+	testenv.EachStoreFlags(t, func(t *testing.T, flags []string) {
+		bob := testenv.Serve(t, flags...).SignUp("bob")
+		if output := testenv.Run(t, append([]string{"import", "--login", "bob", exported}, flags...)...); output != "4 posted, 0 skipped, 0 failed.\n" {
+			t.Errorf("got %q", output)
+		}
+		if diff := cmp.Diff(shown(ada.For(t), "ada"), shown(bob, "bob")); diff != "" {
+			t.Errorf("(-exported +imported):\n%s", diff)
+		}
+	})
+}
+
+func TestImportExitsWithFailureOnlyForAFailedPicture(t *testing.T) {
+	t.Parallel()
+	folder := t.TempDir()
+	args := append(importSite(t), folder)
+	importFile(t, folder, "a.png", testenv.Picture(1))
+	stray := importFile(t, folder, "Thumbs.db", nil)
+	if output := testenv.Run(t, args...); output != "skipped "+stray+": not a picture\n1 posted, 1 skipped, 0 failed.\n" {
+		t.Errorf("got %q", output)
+	}
+	cut := importFile(t, folder, "cut.png", testenv.Picture(2)[:300])
+	if output, err := testenv.Command(t, args...).Output(); err == nil || !strings.Contains(string(output), "failed  "+cut+": the PNG file is damaged") {
+		t.Errorf("got %v and %q", err, output)
+	}
+}
+
+func TestImportAfterCtrlCAddsNothingTwice(t *testing.T) {
+	t.Parallel()
+	var stalls atomic.Bool
+	stalls.Store(true)
+	// One download at a time, so the pictures before the last have been read.
+	args := append(importSite(t), "--downloads", "1", importList(t, 30, func(r *http.Request, n int) []byte {
+		if n == 29 && stalls.Swap(false) {
+			<-r.Context().Done()
+		}
+		return testenv.Picture(n)
+	}))
+
+	var output bytes.Buffer
+	first := testenv.Command(t, args...)
+	first.Stdout, first.Stderr = &output, &output
+	testenv.Check(t, first.Start())
+	testenv.Eventually(t, "the last download", func() bool { return !stalls.Load() })
+	testenv.Check(t, first.Process.Signal(os.Interrupt))
+	exit := first.Wait()
+	var posted, left int
+	if _, err := fmt.Sscanf(output.String(), "%d posted, 0 skipped, 0 failed, %d not reached.\nimg2web: interrupted", &posted, &left); err != nil || exit == nil {
+		t.Fatalf("got %v and %q", exit, &output)
+	}
+	if second, want := testenv.Run(t, args...), fmt.Sprintf("%d posted, %d skipped, 0 failed.\n", left, posted); !strings.HasSuffix(second, want) {
+		t.Errorf("got %q, want it to end with %q", second, want)
+	}
+}
+
+func TestImportFromABucketReadsOnlyItsPrefix(t *testing.T) {
+	for name, start := range map[string]func(testing.TB) *testenv.Bucket{"s3": testenv.StartS3, "gs": testenv.StartGCS} {
+		t.Run(name, func(t *testing.T) {
+			server := start(t).Setenv(t)
+			bucket, err := media.OpenBucket(t.Context(), server.URL)
+			testenv.Check(t, err)
+			defer bucket.Close()
+			for seed, key := range []string{"trip/a.PNG", "trip/день 2/b.png", "trip/.hidden.png", "trip-two/c.png"} {
+				testenv.Check(t, bucket.WriteAll(t.Context(), key, testenv.Picture(seed), nil))
+			}
+			args := importSite(t)
+			want := "skipped " + name + "://pictures/trip/.hidden.png: a hidden or system file\n2 posted, 1 skipped, 0 failed.\n"
+			if output := testenv.Run(t, slices.Concat(args, []string{server.Under("trip")})...); output != want {
+				t.Errorf("got %q, want %q", output, want)
+			}
+			if output, err := testenv.Command(t, append(args, server.Under("tirp"))...).CombinedOutput(); err == nil || !strings.Contains(string(output), "nothing under this prefix") {
+				t.Errorf("a mistyped prefix gave %v and %q", err, output)
+			}
+		})
+	}
+}
