@@ -77,8 +77,9 @@ func TestLinksAreFollowedToFilesAndAtTheRoot(t *testing.T) {
 
 func TestAStrayAmongSeveralSourcesIsSkipped(t *testing.T) {
 	l := newLibrary(t)
-	summary := l.importAs("ada", saved(t, "a.png", picture(1)), saved(t, "Thumbs.db", []byte("\xd0\xcf\x00")))
-	same(t, "skipped", reasons(summary.Skipped), map[string]string{"Thumbs.db": string(skipUnknown)})
+	document := saved(t, "letter.docx", tree{"word/media/logo.png": picture(2)}.zipped(t))
+	summary := l.importAs("ada", saved(t, "a.png", picture(1)), saved(t, "Thumbs.db", []byte("\xd0\xcf\x00")), document)
+	same(t, "skipped", reasons(summary.Skipped), map[string]string{"Thumbs.db": string(skipUnknown), "letter.docx": string(skipUnknown)})
 	l.wantPictures(1)
 }
 

@@ -85,12 +85,13 @@ func TestEachFailedURLIsNamedWithoutItsCredentials(t *testing.T) {
 			http.Redirect(w, r, "/7/a.png", http.StatusFound)
 		}
 	})
-	var list string
+	var lines []string
 	for _, path := range []string{"/private", "/absent", "/page", "/dropped", "/cut", "/long"} {
-		list += strings.Replace(base, "://", "://ada:secret@", 1) + path + "?signature=secret\n"
+		lines = append(lines, strings.Replace(base, "://", "://ada:secret@", 1)+path+"?signature=secret")
 	}
+	lines = append(lines, "ada:secret@127.0.0.1/a.png", base+"/1/caf\xe9.png")
 	l := newLibrary(t)
-	summary := l.importAs("ada", saved(t, "urls.txt", []byte(list+"ada:secret@127.0.0.1/a.png\n"+base+"/1/caf\xe9.png")))
+	summary := l.importAs("ada", saved(t, "urls.txt", []byte(strings.Join(lines, "\n"))))
 	l.wantPictures(7)
 	same(t, "failed", reasons(summary.Failed), map[string]string{
 		"absent":     "the server answered 404 Not Found",
