@@ -49,8 +49,9 @@ const webViolations = `axe.run({resultTypes: ["violations"]}).then(found => foun
 
 const webPicturesInViewLoaded = `[...document.images].every(i => i.complete || i.getBoundingClientRect().top > innerHeight || i.getBoundingClientRect().bottom < 0)`
 
-const webLayoutShifts = `(o => (o.observe({type: "layout-shift", buffered: true}), o.takeRecords()))(new PerformanceObserver(() => {}))
-	.flatMap(shift => shift.sources.map(source => source.node?.outerHTML?.slice(0, 80)))`
+// webLayoutShift is the cumulative layout shift to two places: a tenth of what Web Vitals calls good would show.
+const webLayoutShift = `(o => (o.observe({type: "layout-shift", buffered: true}), o.takeRecords()))(new PerformanceObserver(() => {}))
+	.reduce((sum, shift) => sum + shift.value, 0).toFixed(2)`
 
 func (w webTour) check(name string) {
 	w.t.Helper()
@@ -84,8 +85,8 @@ func (w webTour) visit(name, path string) {
 	w.t.Helper()
 	w.Open(path)
 	w.WaitFor(webPicturesInViewLoaded, "true")
-	if shifted := w.Eval(webLayoutShifts); shifted != "" {
-		w.t.Errorf("as %s loaded, these moved: %s", name, shifted)
+	if shift := w.Eval(webLayoutShift); shift != "0.00" {
+		w.t.Errorf("%s has a layout shift of %s", name, shift)
 	}
 	w.check(name)
 }
