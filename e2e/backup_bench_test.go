@@ -31,6 +31,8 @@ func BenchmarkBackup(b *testing.B) {
 // It polls for the peak: the one that wait reports starts from this process's own.
 func backupMeasure(b *testing.B, verb, file string, flags []string) {
 	command := testenv.Command(b, append([]string{verb, file}, flags...)...)
+	var complaints strings.Builder
+	command.Stderr = &complaints
 	b.ResetTimer()
 	testenv.Check(b, command.Start())
 	exited := make(chan error, 1)
@@ -42,6 +44,8 @@ func backupMeasure(b *testing.B, verb, file string, flags []string) {
 			_, _ = fmt.Sscan(peak, &peakKiB)
 		}
 	}
-	testenv.Check(b, <-exited)
+	if err := <-exited; err != nil {
+		b.Fatalf("%v: %s", err, &complaints)
+	}
 	b.ReportMetric(peakKiB/1024, "peak-MiB")
 }
