@@ -19,7 +19,7 @@ func writeJSON(w http.ResponseWriter, status int, body any) error {
 func writeText(w http.ResponseWriter, status int, text string) error {
 	w.Header().Set("Content-Type", "text/plain; charset=utf-8")
 	w.WriteHeader(status)
-	_, err := io.WriteString(w, text+"\n") //nolint:gosec // Plain text, and nosniff is set.
+	_, err := io.WriteString(w, text+"\n")
 	return err
 }
 

@@ -114,7 +114,7 @@ func (g *graph) follow(b *testing.B, writes *errgroup.Group, reader blog.Login, 
 	for author := range followees {
 		writes.Go(func() error { return g.store.Subscribe(b.Context(), reader, author) })
 	}
-	for pushed := 0; pushed < timelineLength; pushed++ {
+	for range timelineLength {
 		next := slices.IndexFunc(newestFirst, func(post *blog.Post) bool { return followees[post.Author] })
 		if next < 0 {
 			return

@@ -103,7 +103,8 @@ func (l load) onEachConnection(b *testing.B, work func(c *connection, draw func(
 func (l load) eachOnce(b *testing.B) {
 	var next atomic.Int64
 	l.onEachConnection(b, func(c *connection, _ func() []byte) {
-		for i := next.Add(1) - 1; i < int64(len(l.requests)) && c.exchange(l.requests[i]); i = next.Add(1) - 1 {
+		for i := next.Add(1) - 1; i < int64(len(l.requests)) && !b.Failed(); i = next.Add(1) - 1 {
+			c.exchange(l.requests[i])
 		}
 	})
 }

@@ -11,7 +11,7 @@ import (
 
 func TestLoginsAsPeopleTypeThem(t *testing.T) {
 	for typed, want := range map[string]blog.Login{
-		"ada": "ada", " Ada\n": "ada", "ＡＤＡ": "ada", "\u00a0ada\u3000": "ada", "a.b-c_9": "a.b-c_9", "..a": "..a",
+		"ada": "ada", "\tAda\r\n": "ada", "ＡＤＡ": "ada", "\u00a0ada\u3000": "ada", "a.b-c_9": "a.b-c_9", "..a": "..a",
 		"Zoe\u0308": "zoë", "ЗОЯ": "зоя", "李雷": "李雷", "हिन्दी": "हिन्दी", "שרה": "שרה", "ΟΔΟΣ": "οδοσ", "οδος": "οδοσ",
 		"Straße": "straße", "42": "42", "_é": "_é", "9ñ": "9ñ", "é.": "é.",
 		strings.Repeat("é", 64): blog.Login(strings.Repeat("é", 64)),

@@ -23,7 +23,7 @@ const (
 	// parsingFactor is how many copies of a body exist while it is parsed.
 	parsingFactor = 3
 
-	// A body may pause for ReadTimeout, and fall that far behind minBodyRate.
+	// ReadTimeout is how long a body may pause, or lag behind minBodyRate.
 	ReadTimeout = 20 * time.Second
 	minBodyRate = 4 << 10 // bytes a second
 )

@@ -16,10 +16,10 @@ var built sync.Map
 func Build(t testing.TB, pkg string, tags ...string) string {
 	t.Helper()
 	binary := Path("bin", "test", filepath.Base(pkg))
+	if _, done := built.Load(pkg); done {
+		return binary
+	}
 	exclusively(t, "build", func() {
-		if _, done := built.Load(pkg); done {
-			return
-		}
 		build := exec.CommandContext(t.Context(), "go", "build", "-tags", strings.Join(append(tags, "nodynamic"), ","), "-o", binary, pkg)
 		build.Dir, build.Env = Path(), append(os.Environ(), "CGO_ENABLED=0")
 		if output, err := build.CombinedOutput(); err != nil {

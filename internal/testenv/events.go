@@ -12,7 +12,7 @@ type Events struct{ lines *bufio.Scanner }
 // Events opens the caller's /events until the test ends.
 func (c *Client) Events() Events {
 	c.t.Helper()
-	stream, err := c.Open(http.MethodGet, "/events", "", nil) //nolint:bodyclose // Cleanup closes it.
+	stream, err := c.Open(http.MethodGet, "/events", "", nil)
 	Check(c.t, err)
 	c.t.Cleanup(func() { stream.Body.Close() })
 	if stream.StatusCode != http.StatusOK {
