@@ -28,7 +28,7 @@ test-faults:
 
 lint:
 	$(NEED) golangci-lint shellcheck tsc; \
-	golangci-lint run; \
+	CGO_ENABLED=0 golangci-lint run; \
 	shellcheck -x .ci/run scripts/*.sh scripts/cassandra/*.sh; \
 	tsc --noEmit --allowJs --checkJs --strict --target es2022 $$(find internal/web -name '*.js')
 
@@ -39,4 +39,4 @@ bench bench-all:
 	IMG2WEB_TEST_SERVICES=1 go test -tags bench -timeout 60m -v -run '^$$' -bench '$(BENCH)' -benchtime 1x ./bench
 
 dist:
-	scripts/dist.sh
+	$(NEED) zip; scripts/dist.sh

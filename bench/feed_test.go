@@ -22,7 +22,6 @@ import (
 var (
 	rounds = flag.Int("rounds", 3, "how often each case is measured")
 	spell  = flag.Duration("spell", 3*time.Second, "how long each measurement lasts")
-	linger = flag.Duration("linger", 0, "keep the servers up this long before measuring, to profile them")
 )
 
 const (
@@ -54,7 +53,7 @@ func (s *scenario) perSecond() float64 { return float64(s.answered) / s.took.Sec
 // measure runs the scenarios in turn, round after round, so that all meet the same noise.
 func measure(b *testing.B, scenarios ...*scenario) {
 	for _, s := range scenarios {
-		s.load().saturate(b, *spell) // for the JVM's compiler
+		s.load().saturate(b, *spell)
 	}
 	for range *rounds {
 		for _, s := range scenarios {
@@ -95,11 +94,6 @@ func BenchmarkFeed(b *testing.B) {
 	for _, r := range g.readers[200] {
 		pushed = append(pushed, get(firstPage, string(r.login)))
 	}
-	if *linger > 0 {
-		fmt.Printf("plain %s %s cached %s %s limited %s %s push %s token %s\n",
-			plain.Address, plain.metrics, cached.Address, cached.metrics, limited.Address, limited.metrics, push.Address, someone.token)
-		time.Sleep(*linger)
-	}
 
 	pull := &scenario{name: "Plain pull", server: plain, requests: g.requests(firstPage, 200), rate: 50}
 	warm := &scenario{name: "Warm cache", server: cached, requests: pull.requests, rate: 1000}
@@ -110,6 +104,7 @@ func BenchmarkFeed(b *testing.B) {
 	few := &scenario{name: "Warm cache, 20 followees", server: cached, requests: g.requests(firstPage, 20), rate: 1000}
 	many := &scenario{name: "Warm cache, 2,000 followees", server: cached, requests: g.requests(firstPage, 2000), rate: 1000}
 	inline := &scenario{name: "Warm cache, ten 40 KB images inline", server: cached, requests: g.requests("/feed", 200), rate: 50}
+	pull.load().saturate(b, 10**spell) // Cassandra's JVM needs this long to compile its read path.
 	measure(b, pull, warm, timeline, ceiling, warmLimited, timelineLimited, few, many, inline)
 
 	steady := keepUp(b, warm)

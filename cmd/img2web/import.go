@@ -26,11 +26,7 @@ type importCommand struct {
 	siteFlags
 }
 
-const (
-	maxDownloads = 1024
-	// readMemoryShare is the part of --image-memory that a site keeps from its decoders: a quarter.
-	readMemoryShare = 4
-)
+const maxDownloads = 1024
 
 func (c *importCommand) Validate() error {
 	if c.Downloads < 1 || c.Downloads > maxDownloads {
@@ -53,7 +49,7 @@ func (c *importCommand) Run(ctx context.Context, streams console) error {
 			OpenBucket:    media.OpenBucket,
 			Downloads:     c.Downloads,
 			Timeout:       c.DownloadTimeout,
-			Memory:        int64(c.ImageMemory) / readMemoryShare,
+			Memory:        site.Options.UploadMemory(),
 			DryRun:        c.DryRun,
 			Progress:      bar.show,
 			Now:           time.Now,

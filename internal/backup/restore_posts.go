@@ -13,12 +13,10 @@ func (r *restore) addPost(ctx context.Context, next record) error {
 	switch {
 	case err != nil || stored.Deleted:
 		return err
-	case found && post.Deleted && stored.Bytes() == 0: // An earlier run died halfway through addMark.
-		return r.Store.DeletePost(ctx, post.Author, post.ID)
 	case found && (post.Deleted || r.checkFiles(ctx, &stored) == nil), !r.admits(next, post.Author):
 		return nil
 	case post.Deleted:
-		return r.addMark(ctx, post)
+		return r.Store.AddPost(ctx, &blog.Post{Author: post.Author, ID: post.ID, Media: blog.InDatabase, Deleted: true}, nil)
 	}
 	if err := r.Posts.Insert(ctx, post, next.Post.files); err != nil || !found {
 		return r.added(next, err)
@@ -36,15 +34,4 @@ func (r *restore) checkFiles(ctx context.Context, post *blog.Post) error {
 		return err
 	}
 	return nil
-}
-
-// addMark leaves a deleted post's remains. A store marks only a post that it
-// has, so a blank one goes first, with the one image that readers count on.
-func (r *restore) addMark(ctx context.Context, post *blog.Post) error {
-	ctx = context.WithoutCancel(ctx)
-	blank := &blog.Post{Author: post.Author, ID: post.ID, Media: blog.InDatabase, Images: make([]blog.Image, 1)}
-	if err := r.Store.AddPost(ctx, blank, nil); err != nil {
-		return err
-	}
-	return r.Store.DeletePost(ctx, post.Author, post.ID)
 }

@@ -78,10 +78,6 @@ func (s *dyingStore) AddPost(ctx context.Context, post *blog.Post, files []blog.
 	return s.unlessDead(func() error { return s.Store.AddPost(ctx, post, files) })
 }
 
-func (s *dyingStore) DeletePost(ctx context.Context, author blog.Login, id blog.PostID) error {
-	return s.unlessDead(func() error { return s.Store.DeletePost(ctx, author, id) })
-}
-
 func TestRestoreCarriesOnFromAnyInterruption(t *testing.T) {
 	source := newSite(t).populate()
 	path := source.save()

@@ -94,11 +94,11 @@ func (p *Post) Alts() []string {
 
 // Path is the root-relative URL at which a file of the post is served.
 func (p *Post) Path(id FileID) string {
-	path := "/images/" + url.PathEscape(string(p.Author)) + "/" + p.ID.String() + "/" + strconv.Itoa(id.Position)
+	suffix := ""
 	if id.Rendition == Thumbnail {
-		return path + "/thumbnail"
+		suffix = "/thumbnail"
 	}
-	return path
+	return "/images/" + url.PathEscape(string(p.Author)) + "/" + p.ID.String() + "/" + strconv.Itoa(id.Position) + suffix
 }
 
 // Edit is a change to a post's text. A nil field is left as it is.

@@ -14,7 +14,7 @@ const (
 	sendingBytes = 128 << 20
 	// A stream reads this far ahead of its client.
 	readAheadBytes = 2 << 20
-	readAheadFiles = 8
+	readAheadFiles = 4
 
 	// A batch is atomic but not isolated: a post's row can show a moment before its bytes.
 	missingFileAttempts = 4

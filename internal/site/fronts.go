@@ -33,7 +33,7 @@ func (s *Site) Fronts(draining <-chan struct{}) Fronts {
 			MembersOnly:  options.MembersOnly,
 			PublicURL:    options.PublicURL,
 			CORSOrigins:  options.CORSOrigins,
-			UploadMemory: options.ImageMemory / bodyMemoryShare,
+			UploadMemory: options.UploadMemory(),
 			Log:          options.Log,
 			OnLimited:    options.Metrics.CountLimited,
 		},

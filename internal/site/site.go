@@ -71,6 +71,9 @@ type Options struct {
 	Now            func() time.Time
 }
 
+// UploadMemory is the part of ImageMemory for files that wait to be decoded.
+func (o Options) UploadMemory() int64 { return o.ImageMemory / 4 }
+
 // Site is the services of one instance.
 type Site struct {
 	Backends
@@ -83,8 +86,8 @@ type Site struct {
 	Exports       *export.Service
 }
 
-// Accounts get an eighth of the cache, and request bodies a quarter of the image memory.
-const accountCacheShare, bodyMemoryShare = 8, 4
+// Users and tokens get an eighth of the cache.
+const accountCacheShare = 8
 
 // New connects the services.
 func New(backends Backends, options Options) *Site {
@@ -97,7 +100,7 @@ func New(backends Backends, options Options) *Site {
 		options.Now = time.Now
 	}
 	s := &Site{Backends: backends, Options: options}
-	s.Photos = photo.NewProcessor(photo.Config{Memory: options.ImageMemory - options.ImageMemory/bodyMemoryShare, Queue: 512})
+	s.Photos = photo.NewProcessor(photo.Config{Memory: options.ImageMemory - options.UploadMemory(), Queue: 512})
 	s.Accounts = account.New(account.Config{
 		Store:        s.Store,
 		Notices:      s.Notices,

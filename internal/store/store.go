@@ -63,7 +63,8 @@ type Subscriptions interface {
 // Posts holds posts and their bytes.
 type Posts interface {
 	// AddPost stores a post and its files in one atomic write. Repeating it
-	// undoes neither an edit nor a deletion.
+	// undoes neither an edit nor a deletion. A Deleted post, which must have an
+	// id that is not stored, leaves only its mark.
 	AddPost(ctx context.Context, post *blog.Post, files []blog.File) error
 	// Post also finds the remains of a deleted post.
 	Post(ctx context.Context, author blog.Login, id blog.PostID) (post blog.Post, found bool, err error)

@@ -14,7 +14,7 @@ func postValues(post *blog.Post) []any {
 	for i, image := range post.Images {
 		pictures[i] = picture(image)
 	}
-	return []any{post.Author, gocql.UUID(post.ID.UUID()), post.Caption, post.Alts(), pictures, post.Media, false}
+	return []any{post.Author, gocql.UUID(post.ID.UUID()), post.Caption, post.Alts(), pictures, post.Media, post.Deleted}
 }
 
 // postRow receives postColumns.

@@ -44,6 +44,9 @@ var (
 // changes nothing and loses to any edit.
 func (s *Store) AddPost(ctx context.Context, post *blog.Post, files []blog.File) error {
 	id, at := gocql.UUID(post.ID.UUID()), post.ID.Time().UnixMicro()
+	if post.Deleted {
+		at = deletedForGood
+	}
 	writes := []gocql.BatchEntry{entry(insertPost, append(postValues(post), at)...)}
 	for _, file := range files {
 		writes = append(writes, entry(insertFile, post.Author, id, file.Position, file.Rendition, file.Data, at))

@@ -24,7 +24,7 @@ type format struct {
 	Bytes       int    `json:"bytes"`
 }
 
-// postValues returns postColumns, but for the last.
+// postValues returns postColumns.
 func postValues(post *blog.Post) ([]any, error) {
 	pictures := make([]picture, len(post.Images))
 	for i, image := range post.Images {
@@ -32,7 +32,7 @@ func postValues(post *blog.Post) ([]any, error) {
 	}
 	altsJSON, altsErr := json.Marshal(post.Alts())
 	picturesJSON, picturesErr := json.Marshal(pictures)
-	values := []any{post.Author, post.ID.SortKey(), post.Caption, string(altsJSON), string(picturesJSON), post.Media}
+	values := []any{post.Author, post.ID.SortKey(), post.Caption, string(altsJSON), string(picturesJSON), post.Media, post.Deleted}
 	return values, errors.Join(altsErr, picturesErr)
 }
 

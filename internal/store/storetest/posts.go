@@ -94,6 +94,13 @@ var postTests = []test{
 		same(t, "after caption", found(s.Post(t.Context(), "ada", idAt(1))), want)
 	}},
 
+	{"a mark can be added for a post that was never here", func(t *testing.T, s store.Store) {
+		mark := &blog.Post{ID: idAt(1), Author: "ada", Media: blog.InDatabase, Deleted: true}
+		testenv.Check(t, s.AddPost(t.Context(), mark, nil))
+		addPosts(t, s, idAt(1))
+		same(t, "row", found(s.Post(t.Context(), "ada", idAt(1))), mark)
+	}},
+
 	{"a deleted post is emptied, and late writes lose", func(t *testing.T, s store.Store) {
 		ctx, full := t.Context(), blog.FileID{Rendition: blog.Full}
 		addPosts(t, s, idAt(1), idAt(2))
