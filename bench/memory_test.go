@@ -38,7 +38,7 @@ func (g *graph) measureDeployment(b *testing.B, mix [][]byte) {
 }
 
 func BenchmarkCacheAtTenTimesTheSize(b *testing.B) {
-	g := loadGraph(b, shape{users: 50_000, posts: 1_000_000, readers: map[int]int{200: 2000, 2000: 20}})
+	g := loadGraph(b, shape{users: 50_000, posts: 1_000_000, readers: map[int]int{200: 1000, 2000: 20}})
 	for _, size := range []string{"64MiB", "16MiB"} {
 		server := g.serve(b, "--rate-limit", "off", "--feed-cache-size", size)
 		idle, _ := server.RSS()

@@ -64,6 +64,9 @@ func TestInstancesBehindNginxActAsOne(t *testing.T) {
 		return first == second && strings.HasPrefix(first, `{"posts":4,`)
 	})
 
+	for range 5 {
+		site.Do("GET", "/users?limit=1", "echoed-in-the-link", strings.Repeat("x", 50_000))
+	}
 	wantText(t, string(site.Do("POST", "/subscribe", "login", "nobody").Want(434).Body), "nobody")
 	ada.Send("POST", "/post", "image/png", make([]byte, 64<<20+1)).WantProblem(http.StatusRequestEntityTooLarge, "too_large")
 	for _, instance := range site.Instances {
@@ -73,6 +76,7 @@ func TestInstancesBehindNginxActAsOne(t *testing.T) {
 }
 
 func TestRedisMemoryFallsBackOnceUsersIdle(t *testing.T) {
+	t.Parallel() // It waits for keys to expire.
 	const users = 10_000
 	redis := testenv.StartRedis(t)
 	server := testenv.Serve(t, "--redis", redis.URL, "--auth", "gateway", "--trusted-proxy", "127.0.0.1", "--rate-limit", "read=9/10s", "--log-level", "warn")

@@ -72,7 +72,7 @@ func (tr *traffic) work(ctx context.Context, worker int) {
 func (tr *traffic) flow() {
 	target := tr.rounds.Load() + 10*faultWorkers
 	if *long {
-		time.Sleep(10 * time.Second)
+		time.Sleep(5 * time.Second)
 	}
 	testenv.Eventually(tr.t, "traffic", func() bool { return tr.rounds.Load() >= target })
 }

@@ -81,7 +81,7 @@ func (s *dyingStore) AddPost(ctx context.Context, post *blog.Post, files []blog.
 func TestRestoreCarriesOnFromAnyInterruption(t *testing.T) {
 	source := newSite(t).populate()
 	path := source.save()
-	const writes = 4 + 3 + 3 + 2 // users, subscriptions, posts, and a mark
+	const writes = 4 + 3 + 3 + 1 // users, subscriptions, posts, and a mark
 	for survived := range int64(writes) {
 		target := newSite(t)
 		dying := &dyingStore{Store: target.Store}

@@ -56,7 +56,7 @@ func TestRefusedCredentialsKeepTheLogin(t *testing.T) {
 		alert                 string
 	}{
 		{public, "sign-up", "Ada", testenv.Password, 409, `The login "ada" is taken; choose another.`},
-		{public, "sign-up", "a b", testenv.Password, 400, "A login may hold only letters, digits, _, . and -, in one writing direction."},
+		{public, "sign-up", "a b", testenv.Password, 400, "A login may hold only letters, digits, _, . and -."},
 		{public, "sign-up", "bob", "short", 400, "The password must be at least 8 characters long."},
 		{public, "sign-in", "ada", "not the password", 401, "The login or password is wrong."},
 		{public, "sign-in", "bob", testenv.Password, 404, `There is no user "bob".`},

@@ -85,26 +85,17 @@ func createKeyspace(ctx context.Context, session gocqlx.Session, keyspace string
 		fmt.Sprintf("CREATE KEYSPACE IF NOT EXISTS %q WITH replication = {%s}", keyspace, strings.Join(settings, ", ")))
 }
 
-// nodesByDatacenter asks for peers twice and goes by host id, since queries
-// take turns among the nodes and no node lists itself.
+// nodesByDatacenter counts the peers that one node lists, up or down, and that node.
 func nodesByDatacenter(ctx context.Context, session gocqlx.Session) (map[string]int, error) {
 	nodes := map[string]int{}
-	seen := map[gocql.UUID]bool{}
-	for _, table := range []string{"local", "peers", "peers"} {
-		var hosts []struct {
-			HostID     gocql.UUID
-			DataCenter string
-		}
-		if err := session.ContextQuery(ctx, "SELECT host_id, data_center FROM system."+table, nil).Select(&hosts); err != nil {
-			return nil, fmt.Errorf("count the nodes: %w", err)
-		}
-		for _, host := range hosts {
-			if !seen[host.HostID] {
-				seen[host.HostID] = true
-				nodes[host.DataCenter]++
-			}
-		}
+	peers := session.Session.Query("SELECT data_center FROM system.peers").WithContext(ctx).Iter()
+	for datacenter := ""; peers.Scan(&datacenter); {
+		nodes[datacenter]++
 	}
+	if err := peers.Close(); err != nil {
+		return nil, fmt.Errorf("count the nodes: %w", err)
+	}
+	nodes[peers.Host().DataCenter()]++
 	return nodes, nil
 }
 
