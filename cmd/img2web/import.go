@@ -21,7 +21,7 @@ type importCommand struct {
 
 	Login           loginArg      `required:"" placeholder:"LOGIN" help:"The account that gets the posts."`
 	DryRun          bool          `help:"Read and check everything, say what would be done, and change nothing."`
-	Downloads       int           `default:"32" help:"How many pictures are read at once."`
+	Downloads       int           `default:"64" help:"How many pictures are read at once."`
 	DownloadTimeout time.Duration `default:"5m" help:"How long one may take."`
 	siteFlags
 }
