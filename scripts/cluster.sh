@@ -20,7 +20,7 @@ background() {
 
 nodes start
 export IMG2WEB_CASSANDRA=127.0.0.1:9142,127.0.0.2:9142,127.0.0.3:9142
-bin/img2web migrate
+bin/img2web migrate --replication-factor 3
 background redis redis-server --bind 127.0.0.1 --port 6479 --save '' --dir "$state"
 for n in 1 2; do
   background "img2web-$n" bin/img2web serve --listen "127.0.0.1:808$n" --metrics-listen "127.0.0.1:909$n" \

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/gocql/gocql"
+
+	"github.com/img2web/img2web/internal/blog"
 )
 
 // Sent is one request that the driver was asked to send.
@@ -77,3 +79,12 @@ func (d dawdler) ObserveFrameHeader(context.Context, gocql.ObservedFrameHeader) 
 
 // Session lets a test look behind the store's back.
 func (s *Store) Session() *gocql.Session { return s.session.Session }
+
+// DeleteNewPosts writes what DeletePost would for so many posts made just now, in one round trip.
+func (s *Store) DeleteNewPosts(ctx context.Context, author blog.Login, count int) error {
+	var writes []gocql.BatchEntry
+	for range count {
+		writes = append(writes, deletionOf(author, blog.NewPostID(time.Now()))...)
+	}
+	return s.writeTogether(ctx, writes)
+}

@@ -32,11 +32,14 @@ func Migrate(ctx context.Context, config Config, replicas int) (replication map[
 		return nil, err
 	}
 	err = config.withSchemaSession(ctx, "", func(session gocqlx.Session) error {
-		if err := createKeyspace(ctx, session, config.Keyspace, replicas); err != nil {
+		read := session.ContextQuery(ctx, "SELECT replication FROM system_schema.keyspaces WHERE keyspace_name = ?", nil).Bind(config.Keyspace)
+		if err := read.Scan(&replication); !errors.Is(err, gocql.ErrNotFound) {
 			return err
 		}
-		return session.ContextQuery(ctx, "SELECT replication FROM system_schema.keyspaces WHERE keyspace_name = ?", nil).
-			Bind(config.Keyspace).Scan(&replication)
+		if err := createKeyspace(ctx, session, config, replicas); err != nil {
+			return err
+		}
+		return read.Scan(&replication)
 	})
 	if err != nil {
 		return nil, err
@@ -65,13 +68,14 @@ func (c Config) withSchemaSession(ctx context.Context, keyspace string, use func
 	return use(session)
 }
 
-func createKeyspace(ctx context.Context, session gocqlx.Session, keyspace string, replicas int) error {
+func createKeyspace(ctx context.Context, session gocqlx.Session, config Config, replicas int) error {
 	nodes, err := nodesByDatacenter(ctx, session)
 	if err != nil {
 		return err
 	}
-	settings := []string{"'class': 'NetworkTopologyStrategy'"}
+	settings, joined := []string{"'class': 'NetworkTopologyStrategy'"}, 0
 	for datacenter, count := range nodes {
+		joined += count
 		factor := replicas
 		if factor == 0 {
 			factor = min(defaultReplicas, count)
@@ -81,8 +85,12 @@ func createKeyspace(ctx context.Context, session gocqlx.Session, keyspace string
 		}
 		settings = append(settings, fmt.Sprintf("'%s': %d", strings.ReplaceAll(datacenter, "'", "''"), factor))
 	}
+	// A cluster that is still forming would get too few replicas, for good.
+	if replicas == 0 && joined < min(defaultReplicas, len(config.Hosts)) {
+		return fmt.Errorf("%d nodes are named, but the cluster has %d so far; wait for the rest to join, or give --replication-factor", len(config.Hosts), joined)
+	}
 	return changeSchema(ctx, session,
-		fmt.Sprintf("CREATE KEYSPACE IF NOT EXISTS %q WITH replication = {%s}", keyspace, strings.Join(settings, ", ")))
+		fmt.Sprintf("CREATE KEYSPACE IF NOT EXISTS %q WITH replication = {%s}", config.Keyspace, strings.Join(settings, ", ")))
 }
 
 // nodesByDatacenter counts the peers that one node lists, up or down, and that node.
@@ -90,7 +98,9 @@ func nodesByDatacenter(ctx context.Context, session gocqlx.Session) (map[string]
 	nodes := map[string]int{}
 	peers := session.Session.Query("SELECT data_center FROM system.peers").WithContext(ctx).Iter()
 	for datacenter := ""; peers.Scan(&datacenter); {
-		nodes[datacenter]++
+		if datacenter != "" { // A peer that is joining, or has left, may have only part of a row.
+			nodes[datacenter]++
+		}
 	}
 	if err := peers.Close(); err != nil {
 		return nil, fmt.Errorf("count the nodes: %w", err)

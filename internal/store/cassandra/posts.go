@@ -105,10 +105,14 @@ func (s *Store) EditPost(ctx context.Context, author blog.Login, id blog.PostID,
 
 // DeletePost implements store.Posts.
 func (s *Store) DeletePost(ctx context.Context, author blog.Login, id blog.PostID) error {
-	return s.writeTogether(ctx, []gocql.BatchEntry{
+	return s.writeTogether(ctx, deletionOf(author, id))
+}
+
+func deletionOf(author blog.Login, id blog.PostID) []gocql.BatchEntry {
+	return []gocql.BatchEntry{
 		entry(emptyPost, deletedForGood, author, gocql.UUID(id.UUID())),
 		entry(deleteFiles, deletedForGood, author, gocql.UUID(id.UUID())),
-	})
+	}
 }
 
 // File implements store.Posts.

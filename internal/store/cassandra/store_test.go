@@ -8,13 +8,10 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
-	"time"
 
 	"github.com/gocql/gocql"
-	"golang.org/x/sync/errgroup"
 
 	schema "github.com/img2web/img2web/cassandra"
-	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/site"
 	"github.com/img2web/img2web/internal/site/sitetest"
 	"github.com/img2web/img2web/internal/store"
@@ -55,6 +52,21 @@ func TestOpenSaysWhatToRunUntilMigrated(t *testing.T) {
 	testenv.OpenCassandra(t, config) // as in a rolling upgrade
 	setVersion(cassandra.SchemaVersion - 1)
 	wantAdvice()
+}
+
+func TestMigrateWaitsForTheNamedNodesToJoin(t *testing.T) {
+	config := testenv.UnusedKeyspace(t)
+	config.Hosts = append(config.Hosts, testenv.FreeAddress(t))
+	testenv.ChangeSchema(t, func() {
+		if _, err := cassandra.Migrate(t.Context(), config, 0); err == nil || !strings.Contains(err.Error(), "2 nodes are named, but the cluster has 1") {
+			t.Fatalf("got %v, want a refusal", err)
+		}
+		// Once the keyspace is there, its replication is settled.
+		for _, replicas := range []int{1, 0} {
+			_, err := cassandra.Migrate(t.Context(), config, replicas)
+			testenv.Check(t, err)
+		}
+	})
 }
 
 func TestLocalQuorumNeedsItsDatacenter(t *testing.T) {
@@ -111,12 +123,10 @@ func behindDeletions(t testing.TB, deleted int, options site.Options) (reader *t
 	reader.Subscribe("ada", "bob")
 	ada.Publish("first")
 	reader.Publish("second")
-	var deletions errgroup.Group
-	deletions.SetLimit(64)
-	for range deleted {
-		deletions.Go(func() error { return opened.DeletePost(t.Context(), "ada", blog.NewPostID(time.Now())) })
+	const atOnce = 500
+	for range deleted / atOnce {
+		testenv.Check(t, opened.DeleteNewPosts(t.Context(), "ada", atOnce))
 	}
-	testenv.Check(t, deletions.Wait())
 	tap.Drain()
 	return reader, tap
 }
