@@ -74,7 +74,7 @@ func Routes(config Config) []request.Route {
 		{Method: "GET", Path: "/users/{login}", Access: viewer, Class: read, Handle: h.getProfile},
 		{Method: "PATCH", Path: "/users/{login}", Access: actor, Class: write, Handle: h.editProfile},
 		{Method: "DELETE", Path: "/users/{login}", Access: actor, Class: write, Handle: h.deleteAccount},
-		{Method: "GET", Path: "/export", Access: actor, Class: write, Handle: h.export},
+		{Method: "GET", Path: "/export", Access: actor, Class: write, Handle: request.Export(h.Exports, h.Posts)},
 
 		{Method: "POST", Path: "/users", Access: anyone, Class: ratelimit.Signup, Handle: h.signUp},
 		{Method: "POST", Path: "/login", Access: anyone, Class: read, Handle: h.signIn},

@@ -1,7 +1,6 @@
 package web
 
 import (
-	"mime"
 	"net/http"
 
 	"github.com/img2web/img2web/internal/account"
@@ -72,13 +71,4 @@ func (h *handler) confirmDeletion(w http.ResponseWriter, r *request.Request) err
 		return blog.Errorf(blog.InvalidParameter, "to delete your account, type its login, %q", r.Caller.Login)
 	}
 	return nil
-}
-
-func (h *handler) export(w http.ResponseWriter, r *request.Request) error {
-	w.Header().Set("Content-Type", "application/zip")
-	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": "img2web-" + string(r.Caller.Login) + ".zip"}))
-	if r.Method == http.MethodHead {
-		return nil
-	}
-	return h.Exports.Write(r.Context(), w, r.Caller)
 }

@@ -77,7 +77,7 @@ func (h *handler) pageRoutes() []request.Route {
 		{Method: "GET", Path: "/app/settings", Access: actor, Class: read, Handle: h.settings},
 		{Method: "POST", Path: "/app/settings", Access: actor, Class: write, Handle: h.editProfile},
 		{Method: "POST", Path: "/app/settings/delete", Access: actor, Class: write, Handle: h.deleteAccount},
-		{Method: "GET", Path: "/app/export", Access: actor, Class: write, Handle: h.export},
+		{Method: "GET", Path: "/app/export", Access: actor, Class: write, Handle: request.Export(h.Exports, h.Posts)},
 
 		{Method: "GET", Path: "/app/admin", Access: actor, Class: read, Handle: h.show(h.activityPage)},
 		{Method: "POST", Path: "/app/people/{login}/suspend", Access: actor, Class: write, Handle: h.setSuspended(true, "suspended")},
