@@ -93,3 +93,12 @@ func TestAnAccountCanBeDeletedAfterItsFolderIsGone(t *testing.T) {
 		t.Error("a folder that is no longer configured was made again")
 	}
 }
+
+func TestADeletedPostsBrokenStoreDoesNotBlockDeletingTheAccount(t *testing.T) {
+	folder := filepath.Join(t.TempDir(), "media")
+	s := newSite(t, folder)
+	testenv.Check(t, s.Posts.Delete(t.Context(), blog.Operator, "ada", s.insert("ada", []byte("deleted")).ID))
+	testenv.Check(t, os.RemoveAll(folder))
+	testenv.Check(t, os.WriteFile(folder, []byte("not a folder"), 0o600))
+	testenv.Check(t, s.with(media.Config{}).Accounts.Delete(t.Context(), blog.Operator, "ada"))
+}

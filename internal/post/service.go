@@ -166,11 +166,15 @@ func (s *Service) freeMedia(ctx context.Context, post *blog.Post) {
 // EraseMedia frees what all an author's posts have outside the database.
 func (s *Service) EraseMedia(ctx context.Context, author blog.Login) error {
 	for post, err := range blog.WalkPosts(ctx, author, s.config.Store.Posts) {
-		if err == nil && post.Media != blog.InDatabase {
-			err = s.config.Media.Delete(ctx, &post)
-		}
-		if err != nil {
+		switch {
+		case err != nil:
 			return err
+		case post.Deleted:
+			s.freeMedia(ctx, &post) // Its store may have been retired, which must not block the deletion.
+		case post.Media != blog.InDatabase:
+			if err := s.config.Media.Delete(ctx, &post); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
