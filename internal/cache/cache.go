@@ -24,12 +24,22 @@ var errAbandoned = errors.New("the query that this request joined was abandoned"
 
 // Cache maps keys to immutable values. A nil Cache holds nothing.
 type Cache[K comparable, V any] struct {
-	entries      *otter.Cache[K, entry[V]]
+	entries      table[K, entry[V]]
 	hits, misses atomic.Uint64
 
 	// mu orders the end of a fill against invalidation. Reads do not take it.
 	mu    sync.Mutex
 	fills map[K]*fill[V]
+}
+
+// table is an otter.Cache. Every package that could reach that type through a
+// field would compile all of otter again, which takes seconds each.
+type table[K comparable, V any] interface {
+	GetIfPresent(key K) (V, bool)
+	Set(key K, value V) (V, bool)
+	Invalidate(key K) (V, bool)
+	InvalidateAll()
+	WeightedSize() uint64
 }
 
 type entry[V any] struct {

@@ -48,7 +48,11 @@ func name(user blog.Login, key string) string {
 
 // Memory is the Keys of one instance.
 type Memory struct {
-	reservations *otter.Cache[string, Reservation]
+	// An otter.Cache, behind an interface so that importers do not compile it again.
+	reservations interface {
+		Set(key string, value Reservation) (Reservation, bool)
+		SetIfAbsent(key string, value Reservation) (Reservation, bool)
+	}
 }
 
 // NewMemory returns empty Keys.

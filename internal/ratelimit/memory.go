@@ -12,8 +12,11 @@ const memoryBytes = 32 << 20
 
 // Memory is the Limiter of one instance.
 type Memory struct {
-	logs *otter.Cache[string, requestLog]
-	now  func() time.Time
+	// An otter.Cache, behind an interface so that importers do not compile it again.
+	logs interface {
+		Compute(key string, remap func(requestLog, bool) (requestLog, otter.ComputeOp)) (requestLog, bool)
+	}
+	now func() time.Time
 }
 
 type requestLog struct {
