@@ -3,7 +3,7 @@ WORKDIR /src
 COPY go.mod go.sum ./
 RUN go mod download
 COPY . .
-RUN CGO_ENABLED=0 go build -trimpath -tags nodynamic -ldflags '-s -w' -o /img2web ./cmd/img2web \
+RUN CGO_ENABLED=0 go build -trimpath -tags nodynamic,disable_grpc_modules -ldflags '-s -w' -o /img2web ./cmd/img2web \
     && mkdir -p /empty/data && mkdir -m 1777 /empty/tmp
 
 FROM scratch

@@ -1,10 +1,10 @@
 SHELL := bash
-# nodynamic keeps the image decoders from loading the machine's own libraries.
-BUILD := CGO_ENABLED=0 go build -trimpath -tags nodynamic
+# docs/configuration.md explains the tags.
+BUILD := CGO_ENABLED=0 go build -trimpath -tags nodynamic,disable_grpc_modules
 # need installs the tools that are missing, or names their packages.
 NEED := set -e; . scripts/tools.sh; need
 
-.PHONY: build run run-cassandra cluster test test-faults lint bench bench-all dist
+.PHONY: build run run-cassandra cluster test test-faults lint-tools lint bench bench-all dist
 
 build:
 	$(BUILD) -o bin/img2web ./cmd/img2web
@@ -26,8 +26,11 @@ test-faults:
 	$(NEED) cassandra redis-server nginx; \
 	IMG2WEB_TEST_SERVICES=1 go test -count=1 -timeout 30m -v -run TestAnyOnePartCanDie ./e2e -long
 
-lint:
-	$(NEED) golangci-lint shellcheck tsc; \
+lint-tools:
+	$(NEED) golangci-lint shellcheck tsc
+
+lint: lint-tools
+	set -e; . scripts/tools.sh; . scripts/quick-compile.sh; \
 	CGO_ENABLED=0 golangci-lint run; \
 	shellcheck -x .ci/run scripts/*.sh scripts/cassandra/*.sh; \
 	tsc --noEmit --allowJs --checkJs --strict --target es2022 $$(find internal/web -name '*.js')

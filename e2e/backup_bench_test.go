@@ -17,19 +17,19 @@ func BenchmarkBackup(b *testing.B) {
 	for _, posts := range []int{1000, 10_000} {
 		b.Run(fmt.Sprint(posts, "posts"), func(b *testing.B) {
 			file := filepath.Join(b.TempDir(), "site.backup")
-			embedded := backupSeed(b, posts, func(int) []byte { return picture })
-			b.Run("backup/embedded", func(b *testing.B) { backupMeasure(b, "backup", file, embedded) })
-			b.Run("restore/embedded", func(b *testing.B) { backupMeasure(b, "restore", file, []string{"--data", b.TempDir()}) })
+			embedded := seedSite(b, posts, func(int) []byte { return picture })
+			b.Run("backup/embedded", func(b *testing.B) { measureCommand(b, "backup", file, embedded) })
+			b.Run("restore/embedded", func(b *testing.B) { measureCommand(b, "restore", file, []string{"--data", b.TempDir()}) })
 			cluster := testenv.CassandraFlags(testenv.Keyspace(b))
-			b.Run("restore/cassandra", func(b *testing.B) { backupMeasure(b, "restore", file, cluster) })
-			b.Run("backup/cassandra", func(b *testing.B) { backupMeasure(b, "backup", file, cluster) })
+			b.Run("restore/cassandra", func(b *testing.B) { measureCommand(b, "restore", file, cluster) })
+			b.Run("backup/cassandra", func(b *testing.B) { measureCommand(b, "backup", file, cluster) })
 		})
 	}
 }
 
-// backupMeasure wants -benchtime 1x, since a second restore has nothing to add.
+// measureCommand wants -benchtime 1x, since a second restore has nothing to add.
 // It polls for the peak: the one that wait reports starts from this process's own.
-func backupMeasure(b *testing.B, verb, file string, flags []string) {
+func measureCommand(b *testing.B, verb, file string, flags []string) {
 	command := testenv.Command(b, append([]string{verb, file}, flags...)...)
 	var complaints strings.Builder
 	command.Stderr = &complaints

@@ -16,17 +16,17 @@ import (
 	"github.com/img2web/img2web/internal/testenv"
 )
 
-// backupVisitor is what one person has been told is done.
-type backupVisitor struct {
+// guest is what one person has been told is done.
+type guest struct {
 	login        string
 	kept         testenv.Post
 	leaves       bool
 	beforeBackup bool
 }
 
-// backupVisit signs up, posts twice, subscribes both ways with the host, deletes a post, and perhaps leaves.
-func backupVisit(t *testing.T, host *testenv.Client, number int) backupVisitor {
-	visitor := backupVisitor{login: fmt.Sprint("visitor", number), leaves: number%3 == 0}
+// visit signs up, posts twice, subscribes both ways with the host, deletes a post, and perhaps leaves.
+func visit(t *testing.T, host *testenv.Client, number int) guest {
+	visitor := guest{login: fmt.Sprint("visitor", number), leaves: number%3 == 0}
 	client := testenv.NewClient(t, host.URL).SignUp(visitor.login)
 	doomed := client.Upload(testenv.Picture(0), "caption", "0").Post()
 	visitor.kept = client.Upload(testenv.Picture(number), "caption", fmt.Sprint(number)).Post()
@@ -48,7 +48,7 @@ func TestBackupOfABusySite(t *testing.T) {
 			begun    atomic.Bool
 			finished atomic.Bool
 			crowd    sync.WaitGroup
-			visitors [4][]backupVisitor
+			visitors [4][]guest
 		)
 		stop := func() {
 			finished.Store(true)
@@ -58,7 +58,7 @@ func TestBackupOfABusySite(t *testing.T) {
 		for i := range visitors {
 			crowd.Go(func() {
 				for !finished.Load() {
-					visitor := backupVisit(t, host, int(visits.Add(1)))
+					visitor := visit(t, host, int(visits.Add(1)))
 					visitor.beforeBackup = !begun.Load()
 					visitors[i] = append(visitors[i], visitor)
 				}
@@ -72,7 +72,7 @@ func TestBackupOfABusySite(t *testing.T) {
 		testenv.Run(t, "restore", file, "--data", data)
 
 		restored := testenv.Serve(t, append(serving, "--data", data)...).Client
-		backupWantWhole(t, restored, data)
+		wantWholeSite(t, restored, data)
 		for _, visitor := range slices.Concat(visitors[:]...) {
 			switch profile := "/users/" + visitor.login; {
 			case !visitor.beforeBackup:
@@ -90,8 +90,8 @@ func TestBackupOfABusySite(t *testing.T) {
 	})
 }
 
-// backupWantWhole looks in the tables themselves for what the API would hide, and then reads every picture.
-func backupWantWhole(t *testing.T, restored *testenv.Client, data string) {
+// wantWholeSite looks in the tables themselves for what the API would hide, and then reads every picture.
+func wantWholeSite(t *testing.T, restored *testenv.Client, data string) {
 	t.Helper()
 	database, err := sql.Open("sqlite", filepath.Join(data, sqlite.FileName))
 	testenv.Check(t, err)
@@ -107,7 +107,7 @@ func backupWantWhole(t *testing.T, restored *testenv.Client, data string) {
 		for _, post := range restored.Get("/users/" + login + "/posts").Posts() {
 			seed, err := strconv.Atoi(post.Caption)
 			testenv.Check(t, err)
-			mediaWantPicture(t, restored, post, testenv.Picture(seed))
+			wantPicture(t, restored, post, testenv.Picture(seed))
 		}
 	}
 }

@@ -22,20 +22,20 @@ import (
 	"github.com/img2web/img2web/internal/testenv"
 )
 
-var backupAuthors = []blog.Login{"ada", "мария", "o.neil"}
+var seededAuthors = []blog.Login{"ada", "мария", "o.neil"}
 
-// backupSeed fills an embedded store, in which each author reads the next one, and returns its flags.
-func backupSeed(t testing.TB, posts int, picture func(seed int) []byte) []string {
+// seedSite fills an embedded store, in which each author reads the next one, and returns its flags.
+func seedSite(t testing.TB, posts int, picture func(seed int) []byte) []string {
 	t.Helper()
 	dir := t.TempDir()
 	store, err := sqlite.Open(t.Context(), dir)
 	testenv.Check(t, err)
 	defer store.Close()
 	seeded := site.New(sitetest.Alone(store), site.Options{})
-	for i, author := range backupAuthors {
+	for i, author := range seededAuthors {
 		_, err := seeded.Accounts.Add(t.Context(), author, testenv.Password)
 		testenv.Check(t, err)
-		testenv.Check(t, store.Subscribe(t.Context(), author, backupAuthors[(i+1)%len(backupAuthors)]))
+		testenv.Check(t, store.Subscribe(t.Context(), author, seededAuthors[(i+1)%len(seededAuthors)]))
 	}
 	var inserts errgroup.Group
 	inserts.SetLimit(4)
@@ -43,7 +43,7 @@ func backupSeed(t testing.TB, posts int, picture func(seed int) []byte) []string
 		inserts.Go(func() error {
 			// Two posts share each moment, so that the order of ties must survive too.
 			id := blog.NewPostID(time.Date(2020, 1, 1, i/2, 0, 0, 123_456_700, time.UTC))
-			post, files := testenv.StoredPost(backupAuthors[i%len(backupAuthors)], id, fmt.Sprintf("№%d \"<&>\"\n🌅", i), picture(i))
+			post, files := testenv.StoredPost(seededAuthors[i%len(seededAuthors)], id, fmt.Sprintf("№%d \"<&>\"\n🌅", i), picture(i))
 			return seeded.Posts.Insert(t.Context(), post, files)
 		})
 	}
@@ -51,20 +51,20 @@ func backupSeed(t testing.TB, posts int, picture func(seed int) []byte) []string
 	return []string{"--data", dir}
 }
 
-// backupMove backs one site up and restores it to another.
-func backupMove(t testing.TB, from, to []string) {
+// moveSite backs one site up and restores it to another.
+func moveSite(t testing.TB, from, to []string) {
 	t.Helper()
 	file := filepath.Join(t.TempDir(), "site.backup")
 	testenv.Run(t, append([]string{"backup", file}, from...)...)
 	testenv.Run(t, append([]string{"restore", file}, to...)...)
 }
 
-// backupFeeds signs each author in and reads their whole feed, with all its bytes.
-func backupFeeds(t *testing.T, flags []string) (items []string) {
+// readAllFeeds signs each author in and reads their whole feed, with all its bytes.
+func readAllFeeds(t *testing.T, flags []string) (items []string) {
 	t.Helper()
 	server := testenv.Serve(t, append([]string{"--rate-limit", "off"}, flags...)...)
 	defer server.Kill()
-	for _, author := range backupAuthors {
+	for _, author := range seededAuthors {
 		reader := server.SignIn(string(author))
 		for next := "/feed?limit=100"; next != ""; {
 			page := reader.Get(next)
@@ -81,41 +81,41 @@ func backupFeeds(t *testing.T, flags []string) (items []string) {
 
 func TestBackupMovesAThousandPostsToCassandraAndBack(t *testing.T) {
 	cluster := testenv.CassandraFlags(testenv.Keyspace(t))
-	laptop := backupSeed(t, 1000, testenv.Picture)
-	want := backupFeeds(t, laptop)
+	laptop := seedSite(t, 1000, testenv.Picture)
+	want := readAllFeeds(t, laptop)
 	if len(want) != 1000 {
 		t.Fatalf("the feeds hold %d posts, want 1000", len(want))
 	}
 	again := []string{"--data", t.TempDir()}
 	for _, move := range [][2][]string{{laptop, cluster}, {cluster, again}} {
-		backupMove(t, move[0], move[1])
-		if diff := cmp.Diff(want, backupFeeds(t, move[1])); diff != "" {
+		moveSite(t, move[0], move[1])
+		if diff := cmp.Diff(want, readAllFeeds(t, move[1])); diff != "" {
 			t.Fatalf("feeds at %s (-want +got):\n%.2000s", move[1], diff)
 		}
 	}
 }
 
 func TestBackupMovesImagesToAFolderAndLeavesTokensOut(t *testing.T) {
-	from, folder := backupSeed(t, 6, testenv.Picture), t.TempDir()
+	from, folder := seedSite(t, 6, testenv.Picture), t.TempDir()
 	ada := testenv.Serve(t, from...).SignIn("ada")
 	to := []string{"--data", t.TempDir(), "--media", "file://" + folder}
 	// The server is already running, and has cached that there is no such user.
 	running := testenv.Serve(t, to...)
 	running.Get("/users/ada").Want(http.StatusNotFound)
-	backupMove(t, from, to)
+	moveSite(t, from, to)
 	running.Get("/users/ada").Want(http.StatusOK)
 	ada.At(running.URL).Get("/feed").Want(http.StatusUnauthorized)
 	if files := mediaFiles(t, folder); len(files) != 12 {
 		t.Errorf("the folder holds %q, want 12 files", files)
 	}
-	if diff := cmp.Diff(backupFeeds(t, from), backupFeeds(t, to)); diff != "" {
+	if diff := cmp.Diff(readAllFeeds(t, from), readAllFeeds(t, to)); diff != "" {
 		t.Errorf("feeds (-want +got):\n%s", diff)
 	}
 }
 
 func TestBackupThatIsDamagedIsRefusedWithNothingWritten(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "site.backup")
-	testenv.Run(t, append([]string{"backup", file}, backupSeed(t, 20, testenv.Picture)...)...)
+	testenv.Run(t, append([]string{"backup", file}, seedSite(t, 20, testenv.Picture)...)...)
 	whole := testenv.ReadFile(t, file)
 	altered := slices.Clone(whole)
 	altered[bytes.Index(whole, []byte("IDAT"))] ^= 1
@@ -133,8 +133,8 @@ func TestBackupThatIsDamagedIsRefusedWithNothingWritten(t *testing.T) {
 
 func TestBackupIsMergedOnlyWhenAsked(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "site.backup")
-	testenv.Run(t, append([]string{"backup", file}, backupSeed(t, 3, testenv.Picture)...)...)
-	other := backupSeed(t, 0, nil)
+	testenv.Run(t, append([]string{"backup", file}, seedSite(t, 3, testenv.Picture)...)...)
+	other := seedSite(t, 0, nil)
 	for _, step := range []struct {
 		flag, want string
 		fails      bool

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"syscall"
@@ -22,8 +23,10 @@ const faultWorkers = 4
 
 // traffic is users who post, subscribe and read, and repeat what fails until it succeeds.
 type traffic struct {
-	t        *testing.T
-	users    []*testenv.Client
+	t     *testing.T
+	users []*testenv.Client
+	// pause, between one user's rounds, leaves a restarting node some processor.
+	pause    time.Duration
 	rounds   atomic.Int64
 	mu       sync.Mutex
 	failures []string
@@ -64,7 +67,7 @@ func (tr *traffic) work(ctx context.Context, worker int) {
 			tr.t.Errorf("after %s the feed is %.200s", change, feed.Body)
 		}
 		tr.rounds.Add(1)
-		time.Sleep(50 * time.Millisecond) // leaves a restarting node some processor
+		time.Sleep(tr.pause)
 	}
 }
 
@@ -116,10 +119,15 @@ func (tr *traffic) verify() {
 func TestAnyOnePartCanDie(t *testing.T) {
 	nodes := testenv.StartCluster(t, 3)
 	flags := testenv.CassandraFlags(nodes.Config)
-	wantText(t, testenv.Run(t, append([]string{"migrate"}, flags...)...), "Replicas in datacenter1: 3")
+	if output := testenv.Run(t, append([]string{"migrate"}, flags...)...); !strings.Contains(output, "Replicas in datacenter1: 3") {
+		t.Fatalf("migrate said %q, want 3 replicas", output)
+	}
 	site := testenv.Deploy(t, append(flags, "--rate-limit", "post=99999/1m read=99999/1m subscribe=99999/1m")...)
 
-	tr := &traffic{t: t}
+	tr, turns := &traffic{t: t, pause: 250 * time.Millisecond}, 1
+	if *long {
+		tr.pause, turns = 50*time.Millisecond, 3
+	}
 	for worker := range faultWorkers {
 		tr.users = append(tr.users, site.SignUp(fmt.Sprint("user", worker)))
 	}
@@ -131,10 +139,6 @@ func TestAnyOnePartCanDie(t *testing.T) {
 	}
 	tr.flow()
 
-	turns := 1
-	if *long {
-		turns = 3
-	}
 	for turn := range turns {
 		killed, frozen, instance := turn+1, (turn+1)%3+1, site.Instances[turn%2]
 		tr.survive("a node is killed", 0, func() { nodes.Do(fmt.Sprint("kill ", killed)) }, func() { nodes.Do(fmt.Sprint("start ", killed)) })

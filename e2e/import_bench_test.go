@@ -17,8 +17,8 @@ import (
 	"github.com/img2web/img2web/internal/testenv"
 )
 
-// importPhotos returns a function that gives distinct 640×480 JPEGs.
-func importPhotos(b *testing.B) func(n int) []byte {
+// distinctPhotos returns a function that gives distinct 640×480 JPEGs.
+func distinctPhotos(b *testing.B) func(n int) []byte {
 	random := rand.New(rand.NewPCG(1, 1))
 	pixels := image.NewRGBA(image.Rect(0, 0, 640, 480))
 	for i := range pixels.Pix {
@@ -33,17 +33,17 @@ func importPhotos(b *testing.B) func(n int) []byte {
 	}
 }
 
-func importFolder(b *testing.B, count int, photo func(n int) []byte) string {
+func folderOfPhotos(b *testing.B, count int, photo func(n int) []byte) string {
 	folder := b.TempDir()
 	for n := range count {
-		importFile(b, folder, fmt.Sprintf("%04d.jpg", n), photo(n))
+		writeFile(b, folder, fmt.Sprintf("%04d.jpg", n), photo(n))
 	}
 	return folder
 }
 
 // importCost imports count photos into a new site, and returns its seconds and its peak RSS in MiB.
 func importCost(b *testing.B, count int, args ...string) (seconds, peakMiB float64) {
-	command := testenv.Command(b, append(importSite(b), args...)...)
+	command := testenv.Command(b, append(importIntoNewSite(b), args...)...)
 	begun := time.Now()
 	output, err := command.CombinedOutput()
 	seconds = time.Since(begun).Seconds()
@@ -53,15 +53,15 @@ func importCost(b *testing.B, count int, args ...string) (seconds, peakMiB float
 	return seconds, float64(command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024
 }
 
-func importMedian(samples []float64) float64 {
+func median(samples []float64) float64 {
 	return slices.Sorted(slices.Values(samples))[len(samples)/2]
 }
 
 func BenchmarkImportFromASlowServer(b *testing.B) {
 	const count = 200
-	photo := importPhotos(b)
-	folder := importFolder(b, count, photo)
-	list := importList(b, count, func(_ *http.Request, n int) []byte {
+	photo := distinctPhotos(b)
+	folder := folderOfPhotos(b, count, photo)
+	list := listOfURLs(b, count, func(_ *http.Request, n int) []byte {
 		time.Sleep(100 * time.Millisecond)
 		return photo(n)
 	})
@@ -76,16 +76,16 @@ func BenchmarkImportFromASlowServer(b *testing.B) {
 		measure(&serial, list, "--downloads", "1")
 	}
 	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(importMedian(disk), "disk-s")
-	b.ReportMetric(importMedian(parallel), "server-s")
-	b.ReportMetric(importMedian(serial), "one-at-a-time-s")
-	b.ReportMetric(importMedian(serial)/importMedian(parallel), "one-at-a-time/server")
-	b.ReportMetric(importMedian(parallel)/importMedian(disk), "server/disk")
+	b.ReportMetric(median(disk), "disk-s")
+	b.ReportMetric(median(parallel), "server-s")
+	b.ReportMetric(median(serial), "one-at-a-time-s")
+	b.ReportMetric(median(serial)/median(parallel), "one-at-a-time/server")
+	b.ReportMetric(median(parallel)/median(disk), "server/disk")
 }
 
 func BenchmarkImportMemory(b *testing.B) {
-	photo := importPhotos(b)
-	folders := map[int]string{200: importFolder(b, 200, photo), 2000: importFolder(b, 2000, photo)}
+	photo := distinctPhotos(b)
+	folders := map[int]string{200: folderOfPhotos(b, 200, photo), 2000: folderOfPhotos(b, 2000, photo)}
 	peaks := map[int][]float64{}
 	for b.Loop() {
 		for count, folder := range folders {
@@ -98,6 +98,6 @@ func BenchmarkImportMemory(b *testing.B) {
 		}
 	}
 	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(importMedian(peaks[200]), "MiB-for-200")
-	b.ReportMetric(importMedian(peaks[2000]), "MiB-for-2000")
+	b.ReportMetric(median(peaks[200]), "MiB-for-200")
+	b.ReportMetric(median(peaks[2000]), "MiB-for-2000")
 }

@@ -19,21 +19,21 @@ import (
 	"github.com/img2web/img2web/internal/testenv"
 )
 
-// importSite returns the arguments of an import, less its sources, as ada on a new embedded site.
-func importSite(t testing.TB) []string {
+// importIntoNewSite returns the arguments of an import, less its sources, as ada on a new embedded site.
+func importIntoNewSite(t testing.TB) []string {
 	data := t.TempDir()
 	testenv.Run(t, "user", "add", "ada", "--auth", "gateway", "--data", data)
 	return []string{"import", "--login", "Ada", "--data", data}
 }
 
-func importFile(t testing.TB, folder, name string, data []byte) string {
+func writeFile(t testing.TB, folder, name string, data []byte) string {
 	path := filepath.Join(folder, name)
 	testenv.Check(t, os.WriteFile(path, data, 0o600))
 	return path
 }
 
-// importList serves count pictures, and returns a file that lists their URLs.
-func importList(t testing.TB, count int, picture func(r *http.Request, n int) []byte) string {
+// listOfURLs serves count pictures, and returns a file that lists their URLs.
+func listOfURLs(t testing.TB, count int, picture func(r *http.Request, n int) []byte) string {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		n, _ := strconv.Atoi(r.URL.Path[1:])
 		data := picture(r, n)
@@ -45,7 +45,7 @@ func importList(t testing.TB, count int, picture func(r *http.Request, n int) []
 	for n := range count {
 		list = fmt.Appendf(list, "%s/%d\n", server.URL, n)
 	}
-	return importFile(t, t.TempDir(), "urls.txt", list)
+	return writeFile(t, t.TempDir(), "urls.txt", list)
 }
 
 func TestImportOfAnExportGivesTheSamePosts(t *testing.T) {
@@ -54,7 +54,7 @@ func TestImportOfAnExportGivesTheSamePosts(t *testing.T) {
 	for _, name := range []string{"progressive.jpg", "p3-sideways.tif", "animated.webp", "still.avif"} {
 		ada.Upload(testenv.ReadFile(t, testenv.Path("internal", "photo", "testdata", name)), "caption", "From "+name, "alt", "海").Post()
 	}
-	exported := importFile(t, t.TempDir(), "ada.zip", ada.Get("/export").Want(http.StatusOK).Body)
+	exported := writeFile(t, t.TempDir(), "ada.zip", ada.Get("/export").Want(http.StatusOK).Body)
 
 	shown := func(site *testenv.Client, login string) (posts []string) {
 		for _, post := range site.Get("/users/" + login + "/posts").Posts() {
@@ -76,13 +76,13 @@ func TestImportOfAnExportGivesTheSamePosts(t *testing.T) {
 func TestImportExitsWithFailureOnlyForAFailedPicture(t *testing.T) {
 	t.Parallel()
 	folder := t.TempDir()
-	args := append(importSite(t), folder)
-	importFile(t, folder, "a.png", testenv.Picture(1))
-	stray := importFile(t, folder, "Thumbs.db", nil)
+	args := append(importIntoNewSite(t), folder)
+	writeFile(t, folder, "a.png", testenv.Picture(1))
+	stray := writeFile(t, folder, "Thumbs.db", nil)
 	if output := testenv.Run(t, args...); output != "skipped "+stray+": not a picture\n1 posted, 1 skipped, 0 failed.\n" {
 		t.Errorf("got %q", output)
 	}
-	cut := importFile(t, folder, "cut.png", testenv.Picture(2)[:300])
+	cut := writeFile(t, folder, "cut.png", testenv.Picture(2)[:300])
 	if output, err := testenv.Command(t, args...).Output(); err == nil || !strings.Contains(string(output), "failed  "+cut+": the PNG file is damaged") {
 		t.Errorf("got %v and %q", err, output)
 	}
@@ -93,7 +93,7 @@ func TestImportAfterCtrlCAddsNothingTwice(t *testing.T) {
 	var stalls atomic.Bool
 	stalls.Store(true)
 	// One download at a time, so the pictures before the last have been read.
-	args := append(importSite(t), "--downloads", "1", importList(t, 30, func(r *http.Request, n int) []byte {
+	args := append(importIntoNewSite(t), "--downloads", "1", listOfURLs(t, 30, func(r *http.Request, n int) []byte {
 		if n == 29 && stalls.Swap(false) {
 			<-r.Context().Done()
 		}
@@ -126,7 +126,7 @@ func TestImportFromABucketReadsOnlyItsPrefix(t *testing.T) {
 			for seed, key := range []string{"trip/a.PNG", "trip/день 2/b.png", "trip/.hidden.png", "trip-two/c.png"} {
 				testenv.Check(t, bucket.WriteAll(t.Context(), key, testenv.Picture(seed), nil))
 			}
-			args := importSite(t)
+			args := importIntoNewSite(t)
 			want := "skipped " + name + "://pictures/trip/.hidden.png: a hidden or system file\n2 posted, 1 skipped, 0 failed.\n"
 			if output := testenv.Run(t, slices.Concat(args, []string{server.Under("trip")})...); output != want {
 				t.Errorf("got %q, want %q", output, want)

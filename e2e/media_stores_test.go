@@ -25,8 +25,8 @@ func mediaFiles(t testing.TB, folder string) []string {
 	return files
 }
 
-// mediaWantPicture checks that a post's image and thumbnail are served.
-func mediaWantPicture(t testing.TB, client *testenv.Client, post testenv.Post, want []byte) {
+// wantPicture checks that a post's image and thumbnail are served.
+func wantPicture(t testing.TB, client *testenv.Client, post testenv.Post, want []byte) {
 	t.Helper()
 	if got := client.Get(post.Images[0].URL).Want(http.StatusOK).Body; !bytes.Equal(got, want) {
 		t.Errorf("%s has other bytes than were posted", post.Images[0].URL)
@@ -43,7 +43,7 @@ func TestMediaOldPostsOutliveTheFlagAndTheWorkingDirectory(t *testing.T) {
 			ada := server.SignIn("ada")
 			posts = append(posts, ada.Upload(testenv.Picture(i)).Post())
 			for seed, post := range posts {
-				mediaWantPicture(t, ada, post, testenv.Picture(seed))
+				wantPicture(t, ada, post, testenv.Picture(seed))
 			}
 			testenv.Check(t, server.Stop())
 		}
@@ -78,7 +78,7 @@ func TestMediaPostingOutlastsTheBucket(t *testing.T) {
 			server.Env = bucket.Environ
 			server.Start()
 			ada := server.SignUp("ada")
-			goesToBucket := func() bool { return !mediaHolds(t, folder, ada.Publish("")) }
+			goesToBucket := func() bool { return !folderHolds(t, folder, ada.Publish("")) }
 			testenv.Eventually(t, "a post to go to the bucket", goesToBucket)
 
 			const posters, postsEach = 4, 10
@@ -94,20 +94,20 @@ func TestMediaPostingOutlastsTheBucket(t *testing.T) {
 				})
 			}
 			posting.Wait()
-			if !mediaHolds(t, folder, answers[len(answers)-posters].Post()) {
+			if !folderHolds(t, folder, answers[len(answers)-posters].Post()) {
 				t.Errorf("a post made after the bucket stopped is not in the fallback")
 			}
 
 			bucket.Start()
 			testenv.Eventually(t, "the probes to lead posts back to the bucket", goesToBucket)
 			for seed, answer := range answers {
-				mediaWantPicture(t, ada, answer.Post(), testenv.Picture(seed))
+				wantPicture(t, ada, answer.Post(), testenv.Picture(seed))
 			}
 		})
 	}
 }
 
-func mediaHolds(t testing.TB, folder string, post testenv.Post) bool {
+func folderHolds(t testing.TB, folder string, post testenv.Post) bool {
 	return strings.Contains(strings.Join(mediaFiles(t, folder), " "), post.ID)
 }
 
@@ -152,7 +152,7 @@ func TestMediaSweepFreesWhatAKilledServerLeft(t *testing.T) {
 	if left := mediaFiles(t, folder); !slices.Equal(left, spared) {
 		t.Errorf("sweep left %q, want %q", left, spared)
 	}
-	mediaWantPicture(t, ada, kept, testenv.Picture(1))
+	wantPicture(t, ada, kept, testenv.Picture(1))
 }
 
 func TestMediaMistakesStopTheServerFromStarting(t *testing.T) {

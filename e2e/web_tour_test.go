@@ -14,16 +14,16 @@ import (
 	"github.com/img2web/img2web/internal/testenv"
 )
 
-// webDemo is a running img2web demo.
-type webDemo struct {
+// runningDemo is a running img2web demo.
+type runningDemo struct {
 	*testenv.Process
 	*testenv.Client
 	password, temporary string
 }
 
-func startWebDemo(t *testing.T) webDemo {
+func startDemo(t *testing.T) runningDemo {
 	address := testenv.FreeAddress(t)
-	demo := webDemo{
+	demo := runningDemo{
 		Process:   testenv.NewProcess(t, address, testenv.Binary(t), "demo", "--listen", address),
 		Client:    testenv.NewClient(t, "http://"+address),
 		temporary: t.TempDir(),
@@ -36,24 +36,24 @@ func startWebDemo(t *testing.T) webDemo {
 	return demo
 }
 
-// webTour checks each page that it is shown, at both sizes and in both colour
+// pageTour checks each page that it is shown, at both sizes and in both colour
 // schemes. IMG2WEB_TEST_SCREENSHOTS may name a folder for a picture of each.
-type webTour struct {
+type pageTour struct {
 	*testenv.Browser
 	t   *testing.T
 	axe string
 }
 
-const webViolations = `axe.run({resultTypes: ["violations"]}).then(found => found.violations.map(
+const axeViolations = `axe.run({resultTypes: ["violations"]}).then(found => found.violations.map(
 	v => v.impact + " " + v.id + ": " + v.nodes.map(node => node.html).join(" ")).join("\n"))`
 
-const webPicturesInViewLoaded = `[...document.images].every(i => i.complete || i.getBoundingClientRect().top > innerHeight || i.getBoundingClientRect().bottom < 0)`
+const picturesInViewLoaded = `[...document.images].every(i => i.complete || i.getBoundingClientRect().top > innerHeight || i.getBoundingClientRect().bottom < 0)`
 
-// webLayoutShift is the cumulative layout shift to two places: a tenth of what Web Vitals calls good would show.
-const webLayoutShift = `(o => (o.observe({type: "layout-shift", buffered: true}), o.takeRecords()))(new PerformanceObserver(() => {}))
+// layoutShift is the cumulative layout shift to two places: a tenth of what Web Vitals calls good would show.
+const layoutShift = `(o => (o.observe({type: "layout-shift", buffered: true}), o.takeRecords()))(new PerformanceObserver(() => {}))
 	.reduce((sum, shift) => sum + shift.value, 0).toFixed(2)`
 
-func (w webTour) check(name string) {
+func (w pageTour) check(name string) {
 	w.t.Helper()
 	w.Do(chromedp.Evaluate[chromedp.Void](w.axe))
 	folder := os.Getenv("IMG2WEB_TEST_SCREENSHOTS")
@@ -68,24 +68,24 @@ func (w webTour) check(name string) {
 		w.Emulate(look.width, look.height, look.scheme)
 		w.WaitFor(`document.getAnimations().some(a => a instanceof CSSTransition)`, "false")
 		label := fmt.Sprintf("%s-%d-%s", name, look.width, look.scheme)
-		if found := w.Eval(webViolations); found != "" {
+		if found := w.Eval(axeViolations); found != "" {
 			w.t.Errorf("%s: axe-core found:\n%s", label, found)
 		}
 		if w.Eval(`document.documentElement.scrollWidth > innerWidth`) == "true" {
 			w.t.Errorf("%s scrolls sideways", label)
 		}
 		if folder != "" {
-			w.WaitFor(webPicturesInViewLoaded, "true")
+			w.WaitFor(picturesInViewLoaded, "true")
 			testenv.Check(w.t, os.WriteFile(filepath.Join(folder, label+".png"), w.Screenshot(), 0o600))
 		}
 	}
 }
 
-func (w webTour) visit(name, path string) {
+func (w pageTour) visit(name, path string) {
 	w.t.Helper()
 	w.Open(path)
-	w.WaitFor(webPicturesInViewLoaded, "true")
-	if shift := w.Eval(webLayoutShift); shift != "0.00" {
+	w.WaitFor(picturesInViewLoaded, "true")
+	if shift := w.Eval(layoutShift); shift != "0.00" {
 		w.t.Errorf("%s has a layout shift of %s", name, shift)
 	}
 	w.check(name)
@@ -93,8 +93,8 @@ func (w webTour) visit(name, path string) {
 
 func TestWebDemoIsAccessibleAndSteadyOnEveryPage(t *testing.T) {
 	testenv.Slow(t)
-	demo := startWebDemo(t)
-	tour := webTour{Browser: testenv.NewBrowser(t, demo.URL), t: t, axe: testenv.AxeSource(t)}
+	demo := startDemo(t)
+	tour := pageTour{Browser: testenv.NewBrowser(t, demo.URL), t: t, axe: testenv.AxeSource(t)}
 	pageOf := func(post testenv.Post) string { return "/@" + post.Login + "/" + post.ID }
 	own, others := demo.Get("/users/demo/posts").Posts()[0], demo.Get("/users/ridge-robot/posts").Posts()[1]
 
@@ -102,14 +102,14 @@ func TestWebDemoIsAccessibleAndSteadyOnEveryPage(t *testing.T) {
 	tour.visit("sign-up", "/app/sign-up")
 	tour.visit("not-found", "/@nobody")
 	tour.Open("/app/sign-in")
-	webSendCredentials(tour.Browser, "demo", "not the password")
+	sendCredentials(tour.Browser, "demo", "not the password")
 	tour.check("sign-in")
-	webSendCredentials(tour.Browser, "", demo.password)
+	sendCredentials(tour.Browser, "", demo.password)
 	tour.visit("feed", "/")
 	var session struct{ Token string }
 	demo.Do(http.MethodPost, "/login", "login", "tide-machine", "password", demo.password).Want(http.StatusOK).Decode(&session)
 	demo.With("Authorization", "Bearer "+session.Token).Upload(demo.Get(own.Images[0].URL).Body).Want(http.StatusOK)
-	tour.WaitFor(webText(".news"), "1 new post")
+	tour.WaitFor(textOf(".news"), "1 new post")
 	tour.Eval(`document.querySelector(".post:has(.of-3)").scrollIntoView()`)
 	tour.check("feed-notice")
 	tour.visit("people", "/app/people")
@@ -127,11 +127,11 @@ func TestWebDemoIsAccessibleAndSteadyOnEveryPage(t *testing.T) {
 	tour.check("suspended")
 	tour.visit("activity", "/app/admin")
 	tour.visit("compose", "/app/new")
-	webChoose(t, tour.Browser, ".dropzone input", demo.Get(own.Images[0].URL).Body, demo.Get(others.Images[0].URL).Body)
+	chooseFiles(t, tour.Browser, ".dropzone input", demo.Get(own.Images[0].URL).Body, demo.Get(others.Images[0].URL).Body)
 	tour.check("compose-filled")
 
 	// The longest name that there can be must not break a layout.
-	webSignUp(tour.Browser, strings.Repeat("w", 64))
+	signUp(tour.Browser, strings.Repeat("w", 64))
 	tour.check("empty-feed")
 	tour.visit("empty-profile", "/@"+strings.Repeat("w", 64))
 

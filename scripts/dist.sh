@@ -8,7 +8,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 platforms=${PLATFORMS:-linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64}
 version=${VERSION:-$(git describe --tags --always --dirty 2>/dev/null || echo unversioned)}
-tags=nodynamic
+tags=nodynamic,disable_grpc_modules
 export CGO_ENABLED=0
 umask 022
 

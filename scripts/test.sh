@@ -6,7 +6,7 @@ cd "$(dirname "$0")/.."
 # shellcheck source=scripts/tools.sh
 . scripts/tools.sh
 
-need gcc curl cassandra cqlsh redis-server nginx docker-compose vips exiftool chromium axe-core weed fake-gcs-server schemathesis
+need gcc curl cassandra cqlsh redis-server nginx docker-compose vips exiftool chromium axe-core weed schemathesis
 
 # Its own ports leave a developer's node on the usual ones alone.
 state=$(mktemp -d)
@@ -19,8 +19,11 @@ export IMG2WEB_TEST_SERVICES=1 IMG2WEB_TEST_CASSANDRA=127.0.0.1:19042
 if (($#)); then
   go test "$@"
 else
-  go test -race -count=1 -parallel 4 -timeout 25m ./...
+  # shellcheck source=scripts/quick-compile.sh
+  . scripts/quick-compile.sh
+  # make lint runs vet.
+  go test -vet=off -count=1 -race -tags nodynamic,disable_grpc_modules -parallel 4 -timeout 25m ./...
   # The wasm decoders are too slow under the race detector, so their tests run without it.
-  CGO_ENABLED=0 go test -count=1 -tags nodynamic ./internal/photo/...
-  CGO_ENABLED=0 go test -count=1 -tags nodynamic,noheic -run WithoutItsDecoder ./internal/photo/...
+  CGO_ENABLED=0 go test -vet=off -count=1 -tags nodynamic ./internal/photo/...
+  CGO_ENABLED=0 go test -vet=off -count=1 -tags nodynamic,noheic -run WithoutItsDecoder ./internal/photo/...
 fi

@@ -74,7 +74,6 @@ install_tool() {
     exiftool) debian libimage-exiftool-perl ;;
     weed) conda_forge seaweedfs ;;
     docker-compose | golangci-lint) conda_forge "$1" ;;
-    fake-gcs-server) CGO_ENABLED=0 GOBIN=$tools/bin go install github.com/fsouza/fake-gcs-server@v1.56.1 ;;
     tsc) npm_package typescript@5 ;;
     cqlsh) pypi cqlsh 'cqlsh==6.*' ;;
     schemathesis) pypi schemathesis 'schemathesis==4.*' ;;

@@ -70,32 +70,14 @@ func readManifest(t *testing.T) (samples []sample) {
 func TestCorpus(t *testing.T) {
 	samples, outputs := readManifest(t), t.TempDir()
 	needTools(t, "vips", "vipsheader", "exiftool")
-	for _, s := range samples {
-		t.Run(s.name, func(t *testing.T) {
-			upload := readFile(t, filepath.Join(corpusDir(t), s.name))
-			if refusal, ok := refusedSamples[s.name]; ok {
-				wantRefused(t, upload, refusal.code, refusal.cause)
-				return
-			}
-			got := process(t, upload)
-			checkSize(t, s, len(upload), got.Full)
-			reference := render(t, s.path, s.alpha)
-			for role, served := range map[string]blog.Encoded{"full": got.Full, "thumbnail": got.Thumbnail} {
-				path := filepath.Join(outputs, role+"-"+s.name+"."+strings.TrimPrefix(served.ContentType, "image/"))
-				if err := os.WriteFile(path, served.Data, 0o600); err != nil {
-					t.Fatal(err)
-				}
-				rendered := render(t, path, true)
-				if off := meanDistance(rendered, reference); off > 3 {
-					t.Errorf("%s is %.1f of 255 away from the reference", role, off)
-				}
-				wantEqual(t, role+" is transparent", !rendered.(interface{ Opaque() bool }).Opaque(), s.alpha)
-				if role == "full" {
-					wantEqual(t, "frames", countFrames(t, path, served), s.frames)
-				}
-			}
-		})
-	}
+	t.Run("samples", func(t *testing.T) {
+		for _, s := range samples {
+			t.Run(s.name, func(t *testing.T) {
+				t.Parallel()
+				checkSample(t, s, outputs)
+			})
+		}
+	})
 
 	t.Run("no metadata", func(t *testing.T) {
 		for file, tags := range exiftool(t, outputs) {
@@ -113,6 +95,32 @@ func TestCorpus(t *testing.T) {
 			}
 		}
 	})
+}
+
+// checkSample leaves the served files in outputs.
+func checkSample(t *testing.T, s sample, outputs string) {
+	upload := readFile(t, filepath.Join(corpusDir(t), s.name))
+	if refusal, ok := refusedSamples[s.name]; ok {
+		wantRefused(t, upload, refusal.code, refusal.cause)
+		return
+	}
+	got := process(t, upload)
+	checkSize(t, s, len(upload), got.Full)
+	reference := render(t, s.path, s.alpha)
+	for role, served := range map[string]blog.Encoded{"full": got.Full, "thumbnail": got.Thumbnail} {
+		path := filepath.Join(outputs, role+"-"+s.name+"."+strings.TrimPrefix(served.ContentType, "image/"))
+		if err := os.WriteFile(path, served.Data, 0o600); err != nil {
+			t.Fatal(err)
+		}
+		rendered := render(t, path, true)
+		if off := meanDistance(rendered, reference); off > 3 {
+			t.Errorf("%s is %.1f of 255 away from the reference", role, off)
+		}
+		wantEqual(t, role+" is transparent", !rendered.(interface{ Opaque() bool }).Opaque(), s.alpha)
+		if role == "full" {
+			wantEqual(t, "frames", countFrames(t, path, served), s.frames)
+		}
+	}
 }
 
 func checkSize(t *testing.T, s sample, uploadBytes int, full blog.Encoded) {

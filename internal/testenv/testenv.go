@@ -89,16 +89,23 @@ func Check(t testing.TB, err error) {
 	}
 }
 
-// FreePort returns a loopback port that nothing listens on. It is below the
-// range that outgoing connections use, so it stays free while its server restarts.
+// FreePort returns a loopback port that nothing listens on. No other test gets it,
+// or the three after it, until this one ends. It is below the range that
+// outgoing connections use, so it stays free while its server restarts.
 func FreePort(t testing.TB) int {
 	for {
-		port := 20_000 + rand.IntN(12_000)
-		if listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", fmt.Sprintf("127.0.0.1:%d", port)); err == nil {
-			Check(t, listener.Close())
+		Check(t, t.Context().Err())
+		port := 20_000 + 4*rand.IntN(3000)
+		address := fmt.Sprintf("127.0.0.1:%d", port)
+		// The UDP port of the same number is the reservation, which every process sees.
+		reservation, err := new(net.ListenConfig).ListenPacket(t.Context(), "udp", address)
+		if err != nil {
+			continue
+		}
+		t.Cleanup(func() { Check(t, reservation.Close()) })
+		if !Listens(t, address) {
 			return port
 		}
-		Check(t, t.Context().Err())
 	}
 }
 

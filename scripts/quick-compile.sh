@@ -1,0 +1,10 @@
+#!/usr/bin/env bash
+# Source this before a lint or a test run, never a benchmark. Most of a cold run
+# is compiling dependencies, which takes half as long without inlining.
+
+GOFLAGS+=" '-gcflags=all=-dwarf=false -l'"
+# Tests spend their time in these, so they stay fast.
+for hot in std github.com/img2web/... modernc.org/... golang.org/x/{crypto,image}/... github.com/{kovidgoyal,tetratelabs}/...; do
+  GOFLAGS+=" -gcflags=$hot=-dwarf=false"
+done
+export GOFLAGS GOGC=400
