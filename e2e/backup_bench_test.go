@@ -2,19 +2,16 @@ package e2e_test
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
-	"strings"
 	"testing"
-	"time"
 
 	"github.com/img2web/img2web/internal/testenv"
 )
 
-// BenchmarkBackup reports the binary's time and peak memory as a site grows tenfold.
+// BenchmarkBackup reports the binary's time and peak memory as a site grows.
 func BenchmarkBackup(b *testing.B) {
 	picture := testenv.Noise(0, 100, 100)
-	for _, posts := range []int{1000, 10_000} {
+	for _, posts := range []int{1000, 10_000, 30_000} {
 		b.Run(fmt.Sprint(posts, "posts"), func(b *testing.B) {
 			file := filepath.Join(b.TempDir(), "site.backup")
 			embedded := seedSite(b, posts, func(int) []byte { return picture })
@@ -28,24 +25,9 @@ func BenchmarkBackup(b *testing.B) {
 }
 
 // measureCommand wants -benchtime 1x, since a second restore has nothing to add.
-// It polls for the peak: the one that wait reports starts from this process's own.
 func measureCommand(b *testing.B, verb, file string, flags []string) {
-	command := testenv.Command(b, append([]string{verb, file}, flags...)...)
-	var complaints strings.Builder
-	command.Stderr = &complaints
-	b.ResetTimer()
-	testenv.Check(b, command.Start())
-	exited := make(chan error, 1)
-	go func() { exited <- command.Wait() }()
-	var peakKiB float64
-	for ; len(exited) == 0; time.Sleep(5 * time.Millisecond) {
-		status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", command.Process.Pid))
-		if _, peak, found := strings.Cut(string(status), "VmHWM:"); found {
-			_, _ = fmt.Sscan(peak, &peakKiB)
-		}
-	}
-	if err := <-exited; err != nil {
-		b.Fatalf("%v: %s", err, &complaints)
-	}
-	b.ReportMetric(peakKiB/1024, "peak-MiB")
+	took := costOf(b, append([]string{verb, file}, flags...)...)
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(took.seconds, "s")
+	b.ReportMetric(took.peakMiB, "peak-MiB")
 }

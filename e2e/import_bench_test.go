@@ -8,9 +8,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"net/http"
-	"os"
 	"slices"
-	"syscall"
 	"testing"
 	"time"
 
@@ -41,16 +39,13 @@ func folderOfPhotos(b *testing.B, count int, photo func(n int) []byte) string {
 	return folder
 }
 
-// importCost imports count photos into a new site, and returns its seconds and its peak RSS in MiB.
-func importCost(b *testing.B, count int, args ...string) (seconds, peakMiB float64) {
-	command := testenv.Command(b, append(importIntoNewSite(b), args...)...)
-	begun := time.Now()
-	output, err := command.CombinedOutput()
-	seconds = time.Since(begun).Seconds()
-	if want := fmt.Sprintf("%d posted, 0 skipped, 0 failed.\n", count); err != nil || string(output) != want {
-		b.Fatalf("got %v and %q, want %q", err, output, want)
+// importCost imports count photos into a new site.
+func importCost(b *testing.B, count int, args ...string) cost {
+	took := costOf(b, append(importIntoNewSite(b), args...)...)
+	if want := fmt.Sprintf("%d posted, 0 skipped, 0 failed.\n", count); took.output != want {
+		b.Fatalf("got %q, want %q", took.output, want)
 	}
-	return seconds, float64(command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024
+	return took
 }
 
 func median(samples []float64) float64 {
@@ -67,8 +62,7 @@ func BenchmarkImportFromASlowServer(b *testing.B) {
 	})
 	var disk, parallel, serial []float64
 	measure := func(samples *[]float64, args ...string) {
-		seconds, _ := importCost(b, count, args...)
-		*samples = append(*samples, seconds)
+		*samples = append(*samples, importCost(b, count, args...).seconds)
 	}
 	for b.Loop() {
 		measure(&disk, folder)
@@ -89,12 +83,7 @@ func BenchmarkImportMemory(b *testing.B) {
 	peaks := map[int][]float64{}
 	for b.Loop() {
 		for count, folder := range folders {
-			_, peak := importCost(b, count, folder)
-			// Linux starts a child's peak at its parent's.
-			if _, own := testenv.RSS(b, os.Getpid()); peak <= float64(own>>20)+1 {
-				b.Fatalf("this process's own %d MiB hide the import's; run this benchmark alone", own>>20)
-			}
-			peaks[count] = append(peaks[count], peak)
+			peaks[count] = append(peaks[count], importCost(b, count, folder).peakMiB)
 		}
 	}
 	b.ReportMetric(0, "ns/op")
