@@ -48,6 +48,13 @@ func (s *scenario) load() load {
 	return load{address: s.server.Address, requests: s.requests, connections: 64}
 }
 
+// saturate adds a spell at full load to the scenario's totals.
+func (s *scenario) saturate(b *testing.B, length time.Duration) {
+	before := s.server.queries()
+	answered, took := s.load().saturate(b, length)
+	s.answered, s.took, s.queries = s.answered+answered, s.took+took, s.queries+s.server.queries()-before
+}
+
 func (s *scenario) perSecond() float64 { return float64(s.answered) / s.took.Seconds() }
 
 // measure runs the scenarios in turn, round after round, so that all meet the same noise.
@@ -59,9 +66,7 @@ func measure(b *testing.B, scenarios ...*scenario) {
 		for _, s := range scenarios {
 			// Its entries expired while the others ran. keepUp measures expiry under steady load.
 			s.load().saturate(b, *spell/2)
-			before := s.server.queries()
-			answered, took := s.load().saturate(b, *spell)
-			s.answered, s.took, s.queries = s.answered+answered, s.took+took, s.queries+s.server.queries()-before
+			s.saturate(b, *spell)
 			s.latencies = append(s.latencies, s.load().pace(b, s.rate, time.Second)...)
 		}
 	}
@@ -107,9 +112,9 @@ func BenchmarkFeed(b *testing.B) {
 	pull.load().saturate(b, 10**spell) // Cassandra's JVM needs this long to compile its read path.
 	measure(b, pull, warm, timeline, ceiling, warmLimited, timelineLimited, few, many, inline)
 
-	steady := keepUp(b, warm)
+	steady, pushBeside := keepUp(b, warm, timeline)
 	fmt.Printf("Warm over push: %.2f. With expiry: %.2f, which is %.0f%% of the ceiling and %.0f times plain pull.\n",
-		warm.perSecond()/timeline.perSecond(), steady/timeline.perSecond(), 100*steady/ceiling.perSecond(), steady/pull.perSecond())
+		warm.perSecond()/timeline.perSecond(), steady/pushBeside, 100*steady/ceiling.perSecond(), steady/pull.perSecond())
 	fmt.Printf("Plain pull is 1/%.0f of push. A warm page at 2,000 followees costs %.1f times one at 200.\n",
 		timeline.perSecond()/pull.perSecond(), warm.perSecond()/many.perSecond())
 	fmt.Printf("With limits the warm cache keeps %.0f%%, and is %.2f times push.\n",
@@ -129,15 +134,18 @@ func BenchmarkFeed(b *testing.B) {
 	g.measureDeployment(b, pullMix.requests)
 }
 
-// keepUp saturates for two lifetimes of a cache entry, so that refreshing them all is counted in.
-func keepUp(b *testing.B, s *scenario) (perSecond float64) {
-	s.load().eachOnce(b)
-	before := s.server.queries()
-	answered, took := s.load().saturate(b, 20**spell)
-	perSecond = float64(answered) / took.Seconds()
-	fmt.Printf("Warm cache for %.0f s, expiry included: %.0f requests/s, %.4f queries a request.\n",
-		took.Seconds(), perSecond, (s.server.queries()-before)/float64(answered))
-	return perSecond
+// keepUp saturates the cache for two lifetimes of an entry, so that refreshing them all is counted in.
+// Push takes short turns between, to meet the same noise. Entries age meanwhile, which counts against the cache.
+func keepUp(b *testing.B, warm, timeline *scenario) (cachePerSecond, pushPerSecond float64) {
+	cache, push := &scenario{server: warm.server, requests: warm.requests}, &scenario{server: timeline.server, requests: timeline.requests}
+	cache.load().eachOnce(b)
+	for range 20 {
+		cache.saturate(b, *spell)
+		push.saturate(b, *spell/3)
+	}
+	fmt.Printf("Warm cache for %.0f s, expiry included: %.0f requests/s, %.4f queries a request. Push in between: %.0f requests/s.\n",
+		cache.took.Seconds(), cache.perSecond(), cache.queries/float64(cache.answered), push.perSecond())
+	return cache.perSecond(), push.perSecond()
 }
 
 // forgetter returns a function that empties every instance's cache.

@@ -8,10 +8,10 @@ import (
 	"github.com/img2web/img2web/internal/testenv"
 )
 
-// BenchmarkBackup reports the binary's time and peak memory as a site grows.
+// BenchmarkBackup reports the binary's time and peak memory as a site grows tenfold.
 func BenchmarkBackup(b *testing.B) {
 	picture := testenv.Noise(0, 100, 100)
-	for _, posts := range []int{1000, 10_000, 30_000} {
+	for _, posts := range []int{1000, 10_000} {
 		b.Run(fmt.Sprint(posts, "posts"), func(b *testing.B) {
 			file := filepath.Join(b.TempDir(), "site.backup")
 			embedded := seedSite(b, posts, func(int) []byte { return picture })

@@ -46,8 +46,12 @@ func Open(ctx context.Context, dir string) (*Store, error) {
 	}
 	settings := url.Values{
 		"_txlock": {"immediate"},
-		// secure_delete overwrites what is deleted; FULL survives a power cut.
-		"_pragma": {"busy_timeout(10000)", "journal_mode(WAL)", "synchronous(FULL)", "secure_delete(ON)", "journal_size_limit(16777216)"},
+		"_pragma": {
+			"busy_timeout(10000)", "journal_mode(WAL)", "journal_size_limit(16777216)",
+			"synchronous(FULL)", // survives a power cut
+			"secure_delete(ON)", // overwrites what is deleted
+			"cache_size(-256)",  // KiB for each connection; the system caches the file once for all
+		},
 	}
 	source := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: settings.Encode()}
 	s := &Store{}
