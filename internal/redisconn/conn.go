@@ -24,8 +24,8 @@ const (
 	bufferBytes   = 64 << 10
 )
 
-// ErrDown is returned at once, without trying, while Redis is known to be unreachable.
-var ErrDown = errors.New("redis is unreachable")
+// errDown is returned at once, without trying, while Redis is known to be unreachable.
+var errDown = errors.New("redis is unreachable")
 
 // Conn is a connection that knows whether it is up.
 type Conn struct {
@@ -99,7 +99,7 @@ func (c *Conn) probe(ctx context.Context) {
 // Use calls use with a deadline, unless Redis is down: then no request waits for it.
 func (c *Conn) Use(ctx context.Context, use func(context.Context, rueidis.Client) error) error {
 	if c.down.Load() {
-		return ErrDown
+		return errDown
 	}
 	return c.Try(ctx, use)
 }

@@ -32,7 +32,7 @@ func (m *Memory) Count(media string, bytes int) {
 	m.buckets[current] = m.buckets[current].plus(post)
 	if now.Sub(m.prunedAt) > day {
 		m.prunedAt = now
-		maps.DeleteFunc(m.buckets, func(b bucket, _ Totals) bool { return b.start < now.Add(-Retention-Resolution).Unix() })
+		maps.DeleteFunc(m.buckets, func(b bucket, _ Totals) bool { return b.start < now.Add(-Retention-resolution).Unix() })
 	}
 }
 

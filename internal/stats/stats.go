@@ -8,8 +8,8 @@ import (
 )
 
 const (
-	// Resolution is the width of a time bucket.
-	Resolution = time.Minute
+	// resolution is the width of a time bucket.
+	resolution = time.Minute
 	// Retention is how long a bucket is kept. All-time totals outlast it.
 	Retention = 90 * day
 
@@ -48,13 +48,13 @@ func (p Period) within(now time.Time) Period {
 	if oldest := now.Add(-Retention); p.From.Before(oldest) {
 		p.From = oldest
 	}
-	if newest := now.Add(Resolution); p.To.IsZero() || p.To.After(newest) {
+	if newest := now.Add(resolution); p.To.IsZero() || p.To.After(newest) {
 		p.To = newest
 	}
 	if !p.From.Before(p.To) {
 		return Period{From: now, To: now}
 	}
-	return Period{From: p.From.Truncate(Resolution), To: p.To}
+	return Period{From: p.From.Truncate(resolution), To: p.To}
 }
 
 func (p Period) holds(t time.Time) bool { return !t.Before(p.From) && t.Before(p.To) }
@@ -73,5 +73,5 @@ type bucket struct {
 }
 
 func bucketAt(t time.Time, media string) bucket {
-	return bucket{start: t.Truncate(Resolution).Unix(), media: media}
+	return bucket{start: t.Truncate(resolution).Unix(), media: media}
 }

@@ -36,7 +36,7 @@ func Binary(t testing.TB) string { return Build(t, "./cmd/img2web") }
 // Command prepares a run of img2web outside the checkout.
 func Command(t testing.TB, args ...string) *exec.Cmd {
 	command := exec.CommandContext(t.Context(), Binary(t), args...)
-	command.Dir, command.Env = t.TempDir(), CleanEnviron()
+	command.Dir, command.Env = t.TempDir(), cleanEnviron()
 	return command
 }
 

@@ -49,7 +49,7 @@ func StartS3(t testing.TB) *Bucket {
 	args = append(args, weedPort(t, "s3", "port", port)...)
 	for _, listener := range []string{"master.port", "master.port.grpc", "volume.port", "volume.port.grpc", "filer.port", "filer.port.grpc", "s3.port.grpc"} {
 		part, flag, _ := strings.Cut(listener, ".")
-		args = append(args, weedPort(t, part, flag, strconv.Itoa(FreePort(t)))...)
+		args = append(args, weedPort(t, part, flag, strconv.Itoa(freePort(t)))...)
 	}
 	bucket := &Bucket{
 		Process: NewProcess(t, address, args...),

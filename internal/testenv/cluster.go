@@ -28,10 +28,10 @@ type Cluster struct {
 func StartCluster(t testing.TB, nodes int, settings ...string) *Cluster {
 	t.Helper()
 	Slow(t)
-	port := FreePort(t)
+	port := freePort(t)
 	c := &Cluster{Config: cassandra.Config{Keyspace: "img2web", Log: Discard}, t: t, state: t.TempDir()}
 	c.env = append(os.Environ(), "STATE="+c.state, fmt.Sprint("NODES=", nodes),
-		fmt.Sprint("CQL_PORT=", port), fmt.Sprint("STORAGE_PORT=", FreePort(t)), fmt.Sprint("JMX_BASE=", FreePort(t)-1))
+		fmt.Sprint("CQL_PORT=", port), fmt.Sprint("STORAGE_PORT=", freePort(t)), fmt.Sprint("JMX_BASE=", freePort(t)-1))
 	c.env = append(c.env, settings...)
 	for node := range nodes {
 		c.Config.Hosts = append(c.Config.Hosts, fmt.Sprintf("127.0.0.%d:%d", node+1, port))

@@ -41,7 +41,7 @@ func NewProcess(t testing.TB, address string, args ...string) *Process {
 }
 
 // FreeAddress returns a loopback address that nothing listens on.
-func FreeAddress(t testing.TB) string { return fmt.Sprintf("127.0.0.1:%d", FreePort(t)) }
+func FreeAddress(t testing.TB) string { return fmt.Sprintf("127.0.0.1:%d", freePort(t)) }
 
 // Start starts it, or starts it again, and waits until it listens.
 func (p *Process) Start() *Process {
@@ -50,7 +50,7 @@ func (p *Process) Start() *Process {
 	Check(p.t, err)
 	defer log.Close()
 	command, exited := exec.CommandContext(context.WithoutCancel(p.t.Context()), p.args[0], p.args[1:]...), make(chan error, 1)
-	command.Dir, command.Env = filepath.Dir(p.logPath), append(CleanEnviron(), p.Env...)
+	command.Dir, command.Env = filepath.Dir(p.logPath), append(cleanEnviron(), p.Env...)
 	command.Stdout, command.Stderr = log, log
 	// A group of its own, so that its children end with it.
 	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
@@ -61,13 +61,13 @@ func (p *Process) Start() *Process {
 		if len(exited) > 0 {
 			p.t.Fatalf("%s ended: %v", p.args[0], p.wait())
 		}
-		return Listens(p.t, p.Address)
+		return listens(p.t, p.Address)
 	})
 	return p
 }
 
-// Listens reports whether something accepts connections at address.
-func Listens(t testing.TB, address string) bool {
+// listens reports whether something accepts connections at address.
+func listens(t testing.TB, address string) bool {
 	connection, err := new(net.Dialer).DialContext(t.Context(), "tcp", address)
 	return err == nil && connection.Close() == nil
 }

@@ -89,10 +89,10 @@ func Check(t testing.TB, err error) {
 	}
 }
 
-// FreePort returns a loopback port that nothing listens on. No other test gets it,
+// freePort returns a loopback port that nothing listens on. No other test gets it,
 // or the three after it, until this one ends. It is below the range that
 // outgoing connections use, so it stays free while its server restarts.
-func FreePort(t testing.TB) int {
+func freePort(t testing.TB) int {
 	for {
 		Check(t, t.Context().Err())
 		port := 20_000 + 4*rand.IntN(3000)
@@ -103,7 +103,7 @@ func FreePort(t testing.TB) int {
 			continue
 		}
 		t.Cleanup(func() { Check(t, reservation.Close()) })
-		if !Listens(t, address) {
+		if !listens(t, address) {
 			return port
 		}
 	}
@@ -129,8 +129,8 @@ func exclusively(t testing.TB, name string, work func()) {
 	work()
 }
 
-// CleanEnviron is the environment without the developer's own img2web settings.
-func CleanEnviron() (variables []string) {
+// cleanEnviron is the environment without the developer's own img2web settings.
+func cleanEnviron() (variables []string) {
 	for _, variable := range os.Environ() {
 		if !strings.HasPrefix(variable, "IMG2WEB_") {
 			variables = append(variables, variable)
