@@ -12,9 +12,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/img2web/img2web/api"
+	"github.com/img2web/img2web/internal/app"
+	"github.com/img2web/img2web/internal/app/apptest"
 	"github.com/img2web/img2web/internal/blog"
-	"github.com/img2web/img2web/internal/site"
-	"github.com/img2web/img2web/internal/site/sitetest"
 	"github.com/img2web/img2web/internal/testenv"
 )
 
@@ -92,7 +92,7 @@ var accessTable = map[string]access{
 }
 
 func apiRoutes(t *testing.T) (routes []string) {
-	for _, route := range api.Routes(sitetest.Embedded(t, site.Options{}).Fronts(nil).API) {
+	for _, route := range api.Routes(apptest.Embedded(t, app.Options{}).Fronts(nil).API) {
 		routes = append(routes, route.Method+" "+route.Path)
 	}
 	return slices.Sorted(slices.Values(routes))
@@ -122,7 +122,7 @@ func TestSpecHasExactlyTheRoutes(t *testing.T) {
 }
 
 func TestWhoMayUseEachRoute(t *testing.T) {
-	for _, options := range []site.Options{{}, {MembersOnly: true}, {Gateway: true}, {Gateway: true, MembersOnly: true}} {
+	for _, options := range []app.Options{{}, {MembersOnly: true}, {Gateway: true}, {Gateway: true, MembersOnly: true}} {
 		t.Run(fmt.Sprintf("gateway=%v,members=%v", options.Gateway, options.MembersOnly), func(t *testing.T) {
 			cast := newCast(t, serve(t, options))
 			for route, row := range accessTable {
@@ -139,7 +139,7 @@ func TestWhoMayUseEachRoute(t *testing.T) {
 	}
 }
 
-func resolve(want, who int, options site.Options) int {
+func resolve(want, who int, options app.Options) int {
 	switch {
 	case want == public && !options.MembersOnly:
 		return http.StatusOK
@@ -156,13 +156,13 @@ var roles = [5]string{"stranger", "other", "owner", "admin", "suspended"}
 // cast is one caller of each role, and the owner's post.
 type cast struct {
 	t       *testing.T
-	running *sitetest.Site
+	running *apptest.Site
 	callers [5]*testenv.Client
 	post    testenv.Post
 	owners  int
 }
 
-func newCast(t *testing.T, running *sitetest.Site) *cast {
+func newCast(t *testing.T, running *apptest.Site) *cast {
 	c := &cast{t: t, running: running}
 	c.callers = [5]*testenv.Client{running.Client, running.SignUp("other"), nil, running.SignUp("admin"), running.SignUp("suspended")}
 	testenv.Check(t, running.Accounts.SetAdmin(t.Context(), "admin", true))
@@ -211,7 +211,7 @@ func (c *cast) try(route string, form []string, who int) int {
 }
 
 func TestUnknownLoginThenNoTokenThenSomeoneElse(t *testing.T) {
-	running := serve(t, site.Options{})
+	running := serve(t, app.Options{})
 	ada, bob := running.SignUp("ada"), running.SignUp("bob")
 	forged := running.With("Authorization", "Bearer YWRh.AAAAAAAAAAAAAAAAAAAAAAAAAA").With("X-Forwarded-User", "ada")
 	for _, route := range []string{"GET /feed?", "POST /post?", "GET /export?"} {
@@ -242,7 +242,7 @@ func TestUnknownLoginThenNoTokenThenSomeoneElse(t *testing.T) {
 }
 
 func TestGatewayCallerIsTheHeaderElseTheParameterNeverThePath(t *testing.T) {
-	running := serve(t, site.Options{Gateway: true})
+	running := serve(t, app.Options{Gateway: true})
 	for range 2 {
 		equal(t, "body", string(running.Do("POST", "/login", "login", "Зоя").Want(http.StatusOK).Body), `{"login":"зоя"}`+"\n")
 	}
@@ -262,7 +262,7 @@ func TestGatewayCallerIsTheHeaderElseTheParameterNeverThePath(t *testing.T) {
 
 func TestMembersOnlySiteTellsStrangersNoNames(t *testing.T) {
 	for _, gateway := range []bool{false, true} {
-		running := serve(t, site.Options{MembersOnly: true, Gateway: gateway})
+		running := serve(t, app.Options{MembersOnly: true, Gateway: gateway})
 		ada := running.SignUp("ada")
 		post := ada.Publish("ours")
 		for _, path := range []string{"/feed?login=nobody", "/users/nobody", "/users/ada", "/users?login=nobody", post.Images[0].URL} {
@@ -283,7 +283,7 @@ func TestMembersOnlySiteTellsStrangersNoNames(t *testing.T) {
 }
 
 func TestOnlyNamedOriginsMayCallFromABrowser(t *testing.T) {
-	running := serve(t, site.Options{Gateway: true, CORSOrigins: []string{"https://app.example"}})
+	running := serve(t, app.Options{Gateway: true, CORSOrigins: []string{"https://app.example"}})
 	ada := running.SignUp("ada").With("Sec-Fetch-Site", "cross-site")
 	ada.With("Origin", "https://evil.example").Do("POST", "/subscribe", "username", "ada").WantProblem(403, "forbidden")
 	friend := ada.With("Origin", "https://app.example")

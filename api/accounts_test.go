@@ -8,15 +8,15 @@ import (
 	"testing"
 	"time"
 
+	"github.com/img2web/img2web/internal/app"
+	"github.com/img2web/img2web/internal/app/apptest"
 	"github.com/img2web/img2web/internal/blog"
-	"github.com/img2web/img2web/internal/site"
-	"github.com/img2web/img2web/internal/site/sitetest"
 	"github.com/img2web/img2web/internal/store"
 	"github.com/img2web/img2web/internal/testenv"
 )
 
 func TestSigningUpAndIn(t *testing.T) {
-	onEachStore(t, func(t *testing.T, running *sitetest.Site) {
+	onEachStore(t, func(t *testing.T, running *apptest.Site) {
 		answers := concurrently(6, func(i int) *testenv.Response {
 			return running.Do("POST", "/users", "login", []string{"Bob", "bob"}[i%2], "password", testenv.Password)
 		})
@@ -47,7 +47,7 @@ func TestSigningUpAndIn(t *testing.T) {
 
 func TestClosedSignup(t *testing.T) {
 	for _, gateway := range []bool{false, true} {
-		running := serve(t, site.Options{SignupClosed: true, Gateway: gateway})
+		running := serve(t, app.Options{SignupClosed: true, Gateway: gateway})
 		running.Do("POST", "/users", "login", "ada", "password", testenv.Password).WantProblem(403, "signup_closed")
 		if gateway {
 			running.Do("POST", "/login", "login", "ada").WantProblem(403, "signup_closed")
@@ -103,7 +103,7 @@ func TestTokenLastsThirtyIdleDaysAndIsWrittenOnceAnHour(t *testing.T) {
 	testenv.EachStore(t, func(t *testing.T, s store.Store) {
 		var ahead atomic.Int64
 		hooked := &hookedStore{Store: s}
-		running := serveOn(t, hooked, site.Options{Now: func() time.Time { return time.Now().Add(time.Duration(ahead.Load())) }})
+		running := serveOn(t, hooked, app.Options{Now: func() time.Time { return time.Now().Add(time.Duration(ahead.Load())) }})
 		ada, leaving := running.SignUp("ada"), running.SignIn("ada")
 		for _, step := range []struct {
 			idle       time.Duration
@@ -127,14 +127,14 @@ func TestTokenLastsThirtyIdleDaysAndIsWrittenOnceAnHour(t *testing.T) {
 
 func TestSignInThatRacesAPasswordChangeDoesNotSurviveIt(t *testing.T) {
 	hooked := &hookedStore{Store: testenv.OpenSQLite(t, t.TempDir())}
-	running := serveOn(t, hooked, site.Options{})
+	running := serveOn(t, hooked, app.Options{})
 	ada := running.SignUp("ada")
 	hooked.beforeNextWrite(func() { ada.Do("POST", "/password", "password", testenv.Password, "new_password", "a better one") })
 	running.SignIn("ada").Get("/feed").WantProblem(401, "unauthenticated")
 }
 
 func TestTextComesBackAsSentAndLimitsCountCharacters(t *testing.T) {
-	onEachStore(t, func(t *testing.T, running *sitetest.Site) {
+	onEachStore(t, func(t *testing.T, running *apptest.Site) {
 		const text = " 東京 \"مرحبا\" 'a' \\ <b>&amp;\r\n👩‍👧\te\u0301; DROP -- \u2028 "
 		ada := running.SignUp("ada")
 		post := ada.Upload(testenv.Picture(0), "caption", text, "alt", text).Post()
@@ -160,7 +160,7 @@ func TestTextComesBackAsSentAndLimitsCountCharacters(t *testing.T) {
 }
 
 func TestSuspensionEndsTokensAndHidesPostsUntilUndone(t *testing.T) {
-	onEachStore(t, func(t *testing.T, running *sitetest.Site) {
+	onEachStore(t, func(t *testing.T, running *apptest.Site) {
 		ada, bob := running.SignUp("ada"), running.SignUp("bob")
 		bob.Subscribe("ada", "bob")
 		bob.Publish("his")

@@ -7,15 +7,15 @@ import (
 	"net/http"
 
 	"github.com/img2web/img2web/feed"
-	"github.com/img2web/img2web/internal/account"
 	"github.com/img2web/img2web/internal/blog"
-	"github.com/img2web/img2web/internal/export"
-	"github.com/img2web/img2web/internal/gate"
-	"github.com/img2web/img2web/internal/post"
-	"github.com/img2web/img2web/internal/ratelimit"
-	"github.com/img2web/img2web/internal/request"
-	"github.com/img2web/img2web/internal/stats"
-	"github.com/img2web/img2web/internal/subscription"
+	"github.com/img2web/img2web/internal/front/route"
+	"github.com/img2web/img2web/internal/platform/gate"
+	"github.com/img2web/img2web/internal/platform/ratelimit"
+	"github.com/img2web/img2web/internal/platform/stats"
+	"github.com/img2web/img2web/internal/service/account"
+	"github.com/img2web/img2web/internal/service/post"
+	"github.com/img2web/img2web/internal/service/relation"
+	"github.com/img2web/img2web/internal/transfer/export"
 )
 
 //go:embed openapi.yaml
@@ -25,7 +25,7 @@ var spec []byte
 type Config struct {
 	Accounts      *account.Service
 	Posts         *post.Service
-	Subscriptions *subscription.Service
+	Subscriptions *relation.Service
 	Feed          interface {
 		Home(ctx context.Context, reader blog.Login, query blog.PageQuery) (blog.Page, error)
 		By(ctx context.Context, author blog.Login, query blog.PageQuery) (blog.Page, error)
@@ -47,13 +47,13 @@ type handler struct {
 }
 
 // Routes returns the API's routes, the busiest first.
-func Routes(config Config) []request.Route {
+func Routes(config Config) []route.Route {
 	h := &handler{Config: config, eventStreams: gate.New(gate.Config{Work: "with event streams", Capacity: maxEventStreams})}
 	const (
-		actor, viewer, anyone = request.Actor, request.Viewer, request.Anyone
+		actor, viewer, anyone = route.Actor, route.Viewer, route.Anyone
 		read, write           = ratelimit.Read, ratelimit.Post
 	)
-	return []request.Route{
+	return []route.Route{
 		{Method: "GET", Path: "/feed", Access: actor, Class: read, Handle: h.feed},
 		{Method: "GET", Path: "/images/{login}/{id}/{n}", Access: viewer, Class: read, Cookie: true, Handle: h.image(blog.Full)},
 		{Method: "GET", Path: "/images/{login}/{id}/{n}/thumbnail", Access: viewer, Class: read, Cookie: true, Handle: h.image(blog.Thumbnail)},
@@ -74,7 +74,7 @@ func Routes(config Config) []request.Route {
 		{Method: "GET", Path: "/users/{login}", Access: viewer, Class: read, Handle: h.getProfile},
 		{Method: "PATCH", Path: "/users/{login}", Access: actor, Class: write, Handle: h.editProfile},
 		{Method: "DELETE", Path: "/users/{login}", Access: actor, Class: write, Handle: h.deleteAccount},
-		{Method: "GET", Path: "/export", Access: actor, Class: write, Handle: request.Export(h.Exports, h.Posts)},
+		{Method: "GET", Path: "/export", Access: actor, Class: write, Handle: route.Export(h.Exports, h.Posts)},
 
 		{Method: "POST", Path: "/users", Access: anyone, Class: ratelimit.Signup, Handle: h.signUp},
 		{Method: "POST", Path: "/login", Access: anyone, Class: read, Handle: h.signIn},
@@ -89,9 +89,9 @@ func Routes(config Config) []request.Route {
 	}
 }
 
-func alive(w http.ResponseWriter, _ *request.Request) error { return writeText(w, http.StatusOK, "ok") }
+func alive(w http.ResponseWriter, _ *route.Request) error { return writeText(w, http.StatusOK, "ok") }
 
-func (h *handler) ready(w http.ResponseWriter, r *request.Request) error {
+func (h *handler) ready(w http.ResponseWriter, r *route.Request) error {
 	select {
 	case <-h.Draining:
 		return blog.Errorf(blog.Unavailable, "this instance is shutting down")
@@ -103,7 +103,7 @@ func (h *handler) ready(w http.ResponseWriter, r *request.Request) error {
 	return writeText(w, http.StatusOK, "ready")
 }
 
-func serveSpec(w http.ResponseWriter, _ *request.Request) error {
+func serveSpec(w http.ResponseWriter, _ *route.Request) error {
 	w.Header().Set("Content-Type", "application/yaml")
 	_, err := w.Write(spec)
 	return err

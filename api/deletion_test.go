@@ -7,15 +7,15 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/img2web/img2web/internal/app"
+	"github.com/img2web/img2web/internal/app/apptest"
 	"github.com/img2web/img2web/internal/blog"
-	"github.com/img2web/img2web/internal/site"
-	"github.com/img2web/img2web/internal/site/sitetest"
 	"github.com/img2web/img2web/internal/store"
 	"github.com/img2web/img2web/internal/testenv"
 )
 
 // wantGone checks a post's URLs, and then its rows.
-func wantGone(t *testing.T, running *sitetest.Site, post testenv.Post) {
+func wantGone(t *testing.T, running *apptest.Site, post testenv.Post) {
 	t.Helper()
 	for _, path := range []string{post.Path(), post.Images[0].URL, post.Images[0].ThumbnailURL} {
 		running.Get(path).WantProblem(404, "not_found")
@@ -42,7 +42,7 @@ func wantNoSubscriptions(t *testing.T, s store.Store, logins ...blog.Login) {
 }
 
 func TestDeletingAPostThenItsAccount(t *testing.T) {
-	onEachStore(t, func(t *testing.T, running *sitetest.Site) {
+	onEachStore(t, func(t *testing.T, running *apptest.Site) {
 		ada, bob := running.SignUp("ada"), running.SignUp("bob")
 		ada.Subscribe("bob")
 		bob.Subscribe("ada")
@@ -77,7 +77,7 @@ func TestDeletingAPostThenItsAccount(t *testing.T) {
 func TestWritesThatRaceADeletionBringNothingBack(t *testing.T) {
 	testenv.EachStore(t, func(t *testing.T, s store.Store) {
 		hooked := &hookedStore{Store: s}
-		running := serveOn(t, hooked, site.Options{})
+		running := serveOn(t, hooked, app.Options{})
 		leavesMidway := func(login string) *testenv.Client {
 			user := running.SignUp(login)
 			hooked.beforeNextWrite(func() { equal(t, "deletion", user.Do("DELETE", "/users/"+login).Status, http.StatusNoContent) })
@@ -106,14 +106,14 @@ func (interruptedStore) PurgeUser(context.Context, blog.Login) error {
 
 func TestInterruptedDeletionHidesAllAndIsFinishedLater(t *testing.T) {
 	testenv.EachStore(t, func(t *testing.T, s store.Store) {
-		running := serveOn(t, interruptedStore{s}, site.Options{})
+		running := serveOn(t, interruptedStore{s}, app.Options{})
 		ada, bob := running.SignUp("ada"), running.SignUp("bob")
 		bob.Subscribe("ada")
 		post := ada.Publish("secret")
 		ada.Do("DELETE", "/users/ada").WantProblem(503, "unavailable")
 		equal(t, "feed", bob.Get("/feed").Captions(), "")
 
-		sweeper := site.New(sitetest.Alone(s), site.Options{}).Accounts
+		sweeper := app.New(apptest.Alone(s), app.Options{}).Accounts
 		for _, step := range []struct {
 			dryRun bool
 			want   []blog.Login

@@ -8,14 +8,14 @@ import (
 
 	"github.com/img2web/img2web/feed"
 	"github.com/img2web/img2web/internal/blog"
-	"github.com/img2web/img2web/internal/request"
+	"github.com/img2web/img2web/internal/front/route"
 )
 
 const (
 	// maxEventStreams leaves half the server's connections to other requests.
 	maxEventStreams = 5000
 	// A comment now and then keeps proxies, and the write deadline, from ending an idle stream.
-	heartbeatInterval = request.WriteTimeout * 2 / 3
+	heartbeatInterval = route.WriteTimeout * 2 / 3
 )
 
 type eventJSON struct {
@@ -23,7 +23,7 @@ type eventJSON struct {
 	ID    blog.PostID `json:"id"`
 }
 
-func (h *handler) events(w http.ResponseWriter, r *request.Request) error {
+func (h *handler) events(w http.ResponseWriter, r *route.Request) error {
 	leave, err := h.eventStreams.Enter(r.Context(), 1)
 	if err != nil {
 		return err
@@ -63,7 +63,7 @@ func sendEvent(w http.ResponseWriter, message string) bool {
 }
 
 // describe returns the event for a change, if it has one, and whether the stream may go on.
-func describe(r *request.Request, watch *feed.Watch, change *blog.Change) (message string, open bool) {
+func describe(r *route.Request, watch *feed.Watch, change *blog.Change) (message string, open bool) {
 	if change == nil {
 		return "", false
 	}

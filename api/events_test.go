@@ -4,11 +4,11 @@ import (
 	"net/http"
 	"testing"
 
-	"github.com/img2web/img2web/internal/site"
+	"github.com/img2web/img2web/internal/app"
 )
 
 func TestEventsFollowSubscriptionsAndEndWithTheToken(t *testing.T) {
-	running := serve(t, site.Options{})
+	running := serve(t, app.Options{})
 	ada, bob, cy := running.SignUp("ada"), running.SignUp("bob"), running.SignUp("cy")
 	ada.Subscribe("bob")
 	bob.Publish("not replayed")

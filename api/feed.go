@@ -9,10 +9,10 @@ import (
 	"strings"
 
 	"github.com/img2web/img2web/internal/blog"
-	"github.com/img2web/img2web/internal/request"
+	"github.com/img2web/img2web/internal/front/route"
 )
 
-func (h *handler) feed(w http.ResponseWriter, r *request.Request) error {
+func (h *handler) feed(w http.ResponseWriter, r *route.Request) error {
 	query, err := r.Params.PageQuery()
 	if err != nil {
 		return err
@@ -32,7 +32,7 @@ func (h *handler) feed(w http.ResponseWriter, r *request.Request) error {
 	return h.streamWithImages(w, r, page.Posts)
 }
 
-func (h *handler) userPosts(w http.ResponseWriter, r *request.Request) error {
+func (h *handler) userPosts(w http.ResponseWriter, r *route.Request) error {
 	author, err := h.pathUser(r)
 	if err != nil {
 		return err
@@ -49,7 +49,7 @@ func (h *handler) userPosts(w http.ResponseWriter, r *request.Request) error {
 	return writePosts(w, page.Posts)
 }
 
-func linkPages(w http.ResponseWriter, r *request.Request, query blog.PageQuery, page blog.Page) {
+func linkPages(w http.ResponseWriter, r *route.Request, query blog.PageQuery, page blog.Page) {
 	if page.HasOlder {
 		addLink(w, r, "next", "before", page.Posts[len(page.Posts)-1].ID.String())
 	}
@@ -73,8 +73,8 @@ func writePosts(w http.ResponseWriter, posts []*blog.Post) error {
 // base64Chunk is a multiple of 3, so that chunks need no padding between them.
 const base64Chunk = 48 << 10
 
-func (h *handler) streamWithImages(w http.ResponseWriter, r *request.Request, posts []*blog.Post) error {
-	defer request.Observe(w).YieldWhen(h.Posts.IsCrowded)()
+func (h *handler) streamWithImages(w http.ResponseWriter, r *route.Request, posts []*blog.Post) error {
+	defer route.Observe(w).YieldWhen(h.Posts.IsCrowded)()
 	array := arrayStream{w: w}
 	var encoded []byte
 	err := h.Posts.SendFirstImages(r.Context(), posts, func(post *blog.Post, image []byte) error {

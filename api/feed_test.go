@@ -10,16 +10,16 @@ import (
 	"testing"
 	"time"
 
+	"github.com/img2web/img2web/internal/app"
+	"github.com/img2web/img2web/internal/app/apptest"
 	"github.com/img2web/img2web/internal/blog"
-	"github.com/img2web/img2web/internal/site"
-	"github.com/img2web/img2web/internal/site/sitetest"
+	"github.com/img2web/img2web/internal/service/relation"
 	"github.com/img2web/img2web/internal/store"
-	"github.com/img2web/img2web/internal/subscription"
 	"github.com/img2web/img2web/internal/testenv"
 )
 
 func TestFeedPages(t *testing.T) {
-	onEachStore(t, func(t *testing.T, running *sitetest.Site) {
+	onEachStore(t, func(t *testing.T, running *apptest.Site) {
 		ada, bob, cy := running.SignUp("ada"), running.SignUp("bob"), running.SignUp("cy")
 		equal(t, "an empty feed", string(ada.Get("/feed").Want(http.StatusOK).Body), "[]\n")
 		ada.Publish("her own")
@@ -61,7 +61,7 @@ func TestFeedPages(t *testing.T) {
 }
 
 func TestBadPagingIsExplained(t *testing.T) {
-	ada := serve(t, site.Options{}).SignUp("ada")
+	ada := serve(t, app.Options{}).SignUp("ada")
 	id := blog.NewPostID(time.Now()).String()
 	for query, cause := range map[string]string{
 		"limit=0": "1 to 100", "limit=101": "1 to 100", "limit=ten": "limit", "page_number=-1": "page_number", "page_number=1.5": "whole",
@@ -74,7 +74,7 @@ func TestBadPagingIsExplained(t *testing.T) {
 }
 
 func TestRoutingErrorsAreProblems(t *testing.T) {
-	running := serve(t, site.Options{})
+	running := serve(t, app.Options{})
 	for _, path := range []string{"/nowhere", "/users/nobody", "/users/../posts", "/users/a%20b/followers", "/posts/ada/7"} {
 		running.Get(path).WantProblem(404, "not_found")
 	}
@@ -85,7 +85,7 @@ func TestRoutingErrorsAreProblems(t *testing.T) {
 }
 
 func TestListsOfUsersPageAndSkipTheDeleted(t *testing.T) {
-	onEachStore(t, func(t *testing.T, running *sitetest.Site) {
+	onEachStore(t, func(t *testing.T, running *apptest.Site) {
 		ada := running.SignUp("ada")
 		for _, login := range []string{"яна", "dee", "cy", "bob"} {
 			running.SignUp(login).Subscribe("ada")
@@ -119,11 +119,11 @@ type crowdedStore struct{ store.Store }
 
 func (c crowdedStore) CountSubscriptions(ctx context.Context, reader blog.Login) (int, error) {
 	count, err := c.Store.CountSubscriptions(ctx, reader)
-	return count + subscription.Limit - 1, err
+	return count + relation.Limit - 1, err
 }
 
 func TestSubscriptionLimit(t *testing.T) {
-	running := serveOn(t, crowdedStore{testenv.OpenSQLite(t, t.TempDir())}, site.Options{})
+	running := serveOn(t, crowdedStore{testenv.OpenSQLite(t, t.TempDir())}, app.Options{})
 	ada := running.SignUp("ada")
 	running.SignUp("bob")
 	ada.Subscribe("bob", "bob")
@@ -145,7 +145,7 @@ func (l losingStore) File(ctx context.Context, author blog.Login, id blog.PostID
 
 func TestFailureIsA503OrAnAbortButNeverAShortFeed(t *testing.T) {
 	var lost string
-	ada := serveOn(t, losingStore{testenv.OpenSQLite(t, t.TempDir()), &lost}, site.Options{}).SignUp("ada")
+	ada := serveOn(t, losingStore{testenv.OpenSQLite(t, t.TempDir()), &lost}, app.Options{}).SignUp("ada")
 	ada.Subscribe("ada")
 	lost = ada.Publish("older").ID
 	ada.Upload(testenv.Noise(0, 100, 100)).Want(http.StatusOK)

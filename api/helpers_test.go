@@ -13,8 +13,8 @@ import (
 	"github.com/getkin/kin-openapi/routers"
 	"github.com/getkin/kin-openapi/routers/gorillamux"
 
-	"github.com/img2web/img2web/internal/site"
-	"github.com/img2web/img2web/internal/site/sitetest"
+	"github.com/img2web/img2web/internal/app"
+	"github.com/img2web/img2web/internal/app/apptest"
 	"github.com/img2web/img2web/internal/store"
 	"github.com/img2web/img2web/internal/testenv"
 )
@@ -30,9 +30,9 @@ func specRouter(t *testing.T) routers.Router {
 }
 
 // serveOn serves a site whose every answer is checked against the spec.
-func serveOn(t *testing.T, s store.Store, options site.Options) *sitetest.Site {
-	options.CacheBytes = sitetest.CacheBytes
-	running, router := sitetest.Serve(t, sitetest.Alone(s), options), specRouter(t)
+func serveOn(t *testing.T, s store.Store, options app.Options) *apptest.Site {
+	options.CacheBytes = apptest.CacheBytes
+	running, router := apptest.Serve(t, apptest.Alone(s), options), specRouter(t)
 	running.Inspect = func(request *http.Request, response *testenv.Response) {
 		route, params, err := router.FindRoute(request)
 		if err != nil {
@@ -52,12 +52,12 @@ func serveOn(t *testing.T, s store.Store, options site.Options) *sitetest.Site {
 	return running
 }
 
-func serve(t *testing.T, options site.Options) *sitetest.Site {
+func serve(t *testing.T, options app.Options) *apptest.Site {
 	return serveOn(t, testenv.OpenSQLite(t, t.TempDir()), options)
 }
 
-func onEachStore(t *testing.T, test func(t *testing.T, running *sitetest.Site)) {
-	testenv.EachStore(t, func(t *testing.T, s store.Store) { test(t, serveOn(t, s, site.Options{})) })
+func onEachStore(t *testing.T, test func(t *testing.T, running *apptest.Site)) {
+	testenv.EachStore(t, func(t *testing.T, s store.Store) { test(t, serveOn(t, s, app.Options{})) })
 }
 
 func equal[T comparable](t *testing.T, what string, got, want T) {

@@ -9,18 +9,18 @@ import (
 	"time"
 
 	"github.com/img2web/img2web/internal/blog"
-	"github.com/img2web/img2web/internal/request"
+	"github.com/img2web/img2web/internal/front/route"
 )
 
 // An image never changes, but it may be deleted: this bounds how long caches go on showing it.
 const imageMaxAge = "max-age=3600"
 
-func (h *handler) image(rendition blog.Rendition) func(http.ResponseWriter, *request.Request) error {
+func (h *handler) image(rendition blog.Rendition) func(http.ResponseWriter, *route.Request) error {
 	cacheControl := "public, " + imageMaxAge
 	if h.MembersOnly {
 		cacheControl = "private, " + imageMaxAge
 	}
-	return func(w http.ResponseWriter, r *request.Request) error {
+	return func(w http.ResponseWriter, r *route.Request) error {
 		post, err := h.pathPost(r)
 		if err != nil {
 			return err
@@ -41,7 +41,7 @@ func (h *handler) image(rendition blog.Rendition) func(http.ResponseWriter, *req
 			serve(nil)
 			return nil
 		}
-		defer request.Observe(w).YieldWhen(h.Posts.IsCrowded)()
+		defer route.Observe(w).YieldWhen(h.Posts.IsCrowded)()
 		return h.Posts.Send(r.Context(), post, file, serve)
 	}
 }

@@ -6,13 +6,13 @@ import (
 	"testing"
 	"time"
 
-	"github.com/img2web/img2web/internal/ratelimit"
-	"github.com/img2web/img2web/internal/request"
-	"github.com/img2web/img2web/internal/site"
+	"github.com/img2web/img2web/internal/app"
+	"github.com/img2web/img2web/internal/front/route"
+	"github.com/img2web/img2web/internal/platform/ratelimit"
 	"github.com/img2web/img2web/internal/testenv"
 )
 
-var loopback = request.Networks{netip.MustParsePrefix("127.0.0.0/8")}
+var loopback = route.Networks{netip.MustParsePrefix("127.0.0.0/8")}
 
 func hourly(class ratelimit.Class, limit int) ratelimit.Rules {
 	return ratelimit.Rules{class: {Limit: limit, Window: time.Hour}}
@@ -20,7 +20,7 @@ func hourly(class ratelimit.Class, limit int) ratelimit.Rules {
 
 func TestLimitedUploadIsRefusedBeforeItIsDecoded(t *testing.T) {
 	for _, gateway := range []bool{false, true} {
-		running := serve(t, site.Options{Limits: hourly(ratelimit.Post, 1), Gateway: gateway})
+		running := serve(t, app.Options{Limits: hourly(ratelimit.Post, 1), Gateway: gateway})
 		ada, bob := running.SignUp("ada"), running.SignUp("bob")
 		first := ada.Upload(testenv.Picture(0)).Want(http.StatusOK)
 		equal(t, "policy", first.Header.Get("RateLimit-Policy"), `"post";q=1;w=3600`)
@@ -34,7 +34,7 @@ func TestLimitedUploadIsRefusedBeforeItIsDecoded(t *testing.T) {
 }
 
 func TestDefaultsTroubleNoNewcomer(t *testing.T) {
-	running := serve(t, site.Options{Limits: ratelimit.Defaults()})
+	running := serve(t, app.Options{Limits: ratelimit.Defaults()})
 	ada := running.SignUp("ada")
 	for range 100 {
 		post := ada.Publish("")
@@ -46,7 +46,7 @@ func TestDefaultsTroubleNoNewcomer(t *testing.T) {
 
 func TestStrangersAreLimitedByAddress(t *testing.T) {
 	for name, c := range map[string]struct {
-		proxies       request.Networks
+		proxies       route.Networks
 		first, second string
 		want          int
 	}{
@@ -57,7 +57,7 @@ func TestStrangersAreLimitedByAddress(t *testing.T) {
 		"other IPv6 networks":      {loopback, "2001:db8::1", "2001:db8:0:1::1", 200},
 		"IPv4 in an IPv6 spelling": {loopback, "192.0.2.1", "::ffff:192.0.2.1", 429},
 	} {
-		running := serve(t, site.Options{Limits: hourly(ratelimit.Read, 1), TrustedProxies: c.proxies})
+		running := serve(t, app.Options{Limits: hourly(ratelimit.Read, 1), TrustedProxies: c.proxies})
 		running.With("X-Forwarded-For", c.first).Get("/users").Want(http.StatusOK)
 		equal(t, name, running.With("X-Forwarded-For", c.second).Get("/users").Status, c.want)
 		running.Get("/healthz").Want(http.StatusOK)
@@ -65,7 +65,7 @@ func TestStrangersAreLimitedByAddress(t *testing.T) {
 }
 
 func TestFailedSignInsLockOutTheAddressNotTheAccount(t *testing.T) {
-	running := serve(t, site.Options{Limits: hourly(ratelimit.Login, 2), TrustedProxies: loopback})
+	running := serve(t, app.Options{Limits: hourly(ratelimit.Login, 2), TrustedProxies: loopback})
 	running.SignUp("ada")
 	running.SignUp("bob")
 	guesser, home := running.With("X-Forwarded-For", "192.0.2.1"), running.With("X-Forwarded-For", "192.0.2.2")
@@ -87,7 +87,7 @@ func TestFailedSignInsLockOutTheAddressNotTheAccount(t *testing.T) {
 }
 
 func TestOnlyAllowedAddressesAreServed(t *testing.T) {
-	running := serve(t, site.Options{AllowedIPs: request.Networks{netip.MustParsePrefix("192.0.2.0/24")}, TrustedProxies: loopback})
+	running := serve(t, app.Options{AllowedIPs: route.Networks{netip.MustParsePrefix("192.0.2.0/24")}, TrustedProxies: loopback})
 	running.With("X-Forwarded-For", "192.0.2.7").Get("/users").Want(http.StatusOK)
 	running.With("X-Forwarded-For", "192.0.2.7, 198.51.100.1").Get("/users").WantProblem(403, "forbidden")
 	running.Get("/users").WantProblem(403, "forbidden")

@@ -4,10 +4,10 @@ import (
 	"net/http"
 
 	"github.com/img2web/img2web/internal/blog"
-	"github.com/img2web/img2web/internal/request"
+	"github.com/img2web/img2web/internal/front/route"
 )
 
-func (h *handler) createPost(w http.ResponseWriter, r *request.Request) error {
+func (h *handler) createPost(w http.ResponseWriter, r *route.Request) error {
 	draft, err := r.Draft()
 	if err != nil {
 		return err
@@ -19,7 +19,7 @@ func (h *handler) createPost(w http.ResponseWriter, r *request.Request) error {
 	return writeJSON(w, http.StatusOK, toPostJSON(post))
 }
 
-func (h *handler) pathPost(r *request.Request) (*blog.Post, error) {
+func (h *handler) pathPost(r *route.Request) (*blog.Post, error) {
 	author, id, err := r.PathPost()
 	if err != nil {
 		return nil, err
@@ -27,7 +27,7 @@ func (h *handler) pathPost(r *request.Request) (*blog.Post, error) {
 	return h.Posts.Get(r.Context(), author, id)
 }
 
-func (h *handler) getPost(w http.ResponseWriter, r *request.Request) error {
+func (h *handler) getPost(w http.ResponseWriter, r *route.Request) error {
 	post, err := h.pathPost(r)
 	if err != nil {
 		return err
@@ -35,12 +35,12 @@ func (h *handler) getPost(w http.ResponseWriter, r *request.Request) error {
 	return writeJSON(w, http.StatusOK, toPostJSON(post))
 }
 
-func (h *handler) editPost(w http.ResponseWriter, r *request.Request) error {
+func (h *handler) editPost(w http.ResponseWriter, r *route.Request) error {
 	author, id, err := r.PathPost()
 	if err != nil {
 		return err
 	}
-	edit := blog.Edit{Caption: r.Params.Optional("caption"), Alts: r.Params.Texts(request.AltParam)}
+	edit := blog.Edit{Caption: r.Params.Optional("caption"), Alts: r.Params.Texts(route.AltParam)}
 	post, err := h.Posts.Edit(r.Context(), r.Caller, author, id, edit)
 	if err != nil {
 		return err
@@ -48,7 +48,7 @@ func (h *handler) editPost(w http.ResponseWriter, r *request.Request) error {
 	return writeJSON(w, http.StatusOK, toPostJSON(post))
 }
 
-func (h *handler) deletePost(w http.ResponseWriter, r *request.Request) error {
+func (h *handler) deletePost(w http.ResponseWriter, r *route.Request) error {
 	author, id, err := r.PathPost()
 	if err != nil {
 		return err

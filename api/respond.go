@@ -5,7 +5,7 @@ import (
 	"io"
 	"net/http"
 
-	"github.com/img2web/img2web/internal/request"
+	"github.com/img2web/img2web/internal/front/route"
 )
 
 const jsonType = "application/json"
@@ -32,7 +32,7 @@ func noContent(w http.ResponseWriter, err error) error {
 }
 
 // addLink links to another page of the same list.
-func addLink(w http.ResponseWriter, r *request.Request, relation, cursor, value string) {
+func addLink(w http.ResponseWriter, r *route.Request, relation, cursor, value string) {
 	link := "<" + r.URL.EscapedPath() + "?" + r.Params.With(cursor, value) + `>; rel="` + relation + `"`
 	if earlier := w.Header().Get("Link"); earlier != "" {
 		link = earlier + ", " + link

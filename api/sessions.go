@@ -4,12 +4,12 @@ import (
 	"context"
 	"net/http"
 
-	"github.com/img2web/img2web/internal/account"
 	"github.com/img2web/img2web/internal/blog"
-	"github.com/img2web/img2web/internal/request"
+	"github.com/img2web/img2web/internal/front/route"
+	"github.com/img2web/img2web/internal/service/account"
 )
 
-func (h *handler) signUp(w http.ResponseWriter, r *request.Request) error {
+func (h *handler) signUp(w http.ResponseWriter, r *route.Request) error {
 	if h.Gateway {
 		return enterByGateway(w, r, http.StatusCreated, h.Accounts.Enroll)
 	}
@@ -24,7 +24,7 @@ func (h *handler) signUp(w http.ResponseWriter, r *request.Request) error {
 	return writeJSON(w, http.StatusCreated, loginJSON{Login: login, Token: token})
 }
 
-func (h *handler) signIn(w http.ResponseWriter, r *request.Request) error {
+func (h *handler) signIn(w http.ResponseWriter, r *route.Request) error {
 	if h.Gateway {
 		return enterByGateway(w, r, http.StatusOK, h.Accounts.Admit)
 	}
@@ -48,7 +48,7 @@ func (h *handler) signIn(w http.ResponseWriter, r *request.Request) error {
 	return writeJSON(w, http.StatusOK, session)
 }
 
-func enterByGateway(w http.ResponseWriter, r *request.Request, status int, enter func(context.Context, blog.Login) (blog.User, error)) error {
+func enterByGateway(w http.ResponseWriter, r *route.Request, status int, enter func(context.Context, blog.Login) (blog.User, error)) error {
 	login, err := r.VouchedLogin()
 	if err != nil {
 		return err
@@ -59,14 +59,14 @@ func enterByGateway(w http.ResponseWriter, r *request.Request, status int, enter
 	return writeJSON(w, status, loginJSON{Login: login})
 }
 
-func (h *handler) signOut(w http.ResponseWriter, r *request.Request) error {
+func (h *handler) signOut(w http.ResponseWriter, r *route.Request) error {
 	if h.Gateway {
 		return noContent(w, nil)
 	}
 	return noContent(w, h.Accounts.SignOut(r.Context(), r.Token))
 }
 
-func (h *handler) changePassword(w http.ResponseWriter, r *request.Request) error {
+func (h *handler) changePassword(w http.ResponseWriter, r *route.Request) error {
 	if h.Gateway {
 		return blog.Errorf(blog.Forbidden, "this site has no passwords; its gateway signs people in")
 	}

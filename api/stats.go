@@ -7,12 +7,12 @@ import (
 	"time"
 
 	"github.com/img2web/img2web/internal/blog"
-	"github.com/img2web/img2web/internal/request"
-	"github.com/img2web/img2web/internal/stats"
+	"github.com/img2web/img2web/internal/front/route"
+	"github.com/img2web/img2web/internal/platform/stats"
 )
 
-func adminOnly(handle func(http.ResponseWriter, *request.Request) error) func(http.ResponseWriter, *request.Request) error {
-	return func(w http.ResponseWriter, r *request.Request) error {
+func adminOnly(handle func(http.ResponseWriter, *route.Request) error) func(http.ResponseWriter, *route.Request) error {
+	return func(w http.ResponseWriter, r *route.Request) error {
 		if !r.Caller.Admin {
 			return blog.Errorf(blog.Forbidden, "only an admin can do this; see img2web user admin")
 		}
@@ -20,7 +20,7 @@ func adminOnly(handle func(http.ResponseWriter, *request.Request) error) func(ht
 	}
 }
 
-func (h *handler) getStats(w http.ResponseWriter, r *request.Request) error {
+func (h *handler) getStats(w http.ResponseWriter, r *route.Request) error {
 	from, fromErr := parseTime("from", r.Params.Word("from"))
 	to, toErr := parseTime("to", r.Params.Word("to"))
 	if err := errors.Join(fromErr, toErr); err != nil {
@@ -36,7 +36,7 @@ func (h *handler) getStats(w http.ResponseWriter, r *request.Request) error {
 	return writeJSON(w, http.StatusOK, summary)
 }
 
-func (h *handler) resetStats(w http.ResponseWriter, r *request.Request) error {
+func (h *handler) resetStats(w http.ResponseWriter, r *route.Request) error {
 	return noContent(w, h.Activity.Reset(r.Context()))
 }
 

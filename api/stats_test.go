@@ -6,16 +6,16 @@ import (
 	"testing"
 	"time"
 
-	"github.com/img2web/img2web/internal/site"
-	"github.com/img2web/img2web/internal/site/sitetest"
-	"github.com/img2web/img2web/internal/stats"
+	"github.com/img2web/img2web/internal/app"
+	"github.com/img2web/img2web/internal/app/apptest"
+	"github.com/img2web/img2web/internal/platform/stats"
 	"github.com/img2web/img2web/internal/testenv"
 )
 
 func TestStatsForTimesAsPeopleTypeThem(t *testing.T) {
-	backends := sitetest.Alone(testenv.OpenSQLite(t, t.TempDir()))
+	backends := apptest.Alone(testenv.OpenSQLite(t, t.TempDir()))
 	backends.Activity = stats.NewMemory(func() time.Time { return time.Date(2026, 3, 1, 12, 0, 30, 0, time.UTC) })
-	running := sitetest.Serve(t, backends, site.Options{})
+	running := apptest.Serve(t, backends, app.Options{})
 	ada := running.SignUp("ada")
 	testenv.Check(t, running.Accounts.SetAdmin(t.Context(), "ada", true))
 	post := ada.With("Idempotency-Key", "key").Publish("")

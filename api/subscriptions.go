@@ -6,18 +6,18 @@ import (
 	"net/http"
 
 	"github.com/img2web/img2web/internal/blog"
-	"github.com/img2web/img2web/internal/request"
+	"github.com/img2web/img2web/internal/front/route"
 )
 
-func (h *handler) subscribe(w http.ResponseWriter, r *request.Request) error {
+func (h *handler) subscribe(w http.ResponseWriter, r *route.Request) error {
 	return changeSubscription(w, r, h.Subscriptions.Add, "%s is subscribed to %s")
 }
 
-func (h *handler) unsubscribe(w http.ResponseWriter, r *request.Request) error {
+func (h *handler) unsubscribe(w http.ResponseWriter, r *route.Request) error {
 	return changeSubscription(w, r, h.Subscriptions.Remove, "%s is not subscribed to %s")
 }
 
-func changeSubscription(w http.ResponseWriter, r *request.Request, change func(ctx context.Context, reader, author blog.Login) error, outcome string) error {
+func changeSubscription(w http.ResponseWriter, r *route.Request, change func(ctx context.Context, reader, author blog.Login) error, outcome string) error {
 	author, err := r.Params.Login("username")
 	if err != nil {
 		return err
@@ -29,10 +29,10 @@ func changeSubscription(w http.ResponseWriter, r *request.Request, change func(c
 }
 
 // failInText is for the two routes that answer in plain text, and name an unknown user so too.
-func failInText(w http.ResponseWriter, _ *request.Request, err error) {
+func failInText(w http.ResponseWriter, _ *route.Request, err error) {
 	if blog.CodeOf(err) != blog.UnknownLogin {
-		request.WriteProblem(w, err)
+		route.WriteProblem(w, err)
 		return
 	}
-	_ = writeText(w, request.StatusUnknownLogin, blog.MessageOf(err)) // It fails only if the client has left.
+	_ = writeText(w, route.StatusUnknownLogin, blog.MessageOf(err)) // It fails only if the client has left.
 }

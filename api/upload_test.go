@@ -12,15 +12,15 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/img2web/img2web/internal/site"
-	"github.com/img2web/img2web/internal/site/sitetest"
+	"github.com/img2web/img2web/internal/app"
+	"github.com/img2web/img2web/internal/app/apptest"
 	"github.com/img2web/img2web/internal/testenv"
 )
 
 const formType = "application/x-www-form-urlencoded"
 
 func TestEverySpellingPostsTheSameImage(t *testing.T) {
-	running := serve(t, site.Options{Gateway: true})
+	running := serve(t, app.Options{Gateway: true})
 	running.SignUp("ada")
 	image := testenv.Noise(3, 40, 31)
 	standard := base64.StdEncoding.EncodeToString(image)
@@ -71,7 +71,7 @@ func TestEverySpellingPostsTheSameImage(t *testing.T) {
 }
 
 func TestFourImagesKeepTheirOrderAndAltTexts(t *testing.T) {
-	onEachStore(t, func(t *testing.T, running *sitetest.Site) {
+	onEachStore(t, func(t *testing.T, running *apptest.Site) {
 		ada := running.SignUp("ada")
 		ada.Subscribe("ada")
 		images := [][]byte{testenv.Picture(0), testenv.Picture(1), testenv.Picture(2), testenv.Picture(3)}
@@ -88,7 +88,7 @@ func TestFourImagesKeepTheirOrderAndAltTexts(t *testing.T) {
 }
 
 func TestBadUploadsAreExplainedAndStoreNothing(t *testing.T) {
-	ada := serve(t, site.Options{}).SignUp("ada")
+	ada := serve(t, app.Options{}).SignUp("ada")
 	image := testenv.Picture(0)
 	encoded := base64.StdEncoding.EncodeToString(image)
 	fiveType, five := testenv.MultipartForm(t, [][]byte{image, image, image, image, image})
@@ -128,19 +128,19 @@ type endless struct{}
 func (endless) Read(buffer []byte) (int, error) { return len(buffer), nil }
 
 func TestBodyOfUnknownLengthStopsAtTheLimit(t *testing.T) {
-	answer, err := serve(t, site.Options{}).SignUp("ada").Open("POST", "/post", "image/png", io.LimitReader(endless{}, 64<<20+1))
+	answer, err := serve(t, app.Options{}).SignUp("ada").Open("POST", "/post", "image/png", io.LimitReader(endless{}, 64<<20+1))
 	testenv.Check(t, err)
 	defer answer.Body.Close()
 	equal(t, "status", answer.StatusCode, http.StatusRequestEntityTooLarge)
 }
 
 func TestImageThatNeedsMoreThanTheImageMemoryIsRefused(t *testing.T) {
-	ada := serve(t, site.Options{ImageMemory: 1 << 20}).SignUp("ada")
+	ada := serve(t, app.Options{ImageMemory: 1 << 20}).SignUp("ada")
 	contains(t, ada.Upload(testenv.Noise(0, 700, 700)).WantProblem(413, "too_large"), "to decode")
 }
 
 func TestImageRoutes(t *testing.T) {
-	running := serve(t, site.Options{})
+	running := serve(t, app.Options{})
 	image := testenv.Noise(0, 800, 400)
 	post := running.SignUp("зоя").Upload(image).Post()
 	path := post.Images[0].URL
@@ -166,7 +166,7 @@ func TestImageRoutes(t *testing.T) {
 }
 
 func TestRetriesWithOneKeyMakeOnePost(t *testing.T) {
-	onEachStore(t, func(t *testing.T, running *sitetest.Site) {
+	onEachStore(t, func(t *testing.T, running *apptest.Site) {
 		ada := running.SignUp("ada").With("Idempotency-Key", "key")
 		answers := concurrently(20, func(int) *testenv.Response { return ada.Upload(testenv.Picture(0), "caption", "once") })
 		for _, answer := range answers {

@@ -6,19 +6,19 @@ import (
 	"iter"
 	"net/http"
 
-	"github.com/img2web/img2web/internal/account"
 	"github.com/img2web/img2web/internal/blog"
-	"github.com/img2web/img2web/internal/request"
+	"github.com/img2web/img2web/internal/front/route"
+	"github.com/img2web/img2web/internal/service/account"
 )
 
 const maxListLimit = 1000
 
-func (h *handler) listUsers(w http.ResponseWriter, r *request.Request) error {
+func (h *handler) listUsers(w http.ResponseWriter, r *route.Request) error {
 	return writeUsers(w, r, func(after blog.Login) iter.Seq2[blog.User, error] { return h.Accounts.All(r.Context(), after) })
 }
 
-func (h *handler) linkedUsers(list func(ctx context.Context, owner, after blog.Login) iter.Seq2[blog.User, error]) func(http.ResponseWriter, *request.Request) error {
-	return func(w http.ResponseWriter, r *request.Request) error {
+func (h *handler) linkedUsers(list func(ctx context.Context, owner, after blog.Login) iter.Seq2[blog.User, error]) func(http.ResponseWriter, *route.Request) error {
+	return func(w http.ResponseWriter, r *route.Request) error {
 		owner, err := h.pathUser(r)
 		if err != nil {
 			return err
@@ -28,7 +28,7 @@ func (h *handler) linkedUsers(list func(ctx context.Context, owner, after blog.L
 }
 
 // writeUsers streams a whole list or, given a limit, writes one page of it.
-func writeUsers(w http.ResponseWriter, r *request.Request, list func(after blog.Login) iter.Seq2[blog.User, error]) error {
+func writeUsers(w http.ResponseWriter, r *route.Request, list func(after blog.Login) iter.Seq2[blog.User, error]) error {
 	limit, err := r.Params.Number("limit", 0, 1, maxListLimit)
 	if err != nil {
 		return err
@@ -73,7 +73,7 @@ func streamUsers(w http.ResponseWriter, users iter.Seq2[blog.User, error]) error
 	return array.end()
 }
 
-func (h *handler) pathUser(r *request.Request) (blog.User, error) {
+func (h *handler) pathUser(r *route.Request) (blog.User, error) {
 	login, err := r.PathLogin()
 	if err != nil {
 		return blog.User{}, err
@@ -81,7 +81,7 @@ func (h *handler) pathUser(r *request.Request) (blog.User, error) {
 	return h.Accounts.Get(r.Context(), login, blog.NotFound)
 }
 
-func (h *handler) getProfile(w http.ResponseWriter, r *request.Request) error {
+func (h *handler) getProfile(w http.ResponseWriter, r *route.Request) error {
 	user, err := h.pathUser(r)
 	if err != nil {
 		return err
@@ -89,7 +89,7 @@ func (h *handler) getProfile(w http.ResponseWriter, r *request.Request) error {
 	return writeJSON(w, http.StatusOK, toProfileJSON(user))
 }
 
-func (h *handler) editProfile(w http.ResponseWriter, r *request.Request) error {
+func (h *handler) editProfile(w http.ResponseWriter, r *route.Request) error {
 	user, err := h.pathUser(r)
 	if err != nil {
 		return err
@@ -101,7 +101,7 @@ func (h *handler) editProfile(w http.ResponseWriter, r *request.Request) error {
 	return writeJSON(w, http.StatusOK, toProfileJSON(user))
 }
 
-func (h *handler) deleteAccount(w http.ResponseWriter, r *request.Request) error {
+func (h *handler) deleteAccount(w http.ResponseWriter, r *route.Request) error {
 	login, err := r.PathLogin()
 	if err != nil {
 		return err

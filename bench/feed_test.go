@@ -14,8 +14,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/img2web/img2web/internal/blog"
-	"github.com/img2web/img2web/internal/notice"
-	"github.com/img2web/img2web/internal/redisconn"
+	"github.com/img2web/img2web/internal/platform/changes"
+	"github.com/img2web/img2web/internal/platform/redisconn"
 	"github.com/img2web/img2web/internal/testenv"
 )
 
@@ -153,7 +153,7 @@ func (g *graph) forgetter(b *testing.B) func() {
 	conn, err := redisconn.Open(g.redis.URL, g.node.Config.Keyspace, testenv.Discard)
 	testenv.Check(b, err)
 	b.Cleanup(conn.Close)
-	notices := notice.NewRedis(conn)
+	notices := changes.NewRedis(conn)
 	b.Cleanup(notices.Close)
 	return func() { notices.Publish(b.Context(), blog.Change{Kind: blog.AnythingChanged}) }
 }

@@ -12,8 +12,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/img2web/img2web/internal/app"
 	"github.com/img2web/img2web/internal/blog"
-	"github.com/img2web/img2web/internal/site"
 	"github.com/img2web/img2web/internal/store/cassandra"
 	"github.com/img2web/img2web/internal/testenv"
 )
@@ -33,7 +33,7 @@ type reader struct {
 type graph struct {
 	node    *testenv.Cluster
 	store   *cassandra.Store
-	site    *site.Site
+	site    *app.Site
 	redis   *testenv.Redis
 	readers map[int][]reader
 }
@@ -60,7 +60,7 @@ func loadGraph(b *testing.B, size shape) *graph {
 	testenv.Check(b, err)
 	g.store = testenv.OpenCassandra(b, g.node.Config)
 	testenv.Check(b, g.store.CreateTimelines(ctx))
-	g.site = site.New(site.Backends{Store: g.store, Shared: site.InMemory()}, site.Options{})
+	g.site = app.New(app.Backends{Store: g.store, Shared: app.InMemory()}, app.Options{})
 
 	random := rand.New(rand.NewPCG(1, 1))
 	popular, prolific := skewed(random, size.users), skewed(random, size.users)

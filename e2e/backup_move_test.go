@@ -15,9 +15,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/img2web/img2web/internal/app"
+	"github.com/img2web/img2web/internal/app/apptest"
 	"github.com/img2web/img2web/internal/blog"
-	"github.com/img2web/img2web/internal/site"
-	"github.com/img2web/img2web/internal/site/sitetest"
 	"github.com/img2web/img2web/internal/store/sqlite"
 	"github.com/img2web/img2web/internal/testenv"
 )
@@ -31,7 +31,7 @@ func seedSite(t testing.TB, posts int, picture func(seed int) []byte) []string {
 	store, err := sqlite.Open(t.Context(), dir)
 	testenv.Check(t, err)
 	defer store.Close()
-	seeded := site.New(sitetest.Alone(store), site.Options{})
+	seeded := app.New(apptest.Alone(store), app.Options{})
 	for i, author := range seededAuthors {
 		_, err := seeded.Accounts.Add(t.Context(), author, testenv.Password)
 		testenv.Check(t, err)

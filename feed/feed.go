@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/img2web/img2web/internal/blog"
-	"github.com/img2web/img2web/internal/cache"
-	"github.com/img2web/img2web/internal/gate"
+	"github.com/img2web/img2web/internal/platform/cache"
+	"github.com/img2web/img2web/internal/platform/gate"
 )
 
 // Config is what a Service needs.

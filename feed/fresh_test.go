@@ -11,10 +11,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/img2web/img2web/internal/app"
+	"github.com/img2web/img2web/internal/app/apptest"
 	"github.com/img2web/img2web/internal/blog"
-	"github.com/img2web/img2web/internal/cache"
-	"github.com/img2web/img2web/internal/site"
-	"github.com/img2web/img2web/internal/site/sitetest"
+	"github.com/img2web/img2web/internal/platform/cache"
 	"github.com/img2web/img2web/internal/store"
 	"github.com/img2web/img2web/internal/testenv"
 )
@@ -114,17 +114,17 @@ func (s *subject) read(instance string) (faults []string) {
 // pair is two caching instances on one keyspace, and their users.
 type pair struct {
 	t         *testing.T
-	instances [2]*sitetest.Site
+	instances [2]*apptest.Site
 	subjects  []*subject
 
 	mu     sync.Mutex
 	faults []string
 }
 
-func newPair(t *testing.T, backends func(instance int, s store.Store) site.Backends) *pair {
+func newPair(t *testing.T, backends func(instance int, s store.Store) app.Backends) *pair {
 	p, keyspace := &pair{t: t}, testenv.Keyspace(t)
 	for i := range p.instances {
-		p.instances[i] = sitetest.Serve(t, backends(i, lateStore{testenv.OpenCassandra(t, keyspace)}), site.Options{CacheBytes: sitetest.CacheBytes})
+		p.instances[i] = apptest.Serve(t, backends(i, lateStore{testenv.OpenCassandra(t, keyspace)}), app.Options{CacheBytes: apptest.CacheBytes})
 	}
 	for i := range 3 {
 		client := p.instances[0].SignUp(fmt.Sprint("user", i))
@@ -186,8 +186,8 @@ func (p *pair) churn(writers int, event func()) {
 func throughLink(t *testing.T) (*pair, *testenv.Redis, *testenv.Link) {
 	redis := testenv.StartRedis(t)
 	link := testenv.NewLink(t, redis.Address)
-	return newPair(t, func(instance int, s store.Store) site.Backends {
-		return sitetest.WithRedis(t, s, []string{redis.URL, "redis://" + link.Address}[instance])
+	return newPair(t, func(instance int, s store.Store) app.Backends {
+		return apptest.WithRedis(t, s, []string{redis.URL, "redis://" + link.Address}[instance])
 	}), redis, link
 }
 
@@ -242,7 +242,7 @@ func TestChangeWhoseNoticeWasLostShowsOnceEntriesExpire(t *testing.T) {
 
 func TestModelCatchesInstancesWithoutNotices(t *testing.T) {
 	t.Parallel()
-	p := newPair(t, func(_ int, s store.Store) site.Backends { return sitetest.Alone(s) })
+	p := newPair(t, func(_ int, s store.Store) app.Backends { return apptest.Alone(s) })
 	p.churn(2, func() {})
 	if len(p.faults) < 2 || !slices.Contains(p.faults, "a revoked token still works") {
 		t.Errorf("the checks found only %v", p.faults)

@@ -9,7 +9,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/img2web/img2web/internal/blog"
-	"github.com/img2web/img2web/internal/cache"
+	"github.com/img2web/img2web/internal/platform/cache"
 )
 
 const (

@@ -12,10 +12,10 @@ import (
 	"golang.org/x/sync/errgroup"
 	"pgregory.net/rapid"
 
+	"github.com/img2web/img2web/internal/app"
+	"github.com/img2web/img2web/internal/app/apptest"
 	"github.com/img2web/img2web/internal/blog"
-	"github.com/img2web/img2web/internal/cache"
-	"github.com/img2web/img2web/internal/site"
-	"github.com/img2web/img2web/internal/site/sitetest"
+	"github.com/img2web/img2web/internal/platform/cache"
 	"github.com/img2web/img2web/internal/store"
 	"github.com/img2web/img2web/internal/testenv"
 )
@@ -89,7 +89,7 @@ func drawGraph(t *rapid.T, s store.Store, reader blog.Login) (visible, all []blo
 
 func TestFeedsMatchASortOfEverything(t *testing.T) {
 	testenv.EachStore(t, func(t *testing.T, s store.Store) {
-		running, round := site.New(sitetest.Alone(s), site.Options{CacheBytes: sitetest.CacheBytes}), 0
+		running, round := app.New(apptest.Alone(s), app.Options{CacheBytes: apptest.CacheBytes}), 0
 		testenv.Property(t, func(t *rapid.T) {
 			round++
 			reader := blog.Login(fmt.Sprint("reader", round))
@@ -141,8 +141,8 @@ func follow(t *testing.T, s store.Store, count int) (authors []blog.Login, newes
 func TestScrollingYieldsEachPostOnceWhileOthersArePosted(t *testing.T) {
 	testenv.EachStore(t, func(t *testing.T, s store.Store) {
 		authors, want := follow(t, s, 5000)
-		for _, cacheBytes := range []int64{0, sitetest.CacheBytes} {
-			running := site.New(sitetest.Alone(s), site.Options{CacheBytes: cacheBytes})
+		for _, cacheBytes := range []int64{0, apptest.CacheBytes} {
+			running := app.New(apptest.Alone(s), app.Options{CacheBytes: cacheBytes})
 			var got []blog.PostID
 			for query, pages := (blog.PageQuery{Limit: 37}), 0; ; pages++ {
 				var posting sync.WaitGroup
@@ -170,7 +170,7 @@ func TestScrollingYieldsEachPostOnceWhileOthersArePosted(t *testing.T) {
 func TestDeepPageByNumber(t *testing.T) {
 	s := testenv.OpenSQLite(t, t.TempDir())
 	_, want := follow(t, s, 2600)
-	running := site.New(sitetest.Alone(s), site.Options{CacheBytes: sitetest.CacheBytes})
+	running := app.New(apptest.Alone(s), app.Options{CacheBytes: apptest.CacheBytes})
 	// Deeper than a chunk of skipping, and than a cached run may grow.
 	for _, ctx := range []context.Context{t.Context(), cache.Allow(t.Context(), running.Notices)} {
 		page, err := running.Feed.Home(ctx, "reader", blog.PageQuery{Limit: 100, Skip: 2500})
@@ -201,7 +201,7 @@ func (w *watchedStore) Posts(ctx context.Context, author blog.Login, span blog.S
 func TestFolloweeThatCannotBeReadFailsThePage(t *testing.T) {
 	s := &watchedStore{Store: testenv.OpenSQLite(t, t.TempDir()), failing: "author7"}
 	follow(t, s, 50)
-	if _, err := site.New(sitetest.Alone(s), site.Options{}).Feed.Home(t.Context(), "reader", blog.PageQuery{Limit: 1}); blog.CodeOf(err) != blog.Unavailable {
+	if _, err := app.New(apptest.Alone(s), app.Options{}).Feed.Home(t.Context(), "reader", blog.PageQuery{Limit: 1}); blog.CodeOf(err) != blog.Unavailable {
 		t.Errorf("got %v, want an outage", err)
 	}
 }
@@ -209,7 +209,7 @@ func TestFolloweeThatCannotBeReadFailsThePage(t *testing.T) {
 func TestWarmPageQueriesOnlyWhoChanged(t *testing.T) {
 	s := &watchedStore{Store: testenv.OpenSQLite(t, t.TempDir())}
 	follow(t, s, 200)
-	running := site.New(sitetest.Alone(s), site.Options{CacheBytes: sitetest.CacheBytes})
+	running := app.New(apptest.Alone(s), app.Options{CacheBytes: apptest.CacheBytes})
 	queries := func() int {
 		s.queries = 0
 		_, err := running.Feed.Home(cache.Allow(t.Context(), running.Notices), "reader", blog.PageQuery{Limit: 10})

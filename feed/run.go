@@ -7,7 +7,7 @@ import (
 	"unsafe"
 
 	"github.com/img2web/img2web/internal/blog"
-	"github.com/img2web/img2web/internal/cache"
+	"github.com/img2web/img2web/internal/platform/cache"
 )
 
 const (

@@ -6,7 +6,7 @@ import (
 	"sync"
 
 	"github.com/img2web/img2web/internal/blog"
-	"github.com/img2web/img2web/internal/cache"
+	"github.com/img2web/img2web/internal/platform/cache"
 )
 
 // watchBacklog is how far behind a watch may fall before it is ended.

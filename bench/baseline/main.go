@@ -16,12 +16,12 @@ import (
 	"os"
 
 	"github.com/img2web/img2web/feed"
-	"github.com/img2web/img2web/internal/account"
+	"github.com/img2web/img2web/internal/app"
 	"github.com/img2web/img2web/internal/blog"
-	"github.com/img2web/img2web/internal/ratelimit"
-	"github.com/img2web/img2web/internal/redisconn"
-	"github.com/img2web/img2web/internal/server"
-	"github.com/img2web/img2web/internal/site"
+	"github.com/img2web/img2web/internal/front/server"
+	"github.com/img2web/img2web/internal/platform/ratelimit"
+	"github.com/img2web/img2web/internal/platform/redisconn"
+	"github.com/img2web/img2web/internal/service/account"
 	"github.com/img2web/img2web/internal/store/cassandra"
 )
 
@@ -60,9 +60,9 @@ func main() {
 	ctx, metrics := context.Background(), server.NewMetrics()
 	logger := slog.New(server.WithRequestIDs(slog.NewJSONHandler(os.Stderr, nil)))
 	store := must(cassandra.Open(ctx, cassandra.Config{Hosts: []string{*host}, Keyspace: *keyspace, OnQuery: metrics.CountQuery, Log: logger}))
-	backends := site.Backends{Store: store, Shared: site.InMemory()}
+	backends := app.Backends{Store: store, Shared: app.InMemory()}
 	backends.Limiter = ratelimit.NewRedis(must(redisconn.Open(*redisURL, "baseline", logger)))
-	running := site.New(backends, site.Options{Limits: must(ratelimit.ParseRules([]string{*limits})), Metrics: metrics, Log: logger})
+	running := app.New(backends, app.Options{Limits: must(ratelimit.ParseRules([]string{*limits})), Metrics: metrics, Log: logger})
 	fronts := running.Fronts(nil)
 	fronts.API.Feed, fronts.Desk.Accounts = timelines{running.Feed, store}, trusting{running.Accounts}
 	push, page := must(fronts.Handler()), must(os.ReadFile(*pageFile))

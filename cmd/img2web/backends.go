@@ -8,11 +8,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/img2web/img2web/internal/app"
+	"github.com/img2web/img2web/internal/front/server"
 	"github.com/img2web/img2web/internal/media"
-	"github.com/img2web/img2web/internal/notice"
-	"github.com/img2web/img2web/internal/redisconn"
-	"github.com/img2web/img2web/internal/server"
-	"github.com/img2web/img2web/internal/site"
+	"github.com/img2web/img2web/internal/platform/changes"
+	"github.com/img2web/img2web/internal/platform/redisconn"
 	"github.com/img2web/img2web/internal/store"
 	"github.com/img2web/img2web/internal/store/cassandra"
 	"github.com/img2web/img2web/internal/store/sqlite"
@@ -42,7 +42,7 @@ type siteFlags struct {
 
 // instance is an open site.
 type instance struct {
-	*site.Site
+	*app.Site
 	media *media.Stores
 	// redis is nil without --redis.
 	redis   *redisconn.Conn
@@ -65,7 +65,7 @@ const (
 
 // operate runs an operator's command on the site.
 func (f *siteFlags) operate(ctx context.Context, streams console, command func(*instance) error) error {
-	opened, err := f.open(ctx, asOperator, site.Options{Log: f.logger(streams)})
+	opened, err := f.open(ctx, asOperator, app.Options{Log: f.logger(streams)})
 	if err != nil {
 		return err
 	}
@@ -74,7 +74,7 @@ func (f *siteFlags) operate(ctx context.Context, streams console, command func(*
 }
 
 // open is the one place that chooses backends.
-func (f *siteFlags) open(ctx context.Context, as role, options site.Options) (_ *instance, err error) {
+func (f *siteFlags) open(ctx context.Context, as role, options app.Options) (_ *instance, err error) {
 	opened := &instance{}
 	defer func() {
 		if err != nil {
@@ -87,7 +87,7 @@ func (f *siteFlags) open(ctx context.Context, as role, options site.Options) (_ 
 	if err != nil {
 		return nil, err
 	}
-	backends := site.Backends{Shared: site.InMemory()}
+	backends := app.Backends{Shared: app.InMemory()}
 	if backends.Store, err = f.openStore(ctx, options); err != nil {
 		return nil, err
 	}
@@ -110,14 +110,14 @@ func (f *siteFlags) open(ctx context.Context, as role, options site.Options) (_ 
 			return nil, err
 		}
 		var stop func()
-		backends.Shared, stop = site.InRedis(opened.redis)
+		backends.Shared, stop = app.InRedis(opened.redis)
 		opened.closers = append(opened.closers, opened.redis.Close, stop)
 	case !f.usesCassandra():
-		if backends.Notices, err = notice.NewDoorbell(filepath.Join(f.Data, "changed"), as == asOperator); err != nil {
+		if backends.Notices, err = changes.NewDoorbell(filepath.Join(f.Data, "changed"), as == asOperator); err != nil {
 			return nil, err
 		}
 	}
-	opened.Site = site.New(backends, options)
+	opened.Site = app.New(backends, options)
 	return opened, nil
 }
 
@@ -125,7 +125,7 @@ func (f *siteFlags) usesCassandra() bool { return len(items(f.Cassandra)) > 0 }
 
 func (f *siteFlags) usesRedis() bool { return strings.TrimSpace(f.Redis) != "" }
 
-func (f *siteFlags) openStore(ctx context.Context, options site.Options) (store.Store, error) {
+func (f *siteFlags) openStore(ctx context.Context, options app.Options) (store.Store, error) {
 	if !f.usesCassandra() {
 		return sqlite.Open(ctx, f.Data)
 	}

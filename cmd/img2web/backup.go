@@ -6,7 +6,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/img2web/img2web/internal/backup"
+	"github.com/img2web/img2web/internal/transfer/backup"
 )
 
 type backupCommand struct {

@@ -8,16 +8,16 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/img2web/img2web/internal/site"
+	"github.com/img2web/img2web/internal/app"
 	"github.com/img2web/img2web/internal/testenv"
 )
 
 var silent = console{in: strings.NewReader(""), out: io.Discard, err: io.Discard}
 
-func parseServe(args ...string) (*serveCommand, site.Options, error) {
+func parseServe(args ...string) (*serveCommand, app.Options, error) {
 	var parsed commands
 	if _, err := parse(&parsed, args, silent); err != nil {
-		return nil, site.Options{}, err
+		return nil, app.Options{}, err
 	}
 	options, err := parsed.Serve.options(silent)
 	return &parsed.Serve, options, err

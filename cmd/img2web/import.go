@@ -12,8 +12,8 @@ import (
 	"golang.org/x/term"
 
 	"github.com/img2web/img2web/internal/blog"
-	"github.com/img2web/img2web/internal/importer"
 	"github.com/img2web/img2web/internal/media"
+	"github.com/img2web/img2web/internal/transfer/importer"
 )
 
 type importCommand struct {

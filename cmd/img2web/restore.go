@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/img2web/img2web/internal/backup"
+	"github.com/img2web/img2web/internal/transfer/backup"
 )
 
 type restoreCommand struct {

@@ -9,9 +9,9 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/img2web/img2web/internal/ratelimit"
-	"github.com/img2web/img2web/internal/server"
-	"github.com/img2web/img2web/internal/site"
+	"github.com/img2web/img2web/internal/app"
+	"github.com/img2web/img2web/internal/front/server"
+	"github.com/img2web/img2web/internal/platform/ratelimit"
 )
 
 // listenFlags say where the server listens, to itself and to healthcheck.
@@ -65,7 +65,7 @@ func (c *serveCommand) Run(ctx context.Context, streams console) error {
 }
 
 // serve runs until ctx ends. It calls listening with the site's URL once it is up.
-func (c *serveCommand) serve(ctx context.Context, s *site.Site, listening func(address string)) error {
+func (c *serveCommand) serve(ctx context.Context, s *app.Site, listening func(address string)) error {
 	secure, err := c.tlsConfig()
 	if err != nil {
 		return err
@@ -131,8 +131,8 @@ func (c *serveCommand) tlsConfig() (*tls.Config, error) {
 	return &tls.Config{Certificates: []tls.Certificate{certificate}, MinVersion: tls.VersionTLS12}, nil
 }
 
-func (c *serveCommand) options(streams console) (options site.Options, err error) {
-	options = site.Options{
+func (c *serveCommand) options(streams console) (options app.Options, err error) {
+	options = app.Options{
 		Gateway:      c.Auth == "gateway",
 		MembersOnly:  c.Visibility == "members",
 		SignupClosed: c.Signup == "closed",

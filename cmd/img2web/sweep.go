@@ -7,11 +7,11 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/img2web/img2web/internal/idempotency"
 	"github.com/img2web/img2web/internal/media"
-	"github.com/img2web/img2web/internal/notice"
-	"github.com/img2web/img2web/internal/ratelimit"
-	"github.com/img2web/img2web/internal/stats"
+	"github.com/img2web/img2web/internal/platform/changes"
+	"github.com/img2web/img2web/internal/platform/idempotency"
+	"github.com/img2web/img2web/internal/platform/ratelimit"
+	"github.com/img2web/img2web/internal/platform/stats"
 )
 
 type sweepCommand struct {
@@ -51,7 +51,7 @@ func (c *sweepCommand) repairRedis(ctx context.Context, streams console, site *i
 		return nil
 	}
 	repaired, err := site.redis.Sweep(ctx, map[string]time.Duration{
-		notice.RedisFamily:      notice.RedisLifetime,
+		changes.RedisFamily:     changes.RedisLifetime,
 		idempotency.RedisFamily: idempotency.Lifetime,
 		ratelimit.RedisFamily:   time.Hour, // the longest default window
 		stats.RedisDayFamily:    stats.RedisDayLifetime,

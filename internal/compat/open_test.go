@@ -7,13 +7,13 @@ import (
 	"testing"
 	"time"
 
-	"github.com/img2web/img2web/internal/backup"
+	"github.com/img2web/img2web/internal/app"
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/media"
-	"github.com/img2web/img2web/internal/site"
 	"github.com/img2web/img2web/internal/store"
 	"github.com/img2web/img2web/internal/store/cassandra"
 	"github.com/img2web/img2web/internal/testenv"
+	"github.com/img2web/img2web/internal/transfer/backup"
 )
 
 // format writes the sample site into a folder of fixtures, and checks one that any release wrote.
@@ -76,7 +76,7 @@ func openCassandra(t *testing.T, dir string) {
 	wantSignedIn(t, database, filepath.Join(dir, "cassandra.token"))
 }
 
-func partsOf(s *site.Site) backup.Site {
+func partsOf(s *app.Site) backup.Site {
 	return backup.Site{Store: s.Store, Posts: s.Posts, Notices: s.Notices}
 }
 

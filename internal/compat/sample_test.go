@@ -7,10 +7,10 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/img2web/img2web/internal/account"
+	"github.com/img2web/img2web/internal/app"
+	"github.com/img2web/img2web/internal/app/apptest"
 	"github.com/img2web/img2web/internal/blog"
-	"github.com/img2web/img2web/internal/site"
-	"github.com/img2web/img2web/internal/site/sitetest"
+	"github.com/img2web/img2web/internal/service/account"
 	"github.com/img2web/img2web/internal/store"
 	"github.com/img2web/img2web/internal/testenv"
 )
@@ -18,8 +18,8 @@ import (
 // longAgo precedes every fixture, so that no stored token has expired.
 var longAgo = time.Date(2020, 1, 1, 0, 0, 0, 0, time.UTC)
 
-func siteOn(database store.Store) *site.Site {
-	return site.New(sitetest.Alone(database), site.Options{Now: func() time.Time { return longAgo }})
+func siteOn(database store.Store) *app.Site {
+	return app.New(apptest.Alone(database), app.Options{Now: func() time.Time { return longAgo }})
 }
 
 func id(text string) blog.PostID {
@@ -52,7 +52,7 @@ func filesOf(post blog.Post) (files []blog.File) {
 }
 
 // fill makes the sample site with this release's code, and returns a token of ada's.
-func fill(t *testing.T, s *site.Site) (token string) {
+func fill(t *testing.T, s *app.Site) (token string) {
 	ctx := t.Context()
 	token, err := s.Accounts.SignUp(ctx, "ada", "correct horse")
 	testenv.Check(t, err)
@@ -103,7 +103,7 @@ func wantSample(t *testing.T, database store.Store) {
 	wantEqual(t, "the edited caption", edited.Caption, "edited")
 }
 
-func wantUsers(t *testing.T, s *site.Site) {
+func wantUsers(t *testing.T, s *app.Site) {
 	ctx := t.Context()
 	for _, want := range []blog.User{
 		{Login: "ada", Standing: "active", DisplayName: "Ada L.", Bio: "Counts things.", Admin: true},
@@ -126,7 +126,7 @@ func wantUsers(t *testing.T, s *site.Site) {
 	wantEqual(t, "followers", readers, []blog.Login{"ada"})
 }
 
-func wantFiles(t *testing.T, s *site.Site, post blog.Post) {
+func wantFiles(t *testing.T, s *app.Site, post blog.Post) {
 	t.Helper()
 	for _, want := range filesOf(post) {
 		got, err := s.Posts.File(t.Context(), &post, want.FileID)

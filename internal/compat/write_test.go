@@ -12,13 +12,13 @@ import (
 	"testing"
 
 	schema "github.com/img2web/img2web/cassandra"
-	"github.com/img2web/img2web/internal/backup"
+	"github.com/img2web/img2web/internal/app"
+	"github.com/img2web/img2web/internal/app/apptest"
 	"github.com/img2web/img2web/internal/blog"
-	"github.com/img2web/img2web/internal/site"
-	"github.com/img2web/img2web/internal/site/sitetest"
 	"github.com/img2web/img2web/internal/store/cassandra"
 	"github.com/img2web/img2web/internal/store/sqlite"
 	"github.com/img2web/img2web/internal/testenv"
+	"github.com/img2web/img2web/internal/transfer/backup"
 )
 
 var keep = flag.String("keep", "", "a new folder in which to keep this release's fixtures")
@@ -44,7 +44,7 @@ func writeText(t *testing.T, dir, name, text string) {
 func writeEmbedded(t *testing.T, dir string) {
 	database, err := sqlite.Open(t.Context(), filepath.Join(dir, "embedded"))
 	testenv.Check(t, err)
-	writeText(t, dir, "embedded.token", fill(t, site.New(sitetest.Alone(database), site.Options{})))
+	writeText(t, dir, "embedded.token", fill(t, app.New(apptest.Alone(database), app.Options{})))
 	testenv.Check(t, database.Close())
 }
 
@@ -77,7 +77,7 @@ var timedTables = map[string]string{
 // writeCassandra writes the schema, and the rows as the store left them.
 func writeCassandra(t *testing.T, dir string) {
 	config := testenv.Keyspace(t)
-	writeText(t, dir, "cassandra.token", fill(t, site.New(sitetest.Alone(testenv.OpenCassandra(t, config)), site.Options{})))
+	writeText(t, dir, "cassandra.token", fill(t, app.New(apptest.Alone(testenv.OpenCassandra(t, config)), app.Options{})))
 	var statements, tables []string
 	queries := []string{"USE " + config.Keyspace + ";"}
 	for _, defined := range definition.FindAllStringSubmatch(comment.ReplaceAllString(schema.Schema, ""), -1) {

@@ -8,10 +8,10 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/img2web/img2web/internal/account"
+	"github.com/img2web/img2web/internal/app"
 	"github.com/img2web/img2web/internal/blog"
-	"github.com/img2web/img2web/internal/post"
-	"github.com/img2web/img2web/internal/site"
+	"github.com/img2web/img2web/internal/service/account"
+	"github.com/img2web/img2web/internal/service/post"
 )
 
 // Guest is the admin account that a visitor is meant to use.
@@ -21,7 +21,7 @@ const Guest blog.Login = "demo"
 const postInterval = 197 * time.Minute
 
 // Populate makes the accounts, all with the one password, and their subscriptions and posts.
-func Populate(ctx context.Context, s *site.Site, password string) error {
+func Populate(ctx context.Context, s *app.Site, password string) error {
 	work, workCtx := errgroup.WithContext(ctx)
 	work.SetLimit(runtime.GOMAXPROCS(0))
 	for place, member := range cast {
@@ -52,7 +52,7 @@ func Populate(ctx context.Context, s *site.Site, password string) error {
 	return s.Accounts.SetAdmin(ctx, Guest, true)
 }
 
-func (m member) join(ctx context.Context, s *site.Site, password string) error {
+func (m member) join(ctx context.Context, s *app.Site, password string) error {
 	user, err := s.Accounts.Add(ctx, m.login, password)
 	if err != nil {
 		return err
@@ -61,7 +61,7 @@ func (m member) join(ctx context.Context, s *site.Site, password string) error {
 	return err
 }
 
-func (k sketch) publish(ctx context.Context, s *site.Site, author blog.Login, at time.Time) error {
+func (k sketch) publish(ctx context.Context, s *app.Site, author blog.Login, at time.Time) error {
 	draft := post.Draft{Caption: k.caption}
 	for _, drawing := range k.drawings {
 		file, err := drawing.jpeg()

@@ -6,16 +6,16 @@ import (
 	"testing"
 	"time"
 
+	"github.com/img2web/img2web/internal/app"
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/media"
-	"github.com/img2web/img2web/internal/site"
 	"github.com/img2web/img2web/internal/store"
 	"github.com/img2web/img2web/internal/testenv"
 )
 
 // testSite is the real services on the embedded store.
 type testSite struct {
-	*site.Site
+	*app.Site
 	t      *testing.T
 	id     string
 	stores *media.Stores
@@ -30,7 +30,7 @@ func siteOn(t *testing.T, database store.Store, config media.Config) *testSite {
 	testenv.Check(t, err)
 	config.Database = database
 	stores := media.New(config)
-	services := site.New(site.Backends{Store: database, Media: stores, Shared: site.InMemory()}, site.Options{})
+	services := app.New(app.Backends{Store: database, Media: stores, Shared: app.InMemory()}, app.Options{})
 	return &testSite{Site: services, t: t, id: identity.ID, stores: stores}
 }
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/img2web/img2web/internal/redisconn"
+	"github.com/img2web/img2web/internal/platform/redisconn"
 )
 
 // Redis is a server of the test's own, which saves nothing unless told to.

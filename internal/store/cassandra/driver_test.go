@@ -9,17 +9,17 @@ import (
 
 	"github.com/gocql/gocql"
 
+	"github.com/img2web/img2web/internal/app"
+	"github.com/img2web/img2web/internal/app/apptest"
 	"github.com/img2web/img2web/internal/blog"
-	"github.com/img2web/img2web/internal/site"
-	"github.com/img2web/img2web/internal/site/sitetest"
 	"github.com/img2web/img2web/internal/store/cassandra"
 	"github.com/img2web/img2web/internal/testenv"
 )
 
-func tappedSite(t *testing.T) (*sitetest.Site, *cassandra.Tap) {
+func tappedSite(t *testing.T) (*apptest.Site, *cassandra.Tap) {
 	config, tap := testenv.Keyspace(t), new(cassandra.Tap)
 	tap.Attach(&config)
-	running := sitetest.Serve(t, sitetest.Alone(testenv.OpenCassandra(t, config)), site.Options{})
+	running := apptest.Serve(t, apptest.Alone(testenv.OpenCassandra(t, config)), app.Options{})
 	tap.Drain()
 	return running, tap
 }

@@ -12,8 +12,8 @@ import (
 	"github.com/gocql/gocql"
 
 	schema "github.com/img2web/img2web/cassandra"
-	"github.com/img2web/img2web/internal/site"
-	"github.com/img2web/img2web/internal/site/sitetest"
+	"github.com/img2web/img2web/internal/app"
+	"github.com/img2web/img2web/internal/app/apptest"
 	"github.com/img2web/img2web/internal/store"
 	"github.com/img2web/img2web/internal/store/cassandra"
 	"github.com/img2web/img2web/internal/store/storetest"
@@ -110,15 +110,15 @@ func TestSchemaRunsInCqlsh(t *testing.T) {
 			t.Fatalf("%v\n%s", err, output)
 		}
 	})
-	sitetest.Serve(t, sitetest.Alone(testenv.OpenCassandra(t, config)), site.Options{}).SignUp("ada").Publish("it works")
+	apptest.Serve(t, apptest.Alone(testenv.OpenCassandra(t, config)), app.Options{}).SignUp("ada").Publish("it works")
 }
 
 // behindDeletions serves a site where reader follows an author whose newest posts are all deleted.
-func behindDeletions(t testing.TB, deleted int, options site.Options) (reader *testenv.Client, tap *cassandra.Tap) {
+func behindDeletions(t testing.TB, deleted int, options app.Options) (reader *testenv.Client, tap *cassandra.Tap) {
 	config, tap := testenv.Keyspace(t), new(cassandra.Tap)
 	tap.Attach(&config)
 	opened := testenv.OpenCassandra(t, config)
-	running := sitetest.Serve(t, sitetest.Alone(opened), options)
+	running := apptest.Serve(t, apptest.Alone(opened), options)
 	ada, reader := running.SignUp("ada"), running.SignUp("bob")
 	reader.Subscribe("ada", "bob")
 	ada.Publish("first")
@@ -135,7 +135,7 @@ func behindDeletions(t testing.TB, deleted int, options site.Options) (reader *t
 const pastTheTombstoneLimit = 110_000
 
 func TestFeedSurvivesMassDeletion(t *testing.T) {
-	reader, tap := behindDeletions(t, pastTheTombstoneLimit, site.Options{})
+	reader, tap := behindDeletions(t, pastTheTombstoneLimit, app.Options{})
 	if got := reader.Get("/feed").Captions(); got != "second first" {
 		t.Errorf("feed: %q", got)
 	}
@@ -145,9 +145,9 @@ func TestFeedSurvivesMassDeletion(t *testing.T) {
 }
 
 func BenchmarkFeedBehindMassDeletion(b *testing.B) {
-	for name, cacheBytes := range map[string]int64{"plain": 0, "cached": sitetest.CacheBytes} {
+	for name, cacheBytes := range map[string]int64{"plain": 0, "cached": apptest.CacheBytes} {
 		b.Run(name, func(b *testing.B) {
-			reader, tap := behindDeletions(b, pastTheTombstoneLimit, site.Options{CacheBytes: cacheBytes})
+			reader, tap := behindDeletions(b, pastTheTombstoneLimit, app.Options{CacheBytes: cacheBytes})
 			reader.Get("/feed?images=links").Posts()
 			tap.Drain()
 			for b.Loop() {

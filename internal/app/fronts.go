@@ -1,0 +1,95 @@
+package app
+
+import (
+	"context"
+	"net/http"
+
+	"github.com/img2web/img2web/api"
+	"github.com/img2web/img2web/internal/front/route"
+	"github.com/img2web/img2web/internal/front/server"
+	"github.com/img2web/img2web/internal/front/web"
+)
+
+// Fronts are the settings of a site's HTTP side. The benchmark swaps parts of
+// them, to put its baselines behind the same middleware.
+type Fronts struct {
+	site *Site
+	Desk route.Config
+	API  api.Config
+	Web  web.Config
+}
+
+// Fronts returns them for a server that begins to shut down when draining is closed.
+func (s *Site) Fronts(draining <-chan struct{}) Fronts {
+	options := s.Options
+	return Fronts{
+		site: s,
+		Desk: route.Config{
+			Accounts:     s.Accounts,
+			Notices:      s.Notices,
+			Limiter:      s.Limiter,
+			Limits:       options.Limits,
+			Gateway:      options.Gateway,
+			MembersOnly:  options.MembersOnly,
+			PublicURL:    options.PublicURL,
+			CORSOrigins:  options.CORSOrigins,
+			UploadMemory: options.UploadMemory(),
+			Log:          options.Log,
+			OnLimited:    options.Metrics.CountLimited,
+		},
+		API: api.Config{
+			Accounts:      s.Accounts,
+			Posts:         s.Posts,
+			Subscriptions: s.Subscriptions,
+			Feed:          s.Feed,
+			Exports:       s.Exports,
+			Activity:      s.Activity,
+			Ready: func(ctx context.Context) error {
+				_, err := s.Store.Site(ctx)
+				return err
+			},
+			Draining:    draining,
+			Gateway:     options.Gateway,
+			MembersOnly: options.MembersOnly,
+		},
+		Web: web.Config{
+			Accounts:      s.Accounts,
+			Posts:         s.Posts,
+			Subscriptions: s.Subscriptions,
+			Feed:          s.Feed,
+			Exports:       s.Exports,
+			Activity:      s.Activity,
+			Now:           options.Now,
+			Gateway:       options.Gateway,
+			MembersOnly:   options.MembersOnly,
+			SignupClosed:  options.SignupClosed,
+		},
+	}
+}
+
+// Routes lists every route of the site.
+func (f Fronts) Routes() []route.Route {
+	return append(api.Routes(f.API), web.Routes(f.Web)...)
+}
+
+// Handler serves the site. Call it once.
+func (f Fronts) Handler() (http.Handler, error) {
+	options := f.site.Options
+	var err error
+	if f.Desk.Proxies, err = route.TrustProxies(options.TrustedProxies); err != nil {
+		return nil, err
+	}
+	desk, err := route.NewDesk(f.Desk)
+	if err != nil {
+		return nil, err
+	}
+	options.Metrics.WatchDecodeQueue(func() int { return desk.Waiting() + f.site.Photos.Waiting() })
+	return server.NewHandler(server.HandlerConfig{
+		Desk:        desk,
+		Proxies:     f.Desk.Proxies,
+		AllowedIPs:  options.AllowedIPs,
+		CORSOrigins: options.CORSOrigins,
+		Metrics:     options.Metrics,
+		Log:         options.Log,
+	}, f.Routes()), nil
+}

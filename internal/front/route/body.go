@@ -1,0 +1,143 @@
+package route
+
+import (
+	"errors"
+	"io"
+	"net/http"
+	"os"
+	"runtime"
+	"sync/atomic"
+	"time"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/platform/gate"
+)
+
+const (
+	maxUploadBody = 64 << 20
+	maxOtherBody  = 256 << 10
+	// A larger body goes to a temporary file, so that a slow client holds no memory.
+	maxUnspooledBody = 32 << 10
+	// parsingFactor is how many copies of a body exist while it is parsed.
+	parsingFactor = 3
+
+	// ReadTimeout is how long a body may pause, or lag behind minBodyRate.
+	ReadTimeout = 20 * time.Second
+	minBodyRate = 4 << 10 // bytes a second
+)
+
+// bodies reads request bodies in two stages: to disk as fast as each client
+// sends, and then into memory a few at a time.
+type bodies struct {
+	spooled    atomic.Int64
+	maxSpooled int64
+	turns      *gate.Gate
+}
+
+func newBodies(memory int64) *bodies {
+	return &bodies{
+		maxSpooled: max(4*memory, 2*maxUploadBody),
+		turns: gate.New(gate.Config{
+			Work: "with other uploads",
+			// More in memory than the processors can decode would only wait there.
+			Capacity: min(memory, int64(runtime.GOMAXPROCS(0))*16<<20),
+			Queue:    256,
+			Patience: time.Minute,
+		}),
+	}
+}
+
+// read returns the body. Its memory is accounted for until release, which may be nil, is called.
+func (b *bodies) read(w http.ResponseWriter, r *http.Request, limit int64) (body []byte, release func(), err error) {
+	if r.ContentLength > limit {
+		return nil, nil, describeBodyError(&http.MaxBytesError{Limit: limit})
+	}
+	source := &pacedReader{source: http.MaxBytesReader(w, r.Body, limit), control: http.NewResponseController(w), deadline: time.Now().Add(ReadTimeout)}
+	head, err := io.ReadAll(io.LimitReader(source, maxUnspooledBody))
+	if err != nil || len(head) < maxUnspooledBody {
+		return head, nil, err
+	}
+	spool, err := b.newSpool()
+	if err != nil {
+		return nil, nil, err
+	}
+	defer spool.discard()
+	if _, err := io.Copy(spool, source); err != nil {
+		return nil, nil, err
+	}
+	size := int64(len(head)) + spool.size
+	if release, err = b.turns.Enter(r.Context(), parsingFactor*size); err != nil {
+		return nil, nil, err
+	}
+	body = make([]byte, size)
+	_, err = spool.file.ReadAt(body[copy(body, head):], 0)
+	return body, release, spoolError(err)
+}
+
+type spool struct {
+	bodies *bodies
+	file   *os.File
+	size   int64
+}
+
+func (b *bodies) newSpool() (*spool, error) {
+	file, err := os.CreateTemp("", "img2web-upload-")
+	if err != nil {
+		return nil, spoolError(err)
+	}
+	// Where an open file can be removed, not even a crash leaves it behind.
+	_ = os.Remove(file.Name())
+	return &spool{bodies: b, file: file}, nil
+}
+
+func (s *spool) Write(data []byte) (int, error) {
+	s.size += int64(len(data))
+	if s.bodies.spooled.Add(int64(len(data))) > s.bodies.maxSpooled {
+		return 0, blog.Errorf(blog.Unavailable, "the server is busy with other uploads; try again shortly")
+	}
+	n, err := s.file.Write(data)
+	return n, spoolError(err)
+}
+
+func (s *spool) discard() {
+	s.bodies.spooled.Add(-s.size)
+	_ = s.file.Close()
+	_ = os.Remove(s.file.Name())
+}
+
+func spoolError(err error) error { return blog.Outage("the server's temporary folder", err) }
+
+// pacedReader gives up on a client that stalls or trickles.
+type pacedReader struct {
+	source   io.Reader
+	control  *http.ResponseController
+	deadline time.Time
+	ended    bool
+}
+
+func (p *pacedReader) Read(buffer []byte) (int, error) {
+	if p.ended {
+		return 0, io.EOF // A deadline set now would cancel the request instead.
+	}
+	_ = p.control.SetReadDeadline(p.deadline) // If it fails, so will the read.
+	n, err := p.source.Read(buffer)
+	// Bytes earn time, but a fast start earns no right to trickle later.
+	earned := time.Duration(n) * time.Second / minBodyRate
+	p.deadline = time.Now().Add(min(time.Until(p.deadline)+earned, ReadTimeout))
+	if p.ended = errors.Is(err, io.EOF); p.ended || err == nil {
+		return n, err
+	}
+	return n, describeBodyError(err)
+}
+
+func describeBodyError(err error) error {
+	if tooLarge, ok := errors.AsType[*http.MaxBytesError](err); ok {
+		return blog.Errorf(blog.TooLarge, "the request's body is over this route's limit of %s", humanize.IBytes(uint64(tooLarge.Limit)))
+	}
+	if errors.Is(err, os.ErrDeadlineExceeded) {
+		return blog.Errorf(blog.InvalidParameter, "the request's body arrived too slowly; try again")
+	}
+	return blog.Errorf(blog.InvalidParameter, "the request's body was cut short; try again")
+}

@@ -1,0 +1,193 @@
+package route
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io"
+	"mime"
+	"mime/multipart"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"unicode/utf8"
+	"unsafe"
+
+	"github.com/img2web/img2web/internal/blog"
+)
+
+const maxFields = 200
+
+var errTooManyFields = blog.Errorf(blog.InvalidParameter, "a request may have at most %d parameters", maxFields)
+
+func (d *Desk) readParams(w http.ResponseWriter, r *Request, route *Route) (err error) {
+	var body []byte
+	if r.ContentLength != 0 {
+		limit := int64(maxOtherBody)
+		if route.Upload {
+			limit = maxUploadBody
+		}
+		if body, r.Params.leave, err = d.bodies.read(w, r.Request, limit); err != nil {
+			return err
+		}
+	}
+	return r.Params.parse(r.URL.RawQuery, r.Header.Get("Content-Type"), body)
+}
+
+// parse reads the query and the body, which it may keep and must not change after.
+func (p *Params) parse(rawQuery, contentType string, body []byte) error {
+	values, err := parseURLEncoded(rawQuery)
+	if err != nil {
+		return err
+	}
+	var fromBody url.Values
+	if len(body) > 0 {
+		if fromBody, p.binary, err = parseBody(contentType, body); err != nil {
+			return err
+		}
+	}
+	for name, texts := range fromBody {
+		if inQuery, both := values[name]; both && !slices.EqualFunc(inQuery, texts, sameValue(name)) {
+			return blog.Errorf(blog.InvalidParameter, "%.40s differs between the query and the body", name)
+		}
+		values[name] = texts
+	}
+	for name, texts := range values {
+		if name != ImageParam && name != AltParam && len(slices.CompactFunc(texts, sameValue(name))) > 1 {
+			return blog.Errorf(blog.InvalidParameter, "%.40s is given more than once, with different values", name)
+		}
+	}
+	p.values = values
+	return nil
+}
+
+func sameValue(name string) func(a, b string) bool {
+	if name == "login" || name == "username" {
+		return sameLogin
+	}
+	return func(a, b string) bool { return a == b }
+}
+
+// parseBody also reports whether the body's format can carry an image as it is, without base64.
+func parseBody(contentType string, body []byte) (values url.Values, binary bool, err error) {
+	mediaType, options, _ := mime.ParseMediaType(contentType)
+	switch {
+	case mediaType == "multipart/form-data":
+		values, err = parseMultipart(body, options["boundary"])
+		return values, true, err
+	case mediaType == "application/json" || strings.HasSuffix(mediaType, "+json"):
+		values, err = parseJSON(body)
+	case mediaType == "application/x-www-form-urlencoded":
+		// curl labels any --data as a form, so these two slips are common.
+		if json.Valid(body) {
+			return nil, false, blog.Errorf(blog.InvalidParameter, "the body is JSON but is labelled as a form; send Content-Type: application/json")
+		}
+		if !utf8.Valid(body) {
+			return nil, false, blog.Errorf(blog.InvalidParameter, "the form is not UTF-8 text; to send an image as it is, send its Content-Type")
+		}
+		values, err = parseURLEncoded(asString(body))
+	case contentType == "" || mediaType == "application/octet-stream" || strings.HasPrefix(mediaType, "image/"):
+		return url.Values{ImageParam: {asString(body)}}, true, nil
+	default:
+		err = blog.Errorf(blog.UnsupportedFormat, "cannot read a body of type %.60q; send a form, JSON or an image", contentType)
+	}
+	return values, false, err
+}
+
+func parseURLEncoded(text string) (url.Values, error) {
+	if strings.Count(text, "&") > maxFields {
+		return nil, errTooManyFields
+	}
+	// ParseQuery refuses a bare semicolon, which every data URL has.
+	values, err := url.ParseQuery(strings.ReplaceAll(text, ";", "%3B"))
+	if err != nil {
+		return nil, blog.Errorf(blog.InvalidParameter, "a parameter is badly encoded (%.60s); write a %% as %%25", err)
+	}
+	return values, nil
+}
+
+func parseMultipart(body []byte, boundary string) (url.Values, error) {
+	values, parts := url.Values{}, multipart.NewReader(bytes.NewReader(body), boundary)
+	// The parts share one buffer, which together they cannot outgrow.
+	contents := bytes.NewBuffer(make([]byte, 0, len(body)+bytes.MinRead))
+	for range maxFields {
+		part, err := parts.NextPart()
+		if err == io.EOF { //nolint:errorlint // A form that is cut short gives a wrapped EOF.
+			return values, nil
+		}
+		start := contents.Len()
+		if err == nil {
+			_, err = contents.ReadFrom(part)
+		}
+		if err != nil {
+			return nil, blog.Errorf(blog.InvalidParameter, "the multipart form is malformed: %.80s", err)
+		}
+		values.Add(part.FormName(), asString(contents.Bytes()[start:]))
+	}
+	return nil, errTooManyFields
+}
+
+// parseJSON reads tokens, so that a huge array or a deep nest is refused before it is built.
+func parseJSON(body []byte) (url.Values, error) {
+	if !utf8.Valid(body) {
+		return nil, blog.Errorf(blog.InvalidParameter, "the JSON body is not UTF-8")
+	}
+	body = bytes.TrimPrefix(body, []byte("\ufeff"))
+	tokens := json.NewDecoder(bytes.NewReader(body))
+	tokens.UseNumber()
+	if first, _ := tokens.Token(); first != json.Delim('{') || !json.Valid(body) {
+		return nil, blog.Errorf(blog.InvalidParameter, "the body is not one valid JSON object")
+	}
+	values, fields := url.Values{}, 0
+	for tokens.More() {
+		key, _ := tokens.Token()
+		name, _ := key.(string)
+		texts, err := jsonTexts(tokens)
+		if err != nil {
+			return nil, blog.Errorf(blog.InvalidParameter, "%.40s must be a string, a number or a short array of them", name)
+		}
+		if fields += 1 + len(texts); fields > maxFields {
+			return nil, errTooManyFields
+		}
+		if texts != nil {
+			values[name] = append(values[name], texts...)
+		}
+	}
+	return values, nil
+}
+
+// jsonTexts reads one value. A null is no value or, in an array, an empty one.
+func jsonTexts(tokens *json.Decoder) (texts []string, err error) {
+	for inArray := false; len(texts) <= maxFields; {
+		token, err := tokens.Token()
+		switch value := token.(type) {
+		case string:
+			texts = append(texts, value)
+		case json.Number:
+			texts = append(texts, value.String())
+		case nil:
+			if err != nil || !inArray {
+				return nil, err
+			}
+			texts = append(texts, "")
+		default:
+			if token == json.Delim(']') {
+				return texts, nil
+			}
+			if token != json.Delim('[') || inArray {
+				return nil, errors.ErrUnsupported
+			}
+			inArray = true
+		}
+		if !inArray {
+			return texts, nil
+		}
+	}
+	return nil, errTooManyFields
+}
+
+// asString and asBytes spare copies of an upload. Nothing writes to one once it is read.
+func asString(data []byte) string { return unsafe.String(unsafe.SliceData(data), len(data)) } //nolint:gosec // See above.
+
+func asBytes(text string) []byte { return unsafe.Slice(unsafe.StringData(text), len(text)) } //nolint:gosec // See asString.

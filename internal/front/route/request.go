@@ -1,0 +1,115 @@
+// Package route is what the API and the web pages share of HTTP: reading
+// parameters, finding the caller, applying limits, and turning errors into statuses.
+package route
+
+import (
+	"net/http"
+	"strconv"
+
+	"github.com/gorilla/mux"
+
+	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/platform/ratelimit"
+)
+
+// Access is who may use a route.
+type Access int
+
+const (
+	// Actor routes need a caller, whom a login parameter must agree with.
+	Actor Access = iota
+	// Viewer routes are public, unless the site is for members only.
+	Viewer
+	// Anyone is for signing in and up, assets and health.
+	Anyone
+)
+
+// Route is one method on one path. A GET route answers HEAD too.
+type Route struct {
+	Method, Path string
+	Access       Access
+	// Class is the rate limit that applies, if any.
+	Class ratelimit.Class
+	// Upload allows a body large enough for images.
+	Upload bool
+	// Cookie lets the session cookie stand for a token.
+	Cookie bool
+	// OtherUser is a parameter that names a user besides the caller. Like
+	// login, an unknown one is reported before a missing token is.
+	OtherUser string
+	Handle    func(w http.ResponseWriter, r *Request) error
+	// Fail answers with an error. It is WriteProblem unless set.
+	Fail func(w http.ResponseWriter, r *Request, err error)
+}
+
+// SessionCookie holds a token for the web pages.
+const SessionCookie = "img2web_session"
+
+// Request is an admitted request.
+type Request struct {
+	*http.Request
+	// Params is empty in a Fail for a request that was refused before they were read.
+	Params Params
+	// Caller is active, or else nobody. An Actor route always has one.
+	Caller blog.User
+	// Token is the caller's, if they have one.
+	Token string
+
+	desk *Desk
+}
+
+// PathLogin returns the {login} of the path, which may not exist.
+func (r *Request) PathLogin() (blog.Login, error) {
+	return loginOrMissing(mux.Vars(r.Request)["login"], blog.NotFound)
+}
+
+// PathPost returns the {login} and {id} of the path.
+func (r *Request) PathPost() (blog.Login, blog.PostID, error) {
+	author, err := r.PathLogin()
+	if err != nil {
+		return "", blog.PostID{}, err
+	}
+	id, err := blog.ParsePostID(mux.Vars(r.Request)["id"])
+	if err != nil {
+		err = blog.Errorf(blog.NotFound, "%s", blog.MessageOf(err))
+	}
+	return author, id, err
+}
+
+// PathIndex returns a number in the path, or -1.
+func (r *Request) PathIndex(name string) int {
+	index, err := strconv.ParseUint(mux.Vars(r.Request)[name], 10, 16)
+	if err != nil {
+		return -1
+	}
+	return int(index)
+}
+
+// loginOrMissing reports text that cannot be a login as a user who does not exist.
+func loginOrMissing(typed string, code blog.Code) (blog.Login, error) {
+	login, err := blog.ParseLogin(typed)
+	if err != nil {
+		return "", blog.NoSuchUser(code, typed)
+	}
+	return login, nil
+}
+
+// IsSecure reports whether people reach the site by HTTPS.
+func (r *Request) IsSecure() bool {
+	if public := r.desk.config.PublicURL; public != nil {
+		return public.Scheme == "https"
+	}
+	return r.TLS != nil || r.desk.config.Proxies.sent(r.Request) && r.Header.Get("X-Forwarded-Proto") == "https"
+}
+
+// Origin is the site's address as people reach it, with no slash at the end.
+func (r *Request) Origin() string {
+	host := r.Host
+	if public := r.desk.config.PublicURL; public != nil {
+		host = public.Host
+	}
+	if r.IsSecure() {
+		return "https://" + host
+	}
+	return "http://" + host
+}

@@ -1,0 +1,94 @@
+package route
+
+import (
+	"encoding/base64"
+	"net/url"
+	"strings"
+
+	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/service/post"
+)
+
+const maxIdempotencyKeyBytes = 255
+
+// Draft reads a new post. A form's file field that was left empty is skipped, with its alt text.
+func (r *Request) Draft() (post.Draft, error) {
+	draft := post.Draft{Caption: r.Params.Text("caption"), IdempotencyKey: strings.Trim(r.Header.Get("Idempotency-Key"), `"`)}
+	if len(draft.IdempotencyKey) > maxIdempotencyKeyBytes {
+		return draft, blog.Errorf(blog.InvalidParameter, "an Idempotency-Key may be at most %d bytes long", maxIdempotencyKeyBytes)
+	}
+	images, alts := r.Params.Texts(ImageParam), r.Params.Texts(AltParam)
+	for i, image := range images {
+		if image == "" {
+			continue
+		}
+		upload, err := decodeUpload(image, r.Params.binary)
+		if err != nil {
+			return draft, err
+		}
+		draft.Uploads = append(draft.Uploads, upload)
+		if i < len(alts) {
+			draft.Alts = append(draft.Alts, alts[i])
+		}
+	}
+	// Surplus alt texts are left for the service to refuse, unless they are empty.
+	for _, alt := range alts[min(len(images), len(alts)):] {
+		if alt != "" {
+			draft.Alts = append(draft.Alts, alt)
+		}
+	}
+	return draft, nil
+}
+
+func decodeUpload(sent string, mayBeBinary bool) ([]byte, error) {
+	// No image file passes for base64 even in its first bytes, so this costs a real one nothing.
+	if mayBeBinary && strings.ContainsFunc(sent[:min(len(sent), 32)], isBinary) {
+		return asBytes(sent), nil
+	}
+	decoded, ok := decodeBase64(sent)
+	if ok {
+		return decoded, nil
+	}
+	if mayBeBinary {
+		return asBytes(sent), nil
+	}
+	return nil, blog.Errorf(blog.InvalidParameter, "%s is not base64; send the file's content as base64, or as a multipart file", ImageParam)
+}
+
+func isBinary(r rune) bool { return r > '~' || r < '\t' }
+
+// decodeBase64 reads base64 as people send it: padded or not, wrapped, URL-safe,
+// as a data URL, or with each + turned into a space by a form.
+func decodeBase64(text string) ([]byte, bool) {
+	text = strings.TrimLeft(text, " \t\r\n")
+	if len(text) > 5 && strings.EqualFold(text[:5], "data:") {
+		_, text, _ = strings.Cut(text, ",")
+		if unescaped, err := url.PathUnescape(text); err == nil {
+			text = strings.TrimLeft(unescaped, " ")
+		}
+	}
+	// A space is a lost + only if no + survived, and then only before the padding.
+	spaceIsPlus := !strings.ContainsAny(text, "+-_")
+	clean := make([]byte, 0, len(text))
+	padded := false
+	for i := range len(text) {
+		switch c := text[i]; {
+		case c == '=':
+			padded = true
+		case c == '\r' || c == '\n' || c == '\t' || c == ' ' && (padded || !spaceIsPlus):
+		case padded:
+			return nil, false
+		case c == ' ' || c == '-':
+			clean = append(clean, '+')
+		case c == '_':
+			clean = append(clean, '/')
+		default:
+			clean = append(clean, c)
+		}
+	}
+	if len(clean)%4 == 1 && strings.HasSuffix(strings.TrimRight(text, "\r\n"), " ") {
+		clean = clean[:len(clean)-1] // That space was only a space.
+	}
+	decoded, err := base64.RawStdEncoding.AppendDecode(nil, clean)
+	return decoded, err == nil && len(decoded) > 0
+}

@@ -1,0 +1,90 @@
+package web
+
+import (
+	"html/template"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/gorilla/feeds"
+
+	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/front/route"
+)
+
+const (
+	atomType    = "application/atom+xml"
+	atomEntries = 20
+)
+
+var atomContent = template.Must(template.New("").Funcs(template.FuncMap{"lines": strings.Lines}).Parse(
+	`{{range .Card.Pictures}}<p><img src="{{$.Origin}}{{.FullPath}}" width="{{.Full.Width}}" height="{{.Full.Height}}" alt="{{.Alt}}"></p>{{end}}` +
+		`{{range lines .Card.Caption}}<p>{{.}}</p>{{end}}`))
+
+// atomFeed has room for two links, which the library's feed has not.
+type atomFeed struct {
+	*feeds.AtomFeed
+	Links []feeds.AtomLink `xml:"link"`
+}
+
+func (f atomFeed) FeedXml() any { return f } //nolint:revive // The library's interface spells it so.
+
+func (h *handler) atom(w http.ResponseWriter, r *route.Request) error {
+	author, err := h.pathUser(r)
+	if err != nil {
+		return err
+	}
+	found, err := h.Feed.By(r.Context(), author.Login, blog.PageQuery{Limit: atomEntries})
+	if err != nil {
+		return err
+	}
+	feed := newAtomFeed(r.Origin(), person{author})
+	for _, post := range h.cardsBy(author, found.Posts...) {
+		entry, err := newAtomEntry(r.Origin(), post)
+		if err != nil {
+			return err
+		}
+		feed.Entries, feed.Updated = append(feed.Entries, entry), max(feed.Updated, entry.Updated)
+	}
+	w.Header().Set("Content-Type", atomType+"; charset=utf-8")
+	w.Header().Set("Content-Security-Policy", contentSecurityPolicy)
+	return feeds.WriteXML(feed, w)
+}
+
+func newAtomFeed(origin string, author person) atomFeed {
+	return atomFeed{
+		AtomFeed: &feeds.AtomFeed{
+			Xmlns:    "http://www.w3.org/2005/Atom",
+			Id:       origin + author.Path(),
+			Title:    author.Name(),
+			Subtitle: author.Bio,
+			// A date is required, and that of a feed without posts should not keep changing.
+			Updated: time.Unix(0, 0).UTC().Format(time.RFC3339),
+			Author:  &feeds.AtomAuthor{AtomPerson: feeds.AtomPerson{Name: author.Name(), Uri: origin + author.Path()}},
+		},
+		Links: []feeds.AtomLink{
+			{Rel: "alternate", Type: "text/html", Href: origin + author.Path()},
+			{Rel: "self", Type: atomType, Href: origin + author.AtomPath()},
+		},
+	}
+}
+
+func newAtomEntry(origin string, post card) (*feeds.AtomEntry, error) {
+	var content strings.Builder
+	if err := atomContent.Execute(&content, map[string]any{"Origin": origin, "Card": post}); err != nil {
+		return nil, err
+	}
+	links := []feeds.AtomLink{{Rel: "alternate", Type: "text/html", Href: origin + post.PagePath()}}
+	for _, picture := range post.Pictures() {
+		links = append(links, feeds.AtomLink{Rel: "enclosure", Type: picture.Full.ContentType, Href: origin + picture.FullPath, Length: strconv.Itoa(picture.Full.Bytes)})
+	}
+	return &feeds.AtomEntry{
+		Id:        "urn:uuid:" + post.ID.String(),
+		Title:     post.Headline(),
+		Published: post.Timestamp(),
+		Updated:   post.Timestamp(),
+		Links:     links,
+		Content:   &feeds.AtomContent{Type: "html", Content: content.String()},
+	}, nil
+}

@@ -1,0 +1,97 @@
+package web
+
+import (
+	"cmp"
+	"errors"
+	"net/http"
+	"net/url"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/front/route"
+)
+
+var errNoSuchPage = blog.Errorf(blog.NotFound, "there is no page at this address")
+
+func noSuchPage(http.ResponseWriter, *route.Request) error { return errNoSuchPage }
+
+// refusedForm is an error to show on the form that caused it, which keeps what was typed.
+type refusedForm struct {
+	error
+	form page
+}
+
+func (r refusedForm) Unwrap() error { return r.error }
+
+var failureTitles = map[blog.Code]string{
+	blog.Unauthenticated: "Not signed in",
+	blog.Forbidden:       "Not allowed",
+	blog.SignupClosed:    "Sign-up is closed",
+	blog.Suspended:       "Account suspended",
+	blog.NotFound:        "Nothing here",
+	blog.UnknownLogin:    "Nothing here",
+	blog.TooLarge:        "Too large",
+	blog.RateLimited:     "Not so fast",
+	blog.Unavailable:     "Back in a moment",
+}
+
+func (h *handler) fail(w http.ResponseWriter, r *route.Request, err error) {
+	code := blog.CodeOf(err)
+	shown := page{Template: "message", Title: cmp.Or(failureTitles[code], "That did not work"), Data: message{Text: inPlainWords(err), WasForm: !isNavigation(r)}}
+	needsSignIn := !isSignedIn(r) && r.URL.Path != signInPath && (code == blog.Unauthenticated || code == blog.UnknownLogin)
+	switch refused, isForm := errors.AsType[refusedForm](err); {
+	case isForm:
+		shown = refused.form
+		shown.Problem = inPlainWords(err)
+	case needsSignIn && isNavigation(r):
+		_ = seeOther(w, signInPath+"?"+url.Values{nextParam: {here(r)}}.Encode())
+		return
+	case needsSignIn && !h.Gateway:
+		// A redirect would look like success to a script that sent the form.
+		shown = signInPage("")
+		shown.Problem = "You are signed out, so nothing was changed. Sign in, then try again."
+	}
+	status := route.StatusOf(err)
+	switch status {
+	case route.StatusUnknownLogin:
+		status = http.StatusNotFound
+	case http.StatusUnauthorized:
+		w.Header().Set("WWW-Authenticate", "Bearer")
+	case http.StatusServiceUnavailable:
+		w.Header().Set("Retry-After", "1")
+	}
+	if err := h.render(w, r, status, shown); err != nil {
+		route.WriteProblem(w, err)
+	}
+}
+
+// message is a page with only one thing to say.
+type message struct {
+	Text string
+	// WasForm means that the browser's Back button leads to what was typed.
+	WasForm bool
+}
+
+// The services name fields as the API does, and the forms label them for people.
+var fieldLabels = map[string]string{
+	"alt":          "a description",
+	"bio":          "the bio",
+	"caption":      "the caption",
+	"display_name": "the name",
+	"image":        "picture",
+	"login":        "a login",
+	"new_password": "the new password",
+	"password":     "the password",
+}
+
+// inPlainWords makes a sentence of an error's message.
+func inPlainWords(err error) string {
+	text := blog.MessageOf(err)
+	if field, rest, _ := strings.Cut(text, " "); fieldLabels[field] != "" {
+		text = fieldLabels[field] + " " + rest
+	}
+	first, size := utf8.DecodeRuneInString(text)
+	return string(unicode.ToUpper(first)) + text[size:] + "."
+}

@@ -1,0 +1,110 @@
+package web
+
+import (
+	"context"
+	"iter"
+	"net/http"
+	"net/url"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/front/route"
+)
+
+const (
+	peoplePerPage  = 18
+	postsPerPerson = 3
+	// lookupParallelism keeps one page from taking all the feed's turns at the store.
+	lookupParallelism = 4
+)
+
+// contact is a person and where the caller stands with them.
+type contact struct {
+	person
+	IsCaller, Subscribed bool
+	// ForStranger means that the caller must sign in before subscribing.
+	ForStranger bool
+	// Here is where subscribing comes back to.
+	Here string
+}
+
+func (h *handler) contactOf(r *route.Request, user blog.User) (c contact, err error) {
+	c = contact{person: person{user}, IsCaller: user.Login == r.Caller.Login, ForStranger: !isSignedIn(r), Here: here(r)}
+	if !c.ForStranger {
+		c.Subscribed, err = h.Subscriptions.Has(r.Context(), r.Caller.Login, user.Login)
+	}
+	return c, err
+}
+
+// directory is one page of a list of people.
+type directory struct {
+	Entries []directoryEntry
+	Next    string
+}
+
+type directoryEntry struct {
+	Contact contact
+	Recent  []card
+}
+
+// listPeople shows suspended accounts only to an admin, who may want to reinstate them.
+func (h *handler) listPeople(r *route.Request, list func(ctx context.Context, after blog.Login) iter.Seq2[blog.User, error]) (people directory, err error) {
+	var after blog.Login
+	if typed := r.Params.Word("after"); typed != "" {
+		if after, err = blog.ParseLogin(typed); err != nil {
+			return people, err
+		}
+	}
+	var users []blog.User
+	for user, err := range list(r.Context(), after) {
+		if err != nil {
+			return people, err
+		}
+		if !user.IsActive() && !r.Caller.Admin {
+			continue
+		}
+		if len(users) == peoplePerPage {
+			people.Next = "?after=" + url.QueryEscape(string(users[peoplePerPage-1].Login))
+			break
+		}
+		users = append(users, user)
+	}
+	people.Entries = make([]directoryEntry, len(users))
+	var lookups errgroup.Group
+	lookups.SetLimit(lookupParallelism)
+	for i, user := range users {
+		lookups.Go(func() (err error) {
+			people.Entries[i], err = h.entryOf(r, user)
+			return err
+		})
+	}
+	return people, lookups.Wait()
+}
+
+func (h *handler) entryOf(r *route.Request, user blog.User) (directoryEntry, error) {
+	recent, err := h.Feed.By(r.Context(), user.Login, blog.PageQuery{Limit: postsPerPerson})
+	if err != nil {
+		return directoryEntry{}, err
+	}
+	contact, err := h.contactOf(r, user)
+	return directoryEntry{Contact: contact, Recent: h.cardsBy(user, recent.Posts...)}, err
+}
+
+func (h *handler) peoplePage(r *route.Request) (page, error) {
+	people, err := h.listPeople(r, h.Accounts.All)
+	return page{Template: "people", Title: "People", Section: "people", Data: people}, err
+}
+
+func changeSubscription(change func(ctx context.Context, reader, author blog.Login) error) handleFunc {
+	return func(w http.ResponseWriter, r *route.Request) error {
+		author, err := r.PathLogin()
+		if err != nil {
+			return err
+		}
+		if err := change(r.Context(), r.Caller.Login, author); err != nil {
+			return err
+		}
+		return goNext(w, r)
+	}
+}

@@ -1,0 +1,96 @@
+package web_test
+
+import (
+	"bytes"
+	"image"
+	"image/color/palette"
+	"image/gif"
+	"image/jpeg"
+	"net/http"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/img2web/img2web/internal/app"
+	"github.com/img2web/img2web/internal/app/apptest"
+	"github.com/img2web/img2web/internal/front/route"
+	"github.com/img2web/img2web/internal/testenv"
+)
+
+// author is behind a gateway, where an account costs no password hash.
+func author(t *testing.T) *testenv.Client {
+	return apptest.Embedded(t, app.Options{Gateway: true}).SignUp("ada")
+}
+
+func TestAFormSentTwicePostsOnce(t *testing.T) {
+	ada := author(t)
+	key := open(t, ada, "/app/new").attributes("name", "key", "value")
+	var clicks sync.WaitGroup
+	var answers [2]*testenv.Response
+	for i := range answers {
+		clicks.Go(func() { answers[i] = send(ada, "/app/new", "key", key, "caption", "once", route.ImageParam, picture) })
+	}
+	clicks.Wait()
+	for _, answer := range answers {
+		wantRedirect(t, answer, pageOf(ada.Get("/users/ada/posts").Posts()[0])+"?done=posted")
+	}
+
+	again := wantRefusal(t, send(ada, "/app/new", "key", key, "caption", "other", route.ImageParam, picture), 409, "This form has already made a post; send it again to make another.")
+	send(ada, "/app/new", "key", again.attributes("name", "key", "value"), "caption", "other", route.ImageParam, picture).Want(http.StatusSeeOther)
+	wantEqual(t, "the posts", ada.Get("/users/ada/posts").Captions(), "other once")
+}
+
+func TestALineBreakCountsAsOneCharacter(t *testing.T) {
+	ada, longest := author(t), strings.Repeat("a\n", 1099)+"ab"
+	sent := strings.ReplaceAll(longest, "\n", "\r\n")
+	send(ada, "/app/new", "caption", sent, route.ImageParam, picture, "alt", sent).Want(http.StatusSeeOther)
+	post := ada.Get("/users/ada/posts").Posts()[0]
+	wantEqual(t, "the caption", post.Caption, longest)
+	wantEqual(t, "the alt text", post.Images[0].Alt, longest)
+
+	wantRedirect(t, send(ada, "/app"+post.Path()+"/edit", "caption", "b\r\nc", "alt", "d\r\ne "), pageOf(post)+"?done=saved")
+	post = ada.Get(post.Path()).Post()
+	wantEqual(t, "the edit", post.Caption+"|"+post.Images[0].Alt, "b\nc|d\ne")
+}
+
+func TestARefusedPostKeepsWhatWasTyped(t *testing.T) {
+	ada, long := author(t), strings.Repeat("é", 2201)
+	page := wantRefusal(t, send(ada, "/app/new", "caption", "kept", route.ImageParam, "", "alt", "", route.ImageParam, "", "alt", "second"), 400, "Choose at least one picture.")
+	wantEqual(t, "the texts", page.texts("name", "caption")+"|"+page.texts("name", "alt"), "kept||second|||")
+
+	page = wantRefusal(t, send(ada, "/app/new", "caption", long, route.ImageParam, picture), 400, "The caption is 2201 characters long; the limit is 2200.")
+	wantEqual(t, "the caption", page.texts("name", "caption"), long)
+
+	post := ada.Publish("before")
+	page = wantRefusal(t, send(ada, "/app"+post.Path()+"/edit", "caption", "after", "alt", long), 400, "A description is 2201 characters long; the limit is 2200.")
+	wantEqual(t, "the texts", page.texts("name", "caption")+"|"+page.texts("name", "alt"), "after|"+long)
+	wantEqual(t, "the post", open(t, ada, pageOf(post)).texts("class", "caption"), "before")
+}
+
+func TestAPhotoHasTwoSizesAPlaceholderAndALinkPreview(t *testing.T) {
+	ada := author(t)
+	var file bytes.Buffer
+	testenv.Check(t, jpeg.Encode(&file, image.NewGray(image.Rect(0, 0, 800, 600)), nil))
+	post := ada.Upload(file.Bytes()).Post()
+	page, full := open(t, ada, pageOf(post)), post.Images[0].URL
+	wantEqual(t, "the size", page.attributes("src", full, "width")+"×"+page.attributes("src", full, "height"), "800×600")
+	wantEqual(t, "srcset", page.attributes("src", full, "srcset"), full+"/thumbnail 640w, "+full+" 800w")
+	wantEqual(t, "the alt text", page.attributes("src", full, "alt"), "Picture 1 by ada, with no description")
+	if placeholder := page.attributes("class", "blur", "src"); !strings.HasPrefix(placeholder, "data:image/bmp;base64,Qk") {
+		t.Errorf("the placeholder is %.40q", placeholder)
+	}
+	for property, want := range map[string]string{"og:image": ada.URL + full, "og:url": ada.URL + pageOf(post), "og:title": "A post by ada"} {
+		wantEqual(t, property, page.attributes("property", property, "content"), want)
+	}
+}
+
+func TestAnAnimationIsNeverSwappedForItsStill(t *testing.T) {
+	ada, frame := author(t), image.NewPaletted(image.Rect(0, 0, 800, 600), palette.WebSafe)
+	var file bytes.Buffer
+	testenv.Check(t, gif.EncodeAll(&file, &gif.GIF{Image: []*image.Paletted{frame, frame}, Delay: []int{10, 10}}))
+	post := ada.Upload(file.Bytes()).Post()
+	shown := open(t, ada, pageOf(post)).find("src", post.Images[0].URL)
+	if len(shown) != 1 || shown[0].attribute("srcset") != "" {
+		t.Errorf("the animation is shown as %v", shown)
+	}
+}

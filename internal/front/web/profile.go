@@ -1,0 +1,97 @@
+package web
+
+import (
+	"context"
+	"iter"
+
+	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/front/route"
+)
+
+// postsPerGrid fills whole rows.
+const postsPerGrid = 24
+
+// profile is a person's page, with Posts or People according to its Tab.
+type profile struct {
+	Owner  contact
+	Tab    string
+	Posts  stream
+	People directory
+}
+
+// pathUser hides a suspended account's name and bio, which may be what it was suspended for.
+func (h *handler) pathUser(r *route.Request) (blog.User, error) {
+	login, err := r.PathLogin()
+	if err != nil {
+		return blog.User{}, err
+	}
+	user, err := h.Accounts.Get(r.Context(), login, blog.NotFound)
+	if !user.IsActive() && !r.Caller.Admin {
+		user.DisplayName, user.Bio = "", ""
+	}
+	return user, err
+}
+
+func (h *handler) pathContact(r *route.Request) (contact, error) {
+	user, err := h.pathUser(r)
+	if err != nil {
+		return contact{}, err
+	}
+	return h.contactOf(r, user)
+}
+
+func (h *handler) profilePage(r *route.Request) (page, error) {
+	owner, err := h.pathContact(r)
+	if err != nil {
+		return page{}, err
+	}
+	before, err := cursor(r, "before")
+	if err != nil {
+		return page{}, err
+	}
+	query := blog.PageQuery{Limit: postsPerGrid, Before: before}
+	found, err := h.Feed.By(r.Context(), owner.Login, query)
+	if err != nil {
+		return page{}, err
+	}
+	cards := h.cardsBy(owner.User, found.Posts...)
+	shown := profile{Owner: owner, Tab: "Posts", Posts: newStream(query, found, cards)}.page(owner.Name())
+	shown.Preview = &linkPreview{URL: r.Origin() + owner.Path(), Description: owner.Bio}
+	if len(cards) > 0 {
+		shown.Preview.illustrate(r.Origin(), cards[0].Cover())
+	}
+	return shown, nil
+}
+
+// linkedPage is a profile's tab for one of its lists of people. It leaves out
+// the owner, who subscribes to themselves only to see their own posts.
+func (h *handler) linkedPage(tab string, list func(ctx context.Context, owner, after blog.Login) iter.Seq2[blog.User, error]) func(*route.Request) (page, error) {
+	return func(r *route.Request) (page, error) {
+		owner, err := h.pathContact(r)
+		if err != nil {
+			return page{}, err
+		}
+		people, err := h.listPeople(r, func(ctx context.Context, after blog.Login) iter.Seq2[blog.User, error] {
+			return without(owner.Login, list(ctx, owner.Login, after))
+		})
+		return profile{Owner: owner, Tab: tab, People: people}.page(tab + " of " + owner.Name()), err
+	}
+}
+
+func without(login blog.Login, users iter.Seq2[blog.User, error]) iter.Seq2[blog.User, error] {
+	return func(yield func(blog.User, error) bool) {
+		for user, err := range users {
+			if user.Login != login && !yield(user, err) {
+				return
+			}
+		}
+	}
+}
+
+func (p profile) page(title string) page {
+	shown := page{Template: "profile", Title: title, Atom: p.Owner.AtomPath(), Data: p}
+	if p.Owner.IsCaller {
+		shown.Section = "profile"
+	}
+	return shown
+}

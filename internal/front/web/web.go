@@ -1,0 +1,100 @@
+// Package web is the front for browsers: server-rendered pages and their forms.
+// Scripts add comfort, but every page and form works without them.
+package web
+
+import (
+	"net/http"
+	"time"
+
+	"github.com/img2web/img2web/feed"
+	"github.com/img2web/img2web/internal/front/route"
+	"github.com/img2web/img2web/internal/platform/ratelimit"
+	"github.com/img2web/img2web/internal/platform/stats"
+	"github.com/img2web/img2web/internal/service/account"
+	"github.com/img2web/img2web/internal/service/post"
+	"github.com/img2web/img2web/internal/service/relation"
+	"github.com/img2web/img2web/internal/transfer/export"
+)
+
+// Config is what the routes need.
+type Config struct {
+	Accounts      *account.Service
+	Posts         *post.Service
+	Subscriptions *relation.Service
+	Feed          *feed.Service
+	Exports       *export.Service
+	Activity      stats.Counter
+	Now           func() time.Time
+
+	Gateway, MembersOnly, SignupClosed bool
+}
+
+type handler struct{ Config }
+
+type handleFunc = func(http.ResponseWriter, *route.Request) error
+
+const (
+	actor, viewer, anyone = route.Actor, route.Viewer, route.Anyone
+	read, write           = ratelimit.Read, ratelimit.Post
+)
+
+// Routes returns the routes of the pages, their forms and their assets.
+func Routes(config Config) []route.Route {
+	h := &handler{config}
+	routes := append(h.pageRoutes(), h.sessionRoutes()...)
+	for i := range routes {
+		routes[i].Cookie, routes[i].Fail = true, h.fail
+	}
+	return append(routes,
+		// Programs read these three, and would take a sign-in page for an answer.
+		route.Route{Method: "GET", Path: "/users/{login}/feed.atom", Access: viewer, Class: read, Cookie: true, Handle: h.atom},
+		route.Route{Method: "GET", Path: "/app/newer", Access: actor, Class: read, Cookie: true, Handle: h.newerPosts},
+		route.Route{Method: "GET", Path: "/app/assets/{version}/{name}", Access: anyone, Handle: h.asset},
+		// The first route that matches is taken, so this one is last.
+		route.Route{Method: "GET", Path: "/app/{unknown:.*}", Access: viewer, Class: read, Cookie: true, Handle: noSuchPage, Fail: h.fail},
+	)
+}
+
+func (h *handler) pageRoutes() []route.Route {
+	return []route.Route{
+		{Method: "GET", Path: "/", Access: viewer, Class: read, Handle: h.home},
+		{Method: "GET", Path: "/@{login}", Access: viewer, Class: read, Handle: h.show(h.profilePage)},
+		{Method: "GET", Path: "/@{login}/", Access: viewer, Class: read, Handle: h.show(h.profilePage)},
+		{Method: "GET", Path: "/@{login}/{id}", Access: viewer, Class: read, Handle: h.show(h.postPage)},
+
+		{Method: "GET", Path: "/app/new", Access: actor, Class: read, Handle: h.show(newPostPage)},
+		{Method: "POST", Path: "/app/new", Access: actor, Class: write, Upload: true, Handle: h.createPost},
+		{Method: "GET", Path: "/app/posts/{login}/{id}/edit", Access: actor, Class: read, Handle: h.show(h.editPage)},
+		{Method: "POST", Path: "/app/posts/{login}/{id}/edit", Access: actor, Class: write, Handle: h.editPost},
+		{Method: "POST", Path: "/app/posts/{login}/{id}/delete", Access: actor, Class: write, Handle: h.deletePost},
+
+		{Method: "GET", Path: "/app/people", Access: viewer, Class: read, Handle: h.show(h.peoplePage)},
+		{Method: "GET", Path: "/app/people/{login}/followers", Access: viewer, Class: read, Handle: h.show(h.linkedPage("Followers", h.Subscriptions.Followers))},
+		{Method: "GET", Path: "/app/people/{login}/subscriptions", Access: viewer, Class: read, Handle: h.show(h.linkedPage("Subscriptions", h.Subscriptions.Of))},
+		{Method: "POST", Path: "/app/people/{login}/subscribe", Access: actor, Class: ratelimit.Subscribe, Handle: changeSubscription(h.Subscriptions.Add)},
+		{Method: "POST", Path: "/app/people/{login}/unsubscribe", Access: actor, Class: ratelimit.Subscribe, Handle: changeSubscription(h.Subscriptions.Remove)},
+
+		{Method: "GET", Path: "/app/settings", Access: actor, Class: read, Handle: h.settings},
+		{Method: "POST", Path: "/app/settings", Access: actor, Class: write, Handle: h.editProfile},
+		{Method: "POST", Path: "/app/settings/delete", Access: actor, Class: write, Handle: h.deleteAccount},
+		{Method: "GET", Path: "/app/export", Access: actor, Class: write, Handle: route.Export(h.Exports, h.Posts)},
+
+		{Method: "GET", Path: "/app/admin", Access: actor, Class: read, Handle: h.show(h.activityPage)},
+		{Method: "POST", Path: "/app/people/{login}/suspend", Access: actor, Class: write, Handle: h.setSuspended(true, "suspended")},
+		{Method: "POST", Path: "/app/people/{login}/reinstate", Access: actor, Class: write, Handle: h.setSuspended(false, "reinstated")},
+	}
+}
+
+func (h *handler) sessionRoutes() []route.Route {
+	if h.Gateway {
+		return []route.Route{{Method: "GET", Path: signInPath, Access: anyone, Class: read, Handle: h.admit}}
+	}
+	return []route.Route{
+		{Method: "GET", Path: signInPath, Access: anyone, Class: read, Handle: h.showToStrangers(signInPage)},
+		{Method: "POST", Path: signInPath, Access: anyone, Class: read, Handle: h.signIn},
+		{Method: "GET", Path: signUpPath, Access: anyone, Class: read, Handle: h.showToStrangers(signUpPage)},
+		{Method: "POST", Path: signUpPath, Access: anyone, Class: ratelimit.Signup, Handle: h.signUp},
+		{Method: "POST", Path: "/app/sign-out", Access: anyone, Class: read, Handle: h.signOut},
+		{Method: "POST", Path: "/app/settings/password", Access: actor, Class: write, Handle: h.changePassword},
+	}
+}

@@ -1,0 +1,210 @@
+package changes
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"runtime"
+	"strconv"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/redis/rueidis"
+
+	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/platform/redisconn"
+)
+
+// The stream's name, and how long it outlives its last notice.
+const (
+	RedisFamily   = "notices"
+	RedisLifetime = time.Hour
+)
+
+const (
+	streamLength = 10_000
+	// pollInterval is how late an idle instance's /events may be.
+	pollInterval = 200 * time.Millisecond
+)
+
+var appendScript = rueidis.NewLuaScript(`
+	local id = redis.call('XADD', KEYS[1], 'MAXLEN', '~', ARGV[1], '*', 'notice', ARGV[3])
+	redis.call('EXPIRE', KEYS[1], ARGV[2])
+	return id`)
+
+// Redis is the Bus of several instances: a capped stream that each reads from
+// where it left off.
+//
+// A stream that was flushed, trimmed or restored looks whole. So each read
+// starts at the last notice read, the anchor, and no two notices are alike. If
+// the anchor is gone, or the connection is new, anything may have been missed.
+type Redis struct {
+	listeners
+	conn *redisconn.Conn
+	key  string
+
+	sender string
+	serial atomic.Uint64
+	// unsent is set while other instances are owed word of a lost notice.
+	unsent atomic.Bool
+
+	mu     sync.Mutex
+	next   *round
+	wanted chan struct{}
+
+	// Only the reading goroutine uses these.
+	anchorID, anchor string
+	dials            uint64
+
+	stop    context.CancelFunc
+	reading sync.WaitGroup
+}
+
+// round is one read of the stream, shared by all who began to wait before it was sent.
+type round struct {
+	done     chan struct{}
+	caughtUp bool
+}
+
+// NewRedis starts reading the site's stream.
+func NewRedis(conn *redisconn.Conn) *Redis {
+	r := &Redis{
+		conn:   conn,
+		key:    conn.Key(RedisFamily),
+		sender: rand.Text()[:12] + "-",
+		next:   &round{done: make(chan struct{})},
+		wanted: make(chan struct{}, 1),
+	}
+	var ctx context.Context
+	ctx, r.stop = context.WithCancel(context.Background())
+	r.reading.Go(func() { r.readRounds(ctx) })
+	return r
+}
+
+// Close stops reading. CatchUp reports false from then on.
+func (r *Redis) Close() {
+	r.stop()
+	r.reading.Wait()
+}
+
+// Publish implements Bus.
+func (r *Redis) Publish(ctx context.Context, change blog.Change) {
+	r.deliver(change)
+	if _, _, err := r.send(ctx, change); err != nil {
+		r.unsent.Store(true)
+	}
+}
+
+// send writes a notice: its sender, a serial number, a space and the change as JSON.
+func (r *Redis) send(ctx context.Context, change blog.Change) (id, notice string, err error) {
+	encoded, err := json.Marshal(change)
+	if err != nil {
+		return "", "", err
+	}
+	notice = r.sender + strconv.FormatUint(r.serial.Add(1), 10) + " " + string(encoded)
+	// Try, because another instance may see Redis come back before this one does.
+	err = r.conn.Try(ctx, func(ctx context.Context, client rueidis.Client) (err error) {
+		values := []string{strconv.Itoa(streamLength), strconv.Itoa(int(RedisLifetime.Seconds())), notice}
+		id, err = appendScript.Exec(ctx, client, []string{r.key}, values).ToString()
+		return err
+	})
+	return id, notice, err
+}
+
+// CatchUp implements Bus.
+func (r *Redis) CatchUp(ctx context.Context) bool {
+	if !r.conn.IsUp() {
+		return false
+	}
+	r.mu.Lock()
+	round := r.next
+	r.mu.Unlock()
+	select {
+	case r.wanted <- struct{}{}:
+	default:
+	}
+	select {
+	case <-round.done:
+		return round.caughtUp
+	case <-ctx.Done():
+		return false
+	}
+}
+
+func (r *Redis) readRounds(ctx context.Context) {
+	for ticks := time.Tick(pollInterval); ; {
+		select {
+		case <-ctx.Done():
+			close(r.next.done)
+			return
+		case <-ticks:
+		case <-r.wanted:
+			// Requests that are ready to run get to share this round.
+			runtime.Gosched()
+		}
+		r.mu.Lock()
+		current := r.next
+		r.next = &round{done: make(chan struct{})}
+		r.mu.Unlock()
+		current.caughtUp = r.conn.IsUp() && r.ownUp(ctx) && r.read(ctx)
+		close(current.done)
+	}
+}
+
+// ownUp tells the other instances if a notice from this one was lost.
+func (r *Redis) ownUp(ctx context.Context) bool {
+	if !r.unsent.Swap(false) {
+		return true
+	}
+	if _, _, err := r.send(ctx, blog.Change{Kind: blog.AnythingChanged}); err != nil {
+		r.unsent.Store(true)
+		return false
+	}
+	return true
+}
+
+func (r *Redis) read(ctx context.Context) bool {
+	if r.anchorID == "" {
+		return r.startOver(ctx)
+	}
+	var entries []rueidis.XRangeEntry
+	err := r.conn.Use(ctx, func(ctx context.Context, client rueidis.Client) (err error) {
+		entries, err = client.Do(ctx, client.B().Xrange().Key(r.key).Start(r.anchorID).End("+").Build()).AsXRange()
+		return err
+	})
+	if err != nil {
+		return false
+	}
+	if r.conn.Dials() != r.dials || len(entries) == 0 || entries[0].FieldValues["notice"] != r.anchor {
+		return r.startOver(ctx)
+	}
+	for _, entry := range entries[1:] {
+		r.anchorID, r.anchor = entry.ID, entry.FieldValues["notice"]
+		if !strings.HasPrefix(r.anchor, r.sender) {
+			r.deliver(parse(r.anchor))
+		}
+	}
+	return true
+}
+
+// startOver drops an anchor, a notice of no kind, and then forgets all that came before it.
+func (r *Redis) startOver(ctx context.Context) bool {
+	dials := r.conn.Dials()
+	id, notice, err := r.send(ctx, blog.Change{})
+	if err != nil {
+		return false
+	}
+	r.anchorID, r.anchor, r.dials = id, notice, dials
+	r.deliver(blog.Change{Kind: blog.AnythingChanged})
+	return true
+}
+
+func parse(notice string) (change blog.Change) {
+	_, encoded, _ := strings.Cut(notice, " ")
+	if json.Unmarshal([]byte(encoded), &change) != nil {
+		return blog.Change{Kind: blog.AnythingChanged}
+	}
+	return change
+}

@@ -1,0 +1,120 @@
+package post
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/platform/cache"
+)
+
+const (
+	// sendingBytes bounds the image bytes held for all clients, however slowly they read.
+	sendingBytes = 128 << 20
+	// A stream reads this far ahead of its client.
+	readAheadBytes = 2 << 20
+	readAheadFiles = 4
+
+	// A batch is atomic but not isolated: a post's row can show a moment before its bytes.
+	missingFileAttempts = 4
+	missingFilePause    = 25 * time.Millisecond
+)
+
+// File returns the bytes of a file that the post has, wherever they are. It
+// fails with blog.NotFound if the post has been deleted since it was read.
+func (s *Service) File(ctx context.Context, post *blog.Post, file blog.FileID) ([]byte, error) {
+	for range missingFileAttempts {
+		data, found, err := s.readFile(ctx, post, file)
+		if found || err != nil {
+			return data, err
+		}
+		if post, err = s.stillStored(ctx, post); err != nil {
+			return nil, err
+		}
+		time.Sleep(missingFilePause)
+	}
+	return nil, blog.Outage("the image store", fmt.Errorf("%s is missing from %s", post.Path(file), post.Media))
+}
+
+func (s *Service) readFile(ctx context.Context, post *blog.Post, file blog.FileID) ([]byte, bool, error) {
+	if post.Media == blog.InDatabase {
+		return s.config.Store.File(ctx, post.Author, post.ID, file)
+	}
+	return s.config.Media.Get(ctx, post, file)
+}
+
+// stillStored reads the post again. Unlike Get it finds a suspended author's.
+func (s *Service) stillStored(ctx context.Context, post *blog.Post) (*blog.Post, error) {
+	author, err := s.config.Users.Find(cache.Bypass(ctx), post.Author)
+	if err != nil {
+		return nil, err
+	}
+	stored, found, err := s.config.Store.Post(ctx, post.Author, post.ID)
+	if err == nil && (!found || stored.Deleted || !author.Exists()) {
+		err = errNoPost
+	}
+	return &stored, err
+}
+
+// IsCrowded reports whether clients are waiting for others to take their images.
+func (s *Service) IsCrowded() bool { return s.sending.Waiting() > 0 }
+
+// Send is File for a client: the bytes count against a bound until send returns.
+func (s *Service) Send(ctx context.Context, post *blog.Post, file blog.FileID, send func(data []byte)) error {
+	leave, err := s.sending.Enter(ctx, int64(post.Format(file).Bytes))
+	if err != nil {
+		return err
+	}
+	defer leave()
+	data, err := s.File(ctx, post, file)
+	if err == nil {
+		send(data)
+	}
+	return err
+}
+
+var firstImage = blog.FileID{Position: 0, Rendition: blog.Full}
+
+// SendFirstImages calls send for each post in order, reading a few images
+// ahead. It skips posts that have been deleted since they were read.
+func (s *Service) SendFirstImages(ctx context.Context, posts []*blog.Post, send func(post *blog.Post, data []byte) error) error {
+	size := func(i int) int { return posts[i].Format(firstImage).Bytes }
+	total, window := 0, readAheadBytes
+	for i := range posts {
+		total, window = total+size(i), max(window, size(i))
+	}
+	leave, err := s.sending.Enter(ctx, int64(min(total, window)))
+	if err != nil {
+		return err
+	}
+	defer leave()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+
+	type fetched struct {
+		data []byte
+		err  error
+	}
+	var ahead []chan fetched
+	held := 0
+	for i, post := range posts {
+		for next := i + len(ahead); next < len(posts) && len(ahead) < readAheadFiles && held+size(next) <= window; next++ {
+			result := make(chan fetched, 1)
+			ahead, held = append(ahead, result), held+size(next)
+			go func() {
+				data, err := s.File(ctx, posts[next], firstImage)
+				result <- fetched{data, err}
+			}()
+		}
+		image := <-ahead[0]
+		if image.err == nil {
+			image.err = send(post, image.data)
+		}
+		if image.err != nil && blog.CodeOf(image.err) != blog.NotFound {
+			return image.err
+		}
+		ahead, held = ahead[1:], held-size(i)
+	}
+	return nil
+}

@@ -1,0 +1,88 @@
+package importer
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/transfer/export"
+)
+
+// addExport adds the export that accountFile marks, and claims its files among those of the tree.
+func (l *listing) addExport(ctx context.Context, accountFile file, tree []file, claimed map[string]bool) error {
+	account, err := parseFile(ctx, accountFile, export.ParseAccount)
+	if err != nil {
+		return fmt.Errorf("%s: %w", accountFile.path, err)
+	}
+	l.subscriptions = append(l.subscriptions, account.Subscriptions...)
+
+	root := strings.TrimSuffix(accountFile.path, export.AccountFile)
+	claimed[accountFile.path], claimed[root+export.PageFile] = true, true
+	var posts, pictures []file
+	byName := map[string]file{}
+	for _, found := range tree {
+		switch within, inExport := strings.CutPrefix(found.path, root); {
+		case !inExport || isHidden(within):
+		case strings.HasPrefix(within, export.PostsFolder) && hasExtension(within, ".json"):
+			posts = append(posts, found)
+		case strings.HasPrefix(within, export.PicturesFolder):
+			pictures, byName[within] = append(pictures, found), found
+		}
+	}
+
+	for _, postFile := range posts {
+		found := exportedItem(ctx, account.Login, postFile, byName)
+		l.add(found)
+		claimed[postFile.path] = true
+		if found.exported != nil {
+			for _, image := range found.exported.Images {
+				claimed[root+image.File] = true
+			}
+		}
+	}
+	// Posting these alone would post them twice once their post's file is mended.
+	for _, picture := range pictures {
+		if !claimed[picture.path] {
+			claimed[picture.path] = true
+			l.add(item{name: picture.name, verdict: skipUnclaimed})
+		}
+	}
+	return ctx.Err()
+}
+
+// exportedItem looks a post's pictures up among the export's own, so that it can name no other file.
+func exportedItem(ctx context.Context, author blog.Login, postFile file, pictures map[string]file) item {
+	post, err := parseFile(ctx, postFile, export.ParsePost)
+	if err != nil {
+		return item{name: postFile.name, verdict: err}
+	}
+	found := item{name: postFile.name, exported: &exportedPost{Post: post, author: author}}
+	for _, image := range post.Images {
+		picture, present := pictures[image.File]
+		if !present || picture.verdict != nil {
+			found.verdict = fmt.Errorf("its picture %q is not a readable file of the export", image.File)
+		}
+		found.pictures = append(found.pictures, picture.open)
+	}
+	return found
+}
+
+// maxJSONBytes holds an account with the most subscriptions, all to the longest logins.
+const maxJSONBytes = 4 << 20
+
+func parseFile[T any](ctx context.Context, found file, parse func([]byte) (T, error)) (none T, err error) {
+	if found.verdict != nil {
+		return none, found.verdict
+	}
+	opened, err := found.open(ctx)
+	if err != nil {
+		return none, err
+	}
+	defer opened.Close()
+	text, err := readText(opened, maxJSONBytes)
+	if err != nil {
+		return none, err
+	}
+	return parse(text)
+}

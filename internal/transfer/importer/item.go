@@ -1,0 +1,55 @@
+package importer
+
+import (
+	"context"
+	"io"
+	"time"
+
+	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/transfer/export"
+)
+
+// item is what becomes one post, or one line of the summary.
+type item struct {
+	// name is for the summary, and holds no credentials.
+	name     string
+	pictures []opener
+	// mayBeStray is set when nothing claims that the file is a picture, so that it is no failure if it is not.
+	mayBeStray bool
+	// exported is set for a post of an export.
+	exported *exportedPost
+	// verdict is set when the listing already shows that the item is skipped or fails.
+	verdict error
+}
+
+type exportedPost struct {
+	export.Post
+	author blog.Login
+}
+
+// opener starts to read a file, wherever it is.
+type opener func(ctx context.Context) (content, error)
+
+// content is an open file.
+type content struct {
+	io.ReadCloser
+	// size is negative if it is unknown, and modified is zero.
+	size     int64
+	modified time.Time
+}
+
+// skip is the reason for leaving out an item, when that is no failure.
+type skip string
+
+func (s skip) Error() string { return string(s) }
+
+const (
+	skipNotPicture skip = "not a picture"
+	skipRaw        skip = "a camera's raw file"
+	skipHidden     skip = "a hidden or system file"
+	skipIrregular  skip = "not a regular file"
+	skipInnerZip   skip = "a zip within another source; name it as a source to import it"
+	skipUnclaimed  skip = "no post of its export names it"
+	skipUnknown    skip = "not a picture, a zip or a list of http(s) URLs"
+	skipPosted     skip = "already posted"
+)
