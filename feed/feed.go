@@ -52,7 +52,7 @@ func New(config Config) *Service {
 			Work:     "reading feeds",
 			Capacity: int64(8 * runtime.GOMAXPROCS(0)),
 			Queue:    1024,
-			Patience: 4 * time.Second,
+			MaxWait:  4 * time.Second,
 		}),
 	}
 	config.Notices.Listen(s.notice)

@@ -44,7 +44,7 @@ func newBodies(memory int64) *bodies {
 			// More in memory than the processors can decode would only wait there.
 			Capacity: min(memory, int64(runtime.GOMAXPROCS(0))*16<<20),
 			Queue:    256,
-			Patience: time.Minute,
+			MaxWait:  time.Minute,
 		}),
 	}
 }

@@ -18,7 +18,7 @@ type Config struct {
 	Work     string
 	Capacity int64
 	Queue    int64
-	Patience time.Duration
+	MaxWait  time.Duration
 }
 
 // Gate admits work in order of arrival.
@@ -48,7 +48,7 @@ func (g *Gate) wait(ctx context.Context, weight int64) bool {
 	if g.waiting.Add(1) > g.config.Queue {
 		return false
 	}
-	ctx, cancel := context.WithTimeout(ctx, g.config.Patience)
+	ctx, cancel := context.WithTimeout(ctx, g.config.MaxWait)
 	defer cancel()
 	return g.slots.Acquire(ctx, weight) == nil
 }

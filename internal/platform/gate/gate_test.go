@@ -11,7 +11,7 @@ import (
 
 func TestGateQueuesThenSheds(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		g := gate.New(gate.Config{Work: "testing", Capacity: 10, Queue: 1, Patience: time.Second})
+		g := gate.New(gate.Config{Work: "testing", Capacity: 10, Queue: 1, MaxWait: time.Second})
 		enter := func(weight int64) <-chan error {
 			result := make(chan error, 1)
 			go func() {

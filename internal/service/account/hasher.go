@@ -41,7 +41,7 @@ func newHasher() *hasher {
 		Work:     "checking passwords",
 		Capacity: int64(max(1, runtime.GOMAXPROCS(0)/2)),
 		Queue:    256,
-		Patience: 20 * time.Second,
+		MaxWait:  20 * time.Second,
 	})}
 }
 

@@ -64,7 +64,7 @@ type Service struct {
 func New(config Config) *Service {
 	return &Service{
 		config:  config,
-		sending: gate.New(gate.Config{Work: "sending images", Capacity: sendingBytes, Queue: 4096, Patience: 10 * time.Second}),
+		sending: gate.New(gate.Config{Work: "sending images", Capacity: sendingBytes, Queue: 4096, MaxWait: 10 * time.Second}),
 	}
 }
 
