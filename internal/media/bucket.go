@@ -3,16 +3,51 @@ package media
 import (
 	"context"
 	"errors"
-
-	"gocloud.dev/blob"
-	"gocloud.dev/blob/fileblob"
-	_ "gocloud.dev/blob/gcsblob" // gs://
-	_ "gocloud.dev/blob/s3blob"  // s3://
+	"fmt"
+	"io"
+	"iter"
+	"strings"
+	"time"
 )
 
-// OpenBucket opens a file://, s3:// or gs:// URL. A path after the bucket's
-// name is a folder within it, to which keys are then relative.
-func OpenBucket(ctx context.Context, rawURL string) (*blob.Bucket, error) {
+// listPageSize is the most keys that S3, and the servers that imitate it, give in one answer.
+const listPageSize = 1000
+
+// Object describes stored bytes.
+type Object struct {
+	// Size is negative if the service does not say.
+	Size     int64
+	Modified time.Time
+}
+
+// driver is a whole folder or bucket. Its error for an absent object, folder
+// or bucket is an absentError, and a refusal never is.
+type driver interface {
+	// write returns once the object is durable.
+	write(ctx context.Context, key, contentType string, data []byte) error
+	open(ctx context.Context, key string) (io.ReadCloser, Object, error)
+	stat(ctx context.Context, key string) (Object, error)
+	remove(ctx context.Context, key string) error
+	list(ctx context.Context, at cursor) (page, error)
+}
+
+// cursor is a place in the list of keys under a prefix, which is empty or ends in a slash.
+type cursor struct{ prefix, token string }
+
+// page is some keys, and where there are more: a bucket's next page, or a folder's subfolders.
+type page struct {
+	keys []string
+	more []cursor
+}
+
+// Bucket is a folder, or the part of a bucket under a prefix. Keys are relative to it.
+type Bucket struct {
+	driver driver
+	prefix string
+}
+
+// OpenBucket opens a file://, s3:// or gs:// URL.
+func OpenBucket(ctx context.Context, rawURL string) (*Bucket, error) {
 	location, err := ParseLocation(rawURL)
 	if err != nil {
 		return nil, err
@@ -20,23 +55,107 @@ func OpenBucket(ctx context.Context, rawURL string) (*blob.Bucket, error) {
 	return location.open(ctx)
 }
 
-func (l Location) open(ctx context.Context) (*blob.Bucket, error) {
-	switch {
-	case l.isDatabase():
-		return nil, errors.New("the database is not a folder or a bucket")
-	case l.isFolder():
-		// The system's temporary folder may be on another disk, which a rename cannot cross.
-		return fileblob.OpenBucket(l.path, &fileblob.Options{NoTempDir: true, Metadata: fileblob.MetadataDontWrite, DirFileMode: folderMode})
+func (l Location) open(ctx context.Context) (*Bucket, error) {
+	// The clients go on renewing their credentials under this context.
+	ctx = context.WithoutCancel(ctx)
+	var bucket Bucket
+	var err error
+	switch l.scheme {
+	case "file":
+		bucket.driver, err = openFolder(l.path)
+	case "s3":
+		bucket.prefix = storedPrefix(l.path, func(r rune) bool { return r < ' ' })
+		bucket.driver, err = openS3(ctx, l.bucket, newParameters(l.query))
+	case "gs":
+		bucket.prefix = storedPrefix(l.path, func(r rune) bool { return r == '\n' || r == '\r' })
+		bucket.driver, err = openGCS(ctx, l.bucket, newParameters(l.query))
+	default:
+		err = errors.New("the database is not a folder or a bucket")
 	}
-	query := l.query
-	if l.scheme == "s3" {
-		// Or the SDK prints a line for each object that comes without a checksum. A value in the URL comes first, and wins.
-		query += "&response_checksum_validation=when_required"
+	if err != nil {
+		return nil, err
 	}
-	// Google's client goes on renewing its credentials under this context.
-	bucket, err := blob.OpenBucket(context.WithoutCancel(ctx), l.scheme+"://"+l.bucket+"?"+query)
-	if err != nil || l.path == "" {
-		return bucket, err
-	}
-	return blob.PrefixedBucket(bucket, l.path+"/"), nil
+	return &bucket, nil
 }
+
+// storedPrefix escapes what the service cannot hold in a key. The escapes are part of the stored formats.
+func storedPrefix(path string, isRefused func(rune) bool) string {
+	if path == "" {
+		return ""
+	}
+	var prefix strings.Builder
+	for _, r := range strings.ReplaceAll(path+"/", "../", "..__0x2f__") {
+		if isRefused(r) {
+			fmt.Fprintf(&prefix, "__%#x__", r)
+		} else {
+			prefix.WriteRune(r)
+		}
+	}
+	return prefix.String()
+}
+
+func (b *Bucket) under(folder string) *Bucket {
+	return &Bucket{driver: b.driver, prefix: b.prefix + folder + "/"}
+}
+
+// Write stores an object, and returns once it is durable.
+func (b *Bucket) Write(ctx context.Context, key, contentType string, data []byte) error {
+	return b.driver.write(ctx, b.prefix+key, contentType, data)
+}
+
+// Open starts reading an object.
+func (b *Bucket) Open(ctx context.Context, key string) (io.ReadCloser, Object, error) {
+	return b.driver.open(ctx, b.prefix+key)
+}
+
+func (b *Bucket) stat(ctx context.Context, key string) (Object, error) {
+	return b.driver.stat(ctx, b.prefix+key)
+}
+
+func (b *Bucket) remove(ctx context.Context, key string) error {
+	return b.driver.remove(ctx, b.prefix+key)
+}
+
+// Keys yields every object's key, or else one error.
+func (b *Bucket) Keys(ctx context.Context) iter.Seq2[string, error] {
+	return walk(func(at cursor) (page, error) { return b.list(ctx, at) })
+}
+
+func (b *Bucket) list(ctx context.Context, at cursor) (page, error) {
+	at.prefix = b.prefix + at.prefix
+	listed, err := b.driver.list(ctx, at)
+	for i, key := range listed.keys {
+		listed.keys[i] = strings.TrimPrefix(key, b.prefix)
+	}
+	for i, next := range listed.more {
+		listed.more[i].prefix = strings.TrimPrefix(next.prefix, b.prefix)
+	}
+	return listed, err
+}
+
+// walk yields the keys of the first page, and of every page that follows from it.
+func walk(list func(cursor) (page, error)) iter.Seq2[string, error] {
+	return func(yield func(string, error) bool) {
+		for pending := []cursor{{}}; len(pending) > 0; {
+			listed, err := list(pending[0])
+			if err != nil {
+				yield("", err)
+				return
+			}
+			for _, key := range listed.keys {
+				if !yield(key, nil) {
+					return
+				}
+			}
+			pending = append(pending[1:], listed.more...)
+		}
+	}
+}
+
+// absentError says that there is no such object, folder or bucket. fs.ErrNotExist
+// would not do: a client also gives that for a missing file of credentials.
+type absentError struct{ error }
+
+func (e absentError) Unwrap() error { return e.error }
+
+func isMissing(err error) bool { return errors.As(err, new(absentError)) }

@@ -2,8 +2,6 @@ package media_test
 
 import (
 	"bytes"
-	"errors"
-	"io"
 	"slices"
 	"strings"
 	"testing"
@@ -45,7 +43,6 @@ func TestStores(t *testing.T) {
 
 func testRoundTrip(t *testing.T, url string) {
 	s := newSite(t, url)
-	// Beyond the size at which the S3 client uploads in parts.
 	large := bytes.Repeat(testenv.Noise(1, 100, 100), 200)
 	post := s.insert("ada", []byte("first"), large)
 	s.wantFiles(post, []byte("first"), large)
@@ -145,9 +142,8 @@ func write(t *testing.T, url string, keys ...string) {
 	t.Helper()
 	bucket, err := media.OpenBucket(t.Context(), url)
 	testenv.Check(t, err)
-	defer bucket.Close()
 	for _, key := range keys {
-		testenv.Check(t, bucket.WriteAll(t.Context(), key, []byte(key), nil))
+		testenv.Check(t, bucket.Write(t.Context(), key, "text/plain", []byte(key)))
 	}
 }
 
@@ -155,16 +151,12 @@ func keys(t *testing.T, url string) (keys []string) {
 	t.Helper()
 	bucket, err := media.OpenBucket(t.Context(), url)
 	testenv.Check(t, err)
-	defer bucket.Close()
-	for objects := bucket.List(nil); ; {
-		object, err := objects.Next(t.Context())
-		if errors.Is(err, io.EOF) {
-			slices.Sort(keys)
-			return keys
-		}
+	for key, err := range bucket.Keys(t.Context()) {
 		testenv.Check(t, err)
-		keys = append(keys, object.Key)
+		keys = append(keys, key)
 	}
+	slices.Sort(keys)
+	return keys
 }
 
 func wantKeys(t *testing.T, url string, want ...string) {

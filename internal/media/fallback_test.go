@@ -25,7 +25,7 @@ type faultyBucket struct {
 }
 
 // withFaultyPrimary returns a site whose fallback is its database.
-func withFaultyPrimary(t *testing.T, patience time.Duration) (*testSite, *faultyBucket) {
+func withFaultyPrimary(t *testing.T, timeout time.Duration) (*testSite, *faultyBucket) {
 	bucket := &faultyBucket{Bucket: testenv.StartGCS(t).Setenv(t)}
 	forward := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: bucket.Address})
 	forward.ErrorLog = slog.NewLogLogger(slog.DiscardHandler, slog.LevelError)
@@ -42,7 +42,7 @@ func withFaultyPrimary(t *testing.T, patience time.Duration) (*testSite, *faulty
 	}))
 	t.Cleanup(proxy.Close)
 	t.Setenv("STORAGE_EMULATOR_HOST", proxy.Listener.Addr().String())
-	return newSite(t, "db").with(media.Config{Primary: location(t, bucket.URL), Fallback: &media.Location{}, Patience: patience}), bucket
+	return newSite(t, "db").with(media.Config{Primary: location(t, bucket.URL), Fallback: &media.Location{}, Timeout: timeout}), bucket
 }
 
 func (s *testSite) wantNextPostIn(want string) {

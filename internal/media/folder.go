@@ -3,50 +3,102 @@ package media
 import (
 	"context"
 	"errors"
+	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
-
-	"gocloud.dev/blob"
 )
 
 // folderMode keeps a members-only site's pictures from the machine's other users.
 const folderMode = 0o700
 
-// writeFile is WriteAll with the fsyncs that fileblob leaves out.
-func writeFile(ctx context.Context, folder *blob.Bucket, root, key string, data []byte) error {
-	ctx, discard := context.WithCancel(ctx)
-	defer discard()
-	var temporary *os.File
-	writer, err := folder.NewWriter(ctx, key, &blob.WriterOptions{
-		// With a type to go by, the writer opens its file at once and buffers nothing.
-		ContentType: "application/octet-stream",
-		BeforeWrite: func(as func(any) bool) error {
-			if !as(&temporary) {
-				return errors.New("fileblob gave no file to sync")
-			}
-			return nil
-		},
-	})
+// folder is the driver for the files below an absolute path.
+type folder string
+
+func openFolder(path string) (driver, error) {
+	info, err := os.Stat(path)
+	if err == nil && !info.IsDir() {
+		err = fmt.Errorf("%s is not a folder", path)
+	}
+	return folder(path), fileError(err)
+}
+
+func (f folder) path(key string) string { return filepath.Join(string(f), filepath.FromSlash(key)) }
+
+func (f folder) write(ctx context.Context, key, _ string, data []byte) error {
+	path := f.path(key)
+	if err := os.MkdirAll(filepath.Dir(path), folderMode); err != nil {
+		return err
+	}
+	// The system's temporary folder may be on another disk, which a rename cannot cross.
+	temporary, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".*.tmp")
 	if err != nil {
 		return err
 	}
-	// The sync precedes the rename in Close, so that a retry cannot put unsynced bytes in place of safe ones.
-	if _, err = writer.Write(data); err == nil {
-		err = temporary.Sync()
+	_, err = temporary.Write(data)
+	// The sync precedes the rename, so that a retry cannot put unsynced bytes in place of safe ones.
+	if err = errors.Join(err, temporary.Sync(), temporary.Close(), ctx.Err()); err == nil {
+		err = os.Rename(temporary.Name(), path)
 	}
 	if err != nil {
-		discard()
-		_ = writer.Close()
-		return err
-	}
-	if err := writer.Close(); err != nil {
+		_ = os.Remove(temporary.Name()) // Or else sweep frees it.
 		return err
 	}
 	// Any folder on the way may be new.
-	for path := temporary.Name(); path != root && err == nil; path = filepath.Dir(path) {
+	for ; path != string(f) && err == nil; path = filepath.Dir(path) {
 		err = SyncName(path)
+	}
+	return err
+}
+
+func (f folder) open(_ context.Context, key string) (io.ReadCloser, Object, error) {
+	file, err := os.Open(f.path(key))
+	if err != nil {
+		return nil, Object{}, fileError(err)
+	}
+	object, err := describeFile(file.Stat())
+	if err != nil {
+		return nil, Object{}, errors.Join(err, file.Close())
+	}
+	return file, object, nil
+}
+
+func (f folder) stat(_ context.Context, key string) (Object, error) {
+	return describeFile(os.Stat(f.path(key)))
+}
+
+func (f folder) remove(_ context.Context, key string) error {
+	return fileError(os.Remove(f.path(key)))
+}
+
+// list reads names alone, so that a file which goes meanwhile is no error.
+func (f folder) list(_ context.Context, at cursor) (listed page, err error) {
+	entries, err := os.ReadDir(f.path(at.prefix))
+	if errors.Is(err, fs.ErrNotExist) {
+		return page{}, nil
+	}
+	for _, entry := range entries {
+		if key := at.prefix + entry.Name(); entry.IsDir() {
+			listed.more = append(listed.more, cursor{prefix: key + "/"})
+		} else {
+			listed.keys = append(listed.keys, key)
+		}
+	}
+	return listed, err
+}
+
+func describeFile(info fs.FileInfo, err error) (Object, error) {
+	if err != nil {
+		return Object{}, fileError(err)
+	}
+	return Object{Size: info.Size(), Modified: info.ModTime()}, nil
+}
+
+func fileError(err error) error {
+	if errors.Is(err, fs.ErrNotExist) {
+		return absentError{err}
 	}
 	return err
 }

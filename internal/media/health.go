@@ -22,7 +22,7 @@ const (
 
 // target is a store that takes new posts.
 type target struct {
-	*shelf
+	*store
 	log *slog.Logger
 
 	healthMu sync.Mutex

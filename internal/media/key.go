@@ -40,5 +40,5 @@ func parseKey(key string) (post blog.Post, file blog.FileID, ok bool) {
 
 const probePrefix = "probe-"
 
-// scratchKey matches what a killed process leaves of a probe, or of a file that fileblob was writing.
+// scratchKey matches what a killed process leaves of a probe, or of a file that it was writing.
 var scratchKey = regexp.MustCompile(`^` + probePrefix + `[A-Z2-7]+(\.[0-9a-f]+\.tmp)?$|-(full|thumbnail)\.[0-9a-f]+\.tmp$`)

@@ -2,15 +2,11 @@ package media
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
-	"io/fs"
+	"iter"
 	"sync"
 	"time"
-
-	"gocloud.dev/blob"
-	"gocloud.dev/gcerrors"
 
 	"github.com/img2web/img2web/internal/blog"
 )
@@ -18,19 +14,19 @@ import (
 // slowestRate, in bytes a second, gives a large transfer more time.
 const slowestRate = 128 << 10
 
-// shelf is one site's part of one folder or bucket. It is opened on first use, for good.
-type shelf struct {
+// store is one site's part of one folder or bucket. It is opened on first use, for good.
+type store struct {
 	Location
 	database Database
-	patience time.Duration
+	timeout  time.Duration
 	// create makes a missing folder. One that only old posts name may be a disk that is not mounted.
 	create bool
 
 	mu      sync.Mutex
-	objects *blob.Bucket
+	objects *Bucket
 }
 
-func (s *shelf) opened(ctx context.Context) (*blob.Bucket, error) {
+func (s *store) opened(ctx context.Context) (*Bucket, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.objects != nil {
@@ -47,14 +43,14 @@ func (s *shelf) opened(ctx context.Context) (*blob.Bucket, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.objects = blob.PrefixedBucket(whole, site.ID+"/")
+	s.objects = whole.under(site.ID)
 	return s.objects, nil
 }
 
 // call bounds work that moves so many bytes. It leaves the work behind when
 // time is up, since a frozen network file system heeds no context.
-func call[T any](ctx context.Context, s *shelf, bytes int, work func(context.Context, *blob.Bucket) (T, error)) (T, error) {
-	ctx, cancel := context.WithTimeout(ctx, s.patience+time.Duration(bytes)*time.Second/slowestRate)
+func call[T any](ctx context.Context, s *store, bytes int, work func(context.Context, *Bucket) (T, error)) (T, error) {
+	ctx, cancel := context.WithTimeout(ctx, s.timeout+time.Duration(bytes)*time.Second/slowestRate)
 	defer cancel()
 	type outcome struct {
 		value T
@@ -63,7 +59,7 @@ func call[T any](ctx context.Context, s *shelf, bytes int, work func(context.Con
 	done := make(chan outcome, 1)
 	go func() {
 		var result outcome
-		var objects *blob.Bucket
+		var objects *Bucket
 		if objects, result.err = s.opened(ctx); result.err == nil {
 			result.value, result.err = work(ctx, objects)
 		}
@@ -81,48 +77,40 @@ func call[T any](ctx context.Context, s *shelf, bytes int, work func(context.Con
 	return result.value, result.err
 }
 
-// write returns once the object is durable.
-func (s *shelf) write(ctx context.Context, key, contentType string, data []byte) error {
-	_, err := call(ctx, s, len(data), func(ctx context.Context, objects *blob.Bucket) (any, error) {
-		if s.isFolder() {
-			return nil, writeFile(ctx, objects, s.path, key, data)
-		}
-		return nil, objects.WriteAll(ctx, key, data, &blob.WriterOptions{ContentType: contentType})
+func (s *store) write(ctx context.Context, key, contentType string, data []byte) error {
+	_, err := call(ctx, s, len(data), func(ctx context.Context, objects *Bucket) (any, error) {
+		return nil, objects.Write(ctx, key, contentType, data)
 	})
 	return err
 }
 
 // read allocates the object's size once, where ReadAll would take twice that.
-func (s *shelf) read(ctx context.Context, key string, bytes int) ([]byte, error) {
-	return call(ctx, s, bytes, func(ctx context.Context, objects *blob.Bucket) ([]byte, error) {
-		reader, err := objects.NewReader(ctx, key, nil)
+func (s *store) read(ctx context.Context, key string, bytes int) ([]byte, error) {
+	return call(ctx, s, bytes, func(ctx context.Context, objects *Bucket) ([]byte, error) {
+		reader, object, err := objects.Open(ctx, key)
 		if err != nil {
 			return nil, err
 		}
 		defer reader.Close()
-		if reader.Size() < 0 || reader.Size() > blog.MaxPostBytes {
-			return nil, fmt.Errorf("%s has an impossible size, %d bytes", key, reader.Size())
+		if object.Size < 0 || object.Size > blog.MaxPostBytes {
+			return nil, fmt.Errorf("%s has an impossible size, %d bytes", key, object.Size)
 		}
-		data := make([]byte, reader.Size())
+		data := make([]byte, object.Size)
 		_, err = io.ReadFull(reader, data)
 		return data, err
 	})
 }
 
-func (s *shelf) modified(ctx context.Context, key string) (time.Time, error) {
-	return call(ctx, s, 0, func(ctx context.Context, objects *blob.Bucket) (time.Time, error) {
-		attributes, err := objects.Attributes(ctx, key)
-		if err != nil {
-			return time.Time{}, err
-		}
-		return attributes.ModTime, nil
+func (s *store) stat(ctx context.Context, key string) (Object, error) {
+	return call(ctx, s, 0, func(ctx context.Context, objects *Bucket) (Object, error) {
+		return objects.stat(ctx, key)
 	})
 }
 
 // remove succeeds if the object, or its whole folder or bucket, is already gone.
-func (s *shelf) remove(ctx context.Context, key string) error {
-	_, err := call(ctx, s, 0, func(ctx context.Context, objects *blob.Bucket) (any, error) {
-		return nil, objects.Delete(ctx, key)
+func (s *store) remove(ctx context.Context, key string) error {
+	_, err := call(ctx, s, 0, func(ctx context.Context, objects *Bucket) (any, error) {
+		return nil, objects.remove(ctx, key)
 	})
 	if isMissing(err) {
 		return nil
@@ -130,6 +118,12 @@ func (s *shelf) remove(ctx context.Context, key string) error {
 	return err
 }
 
-func isMissing(err error) bool {
-	return gcerrors.Code(err) == gcerrors.NotFound || errors.Is(err, fs.ErrNotExist)
+func (s *store) keys(ctx context.Context) iter.Seq2[string, error] {
+	// This is about what a bucket sends for a page.
+	const pageBytes = listPageSize * 512
+	return walk(func(at cursor) (page, error) {
+		return call(ctx, s, pageBytes, func(ctx context.Context, objects *Bucket) (page, error) {
+			return objects.list(ctx, at)
+		})
+	})
 }

@@ -30,9 +30,9 @@ type Config struct {
 	Primary  Location
 	// Fallback is nil if there is none.
 	Fallback *Location
-	// Patience bounds a call that moves few bytes. It is 10 s unless set.
-	Patience time.Duration
-	Log      *slog.Logger
+	// Timeout bounds a call that moves few bytes. It is 10 s unless set.
+	Timeout time.Duration
+	Log     *slog.Logger
 }
 
 // Stores implements post.Media.
@@ -41,15 +41,15 @@ type Stores struct {
 	// targets are the primary, then any fallback.
 	targets []*target
 
-	mu      sync.Mutex
-	shelves map[string]*shelf
+	mu    sync.Mutex
+	known map[string]*store
 }
 
 // New returns Stores, and opens none of them yet.
 func New(config Config) *Stores {
-	config.Patience = cmp.Or(config.Patience, 10*time.Second)
+	config.Timeout = cmp.Or(config.Timeout, 10*time.Second)
 	config.Log = cmp.Or(config.Log, slog.New(slog.DiscardHandler))
-	s := &Stores{config: config, shelves: map[string]*shelf{}}
+	s := &Stores{config: config, known: map[string]*store{}}
 	s.addTarget(config.Primary)
 	if config.Fallback != nil && *config.Fallback != config.Primary {
 		s.addTarget(*config.Fallback)
@@ -58,28 +58,28 @@ func New(config Config) *Stores {
 }
 
 func (s *Stores) addTarget(location Location) {
-	added := s.addShelf(location.String(), location)
+	added := s.addStore(location.String(), location)
 	added.create = true
-	s.targets = append(s.targets, &target{shelf: added, log: s.config.Log})
+	s.targets = append(s.targets, &target{store: added, log: s.config.Log})
 }
 
-func (s *Stores) addShelf(media string, location Location) *shelf {
-	s.shelves[media] = &shelf{Location: location, database: s.config.Database, patience: s.config.Patience}
-	return s.shelves[media]
+func (s *Stores) addStore(media string, location Location) *store {
+	s.known[media] = &store{Location: location, database: s.config.Database, timeout: s.config.Timeout}
+	return s.known[media]
 }
 
-// shelfOf returns the store that a post names, configured or not.
-func (s *Stores) shelfOf(post *blog.Post) (*shelf, error) {
+// storeOf returns the store that a post names, configured or not.
+func (s *Stores) storeOf(post *blog.Post) (*store, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if known, found := s.shelves[post.Media]; found {
-		return known, nil
+	if store, found := s.known[post.Media]; found {
+		return store, nil
 	}
 	location, err := ParseLocation(post.Media)
 	if err != nil {
 		return nil, fmt.Errorf("post %s names the store %q: %w", post.ID, post.Media, err)
 	}
-	return s.addShelf(post.Media, location), nil
+	return s.addStore(post.Media, location), nil
 }
 
 // Put implements post.Media. What a failed attempt leaves is for Sweep: it
@@ -88,7 +88,7 @@ func (s *Stores) Put(ctx context.Context, post *blog.Post, files []blog.File) (s
 	var failures []error
 	for _, target := range s.byPreference() {
 		err := target.put(ctx, post, files)
-		// A store that took all its time gets no second helping.
+		// A store that took all its time is not tried again.
 		if err != nil && !errors.Is(err, context.DeadlineExceeded) {
 			err = target.put(ctx, post, files)
 		}
@@ -119,11 +119,11 @@ func (t *target) put(ctx context.Context, post *blog.Post, files []blog.File) er
 
 // Get implements post.Media.
 func (s *Stores) Get(ctx context.Context, post *blog.Post, file blog.FileID) ([]byte, bool, error) {
-	shelf, err := s.shelfOf(post)
+	store, err := s.storeOf(post)
 	if err != nil {
 		return nil, false, outage(err)
 	}
-	data, err := shelf.read(ctx, keyOf(post, file), post.Format(file).Bytes)
+	data, err := store.read(ctx, keyOf(post, file), post.Format(file).Bytes)
 	if isMissing(err) {
 		return nil, false, nil
 	}
@@ -132,7 +132,7 @@ func (s *Stores) Get(ctx context.Context, post *blog.Post, file blog.FileID) ([]
 
 // Delete implements post.Media.
 func (s *Stores) Delete(ctx context.Context, post *blog.Post) error {
-	shelf, err := s.shelfOf(post)
+	store, err := s.storeOf(post)
 	if err != nil {
 		return outage(err)
 	}
@@ -143,7 +143,7 @@ func (s *Stores) Delete(ctx context.Context, post *blog.Post) error {
 	}
 	var removals errgroup.Group
 	for _, file := range files {
-		removals.Go(func() error { return shelf.remove(ctx, keyOf(post, file)) })
+		removals.Go(func() error { return store.remove(ctx, keyOf(post, file)) })
 	}
 	return outage(removals.Wait())
 }

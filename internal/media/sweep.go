@@ -6,8 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"gocloud.dev/blob"
-
 	"github.com/img2web/img2web/internal/blog"
 )
 
@@ -30,34 +28,27 @@ type Swept struct {
 // Sweep frees this site's objects that no post owns, in the configured stores
 // and in those that posts name. One store's failure does not spare the others.
 func (s *Stores) Sweep(ctx context.Context, sweep Sweep) ([]Swept, error) {
-	shelves, err := s.shelvesInUse(ctx)
+	stores, err := s.inUse(ctx)
 	if err != nil {
 		return nil, err
 	}
 	var results []Swept
 	var failures []error
-	for _, shelf := range shelves {
-		swept := Swept{Store: shelf.String()}
-		failures = append(failures, shelf.walk(ctx, func(object *blob.ListObject) error {
-			freed, err := s.sweepObject(ctx, shelf, object, sweep)
-			if freed {
-				swept.Objects, swept.Bytes = swept.Objects+1, swept.Bytes+object.Size
-			}
-			return err
-		}))
-		results = append(results, swept)
+	for _, store := range stores {
+		swept, err := s.sweepStore(ctx, store, sweep)
+		results, failures = append(results, swept), append(failures, err)
 	}
 	return results, errors.Join(failures...)
 }
 
-func (s *Stores) shelvesInUse(ctx context.Context) (shelves []*shelf, err error) {
-	add := func(shelf *shelf) {
-		if !shelf.isDatabase() && !slices.Contains(shelves, shelf) {
-			shelves = append(shelves, shelf)
+func (s *Stores) inUse(ctx context.Context) (stores []*store, err error) {
+	add := func(used *store) {
+		if !used.isDatabase() && !slices.Contains(stores, used) {
+			stores = append(stores, used)
 		}
 	}
 	for _, target := range s.targets {
-		add(target.shelf)
+		add(target.store)
 	}
 	for user, err := range blog.WalkUsers(ctx, "", s.config.Database.Users) {
 		if err != nil {
@@ -70,61 +61,75 @@ func (s *Stores) shelvesInUse(ctx context.Context) (shelves []*shelf, err error)
 			if post.Deleted {
 				continue // Its store may have been retired.
 			}
-			shelf, err := s.shelfOf(&post)
+			store, err := s.storeOf(&post)
 			if err != nil {
 				return nil, err
 			}
-			add(shelf)
+			add(store)
 		}
 	}
-	return shelves, nil
+	return stores, nil
 }
 
-func (s *Stores) sweepObject(ctx context.Context, shelf *shelf, object *blob.ListObject, sweep Sweep) (freed bool, err error) {
-	if !object.ModTime.Before(sweep.Before) {
-		return false, nil
+func (s *Stores) sweepStore(ctx context.Context, in *store, sweep Sweep) (Swept, error) {
+	swept := Swept{Store: in.String()}
+	for key, err := range in.keys(ctx) {
+		if err == nil {
+			err = s.sweepObject(ctx, in, key, sweep, &swept)
+		}
+		if err != nil {
+			return swept, err
+		}
 	}
-	if unowned, err := s.isUnowned(ctx, shelf, object.Key); !unowned || err != nil {
-		return false, err
+	return swept, nil
+}
+
+func (s *Stores) sweepObject(ctx context.Context, in *store, key string, sweep Sweep, swept *Swept) error {
+	if unowned, err := s.isUnowned(ctx, in, key); !unowned || err != nil {
+		return err
 	}
-	// An import or a restore may have written it again since it was listed.
-	switch modified, err := shelf.modified(ctx, object.Key); {
-	case isMissing(err):
-		return false, nil
-	case err != nil || !modified.Before(sweep.Before):
-		return false, err
-	case sweep.DryRun:
-		return true, nil
+	// Its age is read last, since an import or a restore may be writing it again.
+	object, err := in.stat(ctx, key)
+	if isMissing(err) {
+		return nil
 	}
-	err = shelf.remove(ctx, object.Key)
-	return err == nil, err
+	if err != nil || !object.Modified.Before(sweep.Before) {
+		return err
+	}
+	if !sweep.DryRun {
+		if err := in.remove(ctx, key); err != nil {
+			return err
+		}
+	}
+	swept.Objects, swept.Bytes = swept.Objects+1, swept.Bytes+object.Size
+	return nil
 }
 
 // isUnowned is false for a name that img2web would not have given.
-func (s *Stores) isUnowned(ctx context.Context, shelf *shelf, key string) (bool, error) {
+func (s *Stores) isUnowned(ctx context.Context, in *store, key string) (bool, error) {
 	named, file, ok := parseKey(key)
 	if !ok {
 		return scratchKey.MatchString(key), nil
 	}
 	post, _, err := s.config.Database.Post(ctx, named.Author, named.ID)
 	switch {
-	case err != nil || post.Media == shelf.String() && slices.Contains(post.FileIDs(), file):
+	case err != nil || post.Media == in.String() && slices.Contains(post.FileIDs(), file):
 		return false, err
 	case post.Media == blog.InDatabase || !slices.Contains(post.FileIDs(), file):
 		return true, nil
 	}
-	home, err := s.shelfOf(&post)
+	home, err := s.storeOf(&post)
 	if err != nil {
 		return false, err
 	}
-	return isSpareCopy(ctx, shelf, home, key), nil
+	return isSpareCopy(ctx, in, home, key), nil
 }
 
 // isSpareCopy wants proof that home holds another object under the key. Two
 // URLs can name one store, and a folder that was moved holds the only copy.
-func isSpareCopy(ctx context.Context, shelf, home *shelf, key string) bool {
-	here, hereErr := shelf.modified(ctx, key)
-	there, thereErr := home.modified(ctx, key)
+func isSpareCopy(ctx context.Context, in, home *store, key string) bool {
+	here, hereErr := in.stat(ctx, key)
+	there, thereErr := home.stat(ctx, key)
 	// Two routes to one object may round its time differently.
-	return hereErr == nil && thereErr == nil && here.Sub(there).Abs() > 2*time.Second
+	return hereErr == nil && thereErr == nil && here.Modified.Sub(there.Modified).Abs() > 2*time.Second
 }

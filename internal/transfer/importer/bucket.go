@@ -6,7 +6,7 @@ import (
 	"net/url"
 	"strings"
 
-	"gocloud.dev/blob"
+	"github.com/img2web/img2web/internal/media"
 )
 
 func (l *listing) addBucket(ctx context.Context, address *url.URL) error {
@@ -14,18 +14,16 @@ func (l *listing) addBucket(ctx context.Context, address *url.URL) error {
 	if err != nil {
 		return err
 	}
-	l.opened = append(l.opened, bucket)
 	root := strings.TrimSuffix(publicName(address), "/") + "/"
 	var files []file
-	objects, failure := bucket.List(nil).All(ctx)
-	for object := range objects {
-		// Consoles stand in for a folder with an empty object.
-		if object.Key != "" && !strings.HasSuffix(object.Key, "/") {
-			files = append(files, file{name: root + object.Key, path: object.Key, open: openObject(bucket, object.Key)})
+	for key, err := range bucket.Keys(ctx) {
+		if err != nil {
+			return err
 		}
-	}
-	if err := failure(); err != nil {
-		return err
+		// Consoles stand in for a folder with an empty object.
+		if key != "" && !strings.HasSuffix(key, "/") {
+			files = append(files, file{name: root + key, path: key, open: openObject(bucket, key)})
+		}
 	}
 	// A mistyped prefix is no error to a bucket.
 	if len(files) == 0 {
@@ -34,12 +32,12 @@ func (l *listing) addBucket(ctx context.Context, address *url.URL) error {
 	return l.addTree(ctx, files)
 }
 
-func openObject(bucket *blob.Bucket, key string) opener {
+func openObject(bucket *media.Bucket, key string) opener {
 	return func(ctx context.Context) (content, error) {
-		object, err := bucket.NewReader(ctx, key, nil)
+		reader, object, err := bucket.Open(ctx, key)
 		if err != nil {
 			return content{}, err
 		}
-		return content{ReadCloser: object, size: object.Size(), modified: object.ModTime()}, nil
+		return content{ReadCloser: reader, size: object.Size, modified: object.Modified}, nil
 	}
 }

@@ -9,9 +9,8 @@ import (
 	"context"
 	"time"
 
-	"gocloud.dev/blob"
-
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/media"
 	"github.com/img2web/img2web/internal/service/post"
 )
 
@@ -32,7 +31,7 @@ type Config struct {
 		Add(ctx context.Context, reader, author blog.Login) error
 	}
 	// OpenBucket opens the prefix that an s3:// or gs:// URL names.
-	OpenBucket func(ctx context.Context, rawURL string) (*blob.Bucket, error)
+	OpenBucket func(ctx context.Context, rawURL string) (*media.Bucket, error)
 
 	// Downloads is how many pictures are read at once, and Timeout how long each may take.
 	Downloads int
