@@ -31,7 +31,7 @@ var errOverLimit = errors.New("the encoded image is over its limit")
 // encode writes a picture in at most limit.bytes: as PNG if it is transparent,
 // or lossless and small enough, and otherwise as JPEG. What still does not fit
 // is scaled down until it does.
-func encode(pic picture, limit bounds, lossless bool) (blog.Encoded, error) {
+func encode(pic picture, limit sizeLimit, lossless bool) (blog.Encoded, error) {
 	chosen := asJPEG
 	if rgba, ok := pic.pixels.(*image.RGBA); ok && !rgba.Opaque() {
 		chosen = asPNG
@@ -47,6 +47,23 @@ func encode(pic picture, limit bounds, lossless bool) (blog.Encoded, error) {
 			return encoded, err
 		}
 		smaller.pixels = shrink(pic.pixels, pixels*2/3)
+	}
+}
+
+// encodeToFill writes a picture in at most so many bytes, scaled down little
+// more than it must be. It is for limits that an ordinary photo passes.
+func encodeToFill(pic picture, bytes int) (blog.Encoded, error) {
+	if len(pic.profile) > bytes/4 {
+		pic = toSRGB(pic)
+	}
+	for smaller := pic; ; {
+		encoded, err := encode(smaller, fullLimit, false)
+		if err != nil || len(encoded.Data) <= bytes {
+			return encoded, err
+		}
+		// A smaller picture takes more bytes a pixel, hence the margin.
+		scale := 0.9 * float64(bytes) / float64(len(encoded.Data))
+		smaller.pixels = shrink(pic.pixels, max(1, int(scale*float64(encoded.Width*encoded.Height))))
 	}
 }
 

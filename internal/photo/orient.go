@@ -23,12 +23,12 @@ func orient(img image.Image, o format.Orientation) image.Image {
 	out := newLike(img, o.Apply(size), ratio)
 	sources := planesOf(img)
 	for i, dst := range planesOf(out) {
-		turn(dst, sources[i], o)
+		orientPlane(dst, sources[i], o)
 	}
 	return out
 }
 
-func turn(dst, src plane, o format.Orientation) {
+func orientPlane(dst, src plane, o format.Orientation) {
 	// Where in src the first sample of dst is, and how far one step in dst moves there.
 	origin, right, down := 0, src.channels, src.stride
 	if o.Transpose {

@@ -8,12 +8,12 @@ import (
 // smallBytes is the size up to which scaling a file down would save too little to be worth its harm.
 const smallBytes = 1 << 20
 
-// keep returns the file with its own pixels, if they can be served as they
+// passThrough returns the file with its own pixels, if they can be served as they
 // are. That holds for whatever encode writes, which makes processing idempotent.
-func keep(file *format.File) (blog.Encoded, bool) {
+func passThrough(file *format.File) (blog.Encoded, bool) {
 	size := file.Stripped.Len()
 	servable := size > 0 && file.Orientation.Upright()
-	smallEnough := file.Animated || size <= smallBytes || fullBounds.hold(file.Size, size)
+	smallEnough := file.Animated || size <= smallBytes || fullLimit.allows(file.Size, size)
 	if !servable || !smallEnough {
 		return blog.Encoded{}, false
 	}

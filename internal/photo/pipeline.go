@@ -1,23 +1,22 @@
 package photo
 
 import (
-	"context"
 	"image"
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/photo/format"
 )
 
-// bounds is the most that a served image may hold. Pixels are bounded by
+// sizeLimit is the most that a served image may hold. Pixels are bounded by
 // area, so that panoramas and tall screenshots stay legible.
-type bounds struct{ pixels, bytes int }
+type sizeLimit struct{ pixels, bytes int }
 
-// A still and its thumbnail share what is left to each image of a full post.
-const stillBytes = blog.MaxPostBytes / blog.MaxImages
+// maxStillBytes holds a still and its thumbnail. Any four fit a post without being scaled again.
+const maxStillBytes = blog.MaxPostBytes / 4
 
 var (
-	fullBounds      = bounds{pixels: 2048 * 1536, bytes: stillBytes * 3 / 4}
-	thumbnailBounds = bounds{pixels: 640 * 480, bytes: stillBytes / 4}
+	fullLimit      = sizeLimit{pixels: 2048 * 1536, bytes: maxStillBytes * 3 / 4}
+	thumbnailLimit = sizeLimit{pixels: 640 * 480, bytes: maxStillBytes / 4}
 )
 
 var errLongAnimation = blog.Errorf(blog.TooLarge,
@@ -29,49 +28,46 @@ type picture struct {
 	profile []byte
 }
 
-// develop runs the steps of the pipeline. Even a file that is kept is decoded,
-// which proves it whole.
-func develop(ctx context.Context, file *format.File) (blog.Photo, error) {
-	decoded, err := file.Decode(ctx)
-	if err != nil {
-		return blog.Photo{}, err
-	}
-	full, kept := keep(file)
-	largest := fullBounds
-	if kept {
-		largest = thumbnailBounds
-	}
-
+// prepare returns a file's pixels upright, in colours for display, and no more than so many.
+func prepare(file *format.File, decoded image.Image, pixels int) picture {
 	pic := picture{normalize(decoded), file.Profile}
-	pic.pixels = shrink(pic.pixels, largest.pixels)
+	pic.pixels = shrink(pic.pixels, pixels)
 	pic.pixels = orient(pic.pixels, file.Orientation)
-	pic = forScreens(pic)
-
-	if !kept {
-		if full, err = encode(pic, fullBounds, file.Lossless); err != nil {
-			return blog.Photo{}, err
-		}
-	}
-	pic.pixels = shrink(pic.pixels, thumbnailBounds.pixels)
-	thumbnail := full
-	if file.Animated || !thumbnailBounds.hold(image.Pt(full.Width, full.Height), len(full.Data)) {
-		if thumbnail, err = encode(pic, thumbnailBounds, false); err != nil {
-			return blog.Photo{}, err
-		}
-	}
-	if len(full.Data)+len(thumbnail.Data) > blog.MaxPostBytes {
-		return blog.Photo{}, errLongAnimation
-	}
-
-	hash, err := blurHash(pic)
-	if err != nil {
-		return blog.Photo{}, err
-	}
-	return blog.Photo{Full: full, Thumbnail: thumbnail, BlurHash: hash, TakenAt: file.TakenAt}, nil
+	return toDisplayColours(pic)
 }
 
-func (b bounds) hold(size image.Point, bytes int) bool {
-	return area(size) <= b.pixels && bytes <= b.bytes
+// makePhoto makes the image, its thumbnail and its BlurHash.
+func makePhoto(file *format.File, decoded image.Image) (photo blog.Photo, err error) {
+	var pic picture
+	full, unchanged := passThrough(file)
+	if unchanged {
+		pic = prepare(file, decoded, thumbnailLimit.pixels)
+	} else {
+		pic = prepare(file, decoded, fullLimit.pixels)
+		if full, err = encode(pic, fullLimit, file.Lossless); err != nil {
+			return blog.Photo{}, err
+		}
+	}
+
+	pic.pixels = shrink(pic.pixels, thumbnailLimit.pixels)
+	thumbnail := full
+	if file.Animated || !thumbnailLimit.allows(image.Pt(full.Width, full.Height), len(full.Data)) {
+		if thumbnail, err = encode(pic, thumbnailLimit, false); err != nil {
+			return blog.Photo{}, err
+		}
+	}
+	photo = blog.Photo{Full: full, Thumbnail: thumbnail, TakenAt: file.TakenAt}
+	if bytesOf(photo) > blog.MaxPostBytes {
+		return blog.Photo{}, errLongAnimation
+	}
+	photo.BlurHash, err = blurHash(pic)
+	return photo, err
+}
+
+func (l sizeLimit) allows(size image.Point, bytes int) bool {
+	return area(size) <= l.pixels && bytes <= l.bytes
 }
 
 func area(size image.Point) int { return size.X * size.Y }
+
+func bytesOf(photo blog.Photo) int { return len(photo.Full.Data) + len(photo.Thumbnail.Data) }

@@ -7,10 +7,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"image"
 	"runtime"
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/photo/format"
+	"github.com/img2web/img2web/internal/platform/gate"
 )
 
 // Config bounds the work of a Processor.
@@ -20,36 +22,57 @@ type Config struct {
 	Memory int64
 	// Workers is the number of decodes at once; 0 means GOMAXPROCS.
 	Workers int
-	// Queue is the number of decodes that may wait; 0 means 64, or four for
-	// each worker if that is more. One past it is blog.Unavailable.
+	// Queue is the number of decodes that may wait for a worker; 0 means 64, or
+	// four for each worker if that is more. One past it is blog.Unavailable.
 	Queue int
 }
 
-// Processor turns uploads into photos. It is safe for concurrent use.
+// Processor turns uploads into photos. It is safe for concurrent use. Its
+// methods neither change nor retain an upload, and refuse with a blog.Error.
 type Processor struct {
-	gate *gate
+	workers, memory, background *gate.Gate
+	totalMemory                 int64
 }
 
-// NewProcessor returns a Processor. It starts nothing, and needs no closing.
+// NewProcessor returns a Processor, which needs no closing.
 func NewProcessor(config Config) *Processor {
-	workers := cmp.Or(config.Workers, runtime.GOMAXPROCS(0))
-	return &Processor{gate: newGate(cmp.Or(config.Memory, 2<<30), workers, cmp.Or(config.Queue, max(64, 4*workers)))}
+	const work = "with other images"
+	workers, memory := int64(cmp.Or(config.Workers, runtime.GOMAXPROCS(0))), cmp.Or(config.Memory, 2<<30)
+	return &Processor{
+		workers:     gate.New(gate.Config{Work: work, Capacity: workers, Queue: cmp.Or(int64(config.Queue), max(64, 4*workers))}),
+		memory:      gate.New(gate.Config{Work: work, Capacity: memory, Queue: workers}),
+		background:  gate.New(gate.Config{Work: work, Capacity: max(1, workers/2)}),
+		totalMemory: memory,
+	}
 }
 
 // Recognize reports whether a file is in a format that Process reads, given
 // its first 512 bytes.
 func Recognize(head []byte) bool { return format.Recognize(head) }
 
-// Waiting returns the number of uploads that wait for their turn.
-func (p *Processor) Waiting() int { return int(p.gate.waiting.Load()) }
+// UnsupportedFormat names the format of a picture that Process does not read,
+// such as "JPEG XL", given its first 512 bytes. It is "" for any other file.
+func UnsupportedFormat(head []byte) string { return format.Unsupported(head) }
 
-// Process makes a photo of an upload, which it neither changes nor retains.
-// Equal uploads give equal photos, and a photo's Full.Data comes back as it
-// is. A refusal is a blog.Error.
+// Waiting returns the number of uploads that wait for their turn.
+func (p *Processor) Waiting() int { return p.workers.Waiting() + p.memory.Waiting() }
+
+// Process makes a photo of an upload. Equal uploads give equal photos, and a
+// photo's Full.Data comes back as it is.
 func (p *Processor) Process(ctx context.Context, upload []byte) (photo blog.Photo, err error) {
+	err = p.withPixels(ctx, upload, func(file *format.File, decoded image.Image) (err error) {
+		photo, err = makePhoto(file, decoded)
+		return err
+	})
+	return photo, err
+}
+
+// withPixels decodes an upload when its turn comes, and calls use within that
+// turn. Even a file that will be served as it is gets decoded, which proves it whole.
+func (p *Processor) withPixels(ctx context.Context, upload []byte, use func(*format.File, image.Image) error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			photo, err = blog.Photo{}, &blog.Error{
+			err = &blog.Error{
 				Code:    blog.DamagedImage,
 				Message: "the image could not be read; save a fresh copy and upload that",
 				Cause:   fmt.Errorf("panic: %v", cause),
@@ -58,20 +81,24 @@ func (p *Processor) Process(ctx context.Context, upload []byte) (photo blog.Phot
 	}()
 
 	if len(upload) > blog.MaxUploadBytes {
-		return blog.Photo{}, blog.Errorf(blog.TooLarge,
+		return blog.Errorf(blog.TooLarge,
 			"the image is over the limit of %d MiB; scale it down or save it as JPEG", blog.MaxUploadBytes>>20)
 	}
 	file, err := format.Parse(upload)
 	if err != nil {
-		return blog.Photo{}, err
+		return err
 	}
 	if file.Animated && file.Stripped.Len() > blog.MaxPostBytes {
-		return blog.Photo{}, errLongAnimation
+		return errLongAnimation
 	}
-	leave, err := p.gate.enter(ctx, memoryFor(file))
+	turn, err := p.takeTurn(ctx, memoryFor(file))
 	if err != nil {
-		return blog.Photo{}, err
+		return err
 	}
-	defer leave()
-	return develop(ctx, file)
+	defer turn.end()
+	decoded, err := file.Decode(ctx)
+	if err != nil {
+		return err
+	}
+	return use(file, decoded)
 }

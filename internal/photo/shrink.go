@@ -12,13 +12,13 @@ func shrink(img image.Image, pixels int) image.Image {
 		return img
 	}
 	// Chroma is halved here because the JPEG encoder would do so anyway.
-	return resize(img, fit(size, pixels), image.YCbCrSubsampleRatio420)
+	return resize(img, sizeWithin(size, pixels), image.YCbCrSubsampleRatio420)
 }
 
-// fit returns the largest size of the same shape that has at most so many pixels.
-func fit(size image.Point, pixels int) image.Point {
+// sizeWithin returns the largest size of the same shape that has at most so many pixels.
+func sizeWithin(size image.Point, pixels int) image.Point {
 	if size.X < size.Y {
-		wide := fit(image.Pt(size.Y, size.X), pixels)
+		wide := sizeWithin(image.Pt(size.Y, size.X), pixels)
 		return image.Pt(wide.Y, wide.X)
 	}
 	// The short side is rounded first, since a pixel of it changes the shape more.

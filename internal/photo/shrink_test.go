@@ -9,16 +9,16 @@ import (
 	"pgregory.net/rapid"
 )
 
-func TestFitKeepsTheShapeWithinTheArea(t *testing.T) {
+func TestSizeWithinKeepsTheShapeWithinTheArea(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		size := image.Pt(rapid.IntRange(2, 65_500).Draw(t, "width"), rapid.IntRange(1, 65_500).Draw(t, "height"))
 		pixels := rapid.IntRange(1, area(size)-1).Draw(t, "pixels")
-		got := fit(size, pixels)
+		got := sizeWithin(size, pixels)
 		if area(got) < 1 || area(got) > pixels || got.X > size.X || got.Y > size.Y {
-			t.Fatalf("fit = %v", got)
+			t.Fatalf("size = %v", got)
 		}
 		if skew := got.X*size.Y - got.Y*size.X; max(skew, -skew) > max(size.X, size.Y) {
-			t.Fatalf("fit = %v, over a pixel out of shape", got)
+			t.Fatalf("size = %v, over a pixel out of shape", got)
 		}
 	})
 }

@@ -5,8 +5,6 @@ package photo_test
 import (
 	"bytes"
 	"image"
-	"image/color/palette"
-	"slices"
 	"testing"
 
 	"golang.org/x/image/bmp"
@@ -53,9 +51,7 @@ func TestFourOfAnyStillFitAPost(t *testing.T) {
 }
 
 func TestAnimationIsKeptWhileItFitsAPost(t *testing.T) {
-	frame := image.NewPaletted(image.Rect(0, 0, 1000, 1000), palette.Plan9)
-	frame.Pix = noise(image.Pt(500, 500), false).Pix
-	fits := gifOf(t, slices.Repeat([]image.Image{frame}, 8)...)
+	fits := noisyGIF(t, 8)
 	wantEqual(t, "served bytes", process(t, fits).Full.Data, fits)
-	wantRefused(t, gifOf(t, slices.Repeat([]image.Image{frame}, 10)...), blog.TooLarge, "animation")
+	wantRefused(t, noisyGIF(t, 10), blog.TooLarge, "animation")
 }

@@ -9,8 +9,6 @@ import (
 	"fmt"
 	"image"
 	"time"
-
-	"github.com/img2web/img2web/internal/blog"
 )
 
 // File is what is known about an image before its pixels are decoded. It
@@ -66,8 +64,7 @@ func Recognize(head []byte) bool {
 func Parse(data []byte) (*File, error) {
 	p, ok := parserFor(data)
 	if !ok {
-		return nil, blog.Errorf(blog.UnsupportedFormat,
-			"the file is not an image in a known format; send JPEG, PNG, GIF, WebP, HEIC, AVIF, BMP or TIFF")
+		return nil, unknownFormat(data)
 	}
 	file, err := p.parse(data)
 	if err != nil {

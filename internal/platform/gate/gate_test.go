@@ -34,7 +34,22 @@ func TestGateQueuesThenSheds(t *testing.T) {
 			t.Errorf("queued: %v", err)
 		}
 		if err := <-enter(6); blog.CodeOf(err) != blog.Unavailable || time.Since(began) != time.Second {
-			t.Errorf("past its patience: %v after %v", err, time.Since(began))
+			t.Errorf("past MaxWait: %v after %v", err, time.Since(began))
+		}
+	})
+}
+
+func TestAwaitIsNeverShed(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g := gate.New(gate.Config{Work: "testing", Capacity: 1, MaxWait: time.Second})
+		leave, _ := g.TryEnter(1)
+		if _, ok := g.TryEnter(1); ok {
+			t.Error("a full gate was entered")
+		}
+		time.AfterFunc(time.Hour, leave)
+		began := time.Now()
+		if _, err := g.Await(t.Context(), 1); err != nil || time.Since(began) != time.Hour {
+			t.Errorf("error %v after %v, want entry after an hour", err, time.Since(began))
 		}
 	})
 }

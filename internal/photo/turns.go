@@ -1,0 +1,64 @@
+package photo
+
+import (
+	"context"
+	"slices"
+
+	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/photo/format"
+	"github.com/img2web/img2web/internal/platform/gate"
+)
+
+type backgroundKey struct{}
+
+// InBackground marks work that nobody is waiting for, such as an import. All
+// such work together takes at most half of a Processor's workers, and it waits
+// for its turn where an upload would be refused.
+func InBackground(ctx context.Context) context.Context {
+	return context.WithValue(ctx, backgroundKey{}, true)
+}
+
+func inBackground(ctx context.Context) bool { return ctx.Value(backgroundKey{}) != nil }
+
+// memoryFor estimates the most that processing a file holds at once.
+func memoryFor(file *format.File) int64 {
+	// The scaled, turned and converted copies, then the encoder's and the served bytes.
+	const copies, pixelBytes, buffers = 3, 4, 2 * maxStillBytes
+	scaled := min(area(file.Size), fullLimit.pixels)
+	return file.DecodeBytes + int64(copies*pixelBytes*scaled+buffers+min(file.Stripped.Len(), blog.MaxPostBytes))
+}
+
+// turn is the way out of each gate that a decode has entered.
+type turn []func()
+
+func (t turn) end() {
+	for _, leave := range slices.Backward(t) {
+		leave()
+	}
+}
+
+// takeTurn waits for a worker and so many bytes.
+func (p *Processor) takeTurn(ctx context.Context, bytes int64) (turn, error) {
+	if bytes > p.totalMemory {
+		return nil, blog.Errorf(blog.TooLarge,
+			"the image needs %d MiB to decode, and this server allows %d MiB; scale it down", bytes>>20+1, p.totalMemory>>20)
+	}
+	type claim struct {
+		gate   *gate.Gate
+		weight int64
+	}
+	claims, enter := []claim{{p.workers, 1}, {p.memory, bytes}}, (*gate.Gate).Enter
+	if inBackground(ctx) {
+		claims, enter = slices.Insert(claims, 0, claim{p.background, 1}), (*gate.Gate).Await
+	}
+	var t turn
+	for _, c := range claims {
+		leave, err := enter(c.gate, ctx, c.weight)
+		if err != nil {
+			t.end()
+			return nil, err
+		}
+		t = append(t, leave)
+	}
+	return t, nil
+}
