@@ -43,7 +43,7 @@ func (c *demoCommand) Run(ctx context.Context, streams console) error {
 	if err := demo.Populate(ctx, opened.Site, password); err != nil {
 		return err
 	}
-	return server.serve(ctx, opened.Site, func(address string) {
+	return server.serve(ctx, opened.Site, nil, func(address string) {
 		streams.printf("The demo is at %s. Sign in as its admin:\n  login     %s\n  password  %s\n", address, demo.Guest, password)
 		streams.printf("Its accounts are made up. Ctrl-C stops it, and deletes everything.\n")
 	})

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"crypto/tls"
 	"fmt"
 	"net"
 	"strings"
@@ -17,7 +16,7 @@ import (
 // listenFlags say where the server listens, to itself and to healthcheck.
 type listenFlags struct {
 	Listen  string `group:"Network" default:"127.0.0.1:8080" help:"The address to serve on."`
-	TLSCert string `group:"Network" name:"tls-cert" placeholder:"FILE" help:"Serve HTTPS with this PEM certificate chain."`
+	TLSCert string `group:"Network" name:"tls-cert" placeholder:"FILE" help:"Serve HTTPS with this PEM certificate chain. SIGHUP reads it again."`
 }
 
 // authFlag is shared with user add, which asks for a password only if the site has them.
@@ -56,20 +55,21 @@ func (c *serveCommand) Run(ctx context.Context, streams console) error {
 			return err
 		}
 	}
+	certificate, err := c.loadCertificate()
+	if err != nil {
+		return err
+	}
+	defer reloadOnHangup(certificate, options.Log)()
 	opened, err := c.open(ctx, asServer, options)
 	if err != nil {
 		return err
 	}
 	defer opened.close()
-	return c.serve(ctx, opened.Site, func(address string) { c.greet(streams, address) })
+	return c.serve(ctx, opened.Site, certificate, func(address string) { c.greet(streams, address) })
 }
 
 // serve runs until ctx ends. It calls listening with the site's URL once it is up.
-func (c *serveCommand) serve(ctx context.Context, s *app.Site, listening func(address string)) error {
-	secure, err := c.tlsConfig()
-	if err != nil {
-		return err
-	}
+func (c *serveCommand) serve(ctx context.Context, s *app.Site, certificate *server.Certificate, listening func(address string)) error {
 	servers, ctx := errgroup.WithContext(ctx)
 	handler, err := s.Fronts(ctx.Done()).Handler()
 	if err != nil {
@@ -87,7 +87,7 @@ func (c *serveCommand) serve(ctx context.Context, s *app.Site, listening func(ad
 		}
 		servers.Go(func() error { return server.Serve(ctx, private, nil, s.Options.Metrics.Handler(), s.Options.Log) })
 	}
-	servers.Go(func() error { return server.Serve(ctx, public, secure, handler, s.Options.Log) })
+	servers.Go(func() error { return server.Serve(ctx, public, certificate, handler, s.Options.Log) })
 	listening(c.localURL(public.Addr().String()))
 	return servers.Wait()
 }
@@ -118,17 +118,6 @@ func (f *listenFlags) localURL(address string) string {
 		return "https://" + address
 	}
 	return "http://" + address
-}
-
-func (c *serveCommand) tlsConfig() (*tls.Config, error) {
-	if c.TLSCert == "" && c.TLSKey == "" {
-		return nil, nil
-	}
-	certificate, err := tls.LoadX509KeyPair(c.TLSCert, c.TLSKey)
-	if err != nil {
-		return nil, fmt.Errorf("--tls-cert and --tls-key must name a certificate and its key: %w", err)
-	}
-	return &tls.Config{Certificates: []tls.Certificate{certificate}, MinVersion: tls.VersionTLS12}, nil
 }
 
 func (c *serveCommand) options(streams console) (options app.Options, err error) {

@@ -2,20 +2,16 @@ package server
 
 import (
 	"context"
-	"crypto/tls"
 	"errors"
 	"log/slog"
 	"net"
 	"net/http"
 	"time"
 
-	"golang.org/x/net/netutil"
-
 	"github.com/img2web/img2web/internal/front/route"
 )
 
 const (
-	maxConnections = 10_000
 	// maxHeaderBytes has room for a small image in the query.
 	maxHeaderBytes = 512 << 10
 	headerTimeout  = 10 * time.Second
@@ -25,25 +21,28 @@ const (
 )
 
 // Serve answers on listener until ctx ends, and then lets the requests in
-// flight finish. It speaks TLS if secure is set.
-func Serve(ctx context.Context, listener net.Listener, secure *tls.Config, handler http.Handler, log *slog.Logger) error {
+// flight finish. It speaks TLS if it has a certificate.
+func Serve(ctx context.Context, listener net.Listener, certificate *Certificate, handler http.Handler, log *slog.Logger) error {
+	bounded := &boundedListener{Listener: listener}
 	server := &http.Server{
 		Handler:           handler,
-		TLSConfig:         secure,
 		MaxHeaderBytes:    maxHeaderBytes,
 		ReadHeaderTimeout: headerTimeout,
-		// Package request moves this on, and sets write deadlines, while a client keeps up.
+		// Package route moves this on, and sets write deadlines, while a client keeps up.
 		ReadTimeout: route.ReadTimeout,
 		IdleTimeout: idleTimeout,
-		ErrorLog:    slog.NewLogLogger(log.Handler(), slog.LevelDebug),
+		ConnState:   bounded.follow,
+		// HTTP/2 sets aside a frame's whole length as soon as it is announced, by default up to 1 MiB.
+		HTTP2:    &http.HTTP2Config{MaxReadFrameSize: 16 << 10},
+		ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelDebug),
 	}
-	listener = netutil.LimitListener(listener, maxConnections)
 	failed := make(chan error, 1)
 	go func() {
-		if secure != nil {
-			failed <- server.ServeTLS(listener, "", "")
+		if certificate != nil {
+			server.TLSConfig = certificate.tlsConfig()
+			failed <- server.ServeTLS(bounded, "", "")
 		} else {
-			failed <- server.Serve(listener)
+			failed <- server.Serve(bounded)
 		}
 	}()
 	select {
