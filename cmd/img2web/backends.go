@@ -2,8 +2,11 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 	"log/slog"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -65,11 +68,15 @@ const (
 
 // operate runs an operator's command on the site.
 func (f *siteFlags) operate(ctx context.Context, streams console, command func(*instance) error) error {
+	isNew := f.hasNoSite()
 	opened, err := f.open(ctx, asOperator, app.Options{Log: f.logger(streams)})
 	if err != nil {
 		return err
 	}
 	defer opened.close()
+	if isNew {
+		fmt.Fprintf(streams.err, "There was no site in %s, so a new one was made. To reach another, give its --data or --cassandra.\n", f.describeStore())
+	}
 	return command(opened)
 }
 
@@ -123,6 +130,12 @@ func (f *siteFlags) open(ctx context.Context, as role, options app.Options) (_ *
 
 func (f *siteFlags) usesCassandra() bool { return len(items(f.Cassandra)) > 0 }
 
+// hasNoSite reports whether opening the store would make it. Only migrate makes a keyspace.
+func (f *siteFlags) hasNoSite() bool {
+	_, err := os.Stat(filepath.Join(f.Data, sqlite.FileName))
+	return !f.usesCassandra() && errors.Is(err, fs.ErrNotExist)
+}
+
 func (f *siteFlags) usesRedis() bool { return strings.TrimSpace(f.Redis) != "" }
 
 func (f *siteFlags) openStore(ctx context.Context, options app.Options) (store.Store, error) {
@@ -138,7 +151,10 @@ func (f *siteFlags) describeStore() string {
 	if f.usesCassandra() {
 		return fmt.Sprintf("Cassandra keyspace %s", f.Keyspace)
 	}
-	return fmt.Sprintf("the folder %s", f.Data)
+	if folder, err := filepath.Abs(f.Data); err == nil {
+		return "the folder " + folder
+	}
+	return "the folder " + f.Data
 }
 
 func (f *siteFlags) cassandraConfig(log *slog.Logger) cassandra.Config {

@@ -15,6 +15,10 @@ type backupCommand struct {
 }
 
 func (c *backupCommand) Run(ctx context.Context, streams console) error {
+	// An empty site's backup would replace the last good one.
+	if c.hasNoSite() {
+		return fmt.Errorf("no backup was made: there is no site in %s; give its --data or --cassandra", c.describeStore())
+	}
 	return c.operate(ctx, streams, func(site *instance) error {
 		saved, err := backup.Save(ctx, site.forBackup(), c.File)
 		if err != nil {

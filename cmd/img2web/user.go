@@ -66,7 +66,7 @@ type userAddCommand struct {
 }
 
 func (c *userAddCommand) Run(ctx context.Context, streams console) error {
-	return c.change(ctx, streams, "is added", func(site *instance, login blog.Login) error {
+	return c.change(ctx, streams, "is added to the site in "+c.describeStore(), func(site *instance, login blog.Login) error {
 		if c.Auth == "gateway" {
 			_, err := site.Accounts.AddWithoutPassword(ctx, login)
 			return err
