@@ -12,6 +12,9 @@ info:
     With `--auth password` the caller is a bearer token's user. With `--auth gateway`
     it is the `X-Forwarded-User` header, or else the `login` parameter. With
     `--visibility members` the public routes need a caller too.
+
+    An unknown `login` gets the status 434, which Python's `HTTPStatus` lacks. Run
+    openapi-python-client with `--config api/python-client.yaml` from img2web's source.
 servers: [{ url: / }]
 security: [{ token: [] }, { gateway: [] }]
 
@@ -186,7 +189,6 @@ paths:
       operationId: changePassword
       summary: Change the password, and end all other tokens
       requestBody:
-        required: true
         content:
           application/json: &passwordChange
             schema:
@@ -564,7 +566,6 @@ components:
 
   requestBodies:
     Credentials:
-      required: true
       content:
         application/json: &credentials
           schema:
@@ -575,7 +576,6 @@ components:
               password: { $ref: "#/components/schemas/Password" }
         application/x-www-form-urlencoded: *credentials
     Subscription:
-      required: true
       content:
         application/json: &subscription
           schema:

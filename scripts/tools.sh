@@ -70,13 +70,18 @@ install_tool() {
   echo "Installing $1" >&2
   case $1 in
     nginx) debian nginx-light ;;
-    vips) debian libvips-tools ;;
+    vips)
+      debian libvips-tools
+      # Newer releases keep libheif's HEVC decoder in a package of its own.
+      if apt-cache show libheif-plugin-libde265 2>/dev/null | grep -q ^Package; then debian libheif-plugin-libde265; fi ;;
     exiftool) debian libimage-exiftool-perl ;;
     weed) conda_forge seaweedfs ;;
     docker-compose | golangci-lint) conda_forge "$1" ;;
     tsc) npm_package typescript@5 ;;
     cqlsh) pypi cqlsh 'cqlsh==6.*' ;;
     schemathesis) pypi schemathesis 'schemathesis==4.*' ;;
+    openapi-python-client) pypi openapi-python-client 'openapi-python-client==0.29.*' ;;
+    systemd-analyze) debian systemd ;;
     *) debian "$1" ;;
   esac
 }

@@ -1,0 +1,17 @@
+# Settings for making a Python client:
+#
+#   openapi-python-client generate --path api/openapi.yaml --config api/python-client.yaml
+
+# The generator leaves out responses of types that it does not know.
+content_type_overrides:
+  application/atom+xml: application/octet-stream
+  application/yaml: application/octet-stream
+  application/zip: application/octet-stream
+  image/*: application/octet-stream
+
+post_hooks:
+  # Its code passes each status to Python's HTTPStatus, which raises an error for 434. This keeps the number.
+  - >-
+    python3 -c "import pathlib;
+    [file.write_bytes(file.read_bytes().replace(b'HTTPStatus(response.status_code)', b'response.status_code'))
+    for file in pathlib.Path().glob('**/api/*/*.py')]"
