@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/img2web/img2web/internal/blog"
@@ -23,7 +24,7 @@ func keyOf(post *blog.Post, file blog.FileID) string {
 	return fmt.Sprintf("%s%s-%d-%s", folders.String(), post.ID, file.Position, file.Rendition)
 }
 
-var fileKey = regexp.MustCompile(`^([0-9a-f/]+)/([0-9a-f-]{36})-(\d)-(full|thumbnail)$`)
+var fileKey = regexp.MustCompile(`^([0-9a-f/]+)/([0-9a-f-]{36})-(\d{1,3})-(full|thumbnail)$`)
 
 // parseKey is the reverse of keyOf. The post has only its author and id.
 func parseKey(key string) (post blog.Post, file blog.FileID, ok bool) {
@@ -33,8 +34,9 @@ func parseKey(key string) (post blog.Post, file blog.FileID, ok bool) {
 	}
 	login, loginErr := hex.DecodeString(strings.ReplaceAll(parts[1], "/", ""))
 	id, idErr := blog.ParsePostID(parts[2])
+	position, _ := strconv.Atoi(parts[3]) // The pattern took only digits.
 	post = blog.Post{Author: blog.Login(login), ID: id}
-	file = blog.FileID{Position: int(parts[3][0] - '0'), Rendition: blog.Rendition(parts[4])}
+	file = blog.FileID{Position: position, Rendition: blog.Rendition(parts[4])}
 	return post, file, loginErr == nil && idErr == nil && keyOf(&post, file) == key
 }
 

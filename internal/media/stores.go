@@ -16,6 +16,9 @@ import (
 	"github.com/img2web/img2web/internal/blog"
 )
 
+// callsAtOnce bounds the connections or open files that one post takes.
+const callsAtOnce = 8
+
 // Database is the part of store.Store that says whose an object is.
 type Database interface {
 	Site(ctx context.Context) (blog.Site, error)
@@ -109,6 +112,7 @@ func (t *target) put(ctx context.Context, post *blog.Post, files []blog.File) er
 		return nil
 	}
 	var writes errgroup.Group
+	writes.SetLimit(callsAtOnce)
 	for _, file := range files {
 		writes.Go(func() error {
 			return t.write(ctx, keyOf(post, file.FileID), post.Format(file.FileID).ContentType, file.Data)
@@ -142,6 +146,7 @@ func (s *Stores) Delete(ctx context.Context, post *blog.Post) error {
 		files = (&blog.Post{Images: make([]blog.Image, blog.MaxImages)}).FileIDs()
 	}
 	var removals errgroup.Group
+	removals.SetLimit(callsAtOnce)
 	for _, file := range files {
 		removals.Go(func() error { return store.remove(ctx, keyOf(post, file)) })
 	}
