@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [bench, nodynamic, disable_grpc_modules]
+  build-tags: [bench]
 
 linters:
   default: standard

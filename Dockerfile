@@ -1,16 +1,19 @@
-FROM golang:1.26-bookworm AS build
+FROM golang:1.26-trixie AS build
 WORKDIR /src
 COPY go.mod go.sum ./
 RUN go mod download
 COPY . .
-RUN CGO_ENABLED=0 go build -trimpath -tags nodynamic,disable_grpc_modules -ldflags '-s -w' -o /img2web ./cmd/img2web \
-    && mkdir -p /empty/data && mkdir -m 1777 /empty/tmp
+ENV CGO_ENABLED=0
+RUN go build -trimpath -ldflags '-s -w' -o /img2web ./cmd/img2web && scripts/licenses.sh /licenses
 
-FROM scratch
-COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
-COPY --from=build --chown=65532:65532 /empty/ /
+FROM debian:trixie-slim
+# The system's libheif decodes HEIC faster than the embedded one. Debian's packages keep their licences in /usr/share/doc.
+RUN apt-get update \
+    && apt-get install -y --no-install-recommends ca-certificates libheif1 libheif-plugin-libde265 \
+    && rm -rf /var/lib/apt/lists/* \
+    && install -d -o 65532 -g 65532 /data
 COPY --from=build /img2web /img2web
-COPY LICENSE NOTICE internal/photo/licenses/ /licenses/
+COPY --from=build /licenses /licenses
 USER 65532:65532
 ENV IMG2WEB_LISTEN=:8080 IMG2WEB_DATA=/data
 EXPOSE 8080

@@ -1,13 +1,11 @@
 SHELL := bash
-# docs/configuration.md explains the tags.
-BUILD := CGO_ENABLED=0 go build -trimpath -tags nodynamic,disable_grpc_modules
 # need installs the tools that are missing, or names their packages.
 NEED := set -e; . scripts/tools.sh; need
 
 .PHONY: build run run-cassandra cluster test test-faults lint-tools lint bench bench-all dist
 
 build:
-	$(BUILD) -o bin/img2web ./cmd/img2web
+	CGO_ENABLED=0 go build -trimpath -o bin/img2web ./cmd/img2web
 
 # These three pass FLAGS to img2web serve.
 run: build

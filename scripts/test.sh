@@ -6,7 +6,8 @@ cd "$(dirname "$0")/.."
 # shellcheck source=scripts/tools.sh
 . scripts/tools.sh
 
-need gcc curl cassandra cqlsh redis-server nginx docker-compose vips exiftool chromium axe-core weed schemathesis
+need gcc curl cassandra cqlsh redis-server nginx docker-compose vips exiftool chromium axe-core weed schemathesis \
+  openapi-python-client systemd-analyze
 
 # Its own ports leave a developer's node on the usual ones alone.
 state=$(mktemp -d)
@@ -22,8 +23,8 @@ else
   # shellcheck source=scripts/quick-compile.sh
   . scripts/quick-compile.sh
   # make lint runs vet.
-  go test -vet=off -count=1 -race -tags nodynamic,disable_grpc_modules -parallel 4 -timeout 25m ./...
+  go test -vet=off -count=1 -race -parallel 4 -timeout 25m ./...
   # The wasm decoders are too slow under the race detector, so their tests run without it.
-  CGO_ENABLED=0 go test -vet=off -count=1 -tags nodynamic ./internal/photo/...
-  CGO_ENABLED=0 go test -vet=off -count=1 -tags nodynamic,noheic -run WithoutItsDecoder ./internal/photo/...
+  CGO_ENABLED=0 go test -vet=off -count=1 ./internal/photo/...
+  CGO_ENABLED=0 go test -vet=off -count=1 -tags noheic -run WithoutItsDecoder ./internal/photo/...
 fi

@@ -11,7 +11,7 @@ import (
 
 var built sync.Map
 
-// Build compiles a command as a release is, once for each test
+// Build compiles a command without cgo, once for each test
 // process. The binary stays in bin, so that the next run need not link it again.
 func Build(t testing.TB, pkg string, tags ...string) string {
 	t.Helper()
@@ -20,7 +20,11 @@ func Build(t testing.TB, pkg string, tags ...string) string {
 		return binary
 	}
 	exclusively(t, "build", func() {
-		build := exec.CommandContext(t.Context(), "go", "build", "-tags", strings.Join(append(tags, "nodynamic", "disable_grpc_modules"), ","), "-o", binary, pkg)
+		args := []string{"build", "-o", binary}
+		if len(tags) > 0 {
+			args = append(args, "-tags", strings.Join(tags, ","))
+		}
+		build := exec.CommandContext(t.Context(), "go", append(args, pkg)...)
 		build.Dir, build.Env = Path(), append(os.Environ(), "CGO_ENABLED=0")
 		if output, err := build.CombinedOutput(); err != nil {
 			t.Fatalf("go build: %v\n%s", err, output)

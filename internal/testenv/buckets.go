@@ -93,14 +93,14 @@ func awsEnviron(absentFile string) (variables []string) {
 		"AWS_CONFIG_FILE="+absentFile, "AWS_SHARED_CREDENTIALS_FILE="+absentFile)
 }
 
-// StartGCS starts fake-gcs-server. It is a tool in go.mod, so that it shares the project's compiled packages.
+// StartGCS starts fake-gcs-server. It is a tool in go.mod. The tag leaves out gRPC code that is slow to compile.
 func StartGCS(t testing.TB) *Bucket {
 	t.Helper()
 	Slow(t)
 	address := FreeAddress(t)
 	host, port, _ := net.SplitHostPort(address)
 	bucket := &Bucket{
-		Process: NewProcess(t, address, Build(t, "github.com/fsouza/fake-gcs-server"), "-scheme", "http", "-host", host, "-port", port,
+		Process: NewProcess(t, address, Build(t, "github.com/fsouza/fake-gcs-server", "disable_grpc_modules"), "-scheme", "http", "-host", host, "-port", port,
 			"-public-host", address, "-external-url", "http://"+address, "-filesystem-root", t.TempDir()),
 		URL:     "gs://" + bucketName,
 		Environ: []string{"STORAGE_EMULATOR_HOST=" + address, "STORAGE_EMULATOR_HOST_GRPC=", "GCE_METADATA_HOST=" + address},
