@@ -1,17 +1,24 @@
 # nginx on port 8080, two instances, Redis, and three Cassandra nodes that each
-# hold everything. It needs about 10 GB of memory. See docs/operations.md.
+# hold everything. It needs about 16 GB of memory. See docs/operations.md.
 name: img2web
 
+# Docker keeps a container's whole log unless it is told otherwise.
+x-logging: &logging
+  driver: json-file
+  options: { max-size: 20m, max-file: "5" }
+
 x-cassandra: &cassandra
+  logging: *logging
   image: cassandra:5.0.6
   restart: unless-stopped
-  mem_limit: 2g
+  mem_limit: 3584m
   stop_grace_period: 2m
   environment:
     CASSANDRA_CLUSTER_NAME: img2web
     CASSANDRA_SEEDS: cassandra-1,cassandra-2
-    MAX_HEAP_SIZE: 1G
-    HEAP_NEWSIZE: 256M
+    # With 1G, a few dozen reads of the largest posts at once run out of memory.
+    MAX_HEAP_SIZE: 2G
+    HEAP_NEWSIZE: 512M
   healthcheck:
     test: [CMD, bash, -c, "exec 3<>/dev/tcp/127.0.0.1/9042"]
     interval: 5s
@@ -19,12 +26,15 @@ x-cassandra: &cassandra
 
 x-img2web: &img2web
   build: .
+  logging: *logging
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
   environment:
     IMG2WEB_CASSANDRA: cassandra-1,cassandra-2,cassandra-3
     IMG2WEB_REDIS: redis://redis:6379
-    IMG2WEB_TRUSTED_PROXY: 172.28.80.2
+    # Set these two if another proxy stands in front of nginx.
+    IMG2WEB_TRUSTED_PROXY: 172.28.80.2,${OUTER_PROXY:-}
+    IMG2WEB_PUBLIC_URL: ${PUBLIC_URL:-}
     IMG2WEB_METRICS_LISTEN: ":9090"
     IMG2WEB_IMAGE_MEMORY: 1200MiB
     GOMEMLIMIT: 1GiB
@@ -32,7 +42,8 @@ x-img2web: &img2web
 x-instance: &instance
   <<: *img2web
   restart: unless-stopped
-  mem_limit: 1600m
+  # GOMEMLIMIT, three quarters of the image memory for a decoding child process, and some to spare.
+  mem_limit: 2200m
   stop_grace_period: 30s
   depends_on:
     migrate: { condition: service_completed_successfully }
@@ -47,23 +58,32 @@ services:
   nginx:
     image: nginx:1.28.0-alpine
     restart: unless-stopped
-    mem_limit: 128m
+    logging: *logging
+    mem_limit: 256m
     user: nginx
     cap_drop: [ALL]
-    ports: ["8080:8080"]
+    # IPv4 only: Docker would pass every IPv6 client on under its own one address.
+    ports: ["0.0.0.0:8080:8080"]
     volumes: ["./deploy/nginx.conf:/etc/nginx/nginx.conf:ro"]
     networks:
       default: { ipv4_address: 172.28.80.2 }
-    # nginx looks the instances up only when it starts.
+    # nginx looks the instances up once, and after a reboot it may start before them.
+    extra_hosts: ["img2web-1:172.28.80.11", "img2web-2:172.28.80.12"]
     depends_on:
-      img2web-1: { condition: service_healthy, restart: true }
-      img2web-2: { condition: service_healthy, restart: true }
+      img2web-1: { condition: service_healthy }
+      img2web-2: { condition: service_healthy }
     healthcheck:
       test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:8080/healthz"]
       interval: 10s
 
-  img2web-1: *instance
-  img2web-2: *instance
+  img2web-1:
+    <<: *instance
+    networks:
+      default: { ipv4_address: 172.28.80.11 }
+  img2web-2:
+    <<: *instance
+    networks:
+      default: { ipv4_address: 172.28.80.12 }
 
   migrate:
     <<: *img2web
@@ -76,6 +96,7 @@ services:
   redis:
     image: redis:7.4.2-alpine
     restart: unless-stopped
+    logging: *logging
     mem_limit: 320m
     # Nothing in it is precious, and every key has a TTL.
     command: [redis-server, --save, "", --maxmemory, 256mb, --maxmemory-policy, volatile-ttl]
@@ -83,24 +104,30 @@ services:
       test: [CMD, redis-cli, ping]
       interval: 5s
 
-  # Nodes must join one at a time.
+  # Nodes must join one at a time. They know each other by address, so each keeps its own.
   cassandra-1:
     <<: *cassandra
     volumes: ["cassandra-1:/var/lib/cassandra"]
+    networks:
+      default: { ipv4_address: 172.28.80.21 }
   cassandra-2:
     <<: *cassandra
     volumes: ["cassandra-2:/var/lib/cassandra"]
+    networks:
+      default: { ipv4_address: 172.28.80.22 }
     depends_on:
       cassandra-1: { condition: service_healthy }
   cassandra-3:
     <<: *cassandra
     volumes: ["cassandra-3:/var/lib/cassandra"]
+    networks:
+      default: { ipv4_address: 172.28.80.23 }
     depends_on:
       cassandra-2: { condition: service_healthy }
 
 networks:
   default:
-    # nginx has a fixed address, outside the range given out, so that only it is a trusted proxy.
+    # The fixed addresses lie outside the range that Docker gives out, so no other container can get one.
     ipam:
       config: [{ subnet: 172.28.80.0/24, ip_range: 172.28.80.128/25, gateway: 172.28.80.1 }]
 

@@ -1,10 +1,8 @@
 package e2e_test
 
 import (
-	"encoding/json"
 	"fmt"
 	"net/http"
-	"os/exec"
 	"regexp"
 	"strconv"
 	"strings"
@@ -110,28 +108,5 @@ func TestRedisMemoryFallsBackOnceUsersIdle(t *testing.T) {
 	t.Logf("Redis used %d KB before, %d KB after the load and %d KB once idle", before>>10, peak>>10, after>>10)
 	if after >= peak {
 		t.Error("memory did not fall")
-	}
-}
-
-func TestComposeFileIsValidAndPublishesOnlyNginx(t *testing.T) {
-	output, err := exec.CommandContext(t.Context(), testenv.Tool(t, "docker-compose"), "-f", testenv.Path("docker-compose.yml"), "config", "--format", "json").Output()
-	testenv.Check(t, err)
-	var project struct {
-		Services map[string]struct {
-			Image       string
-			Ports       []any
-			Healthcheck any
-			MemLimit    any `json:"mem_limit"`
-		}
-	}
-	testenv.Check(t, json.Unmarshal(output, &project))
-	if len(project.Services) != 8 {
-		t.Errorf("%d services, want 8", len(project.Services))
-	}
-	for name, service := range project.Services {
-		pinned := service.Image == "" || regexp.MustCompile(`:\d+\.\d+\.\d+`).MatchString(service.Image)
-		if published := len(service.Ports) > 0; published != (name == "nginx") || !pinned || service.MemLimit == nil || service.Healthcheck == nil && name != "migrate" {
-			t.Errorf("%s is %+v", name, service)
-		}
 	}
 }

@@ -15,7 +15,7 @@ type backupCommand struct {
 }
 
 func (c *backupCommand) Run(ctx context.Context, streams console) error {
-	// An empty site's backup would replace the last good one.
+	// Opening the store would leave an empty site under the mistyped name.
 	if c.hasNoSite() {
 		return fmt.Errorf("no backup was made: there is no site in %s; give its --data or --cassandra", c.describeStore())
 	}
