@@ -29,7 +29,7 @@ func (l *listing) addBucket(ctx context.Context, address *url.URL) error {
 	if len(files) == 0 {
 		return errors.New("there is nothing under this prefix; it must name a folder of the bucket")
 	}
-	return l.addTree(ctx, files)
+	return l.addTree(ctx, lastTwo(root), files)
 }
 
 func openObject(bucket *media.Bucket, key string) opener {

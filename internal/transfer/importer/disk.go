@@ -3,6 +3,7 @@ package importer
 import (
 	"bytes"
 	"context"
+	"errors"
 	"io"
 	"io/fs"
 	"os"
@@ -30,16 +31,66 @@ func (l *listing) addPath(ctx context.Context, path string) error {
 	switch {
 	case err != nil:
 		return err
-	case photo.Recognize(head) || namedAsPicture(path):
-		l.add(looseItem(diskFile(path)))
+	case photo.Recognize(head) || photo.UnsupportedFormat(head) != "" || namedAsPicture(path):
+		l.addFile(ctx, path)
+		for _, sidecar := range []string{path + ".xmp", strings.TrimSuffix(path, filepath.Ext(path)) + ".xmp"} {
+			if _, err := os.Stat(sidecar); err == nil {
+				l.addFile(ctx, sidecar)
+			}
+		}
 		return nil
 	// These are zips too, but the pictures in a document are not meant as posts.
 	case hasExtension(path, ".docx", ".xlsx", ".pptx", ".odt", ".ods", ".odp", ".pages", ".numbers", ".key", ".epub"):
 		return skipUnknown
-	case bytes.HasPrefix(head, []byte("PK\x03\x04")) || hasExtension(path, ".zip"):
-		return l.addZip(ctx, path, info.Size())
+	case isArchive(path, head):
+		return l.addArchive(ctx, Archive{Name: path, Path: path})
 	}
 	return l.addURLList(path, io.MultiReader(bytes.NewReader(head), opened))
+}
+
+// addFile adds a file that is a source of its own. Those of one folder form a
+// tree, so that a picture finds the sidecar that a shell's * matched with it.
+func (l *listing) addFile(ctx context.Context, path string) {
+	folder := filepath.Dir(path)
+	if l.treeOf[folder] == 0 {
+		l.trees++
+		l.treeOf[folder] = l.trees
+	}
+	found := diskFile(path)
+	found.path = filepath.Base(path)
+	l.addUnarranged(ctx, l.treeOf[folder], found.path, found)
+}
+
+func isZip(name string, head []byte) bool {
+	return bytes.HasPrefix(head, []byte("PK\x03\x04")) || hasExtension(name, ".zip") && !isGzip(head)
+}
+
+func isArchive(name string, head []byte) bool {
+	return isZip(name, head) || isGzip(head) || isTar(head)
+}
+
+var errNotArchive = errors.New("it is not a zip or a tgz")
+
+func (l *listing) addArchive(ctx context.Context, archive Archive) error {
+	opened, err := os.Open(archive.Path)
+	if err != nil {
+		return err
+	}
+	l.opened = append(l.opened, opened)
+	info, err := opened.Stat()
+	if err != nil {
+		return err
+	}
+	head, err := readHead(opened)
+	switch {
+	case err != nil:
+		return err
+	case isZip(archive.Name, head):
+		return l.addZip(ctx, archive.Name, opened, info.Size())
+	case isArchive(archive.Name, head):
+		return l.addTarball(ctx, archive.Name, opened, info.Size())
+	}
+	return errNotArchive
 }
 
 func (l *listing) addFolder(ctx context.Context, folder string) error {
@@ -65,7 +116,17 @@ func (l *listing) addFolder(ctx context.Context, folder string) error {
 	if err != nil {
 		return err
 	}
-	return l.addTree(ctx, files)
+	whole, err := filepath.Abs(root)
+	if err != nil {
+		return err
+	}
+	return l.addTree(ctx, lastTwo(filepath.ToSlash(whole)), files)
+}
+
+// lastTwo returns a folder's name with its parent's, which is enough to know "Takeout/*" for what it is.
+func lastTwo(folder string) string {
+	elements := strings.Split(strings.Trim(folder, "/"), "/")
+	return strings.Join(elements[max(0, len(elements)-2):], "/")
 }
 
 // diskFile follows a link to a file. It follows none to a folder, which could loop.
@@ -78,7 +139,7 @@ func diskFile(path string) file {
 		return file{name: path, verdict: err}
 	}
 	size, modified := info.Size(), info.ModTime()
-	return file{name: path, open: func(context.Context) (content, error) {
+	return file{name: path, size: size, open: func(context.Context) (content, error) {
 		opened, err := os.Open(path)
 		return content{ReadCloser: opened, size: size, modified: modified}, err
 	}}

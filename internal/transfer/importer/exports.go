@@ -63,7 +63,7 @@ func exportedItem(ctx context.Context, author blog.Login, postFile file, picture
 		if !present || picture.verdict != nil {
 			found.verdict = fmt.Errorf("its picture %q is not a readable file of the export", image.File)
 		}
-		found.pictures = append(found.pictures, picture.open)
+		found.pictures = append(found.pictures, picture.reserve())
 	}
 	return found
 }

@@ -1,4 +1,4 @@
-package importer
+package importer_test
 
 import (
 	"archive/zip"
@@ -94,8 +94,8 @@ func TestAChangedExportLosesOnlyWhatIsBroken(t *testing.T) {
 		posts[2][len("posts/"):]: `its picture "pictures/../outside.png" is not a readable file of the export`,
 	})
 	same(t, "skipped", reasons(summary.Skipped), map[string]string{
-		pictures[1][len("pictures/"):]: string(skipUnclaimed),
-		pictures[2][len("pictures/"):]: string(skipUnclaimed),
+		pictures[1][len("pictures/"):]: "no post of its export names it",
+		pictures[2][len("pictures/"):]: "no post of its export names it",
 	})
 	same(t, "posted", summary.Posted, 2)
 	if !slices.ContainsFunc(away.postsOf("ada"), func(post shown) bool { return post.Pictures[0] == string(kept) }) {

@@ -1,9 +1,12 @@
-package importer
+package importer_test
 
 import (
+	"archive/tar"
 	"archive/zip"
 	"bytes"
+	"compress/gzip"
 	"encoding/binary"
+	"errors"
 	"image"
 	"image/jpeg"
 	"maps"
@@ -19,6 +22,13 @@ import (
 	"github.com/img2web/img2web/internal/app/apptest"
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/testenv"
+	"github.com/img2web/img2web/internal/transfer/importer"
+)
+
+const (
+	notAPicture = "not a picture in a known format; it may be damaged, or a web page"
+	notASource  = "not a picture, an archive or a list of http(s) URLs"
+	tooLarge    = "the file is over the limit of 40 MiB; scale it down"
 )
 
 // library is a running site with the user ada, and the settings for importing into it.
@@ -26,7 +36,7 @@ type library struct {
 	*apptest.Site
 	t      *testing.T
 	ada    *testenv.Client
-	config Config
+	config importer.Config
 }
 
 func newLibrary(t *testing.T) *library {
@@ -34,15 +44,15 @@ func newLibrary(t *testing.T) *library {
 }
 
 func libraryOn(t *testing.T, running *apptest.Site) *library {
-	return &library{Site: running, t: t, ada: running.SignUp("ada"), config: Config{
+	return &library{Site: running, t: t, ada: running.SignUp("ada"), config: importer.Config{
 		Store: running.Store, Users: running.Accounts, Posts: running.Posts, Subscriptions: running.Subscriptions,
 		Downloads: 4, Timeout: time.Minute, Memory: 256 << 20, Progress: func(int, int) {}, Now: time.Now,
 	}}
 }
 
-func (l *library) importAs(login blog.Login, sources ...string) *Summary {
+func (l *library) importAs(login blog.Login, sources ...string) *importer.Summary {
 	l.t.Helper()
-	summary, err := Run(l.t.Context(), l.config, login, sources)
+	summary, err := importer.Run(l.t.Context(), l.config, login, sources)
 	testenv.Check(l.t, err)
 	return summary
 }
@@ -93,7 +103,7 @@ func same[T any](t *testing.T, what string, got, want T) {
 }
 
 // reasons maps the last element of each note's name to its reason.
-func reasons(notes []Note) map[string]string {
+func reasons(notes []importer.Note) map[string]string {
 	byName := map[string]string{}
 	for _, note := range notes {
 		byName[filepath.Base(note.Name)] = note.Reason
@@ -129,10 +139,34 @@ func (files tree) zipped(t testing.TB) []byte {
 
 func (files tree) zip(t *testing.T) string { return saved(t, "photos.zip", files.zipped(t)) }
 
-// eachPacking runs a test on a folder, and on a zip.
+// tarred has the names in falling order, so that what comes first by name is read last.
+func (files tree) tarred(t testing.TB) []byte {
+	var packed bytes.Buffer
+	archive := tar.NewWriter(&packed)
+	for _, name := range slices.Backward(slices.Sorted(maps.Keys(files))) {
+		testenv.Check(t, archive.WriteHeader(&tar.Header{Name: name, Size: int64(len(files[name])), Format: tar.FormatGNU}))
+		_, err := archive.Write(files[name])
+		testenv.Check(t, err)
+	}
+	testenv.Check(t, archive.Close())
+	return packed.Bytes()
+}
+
+func gzipped(t testing.TB, data []byte) []byte {
+	var packed bytes.Buffer
+	stream := gzip.NewWriter(&packed)
+	_, err := stream.Write(data)
+	testenv.Check(t, errors.Join(err, stream.Close()))
+	return packed.Bytes()
+}
+
+func (files tree) tgz(t *testing.T) string { return saved(t, "photos.tgz", gzipped(t, files.tarred(t))) }
+
+// eachPacking runs a test on a folder, a zip and a tgz.
 func eachPacking(t *testing.T, test func(t *testing.T, pack func(tree) string)) {
 	t.Run("folder", func(t *testing.T) { test(t, func(files tree) string { return files.folder(t) }) })
 	t.Run("zip", func(t *testing.T) { test(t, func(files tree) string { return files.zip(t) }) })
+	t.Run("tgz", func(t *testing.T) { test(t, func(files tree) string { return files.tgz(t) }) })
 }
 
 func saved(t *testing.T, name string, data []byte) string {
@@ -149,4 +183,11 @@ func photoTakenAt(t *testing.T, takenAt string) []byte {
 		takenAt + "\x00"
 	segment := binary.BigEndian.AppendUint16([]byte("\xff\xd8\xff\xe1"), uint16(len(exif)+2))
 	return slices.Concat(segment, []byte(exif), plain.Bytes()[2:])
+}
+
+// within returns the library for a subtest.
+func (l *library) within(t *testing.T) *library {
+	inner := *l
+	inner.t = t
+	return &inner
 }

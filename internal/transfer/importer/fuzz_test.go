@@ -1,12 +1,17 @@
 package importer
 
 import (
+	"archive/tar"
 	"archive/zip"
 	"bytes"
+	"errors"
+	"io"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 	"time"
+	"unicode/utf8"
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/testenv"
@@ -30,27 +35,41 @@ func FuzzURLList(f *testing.F) {
 	})
 }
 
-func FuzzZip(f *testing.F) {
-	f.Add(tree{"a/b.png": []byte("b"), `c\d.png`: nil}.zipped(f))
-	f.Add(tree{"a/../../b": nil}.zipped(f))
+func FuzzArchive(f *testing.F) {
+	var zipped, tarred bytes.Buffer
+	zipper, tarrer := zip.NewWriter(&zipped), tar.NewWriter(&tarred)
+	for name, data := range map[string]string{"a/b.gif": "GIF89a", "a/b.gif.json": `{"trashed": true}`, "\x95\\.gif": "GIF89a", `c\d.xmp`: ""} {
+		entry, err := zipper.CreateHeader(&zip.FileHeader{Name: name, Extra: []byte("up\x06\x00\x01\x00\x00\x00\x00e")})
+		testenv.Check(f, errors.Join(err, tarrer.WriteHeader(&tar.Header{Name: name, Size: int64(len(data)), Format: tar.FormatGNU})))
+		_, err = io.WriteString(io.MultiWriter(entry, tarrer), data)
+		testenv.Check(f, err)
+	}
+	testenv.Check(f, errors.Join(zipper.Close(), tarrer.Close()))
+	f.Add(zipped.Bytes())
+	f.Add(tarred.Bytes())
+	scratch := f.TempDir()
 	f.Fuzz(func(t *testing.T, data []byte) {
-		archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
-		if err != nil {
+		archive := Archive{Name: "a", Path: filepath.Join(scratch, "archive")}
+		testenv.Check(t, os.WriteFile(archive.Path, data, 0o600))
+		l := newListing(Config{Scratch: scratch})
+		defer l.close()
+		if l.addArchive(t.Context(), archive) != nil || l.arrange(t.Context()) != nil {
 			return
 		}
-		files, _ := zipFiles("a.zip", archive, uint64(len(data)))
 		var unpacked int64
-		for _, found := range files {
-			if !filepath.IsLocal(found.path) {
+		for _, found := range l.items {
+			if found.path != "" && (!filepath.IsLocal(found.path) || !utf8.ValidString(found.path)) {
 				t.Errorf("%q is accepted", found.path)
 			}
-			if opened, err := found.open(t.Context()); err == nil {
-				unpacked += opened.size
-				opened.Close()
+			for _, open := range found.pictures {
+				if opened, err := open(t.Context()); err == nil {
+					unpacked += opened.size
+					opened.Close()
+				}
 			}
 		}
-		if unpacked < 0 || unpacked > max(blog.MaxUploadBytes, maxExpansion*int64(len(data)+1)) {
-			t.Errorf("%d bytes are accepted in a zip of %d", unpacked, len(data))
+		if unpacked < 0 || unpacked > max(blog.MaxUploadBytes, maxExpansion*int64(len(data))) {
+			t.Errorf("%d bytes are accepted in an archive of %d", unpacked, len(data))
 		}
 	})
 }
@@ -59,6 +78,8 @@ func FuzzFingerprintSurvivesAnID(f *testing.F) {
 	f.Add([]byte("picture"), "ada", uint32(1_700_000_000))
 	f.Fuzz(func(t *testing.T, data []byte, login string, seconds uint32) {
 		want, author := fingerprintOf(data), blog.Login(login)
-		same(t, "fingerprint", fingerprintIn(want.postID(author, time.Unix(int64(seconds), 0)), author), want)
+		if got := fingerprintIn(want.postID(author, time.Unix(int64(seconds), 0)), author); got != want {
+			t.Errorf("got %x, want %x", got, want)
+		}
 	})
 }

@@ -1,5 +1,5 @@
-// Package importer posts pictures from files, folders, zips, buckets and lists
-// of URLs, and reads exports back. docs/import.md has the rules.
+// Package importer posts pictures from files, folders, archives, buckets and
+// lists of URLs, and reads exports back. docs/import.md has the rules.
 //
 // An import first lists every source, so that a bad one stops it before
 // anything is posted. It then reads and decodes in two stages, each with its own bound.
@@ -33,11 +33,16 @@ type Config struct {
 	// OpenBucket opens the prefix that an s3:// or gs:// URL names.
 	OpenBucket func(ctx context.Context, rawURL string) (*media.Bucket, error)
 
-	// Downloads is how many pictures are read at once, and Timeout how long each may take.
+	// Downloads is how many pictures are read at once over the network, and Timeout how long each may take.
 	Downloads int
 	Timeout   time.Duration
 	// Memory bounds the bytes that have been read and are not yet posted.
 	Memory int64
+
+	// Scratch is where a tgz's files wait to be read; empty means the system's folder.
+	Scratch string
+	// MaxEntries bounds the files in all the archives together, if it is set.
+	MaxEntries int
 
 	// DryRun reads and decodes everything, and writes nothing.
 	DryRun bool
@@ -45,6 +50,9 @@ type Config struct {
 	Progress func(done, total int)
 	Now      func() time.Time
 }
+
+// Archive is a zip or a tgz at Path, which the summary calls Name.
+type Archive struct{ Name, Path string }
 
 // Run imports the sources as author's posts. A picture that fails is in the
 // summary; the error is for what stopped the import. The summary is nil if
@@ -69,7 +77,7 @@ func Run(ctx context.Context, config Config, author blog.Login, sources []string
 	}
 
 	summary := &Summary{DryRun: config.DryRun}
-	if err := newPipeline(config, author, posted).run(ctx, found.items, summary); err != nil {
+	if err := newPipeline(config, author, posted, found.isRemote).run(ctx, found.items, summary); err != nil {
 		return summary, err
 	}
 	return summary, resubscribe(ctx, config, author, found.subscriptions, summary)

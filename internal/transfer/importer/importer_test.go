@@ -1,4 +1,4 @@
-package importer
+package importer_test
 
 import (
 	"context"
@@ -17,6 +17,7 @@ import (
 	"github.com/img2web/img2web/internal/service/post"
 	"github.com/img2web/img2web/internal/store"
 	"github.com/img2web/img2web/internal/testenv"
+	"github.com/img2web/img2web/internal/transfer/importer"
 )
 
 func TestAPostGetsItsFirstBelievableDate(t *testing.T) {
@@ -117,7 +118,7 @@ func TestAnInterruptedImportIsFinishedByTheNext(t *testing.T) {
 			interrupt()
 		}
 	}
-	first, err := Run(ctx, config, "ada", []string{folder})
+	first, err := importer.Run(ctx, config, "ada", []string{folder})
 	if !errors.Is(err, context.Canceled) || first.NotReached == 0 || first.Failed != nil {
 		t.Fatalf("got %v and:\n%s", err, first)
 	}
@@ -131,7 +132,7 @@ func TestAnOutageStopsTheImportAndBlamesNoPicture(t *testing.T) {
 	outage := blog.Outage("the database", errors.New("gone"))
 	l.config.Posts = &watchedPosts{Service: l.Posts, insertErr: outage}
 	files, _ := numbered(20)
-	summary, err := Run(t.Context(), l.config, "ada", []string{files.folder(t)})
+	summary, err := importer.Run(t.Context(), l.config, "ada", []string{files.folder(t)})
 	if !errors.Is(err, outage) {
 		t.Errorf("got %v, want the outage", err)
 	}
@@ -152,7 +153,7 @@ func TestOnlyAnActiveAccountGetsPosts(t *testing.T) {
 	l, sources := newLibrary(t), []string{saved(t, "a.png", picture(1))}
 	testenv.Check(t, l.Accounts.SetSuspended(t.Context(), blog.Operator, "ada", true))
 	for login, want := range map[blog.Login]blog.Code{"ada": blog.Suspended, "nobody": blog.UnknownLogin} {
-		_, err := Run(t.Context(), l.config, login, sources)
+		_, err := importer.Run(t.Context(), l.config, login, sources)
 		same(t, string(login), blog.CodeOf(err), want)
 	}
 }

@@ -7,17 +7,29 @@ import (
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/transfer/export"
+	"github.com/img2web/img2web/internal/transfer/importer/layout"
 )
 
 // item is what becomes one post, or one line of the summary.
 type item struct {
 	// name is for the summary, and holds no credentials.
-	name     string
+	name string
+	// path is that of the first picture within its tree, if it is in one.
+	path     string
 	pictures []opener
 	// mayBeStray is set when nothing claims that the file is a picture, so that it is no failure if it is not.
 	mayBeStray bool
+
+	caption      string
+	captionIsCut bool
+	// at is the date that an archive gives, and hint the one in a sidecar. tieBreak is added to whichever date it gets.
+	at, hint time.Time
+	tieBreak time.Duration
+
 	// exported is set for a post of an export.
 	exported *exportedPost
+	// unarranged is set, alone, until all the sources are listed.
+	unarranged *file
 	// verdict is set when the listing already shows that the item is skipped or fails.
 	verdict error
 }
@@ -39,17 +51,23 @@ type content struct {
 }
 
 // skip is the reason for leaving out an item, when that is no failure.
-type skip string
-
-func (s skip) Error() string { return string(s) }
+type skip = layout.Skip
 
 const (
-	skipNotPicture skip = "not a picture"
-	skipRaw        skip = "a camera's raw file"
-	skipHidden     skip = "a hidden or system file"
-	skipIrregular  skip = "not a regular file"
-	skipInnerZip   skip = "a zip within another source; name it as a source to import it"
-	skipUnclaimed  skip = "no post of its export names it"
-	skipUnknown    skip = "not a picture, a zip or a list of http(s) URLs"
-	skipPosted     skip = "already posted"
+	skipNotPicture   skip = "not a picture"
+	skipRaw          skip = "a camera's raw file"
+	skipHidden       skip = "a hidden or system file"
+	skipIrregular    skip = "not a regular file"
+	skipInnerArchive skip = "an archive within another source; name it as a source to import it"
+	skipUnclaimed    skip = "no post of its export names it"
+	skipUnknown      skip = "not a picture, an archive or a list of http(s) URLs"
+	skipPosted       skip = "already posted"
+	skipCopy         skip = "a copy of another picture"
+	skipCaptionEnd   skip = "the end of a caption that is too long"
 )
+
+// copyOf is a skipCopy that names the other picture.
+type copyOf string
+
+func (c copyOf) Error() string { return "the same as " + string(c) }
+func (c copyOf) Unwrap() error { return skipCopy }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"crypto/subtle"
+	"slices"
 	"sync"
 	"time"
 
@@ -22,6 +23,18 @@ type fingerprint [8]byte
 func fingerprintOf(picture []byte) fingerprint {
 	hash := sha256.Sum256(picture)
 	return canonical([8]byte(hash[:]))
+}
+
+// combined is the fingerprint of a post with these pictures.
+func combined(pictures []fingerprint) fingerprint {
+	if len(pictures) == 1 {
+		return pictures[0]
+	}
+	var all []byte
+	for _, picture := range pictures {
+		all = append(all, picture[:]...)
+	}
+	return fingerprintOf(all)
 }
 
 func fingerprintIn(id blog.PostID, author blog.Login) fingerprint {
@@ -67,6 +80,11 @@ func readLedger(ctx context.Context, config Config, author blog.Login) (*ledger,
 	return l, nil
 }
 
+// hasEach reports whether every picture is a post of its own, as when an archive was imported as loose files.
+func (l *ledger) hasEach(pictures []fingerprint) bool {
+	return len(pictures) > 0 && !slices.ContainsFunc(pictures, func(picture fingerprint) bool { return !l.posted[picture] })
+}
+
 // claim returns a skip unless the named item is the first with its fingerprint.
 func (l *ledger) claim(identity fingerprint, name string) error {
 	if l.posted[identity] {
@@ -75,7 +93,7 @@ func (l *ledger) claim(identity fingerprint, name string) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if first, claimed := l.claimedBy[identity]; claimed {
-		return skip("the same as " + first)
+		return copyOf(first)
 	}
 	l.claimedBy[identity] = name
 	return nil

@@ -1,29 +1,39 @@
 package importer
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"net/http"
 	"strings"
 
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/transfer/importer/layout"
 )
 
 // listing is everything that the sources hold, before any picture is read.
 type listing struct {
 	items         []item
 	subscriptions []blog.Login
+	// isRemote is set if anything is read over the network.
+	isRemote bool
+
+	// unarranged are the files of all the trees, which are numbered from 1.
+	unarranged []*layout.File
+	trees      int
+	treeOf     map[string]int
+	room       *room
 
 	config Config
 	client *http.Client
-	// opened are the zips and buckets that the items are read from.
+	// opened are the archives that the items are read from.
 	opened []io.Closer
 }
 
 func newListing(config Config) *listing {
-	return &listing{config: config, client: newClient(config.Downloads)}
+	const noLimit = 1 << 22
+	return &listing{config: config, client: newClient(config.Downloads), treeOf: map[string]int{}, room: newRoom(cmp.Or(config.MaxEntries, noLimit))}
 }
 
 func (l *listing) close() {
@@ -39,13 +49,20 @@ func (l *listing) addSources(ctx context.Context, sources []string) error {
 	for _, source := range sources {
 		name, err := l.addSource(ctx, source)
 		// Among several sources it is a stray that a shell's * matched. Alone, it is a mistake.
-		if errors.Is(err, skipUnknown) && len(sources) > 1 {
+		switch isStray := errors.Is(err, skipUnknown) && len(sources) > 1; {
+		case isStray && hasExtension(name, ".json", ".xmp"):
+			l.addFile(ctx, source)
+		case isStray:
 			l.add(item{name: name, verdict: err})
-		} else if err != nil {
-			return fmt.Errorf("%s: %s", printable(name), printable(reason(err)))
+		case err != nil:
+			return badSource(name, err)
 		}
 	}
-	return nil
+	return l.arrange(ctx)
+}
+
+func badSource(name string, err error) error {
+	return blog.Errorf(blog.InvalidParameter, "%s: %s", printable(name), printable(reason(err)))
 }
 
 // addSource also returns the source's name, without any credentials.
@@ -58,7 +75,7 @@ func (l *listing) addSource(ctx context.Context, source string) (name string, er
 	if err != nil {
 		return scheme + "://…", err
 	}
-	name = publicName(address)
+	name, l.isRemote = publicName(address), true
 	switch address.Scheme {
 	case "http", "https":
 		l.add(item{name: name, pictures: []opener{download(l.client, address)}})

@@ -3,6 +3,7 @@ package importer
 import (
 	"context"
 	"errors"
+	"math"
 	"runtime"
 	"sync"
 	"time"
@@ -15,6 +16,9 @@ import (
 // extraPosters keep the decoders busy while others wait for the store. The
 // photo processor bounds the decodes themselves, by CPUs and by memory.
 const extraPosters = 4
+
+// diskReaders keep ahead of the decoders. More would only hold pictures in memory.
+const diskReaders = 2
 
 // pipeline takes items through two stages: read, and then post.
 type pipeline struct {
@@ -35,11 +39,17 @@ type job struct {
 	modified time.Time
 	// memory is its share of the pipeline's.
 	memory int64
+	// leftOut is why parts of it are not in its post.
+	leftOut []skip
 	// err is why it goes no further.
 	err error
 }
 
-func newPipeline(config Config, author blog.Login, posted *ledger) *pipeline {
+func newPipeline(config Config, author blog.Login, posted *ledger, isRemote bool) *pipeline {
+	if !isRemote {
+		// The way to a picture in a tgz may lead through hours of video.
+		config.Downloads, config.Timeout = diskReaders, math.MaxInt64
+	}
 	return &pipeline{config: config, author: author, ledger: posted, memory: semaphore.NewWeighted(config.Memory)}
 }
 
@@ -60,6 +70,9 @@ func (p *pipeline) run(ctx context.Context, items []item, summary *Summary) erro
 		// Once it is stopping, an error says nothing about the picture.
 		if j.err == nil || ctx.Err() == nil {
 			summary.record(j.place, j.name, j.err)
+			for _, reason := range j.leftOut {
+				summary.record(j.place, j.name, reason)
+			}
 			done++
 			p.config.Progress(done, len(items))
 		}

@@ -2,30 +2,28 @@ package importer
 
 import (
 	"context"
-	"time"
 
 	"github.com/img2web/img2web/internal/service/post"
 )
 
 // post decodes a job's pictures and stores them, unless they have been before.
 func (p *pipeline) post(ctx context.Context, j *job) error {
-	draft := post.Draft{Uploads: j.uploads}
-	var identity fingerprint
-	if j.exported == nil {
-		identity = fingerprintOf(j.uploads[0])
-	} else {
-		identity = fingerprintIn(j.exported.ID, j.exported.author)
-		draft.Caption = j.exported.Caption
-		for _, image := range j.exported.Images {
-			draft.Alts = append(draft.Alts, image.Alt)
-		}
+	identity, pictures := j.fingerprints()
+	if p.ledger.hasEach(pictures) {
+		return skipPosted
 	}
 	if err := p.ledger.claim(identity, j.name); err != nil {
 		return err
 	}
-	prepared, err := p.config.Posts.Prepare(ctx, p.author, draft)
-	if err != nil || p.config.DryRun {
+	prepared, err := p.config.Posts.Prepare(ctx, p.author, j.draft())
+	if err != nil {
 		return err
+	}
+	if j.captionIsCut {
+		j.leftOut = append(j.leftOut, skipCaptionEnd)
+	}
+	if p.config.DryRun {
+		return nil
 	}
 	prepared.Post.ID = identity.postID(p.author, j.date(prepared.TakenAt, p.config.Now()))
 	if err := p.config.Posts.Insert(ctx, prepared.Post, prepared.Files); err != nil {
@@ -34,25 +32,26 @@ func (p *pipeline) post(ctx context.Context, j *job) error {
 	return nil
 }
 
-var (
-	// A date before the first photograph is a camera's nonsense, and one before 1582 fits no id.
-	earliestPhoto = time.Date(1826, 1, 1, 0, 0, 0, 0, time.UTC)
-	// Programs that know no file time write the epoch of Unix or of zip, in any time zone.
-	earliestFileTime = time.Date(1980, 1, 3, 0, 0, 0, 0, time.UTC)
-)
-
-// date returns the first believable one of the job's dates.
-func (j *job) date(takenAt, now time.Time) time.Time {
+// fingerprints returns the post's, and those of the pictures that it is made from, if it is.
+func (j *job) fingerprints() (identity fingerprint, pictures []fingerprint) {
 	if j.exported != nil {
-		takenAt = j.exported.PostedAt
+		return fingerprintIn(j.exported.ID, j.exported.author), nil
 	}
-	switch {
-	case takenAt.After(earliestPhoto) && !takenAt.After(now):
-		return takenAt
-	case j.modified.After(earliestFileTime) && !j.modified.After(now):
-		return j.modified
+	for _, upload := range j.uploads {
+		pictures = append(pictures, fingerprintOf(upload))
 	}
-	return j.listedAt
+	return combined(pictures), pictures
+}
+
+func (j *job) draft() post.Draft {
+	draft := post.Draft{Uploads: j.uploads, Caption: j.caption}
+	if j.exported != nil {
+		draft.Caption = j.exported.Caption
+		for _, image := range j.exported.Images {
+			draft.Alts = append(draft.Alts, image.Alt)
+		}
+	}
+	return draft
 }
 
 // siteFailure is an error that the next picture would meet too.

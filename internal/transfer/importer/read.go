@@ -6,14 +6,17 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"time"
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/photo"
+	"github.com/img2web/img2web/internal/transfer/importer/layout"
 )
 
 var (
 	errNotPicture = errors.New("not a picture in a known format; it may be damaged, or a web page")
+	errVideo      = errors.New("a video, and not a picture")
 	errTooLarge   = fmt.Errorf("the file is over the limit of %d MiB; scale it down", blog.MaxUploadBytes>>20)
 )
 
@@ -33,17 +36,23 @@ func (p *pipeline) read(ctx context.Context, j *job) (err error) {
 	}()
 
 	var need int64
-	pictures := make([]*openPicture, len(j.pictures))
-	for i, open := range j.pictures {
-		pictures[i], err = sniff(transfer, open)
-		if j.mayBeStray && errors.Is(err, errNotPicture) {
-			return skipNotPicture
+	var pictures []*openPicture
+	for _, open := range j.pictures {
+		picture, err := sniff(transfer, open)
+		// A carousel's video may have no extension to be known by.
+		if errors.Is(err, errVideo) && len(j.pictures) > 1 && j.exported == nil {
+			j.leftOut = append(j.leftOut, layout.SkipVideo)
+			continue
 		}
 		if err != nil {
-			return err
+			return j.excuse(err)
 		}
-		defer pictures[i].Close()
-		need += pictures[i].mostBytes()
+		defer picture.Close()
+		pictures, need = append(pictures, picture), need+picture.mostBytes()
+	}
+	if len(pictures) == 0 {
+		j.leftOut = j.leftOut[1:]
+		return layout.SkipVideo
 	}
 
 	// Waiting for the decoders is not the source's slowness.
@@ -65,6 +74,31 @@ func (p *pipeline) read(ctx context.Context, j *job) (err error) {
 	return nil
 }
 
+// excuse makes a skip of a file that is no picture, and never claimed to be one.
+func (j *job) excuse(err error) error {
+	unsupported, isUnsupported := errors.AsType[unsupportedFormat](err)
+	switch {
+	case j.path != "" && errors.Is(err, errVideo), errors.Is(err, errNotPicture) && layout.IsVideo(j.path):
+		return layout.SkipVideo
+	case !j.mayBeStray:
+	case isUnsupported:
+		return skip(unsupported.Error())
+	case errors.Is(err, errNotPicture):
+		return skipNotPicture
+	}
+	return err
+}
+
+// unsupportedFormat is the name of one.
+type unsupportedFormat string
+
+func (f unsupportedFormat) Error() string {
+	return "a " + string(f) + " file, which cannot be posted; save it as JPEG"
+}
+
+// videoStart matches the brands of MP4 and QuickTime.
+var videoStart = regexp.MustCompile(`(?s)^.{0,4}ftyp(iso[m\d]|mp4|qt|M4V|3g|avc1|dash)`)
+
 // openPicture is a file that begins as a picture does.
 type openPicture struct {
 	content
@@ -81,7 +115,7 @@ func sniff(ctx context.Context, open opener) (*openPicture, error) {
 	switch {
 	case err != nil:
 	case !photo.Recognize(head):
-		err = errNotPicture
+		err = whatElse(head)
 	case opened.size > blog.MaxUploadBytes:
 		err = errTooLarge
 	default:
@@ -89,6 +123,16 @@ func sniff(ctx context.Context, open opener) (*openPicture, error) {
 	}
 	opened.Close() //nolint:gosec // It was only read.
 	return nil, err
+}
+
+func whatElse(head []byte) error {
+	if name := photo.UnsupportedFormat(head); name != "" {
+		return unsupportedFormat(name)
+	}
+	if videoStart.Match(head) {
+		return errVideo
+	}
+	return errNotPicture
 }
 
 // readHead reads as much as photo.Recognize wants.

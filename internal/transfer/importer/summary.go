@@ -27,7 +27,29 @@ type Summary struct {
 // Note names something that was left out, and says why.
 type Note struct {
 	Name, Reason string
-	place        int
+	// kind is the reason without its particulars.
+	kind  string
+	place int
+}
+
+// Kind counts what was skipped for one reason.
+type Kind struct {
+	Reason string
+	Count  int
+}
+
+// SkippedByKind has the commonest first.
+func (s *Summary) SkippedByKind() []Kind {
+	counts := map[string]int{}
+	for _, note := range s.Skipped {
+		counts[cmp.Or(note.kind, note.Reason)]++
+	}
+	var kinds []Kind
+	for reason, count := range counts {
+		kinds = append(kinds, Kind{reason, count})
+	}
+	slices.SortFunc(kinds, func(a, b Kind) int { return cmp.Or(b.Count-a.Count, cmp.Compare(a.Reason, b.Reason)) })
+	return kinds
 }
 
 func (s *Summary) record(place int, name string, outcome error) {
@@ -36,15 +58,16 @@ func (s *Summary) record(place int, name string, outcome error) {
 		return
 	}
 	notes := &s.Failed
-	if _, skipped := errors.AsType[skip](outcome); skipped {
+	kind, skipped := errors.AsType[skip](outcome)
+	if skipped {
 		notes = &s.Skipped
 	}
 	// Items finish nearly in order, so this moves few.
 	at, _ := slices.BinarySearchFunc(*notes, place, func(note Note, place int) int { return cmp.Compare(note.place, place) })
-	*notes = slices.Insert(*notes, at, Note{Name: name, Reason: reason(outcome), place: place})
+	*notes = slices.Insert(*notes, at, Note{Name: name, Reason: reason(outcome), kind: string(kind), place: place})
 }
 
-// String has a line for each note, with the failures last, and then the totals.
+// String has a line for each note, with the failures last, and then the totals by kind and in all.
 func (s *Summary) String() string {
 	var text strings.Builder
 	for _, note := range s.Skipped {
@@ -52,6 +75,12 @@ func (s *Summary) String() string {
 	}
 	for _, note := range s.Failed {
 		fmt.Fprintf(&text, "failed  %s: %s\n", printable(note.Name), printable(note.Reason))
+	}
+	if len(s.Skipped) > 1 {
+		text.WriteString("Skipped, by kind:\n")
+		for _, kind := range s.SkippedByKind() {
+			fmt.Fprintf(&text, "%7d  %s\n", kind.Count, kind.Reason)
+		}
 	}
 	if s.DryRun {
 		text.WriteString("Dry run: nothing is changed.\n")

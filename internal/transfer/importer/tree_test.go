@@ -1,4 +1,4 @@
-package importer
+package importer_test
 
 import (
 	"archive/zip"
@@ -10,6 +10,7 @@ import (
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/testenv"
+	"github.com/img2web/img2web/internal/transfer/importer"
 )
 
 var picture = testenv.Picture
@@ -35,9 +36,9 @@ func TestStraysAreNamedAndOddNamesAreImported(t *testing.T) {
 		l.wantPictures(1, 2, 3, 4)
 		same(t, "failed", summary.Failed, nil)
 		same(t, "skipped", reasons(summary.Skipped), map[string]string{
-			".DS_Store": string(skipHidden), "._IMG_1.JPG": string(skipHidden), "small.png": string(skipHidden),
-			"Thumbs.db": "not a picture", "IMG_0001.xmp": "not a picture", "IMG_0001.MOV": "not a picture", "links.txt": "not a picture",
-			"IMG_0001.NEF": string(skipRaw), "older.zip": string(skipInnerZip),
+			".DS_Store": "a hidden or system file", "._IMG_1.JPG": "a hidden or system file", "small.png": "a hidden or system file",
+			"Thumbs.db": "not a picture", "IMG_0001.MOV": "a video", "links.txt": "not a picture",
+			"IMG_0001.NEF": "a camera's raw file", "older.zip": "an archive within another source; name it as a source to import it",
 		})
 	})
 }
@@ -49,8 +50,8 @@ func TestADamagedPictureFailsAlone(t *testing.T) {
 		l.wantPictures(1, 3)
 		same(t, "failed", reasons(summary.Failed), map[string]string{
 			"cut":       "the PNG file is damaged or incomplete; upload it again, or save a fresh copy",
-			"empty.jpg": errNotPicture.Error(),
-			"page.jpg":  errNotPicture.Error(),
+			"empty.jpg": notAPicture,
+			"page.jpg":  notAPicture,
 		})
 	})
 }
@@ -61,8 +62,8 @@ func TestAHugePictureFailsAndAHugeVideoDoesNot(t *testing.T) {
 		testenv.Check(t, os.Truncate(filepath.Join(folder, name), blog.MaxUploadBytes+1))
 	}
 	summary := newLibrary(t).importAs("ada", folder)
-	same(t, "failed", reasons(summary.Failed), map[string]string{"huge.png": errTooLarge.Error()})
-	same(t, "skipped", reasons(summary.Skipped), map[string]string{"film.mp4": "not a picture"})
+	same(t, "failed", reasons(summary.Failed), map[string]string{"huge.png": tooLarge})
+	same(t, "skipped", reasons(summary.Skipped), map[string]string{"film.mp4": "a video"})
 }
 
 func TestLinksAreFollowedToFilesAndAtTheRoot(t *testing.T) {
@@ -71,7 +72,7 @@ func TestLinksAreFollowedToFilesAndAtTheRoot(t *testing.T) {
 	testenv.Check(t, os.Symlink(saved(t, "b.png", picture(2)), filepath.Join(folder, "b.png")))
 	testenv.Check(t, os.Symlink(folder, filepath.Join(folder, "loop")))
 	testenv.Check(t, os.Symlink(folder, root))
-	same(t, "skipped", reasons(l.importAs("ada", root).Skipped), map[string]string{"loop": string(skipIrregular)})
+	same(t, "skipped", reasons(l.importAs("ada", root).Skipped), map[string]string{"loop": "not a regular file"})
 	l.wantPictures(1, 2)
 }
 
@@ -79,7 +80,7 @@ func TestAStrayAmongSeveralSourcesIsSkipped(t *testing.T) {
 	l := newLibrary(t)
 	document := saved(t, "letter.docx", tree{"word/media/logo.png": picture(2)}.zipped(t))
 	summary := l.importAs("ada", saved(t, "a.png", picture(1)), saved(t, "Thumbs.db", []byte("\xd0\xcf\x00")), document)
-	same(t, "skipped", reasons(summary.Skipped), map[string]string{"Thumbs.db": string(skipUnknown), "letter.docx": string(skipUnknown)})
+	same(t, "skipped", reasons(summary.Skipped), map[string]string{"Thumbs.db": notASource, "letter.docx": notASource})
 	l.wantPictures(1)
 }
 
@@ -87,6 +88,36 @@ func TestAWindowsZipIsRead(t *testing.T) {
 	l := newLibrary(t)
 	summary := l.importAs("ada", tree{"/": nil, `trip\`: nil, `trip\a.png`: picture(1)}.zip(t))
 	same(t, "summary", summary.String(), "1 posted, 0 skipped, 0 failed.\n")
+}
+
+func TestATgzLeavesNoScratchFiles(t *testing.T) {
+	l := newLibrary(t)
+	files, seeds := numbered(30)
+	l.config.Scratch = t.TempDir()
+	most := 0
+	l.config.Progress = func(int, int) {
+		waiting, _ := filepath.Glob(filepath.Join(l.config.Scratch, "*", "[0-9]*"))
+		most = max(most, len(waiting))
+	}
+	// This is what a browser leaves of a tgz.
+	l.importAs("ada", saved(t, "photos.tar", files.tarred(t)))
+	l.wantPictures(seeds...)
+	left, err := os.ReadDir(l.config.Scratch)
+	if err != nil || len(left) > 0 || most > 4 {
+		t.Errorf("%d pictures were on disk at once, and %v are left: %v", most, left, err)
+	}
+}
+
+func TestArchivesShareOneLimitOfEntries(t *testing.T) {
+	l := newLibrary(t)
+	l.config.MaxEntries = 5
+	files, _ := numbered(3)
+	longNames := tree{strings.Repeat("a", 60_000): nil, strings.Repeat("b", 60_000): nil, strings.Repeat("c", 60_000): nil}
+	for _, sources := range [][]string{{files.zip(t), files.tgz(t)}, {longNames.zip(t)}} {
+		if _, err := importer.Run(t.Context(), l.config, "ada", sources); err == nil || !strings.Contains(err.Error(), "too many files") {
+			t.Errorf("got %v", err)
+		}
+	}
 }
 
 // declaring returns a zip of entries that hold 1 KiB and claim to hold size.
@@ -121,11 +152,14 @@ func TestABadSourceIsRefusedBeforeAnythingIsPosted(t *testing.T) {
 		{"one vast file", declaring(t, 1, 1<<40), "expands over 100-fold"},
 		{"many large files", declaring(t, 8, 30<<20), "expands over 100-fold"},
 		{"cut zip", saved(t, "cut.zip", tree{"a.png": picture(2)}.zipped(t)[:400]), "damaged or incomplete"},
+		{"parent, in a tgz", tree{"../a.png": picture(2)}.tgz(t), "outside itself"},
+		{"vast tgz", tree{"zeros": make([]byte, blog.MaxUploadBytes+1)}.tgz(t), "expands over 100-fold"},
+		{"cut tgz", saved(t, "cut.tgz", gzipped(t, tree{"a.png": testenv.Noise(2, 99, 99)}.tarred(t))[:9000]), "damaged or incomplete"},
 		{"missing", filepath.Join(t.TempDir(), "absent"), "no such file"},
 		{"unknown scheme", "ftp://ada:secret@127.0.0.1/a.png", "ftp://127.0.0.1/a.png: a source is"},
 		{"newer export", tree{"img2web-export.json": []byte(`{"version": 2}`)}.zip(t), "version 2"},
 	} {
-		summary, err := Run(t.Context(), l.config, "ada", []string{good, test.source})
+		summary, err := importer.Run(t.Context(), l.config, "ada", []string{good, test.source})
 		if summary != nil || err == nil || !strings.Contains(err.Error(), test.want) {
 			t.Errorf("%s: got %v and %v, want only an error with %q", test.name, summary, err, test.want)
 		}

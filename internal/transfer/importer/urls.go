@@ -33,6 +33,7 @@ func (l *listing) addURLList(name string, r io.Reader) error {
 	if err != nil {
 		return fmt.Errorf("the list is over %d MiB; split it", maxListBytes>>20)
 	}
+	l.isRemote = true
 	for _, line := range lines {
 		// A line that is no URL is named only by its number, since it may still hold a password.
 		found := item{name: fmt.Sprintf("%s:%d", name, line.number), verdict: line.err}

@@ -1,4 +1,4 @@
-package importer
+package importer_test
 
 import (
 	"context"
@@ -16,6 +16,7 @@ import (
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/service/post"
 	"github.com/img2web/img2web/internal/testenv"
+	"github.com/img2web/img2web/internal/transfer/importer"
 )
 
 // servePictures serves testenv.Picture at /{seed}/{any name}, after calling before.
@@ -95,10 +96,10 @@ func TestEachFailedURLIsNamedWithoutItsCredentials(t *testing.T) {
 	l.wantPictures(7)
 	same(t, "failed", reasons(summary.Failed), map[string]string{
 		"absent":     "the server answered 404 Not Found",
-		"page":       errNotPicture.Error(),
+		"page":       notAPicture,
 		"dropped":    "EOF",
 		"cut":        "unexpected EOF",
-		"long":       errTooLarge.Error(),
+		"long":       tooLarge,
 		"urls.txt:7": "the line is not a valid http:// or https:// URL",
 		"urls.txt:8": "the line is not UTF-8; save the list as UTF-8",
 	})
@@ -122,8 +123,8 @@ func TestAStalledDownloadIsGivenUp(t *testing.T) {
 }
 
 func TestATextWithNoURLIsAMistakeOnItsOwn(t *testing.T) {
-	_, err := Run(t.Context(), newLibrary(t).config, "ada", []string{saved(t, "notes.txt", []byte("milk\neggs\n"))})
-	if err == nil || !strings.HasSuffix(err.Error(), "notes.txt: "+string(skipUnknown)) {
+	_, err := importer.Run(t.Context(), newLibrary(t).config, "ada", []string{saved(t, "notes.txt", []byte("milk\neggs\n"))})
+	if err == nil || !strings.HasSuffix(err.Error(), "notes.txt: "+notASource) {
 		t.Errorf("got %v", err)
 	}
 }

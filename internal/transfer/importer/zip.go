@@ -2,78 +2,131 @@ package importer
 
 import (
 	"archive/zip"
+	"compress/bzip2"
 	"context"
+	"encoding/binary"
 	"errors"
 	"fmt"
-	"path"
-	"regexp"
+	"hash/crc32"
+	"io"
+	"math"
+	"path/filepath"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/dustin/go-humanize"
+	"golang.org/x/text/encoding/charmap"
 
 	"github.com/img2web/img2web/internal/blog"
 )
 
-// maxExpansion is far above what photos reach, and a tenth of what deflate can.
-const maxExpansion = 100
+const methodBzip2 = 12
 
-func (l *listing) addZip(ctx context.Context, name string, size int64) error {
-	archive, err := zip.OpenReader(name)
-	if err != nil {
-		return fmt.Errorf("the zip is damaged or incomplete: %w", err)
-	}
-	l.opened = append(l.opened, archive)
-	files, err := zipFiles(name, &archive.Reader, uint64(size))
+// unreadMethods names the ways of packing that Go has no reader for.
+var unreadMethods = map[uint16]string{9: "Deflate64, as Windows packs large zips", 14: "LZMA", 93: "Zstandard", 95: "XZ", 98: "PPMd"}
+
+func (l *listing) addZip(ctx context.Context, name string, source io.ReaderAt, size int64) error {
+	files, err := zipFiles(name, source, l.newBounds(size))
 	if err != nil {
 		return err
 	}
-	return l.addTree(ctx, files)
+	return l.addTree(ctx, filepath.Base(name), files)
 }
 
-// zipFiles judges a zip by the sizes that it declares, which is enough:
-// archive/zip fails a file that grows past its own.
-func zipFiles(name string, archive *zip.Reader, size uint64) (files []file, err error) {
-	var unpacked uint64
+func zipFiles(name string, source io.ReaderAt, bounds *bounds) (files []file, err error) {
+	// The whole directory is loaded before its entries can be counted.
+	const searchForItsEnd = 128 << 10
+	metered := &meteredReader{source: source, left: int64(bounds.room.nameBytes) + searchForItsEnd}
+	archive, err := zip.NewReader(metered, int64(bounds.packed))
+	if metered.left < 0 {
+		return nil, bounds.room.errFull()
+	}
+	if err != nil {
+		return nil, fmt.Errorf("the zip is damaged or incomplete: %w", err)
+	}
+	metered.left = math.MaxInt64
+	archive.RegisterDecompressor(methodBzip2, func(r io.Reader) io.ReadCloser { return io.NopCloser(bzip2.NewReader(r)) })
 	for _, entry := range archive.File {
-		// Some Windows programs write backslashes.
-		within := path.Clean(strings.ReplaceAll(entry.Name, `\`, "/"))
-		// Some services write an entry "/" for the zip's own root.
-		if outside.MatchString(within) && entry.Name != "/" {
-			return nil, fmt.Errorf("the zip is refused, as it names a path outside itself: %q", entry.Name)
+		entryName, size := zipName(entry), entry.UncompressedSize64
+		if size > blog.MaxUploadBytes && size/maxExpansion > entry.CompressedSize64 {
+			return nil, fmt.Errorf("the archive is refused, as %q expands over %d-fold, to %s", entryName, maxExpansion, humanize.IBytes(size))
 		}
-		if balloons(min(entry.CompressedSize64, size), entry.UncompressedSize64) {
-			return nil, fmt.Errorf("the zip is refused, as %q expands over %d-fold, to %s", entry.Name, maxExpansion, humanize.IBytes(entry.UncompressedSize64))
+		within, err := bounds.admit(entryName, size)
+		if err != nil {
+			return nil, err
 		}
-		// Files can share their packed bytes, so the whole is judged too.
-		if unpacked += entry.UncompressedSize64; balloons(size, unpacked) {
-			return nil, fmt.Errorf("the zip is refused, as it expands over %d-fold; if you trust it, unzip it and import the folder", maxExpansion)
-		}
-		if !entry.Mode().IsDir() && !strings.HasSuffix(entry.Name, `\`) {
+		if !entry.Mode().IsDir() && !strings.HasSuffix(entryName, "/") {
 			files = append(files, zipFile(name, within, entry))
 		}
 	}
 	return files, nil
 }
 
-// outside matches a clean path that starts at a root, at a drive or in the parent.
-var outside = regexp.MustCompile(`^(/|[A-Za-z]:|\.\.(/|$))`)
-
-// balloons spares what is no larger than one upload, such as a blank bitmap.
-func balloons(packed, unpacked uint64) bool {
-	return unpacked > blog.MaxUploadBytes && unpacked/maxExpansion > packed
+// meteredReader counts only until it is given no limit, so that entries can then be read at once.
+type meteredReader struct {
+	source io.ReaderAt
+	left   int64
 }
 
-func zipFile(zipName, within string, entry *zip.File) file {
+func (m *meteredReader) ReadAt(p []byte, offset int64) (int, error) {
+	if m.left != math.MaxInt64 {
+		if m.left -= int64(len(p)); m.left < 0 {
+			return 0, io.ErrUnexpectedEOF
+		}
+	}
+	return m.source.ReadAt(p, offset)
+}
+
+// zipName returns an entry's name in UTF-8, with slashes where some Windows programs write backslashes.
+func zipName(entry *zip.File) string {
+	name := unicodePath(entry)
+	if utf8.ValidString(name) {
+		return strings.ReplaceAll(name, `\`, "/")
+	}
+	// The zip does not say which code page this is, and its standard says 437.
+	// In the double-byte ones, a letter can end in the byte of a backslash.
+	var decoded strings.Builder
+	inLetter := false
+	for _, b := range []byte(name) {
+		if b == '\\' && !inLetter {
+			b = '/'
+		}
+		decoded.WriteRune(charmap.CodePage437.DecodeByte(b))
+		inLetter = b >= utf8.RuneSelf
+	}
+	return decoded.String()
+}
+
+// unicodePath prefers the extra field in which Info-ZIP and WinRAR repeat a name in UTF-8.
+func unicodePath(entry *zip.File) string {
+	const tag, version, headBytes = 0x7075, 1, 5
+	for extra := entry.Extra; len(extra) >= 4; {
+		size := min(int(binary.LittleEndian.Uint16(extra[2:])), len(extra)-4)
+		field := extra[4:][:size]
+		// The checksum shows that no other program has changed the name since.
+		if binary.LittleEndian.Uint16(extra) == tag && size > headBytes && field[0] == version &&
+			binary.LittleEndian.Uint32(field[1:]) == crc32.ChecksumIEEE([]byte(entry.Name)) {
+			return string(field[headBytes:])
+		}
+		extra = extra[4+size:]
+	}
+	return entry.Name
+}
+
+func zipFile(archiveName, within string, entry *zip.File) file {
 	const encrypted = 1
-	found := file{name: zipName + "/" + within, path: within, open: func(context.Context) (content, error) {
+	size := int64(entry.UncompressedSize64)
+	found := file{name: archiveName + "/" + within, path: within, size: size, open: func(context.Context) (content, error) {
 		opened, err := entry.Open()
-		return content{ReadCloser: opened, size: int64(entry.UncompressedSize64), modified: entry.Modified}, err
+		return content{ReadCloser: opened, size: size, modified: entry.Modified}, err
 	}}
 	switch {
 	case !entry.Mode().IsRegular():
 		found.verdict = skipIrregular
 	case entry.Flags&encrypted != 0:
 		found.verdict = errors.New("it is encrypted; unzip it and import the folder")
+	case unreadMethods[entry.Method] != "":
+		found.verdict = fmt.Errorf("it is packed with %s; unzip it and import the folder", unreadMethods[entry.Method])
 	}
 	return found
 }

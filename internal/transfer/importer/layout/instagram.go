@@ -1,0 +1,148 @@
+package layout
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/img2web/img2web/internal/blog"
+)
+
+const (
+	skipMessage  Skip = "sent in a direct message"
+	skipDeleted  Skip = "a deleted post"
+	skipArchived Skip = "an archived post"
+	skipStory    Skip = "a story"
+	skipProfile  Skip = "a profile picture"
+	skipUnlisted Skip = "no post of its archive names it"
+)
+
+var (
+	errHTML   = errors.New("this Instagram archive is in HTML, which has no exact dates; ask Instagram for one in JSON")
+	errNoList = errors.New("this looks like an Instagram archive, but has no list of posts (posts_1.json); import all its parts together")
+)
+
+var (
+	// instagramFolder matches what lies at the top of an archive. It knows a part that has no list, too.
+	instagramFolder = regexp.MustCompile(`(?:^|/)(your_instagram_activity/|content/posts_\d+\.(?:json|html)$|` +
+		`messages/(?:inbox|message_requests)/[^/]+/(?:photos/|message_\d+\.)|(?:direct|stories)/\d{6}/[\da-f]{32}\.|` +
+		`media/(?:posts|stories|archived_posts|recently_deleted|reels|profile|other)/(?:\d{6}/|\d{8}))`)
+	instagramPart = regexp.MustCompile(`(?:^|/)instagram-[^/]+-\d{4}-\d\d-\d\d-[^/]+/`)
+	// instagramList gives a list's name and its format.
+	instagramList = regexp.MustCompile(`^(?:your_instagram_activity/)?(?:content|media)/([a-z_]+?)(?:_\d+)?\.(json|html)$`)
+
+	// unpublished has the names of the lists, and of the folders, that hold what is no post.
+	unpublished = map[string]Skip{
+		"messages": skipMessage, "direct": skipMessage,
+		"recently_deleted_content": skipDeleted, "recently_deleted": skipDeleted,
+		"archived_posts": skipArchived,
+		"stories":        skipStory,
+		"profile_photos": skipProfile, "profile": skipProfile,
+	}
+)
+
+// instagram is the parts of an archive. Only what its lists of posts name is published.
+type instagram struct {
+	files []instagramFile
+}
+
+type instagramFile struct {
+	*File
+	// uri is the path from the archive's top.
+	uri string
+}
+
+func findInstagram(files []*File) (archive instagram, rest []*File) {
+	tops := map[place]bool{}
+	for _, file := range files {
+		if top, found := instagramTop(file); found {
+			tops[place{file.Source, top}] = true
+		}
+	}
+	for _, file := range files {
+		top := file.Path
+		for top != "" && !tops[place{file.Source, top}] {
+			top, _ = path.Split(strings.TrimSuffix(top, "/"))
+		}
+		if tops[place{file.Source, top}] {
+			archive.files = append(archive.files, instagramFile{file, file.Path[len(top):]})
+		} else {
+			rest = append(rest, file)
+		}
+	}
+	return archive, rest
+}
+
+// instagramTop returns the folder that is an archive's top, if this file shows that there is one.
+func instagramTop(file *File) (top string, found bool) {
+	if match := instagramFolder.FindStringSubmatchIndex(file.Path); match != nil {
+		return file.Path[:match[2]], true
+	}
+	if folder, name := path.Split(file.Path); name == flatListName && isFlatList(file) {
+		return folder, true
+	}
+	if match := instagramPart.FindStringIndex(file.Path); match != nil {
+		return file.Path[:match[1]], true
+	}
+	return "", false
+}
+
+func (a instagram) entries() []Entry {
+	if len(a.files) == 0 {
+		return nil
+	}
+	lists := readLists(a.files)
+	entries := lists.failures
+	byURI := map[string]*File{}
+	for _, file := range a.files {
+		byURI[file.uri] = cmp.Or(byURI[file.uri], file.File)
+	}
+	posted := map[string]bool{}
+	for _, post := range lists.posts {
+		// A post that is also listed as withdrawn is in doubt.
+		if !slices.ContainsFunc(post.uris, lists.isWithdrawn) {
+			entries = append(entries, post.entries(byURI)...)
+			for _, uri := range post.uris {
+				posted[uri] = true
+			}
+		}
+	}
+	for _, file := range a.files {
+		if IsVideo(file.uri) || !posted[file.uri] && !isRecord(file.uri) {
+			entries = append(entries, leftOut(file.File, cmp.Or(lists.reasons[file.uri], reasonByFolder(file.uri))))
+		}
+	}
+	return entries
+}
+
+func reasonByFolder(uri string) Skip {
+	for folder := range strings.SplitSeq(path.Dir(uri), "/") {
+		if reason, known := unpublished[folder]; known {
+			return reason
+		}
+	}
+	return skipUnlisted
+}
+
+// entries fails a post that lacks a picture, since it could not be completed later.
+func (p listedPost) entries(byURI map[string]*File) (entries []Entry) {
+	var pictures []*File
+	for _, uri := range p.uris {
+		switch {
+		case IsVideo(uri):
+		case byURI[uri] == nil:
+			err := fmt.Errorf("a post's picture %.200q is missing; import all the parts of the archive together", uri)
+			return []Entry{{Files: []*File{p.list}, Err: err}}
+		default:
+			pictures = append(pictures, byURI[uri])
+		}
+	}
+	for carousel := range slices.Chunk(pictures, blog.MaxImages) {
+		entries = append(entries, Entry{Files: carousel, Caption: p.caption, At: p.at})
+	}
+	return entries
+}

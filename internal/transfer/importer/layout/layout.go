@@ -1,0 +1,84 @@
+// Package layout works out what the files of an import are: the posts of an
+// Instagram archive, the photos of a Google Takeout, or loose pictures with
+// their sidecars. It reads lists and sidecars, and never a picture.
+//
+// Neither archive's format is documented, and both hold private things. So
+// whatever is in doubt is left out, with a reason. docs/archives.md has the rules.
+package layout
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"time"
+)
+
+// File is a file of a folder, an archive or a bucket.
+type File struct {
+	// ID is the caller's.
+	ID int
+	// Source tells the sources of one import apart.
+	Source int
+	// Path begins with the end of the source's own name, and has slashes.
+	Path string
+	// Size is 0 if it is not known.
+	Size int64
+	// Read returns the file as UTF-8 text, and fails if it is longer than maxBytes.
+	Read func(maxBytes int) ([]byte, error)
+}
+
+// Entry is a post, or the reason why a file is none.
+type Entry struct {
+	// Files has a post's pictures in order. What they hold is not yet known.
+	Files   []*File
+	Caption string
+	// At is the date that an archive gives, and Hint the one in an XMP sidecar. Either may be zero.
+	At, Hint time.Time
+	// Err is a Skip or a failure.
+	Err error
+}
+
+// Skip is the reason for leaving something out, when that is no failure.
+type Skip string
+
+func (s Skip) Error() string { return string(s) }
+
+// SkipVideo is the reason for every video, wherever it is.
+const SkipVideo Skip = "a video"
+
+// Arrange takes the files of all sources together, as one archive may come in
+// several parts. Sidecars and an archive's other records get no entry.
+func Arrange(files []*File) []Entry {
+	takeout, files := findTakeout(files)
+	instagram, files := findInstagram(files)
+	albums, files := findAlbums(files)
+	return slices.Concat(takeout.entries(), instagram.entries(), albums.entries(), looseEntries(files))
+}
+
+func leftOut(file *File, why error) Entry {
+	if IsVideo(file.Path) {
+		why = SkipVideo
+	}
+	return Entry{Files: []*File{file}, Err: why}
+}
+
+// IsVideo judges by the name.
+func IsVideo(name string) bool {
+	return HasExtension(name, ".mp4", ".mov", ".m4v", ".mp", ".mv", ".3gp", ".3g2", ".avi", ".mkv", ".webm", ".mpg", ".mpeg", ".mts", ".m2ts", ".wmv")
+}
+
+// HasExtension ignores case. The extensions are in lower case, with their dots.
+func HasExtension(name string, extensions ...string) bool {
+	return slices.Contains(extensions, strings.ToLower(path.Ext(name)))
+}
+
+// isRecord reports whether a file of an archive is data about the account, which nobody expects to be posted.
+func isRecord(name string) bool { return HasExtension(name, ".json", ".html") }
+
+func withoutExtension(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }
+
+// place names a folder, or a file, within one source.
+type place struct {
+	source int
+	path   string
+}
