@@ -60,6 +60,7 @@ need() {
           "$scripts/cassandra/cassandra.sh" fetch
           touch "$LIB/.fetched"
         fi ;;
+      pillow) /usr/bin/python3 -c 'import PIL' 2>/dev/null || debian python3-pil ;;
       axe-core) [[ -f $IMG2WEB_TEST_AXE ]] || npm_package axe-core@4 ;;
       *) have "$tool" || install_tool "$tool" ;;
     esac

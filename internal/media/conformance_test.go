@@ -37,6 +37,10 @@ func TestStores(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			bucket := start(t).Setenv(t)
 			run(t, func(t *testing.T) string { return bucket.Under("фото " + t.Name()) })
+			t.Run("lists past the first page", func(t *testing.T) { testManyKeys(t, bucket.Under("many")) })
+			if name == "s3" {
+				t.Run("suits a strict look-alike", func(t *testing.T) { testLookAlike(t, bucket) })
+			}
 		})
 	}
 }

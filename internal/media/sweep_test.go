@@ -5,7 +5,6 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"strconv"
 	"testing"
 	"time"
 
@@ -69,18 +68,6 @@ type noLookups struct{ store.Store }
 
 func (noLookups) Post(context.Context, blog.Login, blog.PostID) (blog.Post, bool, error) {
 	return blog.Post{}, false, errors.New("no quorum")
-}
-
-func TestSweepReadsPastTheFirstPage(t *testing.T) {
-	folder := t.TempDir()
-	s := newSite(t, folder)
-	author := filepath.Join(folder, s.id, "616461")
-	testenv.Check(t, os.MkdirAll(author, 0o700))
-	for i := range 5000 {
-		testenv.Check(t, os.WriteFile(filepath.Join(author, "!"+strconv.Itoa(i)), nil, 0o600))
-	}
-	s.orphan("ada")
-	s.wantSwept(media.Sweep{Before: tomorrow()}, 2)
 }
 
 func TestAnAccountCanBeDeletedAfterItsFolderIsGone(t *testing.T) {
