@@ -10,12 +10,14 @@ import (
 	"testing"
 )
 
-// corpusDir returns the folder of sample images beside the repository.
-func corpusDir(t testing.TB) string {
+func corpusDir(t testing.TB) string { return sharedDir(t, "images") }
+
+// sharedDir returns a folder of sample files beside the repository.
+func sharedDir(t testing.TB, name string) string {
 	t.Helper()
-	dir := filepath.Join("..", "..", "..", "shared", "images")
+	dir := filepath.Join("..", "..", "..", "shared", name)
 	if _, err := os.Stat(dir); err != nil {
-		t.Skipf("the sample images are absent: %v", err)
+		t.Skipf("the sample files are absent: %v", err)
 	}
 	return dir
 }

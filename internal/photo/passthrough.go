@@ -10,17 +10,16 @@ const smallBytes = 1 << 20
 
 // passThrough returns the file with its own pixels, if they can be served as they
 // are. That holds for whatever encode writes, which makes processing idempotent.
-func passThrough(file *format.File) (blog.Encoded, bool) {
-	size := file.Stripped.Len()
-	servable := size > 0 && file.Orientation.Upright()
-	smallEnough := file.Animated || size <= smallBytes || fullLimit.allows(file.Size, size)
-	if !servable || !smallEnough {
-		return blog.Encoded{}, false
+func passThrough(file *format.File) (_ blog.Encoded, ok bool, _ error) {
+	smallEnough := func(bytes int) bool {
+		return file.Animated || bytes <= smallBytes || fullLimit.allows(file.Size, bytes)
 	}
-	return blog.Encoded{
-		ContentType: file.ContentType,
-		Width:       file.Size.X,
-		Height:      file.Size.Y,
-		Data:        file.Stripped.Bytes(),
-	}, true
+	if file.ContentType == "" || !file.Orientation.Upright() || !smallEnough(file.StrippedBytes) {
+		return blog.Encoded{}, false, nil
+	}
+	data, err := file.Strip()
+	if err != nil || !smallEnough(len(data)) { // Mending can lengthen it.
+		return blog.Encoded{}, false, err
+	}
+	return blog.Encoded{ContentType: file.ContentType, Width: file.Size.X, Height: file.Size.Y, Data: data}, true, nil
 }

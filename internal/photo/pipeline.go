@@ -39,7 +39,10 @@ func prepare(file *format.File, decoded image.Image, pixels int) picture {
 // makePhoto makes the image, its thumbnail and its BlurHash.
 func makePhoto(file *format.File, decoded image.Image) (photo blog.Photo, err error) {
 	var pic picture
-	full, unchanged := passThrough(file)
+	full, unchanged, err := passThrough(file)
+	if err != nil {
+		return blog.Photo{}, err
+	}
 	if unchanged {
 		pic = prepare(file, decoded, thumbnailLimit.pixels)
 	} else {

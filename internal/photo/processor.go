@@ -88,7 +88,7 @@ func (p *Processor) withPixels(ctx context.Context, upload []byte, use func(*for
 	if err != nil {
 		return err
 	}
-	if file.Animated && file.Stripped.Len() > blog.MaxPostBytes {
+	if file.Animated && file.StrippedBytes > blog.MaxPostBytes {
 		return errLongAnimation
 	}
 	turn, err := p.takeTurn(ctx, memoryFor(file))

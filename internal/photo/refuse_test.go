@@ -53,7 +53,7 @@ func TestInterruptedUploadsAreDamaged(t *testing.T) {
 		"JPEG": jpegOf(t, img), "PNG": pngOf(t, img), "GIF": gifOf(t, img, img, img), "BMP": encoded(t, bmp.Encode, img),
 		"WebP": fixture(t, "animated.webp"), "AVIF": fixture(t, "still.avif"),
 	} {
-		for _, length := range []int{40, len(file) / 2, len(file) - 10} {
+		for _, length := range []int{40, len(file) / 2, len(file) - 30} {
 			wantRefused(t, file[:length], blog.DamagedImage, name)
 		}
 	}

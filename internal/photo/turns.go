@@ -25,7 +25,7 @@ func memoryFor(file *format.File) int64 {
 	// The scaled, turned and converted copies, then the encoder's and the served bytes.
 	const copies, pixelBytes, buffers = 3, 4, 2 * maxStillBytes
 	scaled := min(area(file.Size), fullLimit.pixels)
-	return file.DecodeBytes + int64(copies*pixelBytes*scaled+buffers+min(file.Stripped.Len(), blog.MaxPostBytes))
+	return file.DecodeBytes + int64(copies*pixelBytes*scaled+buffers+min(file.StrippedBytes, blog.MaxPostBytes))
 }
 
 // turn is the way out of each gate that a decode has entered.

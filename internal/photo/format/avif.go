@@ -15,6 +15,12 @@ func parseAVIF(data []byte) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
+	for _, aux := range img.primary.auxiliaries {
+		alpha := bytes.Contains(findChunk(aux.properties, "auxC"), []byte("auxiliary:alpha"))
+		if size := aux.declaredSize(); alpha && size != (image.Point{}) && size != img.stored.Size() {
+			return nil, unsupportedError("alpha of another size than its colours")
+		}
+	}
 	pixelBytes := int64(80)
 	const highBitDepth = 0x40
 	if config := img.property("av1C", ""); config.big(3)&highBitDepth != 0 {

@@ -13,8 +13,15 @@ const exifPrefix = "Exif\x00\x00"
 // The TIFF tags that are read. An EXIF block is a TIFF file.
 const (
 	tagSubfileType   = 0x00fe
+	tagWidth         = 0x0100
 	tagCompression   = 0x0103
+	tagPhotometric   = 0x0106
+	tagFillOrder     = 0x010a
 	tagOrientation   = 0x0112
+	tagSamples       = 0x0115
+	tagPlanar        = 0x011c
+	tagFaxOptions    = 0x0124
+	tagExtraSamples  = 0x0152
 	tagEXIFDirectory = 0x8769
 	tagProfile       = 0x8773
 	tagTakenAt       = 0x9003

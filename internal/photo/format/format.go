@@ -25,15 +25,16 @@ type File struct {
 	Lossless bool
 	Animated bool
 
-	// Stripped is the file without its metadata, and ContentType its type.
-	// Both are empty unless every browser shows the file in its true colours.
-	Stripped    Pieces
-	ContentType string
+	// StrippedBytes is about the length of what Strip returns, and ContentType its
+	// type. Both are zero unless every browser shows the file in its true colours.
+	StrippedBytes int
+	ContentType   string
 
 	// DecodeBytes estimates the most memory that Decode holds.
 	DecodeBytes int64
 
 	decode func(context.Context) (image.Image, error)
+	strip  func() (pieces, error)
 }
 
 type parser struct {
@@ -48,7 +49,7 @@ var parsers = []parser{
 	{"GIF", startsWith("GIF87a", "GIF89a"), parseGIF},
 	{"WebP", isWebP, parseWebP},
 	{"AVIF", hasBrand("avif", "avis"), parseAVIF},
-	{"HEIC", hasBrand("heic", "heix", "heim", "heis", "hevc", "hevx"), parseHEIC},
+	{"HEIC", hasBrand("heic", "heix", "heim", "heis", "hevc", "hevx", "mif1", "msf1"), parseHEIC},
 	{"BMP", isBMP, parseBMP},
 	{"TIFF", startsWith("II*\x00", "MM\x00*"), parseTIFF},
 }
@@ -71,6 +72,9 @@ func Parse(data []byte) (*File, error) {
 		return nil, explain(p.name, err)
 	}
 	file.Name = p.name
+	if file.Animated {
+		file.Orientation = Orientation{} // Frames are never encoded again, so they cannot be turned.
+	}
 	return file, nil
 }
 
@@ -85,6 +89,17 @@ func (f *File) Decode(ctx context.Context) (image.Image, error) {
 		return nil, explain(f.Name, err)
 	}
 	return img, nil
+}
+
+// Strip returns the file with its own pixels and nothing else: no metadata, and
+// nothing past the end of its coded data. It is for a file that has a
+// ContentType and has been decoded. Its errors are blog.Errors.
+func (f *File) Strip() ([]byte, error) {
+	stripped, err := f.strip()
+	if err != nil {
+		return nil, explain(f.Name, err)
+	}
+	return stripped.Bytes(), nil
 }
 
 func parserFor(head []byte) (parser, bool) {

@@ -1,7 +1,6 @@
 package format
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"image"
@@ -14,51 +13,40 @@ import (
 // no animation.
 type frame struct {
 	bounds image.Rectangle
-	still  Pieces
+	still  pieces
 }
 
-// setFrames makes the file decode to its first frame.
-func (f *File) setFrames(frames []frame, decodeStill func(io.Reader) (image.Image, error)) error {
+func checkFrameBounds(size image.Point, frames []frame) error {
 	if len(frames) == 0 {
 		return errNoPixels
 	}
-	canvas := image.Rectangle{Max: f.Size}
 	for _, fr := range frames {
-		if fr.bounds.Empty() || !fr.bounds.In(canvas) {
+		if fr.bounds.Empty() || !fr.bounds.In(image.Rectangle{Max: size}) {
 			return errors.New("a frame lies outside the canvas")
 		}
-	}
-	if f.Animated {
-		// Frames are never re-encoded, so they cannot be turned.
-		f.Orientation = Orientation{}
-	}
-	f.decode = func(context.Context) (image.Image, error) {
-		if err := checkFrames(frames[1:], decodeStill); err != nil {
-			return nil, err
-		}
-		first, err := decodeStill(frames[0].still.reader())
-		if err != nil || frames[0].bounds == canvas {
-			return first, err
-		}
-		whole := image.NewRGBA(canvas)
-		draw.Draw(whole, frames[0].bounds, first, first.Bounds().Min, draw.Src)
-		return whole, nil
 	}
 	return nil
 }
 
-// checkFrames looks for damage, and spends on it no more than the largest still costs.
-func checkFrames(frames []frame, decodeStill func(io.Reader) (image.Image, error)) error {
+// decodeFirstFrame also decodes the later frames, to look for damage.
+func decodeFirstFrame(size image.Point, frames []frame, decodeStill func(io.Reader) (image.Image, error)) (image.Image, error) {
 	var pixels int64
-	for i, fr := range frames {
-		if pixels += area(fr.bounds.Size()); pixels > maxPixels {
+	for i, fr := range frames[1:] {
+		if pixels += area(fr.bounds.Size()); pixels > maxFramePixels {
 			break
 		}
 		if _, err := decodeStill(fr.still.reader()); err != nil {
-			return fmt.Errorf("frame %d: %w", i+2, err)
+			return nil, fmt.Errorf("frame %d: %w", i+2, err)
 		}
 	}
-	return nil
+	canvas := image.Rectangle{Max: size}
+	first, err := decodeStill(frames[0].still.reader())
+	if err != nil || frames[0].bounds == canvas {
+		return first, err
+	}
+	whole := image.NewRGBA(canvas)
+	draw.Draw(whole, frames[0].bounds, first, first.Bounds().Min, draw.Src)
+	return whole, nil
 }
 
 func rectAt(x, y int, size image.Point) image.Rectangle {

@@ -38,21 +38,28 @@ func addFixtures(f *testing.F, patterns ...string) {
 // uploader, and stripping a stripped file changes nothing.
 func checkFile(t *testing.T, data []byte) {
 	file, err := Parse(data)
-	if err == nil && area(file.Size) <= 1<<16 && file.Name != "HEIC" && file.Name != "AVIF" {
+	decoded := err == nil && area(file.Size) <= 1<<16 && file.Name != "HEIC" && file.Name != "AVIF"
+	if decoded {
 		_, err = file.Decode(t.Context())
 	}
 	if blog.CodeOf(err) == blog.Internal {
 		t.Fatalf("foreign error: %v", err)
 	}
-	if err != nil || file.Stripped == nil {
+	if err != nil || !decoded || file.ContentType == "" {
 		return
 	}
-	stripped := file.Stripped.Bytes()
+	stripped, err := file.Strip()
+	if err != nil {
+		t.Fatalf("the file decodes, and cannot be stripped: %v", err)
+	}
 	again, err := Parse(stripped)
 	if err != nil {
 		t.Fatalf("the stripped file is refused: %v", err)
 	}
-	if !bytes.Equal(again.Stripped.Bytes(), stripped) || again.Size != file.Size || again.Animated != file.Animated {
+	if _, err := again.Decode(t.Context()); err != nil {
+		t.Fatalf("the stripped file does not decode: %v", err)
+	}
+	if twice, _ := again.Strip(); !bytes.Equal(twice, stripped) || again.Size != file.Size || again.Animated != file.Animated {
 		t.Fatal("the stripped file does not pass through unchanged")
 	}
 	if !again.Orientation.Upright() || !again.TakenAt.IsZero() {

@@ -2,9 +2,12 @@ package format
 
 import (
 	"bytes"
-	"fmt"
+	"context"
+	"encoding/binary"
 	"image"
 	"image/gif"
+	"slices"
+	"sync"
 )
 
 // The bytes that introduce a GIF's blocks, and the labels of its extensions.
@@ -16,67 +19,125 @@ const (
 	gifApplication = 0xff
 )
 
+// gifFile is the parts of a GIF that are kept.
+type gifFile struct {
+	size   image.Point
+	header []byte
+	frames []gifFrame
+	// closing is the extensions after the last frame.
+	closing pieces
+}
+
 func parseGIF(data []byte) (*File, error) {
-	c := &cursor{rest: data}
-	c.take(len("GIF89a"))
-	file := &File{Size: image.Pt(c.little(2), c.little(2)), Lossless: true, ContentType: "image/gif"}
-	if err := checkSize(file.Size, maxPixels); err != nil {
+	g, err := splitGIF(data)
+	if err != nil {
 		return nil, err
 	}
-	file.DecodeBytes = area(file.Size) * (2 + 4) // Indices, de-interlaced indices, and the copy in RGBA.
-	flags := c.big(1)
-	c.take(2 + gifPaletteSize(flags))
-	header, trailer := c.since(data), []byte{gifTrailer}
+	mend := sync.OnceValue(g.mend)
+	return &File{
+		Size: g.size, Lossless: true, Animated: len(g.frames) > 1,
+		StrippedBytes: g.join().Len(), ContentType: "image/gif",
+		// Indices, de-interlaced indices and the copy in RGBA. Mending copies the coded data.
+		DecodeBytes: area(g.size)*(2+4) + 2*int64(len(data)),
+		strip: func() (pieces, error) {
+			err := mend()
+			return g.join(), err
+		},
+		decode: func(context.Context) (image.Image, error) {
+			if err := mend(); err != nil {
+				return nil, err
+			}
+			first := g.frames[0]
+			still := pieces{g.header, first.control, first.descriptor, first.blocks, {gifTrailer}}
+			return decodeFirstFrame(g.size, []frame{{first.bounds, still}}, gif.Decode)
+		},
+	}, nil
+}
 
-	file.Stripped = Pieces{header}
-	var frames []frame
+func splitGIF(data []byte) (*gifFile, error) {
+	const signatureSize = len("GIF89a")
+	c := &cursor{rest: data}
+	c.take(signatureSize)
+	g := &gifFile{size: image.Pt(c.little(2), c.little(2))}
+	colours := gifColours(c.big(1))
+	c.take(2 + 3*colours)
+	header := c.since(data)
+	if err := g.readBlocks(c, colours); err != nil {
+		return nil, err
+	}
+	if len(g.frames) == 0 {
+		return nil, errNoPixels
+	}
+	// The screen grows to hold the frames, as it does in a browser for the first.
+	for _, f := range g.frames {
+		g.size = image.Pt(max(g.size.X, f.bounds.Max.X), max(g.size.Y, f.bounds.Max.Y))
+	}
+	g.header = slices.Clone(header)
+	binary.LittleEndian.PutUint16(g.header[signatureSize:], uint16(g.size.X))
+	binary.LittleEndian.PutUint16(g.header[signatureSize+2:], uint16(g.size.Y))
+	return g, checkSize(g.size, maxPixels)
+}
+
+// readBlocks stops, as browsers do, at the trailer or at whatever else is no block.
+func (g *gifFile) readBlocks(c *cursor, colours int) error {
 	var control []byte
-	// Browsers play a file that lacks only its trailer.
-	for c.more() && c.rest[0] != gifTrailer {
-		if len(file.Stripped) > 2*maxParts {
-			return nil, errTooManyParts
-		}
-		start := c.rest
-		switch introducer := c.big(1); introducer {
+	for parts := 0; c.more(); {
+		switch start := c.rest; start[0] {
 		case gifImage:
-			bounds := readGIFImage(c)
-			frames = append(frames, frame{bounds, Pieces{header, control, c.since(start), trailer}})
-			file.Stripped = append(file.Stripped, c.since(start))
-			control = nil
+			f := readGIFFrame(c, colours)
+			f.extensions, f.control = g.closing, control
+			g.frames, g.closing, control = append(g.frames, f), nil, nil
+			parts++
 		case gifExtension:
-			label := c.big(1)
+			c.take(2)
 			skipSubBlocks(c)
 			if block := c.since(start); isGIFControl(block) || isGIFLoopCount(block) {
-				file.Stripped = append(file.Stripped, block)
-				if label == gifControl {
+				g.closing = append(g.closing, block)
+				parts++
+				if isGIFControl(block) {
 					control = block
 				}
 			}
 		case 0: // Some encoders end a block twice.
+			c.take(1)
 		default:
-			return nil, fmt.Errorf("unknown block %#x", introducer)
+			return nil
+		}
+		if parts > 2*maxParts {
+			return errTooManyParts
 		}
 	}
-	if c.err != nil {
-		return nil, c.err
+	return c.err
+}
+
+// mend also finds the damage in later frames.
+func (g *gifFile) mend() error {
+	var pixels int64
+	for i := range g.frames {
+		if err := g.frames[i].mend(); err != nil {
+			return err
+		}
+		if pixels += area(g.frames[i].bounds.Size()); pixels > maxFramePixels {
+			break
+		}
 	}
-	file.Stripped = append(file.Stripped, trailer)
-	file.Animated = len(frames) > 1
-	return file, file.setFrames(frames, gif.Decode)
+	return nil
 }
 
-func readGIFImage(c *cursor) image.Rectangle {
-	bounds := rectAt(c.little(2), c.little(2), image.Pt(c.little(2), c.little(2)))
-	c.take(gifPaletteSize(c.big(1)) + 1) // The palette, then the LZW code size.
-	skipSubBlocks(c)
-	return bounds
+func (g *gifFile) join() pieces {
+	file := pieces{g.header}
+	for _, f := range g.frames {
+		file = append(append(file, f.extensions...), f.descriptor, f.blocks)
+	}
+	return append(append(file, g.closing...), []byte{gifTrailer})
 }
 
-func gifPaletteSize(flags int) int {
+// gifColours returns the entries in the palette that a screen's or a frame's flags announce.
+func gifColours(flags int) int {
 	if flags&0x80 == 0 {
 		return 0
 	}
-	return 3 << (flags&7 + 1)
+	return 2 << (flags & 7)
 }
 
 func skipSubBlocks(c *cursor) {

@@ -27,8 +27,7 @@ func readHEIFImage(data []byte, codec string) (*heifImage, error) {
 	if kind := h.primary.kind; kind != codec && kind != "grid" {
 		return nil, unsupportedError("a derived image or a rare codec")
 	}
-	c, _, _ := fullBox(findChunk(h.primary.properties, "ispe"))
-	img := &heifImage{heif: h, stored: rectAt(0, 0, image.Pt(c.big(4), c.big(4)))}
+	img := &heifImage{heif: h, stored: image.Rectangle{Max: h.primary.declaredSize()}}
 	if err := checkSize(img.stored.Size(), maxHEIFPixels); err != nil {
 		return nil, err
 	}
@@ -48,6 +47,11 @@ func readHEIFImage(data []byte, codec string) (*heifImage, error) {
 		_, img.TakenAt = readEXIF(c.rest)
 	}
 	return img, nil
+}
+
+func (it *item) declaredSize() image.Point {
+	c, _, _ := fullBox(findChunk(it.properties, "ispe"))
+	return image.Pt(c.big(4), c.big(4))
 }
 
 // quarterTurns are anticlockwise, and mirrorings are top to bottom, then left to right.

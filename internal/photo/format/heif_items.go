@@ -12,6 +12,8 @@ type item struct {
 	data       []byte
 	properties []chunk
 	tiles      []*item
+	// auxiliaries are its alpha, depth and gain maps.
+	auxiliaries []*item
 }
 
 // heif is the table of contents of a HEIC or AVIF file.
@@ -24,26 +26,22 @@ type heif struct {
 }
 
 func readHEIF(data []byte) (*heif, error) {
-	body := findChunk(splitBoxes(data), "meta")
-	if body == nil {
-		return nil, errNoPixels
-	}
-	c, _, _ := fullBox(body)
+	boxes := splitBoxes(data)
+	c, _, _ := fullBox(findChunk(boxes, "meta"))
 	meta := splitBoxes(c.rest)
 	h := &heif{byID: map[int]*item{}}
 	h.readKinds(findChunk(meta, "iinf"))
-	h.readTiles(findChunk(meta, "iref"))
-	err := cmp.Or(
-		h.readLocations(findChunk(meta, "iloc"), data, findChunk(meta, "idat")),
-		h.readProperties(splitBoxes(findChunk(meta, "iprp"))))
-	if err != nil {
-		return nil, err
-	}
+	h.readReferences(findChunk(meta, "iref"))
 	c, version, _ := fullBox(findChunk(meta, "pitm"))
 	if h.primary = h.byID[c.big(fieldSize(version > 0))]; h.primary == nil {
+		if findChunk(boxes, "moov") != nil {
+			return nil, unsupportedError("a sequence without a cover image")
+		}
 		return nil, errNoPixels
 	}
-	return h, nil
+	return h, cmp.Or(
+		h.readLocations(findChunk(meta, "iloc"), data, findChunk(meta, "idat")),
+		h.readProperties(splitBoxes(findChunk(meta, "iprp"))))
 }
 
 // item returns the item of that number, or a blank one for a number that the file does not list.
@@ -61,15 +59,20 @@ func (h *heif) readKinds(iinf []byte) {
 	}
 }
 
-func (h *heif) readTiles(iref []byte) {
+func (h *heif) readReferences(iref []byte) {
 	c, version, _ := fullBox(iref)
 	size, total := fieldSize(version > 0), 0
 	for _, reference := range splitBoxes(c.rest) {
 		c := cursor{rest: reference.body}
 		from := h.item(c.big(size))
 		c.take(2) // The count.
-		for ; reference.name == "dimg" && c.more() && total < maxParts; total++ {
-			from.tiles = append(from.tiles, h.item(c.big(size)))
+		for ; c.more() && total < maxParts; total++ {
+			switch to := h.item(c.big(size)); reference.name {
+			case "dimg":
+				from.tiles = append(from.tiles, to)
+			case "auxl":
+				to.auxiliaries = append(to.auxiliaries, from)
+			}
 		}
 	}
 }

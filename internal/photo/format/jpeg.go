@@ -11,19 +11,12 @@ import (
 )
 
 func parseJPEG(data []byte) (*File, error) {
-	segments, ended, err := splitJPEG(data)
+	segments, layout, err := readJPEG(data)
 	if err != nil {
 		return nil, err
 	}
-	layout, err := readLayout(segments)
-	if err != nil {
-		return nil, err
-	}
-	if !layout.whole(ended) {
-		return nil, errTruncated
-	}
-
-	file := &File{Size: layout.size, DecodeBytes: layout.decodeBytes()}
+	// Reading a scan makes two copies of its coded data.
+	file := &File{Size: layout.size, DecodeBytes: layout.decodeBytes() + 2*int64(len(data))}
 	if i := slices.IndexFunc(segments, func(s segment) bool { return s.is(app1, exifPrefix) }); i >= 0 {
 		file.Orientation, file.TakenAt = readEXIF(segments[i].body)
 	}
@@ -34,12 +27,21 @@ func parseJPEG(data []byte) (*File, error) {
 		segments = replaceProfile(segments, file.Profile)
 	}
 
+	// A frame of Motion JPEG implies its tables, which not every browser knows.
+	if scan := indexOfMarker(segments, sos); indexOfMarker(segments[:scan], dht) < 0 {
+		segments = slices.Insert(segments, scan, standardHuffmanTables())
+	}
+
 	stripped := joinJPEG(segments)
 	if cmyk := len(layout.components) == 4; !cmyk {
-		file.Stripped, file.ContentType = stripped, "image/jpeg"
+		file.StrippedBytes, file.ContentType = stripped.Len(), "image/jpeg"
+		file.strip = func() (pieces, error) { return trimScans(segments, layout) }
 	}
 	file.decode = func(context.Context) (image.Image, error) {
-		if layout.restartsMiscounted() {
+		switch {
+		case isBaseline(segments, layout):
+			return decodeBaseline(segments, layout)
+		case layout.restartsMiscounted():
 			return decodeByPlanes(segments, layout)
 		}
 		return jpeg.Decode(stripped.reader())

@@ -27,27 +27,22 @@ type component struct {
 	begun, finished uint64
 }
 
-func readLayout(segments []segment) (*jpegLayout, error) {
-	var l jpegLayout
-	for _, s := range segments {
-		var err error
-		switch s.marker {
-		case sof0, sof1, sof2:
-			err = l.readFrame(s)
-		case sof3:
-			err = unsupportedError("lossless coding")
-		case sof9, sof10:
-			err = unsupportedError("arithmetic coding")
-		case sos:
-			err = l.readScan(s)
-		case dri:
-			l.restarts = true
-		}
-		if err != nil {
-			return nil, err
-		}
+func (l *jpegLayout) add(s segment) error {
+	switch m := s.marker; {
+	case m >= sof0 && m <= sof2:
+		return l.readFrame(s)
+	case m == sof3 || m == sof55:
+		return unsupportedError("lossless coding")
+	case m >= sof5 && m <= sof7:
+		return unsupportedError("hierarchical coding")
+	case m >= sof9 && m <= sof15:
+		return unsupportedError("arithmetic coding")
+	case m == sos:
+		return l.readScan(s)
+	case m == dri:
+		l.restarts = true
 	}
-	return &l, checkSize(l.size, maxPixels)
+	return nil
 }
 
 func (l *jpegLayout) readFrame(s segment) error {
@@ -61,12 +56,19 @@ func (l *jpegLayout) readFrame(s segment) error {
 		return errors.New("malformed frame header")
 	case precision != 8:
 		return unsupportedError("more than 8 bits a sample")
+	case l.size.Y == 0:
+		return unsupportedError("a height that is given after its pixels")
+	case count == 2:
+		return unsupportedError("two colour components")
 	}
 	for spec := range slices.Chunk(c.rest, 3) {
 		sampling := image.Pt(int(spec[1]>>4), int(spec[1]&0x0f))
+		if area(sampling) == 0 || l.indexOf(spec[0]) >= 0 {
+			return errors.New("malformed component")
+		}
 		l.components = append(l.components, component{id: spec[0], sampling: sampling, quantTable: spec[2]})
 	}
-	return nil
+	return checkSize(l.size, maxPixels)
 }
 
 func (l *jpegLayout) readScan(s segment) error {
@@ -76,12 +78,15 @@ func (l *jpegLayout) readScan(s segment) error {
 	c := cursor{rest: s.body}
 	selectors := c.take(2 * c.big(1))
 	first, last, lowBit := c.big(1), c.big(1), c.big(1)&0x0f
+	if c.err != nil || c.more() || len(selectors) == 0 || len(selectors) > 2*len(l.components) {
+		return errors.New("malformed scan header")
+	}
 	if !l.progressive {
 		first, last, lowBit = 0, 63, 0
 	}
 	band := uint64(1)<<(last+1) - uint64(1)<<first
 	for selector := range slices.Chunk(selectors, 2) {
-		i := slices.IndexFunc(l.components, func(c component) bool { return c.id == selector[0] })
+		i := l.indexOf(selector[0])
 		if i < 0 {
 			return errors.New("scan of an unknown component")
 		}
@@ -90,16 +95,32 @@ func (l *jpegLayout) readScan(s segment) error {
 			l.components[i].finished |= band
 		}
 	}
-	return c.err
+	return nil
 }
 
-// whole reports whether no scan is missing. A file cut between two scans
-// decodes without an error, to a blurred or tinted picture. An encoder may
-// leave detail out, though, so only a file without its end marker must have all.
-func (l *jpegLayout) whole(ended bool) bool {
-	return !slices.ContainsFunc(l.components, func(c component) bool {
-		return c.begun&1 == 0 || !ended && c.finished != math.MaxUint64
-	})
+func (l *jpegLayout) indexOf(id byte) int {
+	return slices.IndexFunc(l.components, func(c component) bool { return c.id == id })
+}
+
+// complete reports whether every bit of every coefficient has had its scan.
+func (l *jpegLayout) complete() bool {
+	return l.scans > 0 && !slices.ContainsFunc(l.components, func(c component) bool { return c.finished != math.MaxUint64 })
+}
+
+// showable reports whether every component has begun. An encoder may leave
+// detail out, but only an end marker tells that from a file cut between two
+// scans, which decodes without an error to a blurred or tinted picture.
+func (l *jpegLayout) showable() bool {
+	return l.scans > 0 && !slices.ContainsFunc(l.components, func(c component) bool { return c.begun&1 == 0 })
+}
+
+// blocksAt returns how many blocks, across and down, cover the image at a sampling.
+func (l *jpegLayout) blocksAt(sampling image.Point) image.Point {
+	var finest image.Point
+	for _, c := range l.components {
+		finest = image.Pt(max(finest.X, c.sampling.X), max(finest.Y, c.sampling.Y))
+	}
+	return image.Pt(ceilDiv(l.size.X*sampling.X, 8*finest.X), ceilDiv(l.size.Y*sampling.Y, 8*finest.Y))
 }
 
 // decodeBytes follows the allocations of image/jpeg.

@@ -41,7 +41,8 @@ func decodeByPlanes(segments []segment, layout *jpegLayout) (image.Image, error)
 	frame := slices.IndexFunc(grey, func(s segment) bool { return s.marker >= sof0 && s.marker <= sof2 })
 	grey[frame].body = slices.Concat(grey[frame].body[:5], []byte{1, luma.id, 0x11, luma.quantTable})
 	if sharedDC {
-		step := dcStep(segments, luma.quantTable)
+		steps, _ := quantisationTable(segments, luma.quantTable)
+		step := int(steps[0])
 		if !layout.progressive || step == 0 {
 			return nil, unsupportedError("a rare order of scans with restart markers")
 		}
@@ -56,21 +57,6 @@ func decodeByPlanes(segments []segment, layout *jpegLayout) (image.Image, error)
 	}
 	img.Y, img.YStride = plane.Pix, plane.Stride
 	return img, nil
-}
-
-// dcStep returns the first entry of a quantisation table, or 0.
-func dcStep(segments []segment, table byte) (step int) {
-	for _, s := range segments {
-		for c := (cursor{rest: s.body}); s.marker == dqt && c.more(); {
-			spec := c.big(1)
-			width := 1 + spec>>4
-			if first := c.big(width); spec&0x0f == int(table) {
-				step = first
-			}
-			c.take(63 * width)
-		}
-	}
-	return step
 }
 
 // dcScan codes the brightness of each luma block of img as a scan of its own.

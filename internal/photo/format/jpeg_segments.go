@@ -13,8 +13,10 @@ const (
 	sof2  = 0xc2 // progressive
 	sof3  = 0xc3 // lossless
 	dht   = 0xc4
-	sof9  = 0xc9 // sequential, arithmetic
-	sof10 = 0xca // progressive, arithmetic
+	sof5  = 0xc5 // to sof7: hierarchical
+	sof7  = 0xc7
+	sof9  = 0xc9 // to sof15: arithmetic
+	sof15 = 0xcf
 	rst0  = 0xd0
 	rst7  = 0xd7
 	soi   = 0xd8
@@ -26,6 +28,7 @@ const (
 	app1  = 0xe1
 	app2  = 0xe2
 	app14 = 0xee
+	sof55 = 0xf7 // JPEG-LS, of ITU-T T.87
 )
 
 // segment is a marker with its parameters and, for a scan, its coded data.
@@ -38,34 +41,42 @@ func (s segment) is(marker byte, prefix string) bool {
 	return s.marker == marker && bytes.HasPrefix(s.body, []byte(prefix))
 }
 
-func (s segment) pieces() Pieces {
+func (s segment) encode() pieces {
 	header := binary.BigEndian.AppendUint16([]byte{0xff, s.marker}, uint16(len(s.body)+2))
-	return Pieces{header, s.body, s.coded}
+	return pieces{header, s.body, s.coded}
 }
 
-// splitJPEG returns the segments of the first image in data, and whether an
-// end marker closed it.
-func splitJPEG(data []byte) (segments []segment, ended bool, err error) {
-	c := cursor{rest: data[2:]}
-	for len(segments) < maxParts {
+func indexOfMarker(segments []segment, marker byte) int {
+	return slices.IndexFunc(segments, func(s segment) bool { return s.marker == marker })
+}
+
+// readJPEG returns the segments of the first image in data, up to its last
+// scan. It stops as soon as the image is complete: an end marker may be
+// missing, and the bytes of a trailer can pass for segments.
+func readJPEG(data []byte) (segments []segment, layout *jpegLayout, err error) {
+	layout = &jpegLayout{}
+	throughLastScan := 0
+	for c := (cursor{rest: data[2:]}); !layout.complete(); {
 		c.take(nextMarker(c.rest)) // Like libjpeg, pass over stray bytes.
-		if !c.more() {
-			return segments, false, nil
-		}
 		s := segment{marker: byte(c.big(2))}
-		if s.marker == eoi || s.marker == soi {
-			return segments, s.marker == eoi, nil
+		if s.marker == eoi && layout.showable() {
+			break
 		}
 		s.body = c.take(c.big(2) - 2)
-		if s.marker == sos {
-			s.coded = trimFill(c.take(nextMarker(c.rest)))
+		switch {
+		case c.err != nil || s.marker == eoi || s.marker == soi:
+			return nil, nil, errTruncated
+		case len(segments) == maxParts:
+			return nil, nil, errTooManyParts
+		case s.marker == sos:
+			s.coded, throughLastScan = trimFill(c.take(nextMarker(c.rest))), len(segments)+1
 		}
-		if c.err != nil {
-			return nil, false, c.err
+		if err := layout.add(s); err != nil {
+			return nil, nil, err
 		}
 		segments = append(segments, s)
 	}
-	return nil, false, errTooManyParts
+	return segments[:throughLastScan], layout, nil
 }
 
 // nextMarker returns the offset of the first marker that is not part of coded
@@ -91,10 +102,10 @@ func trimFill(coded []byte) []byte {
 	return coded
 }
 
-func joinJPEG(segments []segment) Pieces {
-	file := Pieces{{0xff, soi}}
+func joinJPEG(segments []segment) pieces {
+	file := pieces{{0xff, soi}}
 	for _, s := range segments {
-		file = append(file, s.pieces()...)
+		file = append(file, s.encode()...)
 	}
 	return append(file, []byte{0xff, eoi})
 }
@@ -130,9 +141,9 @@ func profileSegments(icc []byte) []segment {
 
 // JPEGWithProfile adds an ICC profile, if any, to what image/jpeg wrote.
 func JPEGWithProfile(file, icc []byte) []byte {
-	whole := Pieces{file[:2]}
+	whole := pieces{file[:2]}
 	for _, s := range profileSegments(icc) {
-		whole = append(whole, s.pieces()...)
+		whole = append(whole, s.encode()...)
 	}
 	return append(whole, file[2:]).Bytes()
 }

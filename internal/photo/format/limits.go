@@ -10,6 +10,8 @@ const (
 	maxPixels = 110_000_000
 	// maxHEIFPixels is lower because those decoders need several times the memory.
 	maxHEIFPixels = 50_000_000
+	// maxFramePixels is how much of an animation is decoded: no more than the largest still costs.
+	maxFramePixels = maxPixels
 	// maxSide is the longest side that libjpeg, and so a browser, reads.
 	maxSide = 65_500
 	// maxParts bounds the segments, chunks, boxes or frames of a file, since
@@ -33,5 +35,7 @@ func checkSize(size image.Point, limit int64) error {
 	}
 	return nil
 }
+
+func ceilDiv(a, b int) int { return (a + b - 1) / b }
 
 func area(size image.Point) int64 { return int64(size.X) * int64(size.Y) }

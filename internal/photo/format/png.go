@@ -2,13 +2,21 @@ package format
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"image"
 	"image/png"
 	"slices"
+	"sync"
 )
 
-const pngHeaderSize = 13
+const (
+	pngHeaderSize = 13
+	// Fields of the header.
+	pngDepthAt, pngColourAt, pngInterlaceAt = 8, 9, 12
+	// pngSequenceSize is the number that each chunk of a frame begins with.
+	pngSequenceSize = 4
+)
 
 // pngPixelChunks are the chunks without which the picture is wrong.
 var pngPixelChunks = map[string]bool{
@@ -27,53 +35,81 @@ func parsePNG(data []byte) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
+	if findChunk(chunks, "CgBI") != nil {
+		return nil, unsupportedError("Apple's CgBI variant")
+	}
 	if len(chunks) == 0 || chunks[0].name != "IHDR" || len(chunks[0].body) != pngHeaderSize {
 		return nil, errors.New("malformed header")
 	}
-	header := cursor{rest: chunks[0].body}
-	file := &File{Size: image.Pt(header.big(4), header.big(4)), Lossless: true, ContentType: "image/png"}
+	file := &File{Size: readPNGSize(chunks[0].body), Lossless: true, ContentType: "image/png"}
 	if err := checkSize(file.Size, maxPixels); err != nil {
 		return nil, err
 	}
-	file.DecodeBytes = area(file.Size) * pngPixelBytes(chunks[0].body)
+	file.DecodeBytes = area(file.Size)*pngPixelBytes(chunks[0].body) + 2*int64(len(data)) // Mending copies the coded data.
 	file.Orientation, file.TakenAt = readEXIF(findChunk(chunks, "eXIf"))
 
 	chunks, file.Profile = cleanPNGColour(allowedPNGChunks(chunks))
-	file.Stripped = joinPNG(chunks)
-
-	control := cursor{rest: findChunk(chunks, "acTL")}
-	if !control.more() {
-		return file, file.setFrames([]frame{{rectAt(0, 0, file.Size), file.Stripped}}, png.Decode)
-	}
-	count := control.big(4)
-	frames, err := apngFrames(chunks, count)
+	frames, err := pngFrames(chunks)
 	if err != nil {
 		return nil, err
 	}
-	file.Animated = count > 1
-	return file, file.setFrames(frames, png.Decode)
+	file.Animated = len(frames) > 1
+
+	mend := sync.OnceValues(func() ([]chunk, error) { return mendPNG(chunks) })
+	file.StrippedBytes = joinPNG(chunks).Len()
+	file.strip = func() (pieces, error) {
+		mended, err := mend()
+		return joinPNG(mended), err
+	}
+	file.decode = func(context.Context) (image.Image, error) {
+		mended, err := mend()
+		if err != nil {
+			return nil, err
+		}
+		frames, err := pngFrames(mended)
+		if err != nil {
+			return nil, err
+		}
+		return decodeFirstFrame(file.Size, frames, png.Decode)
+	}
+	return file, checkFrameBounds(file.Size, frames)
+}
+
+func readPNGSize(fields []byte) image.Point {
+	c := cursor{rest: fields}
+	return image.Pt(c.big(4), c.big(4))
 }
 
 func pngPixelBytes(header []byte) int64 {
 	size := int64(4)
-	if depth := header[8]; depth == 16 {
+	if depth := header[pngDepthAt]; depth == 16 {
 		size = 8
 	}
-	if interlaced := header[12] != 0; interlaced {
+	if interlaced := header[pngInterlaceAt] != 0; interlaced {
 		size *= 2 // Each pass is decoded apart, then merged.
 	}
 	return size + 4 // The copy in RGBA.
 }
 
 func allowedPNGChunks(chunks []chunk) []chunk {
+	const paletted, hasAlpha = 3, 4
+	colour := chunks[0].body[pngColourAt]
 	var kept []chunk
 	seen := map[string]bool{}
 	for _, c := range chunks {
-		allowed := pngPixelChunks[c.name]
-		if longest, ok := pngDisplayChunks[c.name]; ok {
-			allowed = len(c.body) <= longest && !seen[c.name] && !seen["IDAT"]
-		}
-		if c.name == "fcTL" || c.name == "fdAT" {
+		longest, display := pngDisplayChunks[c.name]
+		leading := !seen[c.name] && !seen["IDAT"]
+		allowed := display && leading && len(c.body) <= longest
+		switch c.name {
+		case "IHDR":
+			allowed = leading
+		case "PLTE": // In true colour it is only a suggestion.
+			allowed = leading && colour == paletted
+		case "tRNS":
+			allowed = leading && colour&hasAlpha == 0
+		case "IDAT":
+			allowed = true
+		case "fcTL", "fdAT":
 			allowed = seen["acTL"]
 		}
 		if allowed {
@@ -84,9 +120,13 @@ func allowedPNGChunks(chunks []chunk) []chunk {
 	return kept
 }
 
-// apngFrames returns the frames of an animation.
-func apngFrames(chunks []chunk, count int) ([]frame, error) {
-	const sequenceSize, controlSize = 4, 26
+// pngFrames returns the frames of an animation, or a still as its one frame.
+func pngFrames(chunks []chunk) ([]frame, error) {
+	const controlSize = 26
+	animation := cursor{rest: findChunk(chunks, "acTL")}
+	if animation.rest == nil {
+		return []frame{{rectAt(0, 0, readPNGSize(chunks[0].body)), joinPNG(chunks)}}, nil
+	}
 	var palette []chunk
 	var stills [][]chunk
 	var frames []frame
@@ -94,24 +134,22 @@ func apngFrames(chunks []chunk, count int) ([]frame, error) {
 		last := len(stills) - 1
 		switch {
 		case c.name == "PLTE" || c.name == "tRNS":
-			if palette = append(palette, c); len(palette) > 2 {
-				return nil, errors.New("repeated palette")
-			}
+			palette = append(palette, c)
 		case c.name == "fcTL" && len(c.body) == controlSize:
-			control := cursor{rest: c.body[sequenceSize:]}
+			control := cursor{rest: c.body[pngSequenceSize:]}
 			header := chunk{"IHDR", slices.Concat(control.rest[:8], chunks[0].body[8:])}
 			size := image.Pt(control.big(4), control.big(4))
 			frames = append(frames, frame{bounds: rectAt(control.big(4), control.big(4), size)})
 			stills = append(stills, append([]chunk{header}, palette...))
 		case c.name == "IDAT" && last >= 0:
 			stills[last] = append(stills[last], c)
-		case c.name == "fdAT" && last >= 0 && len(c.body) >= sequenceSize:
-			stills[last] = append(stills[last], chunk{"IDAT", c.body[sequenceSize:]})
+		case c.name == "fdAT" && last >= 0 && len(c.body) >= pngSequenceSize:
+			stills[last] = append(stills[last], chunk{"IDAT", c.body[pngSequenceSize:]})
 		case c.name == "fcTL" || c.name == "fdAT":
 			return nil, errors.New("malformed frame")
 		}
 	}
-	if len(frames) != count || findChunk(chunks, "IDAT") == nil {
+	if len(frames) != animation.big(4) || findChunk(chunks, "IDAT") == nil {
 		return nil, errors.New("frames are missing")
 	}
 	for i, still := range stills {
@@ -126,5 +164,5 @@ func PNGWithProfile(file, icc []byte) []byte {
 		return bytes.Clone(file)
 	}
 	const afterHeader = len(pngSignature) + 8 + pngHeaderSize + 4
-	return slices.Concat(Pieces{file[:afterHeader]}, pngPieces(profileChunk(icc)), Pieces{file[afterHeader:]}).Bytes()
+	return slices.Concat(pieces{file[:afterHeader]}, pngPieces(profileChunk(icc)), pieces{file[afterHeader:]}).Bytes()
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"hash/crc32"
+	"strings"
 )
 
 const pngSignature = "\x89PNG\r\n\x1a\n"
@@ -25,8 +26,9 @@ func findChunk(chunks []chunk, name string) []byte {
 	return nil
 }
 
-// splitPNG returns the chunks before IEND. As browsers do, it passes over an
-// optional chunk whose checksum is wrong.
+// splitPNG returns the chunks before IEND or, if that is missing, before
+// whatever is no chunk. As browsers do, it passes over an optional chunk whose
+// checksum is wrong.
 func splitPNG(data []byte) ([]chunk, error) {
 	var chunks []chunk
 	c := cursor{rest: data[len(pngSignature):]}
@@ -35,9 +37,9 @@ func splitPNG(data []byte) ([]chunk, error) {
 		next := chunk{name: string(c.take(4)), body: c.take(length)}
 		sum := c.take(4)
 		switch {
-		case c.err != nil:
+		case c.err != nil && pngPixelChunks[next.name]:
 			return nil, c.err
-		case next.name == "IEND":
+		case c.err != nil || next.name == "IEND" || strings.ContainsFunc(next.name, notLetter):
 			return chunks, nil
 		case bytes.Equal(sum, pngChecksum(next)):
 			chunks = append(chunks, next)
@@ -48,18 +50,20 @@ func splitPNG(data []byte) ([]chunk, error) {
 	return nil, errTooManyParts
 }
 
+func notLetter(r rune) bool { return r|0x20 < 'a' || r|0x20 > 'z' }
+
 func pngChecksum(c chunk) []byte {
 	sum := crc32.Update(crc32.ChecksumIEEE([]byte(c.name)), crc32.IEEETable, c.body)
 	return binary.BigEndian.AppendUint32(nil, sum)
 }
 
-func pngPieces(c chunk) Pieces {
+func pngPieces(c chunk) pieces {
 	header := append(binary.BigEndian.AppendUint32(nil, uint32(len(c.body))), c.name...)
-	return Pieces{header, c.body, pngChecksum(c)}
+	return pieces{header, c.body, pngChecksum(c)}
 }
 
-func joinPNG(chunks []chunk) Pieces {
-	file := Pieces{[]byte(pngSignature)}
+func joinPNG(chunks []chunk) pieces {
+	file := pieces{[]byte(pngSignature)}
 	for _, c := range chunks {
 		file = append(file, pngPieces(c)...)
 	}

@@ -9,6 +9,9 @@ import (
 	"github.com/img2web/img2web/internal/photo/profile"
 )
 
+// pngProfileName replaces the name of a profile, which is free text. The zeros end it and name the compression.
+const pngProfileName = "icc\x00\x00"
+
 // cleanPNGColour cleans the embedded profile, and returns the profile for
 // whichever of PNG's ways to describe colour takes precedence.
 func cleanPNGColour(chunks []chunk) (cleaned []chunk, icc []byte) {
@@ -19,6 +22,9 @@ func cleanPNGColour(chunks []chunk) (cleaned []chunk, icc []byte) {
 			chunks = slices.Delete(chunks, i, i+1)
 		case !exact || !bytes.Equal(icc, embedded):
 			chunks[i] = profileChunk(icc)
+		default:
+			_, compressed, _ := bytes.Cut(chunks[i].body, []byte{0, 0})
+			chunks[i].body = append([]byte(pngProfileName), compressed...)
 		}
 	}
 	switch codes := findChunk(chunks, "cICP"); {
@@ -34,8 +40,7 @@ func cleanPNGColour(chunks []chunk) (cleaned []chunk, icc []byte) {
 
 // inflateProfile also reports whether the chunk holds nothing after the profile.
 func inflateProfile(body []byte) (icc []byte, exact bool) {
-	const longestName = 79
-	name, compressed, _ := bytes.Cut(body, []byte{0, 0}) // The end of the name, then the method.
+	_, compressed, _ := bytes.Cut(body, []byte{0, 0}) // The end of the name, then the method.
 	source := bytes.NewReader(compressed)
 	inflater, err := zlib.NewReader(source)
 	if err != nil {
@@ -45,11 +50,11 @@ func inflateProfile(body []byte) (icc []byte, exact bool) {
 	if err != nil {
 		return nil, false
 	}
-	return icc, source.Len() == 0 && len(name) <= longestName
+	return icc, source.Len() == 0
 }
 
 func profileChunk(icc []byte) chunk {
-	body := bytes.NewBufferString("icc\x00\x00")
+	body := bytes.NewBufferString(pngProfileName)
 	deflater := zlib.NewWriter(body)
 	_, _ = deflater.Write(icc) // A bytes.Buffer does not fail.
 	_ = deflater.Close()

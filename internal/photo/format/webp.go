@@ -1,6 +1,7 @@
 package format
 
 import (
+	"context"
 	"errors"
 	"image"
 	"io"
@@ -26,7 +27,7 @@ func parseWebP(data []byte) (*File, error) {
 	file := &File{ContentType: "image/webp"}
 	file.Orientation, file.TakenAt = readEXIF(findChunk(chunks, "EXIF"))
 
-	var kept Pieces
+	var kept pieces
 	flags := 0
 	extended := len(chunks) > 0 && chunks[0].name == "VP8X"
 	if extended {
@@ -55,18 +56,20 @@ func parseWebP(data []byte) (*File, error) {
 	if !extended {
 		file.Size = frames[0].bounds.Size()
 	}
-	file.Stripped = joinWebP(append(kept, pictures...))
+	stripped := joinWebP(append(kept, pictures...))
+	file.StrippedBytes, file.strip = stripped.Len(), func() (pieces, error) { return stripped, nil }
 	file.Animated = len(frames) > 1
 	file.Lossless = findChunk(chunks, "VP8L") != nil
 	file.DecodeBytes = area(file.Size) * 12 // Colour, alpha decoded as a whole image, and the copy in RGBA.
 	if err := checkSize(file.Size, maxPixels); err != nil {
 		return nil, err
 	}
-	return file, file.setFrames(frames, decodeWebP)
+	file.decode = func(context.Context) (image.Image, error) { return decodeFirstFrame(file.Size, frames, decodeWebP) }
+	return file, checkFrameBounds(file.Size, frames)
 }
 
 // readWebPStill returns the chunks that make up one picture, and its one frame.
-func readWebPStill(chunks []chunk) (Pieces, []frame, error) {
+func readWebPStill(chunks []chunk) (pieces, []frame, error) {
 	i := slices.IndexFunc(chunks, func(c chunk) bool { return c.name == "VP8 " || c.name == "VP8L" })
 	if i < 0 {
 		return nil, nil, errNoPixels
@@ -85,7 +88,7 @@ func readWebPStill(chunks []chunk) (Pieces, []frame, error) {
 	return kept, []frame{{rectAt(0, 0, size), still}}, nil
 }
 
-func readWebPAnimation(chunks []chunk) (Pieces, []frame, error) {
+func readWebPAnimation(chunks []chunk) (pieces, []frame, error) {
 	const playbackSize, mostInFrame = 6, 16
 	playback := findChunk(chunks, "ANIM")
 	if len(playback) < playbackSize {
@@ -111,7 +114,7 @@ func readWebPAnimation(chunks []chunk) (Pieces, []frame, error) {
 		if only[0].bounds.Size() != bounds.Size() {
 			return nil, nil, errors.New("a frame is not the size that it declares")
 		}
-		kept = append(kept, riffPieces("ANMF", append(Pieces{c.since(each.body)}, picture...)...)...)
+		kept = append(kept, riffPieces("ANMF", append(pieces{c.since(each.body)}, picture...)...)...)
 		frames = append(frames, frame{bounds, only[0].still})
 	}
 	return kept, frames, nil
@@ -119,7 +122,7 @@ func readWebPAnimation(chunks []chunk) (Pieces, []frame, error) {
 
 func readWebPSize(c *cursor) image.Point { return image.Pt(c.little(3)+1, c.little(3)+1) }
 
-func webpHeader(flags int, size image.Point) Pieces {
+func webpHeader(flags int, size image.Point) pieces {
 	body := []byte{byte(flags), 0, 0, 0}
 	for _, n := range []int{size.X - 1, size.Y - 1} {
 		body = append(body, byte(n), byte(n>>8), byte(n>>16))

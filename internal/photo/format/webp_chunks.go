@@ -35,12 +35,12 @@ func splitRIFF(data []byte, most int) ([]chunk, error) {
 }
 
 // riffPieces returns one chunk, whose body is given in pieces.
-func riffPieces(name string, body ...[]byte) Pieces {
-	length := Pieces(body).Len()
+func riffPieces(name string, body ...[]byte) pieces {
+	length := pieces(body).Len()
 	header := binary.LittleEndian.AppendUint32([]byte(name), uint32(length))
-	return append(append(Pieces{header}, body...), make([]byte, length%2))
+	return append(append(pieces{header}, body...), make([]byte, length%2))
 }
 
-func joinWebP(chunks Pieces) Pieces {
-	return riffPieces("RIFF", append(Pieces{[]byte("WEBP")}, chunks...)...)
+func joinWebP(chunks pieces) pieces {
+	return riffPieces("RIFF", append(pieces{[]byte("WEBP")}, chunks...)...)
 }

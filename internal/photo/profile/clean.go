@@ -52,17 +52,31 @@ func SpaceOf(icc []byte) Space {
 // Clean returns a profile with only the allowed tags: icc itself if it has no
 // others, and nil if it is malformed or too large.
 func Clean(icc []byte) []byte {
-	tags, end, ok := readTags(icc)
+	tags, ok := readTags(icc)
 	if !ok {
 		return nil
 	}
 	count := len(tags)
 	tags = slices.DeleteFunc(tags, func(t tag) bool { return !slices.Contains(allowedTags, t.name) })
-	const padding = 3
-	if len(tags) == count && len(icc) <= end+padding {
+	if len(tags) == count && onlyTags(icc, tags) {
 		return icc
 	}
 	return assemble(icc[:headerSize], tags, maxBytesFor(SpaceOf(icc)))
+}
+
+// onlyTags reports whether a profile is blank outside its header's fields and
+// its tags. Editors leave the text of a replaced tag behind.
+func onlyTags(icc []byte, tags []tag) bool {
+	const headerFields, padding = 100, 3
+	rest, end := bytes.Clone(icc), 0
+	clear(rest[:headerFields])
+	clear(rest[headerSize:][:4+entrySize*len(tags)])
+	for _, t := range tags {
+		start := cap(icc) - cap(t.data) // It is a slice of icc.
+		clear(rest[start:][:len(t.data)])
+		end = max(end, start+len(t.data))
+	}
+	return len(icc) <= end+padding && bytes.Count(rest, []byte{0}) == len(rest)
 }
 
 func maxBytesFor(space Space) int {
@@ -75,26 +89,24 @@ func maxBytesFor(space Space) int {
 	return 0
 }
 
-// readTags returns the tags of a profile, and where the last of them ends.
-func readTags(icc []byte) (tags []tag, end int, ok bool) {
+func readTags(icc []byte) (tags []tag, ok bool) {
 	if len(icc) < headerSize+4 || len(icc) > maxBytesFor(SpaceOf(icc)) || string(icc[36:40]) != "acsp" {
-		return nil, 0, false
+		return nil, false
 	}
 	count := binary.BigEndian.Uint32(icc[headerSize:])
 	tableEnd := headerSize + 4 + entrySize*int(count)
 	if count == 0 || count > maxTags || tableEnd > len(icc) {
-		return nil, 0, false
+		return nil, false
 	}
 	for entry := range slices.Chunk(icc[headerSize+4:tableEnd], entrySize) {
 		start := int64(binary.BigEndian.Uint32(entry[4:]))
 		stop := start + int64(binary.BigEndian.Uint32(entry[8:]))
 		if start < int64(tableEnd) || stop > int64(len(icc)) {
-			return nil, 0, false
+			return nil, false
 		}
 		tags = append(tags, tag{string(entry[:4]), icc[start:stop]})
-		end = max(end, int(stop))
 	}
-	return tags, end, true
+	return tags, true
 }
 
 // assemble lays a profile out, storing equal tags once. It returns nil for

@@ -10,7 +10,7 @@ import (
 
 func TestCleanKeepsOnlyColour(t *testing.T) {
 	p3 := FromCodePoints(12, 13)
-	tags, _, _ := readTags(p3)
+	tags, _ := readTags(p3)
 	for name, tt := range map[string]struct{ profile, want []byte }{
 		"nothing to lose": {p3, p3},
 		"private tag":     {assemble(p3[:headerSize], append(tags, tag{"mmod", []byte("serial number")}), MaxBytes), p3},

@@ -1,0 +1,112 @@
+package format
+
+import (
+	"encoding/binary"
+	"errors"
+	"image"
+	"slices"
+)
+
+var baselineRatios = map[image.Point]image.YCbCrSubsampleRatio{
+	{1, 1}: image.YCbCrSubsampleRatio444,
+	{2, 1}: image.YCbCrSubsampleRatio422,
+	{1, 2}: image.YCbCrSubsampleRatio440,
+	{2, 2}: image.YCbCrSubsampleRatio420,
+}
+
+// isBaseline reports whether a file is as cameras write them: YCbCr in one scan.
+func isBaseline(segments []segment, l *jpegLayout) bool {
+	if l.progressive || l.scans != 1 || len(l.components) != 3 {
+		return false
+	}
+	const transformAt, untransformed = 11, 0
+	rgb := l.components[0].id == 'R' || slices.ContainsFunc(segments, func(s segment) bool {
+		return s.marker == app14 && s.body[transformAt] == untransformed
+	})
+	_, usual := baselineRatios[l.components[0].sampling]
+	return usual && !rgb && area(l.components[1].sampling) == 1 && area(l.components[2].sampling) == 1
+}
+
+// decodeBaseline does the work of image/jpeg, for the files that isBaseline
+// accepts, in under half its time. Decoding is most of what a photo costs.
+func decodeBaseline(segments []segment, l *jpegLayout) (image.Image, error) {
+	r := newScanReader(l)
+	for _, s := range segments {
+		if err := r.define(s); err != nil {
+			return nil, err
+		}
+	}
+	var steps [3]block
+	for i, c := range l.components {
+		table, err := quantisationTable(segments, c.quantTable)
+		if err != nil {
+			return nil, err
+		}
+		steps[i] = scaledForIDCT(table)
+	}
+
+	luma, units := l.components[0].sampling, l.blocksAt(image.Pt(1, 1))
+	img := image.NewYCbCr(image.Rect(0, 0, 8*luma.X*units.X, 8*luma.Y*units.Y), baselineRatios[luma])
+	img.Rect.Max = l.size
+	planes, strides := [3][]byte{img.Y, img.Cb, img.Cr}, [3]int{img.YStride, img.CStride, img.CStride}
+	var coefficients block
+	_, err := r.read(segments[len(segments)-1], func(part *scanPart, at image.Point) {
+		i := part.component
+		clear(coefficients[:])
+		r.bits.readBlock(part, &steps[i], &coefficients)
+		idct(planes[i][8*(at.Y*strides[i]+at.X):], strides[i], &coefficients)
+	})
+	return img, err
+}
+
+// readBlock reads a sequential block, and multiplies its coefficients by steps, which are in zigzag order.
+func (b *codedBits) readBlock(part *scanPart, steps, out *block) {
+	_, size := b.symbol(part.dc)
+	part.lastDC += signedValue(b.window(), size)
+	out[0] = int64(part.lastDC) * steps[0]
+
+	// This is symbol and window again, with the position in a register.
+	data, at, table := b.data, b.at+size, part.ac
+	for k := uint(1); k < 64; k++ {
+		window := binary.BigEndian.Uint64(data[at/8:]) << (at % 8)
+		entry := uint(table.quick[window>>(64-quickBits)])
+		if entry == 0 {
+			b.at = at
+			entry = uint(b.longSymbol(table))
+		}
+		length, zeros, size := entry>>8&31, entry>>4&15, entry&15
+		at += length + size
+		if k += zeros; size == 0 && zeros != longRun || k > 63 {
+			break
+		}
+		out[zigzag[k]%64] = int64(signedValue(window<<length, size)) * steps[k]
+	}
+	b.at = at
+}
+
+// signedValue reads size bits from the top of window. If the first is 0, the value is negative.
+func signedValue(window uint64, size uint) int {
+	size %= 64 // This spares each shift its check.
+	negative := int(^int64(window) >> 63)
+	return int(window>>1>>(63-size)) + negative&(1-1<<size)
+}
+
+// quantisationTable returns the last table of that number, in zigzag order.
+func quantisationTable(segments []segment, number byte) (steps block, err error) {
+	err = errors.New("a quantisation table is missing")
+	for _, s := range segments {
+		for c := (cursor{rest: s.body}); s.marker == dqt && c.more(); {
+			spec := c.big(1)
+			values := cursor{rest: c.take(64 * (1 + spec>>4))}
+			if c.err != nil || spec>>4 > 1 {
+				return steps, errors.New("malformed quantisation table")
+			}
+			if spec&15 == int(number) {
+				for k := range steps {
+					steps[k], err = int64(values.big(1+spec>>4)), nil
+				}
+			}
+		}
+	}
+	return steps, err
+}

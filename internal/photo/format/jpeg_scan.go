@@ -1,0 +1,130 @@
+package format
+
+import (
+	"bytes"
+	"errors"
+	"image"
+	"slices"
+)
+
+// scanReader follows the coded data of a JPEG block by block. Nothing else
+// says where a scan ends, and image/jpeg does not tell.
+type scanReader struct {
+	layout *jpegLayout
+	// huffman holds the definitions so far, by class<<4 | number.
+	huffman  map[byte][]byte
+	interval int
+	bits     codedBits
+	// emptyBands is how many more blocks have no new coefficient in a progressive scan.
+	emptyBands int
+}
+
+// scanPart is one component's share of a scan.
+type scanPart struct {
+	component int
+	// blocks is how many it has in each unit of the scan.
+	blocks image.Point
+	dc, ac *huffmanTable
+	lastDC int
+}
+
+// blockReader reads the block of a part that is so many across and down.
+type blockReader func(part *scanPart, at image.Point)
+
+func newScanReader(layout *jpegLayout) *scanReader {
+	return &scanReader{layout: layout, huffman: map[byte][]byte{}}
+}
+
+// define takes note of a segment that later scans depend on.
+func (r *scanReader) define(s segment) error {
+	c := cursor{rest: s.body}
+	if s.marker == dri {
+		r.interval = c.big(2)
+	}
+	for s.marker == dht && c.more() {
+		id, start, symbols := c.big(1), c.rest, 0
+		for _, count := range c.take(longestCode) {
+			symbols += int(count)
+		}
+		c.take(symbols)
+		r.huffman[byte(id)] = c.since(start)
+	}
+	return c.err
+}
+
+// read passes each block of a scan to readBlock, and returns the coded data that they used.
+func (r *scanReader) read(scan segment, readBlock blockReader) (used []byte, err error) {
+	parts, units := r.partsOf(scan)
+	total, rest := units.X*units.Y, scan.coded
+	interval := total
+	if r.interval > 0 {
+		interval = r.interval
+	}
+	for first := 0; first < total; first += interval {
+		if first > 0 {
+			marker := []byte{0xff, rst0 + byte((first/interval-1)%8)}
+			at := nextRestart(rest)
+			if !bytes.HasPrefix(rest[at:], marker) {
+				return nil, errors.New("a restart marker is missing")
+			}
+			used, rest = append(used, marker...), rest[at+2:]
+		}
+		r.bits.load(rest)
+		r.emptyBands = 0
+		for i := range parts {
+			parts[i].lastDC = 0
+		}
+		for unit := first; unit < min(first+interval, total); unit++ {
+			if err := r.readUnit(parts, image.Pt(unit%units.X, unit/units.X), readBlock); err != nil {
+				return nil, err
+			}
+		}
+		n := r.bits.used()
+		used, rest = append(used, rest[:n]...), rest[n:]
+	}
+	return used, nil
+}
+
+// nextRestart returns the offset of the first restart marker, or len(coded).
+func nextRestart(coded []byte) int {
+	for i := range len(coded) - 1 {
+		if coded[i] == 0xff && coded[i+1] >= rst0 && coded[i+1] <= rst7 {
+			return i
+		}
+	}
+	return len(coded)
+}
+
+func (r *scanReader) readUnit(parts []scanPart, unit image.Point, readBlock blockReader) error {
+	for i := range parts {
+		part := &parts[i]
+		for y := range part.blocks.Y {
+			for x := range part.blocks.X {
+				readBlock(part, image.Pt(unit.X*part.blocks.X+x, unit.Y*part.blocks.Y+y))
+				if err := r.bits.err(); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// partsOf also returns how many units the scan has across and down.
+func (r *scanReader) partsOf(scan segment) (parts []scanPart, units image.Point) {
+	for selector := range slices.Chunk(scan.body[1:][:2*int(scan.body[0])], 2) {
+		i := r.layout.indexOf(selector[0])
+		parts = append(parts, scanPart{
+			component: i,
+			blocks:    r.layout.components[i].sampling,
+			dc:        newHuffmanTable(r.huffman[selector[1]>>4]),
+			ac:        newHuffmanTable(r.huffman[0x10|selector[1]&15]),
+		})
+	}
+	if len(parts) > 1 {
+		return parts, r.layout.blocksAt(image.Pt(1, 1))
+	}
+	// A lone component is coded a block at a time, without padding.
+	units, parts[0].blocks = r.layout.blocksAt(parts[0].blocks), image.Pt(1, 1)
+	return parts, units
+}
