@@ -12,8 +12,8 @@ import (
 
 // cost is what one run of a command took, and what it printed.
 type cost struct {
-	seconds, peakMiB float64
-	output           string
+	seconds, cpuSeconds, peakMiB float64
+	output                       string
 }
 
 // costOf runs img2web, which must succeed. It polls for the peak RSS, since the
@@ -35,5 +35,6 @@ func costOf(b *testing.B, args ...string) cost {
 	if err := <-exited; err != nil {
 		b.Fatalf("%v: %s", err, &output)
 	}
-	return cost{seconds: time.Since(begun).Seconds(), peakMiB: peakKiB / 1024, output: output.String()}
+	cpu := command.ProcessState.UserTime() + command.ProcessState.SystemTime()
+	return cost{seconds: time.Since(begun).Seconds(), cpuSeconds: cpu.Seconds(), peakMiB: peakKiB / 1024, output: output.String()}
 }

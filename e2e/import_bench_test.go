@@ -15,12 +15,12 @@ import (
 	"github.com/img2web/img2web/internal/testenv"
 )
 
-// distinctPhotos returns a function that gives distinct 640×480 JPEGs.
-func distinctPhotos(b *testing.B) func(n int) []byte {
+// distinctPhotos returns a function that gives distinct JPEGs.
+func distinctPhotos(b *testing.B, width, height int) func(n int) []byte {
 	random := rand.New(rand.NewPCG(1, 1))
-	pixels := image.NewRGBA(image.Rect(0, 0, 640, 480))
+	pixels := image.NewRGBA(image.Rect(0, 0, width, height))
 	for i := range pixels.Pix {
-		x, y, channel := float64(i/4%640), float64(i/4/640), float64(i%4)
+		x, y, channel := float64(i/4%width), float64(i/4/width), float64(i%4)
 		pixels.Pix[i] = byte(110 + 90*math.Sin(x/40+channel)*math.Cos(y/30) + 30*random.Float64())
 	}
 	var photo bytes.Buffer
@@ -54,7 +54,7 @@ func median(samples []float64) float64 {
 
 func BenchmarkImportFromASlowServer(b *testing.B) {
 	const count = 200
-	photo := distinctPhotos(b)
+	photo := distinctPhotos(b, 640, 480)
 	folder := folderOfPhotos(b, count, photo)
 	list := listOfURLs(b, count, func(_ *http.Request, n int) []byte {
 		time.Sleep(100 * time.Millisecond)
@@ -78,7 +78,7 @@ func BenchmarkImportFromASlowServer(b *testing.B) {
 }
 
 func BenchmarkImportMemory(b *testing.B) {
-	photo := distinctPhotos(b)
+	photo := distinctPhotos(b, 640, 480)
 	folders := map[int]string{200: folderOfPhotos(b, 200, photo), 2000: folderOfPhotos(b, 2000, photo)}
 	peaks := map[int][]float64{}
 	for b.Loop() {
