@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"image"
 	"image/color"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -81,6 +82,9 @@ func distance(a, b color.Color) (most int) {
 
 func wantEqual[T any](t *testing.T, what string, got, want T) {
 	t.Helper()
+	if reflect.DeepEqual(got, want) { // cmp takes a second for each megabyte.
+		return
+	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("%s (-want +got):\n%.1000s", what, diff)
 	}

@@ -6,13 +6,28 @@ import (
 	"bytes"
 	"context"
 	"image"
+	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/photo"
+	"github.com/img2web/img2web/internal/photo/isolate"
 )
 
-func TestHEIFComesOutRight(t *testing.T) {
+// withEachDecoder runs a test with the system's HEIC decoder, if this build can load it, and with the embedded one.
+func withEachDecoder(t *testing.T, test func(*testing.T)) {
+	for _, decoder := range []string{"system", "embedded"} {
+		t.Run(decoder, func(t *testing.T) {
+			t.Setenv(isolate.HEICDecoderVariable, decoder)
+			test(t)
+		})
+	}
+}
+
+func TestHEIFComesOutRight(t *testing.T) { withEachDecoder(t, checkHEIF) }
+
+func checkHEIF(t *testing.T) {
 	// The pixel depths are optional, so their box can make way for a transform.
 	with := func(file, box string, value byte) []byte {
 		return overwritten(fixture(t, file), "pixi", 0, append([]byte(box), value))
@@ -26,6 +41,8 @@ func TestHEIFComesOutRight(t *testing.T) {
 	}{
 		{"HEIC", fixture(t, "still.heic"), fixtureSize, upright},
 		{"10-bit HEIC", fixture(t, "deep.heic"), fixtureSize, upright},
+		{"narrow HEIC", fixture(t, "narrow.heic"), fixtureSize.Div(2), upright},
+		{"HEIC with a trailer", slices.Concat(fixture(t, "still.heic"), []byte(marker)), fixtureSize, upright},
 		{"rotated HEIC", with("still.heic", "irot", 1), tall, quarters{green, yellow, red, blue}},
 		{"mirrored HEIC", with("still.heic", "imir", 1), fixtureSize, quarters{green, red, yellow, blue}},
 		{"AVIF", fixture(t, "still.avif"), fixtureSize, upright},
@@ -46,15 +63,59 @@ func TestCorruptAVIFIsNotABlankPicture(t *testing.T) {
 	wantRefused(t, file, blog.DamagedImage, "AVIF")
 }
 
-func TestCorruptHEICIsNotABlankPicture(t *testing.T) {
+func TestCorruptHEICShowsNeitherABlankNorTheLastPicture(t *testing.T) {
 	const sliceStart = "\x28\x01\xaf"
 	file := fixture(t, "large.heic")
 	clear(file[bytes.Index(file, []byte(sliceStart))+40:])
-	wantRefused(t, file, blog.DamagedImage, "HEIC")
+	withEachDecoder(t, func(t *testing.T) {
+		for range 3 { // This leaves a picture of the same size in the child's freed memory.
+			process(t, fixture(t, "large.heic"))
+		}
+		wantRefused(t, file, blog.DamagedImage, "HEIC")
+	})
 }
 
-func TestNarrowHEICIsRefused(t *testing.T) {
-	wantRefused(t, fixture(t, "narrow.heic"), blog.UnsupportedFormat, "width")
+func TestHEICPropertiesComeInAnyOrder(t *testing.T) {
+	withEachDecoder(t, func(t *testing.T) {
+		for _, name := range []string{"sony-layout.hif", "turned-depths-first.heic"} {
+			got := process(t, sharedInput(t, name))
+			wantEqual(t, name, sizeOf(got.Full), image.Pt(256, 192))
+			wantQuarters(t, got.Full, card)
+		}
+	})
+}
+
+// The corpus compares one decoder with vips, and this the other with it. The embedded one softens chroma a little.
+func TestBothDecodersAgree(t *testing.T) {
+	for _, name := range []string{"iphone-gps-crop.heic", "heic-10bit.heic", "heic-mif1.heic", "heic-odd-clap.heic", "heic-alpha.heic"} {
+		upload := readFile(t, filepath.Join(corpusDir(t), name))
+		var photos []blog.Photo
+		withEachDecoder(t, func(t *testing.T) { photos = append(photos, process(t, upload)) })
+		if len(photos) < 2 {
+			continue
+		}
+		if off := meanDistance(decode(t, photos[0].Thumbnail), decode(t, photos[1].Thumbnail)); off > 3 {
+			t.Errorf("%s: the two are %.1f of 255 apart", name, off)
+		}
+	}
+}
+
+func TestTilesGiveOnePictureOnAnyNumberOfWorkers(t *testing.T) {
+	var photos []blog.Photo
+	for _, workers := range []int{1, 4} {
+		got, err := photo.NewProcessor(photo.Config{Workers: workers}).Process(t.Context(), sharedInput(t, "sony-layout.hif"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		photos = append(photos, got)
+	}
+	wantEqual(t, "photo", photos[1], photos[0])
+}
+
+func TestOneCorruptTileIsFound(t *testing.T) {
+	file := readFile(t, filepath.Join(corpusDir(t), "iphone-12mp.heic"))
+	clear(file[bytes.Index(file, []byte("mdat"))+200_000:][:4000])
+	withEachDecoder(t, func(t *testing.T) { wantRefused(t, file, blog.DamagedImage, "HEIC") })
 }
 
 func TestCancelledHEICIsNotCalledDamaged(t *testing.T) {

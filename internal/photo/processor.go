@@ -96,7 +96,7 @@ func (p *Processor) withPixels(ctx context.Context, upload []byte, use func(*for
 		return err
 	}
 	defer turn.end()
-	decoded, err := file.Decode(ctx)
+	decoded, err := p.decode(ctx, file)
 	if err != nil {
 		return err
 	}

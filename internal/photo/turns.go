@@ -2,6 +2,7 @@ package photo
 
 import (
 	"context"
+	"image"
 	"slices"
 
 	"github.com/img2web/img2web/internal/blog"
@@ -61,4 +62,22 @@ func (p *Processor) takeTurn(ctx context.Context, bytes int64) (turn, error) {
 		t = append(t, leave)
 	}
 	return t, nil
+}
+
+// decode adds to its own worker those that are idle, if the file can use them.
+func (p *Processor) decode(ctx context.Context, file *format.File) (image.Image, error) {
+	var borrowed turn
+	defer func() { borrowed.end() }()
+	borrow := func(g *gate.Gate, weight int64) bool {
+		leave, ok := g.TryEnter(weight)
+		if ok {
+			borrowed = append(borrowed, leave)
+		}
+		return ok
+	}
+	workers := 1
+	for workers < file.MaxWorkers && !inBackground(ctx) && borrow(p.workers, 1) && borrow(p.memory, file.WorkerBytes) {
+		workers++
+	}
+	return file.Decode(ctx, workers)
 }

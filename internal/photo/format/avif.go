@@ -3,11 +3,9 @@ package format
 import (
 	"bytes"
 	"context"
-	"errors"
 	"image"
-	"io"
 
-	"github.com/gen2brain/avif"
+	"github.com/img2web/img2web/internal/photo/isolate"
 )
 
 func parseAVIF(data []byte) (*File, error) {
@@ -21,15 +19,21 @@ func parseAVIF(data []byte) (*File, error) {
 			return nil, unsupportedError("alpha of another size than its colours")
 		}
 	}
+	pixels, err := img.codedPixels()
+	if err != nil {
+		return nil, err
+	}
 	pixelBytes := int64(80)
 	const highBitDepth = 0x40
 	if config := img.property("av1C", ""); config.big(3)&highBitDepth != 0 {
 		pixelBytes = 160
 	}
-	img.DecodeBytes = wasmBytes(data) + img.pixels*pixelBytes
-	img.decode = func(ctx context.Context) (image.Image, error) {
+	img.DecodeBytes = wasmBytes(len(data)) + max(pixels, area(img.stored.Size()))*pixelBytes
+	img.decode = func(ctx context.Context, _ int) (image.Image, error) {
+		ctx, cancel := context.WithTimeout(ctx, isolatedTimeout)
+		defer cancel()
 		// With this brand, a sequence decodes to its cover image alone.
-		decoded, err := decodeIsolated(ctx, "avif", withMajorBrand(data, "avif"))
+		decoded, err := isolate.DecodeAVIF(ctx, withMajorBrand(data, "avif"))
 		if err != nil {
 			return nil, err
 		}
@@ -38,21 +42,8 @@ func parseAVIF(data []byte) (*File, error) {
 	return &img.File, nil
 }
 
-func decodeAVIF(r io.Reader) (image.Image, error) {
-	all, err := avif.DecodeAll(r)
-	if err != nil {
-		return nil, err
-	}
-	// Corrupt data gives a blank picture and no error. The one sign of
-	// success is that a still has been given its duration of a second.
-	if len(all.Image) != 1 || all.Delay[0] != 1 {
-		return nil, errors.New("the coded data is corrupt")
-	}
-	return all.Image[0], nil
-}
-
-// wasmBytes is what a WebAssembly decoder holds besides pixels: its own state, and copies of the file.
-func wasmBytes(data []byte) int64 { return 32<<20 + 6*int64(len(data)) }
+// wasmBytes is what a WebAssembly decoder holds besides pixels: its own state, and copies of its input.
+func wasmBytes(input int) int64 { return 32<<20 + 6*int64(input) }
 
 func withMajorBrand(data []byte, brand string) []byte {
 	const brandAt = 8

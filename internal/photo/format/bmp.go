@@ -34,6 +34,6 @@ func parseBMP(data []byte) (*File, error) {
 		Size:        size,
 		Lossless:    true,
 		DecodeBytes: area(size) * (4 + 4), // The pixels, and the copy in RGBA.
-		decode:      func(context.Context) (image.Image, error) { return bmp.Decode(bytes.NewReader(data)) },
+		decode:      func(context.Context, int) (image.Image, error) { return bmp.Decode(bytes.NewReader(data)) },
 	}, checkSize(size, maxPixels)
 }

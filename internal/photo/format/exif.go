@@ -12,20 +12,21 @@ const exifPrefix = "Exif\x00\x00"
 
 // The TIFF tags that are read. An EXIF block is a TIFF file.
 const (
-	tagSubfileType   = 0x00fe
-	tagWidth         = 0x0100
-	tagCompression   = 0x0103
-	tagPhotometric   = 0x0106
-	tagFillOrder     = 0x010a
-	tagOrientation   = 0x0112
-	tagSamples       = 0x0115
-	tagPlanar        = 0x011c
-	tagFaxOptions    = 0x0124
-	tagExtraSamples  = 0x0152
-	tagEXIFDirectory = 0x8769
-	tagProfile       = 0x8773
-	tagTakenAt       = 0x9003
-	tagTakenAtOffset = 0x9011
+	tagSubfileType     = 0x00fe
+	tagWidth           = 0x0100
+	tagCompression     = 0x0103
+	tagPhotometric     = 0x0106
+	tagFillOrder       = 0x010a
+	tagOrientation     = 0x0112
+	tagSamples         = 0x0115
+	tagPlanar          = 0x011c
+	tagFaxOptions      = 0x0124
+	tagExtraSamples    = 0x0152
+	tagEXIFDirectory   = 0x8769
+	tagProfile         = 0x8773
+	tagTakenAt         = 0x9003
+	tagTakenAtOffset   = 0x9011
+	tagTakenAtFraction = 0x9291
 )
 
 // tiffTypeSizes covers bytes, text, 16- and 32-bit numbers, raw data and directory offsets.
@@ -95,11 +96,14 @@ func readEXIF(exif []byte) (Orientation, time.Time) {
 	image := firstDirectory(bytes.TrimPrefix(exif, []byte(exifPrefix)))
 	camera := image.at(image.number(tagEXIFDirectory))
 	return exifOrientations[image.number(tagOrientation)],
-		parseEXIFTime(camera.text(tagTakenAt), camera.text(tagTakenAtOffset))
+		parseEXIFTime(camera.text(tagTakenAt), camera.text(tagTakenAtFraction), camera.text(tagTakenAtOffset))
 }
 
-func parseEXIFTime(local, offset string) time.Time {
+func parseEXIFTime(local, fraction, offset string) time.Time {
 	const layout = "2006:01:02 15:04:05"
+	if _, err := time.Parse(layout, local+"."+fraction); err == nil {
+		local += "." + fraction
+	}
 	if t, err := time.Parse(layout+"Z07:00", local+offset); err == nil {
 		return t
 	}

@@ -32,8 +32,11 @@ type File struct {
 
 	// DecodeBytes estimates the most memory that Decode holds.
 	DecodeBytes int64
+	// MaxWorkers, if over 1, is how many workers Decode can keep busy. Each after the first holds WorkerBytes more.
+	MaxWorkers  int
+	WorkerBytes int64
 
-	decode func(context.Context) (image.Image, error)
+	decode func(ctx context.Context, workers int) (image.Image, error)
 	strip  func() (pieces, error)
 }
 
@@ -80,8 +83,8 @@ func Parse(data []byte) (*File, error) {
 
 // Decode returns the pixels, of the first frame if there are several. Its
 // errors are blog.Errors.
-func (f *File) Decode(ctx context.Context) (image.Image, error) {
-	img, err := f.decode(ctx)
+func (f *File) Decode(ctx context.Context, workers int) (image.Image, error) {
+	img, err := f.decode(ctx, workers)
 	if err == nil && img.Bounds().Size() != f.Size {
 		err = fmt.Errorf("decoded %v pixels where the header says %v", img.Bounds().Size(), f.Size)
 	}

@@ -40,7 +40,7 @@ func checkFile(t *testing.T, data []byte) {
 	file, err := Parse(data)
 	decoded := err == nil && area(file.Size) <= 1<<16 && file.Name != "HEIC" && file.Name != "AVIF"
 	if decoded {
-		_, err = file.Decode(t.Context())
+		_, err = file.Decode(t.Context(), 1)
 	}
 	if blog.CodeOf(err) == blog.Internal {
 		t.Fatalf("foreign error: %v", err)
@@ -56,7 +56,7 @@ func checkFile(t *testing.T, data []byte) {
 	if err != nil {
 		t.Fatalf("the stripped file is refused: %v", err)
 	}
-	if _, err := again.Decode(t.Context()); err != nil {
+	if _, err := again.Decode(t.Context(), 1); err != nil {
 		t.Fatalf("the stripped file does not decode: %v", err)
 	}
 	if twice, _ := again.Strip(); !bytes.Equal(twice, stripped) || again.Size != file.Size || again.Animated != file.Animated {

@@ -43,7 +43,7 @@ func parseGIF(data []byte) (*File, error) {
 			err := mend()
 			return g.join(), err
 		},
-		decode: func(context.Context) (image.Image, error) {
+		decode: func(context.Context, int) (image.Image, error) {
 			if err := mend(); err != nil {
 				return nil, err
 			}

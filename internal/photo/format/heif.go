@@ -15,8 +15,6 @@ type heifImage struct {
 	File
 	*heif
 	stored, crop image.Rectangle
-	// pixels is how many the decoder may hold, by the coded data and not by what the container claims.
-	pixels int64
 }
 
 func readHEIFImage(data []byte, codec string) (*heifImage, error) {
@@ -31,10 +29,6 @@ func readHEIFImage(data []byte, codec string) (*heifImage, error) {
 	if err := checkSize(img.stored.Size(), maxHEIFPixels); err != nil {
 		return nil, err
 	}
-	if img.pixels, err = h.codedPixels(); err != nil {
-		return nil, err
-	}
-	img.pixels = max(img.pixels, area(img.stored.Size()))
 	if err := img.readTransforms(); err != nil {
 		return nil, err
 	}

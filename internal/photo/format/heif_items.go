@@ -8,7 +8,8 @@ import (
 // item is an image, a tile or a block of metadata in a HEIF file.
 type item struct {
 	kind string
-	// data is the first extent, which holds the headers that are read here.
+	// data is the first of the extents, which holds the headers that are read here.
+	extents    pieces
 	data       []byte
 	properties []chunk
 	tiles      []*item
@@ -21,8 +22,6 @@ type heif struct {
 	items   []*item
 	byID    map[int]*item
 	primary *item
-	// links are the bytes of the file that tie properties to items, under the properties' names.
-	links []chunk
 }
 
 func readHEIF(data []byte) (*heif, error) {
@@ -104,7 +103,7 @@ func (h *heif) readLocations(iloc, file, idat []byte) error {
 			if extent == nil {
 				return errTruncated
 			}
-			if i == 0 {
+			if it.extents = append(it.extents, extent); i == 0 {
 				it.data = extent
 			}
 		}
@@ -122,17 +121,13 @@ func (h *heif) readProperties(iprp []chunk) error {
 			return errTooManyParts
 		}
 		for range links {
-			mark := c.rest
 			index := c.big(linkSize) &^ (1 << (8*linkSize - 1)) // The top bit says "essential".
 			if index > len(properties) {
 				return errors.New("link to an unknown property")
 			}
-			if index == 0 {
-				continue
+			if index > 0 {
+				it.properties = append(it.properties, properties[index-1])
 			}
-			property := properties[index-1]
-			it.properties = append(it.properties, property)
-			h.links = append(h.links, chunk{property.name, c.since(mark)})
 		}
 	}
 	return c.err

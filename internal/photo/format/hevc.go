@@ -3,38 +3,55 @@ package format
 import (
 	"bytes"
 	"image"
+	"slices"
 )
 
 // hevcStream is what a sequence parameter set says. Many files state their
 // range and matrix nowhere else, and the decoder does not report them.
 type hevcStream struct {
-	size   image.Point
-	coding videoCoding
+	// visible is what is left of the coded size without its padding.
+	coded, visible image.Point
+	coding         videoCoding
 }
 
-// readHEVC returns the largest parameter set in a decoder configuration or at the start of the coded data.
-func readHEVC(config, coded []byte) (stream hevcStream) {
-	const parameterSet, longest = 33, 2048
-	consider := func(unit []byte) {
-		if len(unit) < 2 || unit[0]>>1 != parameterSet {
-			return
+// hevcConfigSize is the fixed fields of an hvcC property, which its units follow.
+const hevcConfigSize = 22
+
+// splitHEVC returns the NAL units of a decoder configuration and the coded data, or nil if they are malformed.
+func splitHEVC(config, coded []byte) (units [][]byte) {
+	c := cursor{rest: config}
+	c.take(hevcConfigSize)
+	for range c.big(1) {
+		c.take(1) // The type of the units that follow.
+		for left := c.big(2); left > 0 && c.more() && len(units) < maxParts; left-- {
+			units = append(units, c.take(c.big(2)))
+		}
+	}
+	if c.err != nil {
+		return nil
+	}
+	for c = (cursor{rest: coded}); c.more() && len(units) < maxParts; {
+		units = append(units, c.take(c.big(4)))
+	}
+	return slices.DeleteFunc(units, func(unit []byte) bool { return len(unit) == 0 })
+}
+
+// readHEVC returns the largest parameter set, or nothing if there are absurdly
+// many. The decoders cannot be given a limit, and trust these over the container.
+func readHEVC(units [][]byte) (stream hevcStream) {
+	const parameterSet, longest, most = 33, 2048, 16
+	count := 0
+	for _, unit := range units {
+		if len(unit) < 2 || unit[0]>>1&63 != parameterSet {
+			continue
+		}
+		if count++; count > most {
+			return hevcStream{}
 		}
 		unescaped := bytes.ReplaceAll(unit[2:min(len(unit), longest)], []byte{0, 0, 3}, []byte{0, 0})
-		if next := readParameterSet(&bitReader{data: unescaped}); area(next.size) > area(stream.size) {
+		if next := readParameterSet(&bitReader{data: unescaped}); area(next.coded) > area(stream.coded) {
 			stream = next
 		}
-	}
-	c := cursor{rest: config}
-	c.take(22)
-	for range min(c.big(1), leadingUnits) {
-		c.take(1) // The type of the units that follow.
-		for range min(c.big(2), leadingUnits) {
-			consider(c.take(c.big(2)))
-		}
-	}
-	c = cursor{rest: coded}
-	for range leadingUnits {
-		consider(c.take(c.big(4)))
 	}
 	return stream
 }
@@ -46,12 +63,21 @@ func readParameterSet(r *bitReader) (stream hevcStream) {
 	r.skip(1)
 	skipProfiles(r, subLayers)
 	r.golomb()
-	if chroma444 := r.golomb() == 3; chroma444 {
+	const chroma420, chroma422, chroma444 = 1, 2, 3
+	unit := image.Pt(1, 1) // Padding is counted in samples of chroma.
+	switch r.golomb() {
+	case chroma420:
+		unit = image.Pt(2, 2)
+	case chroma422:
+		unit = image.Pt(2, 1)
+	case chroma444:
 		r.skip(1)
 	}
-	stream.size = image.Pt(r.golomb(), r.golomb())
-	if window := r.flag(); window {
-		r.skipGolombs(4)
+	stream.coded = image.Pt(r.golomb(), r.golomb())
+	stream.visible = stream.coded
+	if padded := r.flag(); padded {
+		stream.visible.X -= unit.X * (r.golomb() + r.golomb())
+		stream.visible.Y -= unit.Y * (r.golomb() + r.golomb())
 	}
 	r.skipGolombs(2) // Bit depths.
 	orderBits := r.golomb() + 4
@@ -73,6 +99,7 @@ func readParameterSet(r *bitReader) (stream hevcStream) {
 		r.skip(min(r.golomb(), 32) * (min(orderBits, 16) + 1))
 	}
 	r.skip(2)
+	stream.coding = defaultCoding
 	if usability := r.flag(); usability {
 		stream.coding = readVideoSignal(r)
 	}
@@ -128,8 +155,9 @@ func skipReferenceSets(r *bitReader) {
 	}
 }
 
-func readVideoSignal(r *bitReader) (coding videoCoding) {
+func readVideoSignal(r *bitReader) videoCoding {
 	const explicitRatio = 255
+	coding := defaultCoding
 	if aspect := r.flag(); aspect && r.number(8) == explicitRatio {
 		r.skip(32)
 	}

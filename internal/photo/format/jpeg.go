@@ -37,7 +37,7 @@ func parseJPEG(data []byte) (*File, error) {
 		file.StrippedBytes, file.ContentType = stripped.Len(), "image/jpeg"
 		file.strip = func() (pieces, error) { return trimScans(segments, layout) }
 	}
-	file.decode = func(context.Context) (image.Image, error) {
+	file.decode = func(context.Context, int) (image.Image, error) {
 		switch {
 		case isBaseline(segments, layout):
 			return decodeBaseline(segments, layout)

@@ -2,6 +2,7 @@ package format
 
 import (
 	"image"
+	"time"
 
 	"github.com/img2web/img2web/internal/blog"
 )
@@ -10,6 +11,8 @@ const (
 	maxPixels = 110_000_000
 	// maxHEIFPixels is lower because those decoders need several times the memory.
 	maxHEIFPixels = 50_000_000
+	// maxCodedPixels allows for their padding to whole blocks.
+	maxCodedPixels = maxHEIFPixels + maxHEIFPixels/50
 	// maxFramePixels is how much of an animation is decoded: no more than the largest still costs.
 	maxFramePixels = maxPixels
 	// maxSide is the longest side that libjpeg, and so a browser, reads.
@@ -18,6 +21,9 @@ const (
 	// each costs memory before the decode is admitted.
 	maxParts = 50_000
 )
+
+// isolatedTimeout bounds the decode of a HEIC or AVIF.
+const isolatedTimeout = 2 * time.Minute
 
 var errTooManyParts = blog.Errorf(blog.TooLarge,
 	"the image has more than %d frames or chunks; shorten it, or save a fresh copy", maxParts)

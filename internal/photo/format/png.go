@@ -61,7 +61,7 @@ func parsePNG(data []byte) (*File, error) {
 		mended, err := mend()
 		return joinPNG(mended), err
 	}
-	file.decode = func(context.Context) (image.Image, error) {
+	file.decode = func(context.Context, int) (image.Image, error) {
 		mended, err := mend()
 		if err != nil {
 			return nil, err

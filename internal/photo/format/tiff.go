@@ -44,7 +44,7 @@ func parseTIFF(data []byte) (*File, error) {
 		Lossless: true,
 		// The pixels, a growing buffer for a strip that may hold them all, and the copy in RGBA.
 		DecodeBytes: area(size) * (3*pixelBytes + 4),
-		decode:      func(context.Context) (image.Image, error) { return decodeTIFF(data, tags) },
+		decode:      func(context.Context, int) (image.Image, error) { return decodeTIFF(data, tags) },
 	}
 	file.Orientation, file.TakenAt = readEXIF(data)
 	return file, checkSize(size, maxPixels)

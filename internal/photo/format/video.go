@@ -2,17 +2,24 @@ package format
 
 import (
 	"image"
+	"image/color"
 	"math"
 )
 
 // videoCoding says what the YCbCr samples of a video codec mean. Go's image
 // types assume JPEG's meaning, full range and BT.601, and show any other
-// washed out or tinted. The zero value is lossy WebP's: limited range, BT.601.
+// washed out or tinted.
 type videoCoding struct {
 	fullRange bool
 	// matrix is a code point of ITU-T H.273.
 	matrix int
 }
+
+// Matrices that have no weights. With the first, the planes are green, blue and red.
+const identityMatrix, unspecifiedMatrix = 0, 2
+
+// defaultCoding is limited range and BT.601: that of lossy WebP, and of a stream that does not say.
+var defaultCoding = videoCoding{matrix: unspecifiedMatrix}
 
 // lumaWeights are the shares of red and blue in luma.
 type lumaWeights struct{ red, blue float64 }
@@ -39,6 +46,12 @@ func (v videoCoding) convert(y, cb, cr float64) (float64, float64, float64) {
 
 // toJPEGCoding rewrites the samples of img in place.
 func (v videoCoding) toJPEGCoding(img *image.YCbCr) {
+	if v.matrix == identityMatrix && img.SubsampleRatio == image.YCbCrSubsampleRatio444 {
+		for i := range img.Y {
+			img.Y[i], img.Cb[i], img.Cr[i] = color.RGBToYCbCr(img.Cr[i], img.Y[i], img.Cb[i])
+		}
+		return
+	}
 	if _, other := otherMatrices[v.matrix]; v.fullRange && !other {
 		return
 	}

@@ -64,7 +64,9 @@ func parseWebP(data []byte) (*File, error) {
 	if err := checkSize(file.Size, maxPixels); err != nil {
 		return nil, err
 	}
-	file.decode = func(context.Context) (image.Image, error) { return decodeFirstFrame(file.Size, frames, decodeWebP) }
+	file.decode = func(context.Context, int) (image.Image, error) {
+		return decodeFirstFrame(file.Size, frames, decodeWebP)
+	}
 	return file, checkFrameBounds(file.Size, frames)
 }
 
@@ -134,9 +136,9 @@ func decodeWebP(r io.Reader) (image.Image, error) {
 	img, err := webp.Decode(r)
 	switch lossy := img.(type) {
 	case *image.YCbCr:
-		videoCoding{}.toJPEGCoding(lossy)
+		defaultCoding.toJPEGCoding(lossy)
 	case *image.NYCbCrA:
-		videoCoding{}.toJPEGCoding(&lossy.YCbCr)
+		defaultCoding.toJPEGCoding(&lossy.YCbCr)
 	}
 	return img, err
 }

@@ -3,7 +3,7 @@ package format
 import "image"
 
 // codedPixels returns the most pixels that any image in the file decodes to.
-// The decoders cannot be given a limit, and they trust the coded data over the
+// The decoder cannot be given a limit, and it trusts the coded data over the
 // container, so it is the coded data that is held to ours.
 func (h *heif) codedPixels() (int64, error) {
 	own := map[*item]int64{}
@@ -12,8 +12,7 @@ func (h *heif) codedPixels() (int64, error) {
 		if size == (image.Point{}) {
 			continue
 		}
-		// Coded sizes are padded to whole blocks.
-		if err := checkSize(size, maxHEIFPixels+maxHEIFPixels/50); err != nil {
+		if err := checkSize(size, maxCodedPixels); err != nil {
 			return 0, err
 		}
 		own[it] = area(size)
@@ -34,8 +33,6 @@ func (h *heif) codedPixels() (int64, error) {
 // codedSize returns zero for an item that is not an image.
 func (it *item) codedSize() image.Point {
 	switch it.kind {
-	case "hvc1":
-		return readHEVC(findChunk(it.properties, "hvcC"), it.data).size
 	case "av01":
 		return av1Size(it.data)
 	case "grid":
