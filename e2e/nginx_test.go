@@ -37,10 +37,13 @@ func vanishedAddress(t *testing.T) string {
 func TestNginxPassesOverAnInstanceThatHasVanished(t *testing.T) {
 	nginx, site := startNginx(t, vanishedAddress(t), testenv.Serve(t).Address)
 	for range 12 {
-		site.Get("/users").Want(http.StatusOK)
+		site.With("Referer", "/?code=hunter2").Get("/users?code=hunter2").Want(http.StatusOK)
 	}
-	if waits := strings.Count(nginx.Log(), "upstream timed out"); waits < 1 || waits > 2 {
+	if waits := strings.Count(nginx.Log(), "did not answer"); waits < 1 || waits > 2 {
 		t.Errorf("%d of 12 requests waited for it", waits)
+	}
+	if strings.Contains(nginx.Log(), "hunter2") {
+		t.Error("a query is in the log")
 	}
 }
 
