@@ -72,8 +72,8 @@ install_tool() {
   case $1 in
     nginx) debian nginx-light ;;
     vips)
-      debian libvips-tools
-      # Newer releases keep libheif's HEVC decoder in a package of its own.
+      debian libvips-tools libde265-0
+      # Newer releases let vips read HEIC only with this package.
       if apt-cache show libheif-plugin-libde265 2>/dev/null | grep -q ^Package; then debian libheif-plugin-libde265; fi ;;
     exiftool) debian libimage-exiftool-perl ;;
     weed) conda_forge seaweedfs ;;
