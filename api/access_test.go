@@ -164,8 +164,8 @@ type cast struct {
 
 func newCast(t *testing.T, running *apptest.Site) *cast {
 	c := &cast{t: t, running: running}
-	c.callers = [5]*testenv.Client{running.Client, running.SignUp("other"), nil, running.SignUp("admin"), running.SignUp("suspended")}
-	testenv.Check(t, running.Accounts.SetAdmin(t.Context(), "admin", true))
+	c.callers = [5]*testenv.Client{running.Client, running.SignUp("other"), nil, running.SignUp("boss"), running.SignUp("suspended")}
+	testenv.Check(t, running.Accounts.SetAdmin(t.Context(), "boss", true))
 	testenv.Check(t, running.Accounts.SetSuspended(t.Context(), blog.Operator, "suspended", true))
 	c.replaceOwner()
 	return c

@@ -94,9 +94,9 @@ func (h *hookedStore) EditPost(ctx context.Context, author blog.Login, id blog.P
 	return h.Store.EditPost(ctx, author, id, edit)
 }
 
-func (h *hookedStore) Subscribe(ctx context.Context, reader, author blog.Login) error {
+func (h *hookedStore) AddEdge(ctx context.Context, edge blog.Edge) error {
 	h.hook()
-	return h.Store.Subscribe(ctx, reader, author)
+	return h.Store.AddEdge(ctx, edge)
 }
 
 func TestTokenLastsThirtyIdleDaysAndIsWrittenOnceAnHour(t *testing.T) {

@@ -5,16 +5,20 @@ import (
 	"context"
 	_ "embed"
 	"net/http"
+	"slices"
 
 	"github.com/img2web/img2web/feed"
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/front/download"
+	"github.com/img2web/img2web/internal/front/form"
 	"github.com/img2web/img2web/internal/front/route"
 	"github.com/img2web/img2web/internal/platform/gate"
 	"github.com/img2web/img2web/internal/platform/ratelimit"
-	"github.com/img2web/img2web/internal/platform/stats"
 	"github.com/img2web/img2web/internal/service/account"
+	"github.com/img2web/img2web/internal/service/moderation"
 	"github.com/img2web/img2web/internal/service/post"
 	"github.com/img2web/img2web/internal/service/relation"
+	"github.com/img2web/img2web/internal/service/stats"
 	"github.com/img2web/img2web/internal/transfer/export"
 )
 
@@ -31,58 +35,72 @@ type Config struct {
 		By(ctx context.Context, author blog.Login, query blog.PageQuery) (blog.Page, error)
 		Watch(ctx context.Context, reader blog.Login) (*feed.Watch, error)
 	}
-	Exports  *export.Service
-	Activity stats.Counter
+	// Authors reads one author's posts as a given viewer sees them.
+	Authors    *feed.Service
+	Moderation *moderation.Service
+	Exports    *export.Service
+	Activity   *stats.Counter
 	// Ready fails while the database does not answer.
 	Ready func(ctx context.Context) error
 	// Draining is closed when the server begins to shut down.
-	Draining    <-chan struct{}
-	Gateway     bool
+	Draining <-chan struct{}
+	Gateway  bool
+	// MembersOnly is applied by admission and the visibility rule, which have it too.
 	MembersOnly bool
 }
 
 type handler struct {
 	Config
 	eventStreams *gate.Gate
+	eventShares  *gate.Share[blog.Login]
 }
+
+const (
+	actor, viewer, anyone = route.Actor, route.Viewer, route.Anyone
+	read, write           = ratelimit.Read, ratelimit.Post
+)
 
 // Routes returns the API's routes, the busiest first.
 func Routes(config Config) []route.Route {
-	h := &handler{Config: config, eventStreams: gate.New(gate.Config{Work: "with event streams", Capacity: maxEventStreams})}
-	const (
-		actor, viewer, anyone = route.Actor, route.Viewer, route.Anyone
-		read, write           = ratelimit.Read, ratelimit.Post
-	)
+	h := &handler{
+		Config:       config,
+		eventStreams: gate.New(gate.Config{Work: "with event streams", Capacity: maxEventStreams}),
+		eventShares:  gate.NewShare[blog.Login](maxEventStreamsPerUser),
+	}
+	return slices.Concat(h.coreRoutes(), h.privacyRoutes(), h.communityRoutes())
+}
+
+func (h *handler) coreRoutes() []route.Route {
 	return []route.Route{
 		{Method: "GET", Path: "/feed", Access: actor, Class: read, Handle: h.feed},
-		{Method: "GET", Path: "/images/{login}/{id}/{n}", Access: viewer, Class: read, Cookie: true, Handle: h.image(blog.Full)},
-		{Method: "GET", Path: "/images/{login}/{id}/{n}/thumbnail", Access: viewer, Class: read, Cookie: true, Handle: h.image(blog.Thumbnail)},
+		{Method: "GET", Path: "/images/{login}/{id}/{n}", Access: viewer, Class: read, Cookie: true, Signed: true, Handle: h.image(blog.Full)},
+		{Method: "GET", Path: "/images/{login}/{id}/{n}/thumbnail", Access: viewer, Class: read, Cookie: true, Signed: true, Handle: h.image(blog.Thumbnail)},
 		{Method: "GET", Path: "/users/{login}/posts", Access: viewer, Class: read, Handle: h.userPosts},
 		{Method: "GET", Path: "/events", Access: actor, Class: read, Cookie: true, Handle: h.events},
 
-		{Method: "POST", Path: "/post", Access: actor, Class: write, Upload: true, Handle: h.createPost},
+		{Method: "POST", Path: "/post", Access: actor, Class: write, Body: form.Upload, Handle: h.createPost},
 		{Method: "GET", Path: "/posts/{login}/{id}", Access: viewer, Class: read, Handle: h.getPost},
 		{Method: "PATCH", Path: "/posts/{login}/{id}", Access: actor, Class: write, Handle: h.editPost},
 		{Method: "DELETE", Path: "/posts/{login}/{id}", Access: actor, Class: write, Handle: h.deletePost},
 
 		{Method: "POST", Path: "/subscribe", Access: actor, Class: ratelimit.Subscribe, OtherUser: "username", Handle: h.subscribe, Fail: failInText},
 		{Method: "POST", Path: "/unsubscribe", Access: actor, Class: ratelimit.Subscribe, OtherUser: "username", Handle: h.unsubscribe, Fail: failInText},
-		{Method: "GET", Path: "/users/{login}/subscriptions", Access: viewer, Class: read, Handle: h.linkedUsers(h.Subscriptions.Of)},
-		{Method: "GET", Path: "/users/{login}/followers", Access: viewer, Class: read, Handle: h.linkedUsers(h.Subscriptions.Followers)},
+		{Method: "GET", Path: "/users/{login}/subscriptions", Access: viewer, Class: read, Handle: h.pathUsersList(blog.Subscription.From)},
+		{Method: "GET", Path: "/users/{login}/followers", Access: viewer, Class: read, Handle: h.pathUsersList(blog.Subscription.To)},
 
 		{Method: "GET", Path: "/users", Access: viewer, Class: read, Handle: h.listUsers},
 		{Method: "GET", Path: "/users/{login}", Access: viewer, Class: read, Handle: h.getProfile},
 		{Method: "PATCH", Path: "/users/{login}", Access: actor, Class: write, Handle: h.editProfile},
 		{Method: "DELETE", Path: "/users/{login}", Access: actor, Class: write, Handle: h.deleteAccount},
-		{Method: "GET", Path: "/export", Access: actor, Class: write, Handle: route.Export(h.Exports, h.Posts)},
+		{Method: "GET", Path: "/export", Access: actor, Class: write, Handle: download.Export(h.Exports)},
 
 		{Method: "POST", Path: "/users", Access: anyone, Class: ratelimit.Signup, Handle: h.signUp},
 		{Method: "POST", Path: "/login", Access: anyone, Class: read, Handle: h.signIn},
 		{Method: "POST", Path: "/logout", Access: actor, Class: read, Handle: h.signOut},
 		{Method: "POST", Path: "/password", Access: actor, Class: write, Handle: h.changePassword},
 
-		{Method: "GET", Path: "/stats", Access: actor, Class: read, Handle: adminOnly(h.getStats)},
-		{Method: "DELETE", Path: "/stats", Access: actor, Class: write, Handle: adminOnly(h.resetStats)},
+		{Method: "GET", Path: "/stats", Access: actor, Class: read, Handle: h.getStats},
+		{Method: "DELETE", Path: "/stats", Access: actor, Class: write, Handle: h.resetStats},
 		{Method: "GET", Path: "/healthz", Access: anyone, Handle: alive},
 		{Method: "GET", Path: "/readyz", Access: anyone, Handle: h.ready},
 		{Method: "GET", Path: "/openapi.yaml", Access: anyone, Handle: serveSpec},

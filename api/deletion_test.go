@@ -33,8 +33,8 @@ func wantGone(t *testing.T, running *apptest.Site, post testenv.Post) {
 func wantNoSubscriptions(t *testing.T, s store.Store, logins ...blog.Login) {
 	t.Helper()
 	for _, login := range logins {
-		for _, list := range []blog.LoginList{s.Subscriptions, s.Followers} {
-			if left, err := list(t.Context(), login, "", 9); len(left) > 0 || err != nil {
+		for _, list := range []blog.List{blog.Subscription.From(login), blog.Subscription.To(login)} {
+			if left, err := s.Logins(t.Context(), list, "", 9); len(left) > 0 || err != nil {
 				t.Errorf("%s is still linked with %v (%v)", login, left, err)
 			}
 		}

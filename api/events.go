@@ -13,7 +13,8 @@ import (
 
 const (
 	// maxEventStreams leaves half the server's connections to other requests.
-	maxEventStreams = 5000
+	maxEventStreams        = 5000
+	maxEventStreamsPerUser = 100
 	// A comment now and then keeps proxies, and the write deadline, from ending an idle stream.
 	heartbeatInterval = route.WriteTimeout * 2 / 3
 )
@@ -24,6 +25,11 @@ type eventJSON struct {
 }
 
 func (h *handler) events(w http.ResponseWriter, r *route.Request) error {
+	leaveShare, entered := h.eventShares.TryEnter(r.Caller.Login)
+	if !entered {
+		return blog.Errorf(blog.RateLimited, "this account has %d event streams open, which is the limit; close one first", maxEventStreamsPerUser)
+	}
+	defer leaveShare()
 	leave, err := h.eventStreams.Enter(r.Context(), 1)
 	if err != nil {
 		return err

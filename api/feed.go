@@ -6,28 +6,27 @@ import (
 	"io"
 	"net/http"
 	"slices"
-	"strings"
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/route"
 )
 
 func (h *handler) feed(w http.ResponseWriter, r *route.Request) error {
-	query, err := r.Params.PageQuery()
+	query, err := pageQuery(&r.Params)
 	if err != nil {
 		return err
 	}
-	images := strings.ToLower(r.Params.Word("images"))
-	if images != "" && images != "inline" && images != "links" {
-		return blog.Errorf(blog.InvalidParameter, "images must be inline or links")
+	images := imagesParam(r)
+	if !slices.Contains([]string{"", "inline", "links", "signed"}, images) {
+		return blog.Errorf(blog.InvalidParameter, "images must be inline, links or signed")
 	}
 	page, err := h.Feed.Home(r.Context(), r.Caller.Login, query)
 	if err != nil {
 		return err
 	}
 	linkPages(w, r, query, page)
-	if images == "links" || r.Method == http.MethodHead {
-		return writePosts(w, page.Posts)
+	if images == "links" || images == "signed" || r.Method == http.MethodHead {
+		return h.writePosts(w, r, page.Posts)
 	}
 	return h.streamWithImages(w, r, page.Posts)
 }
@@ -37,37 +36,16 @@ func (h *handler) userPosts(w http.ResponseWriter, r *route.Request) error {
 	if err != nil {
 		return err
 	}
-	query, err := r.Params.PageQuery()
+	query, err := pageQuery(&r.Params)
 	if err != nil {
 		return err
 	}
-	page, err := h.Feed.By(r.Context(), author.Login, query)
+	page, err := h.Authors.ByFor(r.Context(), r.Caller, author.Login, query)
 	if err != nil {
 		return err
 	}
 	linkPages(w, r, query, page)
-	return writePosts(w, page.Posts)
-}
-
-func linkPages(w http.ResponseWriter, r *route.Request, query blog.PageQuery, page blog.Page) {
-	if page.HasOlder {
-		addLink(w, r, "next", "before", page.Posts[len(page.Posts)-1].ID.String())
-	}
-	newest := query.After // Someone who has caught up asks again from the same place.
-	if len(page.Posts) > 0 {
-		newest = page.Posts[0].ID
-	}
-	if !newest.IsZero() {
-		addLink(w, r, "prev", "after", newest.String())
-	}
-}
-
-func writePosts(w http.ResponseWriter, posts []*blog.Post) error {
-	items := make([]postJSON, len(posts))
-	for i, post := range posts {
-		items[i] = toPostJSON(post)
-	}
-	return writeJSON(w, http.StatusOK, items)
+	return h.writePosts(w, r, page.Posts)
 }
 
 // base64Chunk is a multiple of 3, so that chunks need no padding between them.
@@ -78,7 +56,7 @@ func (h *handler) streamWithImages(w http.ResponseWriter, r *route.Request, post
 	array := arrayStream{w: w}
 	var encoded []byte
 	err := h.Posts.SendFirstImages(r.Context(), posts, func(post *blog.Post, image []byte) error {
-		object, err := json.Marshal(toPostJSON(post))
+		object, err := json.Marshal(toPostJSON(post, nil))
 		if err != nil {
 			return err
 		}

@@ -117,8 +117,8 @@ func TestListsOfUsersPageAndSkipTheDeleted(t *testing.T) {
 // crowdedStore saves making 10,000 subscriptions.
 type crowdedStore struct{ store.Store }
 
-func (c crowdedStore) CountSubscriptions(ctx context.Context, reader blog.Login) (int, error) {
-	count, err := c.Store.CountSubscriptions(ctx, reader)
+func (c crowdedStore) CountLogins(ctx context.Context, list blog.List) (int, error) {
+	count, err := c.Store.CountLogins(ctx, list)
 	return count + relation.Limit - 1, err
 }
 
@@ -127,7 +127,7 @@ func TestSubscriptionLimit(t *testing.T) {
 	ada := running.SignUp("ada")
 	running.SignUp("bob")
 	ada.Subscribe("bob", "bob")
-	contains(t, ada.Do("POST", "/subscribe", "username", "ada").WantProblem(409, "subscription_limit"), "unsubscribe")
+	contains(t, ada.Do("POST", "/subscribe", "username", "ada").WantProblem(409, "subscription_limit"), "end one of them")
 }
 
 // losingStore cannot read one post's bytes.

@@ -10,18 +10,33 @@ import (
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/route"
+	"github.com/img2web/img2web/internal/service/post"
 )
 
 // An image never changes, but it may be deleted: this bounds how long caches go on showing it.
 const imageMaxAge = "max-age=3600"
 
-func (h *handler) image(rendition blog.Rendition) func(http.ResponseWriter, *route.Request) error {
-	cacheControl := "public, " + imageMaxAge
-	if h.MembersOnly {
-		cacheControl = "private, " + imageMaxAge
+// pathImagePost returns the post of an image's path, and who may keep the image for how long.
+func (h *handler) pathImagePost(r *route.Request) (_ *blog.Post, cacheControl string, _ error) {
+	author, id, err := r.PathPost()
+	if err != nil {
+		return nil, "", err
 	}
+	if signature := r.Params.Word(post.SignatureParam); signature != "" {
+		seen, err := h.Posts.GetSigned(r.Context(), signature, author, id)
+		return seen.Post, "private, " + imageMaxAge, err
+	}
+	seen, err := h.Posts.Get(r.Context(), r.Caller, author, id)
+	if !seen.IsPublic {
+		// The browser must ask each time, since its user may have signed out or been removed.
+		return seen.Post, "private, no-cache", err
+	}
+	return seen.Post, "public, " + imageMaxAge, err
+}
+
+func (h *handler) image(rendition blog.Rendition) route.HandleFunc {
 	return func(w http.ResponseWriter, r *route.Request) error {
-		post, err := h.pathPost(r)
+		post, cacheControl, err := h.pathImagePost(r)
 		if err != nil {
 			return err
 		}

@@ -10,7 +10,8 @@ info:
     form or a JSON object. Query and body disagreeing is 400.
 
     With `--auth password` the caller is a bearer token's user. With `--auth gateway`
-    it is the `X-Forwarded-User` header, or else the `login` parameter. With
+    it is the `X-Forwarded-User` header, or else the `login` parameter; with
+    `--gateway-id-header` it is whoever that header's value is bound to. With
     `--visibility members` the public routes need a caller too.
 
     An unknown `login` gets the status 434, which Python's `HTTPStatus` lacks. Run
@@ -31,8 +32,8 @@ paths:
         - $ref: "#/components/parameters/after"
         - name: images
           in: query
-          description: "`links` leaves `image_binary_format` out."
-          schema: { type: string, enum: [inline, links], default: inline }
+          description: "`links` leaves `image_binary_format` out. `signed` does too, and gives addresses that work with no caller."
+          schema: { type: string, enum: [inline, links, signed], default: inline }
       responses:
         "200": { $ref: "#/components/responses/Posts" }
         "400": { $ref: "#/components/responses/Problem" }
@@ -47,9 +48,10 @@ paths:
   /post:
     post:
       operationId: createPost
-      summary: Post 1 to 4 images
+      summary: Post 1 to 20 images
       parameters:
         - $ref: "#/components/parameters/caller"
+        - $ref: "#/components/parameters/images"
         - name: Idempotency-Key
           in: header
           description: Holds for an hour. A retry gets the same post, other content 409.
@@ -62,9 +64,10 @@ paths:
               type: object
               required: [image_binary_format]
               properties:
-                image_binary_format: { type: array, minItems: 1, maxItems: 4, items: { type: string, format: binary } }
+                image_binary_format: { type: array, minItems: 1, maxItems: 20, items: { type: string, format: binary } }
                 caption: { $ref: "#/components/schemas/Text" }
                 alt: { $ref: "#/components/schemas/Alts" }
+                posted_at: { $ref: "#/components/schemas/PostedAt" }
           application/json:
             schema: { $ref: "#/components/schemas/Draft" }
           application/x-www-form-urlencoded:
@@ -88,9 +91,11 @@ paths:
     post:
       operationId: subscribe
       summary: Subscribe the caller to a user. Repeating it is harmless.
+      description: A private account is asked to approve, and the answer is then 202.
       requestBody: { $ref: "#/components/requestBodies/Subscription" }
       responses:
         "200": { $ref: "#/components/responses/Text" }
+        "202": { $ref: "#/components/responses/Text" }
         "400": { $ref: "#/components/responses/Problem" }
         "401": { $ref: "#/components/responses/Problem" }
         "403": { $ref: "#/components/responses/Problem" }
@@ -236,6 +241,7 @@ paths:
               properties:
                 display_name: { type: string, maxLength: 64 }
                 bio: { type: string, maxLength: 500 }
+                private: { type: boolean, description: Followers stay. Going public approves those who wait. }
           application/x-www-form-urlencoded: *profileEdit
       responses:
         "200": { $ref: "#/components/responses/Profile" }
@@ -270,6 +276,7 @@ paths:
       security: *public
       parameters:
         - $ref: "#/components/parameters/login"
+        - $ref: "#/components/parameters/images"
         - $ref: "#/components/parameters/pageLimit"
         - $ref: "#/components/parameters/pageNumber"
         - $ref: "#/components/parameters/before"
@@ -342,6 +349,7 @@ paths:
 
   /posts/{login}/{id}:
     parameters:
+      - $ref: "#/components/parameters/images"
       - $ref: "#/components/parameters/login"
       - $ref: "#/components/parameters/id"
     get:
@@ -404,7 +412,8 @@ paths:
       parameters: &imagePath
         - $ref: "#/components/parameters/login"
         - $ref: "#/components/parameters/id"
-        - { name: "n", in: path, required: true, schema: { type: integer, minimum: 0, maximum: 3 } }
+        - { name: "n", in: path, required: true, schema: { type: integer, minimum: 0, maximum: 19 } }
+        - $ref: "#/components/parameters/signature"
       responses: &imageResponses
         "200":
           description: A JPEG, PNG, GIF or WebP.
@@ -467,10 +476,390 @@ paths:
         "434": { $ref: "#/components/responses/Problem" }
         "503": { $ref: "#/components/responses/TryLater" }
 
+  /requests:
+    get:
+      operationId: listRequests
+      summary: Who waits to subscribe to the caller, sorted
+      parameters: *listPaging
+      responses:
+        "200": { $ref: "#/components/responses/Logins" }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+
+  /requests/{login}:
+    parameters: [{ $ref: "#/components/parameters/login" }]
+    post:
+      operationId: approveRequest
+      summary: Let someone who has asked subscribe
+      responses:
+        "204": { description: Done. }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "404": { $ref: "#/components/responses/Problem" }
+        "409": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+    delete:
+      operationId: declineRequest
+      summary: Decline a request
+      responses:
+        "204": { description: Done. }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "404": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+
+  /users/{login}/followers/{follower}:
+    parameters:
+      - $ref: "#/components/parameters/login"
+      - { name: follower, in: path, required: true, schema: { $ref: "#/components/schemas/Login" } }
+    delete:
+      operationId: removeFollower
+      summary: End someone's subscription to one's own account
+      responses:
+        "204": { description: Done. }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "404": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+
+  /blocks:
+    get:
+      operationId: listBlocks
+      summary: Whom the caller blocks, sorted
+      parameters: *listPaging
+      responses:
+        "200": { $ref: "#/components/responses/Logins" }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+
+  /blocks/{login}:
+    parameters: [{ $ref: "#/components/parameters/login" }]
+    put:
+      operationId: block
+      summary: Block someone, which ends subscriptions and requests both ways
+      responses:
+        "204": { description: Done. }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "404": { $ref: "#/components/responses/Problem" }
+        "409": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+    delete:
+      operationId: unblock
+      summary: Lift a block
+      responses:
+        "204": { description: Done. }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "404": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+
+  /mutes:
+    get:
+      operationId: listMutes
+      summary: Whom the caller mutes, sorted
+      parameters: *listPaging
+      responses:
+        "200": { $ref: "#/components/responses/Logins" }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+
+  /mutes/{login}:
+    parameters: [{ $ref: "#/components/parameters/login" }]
+    put:
+      operationId: mute
+      summary: Keep someone out of the caller's feeds and notifications
+      responses:
+        "204": { description: Done. }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "404": { $ref: "#/components/responses/Problem" }
+        "409": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+    delete:
+      operationId: unmute
+      summary: Lift a mute
+      responses:
+        "204": { description: Done. }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "404": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+
+  /reports:
+    post:
+      operationId: report
+      summary: Report a user, or one of their posts, to the admins
+      requestBody:
+        content:
+          application/json: &complaint
+            schema:
+              type: object
+              required: [username]
+              properties:
+                username: { $ref: "#/components/schemas/Login" }
+                post: { $ref: "#/components/schemas/PostID" }
+                reason: { type: string, maxLength: 1000 }
+          application/x-www-form-urlencoded: *complaint
+      responses:
+        "201":
+          description: The report.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Report" } } }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "404": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+    get:
+      operationId: listReports
+      summary: The reports that are not settled, oldest first, for an admin
+      parameters:
+        - $ref: "#/components/parameters/listLimit"
+        - { name: after, in: query, description: The last id of the page before., schema: { $ref: "#/components/schemas/PostID" } }
+      responses:
+        "200":
+          description: Reports.
+          content: { application/json: { schema: { type: array, items: { $ref: "#/components/schemas/Report" } } } }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+
+  /reports/{id}:
+    parameters: [{ $ref: "#/components/parameters/id" }]
+    delete:
+      operationId: settleReport
+      summary: Close a report, as an admin
+      responses:
+        "204": { description: Done. }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "404": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+
+  /invites:
+    post:
+      operationId: createInvite
+      summary: Make an invitation, as an admin
+      requestBody:
+        content:
+          application/json: &terms
+            schema:
+              type: object
+              properties:
+                uses: { type: integer, minimum: 1, maximum: 10000, default: 1 }
+                days: { type: integer, minimum: 1, maximum: 365, default: 7 }
+          application/x-www-form-urlencoded: *terms
+      responses:
+        "201":
+          description: The invitation. Its code is shown only here.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Invite" } } }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+    get:
+      operationId: listInvites
+      summary: The invitations that are still good, for an admin
+      responses:
+        "200":
+          description: Invitations, without their codes.
+          content: { application/json: { schema: { type: array, items: { $ref: "#/components/schemas/Invite" } } } }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+
+  /invites/{id}:
+    parameters: [{ name: id, in: path, required: true, schema: { type: string, example: 0123456789abcdef } }]
+    delete:
+      operationId: revokeInvite
+      summary: End an invitation, as an admin
+      responses:
+        "204": { description: Done. }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "404": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+
+  /users/{login}/reset:
+    parameters: [{ $ref: "#/components/parameters/login" }]
+    post:
+      operationId: offerReset
+      summary: Make a link with which a user sets a new password, as an admin
+      responses:
+        "201":
+          description: A code that is good once, for a day.
+          content: { application/json: { schema: { $ref: "#/components/schemas/ResetLink" } } }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "404": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+
+  /reset:
+    post:
+      operationId: resetPassword
+      summary: Spend a reset code on a new password, and end all other tokens
+      security: []
+      requestBody:
+        content:
+          application/json: &reset
+            schema:
+              type: object
+              required: [code, new_password]
+              properties:
+                code: { type: string }
+                new_password: { $ref: "#/components/schemas/Password" }
+          application/x-www-form-urlencoded: *reset
+      responses:
+        "200": { $ref: "#/components/responses/Session" }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+
+  /users/{login}/suspension:
+    parameters: [{ $ref: "#/components/parameters/login" }]
+    put:
+      operationId: suspend
+      summary: End an account's tokens and hide its posts, as an admin
+      responses:
+        "204": { description: Done. }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "404": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+    delete:
+      operationId: reinstate
+      summary: Lift a suspension, as an admin
+      responses:
+        "204": { description: Done. }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "404": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+
+  /users/{login}/usage:
+    parameters: [{ $ref: "#/components/parameters/login" }]
+    get:
+      operationId: getUsage
+      summary: What a user stores, for them or an admin
+      responses:
+        "200":
+          description: The usage.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Usage" } } }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "404": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+
   /stats:
     get:
       operationId: getStats
-      summary: Approximate posting activity, for an admin
+      summary: Posting activity, for an admin
       parameters:
         - { name: from, in: query, description: "RFC 3339, or a date in UTC.", schema: { type: string, example: "2026-01-01" } }
         - { name: to, in: query, description: "Likewise, and exclusive.", schema: { type: string, example: "2026-02-01" } }
@@ -549,6 +938,12 @@ components:
       schema: { $ref: "#/components/schemas/Login" }
     login: { name: login, in: path, required: true, schema: { $ref: "#/components/schemas/Login" } }
     id: { name: id, in: path, required: true, schema: { $ref: "#/components/schemas/PostID" } }
+    images:
+      name: images
+      in: query
+      description: "`signed` gives addresses that work with no caller for at least 7 days."
+      schema: { type: string, enum: [links, signed], default: links }
+    signature: { name: signature, in: query, description: "From an address that `images=signed` gave.", schema: { type: string } }
     pageLimit: { name: limit, in: query, schema: { type: integer, minimum: 1, maximum: 100, default: 10 } }
     pageNumber:
       name: page_number
@@ -574,6 +969,7 @@ components:
             properties:
               login: { $ref: "#/components/schemas/Login" }
               password: { $ref: "#/components/schemas/Password" }
+              invite: { type: string, description: An invitation's code. }
         application/x-www-form-urlencoded: *credentials
     Subscription:
       content:
@@ -637,11 +1033,13 @@ components:
         application/json:
           schema:
             type: object
-            required: [login, display_name, bio]
+            required: [login, display_name, bio, private]
             properties:
               login: { $ref: "#/components/schemas/Login" }
               display_name: { type: string, maxLength: 64 }
               bio: { type: string, maxLength: 500 }
+              private: { type: boolean }
+              relation: { $ref: "#/components/schemas/Relation" }
 
   schemas:
     Login:
@@ -655,7 +1053,7 @@ components:
     Text: { type: string, maxLength: 2200 }
     Alts:
       type: array
-      maxItems: 4
+      maxItems: 20
       description: The nth belongs to the nth image.
       items: { $ref: "#/components/schemas/Text" }
     Draft:
@@ -666,9 +1064,11 @@ components:
           description: Base64, padded or not, wrapped, URL-safe or as a data URL.
           oneOf:
             - { type: string }
-            - { type: array, minItems: 1, maxItems: 4, items: { type: string } }
+            - { type: array, minItems: 1, maxItems: 20, items: { type: string } }
         caption: { $ref: "#/components/schemas/Text" }
         alt: { $ref: "#/components/schemas/Alts" }
+        posted_at: { $ref: "#/components/schemas/PostedAt" }
+    PostedAt: { type: string, format: date-time, description: Dates the post in the past. }
     Post:
       type: object
       required: [login, id, posted_at, caption, images]
@@ -677,7 +1077,7 @@ components:
         id: { $ref: "#/components/schemas/PostID" }
         posted_at: { type: string, format: date-time }
         caption: { $ref: "#/components/schemas/Text" }
-        images: { type: array, minItems: 1, maxItems: 4, items: { $ref: "#/components/schemas/Image" } }
+        images: { type: array, minItems: 1, maxItems: 20, items: { $ref: "#/components/schemas/Image" } }
         image_binary_format: { type: string, format: byte, description: The first image. Only in /feed. }
     Image:
       type: object
@@ -690,6 +1090,48 @@ components:
         height: { type: integer, minimum: 1 }
         alt: { $ref: "#/components/schemas/Text" }
         blurhash: { type: string }
+    Relation:
+      type: object
+      description: How the caller, if there is one, stands to the user.
+      required: [subscribed, requested, follows_you, blocked, muted]
+      properties:
+        subscribed: { type: boolean }
+        requested: { type: boolean }
+        follows_you: { type: boolean }
+        blocked: { type: boolean }
+        muted: { type: boolean }
+    Report:
+      type: object
+      required: [id, login, username, post, reason]
+      properties:
+        id: { $ref: "#/components/schemas/PostID" }
+        login: { $ref: "#/components/schemas/Login" }
+        username: { $ref: "#/components/schemas/Login" }
+        post: { type: string, description: "A post's id, or empty." }
+        reason: { type: string, maxLength: 1000 }
+    Invite:
+      type: object
+      required: [id, uses, used, expires_at]
+      properties:
+        id: { type: string }
+        code: { type: string }
+        url: { type: string }
+        uses: { type: integer }
+        used: { type: integer }
+        expires_at: { type: string, format: date-time }
+    ResetLink:
+      type: object
+      required: [code, url]
+      properties:
+        code: { type: string }
+        url: { type: string }
+    Usage:
+      type: object
+      required: [posts, bytes, quota]
+      properties:
+        posts: { type: integer, minimum: 0 }
+        bytes: { type: integer, format: int64, minimum: 0 }
+        quota: { type: integer, format: int64, minimum: 0, description: 0 is none. }
     Totals:
       type: object
       required: [posts, bytes]
@@ -718,6 +1160,7 @@ components:
             - subscription_limit
             - idempotency_conflict
             - too_large
+            - quota_exceeded
             - unsupported_format
             - damaged_image
             - rate_limited

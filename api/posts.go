@@ -2,37 +2,31 @@ package api
 
 import (
 	"net/http"
+	"strings"
 
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/front/form"
 	"github.com/img2web/img2web/internal/front/route"
+	"github.com/img2web/img2web/internal/service/post"
 )
 
 func (h *handler) createPost(w http.ResponseWriter, r *route.Request) error {
-	draft, err := r.Draft()
+	draft, err := r.Params.Draft(r.Header)
 	if err != nil {
 		return err
 	}
-	post, err := h.Posts.Create(r.Context(), r.Caller.Login, draft)
-	if err != nil {
-		return err
-	}
-	return writeJSON(w, http.StatusOK, toPostJSON(post))
-}
-
-func (h *handler) pathPost(r *route.Request) (*blog.Post, error) {
-	author, id, err := r.PathPost()
-	if err != nil {
-		return nil, err
-	}
-	return h.Posts.Get(r.Context(), author, id)
+	return h.writePost(w, r, func() (*blog.Post, error) { return h.Posts.Create(r.Context(), r.Caller.Login, draft) })
 }
 
 func (h *handler) getPost(w http.ResponseWriter, r *route.Request) error {
-	post, err := h.pathPost(r)
+	author, id, err := r.PathPost()
 	if err != nil {
 		return err
 	}
-	return writeJSON(w, http.StatusOK, toPostJSON(post))
+	return h.writePost(w, r, func() (*blog.Post, error) {
+		seen, err := h.Posts.Get(r.Context(), r.Caller, author, id)
+		return seen.Post, err
+	})
 }
 
 func (h *handler) editPost(w http.ResponseWriter, r *route.Request) error {
@@ -40,12 +34,8 @@ func (h *handler) editPost(w http.ResponseWriter, r *route.Request) error {
 	if err != nil {
 		return err
 	}
-	edit := blog.Edit{Caption: r.Params.Optional("caption"), Alts: r.Params.Texts(route.AltParam)}
-	post, err := h.Posts.Edit(r.Context(), r.Caller, author, id, edit)
-	if err != nil {
-		return err
-	}
-	return writeJSON(w, http.StatusOK, toPostJSON(post))
+	edit := blog.Edit{Caption: r.Params.Optional("caption"), Alts: r.Params.Texts(form.AltParam)}
+	return h.writePost(w, r, func() (*blog.Post, error) { return h.Posts.Edit(r.Context(), r.Caller, author, id, edit) })
 }
 
 func (h *handler) deletePost(w http.ResponseWriter, r *route.Request) error {
@@ -54,4 +44,39 @@ func (h *handler) deletePost(w http.ResponseWriter, r *route.Request) error {
 		return err
 	}
 	return noContent(w, h.Posts.Delete(r.Context(), r.Caller, author, id))
+}
+
+func imagesParam(r *route.Request) string { return strings.ToLower(r.Params.Word("images")) }
+
+// signerFor returns nil unless the request asks for signed addresses.
+func (h *handler) signerFor(r *route.Request) (*post.Signer, error) {
+	if imagesParam(r) != "signed" {
+		return nil, nil
+	}
+	return h.Posts.Signer(r.Context())
+}
+
+// writePost answers with the post that find returns. All else that could fail comes first, since find may write.
+func (h *handler) writePost(w http.ResponseWriter, r *route.Request, find func() (*blog.Post, error)) error {
+	signer, err := h.signerFor(r)
+	if err != nil {
+		return err
+	}
+	found, err := find()
+	if err != nil {
+		return err
+	}
+	return writeJSON(w, http.StatusOK, toPostJSON(found, signer))
+}
+
+func (h *handler) writePosts(w http.ResponseWriter, r *route.Request, posts []*blog.Post) error {
+	signer, err := h.signerFor(r)
+	if err != nil {
+		return err
+	}
+	items := make([]postJSON, len(posts))
+	for i, post := range posts {
+		items[i] = toPostJSON(post, signer)
+	}
+	return writeJSON(w, http.StatusOK, items)
 }

@@ -4,8 +4,6 @@ import (
 	"encoding/json"
 	"io"
 	"net/http"
-
-	"github.com/img2web/img2web/internal/front/route"
 )
 
 const jsonType = "application/json"
@@ -29,15 +27,6 @@ func noContent(w http.ResponseWriter, err error) error {
 		w.WriteHeader(http.StatusNoContent)
 	}
 	return err
-}
-
-// addLink links to another page of the same list.
-func addLink(w http.ResponseWriter, r *route.Request, relation, cursor, value string) {
-	link := "<" + r.URL.EscapedPath() + "?" + r.Params.With(cursor, value) + `>; rel="` + relation + `"`
-	if earlier := w.Header().Get("Link"); earlier != "" {
-		link = earlier + ", " + link
-	}
-	w.Header().Set("Link", link)
 }
 
 // arrayStream writes a JSON array piece by piece. Nothing is sent before the

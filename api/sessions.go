@@ -9,6 +9,8 @@ import (
 	"github.com/img2web/img2web/internal/service/account"
 )
 
+var errNoPasswords = blog.Errorf(blog.Forbidden, "this site has no passwords; its gateway signs people in")
+
 func (h *handler) signUp(w http.ResponseWriter, r *route.Request) error {
 	if h.Gateway {
 		return enterByGateway(w, r, http.StatusCreated, h.Accounts.Enroll)
@@ -17,7 +19,7 @@ func (h *handler) signUp(w http.ResponseWriter, r *route.Request) error {
 	if err != nil {
 		return err
 	}
-	token, err := h.Accounts.SignUp(r.Context(), login, r.Params.Text("password"))
+	token, err := h.Accounts.SignUp(r.Context(), account.Newcomer{Login: login, Password: r.Params.Text("password"), Invite: r.Params.Word("invite")})
 	if err != nil {
 		return err
 	}
@@ -35,28 +37,26 @@ func (h *handler) signIn(w http.ResponseWriter, r *route.Request) error {
 	var session loginJSON
 	err = r.GuardPassword(w, r.Params.Text("login"), func() (err error) {
 		if session.Login, err = r.Params.Login("login"); err == nil {
-			session.Token, err = h.Accounts.SignIn(r.Context(), session.Login, password)
+			session.Login, session.Token, err = h.Accounts.SignIn(r.Context(), session.Login, password)
 		}
 		return err
 	})
-	if h.MembersOnly && blog.CodeOf(err) == blog.UnknownLogin {
-		err = account.ErrWrongPassword
-	}
 	if err != nil {
 		return err
 	}
 	return writeJSON(w, http.StatusOK, session)
 }
 
-func enterByGateway(w http.ResponseWriter, r *route.Request, status int, enter func(context.Context, blog.Login) (blog.User, error)) error {
-	login, err := r.VouchedLogin()
+func enterByGateway(w http.ResponseWriter, r *route.Request, status int, enter func(context.Context, account.Newcomer) (blog.User, error)) error {
+	newcomer, err := r.Vouched()
 	if err != nil {
 		return err
 	}
-	if _, err := enter(r.Context(), login); err != nil {
+	user, err := enter(r.Context(), newcomer)
+	if err != nil {
 		return err
 	}
-	return writeJSON(w, status, loginJSON{Login: login})
+	return writeJSON(w, status, loginJSON{Login: user.Login})
 }
 
 func (h *handler) signOut(w http.ResponseWriter, r *route.Request) error {
@@ -68,7 +68,7 @@ func (h *handler) signOut(w http.ResponseWriter, r *route.Request) error {
 
 func (h *handler) changePassword(w http.ResponseWriter, r *route.Request) error {
 	if h.Gateway {
-		return blog.Errorf(blog.Forbidden, "this site has no passwords; its gateway signs people in")
+		return errNoPasswords
 	}
 	password, err := r.Params.Required("password")
 	if err != nil {

@@ -7,15 +7,11 @@ import (
 	"time"
 
 	"github.com/img2web/img2web/internal/app"
-	"github.com/img2web/img2web/internal/app/apptest"
-	"github.com/img2web/img2web/internal/platform/stats"
 	"github.com/img2web/img2web/internal/testenv"
 )
 
 func TestStatsForTimesAsPeopleTypeThem(t *testing.T) {
-	backends := apptest.Alone(testenv.OpenSQLite(t, t.TempDir()))
-	backends.Activity = stats.NewMemory(func() time.Time { return time.Date(2026, 3, 1, 12, 0, 30, 0, time.UTC) })
-	running := apptest.Serve(t, backends, app.Options{})
+	running := serve(t, app.Options{Now: func() time.Time { return time.Date(2026, 3, 1, 12, 0, 30, 0, time.UTC) }})
 	ada := running.SignUp("ada")
 	testenv.Check(t, running.Accounts.SetAdmin(t.Context(), "ada", true))
 	post := ada.With("Idempotency-Key", "key").Publish("")

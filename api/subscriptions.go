@@ -1,7 +1,6 @@
 package api
 
 import (
-	"context"
 	"fmt"
 	"net/http"
 
@@ -10,22 +9,29 @@ import (
 )
 
 func (h *handler) subscribe(w http.ResponseWriter, r *route.Request) error {
-	return changeSubscription(w, r, h.Subscriptions.Add, "%s is subscribed to %s")
-}
-
-func (h *handler) unsubscribe(w http.ResponseWriter, r *route.Request) error {
-	return changeSubscription(w, r, h.Subscriptions.Remove, "%s is not subscribed to %s")
-}
-
-func changeSubscription(w http.ResponseWriter, r *route.Request, change func(ctx context.Context, reader, author blog.Login) error, outcome string) error {
 	author, err := r.Params.Login("username")
 	if err != nil {
 		return err
 	}
-	if err := change(r.Context(), r.Caller.Login, author); err != nil {
+	asked, err := h.Subscriptions.Add(r.Context(), r.Caller.Login, author)
+	switch {
+	case err != nil:
+		return err
+	case asked:
+		return writeText(w, http.StatusAccepted, fmt.Sprintf("%s has asked to subscribe to %s", r.Caller.Login, author))
+	}
+	return writeText(w, http.StatusOK, fmt.Sprintf("%s is subscribed to %s", r.Caller.Login, author))
+}
+
+func (h *handler) unsubscribe(w http.ResponseWriter, r *route.Request) error {
+	author, err := r.Params.Login("username")
+	if err != nil {
 		return err
 	}
-	return writeText(w, http.StatusOK, fmt.Sprintf(outcome, r.Caller.Login, author))
+	if err := h.Subscriptions.Remove(r.Context(), r.Caller.Login, author); err != nil {
+		return err
+	}
+	return writeText(w, http.StatusOK, fmt.Sprintf("%s is not subscribed to %s", r.Caller.Login, author))
 }
 
 // failInText is for the two routes that answer in plain text, and name an unknown user so too.

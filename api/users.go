@@ -1,8 +1,6 @@
 package api
 
 import (
-	"context"
-	"encoding/json"
 	"iter"
 	"net/http"
 
@@ -11,66 +9,37 @@ import (
 	"github.com/img2web/img2web/internal/service/account"
 )
 
-const maxListLimit = 1000
-
 func (h *handler) listUsers(w http.ResponseWriter, r *route.Request) error {
-	return writeUsers(w, r, func(after blog.Login) iter.Seq2[blog.User, error] { return h.Accounts.All(r.Context(), after) })
+	return writeUsers(w, r, func(after blog.Login) iter.Seq2[blog.User, error] {
+		return h.Accounts.All(r.Context(), r.Caller, after)
+	})
 }
 
-func (h *handler) linkedUsers(list func(ctx context.Context, owner, after blog.Login) iter.Seq2[blog.User, error]) func(http.ResponseWriter, *route.Request) error {
+// pathUsersList serves a list of the user whom the path names.
+func (h *handler) pathUsersList(listOf func(owner blog.Login) blog.List) route.HandleFunc {
 	return func(w http.ResponseWriter, r *route.Request) error {
-		owner, err := h.pathUser(r)
+		owner, err := r.PathLogin()
 		if err != nil {
 			return err
 		}
-		return writeUsers(w, r, func(after blog.Login) iter.Seq2[blog.User, error] { return list(r.Context(), owner.Login, after) })
+		return h.writeRelated(w, r, listOf(owner))
 	}
 }
 
-// writeUsers streams a whole list or, given a limit, writes one page of it.
-func writeUsers(w http.ResponseWriter, r *route.Request, list func(after blog.Login) iter.Seq2[blog.User, error]) error {
-	limit, err := r.Params.Number("limit", 0, 1, maxListLimit)
-	if err != nil {
-		return err
-	}
+func (h *handler) writeRelated(w http.ResponseWriter, r *route.Request, list blog.List) error {
+	return writeUsers(w, r, func(after blog.Login) iter.Seq2[blog.User, error] {
+		return h.Subscriptions.List(r.Context(), r.Caller, list, after)
+	})
+}
+
+func writeUsers(w http.ResponseWriter, r *route.Request, list func(after blog.Login) iter.Seq2[blog.User, error]) (err error) {
 	var after blog.Login
 	if typed := r.Params.Word("after"); typed != "" {
 		if after, err = blog.ParseLogin(typed); err != nil {
 			return err
 		}
 	}
-	if limit == 0 {
-		return streamUsers(w, list(after))
-	}
-	page := []loginJSON{}
-	for user, err := range list(after) {
-		if err != nil {
-			return err
-		}
-		if len(page) == limit {
-			addLink(w, r, "next", "after", string(page[limit-1].Login))
-			break
-		}
-		page = append(page, loginJSON{Login: user.Login})
-	}
-	return writeJSON(w, http.StatusOK, page)
-}
-
-func streamUsers(w http.ResponseWriter, users iter.Seq2[blog.User, error]) error {
-	array := arrayStream{w: w}
-	for user, err := range users {
-		if err != nil {
-			return err
-		}
-		item, err := json.Marshal(loginJSON{Login: user.Login})
-		if err != nil {
-			return err
-		}
-		if err := array.startItem(item); err != nil {
-			return err
-		}
-	}
-	return array.end()
+	return writeList(w, r, list(after), func(user blog.User) (any, string) { return loginJSON{Login: user.Login}, string(user.Login) })
 }
 
 func (h *handler) pathUser(r *route.Request) (blog.User, error) {
@@ -78,7 +47,7 @@ func (h *handler) pathUser(r *route.Request) (blog.User, error) {
 	if err != nil {
 		return blog.User{}, err
 	}
-	return h.Accounts.Get(r.Context(), login, blog.NotFound)
+	return h.Accounts.Profile(r.Context(), r.Caller, login)
 }
 
 func (h *handler) getProfile(w http.ResponseWriter, r *route.Request) error {
@@ -86,19 +55,37 @@ func (h *handler) getProfile(w http.ResponseWriter, r *route.Request) error {
 	if err != nil {
 		return err
 	}
-	return writeJSON(w, http.StatusOK, toProfileJSON(user))
+	return h.writeProfile(w, r, user)
+}
+
+func (h *handler) writeProfile(w http.ResponseWriter, r *route.Request, user blog.User) error {
+	profile := profileJSON{Login: user.Login, DisplayName: user.DisplayName, Bio: user.Bio, Private: user.Private}
+	if r.Caller.IsActive() {
+		stance, err := h.Subscriptions.StanceTo(r.Context(), r.Caller, user.Login)
+		if err != nil {
+			return err
+		}
+		profile.Relation = &relationJSON{
+			Subscribed: stance.Subscribed, Requested: stance.Requested, FollowsYou: stance.FollowsViewer, Blocked: stance.Blocked, Muted: stance.Muted,
+		}
+	}
+	return writeJSON(w, http.StatusOK, profile)
 }
 
 func (h *handler) editProfile(w http.ResponseWriter, r *route.Request) error {
-	user, err := h.pathUser(r)
+	login, err := r.PathLogin()
 	if err != nil {
 		return err
 	}
 	edit := account.ProfileEdit{DisplayName: r.Params.Optional("display_name"), Bio: r.Params.Optional("bio")}
-	if user, err = h.Accounts.EditProfile(r.Context(), r.Caller, user.Login, edit); err != nil {
+	if edit.Private, err = r.Params.Flag("private"); err != nil {
 		return err
 	}
-	return writeJSON(w, http.StatusOK, toProfileJSON(user))
+	user, err := h.Accounts.EditProfile(r.Context(), r.Caller, login, edit)
+	if err != nil {
+		return err
+	}
+	return h.writeProfile(w, r, user)
 }
 
 func (h *handler) deleteAccount(w http.ResponseWriter, r *route.Request) error {

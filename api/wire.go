@@ -2,6 +2,7 @@ package api
 
 import (
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/service/post"
 )
 
 const millisecondsUTC = "2006-01-02T15:04:05.000Z"
@@ -24,12 +25,17 @@ type imageJSON struct {
 	BlurHash     string `json:"blurhash"`
 }
 
-func toPostJSON(post *blog.Post) postJSON {
+// toPostJSON signs the addresses if it is given a signer.
+func toPostJSON(post *blog.Post, signer *post.Signer) postJSON {
+	var query string
+	if signer != nil {
+		query = signer.QueryFor(post)
+	}
 	images := make([]imageJSON, len(post.Images))
 	for i, image := range post.Images {
 		images[i] = imageJSON{
-			URL:          post.Path(blog.FileID{Position: i, Rendition: blog.Full}),
-			ThumbnailURL: post.Path(blog.FileID{Position: i, Rendition: blog.Thumbnail}),
+			URL:          post.Path(blog.FileID{Position: i, Rendition: blog.Full}) + query,
+			ThumbnailURL: post.Path(blog.FileID{Position: i, Rendition: blog.Thumbnail}) + query,
 			ContentType:  image.Full.ContentType,
 			Width:        image.Full.Width,
 			Height:       image.Full.Height,
@@ -55,8 +61,15 @@ type profileJSON struct {
 	Login       blog.Login `json:"login"`
 	DisplayName string     `json:"display_name"`
 	Bio         string     `json:"bio"`
+	Private     bool       `json:"private"`
+	// Relation is for a request that has a caller.
+	Relation *relationJSON `json:"relation,omitempty"`
 }
 
-func toProfileJSON(user blog.User) profileJSON {
-	return profileJSON{Login: user.Login, DisplayName: user.DisplayName, Bio: user.Bio}
+type relationJSON struct {
+	Subscribed bool `json:"subscribed"`
+	Requested  bool `json:"requested"`
+	FollowsYou bool `json:"follows_you"`
+	Blocked    bool `json:"blocked"`
+	Muted      bool `json:"muted"`
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/platform/changes"
 	"github.com/img2web/img2web/internal/platform/redisconn"
+	"github.com/img2web/img2web/internal/service/account"
 	"github.com/img2web/img2web/internal/testenv"
 )
 
@@ -197,13 +198,15 @@ func (g *graph) compareFollowers(b *testing.B, server *instance) {
 	var writes errgroup.Group
 	writes.SetLimit(64)
 	for fan := range 100_000 {
-		writes.Go(func() error { return g.store.Subscribe(b.Context(), blog.Login(fmt.Sprint("fan", fan)), "famous") })
+		writes.Go(func() error {
+			return g.store.AddEdge(b.Context(), testenv.Subscription(blog.Login(fmt.Sprint("fan", fan)), "famous"))
+		})
 	}
 	testenv.Check(b, writes.Wait())
 	requests, latencies, c := map[blog.Login][]byte{}, map[blog.Login][]time.Duration{}, dial(b, server.Address)
 	defer c.Close()
 	for _, author := range []blog.Login{"famous", "unknown"} {
-		token, err := g.site.Accounts.SignUp(b.Context(), author, testenv.Password)
+		token, err := g.site.Accounts.SignUp(b.Context(), account.Newcomer{Login: author, Password: testenv.Password})
 		testenv.Check(b, err)
 		requests[author] = upload(testenv.Noise(0, 48, 36), token)
 	}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/img2web/img2web/internal/app"
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/service/account"
 	"github.com/img2web/img2web/internal/store/cassandra"
 	"github.com/img2web/img2web/internal/testenv"
 )
@@ -84,7 +85,7 @@ func loadGraph(b *testing.B, size shape) *graph {
 			r := &g.readers[followees][i]
 			r.login, user = login(user), user+1
 			writes.Go(func() (err error) {
-				r.token, err = g.site.Accounts.SignUp(ctx, r.login, testenv.Password)
+				r.token, err = g.site.Accounts.SignUp(ctx, account.Newcomer{Login: r.login, Password: testenv.Password})
 				return err
 			})
 			g.follow(b, &writes, r.login, followees, popular, newestFirst)
@@ -112,7 +113,7 @@ func (g *graph) follow(b *testing.B, writes *errgroup.Group, reader blog.Login, 
 		followees[login(popular())] = true
 	}
 	for author := range followees {
-		writes.Go(func() error { return g.store.Subscribe(b.Context(), reader, author) })
+		writes.Go(func() error { return g.store.AddEdge(b.Context(), testenv.Subscription(reader, author)) })
 	}
 	for range timelineLength {
 		next := slices.IndexFunc(newestFirst, func(post *blog.Post) bool { return followees[post.Author] })

@@ -1,7 +1,9 @@
--- The img2web schema, version 1. `img2web migrate` applies it to the keyspace
+-- The img2web schema, version 2. `img2web migrate` applies it to the keyspace
 -- that --keyspace names. It also runs as it is: cqlsh -f schema.cql
 --
 -- A statement ends with a semicolon at the end of a line. Each can run again.
+-- `migrate` upgrades an older keyspace: it makes the tables that are missing, and
+-- adds the columns that internal/store/cassandra/steps.go lists.
 
 -- One replica suits one node. On a cluster use `img2web migrate`, which gives
 -- three, or create the keyspace yourself first.
@@ -17,11 +19,33 @@ CREATE TABLE IF NOT EXISTS users (
     display_name     text,
     bio              text,
     admin            boolean,
-    standing         text,   -- active, suspended, deleting or deleted
+    private          boolean,
+    standing         text,   -- active, suspended, deleting, deleted or reserved
+    reserved_for     text,   -- the login whose lookalikes a reserved row keeps out
     password_hash    text,   -- argon2id, as a PHC string
     token_generation bigint, -- only tokens of this generation are valid,
     spared_token     blob,   -- and the one that changed the password
+    reset_code       blob,   -- SHA-256 of a code that sets a new password
+    reset_expires_at bigint, -- seconds since 1970
+    gateway_id       blob,   -- SHA-256 of the id that a gateway knows the user by
     revision         bigint
+);
+
+-- Every write is a lightweight transaction. A binding counts only if the user's
+-- row names it too.
+CREATE TABLE IF NOT EXISTS bindings (
+    gateway_id blob PRIMARY KEY,
+    login      text
+);
+
+-- Every write is a lightweight transaction, so that no use is given out twice.
+CREATE TABLE IF NOT EXISTS invites (
+    id         text PRIMARY KEY,
+    hash       blob, -- SHA-256 of the code
+    uses       int,
+    used       int,
+    expires_at timestamp,
+    revision   bigint
 );
 
 -- Rows expire by TTL. A token carries its login, so ending all is one delete.
@@ -37,6 +61,7 @@ CREATE TABLE IF NOT EXISTS tokens (
 CREATE TABLE IF NOT EXISTS subscriptions (
     login_from text,
     login_to   text,
+    written    bigint, -- the row's write time, which its removal must outlast
     PRIMARY KEY ((login_from), login_to)
 );
 
@@ -45,7 +70,18 @@ CREATE TABLE IF NOT EXISTS subscriptions (
 CREATE TABLE IF NOT EXISTS followers (
     login_to   text,
     login_from text,
+    written    bigint,
     PRIMARY KEY ((login_to), login_from)
+);
+
+-- Requests, blocks and mutes, each under both of its users. One query reads all
+-- that shapes what a user is shown.
+CREATE TABLE IF NOT EXISTS ties (
+    login   text,
+    list    text, -- a relation and a direction, such as block-out or request-in
+    other   text,
+    written bigint,
+    PRIMARY KEY ((login), list, other)
 );
 
 CREATE TYPE IF NOT EXISTS picture (
@@ -71,6 +107,8 @@ CREATE TABLE IF NOT EXISTS images (
     pictures frozen<list<frozen<picture>>>,
     media    text, -- where the bytes are: db, or a folder's or bucket's URL
     deleted  boolean,
+    undone   boolean, -- deleted by `import --undo`
+    receipt  text,    -- hashes of the Idempotency-Key and of what came with it
     PRIMARY KEY ((login), ts)
 ) WITH CLUSTERING ORDER BY (ts DESC);
 
@@ -85,12 +123,41 @@ CREATE TABLE IF NOT EXISTS image_data (
     PRIMARY KEY ((login), ts, position, rendition)
 ) WITH CLUSTERING ORDER BY (ts DESC, position ASC, rendition ASC);
 
--- One row, written last: a schema that has a version is whole.
-CREATE TABLE IF NOT EXISTS site (
-    name           text PRIMARY KEY,
-    id             uuid,
-    schema_version int,
-    restored_from  text
+-- The reports that admins have yet to settle, in one partition.
+CREATE TABLE IF NOT EXISTS reports (
+    queue       text,
+    id          timeuuid,
+    reporter    text,
+    accused     text,
+    post_author text,
+    post        text, -- an id, or empty
+    comment     text,
+    reason      text,
+    PRIMARY KEY ((queue), id)
 );
 
-INSERT INTO site (name, id, schema_version, restored_from) VALUES ('site', uuid(), 1, '') IF NOT EXISTS;
+-- Running totals of posting, which each process writes for itself every few
+-- seconds. Cassandra's counters cannot be retried.
+CREATE TABLE IF NOT EXISTS activity (
+    period text,   -- a UTC date, or all
+    minute bigint, -- its start, in seconds since 1970; 0 for all time
+    media  text,
+    writer text,
+    posts  bigint,
+    bytes  bigint,
+    PRIMARY KEY ((period), minute, media, writer)
+);
+
+-- One row, written last: a schema that has a version is whole.
+CREATE TABLE IF NOT EXISTS site (
+    name            text PRIMARY KEY,
+    id              uuid,
+    schema_version  int,
+    oldest_to_serve int, -- a binary of an older schema version refuses to start
+    derived_version int, -- derived data is filled in up to this schema version
+    restored_from   text,
+    secret          text -- signs addresses; the first instance to start makes it
+);
+
+INSERT INTO site (name, id, schema_version, oldest_to_serve, derived_version, restored_from)
+    VALUES ('site', uuid(), 2, 2, 2, '') IF NOT EXISTS;

@@ -35,7 +35,7 @@ func seedSite(t testing.TB, posts int, picture func(seed int) []byte) []string {
 	for i, author := range seededAuthors {
 		_, err := seeded.Accounts.Add(t.Context(), author, testenv.Password)
 		testenv.Check(t, err)
-		testenv.Check(t, store.Subscribe(t.Context(), author, seededAuthors[(i+1)%len(seededAuthors)]))
+		testenv.Check(t, store.AddEdge(t.Context(), testenv.Subscription(author, seededAuthors[(i+1)%len(seededAuthors)])))
 	}
 	var inserts errgroup.Group
 	inserts.SetLimit(4)

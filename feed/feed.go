@@ -4,6 +4,7 @@
 package feed
 
 import (
+	"cmp"
 	"context"
 	"runtime"
 	"time"
@@ -11,6 +12,7 @@ import (
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/platform/cache"
 	"github.com/img2web/img2web/internal/platform/gate"
+	"github.com/img2web/img2web/internal/service/visibility"
 )
 
 // Config is what a Service needs.
@@ -26,6 +28,8 @@ type Config struct {
 	Notices interface {
 		Listen(listener func(blog.Change))
 	}
+	// Visibility says what a reader may see.
+	Visibility *visibility.Rule
 	// CacheBytes bounds the cached posts and subscription lists; 0 caches nothing.
 	CacheBytes int64
 	// OnPage, if set, is told how many post queries each page needed.
@@ -36,9 +40,11 @@ type Config struct {
 type Service struct {
 	config    Config
 	newest    *cache.Cache[blog.Login, *run]
-	followees *cache.Cache[blog.Login, []blog.Login]
+	followees *cache.Cache[blog.Login, blog.Logins]
 	// querying bounds the pages that are waiting for the store.
 	querying *gate.Gate
+	// skipping bounds those that skip to a deep page, so that they leave room for first pages.
+	skipping *gate.Gate
 	watchers watchers
 }
 
@@ -47,12 +53,18 @@ func New(config Config) *Service {
 	s := &Service{
 		config:    config,
 		newest:    cache.New[blog.Login](config.CacheBytes*2/3, (*run).bytes),
-		followees: cache.New[blog.Login](config.CacheBytes/3, bytesOfLogins),
+		followees: cache.New[blog.Login](config.CacheBytes/3, blog.Logins.Bytes),
 		querying: gate.New(gate.Config{
 			Work:     "reading feeds",
 			Capacity: int64(8 * runtime.GOMAXPROCS(0)),
 			Queue:    1024,
 			MaxWait:  4 * time.Second,
+		}),
+		skipping: gate.New(gate.Config{
+			Work:     "skipping to deep pages, which before= reaches at once",
+			Capacity: int64(max(1, runtime.GOMAXPROCS(0)/4)),
+			Queue:    64,
+			MaxWait:  20 * time.Second,
 		}),
 	}
 	config.Notices.Listen(s.notice)
@@ -63,7 +75,7 @@ func (s *Service) notice(change blog.Change) {
 	switch change.Kind {
 	case blog.PostAdded, blog.PostChanged, blog.UserChanged:
 		s.newest.Invalidate(change.Login)
-	case blog.SubscriptionsChanged:
+	case blog.SubscriptionsChanged, blog.TiesChanged:
 		s.followees.Invalidate(change.Login)
 	case blog.AnythingChanged:
 		s.newest.Clear()
@@ -78,38 +90,53 @@ func (s *Service) CacheUsage() map[string]cache.Usage {
 	return map[string]cache.Usage{"posts": s.newest.Usage(), "subscriptions": s.followees.Usage()}
 }
 
-// Home returns a page of the posts of everyone whom reader subscribes to.
+// Home returns a page of the posts of everyone whom reader subscribes to and hears.
 // If one of them cannot be read it fails: a page never has a silent hole.
 func (s *Service) Home(ctx context.Context, reader blog.Login, query blog.PageQuery) (blog.Page, error) {
 	authors, err := s.followeesOf(ctx, reader)
 	if err != nil {
 		return blog.Page{}, err
 	}
-	return s.page(ctx, authors, query)
+	return s.page(ctx, authors, query, blog.User.IsActive)
 }
 
-// By returns a page of one author's posts.
+// By returns a page of one author's posts, as a stranger sees them.
 func (s *Service) By(ctx context.Context, author blog.Login, query blog.PageQuery) (blog.Page, error) {
-	return s.page(ctx, []blog.Login{author}, query)
+	return s.ByFor(ctx, blog.User{}, author, query)
 }
 
-// followeesOf returns a sorted list, which must not be changed.
-func (s *Service) followeesOf(ctx context.Context, reader blog.Login) ([]blog.Login, error) {
-	return s.followees.View(ctx).Get(ctx, reader, func(ctx context.Context) (authors []blog.Login, err error) {
-		for author, err := range blog.WalkLogins(ctx, reader, s.config.Store.Subscriptions) {
+// ByFor returns a page of one author's posts, as viewer sees them.
+func (s *Service) ByFor(ctx context.Context, viewer blog.User, author blog.Login, query blog.PageQuery) (blog.Page, error) {
+	users, err := s.config.Users.FindAll(ctx, []blog.Login{author})
+	if err != nil {
+		return blog.Page{}, err
+	}
+	sight := s.config.Visibility.Sight(ctx, viewer)
+	if visible, err := sight.SeesPosts(users[0]); err != nil || !visible {
+		return blog.Page{}, cmp.Or(err, sight.CheckLists(users[0]))
+	}
+	return s.page(ctx, []blog.Login{author}, query, blog.User.Exists)
+}
+
+// followeesOf returns those whose posts belong in reader's feed, which must not be changed.
+// Blocks and mutes are applied as the list is cached, so that they cost a page nothing.
+func (s *Service) followeesOf(ctx context.Context, reader blog.Login) (blog.Logins, error) {
+	return s.followees.View(ctx).Get(ctx, reader, func(ctx context.Context) (authors blog.Logins, _ error) {
+		sight := s.config.Visibility.Sight(cache.Bypass(ctx), blog.User{Login: reader})
+		for author, err := range blog.WalkLogins(func(after blog.Login, limit int) ([]blog.Login, error) {
+			return s.config.Store.Subscriptions(ctx, reader, after, limit)
+		}) {
+			var heard bool
+			if err == nil {
+				heard, err = sight.Hears(author)
+			}
 			if err != nil {
 				return nil, err
 			}
-			authors = append(authors, author)
+			if heard {
+				authors = append(authors, author)
+			}
 		}
 		return authors, nil
 	})
-}
-
-func bytesOfLogins(logins []blog.Login) int {
-	total := 16 * cap(logins)
-	for _, login := range logins {
-		total += len(login) + 8
-	}
-	return total
 }

@@ -27,10 +27,10 @@ const (
 type stream struct {
 	run
 	author blog.Login
-	// barren counts the rows of recent reads that were mostly deleted, to stride over more of them.
-	barren  int32
-	started bool
-	// vetted means that the author is known not to be suspended or deleted.
+	// deletedRows counts the rows of recent reads that were mostly deleted, to stride over more of them.
+	deletedRows int32
+	started     bool
+	// vetted means that the author has passed the merge's test.
 	vetted bool
 }
 
@@ -44,9 +44,11 @@ type merge struct {
 	service   *Service
 	cached    cache.View[blog.Login, *run]
 	ascending bool
-	streams   []stream
-	picks     []pick
-	queries   int
+	// shows says whose posts belong on the page.
+	shows   func(author blog.User) bool
+	streams []stream
+	picks   []pick
+	queries int
 	// leave is set once the merge has been admitted to query the store.
 	leave func()
 }
@@ -54,9 +56,17 @@ type merge struct {
 // merges recycles the streams, which would be most of a cached page's garbage.
 var merges = sync.Pool{New: func() any { return new(merge) }}
 
-func (s *Service) page(ctx context.Context, authors []blog.Login, query blog.PageQuery) (blog.Page, error) {
+func (s *Service) page(ctx context.Context, authors []blog.Login, query blog.PageQuery, shows func(author blog.User) bool) (blog.Page, error) {
+	if query.Skip >= skipChunk {
+		leave, err := s.skipping.Enter(ctx, 1)
+		if err != nil {
+			return blog.Page{}, err
+		}
+		defer leave()
+	}
 	m := merges.Get().(*merge)
 	defer m.finish()
+	m.shows = shows
 	m.start(ctx, s, authors, query)
 
 	for left := query.Skip; left > 0; left -= skipChunk {
@@ -198,12 +208,12 @@ func (m *merge) extend(ctx context.Context, s *stream, n, share int) (queries in
 		rows = laterRows
 	}
 	// A row past what is needed can show that the stream is complete.
-	rows = min(min(max(rows, share), n+1)+int(s.barren), maxRows)
+	rows = min(min(max(rows, share), n+1)+int(s.deletedRows), maxRows)
 	more, queries, err := m.service.read(ctx, m.cached, s.author, blog.Span{From: s.edge, Ascending: m.ascending, Limit: rows})
 	if len(more.posts) < rows/2 {
-		s.barren = min(s.barren+int32(rows), maxRows)
+		s.deletedRows = min(s.deletedRows+int32(rows), maxRows)
 	} else {
-		s.barren = 0
+		s.deletedRows = 0
 	}
 	if len(s.posts) > 0 {
 		more = s.followedBy(more)
@@ -228,7 +238,7 @@ func (m *merge) vetPicks(ctx context.Context) (stand bool, err error) {
 	}
 	stand = true
 	for i, user := range users {
-		if !user.IsActive() {
+		if !m.shows(user) {
 			streams[i].run, stand = run{complete: true}, false
 		}
 	}

@@ -61,7 +61,7 @@ func drawGraph(t *rapid.T, s store.Store, reader blog.Login) (visible, all []blo
 		writes.Go(func() error {
 			_, err := s.CreateUser(ctx, author)
 			if followed {
-				err = errors.Join(err, s.Subscribe(ctx, reader, author.Login))
+				err = errors.Join(err, s.AddEdge(ctx, testenv.Subscription(reader, author.Login)))
 			}
 			return err
 		})
@@ -125,7 +125,7 @@ func follow(t *testing.T, s store.Store, count int) (authors []blog.Login, newes
 	for i := range 10 {
 		authors = append(authors, blog.Login(fmt.Sprint("author", i)))
 		_, err := s.CreateUser(t.Context(), testenv.StoredUser(authors[i]))
-		testenv.Check(t, errors.Join(err, s.Subscribe(t.Context(), "reader", authors[i])))
+		testenv.Check(t, errors.Join(err, s.AddEdge(t.Context(), testenv.Subscription("reader", authors[i]))))
 	}
 	var writes errgroup.Group
 	writes.SetLimit(16)

@@ -2,7 +2,6 @@ package feed
 
 import (
 	"context"
-	"slices"
 	"sync"
 
 	"github.com/img2web/img2web/internal/blog"
@@ -20,7 +19,7 @@ type Watch struct {
 
 	// These are guarded by the watchers' lock. While stale counts subscription
 	// changes that followees does not reflect, every new post is passed on.
-	followees []blog.Login
+	followees blog.Logins
 	stale     int
 }
 
@@ -43,9 +42,8 @@ func (w *Watch) Changes() <-chan *blog.Change { return w.changes }
 func (w *Watch) IsNewPost(ctx context.Context, change *blog.Change) (bool, error) {
 	switch change.Kind {
 	case blog.PostAdded:
-		_, follows := slices.BinarySearch(w.followees, change.Login)
-		return follows, nil
-	case blog.SubscriptionsChanged, blog.AnythingChanged:
+		return w.followees.Has(change.Login), nil
+	case blog.SubscriptionsChanged, blog.TiesChanged, blog.AnythingChanged:
 		return false, w.refresh(cache.Bypass(ctx))
 	default:
 		return false, nil
@@ -100,7 +98,7 @@ func (ws *watchers) notice(change blog.Change) {
 		if !w.concerns(change) {
 			continue
 		}
-		if change.Kind == blog.SubscriptionsChanged || change.Kind == blog.AnythingChanged {
+		if change.Kind == blog.SubscriptionsChanged || change.Kind == blog.TiesChanged || change.Kind == blog.AnythingChanged {
 			w.stale++
 		}
 		select {
@@ -113,8 +111,7 @@ func (ws *watchers) notice(change blog.Change) {
 
 func (w *Watch) concerns(change blog.Change) bool {
 	if change.Kind == blog.PostAdded {
-		_, follows := slices.BinarySearch(w.followees, change.Login)
-		return follows || w.stale > 0
+		return w.followees.Has(change.Login) || w.stale > 0
 	}
 	return change.Login == w.reader || change.Kind == blog.AnythingChanged
 }

@@ -64,7 +64,7 @@ func main() {
 	backends.Limiter = ratelimit.NewRedis(must(redisconn.Open(*redisURL, "baseline", logger)))
 	running := app.New(backends, app.Options{Limits: must(ratelimit.ParseRules([]string{*limits})), Metrics: metrics, Log: logger})
 	fronts := running.Fronts(nil)
-	fronts.API.Feed, fronts.Desk.Accounts = timelines{running.Feed, store}, trusting{running.Accounts}
+	fronts.API.Feed, fronts.Admission.Accounts = timelines{running.Feed, store}, trusting{running.Accounts}
 	push, page := must(fronts.Handler()), must(os.ReadFile(*pageFile))
 
 	serve := func(address string, handler http.Handler) {

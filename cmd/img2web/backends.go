@@ -37,7 +37,8 @@ type siteFlags struct {
 	Redis string `group:"Storage" secret:"" placeholder:"URL" help:"Redis, for what several instances share. Or name a file in IMG2WEB_REDIS_FILE."`
 
 	mediaFlags
-	ImageMemory byteSize `group:"Storage" default:"2GiB" help:"Memory for uploads being read and decoded."`
+	Quota       sizeLimit `group:"Storage" default:"0" help:"How much each user may store, such as 5GiB. 0 is no limit."`
+	ImageMemory byteSize  `group:"Storage" default:"2GiB" help:"Memory for uploads being read and decoded."`
 
 	LogLevel  slog.Level `group:"Logging" default:"info" help:"debug, info, warn or error. Requests are logged at info."`
 	LogFormat string     `group:"Logging" type:"word" enum:"json,text" default:"json" help:"json or text."`
@@ -88,7 +89,7 @@ func (f *siteFlags) open(ctx context.Context, as role, options app.Options) (_ *
 			opened.close()
 		}
 	}()
-	options.Metrics, options.ImageMemory = server.NewMetrics(), int64(f.ImageMemory)
+	options.Metrics, options.ImageMemory, options.Quota = server.NewMetrics(), int64(f.ImageMemory), int64(f.Quota)
 
 	mediaConfig, err := f.mediaConfig(options.Log)
 	if err != nil {
@@ -125,7 +126,8 @@ func (f *siteFlags) open(ctx context.Context, as role, options app.Options) (_ *
 		}
 	}
 	opened.Site = app.New(backends, options)
-	return opened, nil
+	opened.closers = append(opened.closers, opened.Close)
+	return opened, opened.FinishUpgrade(ctx)
 }
 
 func (f *siteFlags) usesCassandra() bool { return len(items(f.Cassandra)) > 0 }

@@ -30,7 +30,7 @@ func (c *backupCommand) Run(ctx context.Context, streams console) error {
 }
 
 func (i *instance) forBackup() backup.Site {
-	return backup.Site{Store: i.Store, Posts: i.Posts, Notices: i.Notices}
+	return backup.Site{Store: i.Store, Posts: i.Posts, Notices: i.Notices, Repair: i.Repair}
 }
 
 func describeTally(t backup.Tally) string {

@@ -55,6 +55,17 @@ func (b *byteSize) UnmarshalText(text []byte) error {
 	return nil
 }
 
+// sizeLimit is a byteSize for which 0 means no limit.
+type sizeLimit byteSize
+
+func (s *sizeLimit) UnmarshalText(text []byte) error {
+	if size, err := humanize.ParseBytes(strings.TrimSpace(string(text))); err == nil && size == 0 {
+		*s = 0
+		return nil
+	}
+	return (*byteSize)(s).UnmarshalText(text)
+}
+
 // loginArg is a login, in any letter case.
 type loginArg blog.Login
 

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 
+	"github.com/img2web/img2web/internal/store"
 	"github.com/img2web/img2web/internal/store/cassandra"
 	"github.com/img2web/img2web/internal/store/sqlite"
 )
@@ -17,7 +18,11 @@ type migrateCommand struct {
 }
 
 func (c *migrateCommand) Run(ctx context.Context, streams console) error {
-	return c.migrate(ctx, streams, c.ReplicationFactor)
+	if err := c.migrate(ctx, streams, c.ReplicationFactor); err != nil {
+		return err
+	}
+	// Opening the site fills in what the new schema derives from the old data.
+	return c.operate(ctx, streams, func(*instance) error { return nil })
 }
 
 func (f *siteFlags) migrate(ctx context.Context, streams console, replicas int) error {
@@ -34,7 +39,7 @@ func (f *siteFlags) migrate(ctx context.Context, streams console, replicas int) 
 		return err
 	}
 	delete(replication, "class")
-	streams.printf("Keyspace %s is at schema version %d.\n", f.Keyspace, cassandra.SchemaVersion)
+	streams.printf("Keyspace %s is at schema version %d.\n", f.Keyspace, store.Version)
 	for datacenter, factor := range replication {
 		streams.printf("Replicas in %s: %s.\n", datacenter, factor)
 	}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net"
 	"strings"
@@ -32,11 +33,12 @@ type serveCommand struct {
 	MetricsListen string   `group:"Network" placeholder:"ADDRESS" help:"Serve /metrics and /debug/pprof/ here."`
 
 	authFlag
-	Signup     string   `group:"Access" type:"word" enum:"open,closed" default:"open" help:"open or closed."`
-	Visibility string   `group:"Access" type:"word" enum:"public,members" default:"public" help:"public, or members to show strangers nothing."`
-	RateLimit  []string `group:"Access" sep:"none" placeholder:"RULE" help:"off, or CLASS=N/WINDOW[,gap=D] for read, post, subscribe, signup or login."`
-	AllowIP    []string `group:"Access" name:"allow-ip" placeholder:"CIDR" help:"Serve only these addresses."`
-	CORSOrigin []string `group:"Access" name:"cors-origin" placeholder:"ORIGIN" help:"Let pages on these origins, or *, call the API."`
+	GatewayIDHeader string   `group:"Access" name:"gateway-id-header" placeholder:"NAME" help:"With --auth gateway, the header that has the gateway's own id for the caller."`
+	Signup          string   `group:"Access" type:"word" enum:"open,closed" default:"open" help:"open or closed."`
+	Visibility      string   `group:"Access" type:"word" enum:"public,members" default:"public" help:"public, or members to show strangers nothing."`
+	RateLimit       []string `group:"Access" sep:"none" placeholder:"RULE" help:"off, or CLASS=N/WINDOW[,gap=D] for read, post, subscribe, react, report, signup or login."`
+	AllowIP         []string `group:"Access" name:"allow-ip" placeholder:"CIDR" help:"Serve only these addresses."`
+	CORSOrigin      []string `group:"Access" name:"cors-origin" placeholder:"ORIGIN" help:"Let pages on these origins, or *, call the API."`
 
 	siteFlags
 	Migrate bool `group:"Storage" help:"Run migrate first. Give this to one instance only."`
@@ -65,7 +67,11 @@ func (c *serveCommand) Run(ctx context.Context, streams console) error {
 		return err
 	}
 	defer opened.close()
-	return c.serve(ctx, opened.Site, certificate, func(address string) { c.greet(streams, address) })
+	someone, err := opened.Store.Users(ctx, "", 1)
+	if err != nil {
+		return err
+	}
+	return c.serve(ctx, opened.Site, certificate, func(address string) { c.greet(streams, address, len(someone) == 0) })
 }
 
 // serve runs until ctx ends. It calls listening with the site's URL once it is up.
@@ -127,6 +133,9 @@ func (c *serveCommand) options(streams console) (options app.Options, err error)
 		SignupClosed: c.Signup == "closed",
 		Log:          c.logger(streams),
 	}
+	if options.GatewayIDHeader = strings.TrimSpace(c.GatewayIDHeader); options.GatewayIDHeader != "" && !options.Gateway {
+		return options, errors.New("--gateway-id-header needs --auth gateway")
+	}
 	// On Cassandra without Redis there may be other instances, whose changes this one would not hear of.
 	if c.FeedCache == "on" || c.FeedCache == "auto" && (!c.usesCassandra() || c.usesRedis()) {
 		options.CacheBytes = int64(c.FeedCacheSize)
@@ -156,15 +165,20 @@ func (c *serveCommand) options(streams console) (options app.Options, err error)
 	return options, err
 }
 
-func (c *serveCommand) greet(streams console, address string) {
+func (c *serveCommand) greet(streams console, address string, isEmpty bool) {
 	streams.printf("img2web is serving at %s, with its data in %s.\n", address, c.describeStore())
 	switch {
+	case c.GatewayIDHeader != "":
+		streams.printf("Callers are whoever the header %s says: let only your gateway reach this port.\n", c.GatewayIDHeader)
 	case c.Auth == "gateway":
 		streams.printf("Callers are believed to be who they say: let only your gateway reach this port. Try:\n  curl %s/login -d login=ada\n", address)
 	case c.Signup == "closed":
-		streams.printf("Sign-up is closed. Make an account, with the same storage flags:\n  img2web user add ada\n")
+		streams.printf("Sign-up is closed. To invite someone, run this with the same storage flags:\n  img2web user invite\n")
 	default:
 		streams.printf("Open it in a browser, or try:\n  curl %s/users -d login=ada -d password=correct-horse\n", address)
+	}
+	if isEmpty {
+		streams.printf("The site has no accounts yet. To make its first admin, run these with the same flags for storage and --auth:\n  img2web user add ada\n  img2web user admin ada\n")
 	}
 	if c.Visibility == "members" && c.Signup == "open" && c.Auth != "gateway" {
 		streams.printf("Anyone can still become a member by signing up; --signup closed stops that.\n")

@@ -11,7 +11,6 @@ import (
 	"github.com/img2web/img2web/internal/platform/changes"
 	"github.com/img2web/img2web/internal/platform/idempotency"
 	"github.com/img2web/img2web/internal/platform/ratelimit"
-	"github.com/img2web/img2web/internal/platform/stats"
 )
 
 type sweepCommand struct {
@@ -25,7 +24,7 @@ func (c *sweepCommand) Run(ctx context.Context, streams console) error {
 			streams.printf("Dry run: nothing is changed.\n")
 		}
 		// One part's failure does not keep the others from their work.
-		return errors.Join(c.finishDeletions(ctx, streams, site), c.freeMedia(ctx, streams, site), c.repairRedis(ctx, streams, site))
+		return errors.Join(c.finishDeletions(ctx, streams, site), c.freeMedia(ctx, streams, site), c.repairRedis(ctx, streams, site), c.repairStore(ctx, site))
 	})
 }
 
@@ -36,6 +35,14 @@ func (c *sweepCommand) finishDeletions(ctx context.Context, streams console, sit
 		streams.printf("  %s\n", login)
 	}
 	return err
+}
+
+// repairStore mends derived data, and then has the store give back the space of all that is deleted.
+func (c *sweepCommand) repairStore(ctx context.Context, site *instance) error {
+	if c.DryRun {
+		return nil
+	}
+	return errors.Join(site.Repair(ctx), site.Store.Compact(ctx))
 }
 
 func (c *sweepCommand) freeMedia(ctx context.Context, streams console, site *instance) error {
@@ -54,8 +61,6 @@ func (c *sweepCommand) repairRedis(ctx context.Context, streams console, site *i
 		changes.RedisFamily:     changes.RedisLifetime,
 		idempotency.RedisFamily: idempotency.Lifetime,
 		ratelimit.RedisFamily:   time.Hour, // the longest default window
-		stats.RedisDayFamily:    stats.RedisDayLifetime,
-		stats.RedisAllFamily:    stats.RedisAllLifetime,
 	}, c.DryRun)
 	streams.printf("Redis keys without a TTL: %d\n", repaired)
 	return err

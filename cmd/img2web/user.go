@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 
 	"golang.org/x/term"
 
@@ -17,6 +18,9 @@ type userCommand struct {
 	List     userListCommand     `cmd:"" help:"List the accounts."`
 	Add      userAddCommand      `cmd:"" help:"Create an account. The password comes from a prompt or standard input."`
 	Password userPasswordCommand `cmd:"" help:"Set a password, and end the account's tokens."`
+	Invite   userInviteCommand   `cmd:"" help:"Print a link with which people can sign up, even if sign-up is closed."`
+	Reset    userResetCommand    `cmd:"" help:"Print a link with which someone sets a new password."`
+	Bind     userBindCommand     `cmd:"" help:"Give an account the id by which the gateway knows its owner."`
 	Admin    userAdminCommand    `cmd:"" help:"Make an account an admin."`
 	Suspend  userSuspendCommand  `cmd:"" help:"End an account's tokens and hide its posts."`
 	Delete   userDeleteCommand   `cmd:"" help:"Delete an account and all that it holds, for good."`
@@ -26,7 +30,7 @@ type userListCommand struct{ siteFlags }
 
 func (c *userListCommand) Run(ctx context.Context, streams console) error {
 	return c.operate(ctx, streams, func(site *instance) error {
-		for user, err := range site.Accounts.All(ctx, "") {
+		for user, err := range site.Accounts.All(ctx, blog.Operator, "") {
 			if err != nil {
 				return err
 			}
@@ -88,6 +92,17 @@ func (c *userPasswordCommand) Run(ctx context.Context, streams console) error {
 			return err
 		}
 		return site.Accounts.SetPassword(ctx, login, password)
+	})
+}
+
+type userBindCommand struct {
+	oneUser
+	Value string `arg:"" help:"What the gateway sends in the --gateway-id-header."`
+}
+
+func (c *userBindCommand) Run(ctx context.Context, streams console) error {
+	return c.change(ctx, streams, "is bound to that id", func(site *instance, login blog.Login) error {
+		return site.Accounts.Bind(ctx, login, strings.TrimSpace(c.Value))
 	})
 }
 

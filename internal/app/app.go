@@ -18,10 +18,12 @@ import (
 	"github.com/img2web/img2web/internal/platform/idempotency"
 	"github.com/img2web/img2web/internal/platform/ratelimit"
 	"github.com/img2web/img2web/internal/platform/redisconn"
-	"github.com/img2web/img2web/internal/platform/stats"
 	"github.com/img2web/img2web/internal/service/account"
+	"github.com/img2web/img2web/internal/service/moderation"
 	"github.com/img2web/img2web/internal/service/post"
 	"github.com/img2web/img2web/internal/service/relation"
+	"github.com/img2web/img2web/internal/service/stats"
+	"github.com/img2web/img2web/internal/service/visibility"
 	"github.com/img2web/img2web/internal/store"
 	"github.com/img2web/img2web/internal/transfer/export"
 )
@@ -35,30 +37,30 @@ type Backends struct {
 
 // Shared is the state that several instances have in common.
 type Shared struct {
-	Notices  changes.Bus
-	Limiter  ratelimit.Limiter
-	Keys     idempotency.Keys
-	Activity stats.Counter
+	Notices changes.Bus
+	Limiter ratelimit.Limiter
+	Keys    idempotency.Keys
 }
 
 // InMemory is the Shared of a lone instance.
 func InMemory() Shared {
-	return Shared{Notices: &changes.Memory{}, Limiter: ratelimit.NewMemory(), Keys: idempotency.NewMemory(), Activity: stats.NewMemory(time.Now)}
+	return Shared{Notices: &changes.Memory{}, Limiter: ratelimit.NewMemory(), Keys: idempotency.NewMemory()}
 }
 
 // InRedis returns Shared on conn, and a function that stops its background work.
 func InRedis(conn *redisconn.Conn) (shared Shared, stop func()) {
-	notices, activity := changes.NewRedis(conn), stats.NewRedis(conn, time.Now)
-	return Shared{Notices: notices, Limiter: ratelimit.NewRedis(conn), Keys: idempotency.NewRedis(conn), Activity: activity}, func() {
-		notices.Close()
-		activity.Close()
-	}
+	notices := changes.NewRedis(conn)
+	return Shared{Notices: notices, Limiter: ratelimit.NewRedis(conn), Keys: idempotency.NewRedis(conn)}, notices.Close
 }
 
 // Options are a site's settings. The zero value is an open, public site with no cache and no limits.
 type Options struct {
 	Gateway, MembersOnly, SignupClosed bool
-	CacheBytes                         int64
+	// GatewayIDHeader names the header with a gateway's own id for the caller, if it has such ids.
+	GatewayIDHeader string
+	CacheBytes      int64
+	// Quota is how many bytes each user may store; 0 is any.
+	Quota int64
 	// ImageMemory is 2 GiB unless set.
 	ImageMemory    int64
 	Limits         ratelimit.Rules
@@ -79,17 +81,25 @@ type Site struct {
 	Backends
 	Options       Options
 	Photos        *photo.Processor
+	Visibility    *visibility.Rule
+	Activity      *stats.Counter
 	Accounts      *account.Service
 	Posts         *post.Service
 	Subscriptions *relation.Service
 	Feed          *feed.Service
+	Moderation    *moderation.Service
 	Exports       *export.Service
 }
 
-// Users and tokens get an eighth of the cache.
-const accountCacheShare = 8
+// Each service's share of the cache, in sixteenths. The feed has the rest.
+const (
+	accountShare, visibilityShare, postShare = 2, 1, 1
+	feedShare                                = 16 - accountShare - visibilityShare - postShare
+)
 
-// New connects the services.
+func (o Options) cacheShare(sixteenths int64) int64 { return o.CacheBytes * sixteenths / 16 }
+
+// New connects the services. The Site must be closed before its backends are.
 func New(backends Backends, options Options) *Site {
 	options.ImageMemory = cmp.Or(options.ImageMemory, 2<<30)
 	options.Log = cmp.Or(options.Log, slog.New(slog.DiscardHandler))
@@ -101,36 +111,58 @@ func New(backends Backends, options Options) *Site {
 	}
 	s := &Site{Backends: backends, Options: options}
 	s.Photos = photo.NewProcessor(photo.Config{Memory: options.ImageMemory - options.UploadMemory(), Queue: 512})
+	s.Activity = stats.New(s.Store, options.Now)
+	s.Visibility = visibility.New(visibility.Config{
+		Store:       s.Store,
+		Notices:     s.Notices,
+		MembersOnly: options.MembersOnly,
+		CacheBytes:  options.cacheShare(visibilityShare),
+	})
 	s.Accounts = account.New(account.Config{
 		Store:        s.Store,
 		Notices:      s.Notices,
-		EraseMedia:   func(ctx context.Context, login blog.Login) error { return s.Posts.EraseMedia(ctx, login) },
+		Erase:        s.erase,
+		WentPublic:   func(ctx context.Context, login blog.Login) error { return s.Subscriptions.ApproveAll(ctx, login) },
 		SignupClosed: options.SignupClosed,
-		CacheBytes:   options.CacheBytes / accountCacheShare,
+		MembersOnly:  options.MembersOnly,
+		CacheBytes:   options.cacheShare(accountShare),
 		Now:          options.Now,
 		Log:          options.Log,
 	})
 	s.Posts = post.New(post.Config{
-		Store:    s.Store,
-		Media:    s.Media,
-		Users:    s.Accounts,
-		Photos:   s.Photos,
-		Notices:  s.Notices,
-		Activity: s.Activity,
-		Keys:     s.Keys,
-		Now:      options.Now,
-		Log:      options.Log,
+		Store:      s.Store,
+		Media:      s.Media,
+		Users:      s.Accounts,
+		Photos:     s.Photos,
+		Visibility: s.Visibility,
+		Notices:    s.Notices,
+		Activity:   s.Activity,
+		Keys:       s.Keys,
+		Quota:      options.Quota,
+		CacheBytes: options.cacheShare(postShare),
+		Now:        options.Now,
+		Log:        options.Log,
 	})
-	s.Subscriptions = relation.New(s.Store, s.Accounts, s.Notices)
+	s.Subscriptions = relation.New(relation.Config{Store: s.Store, Users: s.Accounts, Visibility: s.Visibility, Notices: s.Notices})
 	s.Feed = feed.New(feed.Config{
 		Store:      s.Store,
 		Users:      s.Accounts,
+		Visibility: s.Visibility,
 		Notices:    s.Notices,
-		CacheBytes: options.CacheBytes - options.CacheBytes/accountCacheShare,
+		CacheBytes: options.cacheShare(feedShare),
 		OnPage:     options.Metrics.CountPage,
 	})
-	s.Exports = export.New(export.Config{Store: s.Store, Posts: s.Posts, Subscriptions: s.Subscriptions})
+	s.Moderation = moderation.New(moderation.Config{Store: s.Store, Users: s.Accounts, Posts: s.Posts, Now: options.Now})
+	s.Exports = export.New(export.Config{Store: s.Store, Posts: s.Posts, Relations: s.Subscriptions})
 	options.Metrics.WatchCaches(s.Accounts.CacheUsage)
+	options.Metrics.WatchCaches(s.Visibility.CacheUsage)
 	options.Metrics.WatchCaches(s.Feed.CacheUsage)
 	return s
+}
+
+// Close finishes the services' background work.
+func (s *Site) Close() {
+	if err := s.Activity.Close(); err != nil {
+		s.Options.Log.Warn("the last seconds of activity were not counted", "error", err)
+	}
 }

@@ -1,7 +1,6 @@
 package app
 
 import (
-	"context"
 	"net/http"
 
 	"github.com/img2web/img2web/api"
@@ -13,10 +12,10 @@ import (
 // Fronts are the settings of a site's HTTP side. The benchmark swaps parts of
 // them, to put its baselines behind the same middleware.
 type Fronts struct {
-	site *Site
-	Desk route.Config
-	API  api.Config
-	Web  web.Config
+	site      *Site
+	Admission route.Config
+	API       api.Config
+	Web       web.Config
 }
 
 // Fronts returns them for a server that begins to shut down when draining is closed.
@@ -24,18 +23,19 @@ func (s *Site) Fronts(draining <-chan struct{}) Fronts {
 	options := s.Options
 	return Fronts{
 		site: s,
-		Desk: route.Config{
-			Accounts:     s.Accounts,
-			Notices:      s.Notices,
-			Limiter:      s.Limiter,
-			Limits:       options.Limits,
-			Gateway:      options.Gateway,
-			MembersOnly:  options.MembersOnly,
-			PublicURL:    options.PublicURL,
-			CORSOrigins:  options.CORSOrigins,
-			UploadMemory: options.UploadMemory(),
-			Log:          options.Log,
-			OnLimited:    options.Metrics.CountLimited,
+		Admission: route.Config{
+			Accounts:        s.Accounts,
+			Notices:         s.Notices,
+			Limiter:         s.Limiter,
+			Limits:          options.Limits,
+			Gateway:         options.Gateway,
+			GatewayIDHeader: options.GatewayIDHeader,
+			MembersOnly:     options.MembersOnly,
+			PublicURL:       options.PublicURL,
+			CORSOrigins:     options.CORSOrigins,
+			UploadMemory:    options.UploadMemory(),
+			Log:             options.Log,
+			OnLimited:       options.Metrics.CountLimited,
 		},
 		API: api.Config{
 			Accounts:      s.Accounts,
@@ -44,13 +44,12 @@ func (s *Site) Fronts(draining <-chan struct{}) Fronts {
 			Feed:          s.Feed,
 			Exports:       s.Exports,
 			Activity:      s.Activity,
-			Ready: func(ctx context.Context) error {
-				_, err := s.Store.Site(ctx)
-				return err
-			},
-			Draining:    draining,
-			Gateway:     options.Gateway,
-			MembersOnly: options.MembersOnly,
+			Authors:       s.Feed,
+			Moderation:    s.Moderation,
+			Ready:         s.Store.Ready,
+			Draining:      draining,
+			Gateway:       options.Gateway,
+			MembersOnly:   options.MembersOnly,
 		},
 		Web: web.Config{
 			Accounts:      s.Accounts,
@@ -76,17 +75,17 @@ func (f Fronts) Routes() []route.Route {
 func (f Fronts) Handler() (http.Handler, error) {
 	options := f.site.Options
 	var err error
-	if f.Desk.Proxies, err = route.TrustProxies(options.TrustedProxies); err != nil {
+	if f.Admission.Proxies, err = route.TrustProxies(options.TrustedProxies); err != nil {
 		return nil, err
 	}
-	desk, err := route.NewDesk(f.Desk)
+	admission, err := route.NewAdmission(f.Admission)
 	if err != nil {
 		return nil, err
 	}
-	options.Metrics.WatchDecodeQueue(func() int { return desk.Waiting() + f.site.Photos.Waiting() })
+	options.Metrics.WatchDecodeQueue(func() int { return admission.Waiting() + f.site.Photos.Waiting() })
 	return server.NewHandler(server.HandlerConfig{
-		Desk:        desk,
-		Proxies:     f.Desk.Proxies,
+		Admission:   admission,
+		Proxies:     f.Admission.Proxies,
 		AllowedIPs:  options.AllowedIPs,
 		CORSOrigins: options.CORSOrigins,
 		Metrics:     options.Metrics,

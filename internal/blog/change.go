@@ -8,6 +8,7 @@ const (
 	PostAdded            ChangeKind = "post-added"
 	PostChanged          ChangeKind = "post-changed"
 	SubscriptionsChanged ChangeKind = "subscriptions-changed"
+	TiesChanged          ChangeKind = "ties-changed"
 	UserChanged          ChangeKind = "user-changed"
 	TokenChanged         ChangeKind = "token-changed"
 	// AnythingChanged stands in for changes that may have been missed.
@@ -20,4 +21,6 @@ type Change struct {
 	Login Login      `json:"login,omitzero"`
 	Post  PostID     `json:"post,omitzero"`
 	Token TokenHash  `json:"token,omitzero"`
+	// Bytes is how much the change may have added to Login's storage.
+	Bytes int64 `json:"bytes,omitzero"`
 }

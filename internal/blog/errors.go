@@ -24,6 +24,7 @@ const (
 	SubscriptionLimit   Code = "subscription_limit"
 	IdempotencyConflict Code = "idempotency_conflict"
 	TooLarge            Code = "too_large"
+	QuotaExceeded       Code = "quota_exceeded"
 	UnsupportedFormat   Code = "unsupported_format"
 	DamagedImage        Code = "damaged_image"
 	RateLimited         Code = "rate_limited"

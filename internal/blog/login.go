@@ -56,3 +56,23 @@ func isForeignToLogin(r rune) bool {
 func usesScript(text string, scripts ...*unicode.RangeTable) bool {
 	return strings.ContainsFunc(text, func(r rune) bool { return unicode.In(r, scripts...) })
 }
+
+// NamedLogin is ParseLogin for text that should name a user. It reports what
+// cannot be a login as a user who does not exist, with the given code.
+func NamedLogin(typed string, ifMissing Code) (Login, error) {
+	login, err := ParseLogin(typed)
+	if err != nil {
+		return "", NoSuchUser(ifMissing, typed)
+	}
+	return login, nil
+}
+
+// SameLogin reports whether two texts are one login as people type it.
+func SameLogin(a, b string) bool {
+	if a == b {
+		return true
+	}
+	loginA, errA := ParseLogin(a)
+	loginB, errB := ParseLogin(b)
+	return errA == nil && errB == nil && loginA == loginB
+}

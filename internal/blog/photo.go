@@ -5,7 +5,7 @@ import "time"
 // Limits on what one post may hold.
 const (
 	MaxUploadBytes = 40 << 20
-	MaxImages      = 4
+	MaxImages      = 20
 	// MaxPostBytes keeps a post, thumbnails included, inside one 16 MiB Cassandra mutation.
 	MaxPostBytes = 12 << 20
 )

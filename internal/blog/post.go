@@ -19,6 +19,10 @@ type Post struct {
 	Media string
 	// Deleted marks the remains of a post, which have no caption and no images.
 	Deleted bool
+	// Undone marks remains that an import took back, and may therefore post anew.
+	Undone bool
+	// Receipt holds the hashes of the Idempotency-Key that made the post, if any, and of what was sent.
+	Receipt string
 }
 
 // Image describes one of a post's pictures.

@@ -2,6 +2,7 @@ package blog
 
 import (
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -11,6 +12,7 @@ const (
 	MaxAltLength         = 2200
 	MaxDisplayNameLength = 64
 	MaxBioLength         = 500
+	MaxReasonLength      = 1000
 	MinPasswordLength    = 8
 	MaxPasswordLength    = 256
 )
@@ -24,4 +26,27 @@ func CheckText(field, text string, maxLength int) error {
 		return Errorf(InvalidParameter, "%s is %d characters long; the limit is %d", field, length, maxLength)
 	}
 	return nil
+}
+
+// CleanName returns a display name as one line, without the characters that
+// would disguise it or the text around it. A name that shows nothing becomes empty.
+func CleanName(typed string) string {
+	name := strings.Map(func(r rune) rune {
+		switch {
+		case unicode.IsSpace(r) && !unicode.Is(unicode.Zs, r):
+			return ' '
+		case unicode.In(r, unicode.Cc, unicode.Bidi_Control), strings.ContainsRune("\u200b\u2060\ufeff", r):
+			return -1
+		}
+		return r
+	}, typed)
+	if !strings.ContainsFunc(name, isVisible) {
+		return ""
+	}
+	return strings.TrimSpace(name)
+}
+
+func isVisible(r rune) bool {
+	const blankBraille = '\u2800'
+	return r != blankBraille && !unicode.In(r, unicode.Z, unicode.Cf, unicode.Mark, unicode.Other_Default_Ignorable_Code_Point)
 }

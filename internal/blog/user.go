@@ -15,6 +15,8 @@ const (
 	// Deleting is deleted to everyone else, but may still hold data.
 	Deleting Standing = "deleting"
 	Deleted  Standing = "deleted"
+	// Reserved is no account. It holds the shape of another login, so that no lookalike can be made.
+	Reserved Standing = "reserved"
 )
 
 // User is an account. The zero value is nobody.
@@ -23,13 +25,22 @@ type User struct {
 	DisplayName string
 	Bio         string
 	Admin       bool
-	Standing    Standing
+	// Private shows the user's posts only to the followers whom they have approved.
+	Private  bool
+	Standing Standing
+	// ReservedFor is the login that a Reserved row stands for.
+	ReservedFor Login
 	// PasswordHash is empty for an account that a gateway vouches for.
 	PasswordHash string
 	// Only tokens of this TokenGeneration are valid, and SparedToken. One
 	// write to the user thus ends all tokens, even those still being issued.
 	TokenGeneration int64
 	SparedToken     TokenHash
+	// ResetCode sets a new password, once and before ResetExpiresAt.
+	ResetCode      SecretHash
+	ResetExpiresAt time.Time
+	// GatewayID is the id by which a gateway names the user, if it has ids of its own.
+	GatewayID SecretHash
 	// Revision is a random number that changes with every write.
 	Revision int64
 }
@@ -68,6 +79,10 @@ type Site struct {
 	ID string
 	// RestoredFrom is the ID of the site whose backup was restored here, if any.
 	RestoredFrom string
+	// Secret is random, and signs addresses.
+	Secret string
+	// Derived is the schema version up to which derived data has been filled in.
+	Derived int
 }
 
 // NoSuchUser is the error for a login that does not exist: NotFound if it came
@@ -78,3 +93,11 @@ func NoSuchUser(code Code, login string) error {
 
 // ErrSuspended refuses whatever a suspended user tries.
 var ErrSuspended = Errorf(Suspended, "this account is suspended; ask the site's admin")
+
+// CheckAdmin refuses anyone but an admin.
+func (u User) CheckAdmin() error {
+	if !u.Admin {
+		return Errorf(Forbidden, "only an admin can do this; see img2web user admin")
+	}
+	return nil
+}

@@ -8,9 +8,9 @@ import (
 // PageSize is how many rows to read at a time when walking a whole list.
 const PageSize = 1000
 
-// walk yields every item of a list that is read a page at a time, each after
+// Walk yields every item of a list that is read a page at a time, each after
 // the key of the last item. It ends after yielding an error.
-func walk[K, T any](after K, keyOf func(T) K, read func(after K, limit int) ([]T, error)) iter.Seq2[T, error] {
+func Walk[K, T any](after K, keyOf func(T) K, read func(after K, limit int) ([]T, error)) iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) {
 		for cursor := after; ; {
 			page, err := read(cursor, PageSize)
@@ -34,24 +34,42 @@ func walk[K, T any](after K, keyOf func(T) K, read func(after K, limit int) ([]T
 
 // WalkUsers walks a store's Users.
 func WalkUsers(ctx context.Context, after Login, users func(context.Context, Login, int) ([]User, error)) iter.Seq2[User, error] {
-	return walk(after, func(u User) Login { return u.Login }, func(after Login, limit int) ([]User, error) {
+	return Walk(after, func(u User) Login { return u.Login }, func(after Login, limit int) ([]User, error) {
 		return users(ctx, after, limit)
 	})
 }
 
-// LoginList is a store's Subscriptions or Followers.
-type LoginList func(ctx context.Context, owner, after Login, limit int) ([]Login, error)
+// WalkList walks the whole of a list, given a store's Logins.
+func WalkList(ctx context.Context, list List, logins func(context.Context, List, Login, int) ([]Login, error)) iter.Seq2[Login, error] {
+	return WalkLogins(func(after Login, limit int) ([]Login, error) { return logins(ctx, list, after, limit) })
+}
 
-// WalkLogins walks the whole of owner's list.
-func WalkLogins(ctx context.Context, owner Login, list LoginList) iter.Seq2[Login, error] {
-	return walk("", func(l Login) Login { return l }, func(after Login, limit int) ([]Login, error) {
-		return list(ctx, owner, after, limit)
-	})
+// WalkLogins walks a sorted list of logins.
+func WalkLogins(read func(after Login, limit int) ([]Login, error)) iter.Seq2[Login, error] {
+	return Walk("", func(l Login) Login { return l }, read)
+}
+
+// Collect returns all that a walk yields.
+func Collect[T any](walk iter.Seq2[T, error]) (items []T, err error) {
+	for item, err := range walk {
+		if err != nil {
+			return nil, err
+		}
+		items = append(items, item)
+	}
+	return items, nil
 }
 
 // WalkPosts walks a store's Posts by author, newest first, deleted ones included.
 func WalkPosts(ctx context.Context, author Login, posts func(context.Context, Login, Span) ([]Post, error)) iter.Seq2[Post, error] {
-	return walk(PostID{}, func(p Post) PostID { return p.ID }, func(from PostID, limit int) ([]Post, error) {
+	return Walk(PostID{}, func(p Post) PostID { return p.ID }, func(from PostID, limit int) ([]Post, error) {
 		return posts(ctx, author, Span{From: from, Limit: limit})
+	})
+}
+
+// WalkReports walks a store's Reports, oldest first.
+func WalkReports(ctx context.Context, reports func(context.Context, PostID, int) ([]Report, error)) iter.Seq2[Report, error] {
+	return Walk(PostID{}, func(r Report) PostID { return r.ID }, func(after PostID, limit int) ([]Report, error) {
+		return reports(ctx, after, limit)
 	})
 }

@@ -77,7 +77,7 @@ func openCassandra(t *testing.T, dir string) {
 }
 
 func partsOf(s *app.Site) backup.Site {
-	return backup.Site{Store: s.Store, Posts: s.Posts, Notices: s.Notices}
+	return backup.Site{Store: s.Store, Posts: s.Posts, Notices: s.Notices, Repair: s.Repair}
 }
 
 func openBackup(t *testing.T, dir string) {

@@ -54,7 +54,7 @@ func filesOf(post blog.Post) (files []blog.File) {
 // fill makes the sample site with this release's code, and returns a token of ada's.
 func fill(t *testing.T, s *app.Site) (token string) {
 	ctx := t.Context()
-	token, err := s.Accounts.SignUp(ctx, "ada", "correct horse")
+	token, err := s.Accounts.SignUp(ctx, account.Newcomer{Login: "ada", Password: "correct horse"})
 	testenv.Check(t, err)
 	for _, login := range []blog.Login{"мария", "sam", "gone"} {
 		_, err := s.Accounts.AddWithoutPassword(ctx, login)
@@ -63,7 +63,7 @@ func fill(t *testing.T, s *app.Site) (token string) {
 	_, err = s.Accounts.EditProfile(ctx, blog.User{Login: "ada"}, "ada", account.ProfileEdit{DisplayName: new("Ada L."), Bio: new("Counts things.")})
 	testenv.Check(t, err)
 	for _, author := range []blog.Login{"ada", "мария", "sam", "gone"} {
-		testenv.Check(t, s.Store.Subscribe(ctx, "ada", author))
+		testenv.Check(t, s.Store.AddEdge(ctx, testenv.Subscription("ada", author)))
 	}
 	regretted := remains
 	regretted.Deleted, regretted.Images = false, pair.Images
@@ -98,7 +98,7 @@ func wantSample(t *testing.T, database store.Store) {
 
 	_, err = s.Posts.Edit(ctx, blog.User{Login: "ada"}, "ada", pair.ID, blog.Edit{Caption: new("edited")})
 	testenv.Check(t, err)
-	edited, err := s.Posts.Get(ctx, "ada", pair.ID)
+	edited, err := s.Posts.Get(ctx, blog.User{}, "ada", pair.ID)
 	testenv.Check(t, err)
 	wantEqual(t, "the edited caption", edited.Caption, "edited")
 }
@@ -121,7 +121,7 @@ func wantUsers(t *testing.T, s *app.Site) {
 	reads, err := s.Store.Subscriptions(ctx, "ada", "", 10)
 	testenv.Check(t, err)
 	wantEqual(t, "subscriptions", reads, []blog.Login{"ada", "sam", "мария"})
-	readers, err := s.Store.Followers(ctx, "мария", "", 10)
+	readers, err := s.Store.Logins(ctx, blog.Subscription.To("мария"), "", 10)
 	testenv.Check(t, err)
 	wantEqual(t, "followers", readers, []blog.Login{"ada"})
 }

@@ -44,7 +44,7 @@ func Populate(ctx context.Context, s *app.Site, password string) error {
 	}
 	for _, member := range cast {
 		for _, author := range append([]blog.Login{member.login}, member.reads...) {
-			if err := s.Subscriptions.Add(ctx, member.login, author); err != nil {
+			if _, err := s.Subscriptions.Add(ctx, member.login, author); err != nil {
 				return err
 			}
 		}
@@ -75,9 +75,5 @@ func (k sketch) publish(ctx context.Context, s *app.Site, author blog.Login, at 
 		return err
 	}
 	prepared.Post.ID = blog.NewPostID(at)
-	if err := s.Posts.Insert(ctx, prepared.Post, prepared.Files); err != nil {
-		return err
-	}
-	s.Activity.Count(prepared.Post.Media, prepared.Post.Bytes())
-	return nil
+	return s.Posts.Restore(ctx, prepared.Post, prepared.Files, true)
 }

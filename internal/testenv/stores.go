@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/store"
 	"github.com/img2web/img2web/internal/store/cassandra"
 	"github.com/img2web/img2web/internal/store/sqlite"
@@ -75,4 +76,9 @@ func CassandraFlags(config cassandra.Config) []string {
 func EachStoreFlags(t *testing.T, test func(t *testing.T, flags []string)) {
 	t.Run("sqlite", func(t *testing.T) { test(t, []string{"--data", t.TempDir()}) })
 	t.Run("cassandra", func(t *testing.T) { test(t, CassandraFlags(Keyspace(t))) })
+}
+
+// Subscription is the edge by which reader subscribes to author.
+func Subscription(reader, author blog.Login) blog.Edge {
+	return blog.Edge{From: reader, Relation: blog.Subscription, To: author}
 }

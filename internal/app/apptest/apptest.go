@@ -38,6 +38,7 @@ func WithRedis(t testing.TB, s store.Store, redisURL string) app.Backends {
 func Serve(t testing.TB, backends app.Backends, options app.Options) *Site {
 	t.Helper()
 	running := app.New(backends, options)
+	t.Cleanup(running.Close)
 	handler, err := running.Fronts(t.Context().Done()).Handler()
 	testenv.Check(t, err)
 	server := httptest.NewServer(handler)

@@ -1,4 +1,4 @@
-package route
+package form
 
 import (
 	"errors"
@@ -16,7 +16,8 @@ import (
 )
 
 const (
-	maxUploadBody = 64 << 20
+	// MaxUploadBody bounds a request with images.
+	MaxUploadBody = 64 << 20
 	maxOtherBody  = 256 << 10
 	// A larger body goes to a temporary file, so that a slow client holds no memory.
 	maxUnspooledBody = 32 << 10
@@ -28,17 +29,18 @@ const (
 	minBodyRate = 4 << 10 // bytes a second
 )
 
-// bodies reads request bodies in two stages: to disk as fast as each client
+// Reader reads request bodies in two stages: to disk as fast as each client
 // sends, and then into memory a few at a time.
-type bodies struct {
+type Reader struct {
 	spooled    atomic.Int64
 	maxSpooled int64
 	turns      *gate.Gate
 }
 
-func newBodies(memory int64) *bodies {
-	return &bodies{
-		maxSpooled: max(4*memory, 2*maxUploadBody),
+// NewReader returns a Reader that holds at most memory bytes of bodies.
+func NewReader(memory int64) *Reader {
+	return &Reader{
+		maxSpooled: max(4*memory, 2*MaxUploadBody),
 		turns: gate.New(gate.Config{
 			Work: "with other uploads",
 			// More in memory than the processors can decode would only wait there.
@@ -49,17 +51,57 @@ func newBodies(memory int64) *bodies {
 	}
 }
 
-// read returns the body. Its memory is accounted for until release, which may be nil, is called.
-func (b *bodies) read(w http.ResponseWriter, r *http.Request, limit int64) (body []byte, release func(), err error) {
-	if r.ContentLength > limit {
-		return nil, nil, describeBodyError(&http.MaxBytesError{Limit: limit})
+// Waiting is how many uploads are queued for their turn to be read.
+func (rd *Reader) Waiting() int { return rd.turns.Waiting() }
+
+// Body is what a route takes in a request's body.
+type Body int
+
+const (
+	// Fields is a few short parameters.
+	Fields Body = iota
+	// Upload is parameters that may be images.
+	Upload
+	// Streamed is left for the handler, which reads it through Paced. The parameters are the query's.
+	Streamed
+)
+
+// Read returns a request's parameters, which must be released even after an
+// error. lists names those that may have several values.
+func (rd *Reader) Read(w http.ResponseWriter, r *http.Request, takes Body, lists []string) (params Params, err error) {
+	var body []byte
+	if r.ContentLength != 0 && takes != Streamed {
+		limit := int64(maxOtherBody)
+		if takes == Upload {
+			limit = MaxUploadBody
+		}
+		if body, params.leave, err = rd.read(w, r, limit); err != nil {
+			return params, err
+		}
 	}
-	source := &pacedReader{source: http.MaxBytesReader(w, r.Body, limit), control: http.NewResponseController(w), deadline: time.Now().Add(ReadTimeout)}
+	err = params.parse(r.URL.RawQuery, r.Header.Get("Content-Type"), body, lists)
+	return params, err
+}
+
+// Paced returns a body of at most limit bytes. Reading it fails if the client stalls or trickles.
+func Paced(w http.ResponseWriter, r *http.Request, limit int64) (io.Reader, error) {
+	if r.ContentLength > limit {
+		return nil, describeBodyError(&http.MaxBytesError{Limit: limit})
+	}
+	return &pacedReader{source: http.MaxBytesReader(w, r.Body, limit), control: http.NewResponseController(w), deadline: time.Now().Add(ReadTimeout)}, nil
+}
+
+// read returns the body. Its memory is accounted for until release, which may be nil, is called.
+func (rd *Reader) read(w http.ResponseWriter, r *http.Request, limit int64) (body []byte, release func(), err error) {
+	source, err := Paced(w, r, limit)
+	if err != nil {
+		return nil, nil, err
+	}
 	head, err := io.ReadAll(io.LimitReader(source, maxUnspooledBody))
 	if err != nil || len(head) < maxUnspooledBody {
 		return head, nil, err
 	}
-	spool, err := b.newSpool()
+	spool, err := rd.newSpool()
 	if err != nil {
 		return nil, nil, err
 	}
@@ -68,7 +110,7 @@ func (b *bodies) read(w http.ResponseWriter, r *http.Request, limit int64) (body
 		return nil, nil, err
 	}
 	size := int64(len(head)) + spool.size
-	if release, err = b.turns.Enter(r.Context(), parsingFactor*size); err != nil {
+	if release, err = rd.turns.Enter(r.Context(), parsingFactor*size); err != nil {
 		return nil, nil, err
 	}
 	body = make([]byte, size)
@@ -77,24 +119,24 @@ func (b *bodies) read(w http.ResponseWriter, r *http.Request, limit int64) (body
 }
 
 type spool struct {
-	bodies *bodies
+	reader *Reader
 	file   *os.File
 	size   int64
 }
 
-func (b *bodies) newSpool() (*spool, error) {
+func (rd *Reader) newSpool() (*spool, error) {
 	file, err := os.CreateTemp("", "img2web-upload-")
 	if err != nil {
 		return nil, spoolError(err)
 	}
 	// Where an open file can be removed, not even a crash leaves it behind.
 	_ = os.Remove(file.Name())
-	return &spool{bodies: b, file: file}, nil
+	return &spool{reader: rd, file: file}, nil
 }
 
 func (s *spool) Write(data []byte) (int, error) {
 	s.size += int64(len(data))
-	if s.bodies.spooled.Add(int64(len(data))) > s.bodies.maxSpooled {
+	if s.reader.spooled.Add(int64(len(data))) > s.reader.maxSpooled {
 		return 0, blog.Errorf(blog.Unavailable, "the server is busy with other uploads; try again shortly")
 	}
 	n, err := s.file.Write(data)
@@ -102,7 +144,7 @@ func (s *spool) Write(data []byte) (int, error) {
 }
 
 func (s *spool) discard() {
-	s.bodies.spooled.Add(-s.size)
+	s.reader.spooled.Add(-s.size)
 	_ = s.file.Close()
 	_ = os.Remove(s.file.Name())
 }

@@ -1,4 +1,6 @@
-package route
+// Package form reads a request's parameters and uploads, in every form that
+// people send them. It knows nothing of callers, or of any one front's conventions.
+package form
 
 import (
 	"net/url"
@@ -8,7 +10,7 @@ import (
 	"github.com/img2web/img2web/internal/blog"
 )
 
-// The parameters that may repeat.
+// The parameters that may repeat on any route.
 const (
 	ImageParam = "image_binary_format"
 	AltParam   = "alt"
@@ -22,7 +24,8 @@ type Params struct {
 	leave  func()
 }
 
-func (p *Params) release() {
+// Release gives back the memory of the body. The parameters must not be used after.
+func (p *Params) Release() {
 	if p.leave != nil {
 		p.leave()
 	}
@@ -53,12 +56,33 @@ func (p *Params) Required(name string) (string, error) {
 	return p.Text(name), nil
 }
 
+// Flag returns a yes or a no, or nil if neither was sent.
+func (p *Params) Flag(name string) (*bool, error) {
+	switch strings.ToLower(p.Word(name)) {
+	case "":
+		return nil, nil
+	case "true", "t", "1", "on", "yes", "y":
+		return new(true), nil
+	case "false", "f", "0", "off", "no", "n":
+		return new(false), nil
+	}
+	return nil, blog.Errorf(blog.InvalidParameter, "%s must be true or false, not %.20q", name, p.Word(name))
+}
+
+// ID returns the id in a parameter, or the zero one if none was sent.
+func (p *Params) ID(name string) (blog.PostID, error) {
+	if p.Word(name) == "" {
+		return blog.PostID{}, nil
+	}
+	return blog.ParsePostID(p.Word(name))
+}
+
 // Login returns a required parameter that should name a user.
 func (p *Params) Login(name string) (blog.Login, error) {
 	if p.Word(name) == "" {
 		return "", blog.Errorf(blog.InvalidParameter, "%s is required", name)
 	}
-	return loginOrMissing(p.Word(name), blog.UnknownLogin)
+	return blog.NamedLogin(p.Word(name), blog.UnknownLogin)
 }
 
 // Number returns a whole number from least to most, or fallback if none was sent.
@@ -72,39 +96,4 @@ func (p *Params) Number(name string, fallback, least, most int) (int, error) {
 		return 0, blog.Errorf(blog.InvalidParameter, "%s must be a whole number from %d to %d, not %.20q", name, least, most, text)
 	}
 	return number, nil
-}
-
-// PageQuery reads limit and one of page_number, before and after.
-func (p *Params) PageQuery() (query blog.PageQuery, err error) {
-	if query.Limit, err = p.Number("limit", blog.DefaultPageLimit, 1, blog.MaxPageLimit); err != nil {
-		return query, err
-	}
-	number, before, after := p.Word("page_number"), p.Word("before"), p.Word("after")
-	switch {
-	case number != "" && before+after != "" || before != "" && after != "":
-		err = blog.Errorf(blog.InvalidParameter, "send only one of page_number, before and after")
-	case before != "":
-		query.Before, err = blog.ParsePostID(before)
-	case after != "":
-		query.After, err = blog.ParsePostID(after)
-	default:
-		var page int
-		if page, err = p.Number("page_number", 0, 0, blog.MaxSkip/query.Limit); err != nil {
-			err = blog.Errorf(blog.InvalidParameter, "%s; to go deeper, send before=<id of the last post seen>", blog.MessageOf(err))
-		}
-		query.Skip = page * query.Limit
-	}
-	return query, err
-}
-
-// With returns a query string that has the parameters, but for those that
-// choose the page, and name set to value.
-func (p *Params) With(name, value string) string {
-	kept := url.Values{name: {value}}
-	for other, texts := range p.values {
-		if other != "page_number" && other != "before" && other != "after" && other != name {
-			kept[other] = texts
-		}
-	}
-	return kept.Encode()
 }

@@ -1,4 +1,4 @@
-package route
+package form
 
 import (
 	"bytes"
@@ -7,9 +7,9 @@ import (
 	"io"
 	"mime"
 	"mime/multipart"
-	"net/http"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 	"unsafe"
@@ -21,22 +21,9 @@ const maxFields = 200
 
 var errTooManyFields = blog.Errorf(blog.InvalidParameter, "a request may have at most %d parameters", maxFields)
 
-func (d *Desk) readParams(w http.ResponseWriter, r *Request, route *Route) (err error) {
-	var body []byte
-	if r.ContentLength != 0 {
-		limit := int64(maxOtherBody)
-		if route.Upload {
-			limit = maxUploadBody
-		}
-		if body, r.Params.leave, err = d.bodies.read(w, r.Request, limit); err != nil {
-			return err
-		}
-	}
-	return r.Params.parse(r.URL.RawQuery, r.Header.Get("Content-Type"), body)
-}
-
-// parse reads the query and the body, which it may keep and must not change after.
-func (p *Params) parse(rawQuery, contentType string, body []byte) error {
+// parse reads the query and the body, which it may keep and must not change
+// after. Only images, alt texts and the given lists may have several values.
+func (p *Params) parse(rawQuery, contentType string, body []byte, lists []string) error {
 	values, err := parseURLEncoded(rawQuery)
 	if err != nil {
 		return err
@@ -47,14 +34,15 @@ func (p *Params) parse(rawQuery, contentType string, body []byte) error {
 			return err
 		}
 	}
-	for name, texts := range fromBody {
+	values = withoutBrackets(values)
+	for name, texts := range withoutBrackets(fromBody) {
 		if inQuery, both := values[name]; both && !slices.EqualFunc(inQuery, texts, sameValue(name)) {
 			return blog.Errorf(blog.InvalidParameter, "%.40s differs between the query and the body", name)
 		}
 		values[name] = texts
 	}
 	for name, texts := range values {
-		if name != ImageParam && name != AltParam && len(slices.CompactFunc(texts, sameValue(name))) > 1 {
+		if name != ImageParam && name != AltParam && !slices.Contains(lists, name) && len(slices.CompactFunc(texts, sameValue(name))) > 1 {
 			return blog.Errorf(blog.InvalidParameter, "%.40s is given more than once, with different values", name)
 		}
 	}
@@ -62,23 +50,43 @@ func (p *Params) parse(rawQuery, contentType string, body []byte) error {
 	return nil
 }
 
+// withoutBrackets reads a[] as a, which is how many clients spell a list.
+func withoutBrackets(values url.Values) url.Values {
+	for spelled, texts := range values {
+		if name := strings.TrimSuffix(spelled, "[]"); name != spelled && !strings.HasSuffix(name, "[]") {
+			values[name] = append(values[name], texts...)
+			delete(values, spelled)
+		}
+	}
+	return values
+}
+
 func sameValue(name string) func(a, b string) bool {
 	if name == "login" || name == "username" {
-		return sameLogin
+		return blog.SameLogin
 	}
 	return func(a, b string) bool { return a == b }
+}
+
+const (
+	multipartType  = "multipart/form-data"
+	urlEncodedType = "application/x-www-form-urlencoded"
+)
+
+func isJSON(mediaType string) bool {
+	return mediaType == "application/json" || strings.HasSuffix(mediaType, "+json")
 }
 
 // parseBody also reports whether the body's format can carry an image as it is, without base64.
 func parseBody(contentType string, body []byte) (values url.Values, binary bool, err error) {
 	mediaType, options, _ := mime.ParseMediaType(contentType)
 	switch {
-	case mediaType == "multipart/form-data":
+	case mediaType == multipartType:
 		values, err = parseMultipart(body, options["boundary"])
 		return values, true, err
-	case mediaType == "application/json" || strings.HasSuffix(mediaType, "+json"):
+	case isJSON(mediaType):
 		values, err = parseJSON(body)
-	case mediaType == "application/x-www-form-urlencoded":
+	case mediaType == urlEncodedType:
 		// curl labels any --data as a form, so these two slips are common.
 		if json.Valid(body) {
 			return nil, false, blog.Errorf(blog.InvalidParameter, "the body is JSON but is labelled as a form; send Content-Type: application/json")
@@ -145,7 +153,7 @@ func parseJSON(body []byte) (url.Values, error) {
 		name, _ := key.(string)
 		texts, err := jsonTexts(tokens)
 		if err != nil {
-			return nil, blog.Errorf(blog.InvalidParameter, "%.40s must be a string, a number or a short array of them", name)
+			return nil, blog.Errorf(blog.InvalidParameter, "%.40s must be a string, a number, true, false or a short array of them", name)
 		}
 		if fields += 1 + len(texts); fields > maxFields {
 			return nil, errTooManyFields
@@ -166,6 +174,8 @@ func jsonTexts(tokens *json.Decoder) (texts []string, err error) {
 			texts = append(texts, value)
 		case json.Number:
 			texts = append(texts, value.String())
+		case bool:
+			texts = append(texts, strconv.FormatBool(value))
 		case nil:
 			if err != nil || !inArray {
 				return nil, err

@@ -1,7 +1,8 @@
-package route
+package form
 
 import (
 	"encoding/base64"
+	"net/http"
 	"net/url"
 	"strings"
 
@@ -11,18 +12,38 @@ import (
 
 const maxIdempotencyKeyBytes = 255
 
-// Draft reads a new post. A form's file field that was left empty is skipped, with its alt text.
-func (r *Request) Draft() (post.Draft, error) {
-	draft := post.Draft{Caption: r.Params.Text("caption"), IdempotencyKey: strings.Trim(r.Header.Get("Idempotency-Key"), `"`)}
-	if len(draft.IdempotencyKey) > maxIdempotencyKeyBytes {
-		return draft, blog.Errorf(blog.InvalidParameter, "an Idempotency-Key may be at most %d bytes long", maxIdempotencyKeyBytes)
+// IdempotencyKey returns the request's, or "".
+func IdempotencyKey(header http.Header) (string, error) {
+	key := strings.Trim(header.Get("Idempotency-Key"), `"`)
+	if len(key) > maxIdempotencyKeyBytes {
+		return "", blog.Errorf(blog.InvalidParameter, "an Idempotency-Key may be at most %d bytes long", maxIdempotencyKeyBytes)
 	}
-	images, alts := r.Params.Texts(ImageParam), r.Params.Texts(AltParam)
+	return key, nil
+}
+
+// File returns the content of an uploaded file, or nil if none was sent.
+func (p *Params) File(name string) ([]byte, error) {
+	if p.Text(name) == "" {
+		return nil, nil
+	}
+	return decodeUpload(p.Text(name), p.binary)
+}
+
+// Draft reads a new post. A form's file field that was left empty is skipped, with its alt text.
+func (p *Params) Draft(header http.Header) (draft post.Draft, err error) {
+	draft.Caption = p.Text("caption")
+	if draft.IdempotencyKey, err = IdempotencyKey(header); err != nil {
+		return draft, err
+	}
+	if draft.PostedAt, err = p.Time("posted_at"); err != nil {
+		return draft, err
+	}
+	images, alts := p.Texts(ImageParam), p.Texts(AltParam)
 	for i, image := range images {
 		if image == "" {
 			continue
 		}
-		upload, err := decodeUpload(image, r.Params.binary)
+		upload, err := decodeUpload(image, p.binary)
 		if err != nil {
 			return draft, err
 		}

@@ -52,7 +52,7 @@ func peer(r *http.Request) netip.Addr {
 
 // network is the client's address or, as one IPv6 customer has a whole /64, its network.
 func (r *Request) network() string {
-	address := r.desk.config.Proxies.ClientAddress(r.Request)
+	address := r.admission.config.Proxies.ClientAddress(r.Request)
 	if address.Is6() {
 		address = netip.PrefixFrom(address, 64).Masked().Addr()
 	}

@@ -8,27 +8,32 @@ import (
 	"slices"
 
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/front/form"
 	"github.com/img2web/img2web/internal/platform/cache"
 	"github.com/img2web/img2web/internal/platform/ratelimit"
+	"github.com/img2web/img2web/internal/service/post"
 )
 
 // Accounts finds callers.
 type Accounts interface {
 	Authenticate(ctx context.Context, token string) (blog.User, error)
+	Identify(ctx context.Context, gatewayID string) (blog.User, error)
 	Get(ctx context.Context, login blog.Login, ifMissing blog.Code) (blog.User, error)
 }
 
-// Config is what a Desk needs.
+// Config is what an Admission needs.
 type Config struct {
 	Accounts Accounts
 	Notices  cache.Notices
 	Limiter  ratelimit.Limiter
 	Limits   ratelimit.Rules
 	// Gateway trusts the caller's name, and has no passwords or tokens.
-	Gateway     bool
-	MembersOnly bool
-	Proxies     Proxies
-	PublicURL   *url.URL
+	Gateway bool
+	// GatewayIDHeader, if set, has the gateway's own id for the caller, in place of a name.
+	GatewayIDHeader string
+	MembersOnly     bool
+	Proxies         Proxies
+	PublicURL       *url.URL
 	// CORSOrigins may write to the API from a browser. "*" is any.
 	CORSOrigins []string
 	// UploadMemory bounds the request bodies being read.
@@ -38,19 +43,19 @@ type Config struct {
 	OnLimited func(ratelimit.Class)
 }
 
-// Desk admits requests to routes.
-type Desk struct {
+// Admission admits requests to routes.
+type Admission struct {
 	config Config
-	bodies *bodies
+	forms  *form.Reader
 	// Routes that honour the cookie take writes from the site itself only.
 	ownOrigin, apiOrigins *http.CrossOriginProtection
 }
 
-// NewDesk fails if an origin is malformed.
-func NewDesk(config Config) (*Desk, error) {
-	d := &Desk{
+// NewAdmission fails if an origin is malformed.
+func NewAdmission(config Config) (*Admission, error) {
+	a := &Admission{
 		config:     config,
-		bodies:     newBodies(config.UploadMemory),
+		forms:      form.NewReader(config.UploadMemory),
 		ownOrigin:  http.NewCrossOriginProtection(),
 		apiOrigins: http.NewCrossOriginProtection(),
 	}
@@ -58,21 +63,21 @@ func NewDesk(config Config) (*Desk, error) {
 		if origin == "*" {
 			continue
 		}
-		if err := d.apiOrigins.AddTrustedOrigin(origin); err != nil {
+		if err := a.apiOrigins.AddTrustedOrigin(origin); err != nil {
 			return nil, err
 		}
 	}
 	if public := config.PublicURL; public != nil {
-		return d, d.ownOrigin.AddTrustedOrigin(public.Scheme + "://" + public.Host)
+		return a, a.ownOrigin.AddTrustedOrigin(public.Scheme + "://" + public.Host)
 	}
-	return d, nil
+	return a, nil
 }
 
 // Waiting is how many uploads are queued for their turn to be read.
-func (d *Desk) Waiting() int { return d.bodies.turns.Waiting() }
+func (a *Admission) Waiting() int { return a.forms.Waiting() }
 
 // Handler serves a route.
-func (d *Desk) Handler(route Route) http.Handler {
+func (a *Admission) Handler(route Route) http.Handler {
 	if route.Fail == nil {
 		route.Fail = func(w http.ResponseWriter, _ *Request, err error) { WriteProblem(w, err) }
 	}
@@ -80,10 +85,10 @@ func (d *Desk) Handler(route Route) http.Handler {
 		response := Observe(w)
 		response.Route = route.Path
 		w.Header().Set("Cache-Control", "private, no-cache")
-		r := &Request{Request: raw.WithContext(cache.Allow(raw.Context(), d.config.Notices)), desk: d}
-		defer r.Params.release()
+		r := &Request{Request: raw.WithContext(cache.Allow(raw.Context(), a.config.Notices)), admission: a}
+		defer r.Params.Release()
 
-		err := d.admit(response, r, &route)
+		err := a.admit(response, r, &route)
 		if err == nil {
 			err = route.Handle(response, r)
 		}
@@ -91,7 +96,7 @@ func (d *Desk) Handler(route Route) http.Handler {
 			return
 		}
 		if StatusOf(err) >= http.StatusInternalServerError && raw.Context().Err() == nil {
-			d.config.Log.ErrorContext(r.Context(), "request failed", "error", err)
+			a.config.Log.ErrorContext(r.Context(), "request failed", "error", err)
 		}
 		if response.Status != 0 {
 			panic(http.ErrAbortHandler) // Half a body must not pass for a whole one.
@@ -103,52 +108,66 @@ func (d *Desk) Handler(route Route) http.Handler {
 }
 
 // admit reads the body as late as it can, so that most refusals are cheap.
-func (d *Desk) admit(w http.ResponseWriter, r *Request, route *Route) error {
-	if err := d.checkOrigin(r, route); err != nil {
+func (a *Admission) admit(w http.ResponseWriter, r *Request, route *Route) error {
+	if err := a.checkOrigin(r, route); err != nil {
 		return err
 	}
 	if route.Access == Anyone && route.Class == "" && r.Method != http.MethodPost && !route.Cookie {
 		return nil
 	}
-	namedInParams := d.config.Gateway && r.Header.Get(GatewayHeader) == ""
-	var whyNobody error
+	namedInParams := a.trustsNames() && r.Header.Get(GatewayHeader) == ""
 	if namedInParams {
-		if err := d.readParams(w, r, route); err != nil {
+		if err := a.readParams(w, r, route, nil); err != nil {
 			return err
 		}
 	}
-	if r.Caller, whyNobody = d.identify(r, route); StatusOf(whyNobody) >= http.StatusInternalServerError {
-		return whyNobody
+	var noCaller error
+	if r.Caller, noCaller = a.identify(r, route); StatusOf(noCaller) >= http.StatusInternalServerError {
+		return noCaller
 	}
-	if err := d.limit(w, r, route.Class); err != nil {
+	if err := a.limit(w, r, route.Class); err != nil {
 		return err
 	}
-	if d.config.MembersOnly && route.Access != Anyone && whyNobody != nil {
-		if blog.CodeOf(whyNobody) == blog.UnknownLogin {
+	if a.config.MembersOnly && route.Access != Anyone && noCaller != nil && !isSigned(r, route) {
+		if blog.CodeOf(noCaller) == blog.UnknownLogin {
 			return errMembersOnly
 		}
-		return whyNobody
+		return noCaller
 	}
 	if !namedInParams {
-		if err := d.readParams(w, r, route); err != nil {
+		if err := a.readParams(w, r, route, noCaller); err != nil {
 			return err
 		}
 	}
 	if route.Access != Actor {
 		return nil
 	}
-	return d.checkActor(r, route, whyNobody)
+	return a.checkActor(r, route, noCaller)
 }
 
-func (d *Desk) checkOrigin(r *Request, route *Route) error {
-	protection := d.apiOrigins
+func isSigned(r *Request, route *Route) bool {
+	return route.Signed && r.URL.Query().Get(post.SignatureParam) != ""
+}
+
+// readParams keeps no upload from someone who is about to be refused.
+func (a *Admission) readParams(w http.ResponseWriter, r *Request, route *Route, noCaller error) (err error) {
+	if noCaller != nil && route.Body == form.Upload {
+		r.Params, err = form.Skim(w, r.Request, "login", route.Lists)
+	} else {
+		r.Params, err = a.forms.Read(w, r.Request, route.Body, route.Lists)
+	}
+	return err
+}
+
+func (a *Admission) checkOrigin(r *Request, route *Route) error {
+	protection := a.apiOrigins
 	switch {
 	case route.Cookie:
-		protection = d.ownOrigin
-	case !d.config.Gateway && slices.Contains(d.config.CORSOrigins, "*"):
+		protection = a.ownOrigin
+	case !a.config.Gateway && slices.Contains(a.config.CORSOrigins, "*"):
 		return nil // A token, unlike a gateway's word, is never sent unasked.
 	}
-	if protection.Check(r.Request) != nil && d.ownOrigin.Check(r.Request) != nil {
+	if protection.Check(r.Request) != nil && a.ownOrigin.Check(r.Request) != nil {
 		return blog.Errorf(blog.Forbidden, "this request came from a page on another site, which --cors-origin does not allow")
 	}
 	return nil

@@ -1,12 +1,14 @@
 package route
 
 import (
+	"cmp"
 	"context"
 	"net/url"
 	"strings"
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/platform/cache"
+	"github.com/img2web/img2web/internal/service/account"
 )
 
 // GatewayHeader names the caller in gateway mode.
@@ -15,14 +17,18 @@ const GatewayHeader = "X-Forwarded-User"
 var (
 	errNoToken     = blog.Errorf(blog.Unauthenticated, "sign in, and send the token as Authorization: Bearer <token>")
 	errNoName      = blog.Errorf(blog.Unauthenticated, "name the caller in the %s header or the login parameter", GatewayHeader)
+	errNoID        = blog.Errorf(blog.Unauthenticated, "the site's gateway did not say who is calling")
 	errMembersOnly = blog.Errorf(blog.Unauthenticated, "this site is for its members only")
 	errTwoNames    = blog.Errorf(blog.Forbidden, "the login parameter names someone other than the caller")
 )
 
+// trustsNames reports whether a gateway names callers by their logins.
+func (a *Admission) trustsNames() bool { return a.config.Gateway && a.config.GatewayIDHeader == "" }
+
 // identify returns the caller, or why there is none.
-func (d *Desk) identify(r *Request, route *Route) (blog.User, error) {
-	if d.config.Gateway {
-		return d.vouchedFor(r.Context(), r)
+func (a *Admission) identify(r *Request, route *Route) (blog.User, error) {
+	if a.config.Gateway {
+		return a.vouchedFor(r.Context(), r)
 	}
 	if scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
 		r.Token = strings.TrimSpace(token)
@@ -34,15 +40,21 @@ func (d *Desk) identify(r *Request, route *Route) (blog.User, error) {
 	if r.Token == "" {
 		return blog.User{}, errNoToken
 	}
-	return d.config.Accounts.Authenticate(r.Context(), r.Token)
+	return a.config.Accounts.Authenticate(r.Context(), r.Token)
 }
 
-func (d *Desk) vouchedFor(ctx context.Context, r *Request) (blog.User, error) {
+func (a *Admission) vouchedFor(ctx context.Context, r *Request) (blog.User, error) {
+	if !a.trustsNames() {
+		if !r.IsVouchedFor() {
+			return blog.User{}, errNoID
+		}
+		return a.config.Accounts.Identify(ctx, r.Header.Get(a.config.GatewayIDHeader))
+	}
 	name := r.vouchedName()
 	if name == "" {
 		return blog.User{}, errNoName
 	}
-	user, err := d.named(ctx, name)
+	user, err := a.named(ctx, name)
 	if err == nil && !user.IsActive() {
 		return blog.User{}, blog.ErrSuspended
 	}
@@ -61,68 +73,76 @@ func (r *Request) vouchedName() string {
 	return name
 }
 
-// VouchedLogin is who a gateway says the caller is. They may have no account yet.
-func (r *Request) VouchedLogin() (blog.Login, error) {
-	name := r.vouchedName()
-	if name == "" {
-		return "", errNoName
+// IsVouchedFor reports whether a gateway's header says who is calling. They may have no account yet.
+func (r *Request) IsVouchedFor() bool {
+	return r.Header.Get(cmp.Or(r.admission.config.GatewayIDHeader, GatewayHeader)) != ""
+}
+
+// Vouched is who a gateway says the caller is, with any invitation that they bring.
+func (r *Request) Vouched() (newcomer account.Newcomer, err error) {
+	newcomer.Invite = r.Params.Word("invite")
+	name, claimed := r.vouchedName(), r.Params.Word("login")
+	switch {
+	case !r.admission.trustsNames():
+		if newcomer.GatewayID = r.Header.Get(r.admission.config.GatewayIDHeader); newcomer.GatewayID == "" {
+			return newcomer, errNoID
+		}
+		if claimed != "" {
+			newcomer.Login, err = blog.ParseLogin(claimed)
+		}
+	case name == "":
+		err = errNoName
+	case claimed != "" && !blog.SameLogin(claimed, name):
+		err = errTwoNames
+	default:
+		newcomer.Login, err = blog.ParseLogin(name)
 	}
-	if claimed := r.Params.Word("login"); claimed != "" && !sameLogin(claimed, name) {
-		return "", errTwoNames
-	}
-	return blog.ParseLogin(name)
+	return newcomer, err
 }
 
 // Reconfirm checks that the caller of a long request may still act.
 func (r *Request) Reconfirm() (err error) {
 	ctx := cache.Bypass(r.Context())
-	if r.desk.config.Gateway {
-		_, err = r.desk.vouchedFor(ctx, r)
+	if r.admission.config.Gateway {
+		_, err = r.admission.vouchedFor(ctx, r)
 	} else {
-		_, err = r.desk.config.Accounts.Authenticate(ctx, r.Token)
+		_, err = r.admission.config.Accounts.Authenticate(ctx, r.Token)
 	}
 	return err
 }
 
 // checkActor keeps the promised order: an unknown login, then a missing caller, then someone else.
-func (d *Desk) checkActor(r *Request, route *Route, whyNobody error) error {
+func (a *Admission) checkActor(r *Request, route *Route, noCaller error) error {
 	claimed := r.Params.Word("login")
-	if d.config.Gateway && claimed != "" && !sameLogin(claimed, r.vouchedName()) {
+	if a.trustsNames() && claimed != "" && !blog.SameLogin(claimed, r.vouchedName()) {
 		return errTwoNames
 	}
-	isOther := claimed != "" && !sameLogin(claimed, string(r.Caller.Login))
+	isOther := claimed != "" && !blog.SameLogin(claimed, string(r.Caller.Login))
 	if isOther {
-		if _, err := d.named(r.Context(), claimed); err != nil {
+		user, err := a.named(r.Context(), claimed)
+		if err != nil {
 			return err
 		}
+		isOther = user.Login != r.Caller.Login
 	}
-	if !isOther && whyNobody == nil || blog.CodeOf(whyNobody) == blog.UnknownLogin {
-		return whyNobody
+	if !isOther && noCaller == nil || blog.CodeOf(noCaller) == blog.UnknownLogin {
+		return noCaller
 	}
 	if other := r.Params.Word(route.OtherUser); route.OtherUser != "" && other != "" {
-		if _, err := d.named(r.Context(), other); err != nil {
+		if _, err := a.named(r.Context(), other); err != nil {
 			return err
 		}
 	}
-	if whyNobody != nil {
-		return whyNobody
+	if noCaller != nil {
+		return noCaller
 	}
 	return errTwoNames
 }
 
-func (d *Desk) named(ctx context.Context, typed string) (blog.User, error) {
-	login, err := loginOrMissing(typed, blog.UnknownLogin)
+func (a *Admission) named(ctx context.Context, typed string) (blog.User, error) {
+	login, err := blog.NamedLogin(typed, blog.UnknownLogin)
 	if err != nil {
 		return blog.User{}, err
 	}
-	return d.config.Accounts.Get(ctx, login, blog.UnknownLogin)
-}
-
-func sameLogin(a, b string) bool {
-	if a == b {
-		return true
-	}
-	loginA, errA := blog.ParseLogin(a)
-	loginB, errB := blog.ParseLogin(b)
-	return errA == nil && errB == nil && loginA == loginB
+	return a.config.Accounts.Get(ctx, login, blog.UnknownLogin)
 }

@@ -1,9 +1,12 @@
 package route
 
 import (
+	"cmp"
 	"net/http"
 	"strconv"
 	"time"
+
+	"github.com/dustin/go-humanize/english"
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/platform/ratelimit"
@@ -13,8 +16,8 @@ import (
 const accountsPerAddress = 3
 
 // limit counts the request against its caller, or else its address.
-func (d *Desk) limit(w http.ResponseWriter, r *Request, class ratelimit.Class) error {
-	rule, limited := d.config.Limits[class]
+func (a *Admission) limit(w http.ResponseWriter, r *Request, class ratelimit.Class) error {
+	rule, limited := a.config.Limits[class]
 	if !limited {
 		return nil
 	}
@@ -23,30 +26,32 @@ func (d *Desk) limit(w http.ResponseWriter, r *Request, class ratelimit.Class) e
 	if r.Caller.Login == "" || class == ratelimit.Signup {
 		who = r.network()
 	}
-	return d.announce(w, class, rule, d.config.Limiter.Take(r.Context(), string(class)+":"+who, rule))
+	return a.announce(w, class, rule, a.config.Limiter.Take(r.Context(), string(class)+":"+who, rule))
 }
 
 // GuardPassword runs a check of login's password under the limit on failures.
 // They count by address, and by account and address, but never by account
-// alone: that would let a stranger lock its owner out.
+// alone: that would let a stranger lock its owner out. A new password starts the account's count again.
 func (r *Request) GuardPassword(w http.ResponseWriter, login string, check func() error) error {
-	rule, limited := r.desk.config.Limits[ratelimit.Login]
+	rule, limited := r.admission.config.Limits[ratelimit.Login]
 	if !limited {
 		return check()
 	}
-	canonical, _ := blog.ParseLogin(login)
+	account, _ := blog.ParseLogin(login)
+	user, _ := r.admission.named(r.Context(), login)
+	byAccount := " " + string(cmp.Or(user.Login, account)) + " " + strconv.FormatInt(user.TokenGeneration, 10)
 	wide := rule
 	wide.Limit *= accountsPerAddress
 	byAddress := string(ratelimit.Login) + ":" + r.network()
 	consult := func(counting bool) error {
-		decide := r.desk.config.Limiter.Check
+		decide := r.admission.config.Limiter.Check
 		if counting {
-			decide = r.desk.config.Limiter.Take
+			decide = r.admission.config.Limiter.Take
 		}
 		if decision := decide(r.Context(), byAddress, wide); !decision.Allowed {
-			return r.desk.announce(w, ratelimit.Login, wide, decision)
+			return r.admission.announce(w, ratelimit.Login, wide, decision)
 		}
-		return r.desk.announce(w, ratelimit.Login, rule, decide(r.Context(), byAddress+" "+string(canonical), rule))
+		return r.admission.announce(w, ratelimit.Login, rule, decide(r.Context(), byAddress+byAccount, rule))
 	}
 	if err := consult(false); err != nil {
 		return err
@@ -61,16 +66,27 @@ func (r *Request) GuardPassword(w http.ResponseWriter, login string, check func(
 	return err
 }
 
-func (d *Desk) announce(w http.ResponseWriter, class ratelimit.Class, rule ratelimit.Rule, decision ratelimit.Decision) error {
+func (a *Admission) announce(w http.ResponseWriter, class ratelimit.Class, rule ratelimit.Rule, decision ratelimit.Decision) error {
 	name, wait := `"`+string(class)+`"`, wholeSeconds(decision.Wait)
 	w.Header().Set("Ratelimit-Policy", name+";q="+strconv.Itoa(rule.Limit)+";w="+wholeSeconds(rule.Window))
 	w.Header().Set("Ratelimit", name+";r="+strconv.Itoa(decision.Remaining)+";t="+wait)
 	if decision.Allowed {
 		return nil
 	}
-	d.config.OnLimited(class)
+	a.config.OnLimited(class)
 	w.Header().Set("Retry-After", wait)
-	return blog.Errorf(blog.RateLimited, "too many %s requests; try again in %s s", class, wait)
+	return blog.Errorf(blog.RateLimited, "too many %s requests; try again in %s", class, inWords(decision.Wait))
+}
+
+// inWords rounds a wait up to the unit that a person would use.
+func inWords(wait time.Duration) string {
+	unit, name := time.Second, "second"
+	if wait > 2*time.Hour {
+		unit, name = time.Hour, "hour"
+	} else if wait > time.Minute {
+		unit, name = time.Minute, "minute"
+	}
+	return english.Plural(int((wait+unit-1)/unit), name, "")
 }
 
 func wholeSeconds(d time.Duration) string {

@@ -24,6 +24,7 @@ var statuses = map[blog.Code]int{
 	blog.SubscriptionLimit:   http.StatusConflict,
 	blog.IdempotencyConflict: http.StatusConflict,
 	blog.TooLarge:            http.StatusRequestEntityTooLarge,
+	blog.QuotaExceeded:       http.StatusRequestEntityTooLarge,
 	blog.UnsupportedFormat:   http.StatusUnsupportedMediaType,
 	blog.DamagedImage:        http.StatusUnprocessableEntity,
 	blog.RateLimited:         http.StatusTooManyRequests,

@@ -1,5 +1,5 @@
-// Package route is what the API and the web pages share of HTTP: reading
-// parameters, finding the caller, applying limits, and turning errors into statuses.
+// Package route admits requests for every front: it finds the caller, applies
+// limits, and turns errors into statuses.
 package route
 
 import (
@@ -9,6 +9,7 @@ import (
 	"github.com/gorilla/mux"
 
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/front/form"
 	"github.com/img2web/img2web/internal/platform/ratelimit"
 )
 
@@ -30,17 +31,24 @@ type Route struct {
 	Access       Access
 	// Class is the rate limit that applies, if any.
 	Class ratelimit.Class
-	// Upload allows a body large enough for images.
-	Upload bool
+	// Body is what the request's body may hold.
+	Body form.Body
+	// Lists names the parameters that may have several values, besides images and alt texts.
+	Lists []string
+	// Signed lets an address with a signature past a members-only site's door. The handler checks it.
+	Signed bool
 	// Cookie lets the session cookie stand for a token.
 	Cookie bool
 	// OtherUser is a parameter that names a user besides the caller. Like
 	// login, an unknown one is reported before a missing token is.
 	OtherUser string
-	Handle    func(w http.ResponseWriter, r *Request) error
+	Handle    HandleFunc
 	// Fail answers with an error. It is WriteProblem unless set.
 	Fail func(w http.ResponseWriter, r *Request, err error)
 }
+
+// HandleFunc answers an admitted request, or returns why it cannot.
+type HandleFunc = func(w http.ResponseWriter, r *Request) error
 
 // SessionCookie holds a token for the web pages.
 const SessionCookie = "img2web_session"
@@ -49,18 +57,30 @@ const SessionCookie = "img2web_session"
 type Request struct {
 	*http.Request
 	// Params is empty in a Fail for a request that was refused before they were read.
-	Params Params
+	Params form.Params
 	// Caller is active, or else nobody. An Actor route always has one.
 	Caller blog.User
 	// Token is the caller's, if they have one.
 	Token string
 
-	desk *Desk
+	admission *Admission
 }
+
+// PathText returns a variable of the path.
+func (r *Request) PathText(name string) string { return mux.Vars(r.Request)[name] }
 
 // PathLogin returns the {login} of the path, which may not exist.
 func (r *Request) PathLogin() (blog.Login, error) {
-	return loginOrMissing(mux.Vars(r.Request)["login"], blog.NotFound)
+	return blog.NamedLogin(r.PathText("login"), blog.NotFound)
+}
+
+// PathID returns an id in the path. What cannot be one is not found.
+func (r *Request) PathID(name string) (blog.PostID, error) {
+	id, err := blog.ParsePostID(r.PathText(name))
+	if err != nil {
+		err = blog.Errorf(blog.NotFound, "%s", blog.MessageOf(err))
+	}
+	return id, err
 }
 
 // PathPost returns the {login} and {id} of the path.
@@ -69,43 +89,31 @@ func (r *Request) PathPost() (blog.Login, blog.PostID, error) {
 	if err != nil {
 		return "", blog.PostID{}, err
 	}
-	id, err := blog.ParsePostID(mux.Vars(r.Request)["id"])
-	if err != nil {
-		err = blog.Errorf(blog.NotFound, "%s", blog.MessageOf(err))
-	}
+	id, err := r.PathID("id")
 	return author, id, err
 }
 
 // PathIndex returns a number in the path, or -1.
 func (r *Request) PathIndex(name string) int {
-	index, err := strconv.ParseUint(mux.Vars(r.Request)[name], 10, 16)
+	index, err := strconv.ParseUint(r.PathText(name), 10, 16)
 	if err != nil {
 		return -1
 	}
 	return int(index)
 }
 
-// loginOrMissing reports text that cannot be a login as a user who does not exist.
-func loginOrMissing(typed string, code blog.Code) (blog.Login, error) {
-	login, err := blog.ParseLogin(typed)
-	if err != nil {
-		return "", blog.NoSuchUser(code, typed)
-	}
-	return login, nil
-}
-
 // IsSecure reports whether people reach the site by HTTPS.
 func (r *Request) IsSecure() bool {
-	if public := r.desk.config.PublicURL; public != nil {
+	if public := r.admission.config.PublicURL; public != nil {
 		return public.Scheme == "https"
 	}
-	return r.TLS != nil || r.desk.config.Proxies.sent(r.Request) && r.Header.Get("X-Forwarded-Proto") == "https"
+	return r.TLS != nil || r.admission.config.Proxies.sent(r.Request) && r.Header.Get("X-Forwarded-Proto") == "https"
 }
 
 // Origin is the site's address as people reach it, with no slash at the end.
 func (r *Request) Origin() string {
 	host := r.Host
-	if public := r.desk.config.PublicURL; public != nil {
+	if public := r.admission.config.PublicURL; public != nil {
 		host = public.Host
 	}
 	if r.IsSecure() {

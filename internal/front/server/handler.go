@@ -16,8 +16,8 @@ import (
 
 // HandlerConfig is what surrounds the routes.
 type HandlerConfig struct {
-	Desk    *route.Desk
-	Proxies route.Proxies
+	Admission *route.Admission
+	Proxies   route.Proxies
 	// AllowedIPs, unless empty, are the only clients that are served.
 	AllowedIPs  route.Networks
 	CORSOrigins []string
@@ -28,7 +28,7 @@ type HandlerConfig struct {
 // NewHandler serves routes. Middleware wraps the router, since the router's
 // own would miss the requests that match no route.
 func NewHandler(config HandlerConfig, routes []route.Route) http.Handler {
-	handler := newRouter(config.Desk, routes)
+	handler := newRouter(config.Admission, routes)
 	if len(config.CORSOrigins) > 0 {
 		handler = cors.New(cors.Options{
 			AllowedOrigins: config.CORSOrigins,
@@ -44,9 +44,9 @@ func NewHandler(config HandlerConfig, routes []route.Route) http.Handler {
 	return observe(config.Log, config.Metrics, handler)
 }
 
-var methods = []string{http.MethodGet, http.MethodHead, http.MethodPost, http.MethodPatch, http.MethodDelete}
+var methods = []string{http.MethodGet, http.MethodHead, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete}
 
-func newRouter(desk *route.Desk, routes []route.Route) http.Handler {
+func newRouter(admission *route.Admission, routes []route.Route) http.Handler {
 	router := mux.NewRouter().SkipClean(true)
 	// One mux route a path, which then knows all its methods.
 	byPath := map[string]byMethod{}
@@ -55,9 +55,9 @@ func newRouter(desk *route.Desk, routes []route.Route) http.Handler {
 			byPath[route.Path] = byMethod{}
 			router.Handle(route.Path, byPath[route.Path])
 		}
-		byPath[route.Path][route.Method] = desk.Handler(route)
+		byPath[route.Path][route.Method] = admission.Handler(route)
 		if route.Method == http.MethodGet {
-			byPath[route.Path][http.MethodHead] = desk.Handler(route)
+			byPath[route.Path][http.MethodHead] = admission.Handler(route)
 		}
 	}
 	router.NotFoundHandler = http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {

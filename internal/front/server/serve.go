@@ -8,7 +8,7 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/img2web/img2web/internal/front/route"
+	"github.com/img2web/img2web/internal/front/form"
 )
 
 const (
@@ -29,7 +29,7 @@ func Serve(ctx context.Context, listener net.Listener, certificate *Certificate,
 		MaxHeaderBytes:    maxHeaderBytes,
 		ReadHeaderTimeout: headerTimeout,
 		// Package route moves this on, and sets write deadlines, while a client keeps up.
-		ReadTimeout: route.ReadTimeout,
+		ReadTimeout: form.ReadTimeout,
 		IdleTimeout: idleTimeout,
 		ConnState:   bounded.follow,
 		// HTTP/2 sets aside a frame's whole length as soon as it is announced, by default up to 1 MiB.

@@ -10,6 +10,7 @@ import (
 	"github.com/img2web/img2web/internal/app"
 	"github.com/img2web/img2web/internal/app/apptest"
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/front/form"
 	"github.com/img2web/img2web/internal/front/route"
 	"github.com/img2web/img2web/internal/front/web"
 	"github.com/img2web/img2web/internal/testenv"
@@ -117,10 +118,10 @@ func TestEveryRouteAdmitsOnlyItsAudience(t *testing.T) {
 			s := apptest.Embedded(t, options)
 			callers := map[string]*testenv.Client{"stranger": s.Client}
 			for _, role := range roles[1:] {
-				callers[role] = s.SignUp(role)
+				callers[role] = s.SignUp(strings.Replace(role, "admin", "boss", 1))
 			}
 			post := callers["owner"].Publish("")
-			testenv.Check(t, s.Accounts.SetAdmin(t.Context(), "admin", true))
+			testenv.Check(t, s.Accounts.SetAdmin(t.Context(), "boss", true))
 			testenv.Check(t, s.Accounts.SetSuspended(t.Context(), blog.Operator, "suspended", true))
 			fill := strings.NewReplacer("{login}", "owner", "{id}", post.ID, "{version}", "0", "{name}", "site.js", "{unknown:.*}", "nothing")
 
@@ -183,7 +184,7 @@ func TestEveryFormRefusesAnotherSite(t *testing.T) {
 			continue
 		}
 		for header, value := range map[string]string{"Sec-Fetch-Site": "cross-site", "Origin": "https://elsewhere.example"} {
-			send(inBrowser(owner).With(header, value), fill.Replace(served.Path), "login", "owner", "password", testenv.Password, "caption", "forged", route.ImageParam, picture).
+			send(inBrowser(owner).With(header, value), fill.Replace(served.Path), "login", "owner", "password", testenv.Password, "caption", "forged", form.ImageParam, picture).
 				Want(http.StatusForbidden)
 		}
 	}

@@ -10,7 +10,7 @@ import (
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/route"
-	"github.com/img2web/img2web/internal/platform/stats"
+	"github.com/img2web/img2web/internal/service/stats"
 )
 
 const day = 24 * time.Hour
@@ -40,7 +40,7 @@ type activity struct {
 	Top int64
 }
 
-type amount stats.Totals
+type amount blog.Amount
 
 func (a amount) Count() string { return humanize.Comma(a.Posts) }
 
@@ -61,24 +61,21 @@ func (a activity) Ticks() []string {
 }
 
 func (h *handler) activityPage(r *route.Request) (page, error) {
-	if !r.Caller.Admin {
-		return page{}, blog.Errorf(blog.Forbidden, "only an admin can see this page")
-	}
 	asked := slices.IndexFunc(chartRanges, func(c chartRange) bool { return c.Name == r.Params.Word("range") })
-	chart, err := h.chart(r.Context(), chartRanges[max(asked, 0)])
+	chart, err := h.chart(r.Context(), r.Caller, chartRanges[max(asked, 0)])
 	return page{Template: "admin", Title: "Activity", Section: "admin", Data: chart}, err
 }
 
-func (h *handler) chart(ctx context.Context, span chartRange) (activity, error) {
+func (h *handler) chart(ctx context.Context, admin blog.User, span chartRange) (activity, error) {
 	chart := activity{Ranges: chartRanges, Range: span, Top: 2}
 	current := h.Now().UTC().Truncate(span.period)
 	for ago := span.periods - 1; ago >= 0; ago-- {
 		start := current.Add(-time.Duration(ago) * span.period)
-		summary, err := h.Activity.Summary(ctx, stats.Period{From: start, To: start.Add(span.period)})
+		summary, err := h.Activity.Summary(ctx, admin, stats.Period{From: start, To: start.Add(span.period)})
 		if err != nil {
 			return chart, err
 		}
-		chart.Bars = append(chart.Bars, bar{amount: amount(summary.Totals), Label: start.Format(span.layout)})
+		chart.Bars = append(chart.Bars, bar{amount: amount(summary.Amount), Label: start.Format(span.layout)})
 		chart.InRange.Posts += summary.Posts
 		chart.InRange.Bytes += summary.Bytes
 		chart.Top = max(chart.Top, summary.Posts+summary.Posts%2)
@@ -86,8 +83,8 @@ func (h *handler) chart(ctx context.Context, span chartRange) (activity, error) 
 	for i := range chart.Bars {
 		chart.Bars[i].Percent = 100 * float64(chart.Bars[i].Posts) / float64(chart.Top)
 	}
-	allTime, err := h.Activity.Summary(ctx, stats.Period{})
-	chart.AllTime = amount(allTime.Totals)
+	allTime, err := h.Activity.Summary(ctx, admin, stats.Period{})
+	chart.AllTime = amount(allTime.Amount)
 	return chart, err
 }
 

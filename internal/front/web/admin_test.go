@@ -7,25 +7,23 @@ import (
 
 	"github.com/img2web/img2web/internal/app"
 	"github.com/img2web/img2web/internal/app/apptest"
-	"github.com/img2web/img2web/internal/platform/stats"
+	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/testenv"
 )
 
 func TestTheChartCountsEachPostInItsPeriod(t *testing.T) {
 	var clock time.Time
 	now := func() time.Time { return clock }
-	backends := apptest.Alone(testenv.OpenSQLite(t, t.TempDir()))
-	backends.Activity = stats.NewMemory(now)
+	s := apptest.Embedded(t, app.Options{Gateway: true, Now: now})
 	// The last is a Wednesday, and the present.
 	for _, at := range []string{"2025-11-01 12:00", "2026-03-08 23:59", "2026-03-10 15:00", "2026-03-11 00:00", "2026-03-11 14:00", "2026-03-11 14:30"} {
 		var err error
 		clock, err = time.Parse("2006-01-02 15:04", at)
 		testenv.Check(t, err)
-		backends.Activity.Count("db", 1024)
+		s.Activity.Count(&blog.Post{Media: "db", Images: []blog.Image{{Full: blog.Format{Bytes: 1024}}}}, clock)
 	}
-	s := apptest.Serve(t, backends, app.Options{Gateway: true, Now: now})
-	admin := s.SignUp("admin")
-	testenv.Check(t, s.Accounts.SetAdmin(t.Context(), "admin", true))
+	admin := s.SignUp("boss")
+	testenv.Check(t, s.Accounts.SetAdmin(t.Context(), "boss", true))
 
 	for name, want := range map[string]string{
 		"day":     "15:00: 1 at 50.0%, 00:00: 1 at 50.0%, 14:00: 2 at 100.0%",

@@ -35,7 +35,7 @@ func (h *handler) atom(w http.ResponseWriter, r *route.Request) error {
 	if err != nil {
 		return err
 	}
-	found, err := h.Feed.By(r.Context(), author.Login, blog.PageQuery{Limit: atomEntries})
+	found, err := h.Feed.ByFor(r.Context(), r.Caller, author.Login, blog.PageQuery{Limit: atomEntries})
 	if err != nil {
 		return err
 	}

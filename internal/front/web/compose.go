@@ -6,6 +6,7 @@ import (
 	"net/http"
 
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/front/form"
 	"github.com/img2web/img2web/internal/front/route"
 )
 
@@ -41,14 +42,14 @@ func (c composer) UsesLaterSlots() bool {
 }
 
 func composeForm(caption string, alts []string) page {
-	form := composer{Caption: caption, Key: rand.Text()}
-	for i := range form.Slots {
-		form.Slots[i].Number = i + 1
+	composed := composer{Caption: caption, Key: rand.Text()}
+	for i := range composed.Slots {
+		composed.Slots[i].Number = i + 1
 		if i < len(alts) {
-			form.Slots[i].Alt = alts[i]
+			composed.Slots[i].Alt = alts[i]
 		}
 	}
-	return page{Template: "compose", Title: "New post", Section: "new", Data: form}
+	return page{Template: "compose", Title: "New post", Section: "new", Data: composed}
 }
 
 func newPostPage(*route.Request) (page, error) { return composeForm("", nil), nil }
@@ -59,13 +60,13 @@ func (h *handler) createPost(w http.ResponseWriter, r *route.Request) error {
 		err = errFormUsed
 	}
 	if err != nil {
-		return refusedForm{err, composeForm(r.Params.Text("caption"), r.Params.Texts(route.AltParam))}
+		return refusedForm{err, composeForm(r.Params.Text("caption"), r.Params.Texts(form.AltParam))}
 	}
 	return confirmAt(w, postPath(post), "posted")
 }
 
 func (h *handler) publish(r *route.Request) (*blog.Post, error) {
-	draft, err := r.Draft()
+	draft, err := r.Params.Draft(r.Header)
 	if err != nil {
 		return nil, err
 	}

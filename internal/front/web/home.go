@@ -26,19 +26,11 @@ func newStream(query blog.PageQuery, found blog.Page, cards []card) stream {
 	return posts
 }
 
-// cursor returns the post id in a parameter, or no id if there is none.
-func cursor(r *route.Request, name string) (blog.PostID, error) {
-	if r.Params.Word(name) == "" {
-		return blog.PostID{}, nil
-	}
-	return blog.ParsePostID(r.Params.Word(name))
-}
-
 func (h *handler) home(w http.ResponseWriter, r *route.Request) error {
 	switch {
 	case isSignedIn(r):
 		return h.show(h.feedPage)(w, r)
-	case h.Gateway && isVouchedFor(r) && !h.SignupClosed:
+	case h.Gateway && r.IsVouchedFor() && !h.SignupClosed:
 		return seeOther(w, signInPath)
 	default:
 		return h.show(h.frontPage)(w, r)
@@ -46,7 +38,7 @@ func (h *handler) home(w http.ResponseWriter, r *route.Request) error {
 }
 
 func (h *handler) feedPage(r *route.Request) (page, error) {
-	before, err := cursor(r, "before")
+	before, err := r.Params.ID("before")
 	if err != nil {
 		return page{}, err
 	}
@@ -73,7 +65,7 @@ func (h *handler) feedPage(r *route.Request) (page, error) {
 // newerPosts lists the ids that a feed page lacks. /events has no replay, so
 // the page asks each time that it connects.
 func (h *handler) newerPosts(w http.ResponseWriter, r *route.Request) error {
-	after, err := cursor(r, "after")
+	after, err := r.Params.ID("after")
 	if err != nil {
 		return err
 	}

@@ -49,7 +49,7 @@ type directoryEntry struct {
 }
 
 // listPeople shows suspended accounts only to an admin, who may want to reinstate them.
-func (h *handler) listPeople(r *route.Request, list func(ctx context.Context, after blog.Login) iter.Seq2[blog.User, error]) (people directory, err error) {
+func (h *handler) listPeople(r *route.Request, list func(ctx context.Context, viewer blog.User, after blog.Login) iter.Seq2[blog.User, error]) (people directory, err error) {
 	var after blog.Login
 	if typed := r.Params.Word("after"); typed != "" {
 		if after, err = blog.ParseLogin(typed); err != nil {
@@ -57,7 +57,7 @@ func (h *handler) listPeople(r *route.Request, list func(ctx context.Context, af
 		}
 	}
 	var users []blog.User
-	for user, err := range list(r.Context(), after) {
+	for user, err := range list(r.Context(), r.Caller, after) {
 		if err != nil {
 			return people, err
 		}
@@ -83,8 +83,8 @@ func (h *handler) listPeople(r *route.Request, list func(ctx context.Context, af
 }
 
 func (h *handler) entryOf(r *route.Request, user blog.User) (directoryEntry, error) {
-	recent, err := h.Feed.By(r.Context(), user.Login, blog.PageQuery{Limit: postsPerPerson})
-	if err != nil {
+	recent, err := h.Feed.ByFor(r.Context(), r.Caller, user.Login, blog.PageQuery{Limit: postsPerPerson})
+	if err != nil && blog.CodeOf(err) != blog.Forbidden {
 		return directoryEntry{}, err
 	}
 	contact, err := h.contactOf(r, user)
@@ -94,6 +94,11 @@ func (h *handler) entryOf(r *route.Request, user blog.User) (directoryEntry, err
 func (h *handler) peoplePage(r *route.Request) (page, error) {
 	people, err := h.listPeople(r, h.Accounts.All)
 	return page{Template: "people", Title: "People", Section: "people", Data: people}, err
+}
+
+func (h *handler) subscribe(ctx context.Context, reader, author blog.Login) error {
+	_, err := h.Subscriptions.Add(ctx, reader, author)
+	return err
 }
 
 func changeSubscription(change func(ctx context.Context, reader, author blog.Login) error) handleFunc {

@@ -4,6 +4,7 @@ import (
 	"net/http"
 
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/front/form"
 	"github.com/img2web/img2web/internal/front/route"
 )
 
@@ -12,12 +13,8 @@ func (h *handler) pathCard(r *route.Request) (card, error) {
 	if err != nil {
 		return card{}, err
 	}
-	post, err := h.Posts.Get(r.Context(), login, id)
-	if err != nil {
-		return card{}, err
-	}
-	author, err := h.Accounts.Find(r.Context(), login)
-	return h.cardsBy(author, post)[0], err
+	seen, err := h.Posts.Get(r.Context(), r.Caller, login, id)
+	return h.cardsBy(seen.By, seen.Post)[0], err
 }
 
 type postDetail struct {
@@ -60,7 +57,7 @@ func (h *handler) editPost(w http.ResponseWriter, r *route.Request) error {
 	if err != nil {
 		return err
 	}
-	caption, alts := tidy(r.Params.Text("caption")), tidyAll(r.Params.Texts(route.AltParam))
+	caption, alts := tidy(r.Params.Text("caption")), tidyAll(r.Params.Texts(form.AltParam))
 	if _, err := h.Posts.Edit(r.Context(), r.Caller, post.Author, post.ID, blog.Edit{Caption: &caption, Alts: alts}); err != nil {
 		post.Caption = caption
 		for i := range min(len(alts), len(post.Images)) {

@@ -13,7 +13,7 @@ import (
 
 	"github.com/img2web/img2web/internal/app"
 	"github.com/img2web/img2web/internal/app/apptest"
-	"github.com/img2web/img2web/internal/front/route"
+	"github.com/img2web/img2web/internal/front/form"
 	"github.com/img2web/img2web/internal/testenv"
 )
 
@@ -28,22 +28,22 @@ func TestAFormSentTwicePostsOnce(t *testing.T) {
 	var clicks sync.WaitGroup
 	var answers [2]*testenv.Response
 	for i := range answers {
-		clicks.Go(func() { answers[i] = send(ada, "/app/new", "key", key, "caption", "once", route.ImageParam, picture) })
+		clicks.Go(func() { answers[i] = send(ada, "/app/new", "key", key, "caption", "once", form.ImageParam, picture) })
 	}
 	clicks.Wait()
 	for _, answer := range answers {
 		wantRedirect(t, answer, pageOf(ada.Get("/users/ada/posts").Posts()[0])+"?done=posted")
 	}
 
-	again := wantRefusal(t, send(ada, "/app/new", "key", key, "caption", "other", route.ImageParam, picture), 409, "This form has already made a post; send it again to make another.")
-	send(ada, "/app/new", "key", again.attributes("name", "key", "value"), "caption", "other", route.ImageParam, picture).Want(http.StatusSeeOther)
+	again := wantRefusal(t, send(ada, "/app/new", "key", key, "caption", "other", form.ImageParam, picture), 409, "This form has already made a post; send it again to make another.")
+	send(ada, "/app/new", "key", again.attributes("name", "key", "value"), "caption", "other", form.ImageParam, picture).Want(http.StatusSeeOther)
 	wantEqual(t, "the posts", ada.Get("/users/ada/posts").Captions(), "other once")
 }
 
 func TestALineBreakCountsAsOneCharacter(t *testing.T) {
 	ada, longest := author(t), strings.Repeat("a\n", 1099)+"ab"
 	sent := strings.ReplaceAll(longest, "\n", "\r\n")
-	send(ada, "/app/new", "caption", sent, route.ImageParam, picture, "alt", sent).Want(http.StatusSeeOther)
+	send(ada, "/app/new", "caption", sent, form.ImageParam, picture, "alt", sent).Want(http.StatusSeeOther)
 	post := ada.Get("/users/ada/posts").Posts()[0]
 	wantEqual(t, "the caption", post.Caption, longest)
 	wantEqual(t, "the alt text", post.Images[0].Alt, longest)
@@ -55,10 +55,10 @@ func TestALineBreakCountsAsOneCharacter(t *testing.T) {
 
 func TestARefusedPostKeepsWhatWasTyped(t *testing.T) {
 	ada, long := author(t), strings.Repeat("é", 2201)
-	page := wantRefusal(t, send(ada, "/app/new", "caption", "kept", route.ImageParam, "", "alt", "", route.ImageParam, "", "alt", "second"), 400, "Choose at least one picture.")
+	page := wantRefusal(t, send(ada, "/app/new", "caption", "kept", form.ImageParam, "", "alt", "", form.ImageParam, "", "alt", "second"), 400, "Choose at least one picture.")
 	wantEqual(t, "the texts", page.texts("name", "caption")+"|"+page.texts("name", "alt"), "kept||second|||")
 
-	page = wantRefusal(t, send(ada, "/app/new", "caption", long, route.ImageParam, picture), 400, "The caption is 2201 characters long; the limit is 2200.")
+	page = wantRefusal(t, send(ada, "/app/new", "caption", long, form.ImageParam, picture), 400, "The caption is 2201 characters long; the limit is 2200.")
 	wantEqual(t, "the caption", page.texts("name", "caption"), long)
 
 	post := ada.Publish("before")

@@ -19,17 +19,12 @@ type profile struct {
 	People directory
 }
 
-// pathUser hides a suspended account's name and bio, which may be what it was suspended for.
 func (h *handler) pathUser(r *route.Request) (blog.User, error) {
 	login, err := r.PathLogin()
 	if err != nil {
 		return blog.User{}, err
 	}
-	user, err := h.Accounts.Get(r.Context(), login, blog.NotFound)
-	if !user.IsActive() && !r.Caller.Admin {
-		user.DisplayName, user.Bio = "", ""
-	}
-	return user, err
+	return h.Accounts.Profile(r.Context(), r.Caller, login)
 }
 
 func (h *handler) pathContact(r *route.Request) (contact, error) {
@@ -45,12 +40,12 @@ func (h *handler) profilePage(r *route.Request) (page, error) {
 	if err != nil {
 		return page{}, err
 	}
-	before, err := cursor(r, "before")
+	before, err := r.Params.ID("before")
 	if err != nil {
 		return page{}, err
 	}
 	query := blog.PageQuery{Limit: postsPerGrid, Before: before}
-	found, err := h.Feed.By(r.Context(), owner.Login, query)
+	found, err := h.Feed.ByFor(r.Context(), r.Caller, owner.Login, query)
 	if err != nil {
 		return page{}, err
 	}
@@ -65,14 +60,14 @@ func (h *handler) profilePage(r *route.Request) (page, error) {
 
 // linkedPage is a profile's tab for one of its lists of people. It leaves out
 // the owner, who subscribes to themselves only to see their own posts.
-func (h *handler) linkedPage(tab string, list func(ctx context.Context, owner, after blog.Login) iter.Seq2[blog.User, error]) func(*route.Request) (page, error) {
+func (h *handler) linkedPage(tab string, listOf func(owner blog.Login) blog.List) func(*route.Request) (page, error) {
 	return func(r *route.Request) (page, error) {
 		owner, err := h.pathContact(r)
 		if err != nil {
 			return page{}, err
 		}
-		people, err := h.listPeople(r, func(ctx context.Context, after blog.Login) iter.Seq2[blog.User, error] {
-			return without(owner.Login, list(ctx, owner.Login, after))
+		people, err := h.listPeople(r, func(ctx context.Context, viewer blog.User, after blog.Login) iter.Seq2[blog.User, error] {
+			return without(owner.Login, h.Subscriptions.List(ctx, viewer, listOf(owner.Login), after))
 		})
 		return profile{Owner: owner, Tab: tab, People: people}.page(tab + " of " + owner.Name()), err
 	}

@@ -12,7 +12,7 @@ import (
 
 const (
 	signInPath = "/app/sign-in"
-	signUpPath = "/app/sign-up"
+	signUpPath = route.SignUpPath
 	// cookieLifetime is the most that browsers allow. It is the token that expires, when left unused.
 	cookieLifetime = 400 * 24 * time.Hour
 )
@@ -36,7 +36,7 @@ func (h *handler) signUp(w http.ResponseWriter, r *route.Request) error {
 	if err != nil {
 		return refusedForm{err, signUpPage(typed)}
 	}
-	token, err := h.Accounts.SignUp(r.Context(), login, r.Params.Text("password"))
+	token, err := h.Accounts.SignUp(r.Context(), account.Newcomer{Login: login, Password: r.Params.Text("password")})
 	if err != nil {
 		return refusedForm{err, signUpPage(typed)}
 	}
@@ -46,7 +46,7 @@ func (h *handler) signUp(w http.ResponseWriter, r *route.Request) error {
 
 // welcome subscribes a newcomer to themselves, so that their first post shows in their feed.
 func (h *handler) welcome(w http.ResponseWriter, r *route.Request, login blog.Login) error {
-	if err := h.Subscriptions.Add(context.WithoutCancel(r.Context()), login, login); err != nil {
+	if err := h.subscribe(context.WithoutCancel(r.Context()), login, login); err != nil {
 		return err
 	}
 	return goNext(w, r)
@@ -59,12 +59,9 @@ func (h *handler) signIn(w http.ResponseWriter, r *route.Request) error {
 		if err != nil {
 			return err
 		}
-		token, err = h.Accounts.SignIn(r.Context(), login, r.Params.Text("password"))
+		_, token, err = h.Accounts.SignIn(r.Context(), login, r.Params.Text("password"))
 		return err
 	})
-	if h.MembersOnly && blog.CodeOf(err) == blog.UnknownLogin {
-		err = account.ErrWrongPassword
-	}
 	if err != nil {
 		return refusedForm{err, signInPage(typed)}
 	}
@@ -74,28 +71,25 @@ func (h *handler) signIn(w http.ResponseWriter, r *route.Request) error {
 
 // admit is signing in behind a gateway, where only a newcomer has anything left to do.
 func (h *handler) admit(w http.ResponseWriter, r *route.Request) error {
-	if !isVouchedFor(r) {
+	if !r.IsVouchedFor() {
 		return blog.Errorf(blog.Unauthenticated, "people sign in to this site through its gateway, which did not say who you are")
 	}
 	if isSignedIn(r) {
 		return goNext(w, r)
 	}
-	login, err := r.VouchedLogin()
+	newcomer, err := r.Vouched()
 	if err != nil {
 		return err
 	}
-	_, err = h.Accounts.Admit(r.Context(), login)
+	user, err := h.Accounts.Admit(r.Context(), newcomer)
 	if blog.CodeOf(err) == blog.LoginTaken {
-		return blog.Errorf(blog.Forbidden, "the account %q was deleted, and its login cannot be used again", login)
+		return blog.Errorf(blog.Forbidden, "the account %q was deleted, and its login cannot be used again", newcomer.Login)
 	}
 	if err != nil {
 		return err
 	}
-	return h.welcome(w, r, login)
+	return h.welcome(w, r, user.Login)
 }
-
-// isVouchedFor ignores the login parameter, which would not last to the next page.
-func isVouchedFor(r *route.Request) bool { return r.Header.Get(route.GatewayHeader) != "" }
 
 func (h *handler) signOut(w http.ResponseWriter, r *route.Request) error {
 	if isSignedIn(r) {

@@ -70,8 +70,8 @@ func TestTheExportButtonGivesTheCallersPictures(t *testing.T) {
 
 func TestSuspensionHidesAPersonFromAllButAdmins(t *testing.T) {
 	s := apptest.Embedded(t, app.Options{Gateway: true})
-	admin, ada := s.SignUp("admin"), s.SignUp("ada")
-	testenv.Check(t, s.Accounts.SetAdmin(t.Context(), "admin", true))
+	admin, ada := s.SignUp("boss"), s.SignUp("ada")
+	testenv.Check(t, s.Accounts.SetAdmin(t.Context(), "boss", true))
 	post := ada.Publish("")
 	send(ada, "/app/settings", "display_name", "Rude", "bio", "ruder")
 

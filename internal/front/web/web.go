@@ -7,12 +7,15 @@ import (
 	"time"
 
 	"github.com/img2web/img2web/feed"
+	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/front/download"
+	"github.com/img2web/img2web/internal/front/form"
 	"github.com/img2web/img2web/internal/front/route"
 	"github.com/img2web/img2web/internal/platform/ratelimit"
-	"github.com/img2web/img2web/internal/platform/stats"
 	"github.com/img2web/img2web/internal/service/account"
 	"github.com/img2web/img2web/internal/service/post"
 	"github.com/img2web/img2web/internal/service/relation"
+	"github.com/img2web/img2web/internal/service/stats"
 	"github.com/img2web/img2web/internal/transfer/export"
 )
 
@@ -23,7 +26,7 @@ type Config struct {
 	Subscriptions *relation.Service
 	Feed          *feed.Service
 	Exports       *export.Service
-	Activity      stats.Counter
+	Activity      *stats.Counter
 	Now           func() time.Time
 
 	Gateway, MembersOnly, SignupClosed bool
@@ -63,21 +66,21 @@ func (h *handler) pageRoutes() []route.Route {
 		{Method: "GET", Path: "/@{login}/{id}", Access: viewer, Class: read, Handle: h.show(h.postPage)},
 
 		{Method: "GET", Path: "/app/new", Access: actor, Class: read, Handle: h.show(newPostPage)},
-		{Method: "POST", Path: "/app/new", Access: actor, Class: write, Upload: true, Handle: h.createPost},
+		{Method: "POST", Path: "/app/new", Access: actor, Class: write, Body: form.Upload, Handle: h.createPost},
 		{Method: "GET", Path: "/app/posts/{login}/{id}/edit", Access: actor, Class: read, Handle: h.show(h.editPage)},
 		{Method: "POST", Path: "/app/posts/{login}/{id}/edit", Access: actor, Class: write, Handle: h.editPost},
 		{Method: "POST", Path: "/app/posts/{login}/{id}/delete", Access: actor, Class: write, Handle: h.deletePost},
 
 		{Method: "GET", Path: "/app/people", Access: viewer, Class: read, Handle: h.show(h.peoplePage)},
-		{Method: "GET", Path: "/app/people/{login}/followers", Access: viewer, Class: read, Handle: h.show(h.linkedPage("Followers", h.Subscriptions.Followers))},
-		{Method: "GET", Path: "/app/people/{login}/subscriptions", Access: viewer, Class: read, Handle: h.show(h.linkedPage("Subscriptions", h.Subscriptions.Of))},
-		{Method: "POST", Path: "/app/people/{login}/subscribe", Access: actor, Class: ratelimit.Subscribe, Handle: changeSubscription(h.Subscriptions.Add)},
+		{Method: "GET", Path: "/app/people/{login}/followers", Access: viewer, Class: read, Handle: h.show(h.linkedPage("Followers", blog.Subscription.To))},
+		{Method: "GET", Path: "/app/people/{login}/subscriptions", Access: viewer, Class: read, Handle: h.show(h.linkedPage("Subscriptions", blog.Subscription.From))},
+		{Method: "POST", Path: "/app/people/{login}/subscribe", Access: actor, Class: ratelimit.Subscribe, Handle: changeSubscription(h.subscribe)},
 		{Method: "POST", Path: "/app/people/{login}/unsubscribe", Access: actor, Class: ratelimit.Subscribe, Handle: changeSubscription(h.Subscriptions.Remove)},
 
 		{Method: "GET", Path: "/app/settings", Access: actor, Class: read, Handle: h.settings},
 		{Method: "POST", Path: "/app/settings", Access: actor, Class: write, Handle: h.editProfile},
 		{Method: "POST", Path: "/app/settings/delete", Access: actor, Class: write, Handle: h.deleteAccount},
-		{Method: "GET", Path: "/app/export", Access: actor, Class: write, Handle: route.Export(h.Exports, h.Posts)},
+		{Method: "GET", Path: "/app/export", Access: actor, Class: write, Handle: download.Export(h.Exports)},
 
 		{Method: "GET", Path: "/app/admin", Access: actor, Class: read, Handle: h.show(h.activityPage)},
 		{Method: "POST", Path: "/app/people/{login}/suspend", Access: actor, Class: write, Handle: h.setSuspended(true, "suspended")},

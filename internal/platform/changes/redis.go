@@ -148,13 +148,13 @@ func (r *Redis) readRounds(ctx context.Context) {
 		current := r.next
 		r.next = &round{done: make(chan struct{})}
 		r.mu.Unlock()
-		current.caughtUp = r.conn.IsUp() && r.ownUp(ctx) && r.read(ctx)
+		current.caughtUp = r.conn.IsUp() && r.reportLostNotices(ctx) && r.read(ctx)
 		close(current.done)
 	}
 }
 
-// ownUp tells the other instances if a notice from this one was lost.
-func (r *Redis) ownUp(ctx context.Context) bool {
+// reportLostNotices tells the other instances if a notice from this one was lost.
+func (r *Redis) reportLostNotices(ctx context.Context) bool {
 	if !r.unsent.Swap(false) {
 		return true
 	}

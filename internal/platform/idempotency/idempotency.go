@@ -40,8 +40,8 @@ type Keys interface {
 	Reserve(ctx context.Context, user blog.Login, key string, proposed Reservation) Reservation
 }
 
-// name has a fixed length and alphabet, whatever the caller sent.
-func name(user blog.Login, key string) string {
+// Hash stands for a user's key. It has a fixed length and alphabet, whatever the caller sent.
+func Hash(user blog.Login, key string) string {
 	hash := sha256.Sum256([]byte(string(user) + " " + key))
 	return hex.EncodeToString(hash[:16])
 }
@@ -65,7 +65,7 @@ func NewMemory() *Memory {
 
 // Reserve implements Keys.
 func (m *Memory) Reserve(_ context.Context, user blog.Login, key string, proposed Reservation) Reservation {
-	held, _ := m.reservations.SetIfAbsent(name(user, key), proposed)
+	held, _ := m.reservations.SetIfAbsent(Hash(user, key), proposed)
 	return held
 }
 
@@ -84,7 +84,7 @@ func (r *Redis) Reserve(ctx context.Context, user blog.Login, key string, propos
 	proposed = r.seen.Reserve(ctx, user, key, proposed)
 	var earlier string
 	err := r.conn.Use(ctx, func(ctx context.Context, client rueidis.Client) (err error) {
-		set := client.B().Set().Key(r.conn.Key(RedisFamily + ":" + name(user, key))).Value(proposed.ID.String() + " " + proposed.Content)
+		set := client.B().Set().Key(r.conn.Key(RedisFamily + ":" + Hash(user, key))).Value(proposed.ID.String() + " " + proposed.Content)
 		earlier, err = client.Do(ctx, set.Nx().Get().Ex(Lifetime).Build()).ToString()
 		return err
 	})
@@ -97,6 +97,6 @@ func (r *Redis) Reserve(ctx context.Context, user blog.Login, key string, propos
 		return proposed
 	}
 	held := Reservation{ID: id, Content: content}
-	r.seen.reservations.Set(name(user, key), held)
+	r.seen.reservations.Set(Hash(user, key), held)
 	return held
 }

@@ -18,6 +18,8 @@ const (
 	Read      Class = "read"
 	Post      Class = "post"
 	Subscribe Class = "subscribe"
+	React     Class = "react"
+	Report    Class = "report"
 	Signup    Class = "signup"
 	Login     Class = "login"
 )
@@ -38,6 +40,8 @@ func Defaults() Rules {
 		Read:      {Limit: 3000, Window: time.Minute},
 		Post:      {Limit: 300, Window: 10 * time.Minute},
 		Subscribe: {Limit: 1000, Window: 10 * time.Minute},
+		React:     {Limit: 1000, Window: 10 * time.Minute},
+		Report:    {Limit: 30, Window: time.Hour},
 		Signup:    {Limit: 100, Window: time.Hour},
 		Login:     {Limit: 10, Window: 10 * time.Minute},
 	}
@@ -81,7 +85,7 @@ func ParseRules(settings []string) (Rules, error) {
 		case setting == "on":
 			rules = Defaults()
 		case !known:
-			return nil, fmt.Errorf("rate limit %q: the class must be read, post, subscribe, signup or login", setting)
+			return nil, fmt.Errorf("rate limit %q: the class must be read, post, subscribe, react, report, signup or login", setting)
 		case value == "off":
 			delete(rules, Class(name))
 		default:

@@ -4,25 +4,30 @@ import (
 	"context"
 
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/platform/cache"
 )
 
-// ErrWrongPassword does not say which of the two was wrong, so that it can
+// errWrongPassword does not say which of the two was wrong, so that it can
 // also stand in for an unknown login where names are private.
-var ErrWrongPassword = blog.Errorf(blog.WrongPassword, "the login or password is wrong")
+var errWrongPassword = blog.Errorf(blog.WrongPassword, "the login or password is wrong")
 
-// SignIn returns a new token. It takes as long for an unknown login.
-func (s *Service) SignIn(ctx context.Context, login blog.Login, password string) (token string, err error) {
-	user, err := s.checkPassword(ctx, login, password)
+// SignIn returns the account's own login and a new token. It takes as long for an unknown login.
+func (s *Service) SignIn(ctx context.Context, typed blog.Login, password string) (login blog.Login, token string, err error) {
+	user, err := s.checkPassword(ctx, typed, password)
+	if s.config.MembersOnly && blog.CodeOf(err) == blog.UnknownLogin {
+		err = errWrongPassword
+	}
 	if err != nil {
-		return "", err
+		return "", "", err
 	}
 	// The token gets the generation that was read with the hash, so it does not
 	// survive a password change that came between.
-	return s.issueToken(ctx, user)
+	token, err = s.issueToken(ctx, user)
+	return user.Login, token, err
 }
 
 func (s *Service) checkPassword(ctx context.Context, login blog.Login, password string) (blog.User, error) {
-	user, err := s.config.Store.User(ctx, login)
+	user, err := s.resolve(cache.Bypass(ctx), login)
 	if err != nil {
 		return user, err
 	}
@@ -32,7 +37,7 @@ func (s *Service) checkPassword(ctx context.Context, login blog.Login, password 
 	case !user.Exists():
 		return user, blog.NoSuchUser(blog.UnknownLogin, string(login))
 	case !matches:
-		return user, ErrWrongPassword
+		return user, errWrongPassword
 	case !user.IsActive():
 		return user, blog.ErrSuspended
 	}

@@ -1,19 +1,21 @@
-// Package account holds the rules for users: signing up and in, tokens,
-// profiles, suspension and deletion.
+// Package account holds the rules for users: signing up and in, invitations,
+// tokens, profiles, suspension and deletion.
 package account
 
 import (
 	"context"
-	"iter"
 	"log/slog"
 	"math/rand/v2"
+	"sync"
 	"time"
+	"unsafe"
 
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/sync/singleflight"
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/platform/cache"
+	"github.com/img2web/img2web/internal/platform/changes"
 )
 
 // Store is the part of store.Store that accounts use.
@@ -27,21 +29,26 @@ type Store interface {
 	ExtendToken(ctx context.Context, token blog.Token) error
 	Token(ctx context.Context, id blog.TokenID) (blog.Token, bool, error)
 	DeleteToken(ctx context.Context, id blog.TokenID) error
-}
-
-// Notices carries changes to and from the caches of every instance.
-type Notices interface {
-	Publish(ctx context.Context, change blog.Change)
-	Listen(listener func(blog.Change))
+	Binding(ctx context.Context, id blog.SecretHash) (blog.Login, error)
+	ReplaceBinding(ctx context.Context, id blog.SecretHash, old, login blog.Login) (bool, error)
+	AddInvite(ctx context.Context, invite blog.Invite) (bool, error)
+	ReplaceInvite(ctx context.Context, invite blog.Invite, oldRevision int64) (bool, error)
+	Invite(ctx context.Context, id string) (blog.Invite, bool, error)
+	Invites(ctx context.Context) ([]blog.Invite, error)
+	DeleteInvite(ctx context.Context, id string) error
 }
 
 // Config is what a Service needs.
 type Config struct {
 	Store   Store
-	Notices Notices
-	// EraseMedia frees what a deleted user has outside the store.
-	EraseMedia   func(ctx context.Context, login blog.Login) error
+	Notices changes.Bus
+	// Erase removes what a deleted user has outside the store, and mends what others
+	// have derived from them. It comes before the store's own erasers, and can run again.
+	Erase func(ctx context.Context, login blog.Login) error
+	// WentPublic approves those who wait to subscribe to an account.
+	WentPublic   func(ctx context.Context, login blog.Login) error
 	SignupClosed bool
+	MembersOnly  bool
 	// CacheBytes bounds the cached users and tokens; 0 caches nothing.
 	CacheBytes int64
 	Now        func() time.Time
@@ -54,7 +61,10 @@ type Service struct {
 	hasher     *hasher
 	users      *cache.Cache[blog.Login, blog.User]
 	tokens     *cache.Cache[blog.TokenID, blog.Token]
+	bindings   *cache.Cache[blog.SecretHash, blog.Login]
 	extensions singleflight.Group
+	// spending keeps this instance's uses of invitations from contending in the store.
+	spending sync.Mutex
 }
 
 // New returns a Service that listens to config.Notices.
@@ -63,9 +73,11 @@ func New(config Config) *Service {
 		config: config,
 		hasher: newHasher(),
 		users: cache.New[blog.Login](config.CacheBytes*2/3, func(u blog.User) int {
-			return 128 + len(u.Login) + len(u.DisplayName) + len(u.Bio) + len(u.PasswordHash)
+			return int(unsafe.Sizeof(u)) + len(u.Login) + len(u.DisplayName) + len(u.Bio) + len(u.PasswordHash)
 		}),
-		tokens: cache.New[blog.TokenID](config.CacheBytes/3, func(t blog.Token) int { return 128 + len(t.Login) }),
+		// A site has tokens or bindings, never both.
+		tokens:   cache.New[blog.TokenID](config.CacheBytes/3, func(t blog.Token) int { return 128 + len(t.Login) }),
+		bindings: cache.New[blog.SecretHash](config.CacheBytes/3, func(l blog.Login) int { return 64 + len(l) }),
 	}
 	config.Notices.Listen(s.forget)
 	return s
@@ -89,16 +101,18 @@ func (s *Service) CacheUsage() map[string]cache.Usage {
 	return map[string]cache.Usage{"users": s.users.Usage(), "tokens": s.tokens.Usage()}
 }
 
-// Find returns a user, who may not exist.
+// Find returns a user, who may not exist. Like Get and FindAll it is for
+// services, which ask the visibility rule before they show what it returns.
 func (s *Service) Find(ctx context.Context, login blog.Login) (blog.User, error) {
 	return s.users.View(ctx).Get(ctx, login, func(ctx context.Context) (blog.User, error) {
 		return s.config.Store.User(ctx, login)
 	})
 }
 
-// Get returns a user who exists, and otherwise an error with the given code.
+// Get returns the user whom someone means by a login, in any letter case, and
+// otherwise an error with the given code. Use the user's own Login from then on.
 func (s *Service) Get(ctx context.Context, login blog.Login, ifMissing blog.Code) (blog.User, error) {
-	user, err := s.Find(ctx, login)
+	user, err := s.resolve(ctx, login)
 	if err == nil && !user.Exists() {
 		return blog.User{}, blog.NoSuchUser(ifMissing, string(login))
 	}
@@ -124,23 +138,10 @@ func (s *Service) FindAll(ctx context.Context, logins []blog.Login) ([]blog.User
 	return users, lookups.Wait()
 }
 
-// All yields the users who exist, from the one after a login, in no stated order.
-func (s *Service) All(ctx context.Context, after blog.Login) iter.Seq2[blog.User, error] {
-	return func(yield func(blog.User, error) bool) {
-		for user, err := range blog.WalkUsers(ctx, after, s.config.Store.Users) {
-			if (err != nil || user.Exists()) && !yield(user, err) {
-				return
-			}
-		}
-	}
-}
-
 const updateAttempts = 10
 
 // update applies change to the stored user, again if another write came between.
 func (s *Service) update(ctx context.Context, login blog.Login, change func(*blog.User) error) (blog.User, error) {
-	// The notice must follow the write, so a caller's leaving does not cut it short.
-	ctx = context.WithoutCancel(ctx)
 	for range updateAttempts {
 		user, err := s.config.Store.User(ctx, login)
 		if err != nil {
@@ -151,18 +152,33 @@ func (s *Service) update(ctx context.Context, login blog.Login, change func(*blo
 			return blog.User{}, err
 		}
 		user.Revision = newRevision()
-		replaced, err := s.config.Store.ReplaceUser(ctx, user, oldRevision)
+		replaced, err := s.write(ctx, login, func(ctx context.Context) (bool, error) { return s.config.Store.ReplaceUser(ctx, user, oldRevision) })
 		if replaced || err != nil {
-			s.config.Notices.Publish(ctx, blog.Change{Kind: blog.UserChanged, Login: login})
 			return user, err
 		}
 	}
-	return blog.User{}, blog.Errorf(blog.Unavailable, "the account is being changed by many requests at once; try again shortly")
+	return blog.User{}, errContended
+}
+
+var errContended = blog.Errorf(blog.Unavailable, "many requests are changing this at once; try again shortly")
+
+// write runs a conditional write to a user's row. Even a refused one is
+// published, since the winner's notice may be still to come.
+func (s *Service) write(ctx context.Context, login blog.Login, write func(context.Context) (bool, error)) (written bool, err error) {
+	err = changes.Write(ctx, s.config.Notices, func(ctx context.Context) (err error) {
+		written, err = write(ctx)
+		return err
+	}, blog.Change{Kind: blog.UserChanged, Login: login})
+	return written, err
 }
 
 // updateExisting is update for a user who must exist.
 func (s *Service) updateExisting(ctx context.Context, login blog.Login, change func(*blog.User)) (blog.User, error) {
-	return s.update(ctx, login, func(user *blog.User) error {
+	meant, err := s.Get(ctx, login, blog.NotFound)
+	if err != nil {
+		return blog.User{}, err
+	}
+	return s.update(ctx, meant.Login, func(user *blog.User) error {
 		if !user.Exists() {
 			return blog.NoSuchUser(blog.NotFound, string(login))
 		}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/platform/changes"
 )
 
 const (
@@ -43,9 +44,10 @@ func (s *Service) issueToken(ctx context.Context, user blog.User) (string, error
 	})
 }
 
+// endTokens also ends a reset code, which is as good as a token.
 func endTokens(user *blog.User) {
 	user.TokenGeneration++
-	user.SparedToken = blog.TokenHash{}
+	user.SparedToken, user.ResetCode, user.ResetExpiresAt = blog.TokenHash{}, blog.SecretHash{}, time.Time{}
 }
 
 // Authenticate returns the active user whose token this is, and keeps the token alive.
@@ -109,7 +111,6 @@ func (s *Service) SignOut(ctx context.Context, token string) error {
 	if !ok {
 		return errInvalidToken
 	}
-	ctx = context.WithoutCancel(ctx)
-	defer s.config.Notices.Publish(ctx, blog.Change{Kind: blog.TokenChanged, Login: id.Login, Token: id.Hash})
-	return s.config.Store.DeleteToken(ctx, id)
+	return changes.Write(ctx, s.config.Notices, func(ctx context.Context) error { return s.config.Store.DeleteToken(ctx, id) },
+		blog.Change{Kind: blog.TokenChanged, Login: id.Login, Token: id.Hash})
 }

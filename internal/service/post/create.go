@@ -3,13 +3,11 @@ package post
 import (
 	"context"
 	"crypto/sha256"
-	"encoding/hex"
-	"errors"
-	"fmt"
 	"time"
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/platform/cache"
+	"github.com/img2web/img2web/internal/platform/changes"
 	"github.com/img2web/img2web/internal/platform/idempotency"
 )
 
@@ -19,49 +17,55 @@ type Draft struct {
 	Uploads [][]byte
 	// Alts may be shorter than Uploads.
 	Alts []string
+	// PostedAt, if set, dates the post in the past.
+	PostedAt time.Time
 	// IdempotencyKey, if set, makes a retry return the same post.
 	IdempotencyKey string
 }
 
+// earliestPostedAt is the year of the first photograph.
+var earliestPostedAt = time.Date(1826, 1, 1, 0, 0, 0, 0, time.UTC)
+
 // Create makes a post, with one write to the store.
 func (s *Service) Create(ctx context.Context, author blog.Login, draft Draft) (*blog.Post, error) {
+	if at := draft.PostedAt; !at.IsZero() && (at.Before(earliestPostedAt) || at.After(s.config.Now())) {
+		return nil, blog.Errorf(blog.InvalidParameter, "posted_at must not be in the future, or before %d", earliestPostedAt.Year())
+	}
 	prepared, err := s.Prepare(ctx, author, draft)
 	if err != nil {
 		return nil, err
 	}
 	post, files := prepared.Post, prepared.Files
 	// The id is made late, since readers' cursors may pass it while the post is unwritten.
-	post.ID = s.nextID()
+	post.ID = s.idFor(author, draft)
 	if draft.IdempotencyKey != "" {
-		proposed := idempotency.Reservation{ID: post.ID, Content: draft.hash()}
-		held := s.config.Keys.Reserve(ctx, author, draft.IdempotencyKey, proposed)
-		if held.Content != proposed.Content {
-			return nil, blog.Errorf(blog.IdempotencyConflict, "this Idempotency-Key was used for a different post; use a new key")
-		}
-		if held.ID != proposed.ID {
-			post.ID = held.ID
-			return s.retry(ctx, post, files)
+		switch stored, err := s.applyKey(ctx, post, draft); {
+		case err != nil:
+			return nil, err
+		case stored != nil && stored.Deleted:
+			return post, nil
+		case stored != nil:
+			// The whole write is repeated, since the first may have reached only one replica.
+			return stored, s.write(ctx, post, files, blog.PostChanged)
 		}
 	}
-	if err := s.write(ctx, post, files, blog.PostAdded); err != nil {
-		return nil, err
+	kind := blog.PostAdded
+	if !draft.PostedAt.IsZero() {
+		kind = blog.PostChanged // A post from the past is not announced as new.
 	}
-	s.config.Activity.Count(post.Media, post.Bytes())
-	return post, nil
+	return post, s.add(ctx, post, files, kind)
 }
 
-// retry repeats the whole write, since an earlier attempt may have reached only one replica.
-func (s *Service) retry(ctx context.Context, post *blog.Post, files []blog.File) (*blog.Post, error) {
-	stored, found, err := s.config.Store.Post(ctx, post.Author, post.ID)
-	switch {
-	case err != nil:
-		return nil, err
-	case stored.Deleted:
-		return post, nil
-	case found:
-		return &stored, s.write(ctx, post, files, blog.PostChanged)
+// add stores a post that the site does not have.
+func (s *Service) add(ctx context.Context, post *blog.Post, files []blog.File, kind blog.ChangeKind) error {
+	if err := s.checkQuota(ctx, post); err != nil {
+		return err
 	}
-	return post, s.write(ctx, post, files, blog.PostAdded)
+	if err := s.write(ctx, post, files, kind); err != nil {
+		return err
+	}
+	s.config.Activity.Count(post, s.config.Now())
+	return nil
 }
 
 // Prepared is a post that lacks only its id.
@@ -80,20 +84,13 @@ func (s *Service) Prepare(ctx context.Context, author blog.Login, draft Draft) (
 	if err := checkTexts(draft.Caption, draft.Alts, len(draft.Uploads)); err != nil {
 		return nil, err
 	}
+	photos, err := s.config.Photos.ProcessPost(ctx, draft.Uploads)
+	if err != nil {
+		return nil, err
+	}
 	post := &blog.Post{Author: author, Caption: draft.Caption}
 	var files []blog.File
-	var takenAt time.Time
-	for i, upload := range draft.Uploads {
-		photo, err := s.config.Photos.Process(ctx, upload)
-		if refusal, ok := errors.AsType[*blog.Error](err); ok && len(draft.Uploads) > 1 {
-			err = &blog.Error{Code: refusal.Code, Message: fmt.Sprintf("image %d: %s", i+1, refusal.Message), Cause: refusal.Cause}
-		}
-		if err != nil {
-			return nil, err
-		}
-		if i == 0 {
-			takenAt = photo.TakenAt
-		}
+	for i, photo := range photos {
 		post.Images = append(post.Images, blog.Image{Full: formatOf(photo.Full), Thumbnail: formatOf(photo.Thumbnail), BlurHash: photo.BlurHash})
 		files = append(files,
 			blog.File{FileID: blog.FileID{Position: i, Rendition: blog.Full}, Data: photo.Full.Data},
@@ -102,24 +99,30 @@ func (s *Service) Prepare(ctx context.Context, author blog.Login, draft Draft) (
 	for i, alt := range draft.Alts {
 		post.Images[i].Alt = alt
 	}
-	if post.Bytes() > blog.MaxPostBytes {
-		return nil, blog.Errorf(blog.TooLarge, "the images come to more than the %d MiB that one post can hold; post them apart", blog.MaxPostBytes>>20)
-	}
-	return &Prepared{Post: post, Files: files, TakenAt: takenAt}, nil
+	return &Prepared{Post: post, Files: files, TakenAt: photos[0].TakenAt}, nil
 }
 
 func formatOf(image blog.Encoded) blog.Format {
 	return blog.Format{ContentType: image.ContentType, Width: image.Width, Height: image.Height, Bytes: len(image.Data)}
 }
 
-// Insert stores a post from the past, whose id the caller chose. It is not
+// Insert stores an imported post, whose id the caller chose. It is not
 // announced as new, and repeating it undoes neither an edit nor a deletion.
 func (s *Service) Insert(ctx context.Context, post *blog.Post, files []blog.File) error {
-	return s.write(ctx, post, files, blog.PostChanged)
+	return s.add(ctx, post, files, blog.PostChanged)
+}
+
+// Restore is Insert for a post from a backup, which no quota stops. If isNew it counts as posted on its own date.
+func (s *Service) Restore(ctx context.Context, post *blog.Post, files []blog.File, isNew bool) error {
+	err := s.write(ctx, post, files, blog.PostChanged)
+	if err == nil && isNew {
+		s.config.Activity.Count(post, post.ID.Time())
+	}
+	return err
 }
 
 func (s *Service) write(ctx context.Context, post *blog.Post, files []blog.File, kind blog.ChangeKind) (err error) {
-	// The notice must follow the write, so a caller's leaving does not cut it short.
+	// Files that have been sent should get their post, though the caller has left.
 	ctx = context.WithoutCancel(ctx)
 	if post.Media, err = s.config.Media.Put(ctx, post, files); err != nil {
 		return err
@@ -127,11 +130,8 @@ func (s *Service) write(ctx context.Context, post *blog.Post, files []blog.File,
 	if post.Media != blog.InDatabase {
 		files = nil
 	}
-	err = s.config.Store.AddPost(ctx, post, files)
-	if err != nil {
-		kind = blog.PostChanged // It may have been written all the same.
-	}
-	s.config.Notices.Publish(ctx, blog.Change{Kind: kind, Login: post.Author, Post: post.ID})
+	err = changes.Write(ctx, s.config.Notices, func(ctx context.Context) error { return s.config.Store.AddPost(ctx, post, files) },
+		blog.Change{Kind: kind, Login: post.Author, Post: post.ID, Bytes: int64(post.Bytes())})
 	if err == nil && post.Media != blog.InDatabase && s.lostToDeletion(ctx, post) {
 		s.freeMedia(ctx, post)
 	}
@@ -148,6 +148,18 @@ func (s *Service) lostToDeletion(ctx context.Context, post *blog.Post) bool {
 	return stored.Deleted
 }
 
+func (s *Service) idFor(author blog.Login, draft Draft) blog.PostID {
+	switch {
+	case draft.PostedAt.IsZero():
+		return s.nextID()
+	case draft.IdempotencyKey == "":
+		return blog.NewPostID(draft.PostedAt)
+	}
+	// A retry gets the same id, since it could not find a post from the past among the newest.
+	seed := sha256.Sum256([]byte(idempotency.Hash(author, draft.IdempotencyKey)))
+	return blog.PostIDAt(draft.PostedAt, [8]byte(seed[:]))
+}
+
 func (s *Service) nextID() blog.PostID {
 	for {
 		last := s.lastPosted.Load()
@@ -156,16 +168,4 @@ func (s *Service) nextID() blog.PostID {
 			return blog.NewPostID(time.Unix(0, next))
 		}
 	}
-}
-
-func (d Draft) hash() string {
-	hash := sha256.New()
-	alts := make([]string, len(d.Uploads))
-	copy(alts, d.Alts)
-	fmt.Fprintf(hash, "%q %q", d.Caption, alts)
-	for _, upload := range d.Uploads {
-		fmt.Fprintf(hash, " %d ", len(upload))
-		hash.Write(upload)
-	}
-	return hex.EncodeToString(hash.Sum(nil)[:16])
 }

@@ -2,6 +2,7 @@ package post
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -21,6 +22,9 @@ const (
 	missingFilePause    = 25 * time.Millisecond
 )
 
+// ErrMissing is the cause when a store answers, but lacks a file that a post has.
+var ErrMissing = errors.New("missing")
+
 // File returns the bytes of a file that the post has, wherever they are. It
 // fails with blog.NotFound if the post has been deleted since it was read.
 func (s *Service) File(ctx context.Context, post *blog.Post, file blog.FileID) ([]byte, error) {
@@ -34,7 +38,7 @@ func (s *Service) File(ctx context.Context, post *blog.Post, file blog.FileID) (
 		}
 		time.Sleep(missingFilePause)
 	}
-	return nil, blog.Outage("the image store", fmt.Errorf("%s is missing from %s", post.Path(file), post.Media))
+	return nil, blog.Outage("the image store", fmt.Errorf("%s is %w from %s", post.Path(file), ErrMissing, post.Media))
 }
 
 func (s *Service) readFile(ctx context.Context, post *blog.Post, file blog.FileID) ([]byte, bool, error) {
@@ -44,7 +48,7 @@ func (s *Service) readFile(ctx context.Context, post *blog.Post, file blog.FileI
 	return s.config.Media.Get(ctx, post, file)
 }
 
-// stillStored reads the post again. Unlike Get it finds a suspended author's.
+// stillStored reads the post again.
 func (s *Service) stillStored(ctx context.Context, post *blog.Post) (*blog.Post, error) {
 	author, err := s.config.Users.Find(cache.Bypass(ctx), post.Author)
 	if err != nil {

@@ -2,14 +2,19 @@
 package post
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"sync/atomic"
 	"time"
 
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/platform/allowance"
+	"github.com/img2web/img2web/internal/platform/cache"
+	"github.com/img2web/img2web/internal/platform/changes"
 	"github.com/img2web/img2web/internal/platform/gate"
 	"github.com/img2web/img2web/internal/platform/idempotency"
+	"github.com/img2web/img2web/internal/service/visibility"
 )
 
 // Store is the part of store.Store that posts use.
@@ -19,6 +24,8 @@ type Store interface {
 	Posts(ctx context.Context, author blog.Login, span blog.Span) ([]blog.Post, error)
 	EditPost(ctx context.Context, author blog.Login, id blog.PostID, edit blog.Edit) error
 	DeletePost(ctx context.Context, author blog.Login, id blog.PostID) error
+	UndoPost(ctx context.Context, author blog.Login, id blog.PostID) error
+	Site(ctx context.Context) (blog.Site, error)
 	File(ctx context.Context, author blog.Login, id blog.PostID, file blog.FileID) ([]byte, bool, error)
 }
 
@@ -39,17 +46,23 @@ type Config struct {
 	Media Media
 	Users interface {
 		Find(ctx context.Context, login blog.Login) (blog.User, error)
+		Get(ctx context.Context, login blog.Login, ifMissing blog.Code) (blog.User, error)
 	}
 	Photos interface {
-		Process(ctx context.Context, upload []byte) (blog.Photo, error)
+		ProcessPost(ctx context.Context, uploads [][]byte) ([]blog.Photo, error)
 	}
-	Notices interface {
-		Publish(ctx context.Context, change blog.Change)
+	Visibility *visibility.Rule
+	Notices    changes.Bus
+	Activity   interface {
+		Count(post *blog.Post, at time.Time)
 	}
-	Activity interface{ Count(media string, bytes int) }
-	Keys     idempotency.Keys
-	Now      func() time.Time
-	Log      *slog.Logger
+	Keys idempotency.Keys
+	// Quota is how many bytes each user may store; 0 is any.
+	Quota int64
+	// CacheBytes bounds the cached usage of users; 0 caches nothing.
+	CacheBytes int64
+	Now        func() time.Time
+	Log        *slog.Logger
 }
 
 // Service applies the rules.
@@ -58,124 +71,64 @@ type Service struct {
 	// lastPosted, in Unix nanoseconds, keeps ids in order on a coarse clock.
 	lastPosted atomic.Int64
 	sending    *gate.Gate
+	amounts    *cache.Cache[blog.Login, blog.Amount]
+	storage    *allowance.Allowance
+	signer     atomic.Pointer[Signer]
 }
 
-// New returns a Service.
+// New returns a Service that listens to config.Notices.
 func New(config Config) *Service {
-	return &Service{
+	s := &Service{
 		config:  config,
 		sending: gate.New(gate.Config{Work: "sending images", Capacity: sendingBytes, Queue: 4096, MaxWait: 10 * time.Second}),
+		amounts: cache.New[blog.Login](config.CacheBytes, func(blog.Amount) int { return 64 }),
+	}
+	s.storage = allowance.New(config.Quota, func(ctx context.Context, author blog.Login) (int64, error) {
+		amount, err := s.count(ctx, author)
+		return amount.Bytes, err
+	})
+	config.Notices.Listen(s.notice)
+	return s
+}
+
+func (s *Service) notice(change blog.Change) {
+	switch change.Kind {
+	case blog.PostAdded, blog.PostChanged:
+		s.amounts.Invalidate(change.Login)
+		s.storage.Raise(change.Login, change.Bytes)
+	case blog.AnythingChanged:
+		s.amounts.Clear()
+		s.storage.Forget()
+	default:
 	}
 }
 
 var errNoPost = blog.Errorf(blog.NotFound, "there is no such post; it may have been deleted")
 
-// Get returns a post that anyone who may see the site may see.
-func (s *Service) Get(ctx context.Context, author blog.Login, id blog.PostID) (*blog.Post, error) {
-	user, err := s.config.Users.Find(ctx, author)
+// Seen is a post that a viewer may see.
+type Seen struct {
+	*blog.Post
+	By blog.User
+	// IsPublic means that anyone may see it, and so that a shared cache may keep it.
+	IsPublic bool
+}
+
+// Get returns a post. One that viewer may not see is as if absent.
+func (s *Service) Get(ctx context.Context, viewer blog.User, author blog.Login, id blog.PostID) (Seen, error) {
+	return s.get(ctx, author, id, s.config.Visibility.Sight(ctx, viewer).SeesPosts)
+}
+
+func (s *Service) get(ctx context.Context, author blog.Login, id blog.PostID, sees func(author blog.User) (bool, error)) (Seen, error) {
+	user, err := s.config.Users.Get(ctx, author, blog.NotFound)
 	if err != nil {
-		return nil, err
+		return Seen{}, err
 	}
-	if !user.IsActive() {
-		return nil, errNoPost
+	if visible, err := sees(user); err != nil || !visible {
+		return Seen{}, cmp.Or(err, errNoPost)
 	}
-	post, found, err := s.config.Store.Post(ctx, author, id)
-	if err != nil {
-		return nil, err
+	post, found, err := s.config.Store.Post(ctx, user.Login, id)
+	if err != nil || !found || post.Deleted {
+		return Seen{}, cmp.Or(err, errNoPost)
 	}
-	if !found || post.Deleted {
-		return nil, errNoPost
-	}
-	return &post, nil
-}
-
-// Edit lets its author change a post's text. The nth alt text is the nth
-// image's; images past the last one given keep theirs.
-func (s *Service) Edit(ctx context.Context, actor blog.User, author blog.Login, id blog.PostID, edit blog.Edit) (*blog.Post, error) {
-	post, err := s.Get(ctx, author, id)
-	if err != nil {
-		return nil, err
-	}
-	if actor.Login != author {
-		return nil, blog.Errorf(blog.Forbidden, "only %q can edit this post", author)
-	}
-	if edit.Caption != nil {
-		post.Caption = *edit.Caption
-	}
-	if err := checkTexts(post.Caption, edit.Alts, len(post.Images)); err != nil {
-		return nil, err
-	}
-	if edit.Alts != nil {
-		for i, alt := range edit.Alts {
-			post.Images[i].Alt = alt
-		}
-		edit.Alts = post.Alts()
-	}
-	// The notice must follow the write, so a caller's leaving does not cut it short.
-	ctx = context.WithoutCancel(ctx)
-	defer s.config.Notices.Publish(ctx, blog.Change{Kind: blog.PostChanged, Login: author, Post: id})
-	return post, s.config.Store.EditPost(ctx, author, id, edit)
-}
-
-func checkTexts(caption string, alts []string, images int) error {
-	if len(alts) > images {
-		return blog.Errorf(blog.InvalidParameter, "there are %d alt texts for %d images", len(alts), images)
-	}
-	for _, alt := range alts {
-		if err := blog.CheckText("alt", alt, blog.MaxAltLength); err != nil {
-			return err
-		}
-	}
-	return blog.CheckText("caption", caption, blog.MaxCaptionLength)
-}
-
-// Delete removes a post, for its author or an admin. Repeating it is harmless.
-func (s *Service) Delete(ctx context.Context, actor blog.User, author blog.Login, id blog.PostID) error {
-	if actor.Login != author && !actor.Admin {
-		if _, err := s.Get(ctx, author, id); err != nil {
-			return err
-		}
-		return blog.Errorf(blog.Forbidden, "only %q or an admin can delete this post", author)
-	}
-	post, found, err := s.config.Store.Post(ctx, author, id)
-	if err != nil {
-		return err
-	}
-	if !found {
-		return errNoPost
-	}
-	ctx = context.WithoutCancel(ctx)
-	err = s.config.Store.DeletePost(ctx, author, id)
-	s.config.Notices.Publish(ctx, blog.Change{Kind: blog.PostChanged, Login: author, Post: id})
-	if err == nil {
-		s.freeMedia(ctx, &post)
-	}
-	return err
-}
-
-// freeMedia only logs a failure: the post is gone, and sweep frees what no post owns.
-func (s *Service) freeMedia(ctx context.Context, post *blog.Post) {
-	if post.Media == blog.InDatabase {
-		return
-	}
-	if err := s.config.Media.Delete(ctx, post); err != nil {
-		s.config.Log.WarnContext(ctx, "a deleted post's files are left for img2web sweep", "post", post.ID, "error", err)
-	}
-}
-
-// EraseMedia frees what all an author's posts have outside the database.
-func (s *Service) EraseMedia(ctx context.Context, author blog.Login) error {
-	for post, err := range blog.WalkPosts(ctx, author, s.config.Store.Posts) {
-		switch {
-		case err != nil:
-			return err
-		case post.Deleted:
-			s.freeMedia(ctx, &post) // Its store may have been retired, which must not block the deletion.
-		case post.Media != blog.InDatabase:
-			if err := s.config.Media.Delete(ctx, &post); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
+	return Seen{Post: &post, By: user, IsPublic: s.config.Visibility.IsPublic(user)}, nil
 }

@@ -30,7 +30,7 @@ func TestPostIsOneWriteWhateverTheFollowers(t *testing.T) {
 	for _, followers := range []int{0, 1000} {
 		author := running.SignUp(fmt.Sprint("author", followers))
 		for i := range followers {
-			testenv.Check(t, running.Store.Subscribe(t.Context(), blog.Login(fmt.Sprint("fan", i)), blog.Login(author.Login)))
+			testenv.Check(t, running.Store.AddEdge(t.Context(), testenv.Subscription(blog.Login(fmt.Sprint("fan", i)), blog.Login(author.Login))))
 		}
 		tap.Drain()
 		author.Publish("hello")

@@ -2,80 +2,164 @@ package cassandra
 
 import (
 	"context"
+	"maps"
+	"slices"
 	"time"
 
-	"github.com/gocql/gocql"
 	"github.com/scylladb/gocqlx/v2/qb"
 	"github.com/scylladb/gocqlx/v2/table"
 
 	"github.com/img2web/img2web/internal/blog"
 )
 
-func linkTable(name, owner, other string) *table.Table {
-	return table.New(table.Metadata{Name: name, Columns: []string{owner, other}, PartKey: []string{owner}, SortKey: []string{other}})
+func listTable(name, owner string, sortKey ...string) *table.Table {
+	return table.New(table.Metadata{Name: name, PartKey: []string{owner}, SortKey: sortKey})
 }
 
 var (
-	subscriptionsTable = linkTable("subscriptions", "login_from", "login_to")
-	followersTable     = linkTable("followers", "login_to", "login_from")
+	subscriptionsTable = listTable("subscriptions", "login_from", "login_to")
+	followersTable     = listTable("followers", "login_to", "login_from")
+	tiesTable          = listTable("ties", "login", "list", "other")
 
-	insertSubscription  = cql(subscriptionsTable.InsertBuilder().TimestampNamed("at").ToCql())
-	deleteSubscription  = cql(subscriptionsTable.DeleteBuilder().TimestampNamed("at").ToCql())
-	selectSubscription  = cql(subscriptionsTable.Get("login_to"))
-	countSubscriptions  = cql(subscriptionsTable.SelectBuilder().CountAll().ToCql())
-	selectSubscriptions = cql(subscriptionsTable.SelectBuilder("login_to").Where(qb.Gt("login_to")).LimitNamed("n").ToCql())
+	subscriptionLists, followerLists, tieLists = listsIn(subscriptionsTable), listsIn(followersTable), listsIn(tiesTable)
 
-	insertFollower  = cql(followersTable.InsertBuilder().TimestampNamed("at").ToCql())
-	deleteFollower  = cql(followersTable.DeleteBuilder().TimestampNamed("at").ToCql())
-	selectFollowers = cql(followersTable.SelectBuilder("login_from").Where(qb.Gt("login_from")).LimitNamed("n").ToCql())
+	selectTies = cql(qb.Select("ties").Columns("list", "other").Where(qb.Eq("login"), qb.In("list")).ToCql())
 )
 
-// Subscribe implements store.Subscriptions. The two rows are in different
-// partitions, and a logged batch would stall when one node of three is down.
-func (s *Store) Subscribe(ctx context.Context, reader, author blog.Login) error {
-	at := time.Now().UnixMicro()
-	if err := s.write(ctx, insertFollower, author, reader, at); err != nil {
+// listStatements work on the lists of one table. Whatever its columns are
+// called, their values are named owner, list and other.
+type listStatements struct{ insert, remove, written, page, count statement }
+
+func listsIn(t *table.Table) listStatements {
+	name, owner, sortKey := t.Name(), t.Metadata().PartKey[0], t.Metadata().SortKey
+	other := sortKey[len(sortKey)-1]
+	insert := qb.Insert(name).NamedColumn(owner, "owner").NamedColumn(other, "other").NamedColumn("written", "at").TimestampNamed("at")
+	whole := []qb.Cmp{qb.EqNamed(owner, "owner")}
+	if len(sortKey) > 1 {
+		insert, whole = insert.Columns("list"), append(whole, qb.Eq("list"))
+	}
+	isOther := qb.EqNamed(other, "other")
+	return listStatements{
+		insert:  cql(insert.ToCql()),
+		remove:  cql(qb.Delete(name).TimestampNamed("at").Where(whole...).Where(isOther).ToCql()),
+		written: cql(qb.Select(name).Columns("written").Where(whole...).Where(isOther).ToCql()),
+		page:    cql(qb.Select(name).Columns(other).Where(whole...).Where(qb.GtNamed(other, "other")).LimitNamed("limit").ToCql()),
+		count:   cql(qb.Select(name).CountAll().Where(whole...).ToCql()),
+	}
+}
+
+// listRow is one user's place on another's list.
+type listRow struct {
+	Owner blog.Login
+	List  string
+	Other blog.Login
+}
+
+func nameOf(l blog.List) string {
+	if l.Incoming {
+		return string(l.Relation) + "-in"
+	}
+	return string(l.Relation) + "-out"
+}
+
+// place returns where other stands, or would stand, on a list.
+func place(l blog.List, other blog.Login) (*listStatements, listRow) {
+	row := listRow{Owner: l.Owner, List: nameOf(l), Other: other}
+	switch {
+	case l.Relation != blog.Subscription:
+		return &tieLists, row
+	case l.Incoming:
+		return &followerLists, row
+	}
+	return &subscriptionLists, row
+}
+
+// AddEdge implements store.Edges. An edge's two rows are in different partitions,
+// and a logged batch would stall when one node of three is down. So the incoming
+// row is written first and removed last, and the outgoing one says whether the edge exists.
+func (s *Store) AddEdge(ctx context.Context, edge blog.Edge) error {
+	at := qb.M{"at": time.Now().UnixMicro()}
+	incoming, row := place(edge.Relation.To(edge.To), edge.From)
+	if err := s.write(ctx, incoming.insert.withRow(row, at)); err != nil {
 		return err
 	}
-	return s.write(ctx, insertSubscription, reader, author, at)
+	outgoing, row := place(edge.Relation.From(edge.From), edge.To)
+	return s.write(ctx, outgoing.insert.withRow(row, at))
 }
 
-// Unsubscribe implements store.Subscriptions.
-func (s *Store) Unsubscribe(ctx context.Context, reader, author blog.Login) error {
-	at := time.Now().UnixMicro()
-	if err := s.write(ctx, deleteSubscription, at, reader, author); err != nil {
+// RemoveEdge implements store.Edges.
+func (s *Store) RemoveEdge(ctx context.Context, edge blog.Edge) error {
+	written, _, err := s.edgeWritten(ctx, edge)
+	if err != nil {
 		return err
 	}
-	return s.write(ctx, deleteFollower, at, author, reader)
+	at := max(time.Now().UnixMicro(), written+1)
+	if err := s.removeFrom(ctx, edge.Relation.From(edge.From), edge.To, at); err != nil {
+		return err
+	}
+	return s.removeFrom(ctx, edge.Relation.To(edge.To), edge.From, at)
 }
 
-// IsSubscribed implements store.Subscriptions.
-func (s *Store) IsSubscribed(ctx context.Context, reader, author blog.Login) (bool, error) {
-	return s.get(ctx, selectSubscription, []any{reader, author}, new(string))
+func (s *Store) removeFrom(ctx context.Context, l blog.List, other blog.Login, at int64) error {
+	lists, row := place(l, other)
+	return s.write(ctx, lists.remove.withRow(row, qb.M{"at": at}))
 }
 
-// CountSubscriptions implements store.Subscriptions.
-func (s *Store) CountSubscriptions(ctx context.Context, reader blog.Login) (count int, err error) {
-	_, err = s.get(ctx, countSubscriptions, []any{reader}, &count)
+func (s *Store) edgeWritten(ctx context.Context, edge blog.Edge) (at int64, found bool, err error) {
+	outgoing, row := place(edge.Relation.From(edge.From), edge.To)
+	return get[int64](ctx, s, outgoing.written.withRow(row, nil))
+}
+
+// HasEdge implements store.Edges.
+func (s *Store) HasEdge(ctx context.Context, edge blog.Edge) (bool, error) {
+	_, found, err := s.edgeWritten(ctx, edge)
+	return found, err
+}
+
+// Logins implements store.Edges.
+func (s *Store) Logins(ctx context.Context, l blog.List, after blog.Login, limit int) ([]blog.Login, error) {
+	lists, row := place(l, after)
+	return list[blog.Login](ctx, s, lists.page.withRow(row, qb.M{"limit": limit}))
+}
+
+// CountLogins implements store.Edges.
+func (s *Store) CountLogins(ctx context.Context, l blog.List) (int, error) {
+	lists, row := place(l, "")
+	count, _, err := get[int](ctx, s, lists.count.withRow(row, nil))
 	return count, err
 }
 
-// Subscriptions implements store.Subscriptions.
+// Subscriptions implements store.Edges.
 func (s *Store) Subscriptions(ctx context.Context, reader, after blog.Login, limit int) ([]blog.Login, error) {
-	return s.logins(ctx, selectSubscriptions, reader, after, limit)
+	return s.Logins(ctx, blog.Subscription.From(reader), after, limit)
 }
 
-// Followers implements store.Subscriptions.
-func (s *Store) Followers(ctx context.Context, author, after blog.Login, limit int) ([]blog.Login, error) {
-	return s.logins(ctx, selectFollowers, author, after, limit)
+// Ties implements store.Edges.
+func (s *Store) Ties(ctx context.Context, login blog.Login) (ties blog.Ties, err error) {
+	sets := map[string]*blog.Logins{
+		nameOf(blog.Block.From(login)):   &ties.Blocks,
+		nameOf(blog.Block.To(login)):     &ties.BlockedBy,
+		nameOf(blog.Mute.From(login)):    &ties.Mutes,
+		nameOf(blog.Request.From(login)): &ties.Asked,
+	}
+	rows, err := list[listRow](ctx, s, selectTies.with(qb.M{"login": login, "list": slices.Collect(maps.Keys(sets))}))
+	for _, row := range rows {
+		*sets[row.List] = append(*sets[row.List], row.Other)
+	}
+	return ties, err
 }
 
-func (s *Store) logins(ctx context.Context, text statement, owner, after blog.Login, limit int) (logins []blog.Login, err error) {
-	err = s.run(ctx, text, []any{string(owner), string(after), limit}, func(rows *gocql.Iter) {
-		logins = make([]blog.Login, 0, rows.NumRows())
-		for login := ""; rows.Scan(&login); {
-			logins = append(logins, blog.Login(login))
+// eraseFromOthersLists removes the far row of each of the user's edges.
+func (s *Store) eraseFromOthersLists(ctx context.Context, login blog.Login) error {
+	for _, relation := range blog.Relations {
+		for _, own := range []blog.List{relation.From(login), relation.To(login)} {
+			err := eraseEach(ctx, blog.WalkList(ctx, own, s.Logins), func(ctx context.Context, other blog.Login) error {
+				return s.removeFrom(ctx, blog.List{Owner: other, Relation: relation, Incoming: !own.Incoming}, login, purgedForGood)
+			})
+			if err != nil {
+				return err
+			}
 		}
-	})
-	return logins, err
+	}
+	return nil
 }

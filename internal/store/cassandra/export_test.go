@@ -82,9 +82,12 @@ func (s *Store) Session() *gocql.Session { return s.session.Session }
 
 // DeleteNewPosts writes what DeletePost would for so many posts made just now, in one round trip.
 func (s *Store) DeleteNewPosts(ctx context.Context, author blog.Login, count int) error {
-	var writes []gocql.BatchEntry
+	var writes []bound
 	for range count {
 		writes = append(writes, deletionOf(author, blog.NewPostID(time.Now()))...)
 	}
-	return s.writeTogether(ctx, writes)
+	return s.writeTogether(ctx, writes...)
 }
+
+// UpgradeFrom returns the statements that Migrate sends to a keyspace at version.
+func UpgradeFrom(version int) []string { return upgradeFrom(version) }

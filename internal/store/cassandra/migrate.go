@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -12,21 +13,19 @@ import (
 	"github.com/scylladb/gocqlx/v2"
 
 	schema "github.com/img2web/img2web/cassandra"
+	"github.com/img2web/img2web/internal/store"
 )
-
-// SchemaVersion is what schema.cql records. Later versions only add, so a
-// binary also runs on a newer schema, as it must during a rolling upgrade.
-const SchemaVersion = 1
 
 const (
 	defaultReplicas = 3
 	schemaTimeout   = time.Minute
 )
 
-// Migrate brings the keyspace up to SchemaVersion and returns its replication
+// Migrate brings the keyspace up to store.Version and returns its replication
 // settings. A new keyspace gets the given number of replicas in each
 // datacenter, or for 0 the lesser of 3 and the datacenter's nodes. Cassandra
-// cannot take concurrent schema changes: run one Migrate at a time.
+// cannot take concurrent schema changes: run one Migrate at a time. One that
+// is interrupted carries on if run again.
 func Migrate(ctx context.Context, config Config, replicas int) (replication map[string]string, err error) {
 	if err := config.check(); err != nil {
 		return nil, err
@@ -45,16 +44,56 @@ func Migrate(ctx context.Context, config Config, replicas int) (replication map[
 		return nil, err
 	}
 	return replication, config.withSchemaSession(ctx, config.Keyspace, func(session gocqlx.Session) error {
-		if version, err := storedVersion(ctx, session, config.Keyspace); err != nil || version >= SchemaVersion {
+		version, err := siteNumber(ctx, session, config.Keyspace, "schema_version")
+		if err != nil {
 			return err
 		}
-		for _, statement := range tableStatements() {
+		for _, statement := range upgradeFrom(version) {
 			if err := changeSchema(ctx, session, statement); err != nil {
 				return err
 			}
 		}
 		return nil
 	})
+}
+
+// upgradeFrom returns the statements that a keyspace at version lacks. The last records the new version.
+func upgradeFrom(version int) []string {
+	if version >= store.Version {
+		return nil
+	}
+	whole := tableStatements()
+	statements, recordSite := slices.Clone(whole[:len(whole)-1]), whole[len(whole)-1]
+	// A keyspace of no version may have been half made by an older release, so it takes every step.
+	for _, step := range steps {
+		if step.version > version {
+			statements = append(statements, step.statements...)
+		}
+	}
+	if version > 0 {
+		recordSite = fmt.Sprintf("UPDATE site SET schema_version = %d, oldest_to_serve = %d WHERE name = 'site' IF EXISTS", store.Version, store.OldestToServe)
+	}
+	return append(statements, recordSite)
+}
+
+// checkVersion refuses a keyspace that is too old for this release, or too new.
+func checkVersion(ctx context.Context, session gocqlx.Session, keyspace string) error {
+	version, err := siteNumber(ctx, session, keyspace, "schema_version")
+	if err != nil {
+		return err
+	}
+	if version < store.Version {
+		return fmt.Errorf("keyspace %s is at schema version %d, not %d: run `img2web migrate` with the same Cassandra flags, or serve with --migrate",
+			keyspace, version, store.Version)
+	}
+	oldest, err := siteNumber(ctx, session, keyspace, "oldest_to_serve")
+	if err == nil {
+		err = store.CheckMayServe(oldest)
+	}
+	if err != nil {
+		return fmt.Errorf("keyspace %s: %w", keyspace, err)
+	}
+	return nil
 }
 
 func (c Config) withSchemaSession(ctx context.Context, keyspace string, use func(gocqlx.Session) error) error {
@@ -133,13 +172,13 @@ func tableStatements() []string {
 	return statements
 }
 
-// storedVersion returns 0 for a keyspace that is missing or half made.
-func storedVersion(ctx context.Context, session gocqlx.Session, keyspace string) (version int, err error) {
-	err = session.ContextQuery(ctx, fmt.Sprintf("SELECT schema_version FROM %q.site WHERE name = 'site'", keyspace), nil).
-		RetryPolicy(retry).Scan(&version)
+// siteNumber reads a column of the site's row. It returns 0 for a keyspace that is missing or half made.
+func siteNumber(ctx context.Context, session gocqlx.Session, keyspace, column string) (number int, err error) {
+	err = session.ContextQuery(ctx, fmt.Sprintf("SELECT %s FROM %q.site WHERE name = 'site'", column, keyspace), nil).
+		RetryPolicy(retry).Scan(&number)
 	refusal, refused := errors.AsType[gocql.RequestError](err)
 	if errors.Is(err, gocql.ErrNotFound) || refused && refusal.Code() == gocql.ErrCodeInvalid {
 		return 0, nil
 	}
-	return version, err
+	return number, err
 }

@@ -6,36 +6,41 @@ import (
 	"github.com/img2web/img2web/internal/blog"
 )
 
-var postColumns = []string{"ts", "caption", "alts", "pictures", "media", "deleted"}
+var postColumns = []string{"ts", "caption", "alts", "pictures", "media", "deleted", "undone", "receipt"}
 
-// postValues returns the author, then postColumns.
-func postValues(post *blog.Post) []any {
+// postRow is a row of images.
+type postRow struct {
+	Login    blog.Login
+	ID       gocql.UUID `db:"ts"`
+	Caption  string
+	Alts     []string
+	Pictures []picture
+	Media    string
+	Deleted  bool
+	Undone   bool
+	Receipt  string
+}
+
+func rowOfPost(post *blog.Post) postRow {
 	pictures := make([]picture, len(post.Images))
 	for i, image := range post.Images {
 		pictures[i] = picture(image)
 	}
-	return []any{post.Author, gocql.UUID(post.ID.UUID()), post.Caption, post.Alts(), pictures, post.Media, post.Deleted}
+	return postRow{
+		Login: post.Author, ID: timeUUID(post.ID), Caption: post.Caption, Alts: post.Alts(), Pictures: pictures,
+		Media: post.Media, Deleted: post.Deleted, Undone: post.Undone, Receipt: post.Receipt,
+	}
 }
 
-// postRow receives postColumns.
-type postRow struct {
-	id       gocql.UUID
-	caption  string
-	alts     []string
-	pictures []picture
-	media    string
-	deleted  bool
-}
-
-func (r *postRow) columns() []any {
-	return []any{&r.id, &r.caption, &r.alts, &r.pictures, &r.media, &r.deleted}
-}
-
-func (r *postRow) post(author blog.Login) blog.Post {
-	post := blog.Post{ID: blog.PostIDFromUUID(r.id), Author: author, Caption: r.caption, Media: r.media, Deleted: r.deleted}
-	for i, described := range r.pictures {
-		if i < len(r.alts) {
-			described.Alt = r.alts[i]
+// postBy takes the author, whom no query needs to select.
+func (r postRow) postBy(author blog.Login) blog.Post {
+	post := blog.Post{
+		ID: blog.PostIDFromUUID(r.ID), Author: author, Caption: r.Caption,
+		Media: r.Media, Deleted: r.Deleted, Undone: r.Undone, Receipt: r.Receipt,
+	}
+	for i, described := range r.Pictures {
+		if i < len(r.Alts) {
+			described.Alt = r.Alts[i]
 		}
 		post.Images = append(post.Images, blog.Image(described))
 	}

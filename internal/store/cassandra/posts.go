@@ -27,11 +27,12 @@ var (
 
 	insertPost        = cql(imagesTable.InsertBuilder().TimestampNamed("at").ToCql())
 	selectPost        = cql(imagesTable.Get(postColumns...))
-	selectNewestPosts = cql(imagesTable.SelectBuilder(postColumns...).LimitNamed("n").ToCql())
-	selectOlderPosts  = cql(imagesTable.SelectBuilder(postColumns...).Where(qb.Lt("ts")).LimitNamed("n").ToCql())
-	selectNewerPosts  = cql(imagesTable.SelectBuilder(postColumns...).Where(qb.Gt("ts")).OrderBy("ts", qb.ASC).LimitNamed("n").ToCql())
+	selectNewestPosts = cql(imagesTable.SelectBuilder(postColumns...).LimitNamed("limit").ToCql())
+	selectOlderPosts  = cql(imagesTable.SelectBuilder(postColumns...).Where(qb.Lt("ts")).LimitNamed("limit").ToCql())
+	selectNewerPosts  = cql(imagesTable.SelectBuilder(postColumns...).Where(qb.Gt("ts")).OrderBy("ts", qb.ASC).LimitNamed("limit").ToCql())
 	updateCaption     = cql(imagesTable.UpdateBuilder("caption").TimestampNamed("at").ToCql())
 	updateAlts        = cql(imagesTable.UpdateBuilder("alts").TimestampNamed("at").ToCql())
+	markUndone        = cql(imagesTable.UpdateBuilder().TimestampNamed("at").SetLit("undone", "true").ToCql())
 	emptyPost         = cql(imagesTable.UpdateBuilder().TimestampNamed("at").
 				SetLit("caption", "''").SetLit("alts", "[]").SetLit("pictures", "[]").SetLit("deleted", "true").ToCql())
 
@@ -40,86 +41,89 @@ var (
 	deleteFiles = cql(qb.Delete(imageDataTable.Name()).TimestampNamed("at").Where(qb.Eq("login"), qb.Eq("ts")).ToCql())
 )
 
+type fileRow struct {
+	Position  int
+	Rendition blog.Rendition
+	Data      []byte
+}
+
+// postKey names a post and, for a write, its time.
+func postKey(author blog.Login, id blog.PostID, at int64) qb.M {
+	return qb.M{"login": author, "ts": timeUUID(id), "at": at}
+}
+
 // AddPost implements store.Posts. The write time is the id's, so a repeat
 // changes nothing and loses to any edit.
 func (s *Store) AddPost(ctx context.Context, post *blog.Post, files []blog.File) error {
-	id, at := gocql.UUID(post.ID.UUID()), post.ID.Time().UnixMicro()
+	at := post.ID.Time().UnixMicro()
 	if post.Deleted {
 		at = deletedForGood
 	}
-	writes := []gocql.BatchEntry{entry(insertPost, append(postValues(post), at)...)}
+	key := postKey(post.Author, post.ID, at)
+	writes := []bound{insertPost.withRow(rowOfPost(post), key)}
 	for _, file := range files {
-		writes = append(writes, entry(insertFile, post.Author, id, file.Position, file.Rendition, file.Data, at))
+		writes = append(writes, insertFile.withRow(fileRow{file.Position, file.Rendition, file.Data}, key))
 	}
-	return s.writeTogether(ctx, writes)
+	return s.writeTogether(ctx, writes...)
 }
 
 // Post implements store.Posts.
 func (s *Store) Post(ctx context.Context, author blog.Login, id blog.PostID) (blog.Post, bool, error) {
-	posts, err := s.posts(ctx, author, selectPost, string(author), gocql.UUID(id.UUID()))
-	if err != nil || len(posts) == 0 {
+	row, found, err := get[postRow](ctx, s, selectPost.with(postKey(author, id, 0)))
+	if !found {
 		return blog.Post{}, false, err
 	}
-	return posts[0], true, nil
+	return row.postBy(author), true, nil
 }
 
 // Posts implements store.Posts.
 func (s *Store) Posts(ctx context.Context, author blog.Login, span blog.Span) ([]blog.Post, error) {
+	page := selectOlderPosts
 	if span.From.IsZero() {
-		return s.posts(ctx, author, selectNewestPosts, string(author), span.Limit)
+		page = selectNewestPosts
+	} else if span.Ascending {
+		page = selectNewerPosts
 	}
-	text := selectOlderPosts
-	if span.Ascending {
-		text = selectNewerPosts
-	}
-	return s.posts(ctx, author, text, string(author), gocql.UUID(span.From.UUID()), span.Limit)
-}
-
-func (s *Store) posts(ctx context.Context, author blog.Login, text statement, values ...any) (posts []blog.Post, err error) {
-	err = s.run(ctx, text, values, func(rows *gocql.Iter) {
-		posts = make([]blog.Post, 0, rows.NumRows())
-		var row postRow
-		for columns := row.columns(); rows.Scan(columns...); {
-			posts = append(posts, row.post(author))
-		}
-	})
-	return posts, err
+	values := qb.M{"login": author, "ts": timeUUID(span.From), "limit": span.Limit}
+	return listAs(ctx, s, page.with(values), func(row postRow) blog.Post { return row.postBy(author) })
 }
 
 // EditPost implements store.Posts.
 func (s *Store) EditPost(ctx context.Context, author blog.Login, id blog.PostID, edit blog.Edit) error {
 	// The post may come from an instance whose clock is ahead.
-	at := max(time.Now().UnixMicro(), id.Time().UnixMicro()+1)
-	var writes []gocql.BatchEntry
+	values := postKey(author, id, max(time.Now().UnixMicro(), id.Time().UnixMicro()+1))
+	values["caption"], values["alts"] = edit.Caption, edit.Alts
+	var writes []bound
 	if edit.Caption != nil {
-		writes = append(writes, entry(updateCaption, at, *edit.Caption, author, gocql.UUID(id.UUID())))
+		writes = append(writes, updateCaption.with(values))
 	}
 	if edit.Alts != nil {
-		writes = append(writes, entry(updateAlts, at, edit.Alts, author, gocql.UUID(id.UUID())))
+		writes = append(writes, updateAlts.with(values))
 	}
 	if writes == nil {
 		return nil
 	}
-	return s.writeTogether(ctx, writes)
+	return s.writeTogether(ctx, writes...)
 }
 
 // DeletePost implements store.Posts.
 func (s *Store) DeletePost(ctx context.Context, author blog.Login, id blog.PostID) error {
-	return s.writeTogether(ctx, deletionOf(author, id))
+	return s.writeTogether(ctx, deletionOf(author, id)...)
 }
 
-func deletionOf(author blog.Login, id blog.PostID) []gocql.BatchEntry {
-	return []gocql.BatchEntry{
-		entry(emptyPost, deletedForGood, author, gocql.UUID(id.UUID())),
-		entry(deleteFiles, deletedForGood, author, gocql.UUID(id.UUID())),
-	}
+// UndoPost implements store.Posts.
+func (s *Store) UndoPost(ctx context.Context, author blog.Login, id blog.PostID) error {
+	return s.writeTogether(ctx, append(deletionOf(author, id), markUndone.with(postKey(author, id, deletedForGood)))...)
+}
+
+func deletionOf(author blog.Login, id blog.PostID) []bound {
+	key := postKey(author, id, deletedForGood)
+	return []bound{emptyPost.with(key), deleteFiles.with(key)}
 }
 
 // File implements store.Posts.
 func (s *Store) File(ctx context.Context, author blog.Login, id blog.PostID, file blog.FileID) ([]byte, bool, error) {
-	var data uncopied
-	found, err := s.get(ctx, selectFile, []any{string(author), gocql.UUID(id.UUID()), file.Position, string(file.Rendition)}, &data)
-	return data, found, err
+	return get[uncopied](ctx, s, selectFile.withRow(fileRow{Position: file.Position, Rendition: file.Rendition}, postKey(author, id, 0)))
 }
 
 // uncopied keeps a blob in the driver's buffer, which is made anew for each response.

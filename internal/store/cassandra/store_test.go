@@ -48,9 +48,9 @@ func TestOpenSaysWhatToRunUntilMigrated(t *testing.T) {
 	setVersion := func(version int) {
 		testenv.Check(t, session.Query("UPDATE site SET schema_version = ? WHERE name = 'site' IF EXISTS", version).Exec())
 	}
-	setVersion(cassandra.SchemaVersion + 1)
+	setVersion(store.Version + 1)
 	testenv.OpenCassandra(t, config) // as in a rolling upgrade
-	setVersion(cassandra.SchemaVersion - 1)
+	setVersion(store.Version - 1)
 	wantAdvice()
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/scylladb/gocqlx/v2/qb"
 	"github.com/scylladb/gocqlx/v2/table"
 
 	"github.com/img2web/img2web/internal/blog"
@@ -22,9 +23,19 @@ var (
 	deleteToken = cql(tokensTable.DeleteBuilder().TimestampNamed("at").ToCql())
 )
 
+type tokenRow struct {
+	Login      blog.Login
+	Hash       []byte
+	Generation int64
+	ExpiresAt  time.Time
+}
+
+func keyOfToken(id blog.TokenID) tokenRow { return tokenRow{Login: id.Login, Hash: id.Hash[:]} }
+
 // AddToken implements store.Tokens.
 func (s *Store) AddToken(ctx context.Context, token blog.Token) error {
-	return s.write(ctx, insertToken, token.Login, token.Hash[:], token.Generation, token.ExpiresAt, time.Now().UnixMicro())
+	row := tokenRow{Login: token.Login, Hash: token.Hash[:], Generation: token.Generation, ExpiresAt: token.ExpiresAt}
+	return s.write(ctx, insertToken.withRow(row, qb.M{"at": time.Now().UnixMicro()}))
 }
 
 // ExtendToken implements store.Tokens. The whole row is written again, for its TTL.
@@ -33,13 +44,12 @@ func (s *Store) ExtendToken(ctx context.Context, token blog.Token) error {
 }
 
 // Token implements store.Tokens.
-func (s *Store) Token(ctx context.Context, id blog.TokenID) (token blog.Token, found bool, err error) {
-	token.TokenID = id
-	found, err = s.get(ctx, selectToken, []any{string(id.Login), id.Hash[:]}, &token.Generation, &token.ExpiresAt)
-	return token, found, err
+func (s *Store) Token(ctx context.Context, id blog.TokenID) (blog.Token, bool, error) {
+	row, found, err := get[tokenRow](ctx, s, selectToken.withRow(keyOfToken(id), nil))
+	return blog.Token{TokenID: id, Generation: row.Generation, ExpiresAt: row.ExpiresAt}, found, err
 }
 
 // DeleteToken implements store.Tokens.
 func (s *Store) DeleteToken(ctx context.Context, id blog.TokenID) error {
-	return s.write(ctx, deleteToken, deletedForGood, id.Login, id.Hash[:])
+	return s.write(ctx, deleteToken.withRow(keyOfToken(id), qb.M{"at": deletedForGood}))
 }

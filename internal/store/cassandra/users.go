@@ -3,109 +3,83 @@ package cassandra
 import (
 	"context"
 
-	"github.com/gocql/gocql"
 	"github.com/scylladb/gocqlx/v2/qb"
 	"github.com/scylladb/gocqlx/v2/table"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/store"
 )
 
 var (
-	// The key comes last, so that an insert and an update bind the same values.
 	userColumns = []string{
-		"display_name", "bio", "admin", "standing", "password_hash", "token_generation", "spared_token", "revision", "login",
+		"login", "display_name", "bio", "admin", "private", "standing", "reserved_for", "password_hash",
+		"token_generation", "spared_token", "reset_code", "reset_expires_at", "gateway_id", "revision",
 	}
 	usersTable = table.New(table.Metadata{Name: "users", Columns: userColumns, PartKey: []string{"login"}})
 
 	insertUser       = cql(usersTable.InsertBuilder().Unique().ToCql())
-	updateUser       = cql(usersTable.UpdateBuilder(userColumns[:len(userColumns)-1]...).If(qb.Eq("revision")).ToCql())
+	updateUser       = cql(usersTable.UpdateBuilder(userColumns[1:]...).If(qb.EqNamed("revision", "old_revision")).ToCql())
 	selectUser       = cql(usersTable.Get(userColumns...))
-	selectUsers      = cql(qb.Select("users").Columns(userColumns...).LimitNamed("n").ToCql())
-	selectUsersAfter = cql(qb.Select("users").Columns(userColumns...).Where(qb.Token("login").Gt()).LimitNamed("n").ToCql())
+	selectUsers      = cql(qb.Select("users").Columns(userColumns...).LimitNamed("limit").ToCql())
+	selectUsersAfter = cql(qb.Select("users").Columns(userColumns...).Where(qb.Token("login").Gt()).LimitNamed("limit").ToCql())
 )
 
-func userValues(u blog.User) []any {
-	return []any{u.DisplayName, u.Bio, u.Admin, u.Standing, u.PasswordHash, u.TokenGeneration, u.SparedToken[:], u.Revision, u.Login}
+type userRow struct {
+	Login           blog.Login
+	DisplayName     string
+	Bio             string
+	Admin           bool
+	Private         bool
+	Standing        blog.Standing
+	ReservedFor     blog.Login
+	PasswordHash    string
+	TokenGeneration int64
+	SparedToken     []byte
+	ResetCode       []byte
+	ResetExpiresAt  int64
+	GatewayID       []byte `db:"gateway_id"`
+	Revision        int64
 }
 
-func scanUser(rows *gocql.Iter) (u blog.User, found bool) {
-	var spared []byte
-	found = rows.Scan(&u.DisplayName, &u.Bio, &u.Admin, (*string)(&u.Standing), &u.PasswordHash,
-		&u.TokenGeneration, &spared, &u.Revision, (*string)(&u.Login))
-	copy(u.SparedToken[:], spared)
-	return u, found
+func rowOfUser(u blog.User) userRow {
+	return userRow{
+		Login: u.Login, DisplayName: u.DisplayName, Bio: u.Bio, Admin: u.Admin, Private: u.Private,
+		Standing: u.Standing, ReservedFor: u.ReservedFor, PasswordHash: u.PasswordHash,
+		TokenGeneration: u.TokenGeneration, SparedToken: u.SparedToken[:],
+		ResetCode: u.ResetCode[:], ResetExpiresAt: store.Seconds(u.ResetExpiresAt), GatewayID: u.GatewayID[:], Revision: u.Revision,
+	}
+}
+
+func (r userRow) user() blog.User {
+	return blog.User{
+		Login: r.Login, DisplayName: r.DisplayName, Bio: r.Bio, Admin: r.Admin, Private: r.Private,
+		Standing: r.Standing, ReservedFor: r.ReservedFor, PasswordHash: r.PasswordHash,
+		TokenGeneration: r.TokenGeneration, SparedToken: hashOf(r.SparedToken),
+		ResetCode: hashOf(r.ResetCode), ResetExpiresAt: store.Time(r.ResetExpiresAt), GatewayID: hashOf(r.GatewayID), Revision: r.Revision,
+	}
 }
 
 // CreateUser implements store.Users.
 func (s *Store) CreateUser(ctx context.Context, user blog.User) (bool, error) {
-	return s.writeUser(ctx, user, insertUser, userValues(user))
+	return s.writeRevision(ctx, insertUser.withRow(rowOfUser(user), nil), user.Revision)
 }
 
 // ReplaceUser implements store.Users.
 func (s *Store) ReplaceUser(ctx context.Context, user blog.User, oldRevision int64) (bool, error) {
-	return s.writeUser(ctx, user, updateUser, append(userValues(user), oldRevision))
-}
-
-func (s *Store) writeUser(ctx context.Context, user blog.User, text statement, values []any) (bool, error) {
-	obstacle, err := s.transact(ctx, text, values...)
-	// A revision is random, so finding this one means that the write was ours.
-	return err == nil && (obstacle == nil || obstacle["revision"] == user.Revision), err
+	return s.writeRevision(ctx, updateUser.withRow(rowOfUser(user), qb.M{"old_revision": oldRevision}), user.Revision)
 }
 
 // User implements store.Users.
-func (s *Store) User(ctx context.Context, login blog.Login) (user blog.User, err error) {
-	err = s.run(ctx, selectUser, []any{string(login)}, func(rows *gocql.Iter) { user, _ = scanUser(rows) })
-	return user, err
+func (s *Store) User(ctx context.Context, login blog.Login) (blog.User, error) {
+	row, _, err := get[userRow](ctx, s, selectUser.with(qb.M{"login": login}))
+	return row.user(), err
 }
 
 // Users implements store.Users.
-func (s *Store) Users(ctx context.Context, after blog.Login, limit int) (users []blog.User, err error) {
-	text, values := selectUsersAfter, []any{after, limit}
+func (s *Store) Users(ctx context.Context, after blog.Login, limit int) ([]blog.User, error) {
+	page := selectUsersAfter
 	if after == "" {
-		text, values = selectUsers, values[1:]
+		page = selectUsers
 	}
-	err = s.run(ctx, text, values, func(rows *gocql.Iter) {
-		for user, found := scanUser(rows); found; user, found = scanUser(rows) {
-			users = append(users, user)
-		}
-	})
-	return users, err
-}
-
-func purgeStatement(t *table.Table) statement {
-	return cql(qb.Delete(t.Name()).TimestampNamed("at").Where(qb.Eq(t.Metadata().PartKey[0])).ToCql())
-}
-
-const purgeParallelism = 32
-
-// PurgeUser implements store.Users.
-func (s *Store) PurgeUser(ctx context.Context, login blog.Login) error {
-	// Other users' rows go first: this user's own lists are how a rerun finds them.
-	if err := s.unlink(ctx, login, s.Followers, deleteSubscription); err != nil {
-		return err
-	}
-	if err := s.unlink(ctx, login, s.Subscriptions, deleteFollower); err != nil {
-		return err
-	}
-	var purges []gocql.BatchEntry
-	for _, t := range []*table.Table{imagesTable, imageDataTable, tokensTable, subscriptionsTable, followersTable} {
-		purges = append(purges, entry(purgeStatement(t), purgedForGood, login))
-	}
-	return s.writeTogether(ctx, purges)
-}
-
-// unlink removes login from the partition of everyone on its list.
-func (s *Store) unlink(ctx context.Context, login blog.Login, list blog.LoginList, remove statement) error {
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(purgeParallelism)
-	for other, err := range blog.WalkLogins(ctx, login, list) {
-		group.Go(func() error {
-			if err != nil {
-				return err
-			}
-			return s.write(ctx, remove, purgedForGood, other, login)
-		})
-	}
-	return group.Wait()
+	return listAs(ctx, s, page.with(qb.M{"login": after, "limit": limit}), userRow.user)
 }

@@ -2,42 +2,76 @@ package sqlite
 
 import (
 	"context"
+	"database/sql"
 
 	"github.com/img2web/img2web/internal/blog"
 )
 
-// Subscribe implements store.Subscriptions.
-func (s *Store) Subscribe(ctx context.Context, reader, author blog.Login) error {
-	_, err := s.write(ctx, "INSERT INTO subscriptions VALUES (?, ?) ON CONFLICT DO NOTHING", reader, author)
-	return err
+// edgeTables all have the columns login_from and login_to, and an index for the reverse.
+var edgeTables = map[blog.Relation]string{
+	blog.Subscription: "subscriptions",
+	blog.Request:      "requests",
+	blog.Block:        "blocks",
+	blog.Mute:         "mutes",
 }
 
-// Unsubscribe implements store.Subscriptions.
-func (s *Store) Unsubscribe(ctx context.Context, reader, author blog.Login) error {
-	_, err := s.write(ctx, "DELETE FROM subscriptions WHERE login_from = ? AND login_to = ?", reader, author)
-	return err
+const isEdge = " WHERE login_from = ? AND login_to = ?"
+
+// AddEdge implements store.Edges.
+func (s *Store) AddEdge(ctx context.Context, edge blog.Edge) error {
+	return s.exec(ctx, "INSERT INTO "+edgeTables[edge.Relation]+" VALUES (?, ?) ON CONFLICT DO NOTHING", edge.From, edge.To)
 }
 
-// IsSubscribed implements store.Subscriptions.
-func (s *Store) IsSubscribed(ctx context.Context, reader, author blog.Login) (bool, error) {
-	_, found, err := get(ctx, s, scanValue[int], "SELECT 1 FROM subscriptions WHERE login_from = ? AND login_to = ?", reader, author)
+// RemoveEdge implements store.Edges.
+func (s *Store) RemoveEdge(ctx context.Context, edge blog.Edge) error {
+	return s.exec(ctx, "DELETE FROM "+edgeTables[edge.Relation]+isEdge, edge.From, edge.To)
+}
+
+// HasEdge implements store.Edges.
+func (s *Store) HasEdge(ctx context.Context, edge blog.Edge) (bool, error) {
+	_, found, err := get(ctx, s, scanValue[int], "SELECT 1 FROM "+edgeTables[edge.Relation]+isEdge, edge.From, edge.To)
 	return found, err
 }
 
-// CountSubscriptions implements store.Subscriptions.
-func (s *Store) CountSubscriptions(ctx context.Context, reader blog.Login) (int, error) {
-	count, _, err := get(ctx, s, scanValue[int], "SELECT count(*) FROM subscriptions WHERE login_from = ?", reader)
+// rowsOf returns the clause that selects a list, given its owner, and the column that holds it.
+func rowsOf(l blog.List) (clause, other string) {
+	if l.Incoming {
+		return " FROM " + edgeTables[l.Relation] + " WHERE login_to = ?", "login_from"
+	}
+	return " FROM " + edgeTables[l.Relation] + " WHERE login_from = ?", "login_to"
+}
+
+// Logins implements store.Edges.
+func (s *Store) Logins(ctx context.Context, l blog.List, after blog.Login, limit int) ([]blog.Login, error) {
+	rows, other := rowsOf(l)
+	return list(ctx, s, scanValue[blog.Login], "SELECT "+other+rows+" AND "+other+" > ? ORDER BY 1 LIMIT ?", l.Owner, after, limit)
+}
+
+// CountLogins implements store.Edges.
+func (s *Store) CountLogins(ctx context.Context, l blog.List) (int, error) {
+	rows, _ := rowsOf(l)
+	count, _, err := get(ctx, s, scanValue[int], "SELECT count(*)"+rows, l.Owner)
 	return count, err
 }
 
-// Subscriptions implements store.Subscriptions.
+// Subscriptions implements store.Edges.
 func (s *Store) Subscriptions(ctx context.Context, reader, after blog.Login, limit int) ([]blog.Login, error) {
-	return list(ctx, s, scanValue[blog.Login],
-		"SELECT login_to FROM subscriptions WHERE login_from = ? AND login_to > ? ORDER BY login_to LIMIT ?", reader, after, limit)
+	return s.Logins(ctx, blog.Subscription.From(reader), after, limit)
 }
 
-// Followers implements store.Subscriptions.
-func (s *Store) Followers(ctx context.Context, author, after blog.Login, limit int) ([]blog.Login, error) {
-	return list(ctx, s, scanValue[blog.Login],
-		"SELECT login_from FROM subscriptions WHERE login_to = ? AND login_from > ? ORDER BY login_from LIMIT ?", author, after, limit)
+// Ties implements store.Edges.
+func (s *Store) Ties(ctx context.Context, login blog.Login) (ties blog.Ties, err error) {
+	sets := []*blog.Logins{&ties.Blocks, &ties.BlockedBy, &ties.Mutes, &ties.Asked}
+	addToSet := func(rows *sql.Rows) (other blog.Login, err error) {
+		var set int
+		err = rows.Scan(&set, &other)
+		*sets[set] = append(*sets[set], other)
+		return other, err
+	}
+	_, err = list(ctx, s, addToSet, `
+		SELECT 0, login_to FROM blocks WHERE login_from = ?1 UNION ALL
+		SELECT 1, login_from FROM blocks WHERE login_to = ?1 UNION ALL
+		SELECT 2, login_to FROM mutes WHERE login_from = ?1 UNION ALL
+		SELECT 3, login_to FROM requests WHERE login_from = ?1 ORDER BY 2`, login)
+	return ties, err
 }

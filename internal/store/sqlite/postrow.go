@@ -8,7 +8,7 @@ import (
 	"github.com/img2web/img2web/internal/blog"
 )
 
-const postColumns = "login, ts, caption, alts, pictures, media, deleted"
+const postColumns = "login, ts, caption, alts, pictures, media, deleted, undone, receipt"
 
 // picture is the stored form of a blog.Image, whose own field names are free to change.
 type picture struct {
@@ -32,13 +32,13 @@ func postValues(post *blog.Post) ([]any, error) {
 	}
 	altsJSON, altsErr := json.Marshal(post.Alts())
 	picturesJSON, picturesErr := json.Marshal(pictures)
-	values := []any{post.Author, post.ID.SortKey(), post.Caption, string(altsJSON), string(picturesJSON), post.Media, post.Deleted}
+	values := []any{post.Author, post.ID.SortKey(), post.Caption, string(altsJSON), string(picturesJSON), post.Media, post.Deleted, post.Undone, post.Receipt}
 	return values, errors.Join(altsErr, picturesErr)
 }
 
 func scanPost(rows *sql.Rows) (post blog.Post, err error) {
-	var key, altsJSON, picturesJSON sql.RawBytes
-	if err := rows.Scan(&post.Author, &key, &post.Caption, &altsJSON, &picturesJSON, &post.Media, &post.Deleted); err != nil {
+	var altsJSON, picturesJSON sql.RawBytes
+	if err := rows.Scan(&post.Author, (*idColumn)(&post.ID), &post.Caption, &altsJSON, &picturesJSON, &post.Media, &post.Deleted, &post.Undone, &post.Receipt); err != nil {
 		return post, err
 	}
 	var alts []string
@@ -46,10 +46,9 @@ func scanPost(rows *sql.Rows) (post blog.Post, err error) {
 	if err := errors.Join(json.Unmarshal(altsJSON, &alts), json.Unmarshal(picturesJSON, &pictures)); err != nil {
 		return post, err
 	}
-	if len(key) != 16 || len(alts) != len(pictures) {
+	if len(alts) != len(pictures) {
 		return post, errors.New("a row of images is malformed")
 	}
-	post.ID = blog.PostIDFromSortKey([16]byte(key))
 	for i, p := range pictures {
 		post.Images = append(post.Images, blog.Image{Full: blog.Format(p.Full), Thumbnail: blog.Format(p.Thumbnail), Alt: alts[i], BlurHash: p.BlurHash})
 	}

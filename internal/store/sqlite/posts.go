@@ -16,7 +16,7 @@ func (s *Store) AddPost(ctx context.Context, post *blog.Post, files []blog.File)
 	}
 	return outage(s.transact(ctx, func(tx *sql.Tx) error {
 		added, err := changedRows(tx.ExecContext(ctx,
-			"INSERT INTO images ("+postColumns+") SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7 WHERE "+notDeleted+" ON CONFLICT DO NOTHING", values...))
+			"INSERT INTO images ("+postColumns+") SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9 WHERE "+notDeleted+" ON CONFLICT DO NOTHING", values...))
 		if !added {
 			return err
 		}
@@ -56,18 +56,23 @@ func (s *Store) EditPost(ctx context.Context, author blog.Login, id blog.PostID,
 	if err != nil {
 		return err
 	}
-	_, err = s.write(ctx, `
+	return s.exec(ctx, `
 		UPDATE images SET caption = coalesce(?, caption), alts = coalesce(nullif(?, 'null'), alts)
 		WHERE login = ? AND ts = ? AND NOT deleted`, edit.Caption, string(alts), author, id.SortKey())
-	return err
 }
+
+const deletePost = `
+	UPDATE images SET caption = '', alts = '[]', pictures = '[]', deleted = TRUE, undone = undone OR ?3 WHERE login = ?1 AND ts = ?2;
+	DELETE FROM image_data WHERE login = ?1 AND ts = ?2`
 
 // DeletePost implements store.Posts.
 func (s *Store) DeletePost(ctx context.Context, author blog.Login, id blog.PostID) error {
-	_, err := s.write(ctx, `
-		UPDATE images SET caption = '', alts = '[]', pictures = '[]', deleted = TRUE WHERE login = ?1 AND ts = ?2;
-		DELETE FROM image_data WHERE login = ?1 AND ts = ?2`, author, id.SortKey())
-	return err
+	return s.exec(ctx, deletePost, author, id.SortKey(), false)
+}
+
+// UndoPost implements store.Posts.
+func (s *Store) UndoPost(ctx context.Context, author blog.Login, id blog.PostID) error {
+	return s.exec(ctx, deletePost, author, id.SortKey(), true)
 }
 
 // File implements store.Posts.

@@ -5,9 +5,9 @@ package sqlite
 import (
 	"context"
 	"database/sql"
-	_ "embed"
 	"errors"
 	"fmt"
+	"io/fs"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -22,21 +22,19 @@ import (
 // FileName is the database's name within its folder.
 const FileName = "img2web.db"
 
-const schemaVersion = 1
-
-//go:embed schema.sql
-var schema string
-
 // Store implements store.Store.
 type Store struct {
 	// SQLite has one writer at a time. Queueing for one connection is fair,
 	// which waiting on the file's lock is not.
 	writer  *sql.DB
 	readers *sql.DB
+	room    roomProbe
 }
 
 // Open opens the database in dir, and creates both if need be.
-func Open(ctx context.Context, dir string) (*Store, error) {
+func Open(ctx context.Context, dir string) (*Store, error) { return open(ctx, dir, migrations) }
+
+func open(ctx context.Context, dir string, steps fs.FS) (*Store, error) {
 	path, err := filepath.Abs(filepath.Join(dir, FileName))
 	if err != nil {
 		return nil, err
@@ -48,20 +46,21 @@ func Open(ctx context.Context, dir string) (*Store, error) {
 		"_txlock": {"immediate"},
 		"_pragma": {
 			"busy_timeout(10000)", "journal_mode(WAL)", "journal_size_limit(16777216)",
-			"synchronous(FULL)", // survives a power cut
+			"synchronous(FULL)",                         // survives a power cut,
+			"fullfsync(ON)", "checkpoint_fullfsync(ON)", // also on macOS, whose fsync stops at the drive's cache
 			"secure_delete(ON)", // overwrites what is deleted
 			"cache_size(-256)",  // KiB for each connection; the system caches the file once for all
 		},
 	}
 	source := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: settings.Encode()}
-	s := &Store{}
+	s := &Store{room: roomProbe{dir: dir}}
 	if s.writer, err = openPool(source.String(), 1); err != nil {
 		return nil, err
 	}
 	if s.readers, err = openPool(source.String(), 2*runtime.GOMAXPROCS(0)); err != nil {
 		return nil, errors.Join(err, s.writer.Close())
 	}
-	if err := s.migrate(ctx); err != nil {
+	if err := s.migrate(ctx, steps); err != nil {
 		return nil, errors.Join(fmt.Errorf("open %s: %w", path, err), s.Close())
 	}
 	return s, nil
@@ -77,37 +76,8 @@ func openPool(source string, connections int) (*sql.DB, error) {
 	return db, nil
 }
 
-func (s *Store) migrate(ctx context.Context) error {
-	return s.transact(ctx, func(tx *sql.Tx) error {
-		var version int
-		if err := tx.QueryRowContext(ctx, "PRAGMA user_version").Scan(&version); err != nil {
-			return err
-		}
-		if version > schemaVersion {
-			return fmt.Errorf("its format is version %d, and this img2web knows only %d: upgrade img2web", version, schemaVersion)
-		}
-		if version == schemaVersion {
-			return nil
-		}
-		_, err := tx.ExecContext(ctx, schema)
-		return err
-	})
-}
-
 // Close implements store.Store.
 func (s *Store) Close() error { return errors.Join(s.readers.Close(), s.writer.Close()) }
-
-// Site implements store.Store.
-func (s *Store) Site(ctx context.Context) (site blog.Site, err error) {
-	err = s.readers.QueryRowContext(ctx, "SELECT id, restored_from FROM site").Scan(&site.ID, &site.RestoredFrom)
-	return site, outage(err)
-}
-
-// SetRestoredFrom implements store.Store.
-func (s *Store) SetRestoredFrom(ctx context.Context, siteID string) error {
-	_, err := s.write(ctx, "UPDATE site SET restored_from = ?", siteID)
-	return err
-}
 
 func (s *Store) transact(ctx context.Context, work func(*sql.Tx) error) error {
 	tx, err := s.writer.BeginTx(ctx, nil)
@@ -128,6 +98,12 @@ func (s *Store) write(ctx context.Context, statements string, values ...any) (ch
 		return err
 	})
 	return changed && err == nil, outage(err)
+}
+
+// exec is write for a caller who need not know whether a row changed.
+func (s *Store) exec(ctx context.Context, statements string, values ...any) error {
+	_, err := s.write(ctx, statements, values...)
+	return err
 }
 
 func changedRows(result sql.Result, err error) (bool, error) {
@@ -167,6 +143,27 @@ func get[T any](ctx context.Context, s *Store, scan func(*sql.Rows) (T, error), 
 func scanValue[T any](rows *sql.Rows) (value T, err error) {
 	err = rows.Scan(&value)
 	return value, err
+}
+
+// hashColumn scans a hash. An empty column gives the zero one.
+type hashColumn [32]byte
+
+func (h *hashColumn) Scan(value any) error {
+	stored, _ := value.([]byte)
+	copy(h[:], stored)
+	return nil
+}
+
+// idColumn scans an id that is stored as its SortKey.
+type idColumn blog.PostID
+
+func (c *idColumn) Scan(value any) error {
+	key, _ := value.([]byte)
+	if len(key) != 16 {
+		return errors.New("a stored id is malformed")
+	}
+	*c = idColumn(blog.PostIDFromSortKey([16]byte(key)))
+	return nil
 }
 
 func outage(err error) error { return blog.Outage("the database", err) }

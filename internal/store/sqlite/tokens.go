@@ -10,17 +10,15 @@ import (
 
 // AddToken implements store.Tokens. It also clears out expired tokens, for want of a TTL.
 func (s *Store) AddToken(ctx context.Context, token blog.Token) error {
-	_, err := s.write(ctx, `
+	return s.exec(ctx, `
 		DELETE FROM tokens WHERE expires_at < ?5;
 		INSERT INTO tokens SELECT ?1, ?2, ?3, ?4 WHERE `+notDeleted+` ON CONFLICT DO NOTHING`,
 		token.Login, token.Hash[:], token.Generation, token.ExpiresAt.UnixMilli(), time.Now().UnixMilli())
-	return err
 }
 
 // ExtendToken implements store.Tokens.
 func (s *Store) ExtendToken(ctx context.Context, token blog.Token) error {
-	_, err := s.write(ctx, "UPDATE tokens SET expires_at = ? WHERE login = ? AND hash = ?", token.ExpiresAt.UnixMilli(), token.Login, token.Hash[:])
-	return err
+	return s.exec(ctx, "UPDATE tokens SET expires_at = ? WHERE login = ? AND hash = ?", token.ExpiresAt.UnixMilli(), token.Login, token.Hash[:])
 }
 
 // Token implements store.Tokens.
@@ -35,6 +33,5 @@ func (s *Store) Token(ctx context.Context, id blog.TokenID) (blog.Token, bool, e
 
 // DeleteToken implements store.Tokens.
 func (s *Store) DeleteToken(ctx context.Context, id blog.TokenID) error {
-	_, err := s.write(ctx, "DELETE FROM tokens WHERE login = ? AND hash = ?", id.Login, id.Hash[:])
-	return err
+	return s.exec(ctx, "DELETE FROM tokens WHERE login = ? AND hash = ?", id.Login, id.Hash[:])
 }

@@ -20,6 +20,7 @@ var userTests = []test{
 		user := blog.User{
 			Login: "зоя", DisplayName: "Зоя '🎈'", Bio: "one\r\ntwo; --", Admin: true, Standing: blog.OnSuspension,
 			PasswordHash: "$hash", TokenGeneration: 3, SparedToken: blog.TokenHash{1, 31: 2}, Revision: 7,
+			Private: true, ReservedFor: "zoe", ResetCode: blog.HashSecret("code"), ResetExpiresAt: idAt(1).Time(), GatewayID: blog.HashSecret("id"),
 		}
 		same(t, "created", must(s.CreateUser(ctx, user)), true)
 		same(t, "stored", must(s.User(ctx, "зоя")), user)
@@ -68,7 +69,7 @@ var userTests = []test{
 		token := tokenOf("ada", 1)
 		testenv.Check(t, s.AddPost(ctx, kept, keptFiles))
 		for _, pair := range [][2]blog.Login{{"ada", "bob"}, {"bob", "ada"}, {"ada", "ada"}, {"bob", "cy"}} {
-			testenv.Check(t, s.Subscribe(ctx, pair[0], pair[1]))
+			testenv.Check(t, s.AddEdge(ctx, testenv.Subscription(pair[0], pair[1])))
 		}
 		write := func() {
 			testenv.Check(t, s.AddPost(ctx, post, files))
@@ -85,19 +86,34 @@ var userTests = []test{
 		same(t, "bytes", found(s.File(ctx, "ada", post.ID, files[0].FileID)), nil)
 		same(t, "token", found(s.Token(ctx, token.TokenID)), nil)
 		same(t, "her subscriptions", must(s.Subscriptions(ctx, "ada", "", 9)), nil)
-		same(t, "her followers", must(s.Followers(ctx, "ada", "", 9)), nil)
+		same(t, "her followers", must(s.Logins(ctx, blog.Subscription.To("ada"), "", 9)), nil)
 		same(t, "bob's subscriptions", must(s.Subscriptions(ctx, "bob", "", 9)), []blog.Login{"cy"})
-		same(t, "bob's followers", must(s.Followers(ctx, "bob", "", 9)), nil)
+		same(t, "bob's followers", must(s.Logins(ctx, blog.Subscription.To("bob"), "", 9)), nil)
 		same(t, "bob's post", found(s.Post(ctx, "bob", kept.ID)), kept)
 	}},
 
 	{"a site keeps its id and remembers what was restored", func(t *testing.T, s store.Store) {
 		site := must(s.Site(t.Context()))
-		if len(site.ID) < 32 || site.RestoredFrom != "" {
+		if len(site.ID) < 32 || len(site.Secret) < 26 || site.RestoredFrom != "" {
 			t.Errorf("a new site is %+v", site)
 		}
 		testenv.Check(t, s.SetRestoredFrom(t.Context(), "other"))
-		same(t, "site", must(s.Site(t.Context())), blog.Site{ID: site.ID, RestoredFrom: "other"})
+		testenv.Check(t, s.SetDerived(t.Context(), 7))
+		same(t, "site", must(s.Site(t.Context())), blog.Site{ID: site.ID, RestoredFrom: "other", Secret: site.Secret, Derived: 7})
+	}},
+
+	{"a binding changes only from the login that it has", func(t *testing.T, s store.Store) {
+		ctx, id := t.Context(), blog.HashSecret("auth0|17")
+		for _, step := range []struct {
+			old, login, then blog.Login
+			replaced         bool
+		}{
+			{"ada", "bob", "", false}, {"", "ada", "ada", true}, {"", "ada", "ada", true}, {"", "bob", "ada", false},
+			{"bob", "", "ada", false}, {"ada", "bob", "bob", true}, {"bob", "", "", true}, {"bob", "", "", true},
+		} {
+			same(t, fmt.Sprint(step, " replaced"), must(s.ReplaceBinding(ctx, id, step.old, step.login)), step.replaced)
+			same(t, fmt.Sprint(step, " bound"), must(s.Binding(ctx, id)), step.then)
+		}
 	}},
 }
 
@@ -123,27 +139,5 @@ var tokenTests = []test{
 		testenv.Check(t, s.ExtendToken(ctx, token))
 		same(t, "deleted", found(s.Token(ctx, token.TokenID)), nil)
 		same(t, "the other", found(s.Token(ctx, other.TokenID)), &other)
-	}},
-}
-
-var subscriptionTests = []test{
-	{"subscriptions are sorted, paged and reversible", func(t *testing.T, s store.Store) {
-		ctx := t.Context()
-		for _, author := range []blog.Login{"яна", "cy", "bob", "cy", "dee"} {
-			testenv.Check(t, s.Subscribe(ctx, "ada", author))
-		}
-		testenv.Check(t, s.Subscribe(ctx, "abe", "cy"))
-		testenv.Check(t, s.Unsubscribe(ctx, "ada", "dee"))
-		testenv.Check(t, s.Unsubscribe(ctx, "ada", "nobody"))
-
-		same(t, "first page", must(s.Subscriptions(ctx, "ada", "", 2)), []blog.Login{"bob", "cy"})
-		same(t, "second page", must(s.Subscriptions(ctx, "ada", "cy", 2)), []blog.Login{"яна"})
-		same(t, "count", must(s.CountSubscriptions(ctx, "ada")), 3)
-		same(t, "followers", must(s.Followers(ctx, "cy", "", 9)), []blog.Login{"abe", "ada"})
-		same(t, "followers after", must(s.Followers(ctx, "cy", "abe", 9)), []blog.Login{"ada"})
-		same(t, "followers of the dropped", must(s.Followers(ctx, "dee", "", 9)), nil)
-		same(t, "subscribed", must(s.IsSubscribed(ctx, "ada", "dee")), false)
-		testenv.Check(t, s.Subscribe(ctx, "ada", "dee"))
-		same(t, "subscribed again", must(s.IsSubscribed(ctx, "ada", "dee")), true)
 	}},
 }

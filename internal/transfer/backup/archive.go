@@ -28,8 +28,8 @@ func Open(ctx context.Context, path string) (*Archive, error) {
 	}
 	archive := &Archive{file: file}
 	err = archive.read(ctx, func(r record) error {
-		if r.Site != nil {
-			archive.siteID, archive.TakenAt = r.Site.ID, r.Site.TakenAt
+		if site, isSite := r.(*siteRecord); isSite {
+			archive.siteID, archive.TakenAt = site.ID, site.TakenAt
 		}
 		archive.Holds.add(r)
 		return nil

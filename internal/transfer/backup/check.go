@@ -1,14 +1,33 @@
 package backup
 
 import (
+	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 
 	"github.com/img2web/img2web/internal/blog"
 )
 
-// checker holds records to the format's order, and to what the stores rely on.
-// It leaves out the rules for new input, which a later release may tighten.
+var errUnknownKind = errors.New("it is of no known kind")
+
+// decode refuses a kind or a field that it does not know, which a restore would silently drop.
+func decode(line []byte) (record, error) {
+	var byKind map[string]json.RawMessage
+	if err := json.Unmarshal(line, &byKind); err != nil {
+		return nil, err
+	}
+	for kind, content := range byKind {
+		if next := blankOf(kind); next != nil && len(byKind) == 1 {
+			fields := json.NewDecoder(bytes.NewReader(content))
+			fields.DisallowUnknownFields()
+			return next, fields.Decode(next)
+		}
+	}
+	return nil, errUnknownKind
+}
+
+// checker holds records to the format's order: the site, its users, and then what names them.
 type checker struct {
 	sawSite, pastUsers bool
 	// exists is false for a deleted login.
@@ -16,53 +35,28 @@ type checker struct {
 }
 
 func (c *checker) check(r record) error {
+	site, isSite := r.(*siteRecord)
+	user, isUser := r.(*userRecord)
 	switch {
 	case !c.sawSite:
-		if r.Site == nil || r != (record{Site: r.Site}) || r.Site.ID == "" {
+		if !isSite || site.ID == "" {
 			return errors.New("it does not name the site")
 		}
 		c.sawSite, c.exists = true, map[blog.Login]bool{}
-		return nil
-	case r.User != nil && r == record{User: r.User} && !c.pastUsers:
-		return c.checkUser(r.User)
-	case r.Subscription != nil && r == record{Subscription: r.Subscription}:
-		c.pastUsers = true
-		return errors.Join(c.checkExists(r.Subscription.Reader), c.checkExists(r.Subscription.Author))
-	case r.Post != nil && r == record{Post: r.Post}:
-		c.pastUsers = true
-		return errors.Join(c.checkExists(r.Post.Author), checkPost(r.Post.post()))
-	}
-	return errors.New("it is of no known kind, or out of order")
-}
-
-func (c *checker) checkUser(r *userRecord) error {
-	if _, repeated := c.exists[r.Login]; repeated || r.Login == "" {
-		return fmt.Errorf("the login %.80q is empty or repeated", r.Login)
-	}
-	if c.exists[r.Login] = r.user().Exists(); !c.exists[r.Login] && r.Standing != blog.Deleted {
-		return fmt.Errorf("%.80q is not a standing", r.Standing)
-	}
-	return nil
-}
-
-func (c *checker) checkExists(login blog.Login) error {
-	if !c.exists[login] {
-		return fmt.Errorf("%.80q is not one of its users", login)
-	}
-	return nil
-}
-
-func checkPost(post *blog.Post) error {
-	if post.ID.IsZero() || post.Deleted != (len(post.Images) == 0) || len(post.Images) > blog.MaxImages {
-		return fmt.Errorf("a post needs an id and, unless it is deleted, 1 to %d images", blog.MaxImages)
-	}
-	room := blog.MaxPostBytes
-	for _, file := range post.FileIDs() {
-		size := post.Format(file).Bytes
-		if size < 0 || size > room {
-			return fmt.Errorf("a post's files must come to no more than %d MiB", blog.MaxPostBytes>>20)
+	case isSite, isUser && c.pastUsers:
+		return errors.New("it is out of order")
+	case isUser:
+		if _, repeated := c.exists[user.Login]; repeated || user.Login == "" {
+			return fmt.Errorf("the login %.80q is empty or repeated", user.Login)
 		}
-		room -= size
+		c.exists[user.Login] = user.user().Exists()
+	default:
+		c.pastUsers = true
 	}
-	return nil
+	for _, login := range r.users() {
+		if !c.exists[login] {
+			return fmt.Errorf("%.80q is not one of its users", login)
+		}
+	}
+	return r.check()
 }

@@ -3,8 +3,8 @@ package backup
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
+	"iter"
 	"slices"
 	"time"
 
@@ -13,69 +13,46 @@ import (
 	"github.com/img2web/img2web/internal/blog"
 )
 
-// errNoUsers keeps a mistyped flag from putting an empty backup in place of a good one.
-var errNoUsers = errors.New("the site has no users, so there is nothing to back up; check --data or --cassandra")
-
 // dump is one backup being written.
 type dump struct {
 	Site
 	out *writer
-	// logins are the existing users that have been written, sorted. Nothing else
-	// may be named, which keeps the file whole while people sign up and leave.
-	logins []blog.Login
+	// logins are the existing users that have been written. Nothing else may be
+	// named, which keeps the file whole while people sign up and leave.
+	logins blog.Logins
 }
 
-func (s Site) dumpTo(ctx context.Context, out io.Writer) (Tally, error) {
-	d := &dump{Site: s, out: newWriter(out)}
-	if err := d.writeUsers(ctx); err != nil {
-		return Tally{}, err
-	}
-	err := inParallel(ctx, func(ctx context.Context, jobs *errgroup.Group) error {
-		for _, login := range d.logins {
-			jobs.Go(func() error { return d.writeSubscriptions(ctx, login) })
-			for post, err := range blog.WalkPosts(ctx, login, s.Store.Posts) {
-				if err = errors.Join(err, ctx.Err()); err != nil {
-					return err
-				}
-				jobs.Go(func() error { return d.writePost(ctx, &post) })
-			}
-		}
-		return nil
-	})
+// Write backs the site up to a stream. The site may be in use.
+func Write(ctx context.Context, site Site, out io.Writer) (Tally, error) {
+	identity, err := site.Store.Site(ctx)
 	if err != nil {
 		return Tally{}, err
+	}
+	d := &dump{Site: site, out: newWriter(out)}
+	if err := d.write(&siteRecord{ID: identity.ID, TakenAt: time.Now().UTC().Truncate(time.Second)}); err != nil {
+		return Tally{}, err
+	}
+	for _, section := range sections {
+		if err := section.dump(ctx, d); err != nil {
+			return Tally{}, err
+		}
 	}
 	return d.out.tally, d.out.finish()
 }
 
-func (d *dump) writeUsers(ctx context.Context) error {
-	identity, err := d.Store.Site(ctx)
-	if err != nil {
-		return err
+// write leaves out a record that names a user whom the backup lacks.
+func (d *dump) write(r record) error {
+	if slices.ContainsFunc(r.users(), func(login blog.Login) bool { return !d.logins.Has(login) }) {
+		return nil
 	}
-	if err := d.out.write(record{Site: &siteRecord{ID: identity.ID, TakenAt: time.Now().UTC().Truncate(time.Second)}}); err != nil {
-		return err
-	}
-	outcome := errNoUsers
-	for user, err := range blog.WalkUsers(ctx, "", d.Store.Users) {
-		if err == nil {
-			err = d.out.write(record{User: recordOfUser(user)})
-		}
-		if outcome = err; err != nil {
-			break
-		}
-		if user.Exists() {
-			d.logins = append(d.logins, user.Login)
-		}
-	}
-	slices.Sort(d.logins)
-	return outcome
+	return d.out.write(r)
 }
 
-func (d *dump) writeSubscriptions(ctx context.Context, reader blog.Login) error {
-	for author, err := range blog.WalkLogins(ctx, reader, d.Store.Subscriptions) {
-		if _, written := slices.BinarySearch(d.logins, author); written && err == nil {
-			err = d.out.write(record{Subscription: &subscriptionRecord{Reader: reader, Author: author}})
+// writeAll writes a record for each thing that a walk yields.
+func writeAll[T any](d *dump, walk iter.Seq2[T, error], recordOf func(T) record) error {
+	for item, err := range walk {
+		if err == nil {
+			err = d.write(recordOf(item))
 		}
 		if err != nil {
 			return err
@@ -84,14 +61,29 @@ func (d *dump) writeSubscriptions(ctx context.Context, reader blog.Login) error 
 	return nil
 }
 
-// writePost keeps a deleted post's mark, so that an import that is run again does not revive it.
-func (d *dump) writePost(ctx context.Context, post *blog.Post) error {
-	files, err := d.files(ctx, post)
-	if post.Deleted || blog.CodeOf(err) == blog.NotFound {
-		return d.out.write(record{Post: &postRecord{Author: post.Author, ID: post.ID, Deleted: true}})
-	}
-	if err != nil {
-		return fmt.Errorf("post %s of %q: %w", post.ID, post.Author, err)
-	}
-	return d.out.write(record{Post: recordOfPost(post, files)})
+// eachUser calls visit for every user of the backup, several at a time.
+func (d *dump) eachUser(ctx context.Context, visit func(context.Context, blog.Login) error) error {
+	return inParallel(ctx, func(ctx context.Context, jobs *errgroup.Group) error {
+		for _, login := range d.logins {
+			if ctx.Err() == nil {
+				jobs.Go(func() error { return visit(ctx, login) })
+			}
+		}
+		return ctx.Err()
+	})
+}
+
+// eachPost is eachUser for their posts, deleted ones included.
+func (d *dump) eachPost(ctx context.Context, visit func(context.Context, *blog.Post) error) error {
+	return inParallel(ctx, func(ctx context.Context, jobs *errgroup.Group) error {
+		for _, login := range d.logins {
+			for post, err := range blog.WalkPosts(ctx, login, d.Store.Posts) {
+				if err = errors.Join(err, ctx.Err()); err != nil {
+					return err
+				}
+				jobs.Go(func() error { return visit(ctx, &post) })
+			}
+		}
+		return nil
+	})
 }

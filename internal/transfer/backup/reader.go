@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"context"
 	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"hash"
@@ -43,15 +42,15 @@ func read(ctx context.Context, in io.Reader, visit func(record) error) error {
 			return r.finish(string(line))
 		}
 		r.sum.Write(line)
-		var next record
-		if err = json.Unmarshal(line, &next); err == nil {
+		next, err := decode(line)
+		if err == nil {
 			err = rules.check(next)
 		}
 		if err != nil {
 			return fmt.Errorf("%w: record %d: %w", errDamaged, number, err)
 		}
-		if next.Post != nil {
-			if next.Post.files, err = r.readFiles(next.Post.post()); err != nil {
+		if post, isPost := next.(*postRecord); isPost {
+			if post.files, err = r.readFiles(post.post()); err != nil {
 				return explain(err)
 			}
 		}

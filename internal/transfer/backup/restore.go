@@ -9,6 +9,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/platform/changes"
 )
 
 // ErrOtherSite refuses to mix two sites unasked.
@@ -23,21 +24,21 @@ type Result struct {
 	LeftOut Tally
 }
 
-// kinship is what the site that is restored to has to do with the backup's.
-type kinship int
+// target says how the site that is restored to stands to the backup's.
+type target int
 
 const (
-	sameSite kinship = iota
+	sameSite target = iota
 	// A successor was empty when a backup of the site was first restored to it.
 	successor
-	stranger
+	otherSite
 )
 
 // restore is one run of Restore.
 type restore struct {
 	Site
-	siteID  string
-	kinship kinship
+	siteID string
+	target target
 
 	mu     sync.Mutex
 	result Result
@@ -50,74 +51,61 @@ type restore struct {
 func (a *Archive) Restore(ctx context.Context, site Site, merge bool) (Result, error) {
 	r := &restore{Site: site, siteID: a.siteID, fates: map[blog.Login]fate{}}
 	var err error
-	if r.kinship, err = r.claim(ctx); err != nil {
+	if r.target, err = r.claim(ctx); err != nil {
 		return Result{}, err
 	}
-	if r.kinship == stranger && !merge {
+	if r.target == otherSite && !merge {
 		return Result{}, ErrOtherSite
 	}
-	defer site.Notices.Publish(context.WithoutCancel(ctx), blog.Change{Kind: blog.AnythingChanged})
-	err = inParallel(ctx, func(ctx context.Context, jobs *errgroup.Group) error {
-		var users sync.WaitGroup
-		return a.read(ctx, func(next record) error {
-			if next.User != nil {
-				users.Add(1)
-				jobs.Go(func() error {
-					defer users.Done()
-					return r.addUser(ctx, next)
-				})
-				return nil
-			}
-			// What follows the users depends on what became of them.
-			users.Wait()
-			jobs.Go(func() error { return r.addBelonging(ctx, next) })
-			return nil
-		})
-	})
+	err = changes.Write(ctx, site.Notices, func(context.Context) error { return r.addAll(ctx, a) }, blog.Change{Kind: blog.AnythingChanged})
 	slices.Sort(r.result.Taken)
+	if err == nil {
+		err = site.Repair(ctx)
+	}
 	return r.result, err
 }
 
+func (r *restore) addAll(ctx context.Context, from *Archive) error {
+	return inParallel(ctx, func(ctx context.Context, jobs *errgroup.Group) error {
+		var section sync.WaitGroup
+		var kind string
+		return from.read(ctx, func(next record) error {
+			if next.kind() != kind {
+				section.Wait() // A section may depend on what became of those before it.
+				kind = next.kind()
+			}
+			section.Add(1)
+			jobs.Go(func() error {
+				defer section.Done()
+				return r.add(ctx, next)
+			})
+			return nil
+		})
+	})
+}
+
+func (r *restore) add(ctx context.Context, next record) error {
+	added, err := next.restore(ctx, r)
+	if added && err == nil {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		r.result.Added.add(next)
+	}
+	return err
+}
+
 // claim marks an empty site as the successor, before anything else is written.
-func (r *restore) claim(ctx context.Context) (kinship, error) {
+func (r *restore) claim(ctx context.Context) (target, error) {
 	switch here, err := r.Store.Site(ctx); {
 	case err != nil:
-		return stranger, err
+		return otherSite, err
 	case here.ID == r.siteID:
 		return sameSite, nil
 	case here.RestoredFrom == r.siteID:
 		return successor, nil
 	}
 	if users, err := r.Store.Users(ctx, "", 1); err != nil || len(users) > 0 {
-		return stranger, err
+		return otherSite, err
 	}
 	return successor, r.Store.SetRestoredFrom(ctx, r.siteID)
-}
-
-func (r *restore) addBelonging(ctx context.Context, next record) error {
-	switch {
-	case next.Subscription != nil:
-		return r.addSubscription(ctx, next)
-	case next.Post != nil:
-		return r.addPost(ctx, next)
-	}
-	return nil
-}
-
-func (r *restore) addSubscription(ctx context.Context, next record) error {
-	reader, author := next.Subscription.Reader, next.Subscription.Author
-	if there, err := r.Store.IsSubscribed(ctx, reader, author); there || err != nil || !r.admits(next, reader, author) {
-		return err
-	}
-	return r.added(next, r.Store.Subscribe(ctx, reader, author))
-}
-
-// added counts a record unless writing it failed.
-func (r *restore) added(next record, err error) error {
-	if err == nil {
-		r.mu.Lock()
-		defer r.mu.Unlock()
-		r.result.Added.add(next)
-	}
-	return err
 }

@@ -70,8 +70,8 @@ func (s *dyingStore) CreateUser(ctx context.Context, user blog.User) (created bo
 	return created, err
 }
 
-func (s *dyingStore) Subscribe(ctx context.Context, reader, author blog.Login) error {
-	return s.unlessDead(func() error { return s.Store.Subscribe(ctx, reader, author) })
+func (s *dyingStore) AddEdge(ctx context.Context, edge blog.Edge) error {
+	return s.unlessDead(func() error { return s.Store.AddEdge(ctx, edge) })
 }
 
 func (s *dyingStore) AddPost(ctx context.Context, post *blog.Post, files []blog.File) error {

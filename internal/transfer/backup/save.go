@@ -26,7 +26,7 @@ func Save(ctx context.Context, site Site, path string) (Tally, error) {
 		return Tally{}, fmt.Errorf("cannot write in the folder %s: %w", filepath.Dir(path), errors.Unwrap(err))
 	}
 	defer os.Remove(partial.Name())
-	tally, err := site.dumpTo(ctx, partial)
+	tally, err := Write(ctx, site, partial)
 	if err == nil {
 		err = partial.Sync()
 	}

@@ -6,6 +6,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/platform/changes"
 	"github.com/img2web/img2web/internal/store"
 )
 
@@ -15,11 +16,11 @@ type Site struct {
 	// Posts reads and writes files in whichever media store they belong.
 	Posts interface {
 		File(ctx context.Context, post *blog.Post, file blog.FileID) ([]byte, error)
-		Insert(ctx context.Context, post *blog.Post, files []blog.File) error
+		Restore(ctx context.Context, post *blog.Post, files []blog.File, isNew bool) error
 	}
-	Notices interface {
-		Publish(ctx context.Context, change blog.Change)
-	}
+	Notices changes.Bus
+	// Repair fills in what is derived from the data, which a backup does not hold.
+	Repair func(ctx context.Context) error
 }
 
 // files returns all of a post's files, in the order of its FileIDs.

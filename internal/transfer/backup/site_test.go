@@ -32,7 +32,9 @@ func siteOn(t testing.TB, database store.Store, mediaURL string) *testSite {
 	return &testSite{t: t, Site: app.New(app.Backends{Store: database, Media: stores, Shared: app.InMemory()}, app.Options{})}
 }
 
-func (s *testSite) parts() Site { return Site{Store: s.Store, Posts: s.Posts, Notices: s.Notices} }
+func (s *testSite) parts() Site {
+	return Site{Store: s.Store, Posts: s.Posts, Notices: s.Notices, Repair: s.Repair}
+}
 
 // addUsers gives each a hash of their own, which stands in for a password.
 func (s *testSite) addUsers(logins ...blog.Login) {
@@ -54,7 +56,7 @@ func (s *testSite) addPost(author blog.Login, caption string) *blog.Post {
 
 func (s *testSite) subscribe(reader, author blog.Login) {
 	s.t.Helper()
-	testenv.Check(s.t, s.Store.Subscribe(s.t.Context(), reader, author))
+	testenv.Check(s.t, s.Store.AddEdge(s.t.Context(), testenv.Subscription(reader, author)))
 }
 
 // populate gives the site one of everything.
@@ -106,9 +108,12 @@ func (s *testSite) contents() (lines []string) {
 	ctx := s.t.Context()
 	for user, err := range blog.WalkUsers(ctx, "", s.Store.Users) {
 		testenv.Check(s.t, err)
+		if user.Standing == blog.Reserved {
+			continue
+		}
 		lines = append(lines, fmt.Sprintf("%s is %s %q %q admin=%v %q", user.Login, user.Standing, user.DisplayName, user.Bio, user.Admin, user.PasswordHash))
-		for verb, list := range map[string]blog.LoginList{"reads": s.Store.Subscriptions, "is read by": s.Store.Followers} {
-			for other, err := range blog.WalkLogins(ctx, user.Login, list) {
+		for verb, list := range map[string]blog.List{"reads": blog.Subscription.From(user.Login), "is read by": blog.Subscription.To(user.Login)} {
+			for other, err := range blog.WalkList(ctx, list, s.Store.Logins) {
 				testenv.Check(s.t, err)
 				lines = append(lines, fmt.Sprintf("%s %s %s", user.Login, verb, other))
 			}

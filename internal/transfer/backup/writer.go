@@ -30,10 +30,11 @@ func (w *writer) write(r record) error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.tally.add(r)
-	if err := json.NewEncoder(w.body).Encode(r); err != nil || r.Post == nil {
+	post, isPost := r.(*postRecord)
+	if err := json.NewEncoder(w.body).Encode(map[string]record{r.kind(): r}); err != nil || !isPost {
 		return err
 	}
-	for _, file := range r.Post.files {
+	for _, file := range post.files {
 		if _, err := w.body.Write(file.Data); err != nil {
 			return err
 		}

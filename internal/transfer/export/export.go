@@ -1,38 +1,92 @@
-// Package export writes one user's posts and subscriptions as a zip, and
-// defines that format for package importer to read.
+// Package export writes one user's posts and lists as a zip, and defines that
+// format for package importer to read.
 package export
 
 import (
-	"cmp"
 	"context"
 	"io"
 	"iter"
+	"time"
 
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/platform/gate"
+)
+
+const (
+	// exportMemory bounds all exports together. It is apart from the memory for sending
+	// pictures, so that exports cannot hold up the rest of the site.
+	exportMemory = 128 << 20
+	// A zip's directory is held until its end, and takes entryMemory for each file, garbage included.
+	entryMemory    = 1 << 10
+	baseMemory     = 2 << 20
+	exportsPerUser = 2
 )
 
 // Config is what a Service needs.
 type Config struct {
 	Store interface {
+		Site(ctx context.Context) (blog.Site, error)
 		Posts(ctx context.Context, author blog.Login, span blog.Span) ([]blog.Post, error)
 	}
 	Posts interface {
-		Send(ctx context.Context, post *blog.Post, file blog.FileID, send func(data []byte)) error
+		File(ctx context.Context, post *blog.Post, file blog.FileID) ([]byte, error)
 	}
-	Subscriptions interface {
-		Of(ctx context.Context, reader, after blog.Login) iter.Seq2[blog.User, error]
+	Relations interface {
+		List(ctx context.Context, viewer blog.User, list blog.List, after blog.Login) iter.Seq2[blog.User, error]
 	}
 }
 
 // Service writes exports.
-type Service struct{ config Config }
+type Service struct {
+	config Config
+	memory *gate.Gate
+	shares *gate.Share[blog.Login]
+}
 
 // New returns a Service.
-func New(config Config) *Service { return &Service{config: config} }
+func New(config Config) *Service {
+	return &Service{
+		config: config,
+		memory: gate.New(gate.Config{Work: "with other exports", Capacity: exportMemory, Queue: 128, MaxWait: 45 * time.Second}),
+		shares: gate.NewShare[blog.Login](exportsPerUser),
+	}
+}
+
+// IsCrowded reports whether exports are waiting for others to end.
+func (s *Service) IsCrowded() bool { return s.memory.Waiting() > 0 }
 
 // Write streams the user's export to w, holding one post's pictures at a time.
 // After a failure the zip has no directory, so nobody can take it for a whole one.
 func (s *Service) Write(ctx context.Context, w io.Writer, user blog.User) error {
+	leaveShare, entered := s.shares.TryEnter(user.Login)
+	if !entered {
+		return blog.Errorf(blog.RateLimited, "you have %d exports under way; let one of them finish first", exportsPerUser)
+	}
+	defer leaveShare()
+	needed, err := s.memoryFor(ctx, user.Login)
+	if err != nil {
+		return err
+	}
+	leave, err := s.memory.Enter(ctx, needed)
+	if err != nil {
+		return err
+	}
+	defer leave()
+	return s.write(ctx, w, user)
+}
+
+func (s *Service) memoryFor(ctx context.Context, author blog.Login) (int64, error) {
+	entries, largest := 0, 0
+	for post, err := range blog.WalkPosts(ctx, author, s.config.Store.Posts) {
+		if err != nil {
+			return 0, err
+		}
+		entries, largest = entries+1+len(post.Images), max(largest, post.Bytes())
+	}
+	return int64(baseMemory + entries*entryMemory + largest), nil
+}
+
+func (s *Service) write(ctx context.Context, w io.Writer, user blog.User) error {
 	account, err := s.account(ctx, user)
 	if err != nil {
 		return err
@@ -52,42 +106,19 @@ func (s *Service) Write(ctx context.Context, w io.Writer, user blog.User) error 
 }
 
 func (s *Service) account(ctx context.Context, user blog.User) (Account, error) {
-	account := Account{Version: version, Login: user.Login, DisplayName: user.DisplayName, Bio: user.Bio, Subscriptions: []blog.Login{}}
-	for author, err := range s.config.Subscriptions.Of(ctx, user.Login, "") {
-		if err != nil {
-			return Account{}, err
+	site, err := s.config.Store.Site(ctx)
+	if err != nil {
+		return Account{}, err
+	}
+	account := Account{Version: version, Site: site.ID, Login: user.Login, DisplayName: user.DisplayName, Bio: user.Bio, Private: user.Private}
+	for list, logins := range account.lists() {
+		*logins = []blog.Login{}
+		for other, err := range s.config.Relations.List(ctx, user, list, "") {
+			if err != nil {
+				return Account{}, err
+			}
+			*logins = append(*logins, other.Login)
 		}
-		account.Subscriptions = append(account.Subscriptions, author.Login)
 	}
 	return account, nil
-}
-
-func (s *Service) writePosts(ctx context.Context, out archive, author blog.Login) (written map[blog.PostID]bool, err error) {
-	written = map[blog.PostID]bool{}
-	for post, err := range blog.WalkPosts(ctx, author, s.config.Store.Posts) {
-		if err == nil && !post.Deleted {
-			err = s.withPictures(ctx, &post, nil, func(pictures [][]byte) error {
-				written[post.ID] = true
-				return out.addPost(describe(&post), pictures)
-			})
-		}
-		// NotFound is a post that was deleted after its row was read.
-		if err != nil && blog.CodeOf(err) != blog.NotFound {
-			return nil, err
-		}
-	}
-	return written, nil
-}
-
-// withPictures calls use once it holds all the post's pictures, so that a
-// post is never written in part. Each counts against the server's bound meanwhile.
-func (s *Service) withPictures(ctx context.Context, post *blog.Post, held [][]byte, use func(pictures [][]byte) error) error {
-	if len(held) == len(post.Images) {
-		return use(held)
-	}
-	var later error
-	err := s.config.Posts.Send(ctx, post, blog.FileID{Position: len(held), Rendition: blog.Full}, func(data []byte) {
-		later = s.withPictures(ctx, post, append(held, data), use)
-	})
-	return cmp.Or(err, later)
 }

@@ -41,7 +41,10 @@ func TestAnExportHoldsOnlyItsOwnersDataInTheDocumentedFormat(t *testing.T) {
 	ada := running.SignUp("ada")
 	running.SignUp("bob").Publish("not ada's")
 	ada.Subscribe("bob")
-	ada.Do("PATCH", "/users/ada", "display_name", "Ada L.", "bio", "<script>").Want(200)
+	ada.Do("PATCH", "/users/ada", "display_name", "Ada L.", "bio", "<script>", "private", "true").Want(200)
+	ada.Do("PUT", "/mutes/bob").Want(204)
+	site, err := running.Store.Site(t.Context())
+	testenv.Check(t, err)
 	ada.Do("DELETE", ada.Publish("deleted").Path()).Want(204)
 	id := blog.PostIDAt(time.Date(2019, 7, 8, 9, 10, 11, 500_000_000, time.UTC), [8]byte{})
 	post, stored := testenv.StoredPost("ada", id, "../<script>\n海", testenv.Picture(1))
@@ -54,11 +57,19 @@ func TestAnExportHoldsOnlyItsOwnersDataInTheDocumentedFormat(t *testing.T) {
 	want := map[string]string{
 		"pictures/" + stem + "_1.png": string(testenv.Picture(1)),
 		"img2web-export.json": `{
-  "version": 1,
+  "version": 2,
+  "site": "` + site.ID + `",
   "login": "ada",
   "display_name": "Ada L.",
   "bio": "<script>",
+  "private": true,
   "subscriptions": [
+    "bob"
+  ],
+  "followers": [],
+  "requested": [],
+  "blocks": [],
+  "mutes": [
     "bob"
   ]
 }
@@ -95,15 +106,15 @@ type interfering struct {
 	before func(post *blog.Post, file blog.FileID) error
 }
 
-func (i interfering) Send(ctx context.Context, post *blog.Post, file blog.FileID, send func([]byte)) error {
+func (i interfering) File(ctx context.Context, post *blog.Post, file blog.FileID) ([]byte, error) {
 	if err := i.before(post, file); err != nil {
-		return err
+		return nil, err
 	}
-	return i.Posts.Send(ctx, post, file, send)
+	return i.Posts.File(ctx, post, file)
 }
 
 func (i interfering) export(ctx context.Context, w io.Writer) error {
-	return export.New(export.Config{Store: i.Store, Posts: i, Subscriptions: i.Subscriptions}).Write(ctx, w, testenv.StoredUser("ada"))
+	return export.New(export.Config{Store: i.Store, Posts: i, Relations: i.Subscriptions}).Write(ctx, w, testenv.StoredUser("ada"))
 }
 
 func TestPostsDeletedOrMadeMeanwhileLeaveNoPart(t *testing.T) {

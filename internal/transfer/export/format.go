@@ -12,22 +12,43 @@ import (
 // The names within an export. docs/import.md describes the format.
 const (
 	// AccountFile marks its folder as an export.
-	AccountFile    = "img2web-export.json"
-	PageFile       = "index.html"
+	AccountFile = "img2web-export.json"
+	PageFile    = "index.html"
+	// MissingFile is there only if some pictures could not be found.
+	MissingFile    = "MISSING.txt"
 	PostsFolder    = "posts/"
 	PicturesFolder = "pictures/"
 )
 
-// version rises when an older img2web would misread an export.
-const version = 1
+// version rises when an export gains data. Every earlier one still opens.
+const version = 2
 
 // Account is the content of AccountFile.
 type Account struct {
-	Version       int          `json:"version"`
+	Version int `json:"version"`
+	// Site is the id of the site that made the export.
+	Site          string       `json:"site"`
 	Login         blog.Login   `json:"login"`
 	DisplayName   string       `json:"display_name"`
 	Bio           string       `json:"bio"`
+	Private       bool         `json:"private"`
 	Subscriptions []blog.Login `json:"subscriptions"`
+	Followers     []blog.Login `json:"followers"`
+	// Requested are the private accounts that have yet to approve.
+	Requested []blog.Login `json:"requested"`
+	Blocks    []blog.Login `json:"blocks"`
+	Mutes     []blog.Login `json:"mutes"`
+}
+
+// lists pairs each of the account's lists with where it is kept.
+func (a *Account) lists() map[blog.List]*[]blog.Login {
+	return map[blog.List]*[]blog.Login{
+		blog.Subscription.From(a.Login): &a.Subscriptions,
+		blog.Subscription.To(a.Login):   &a.Followers,
+		blog.Request.From(a.Login):      &a.Requested,
+		blog.Block.From(a.Login):        &a.Blocks,
+		blog.Mute.From(a.Login):         &a.Mutes,
+	}
 }
 
 // Post is the content of a file in PostsFolder.
@@ -50,15 +71,17 @@ func ParseAccount(data []byte) (account Account, err error) {
 	if err := json.Unmarshal(data, &account); err != nil {
 		return Account{}, fmt.Errorf("not an export's account: %w", err)
 	}
-	if account.Version != version {
-		return Account{}, fmt.Errorf("the export's format is version %d, and this img2web reads version %d", account.Version, version)
+	if account.Version < 1 || account.Version > version {
+		return Account{}, fmt.Errorf("the export's format is version %d, and this img2web reads versions 1 to %d", account.Version, version)
 	}
 	if account.Login, err = blog.ParseLogin(string(account.Login)); err != nil {
 		return Account{}, fmt.Errorf("login: %w", err)
 	}
-	for i, typed := range account.Subscriptions {
-		if account.Subscriptions[i], err = blog.ParseLogin(string(typed)); err != nil {
-			return Account{}, fmt.Errorf("subscription %d: %w", i+1, err)
+	for list, logins := range account.lists() {
+		for i, typed := range *logins {
+			if (*logins)[i], err = blog.ParseLogin(string(typed)); err != nil {
+				return Account{}, fmt.Errorf("%s %d: %w", list.Relation, i+1, err)
+			}
 		}
 	}
 	return account, nil

@@ -15,7 +15,7 @@ var page = template.Must(template.New("head").Parse(pageSource))
 
 // writePage adds a page that shows the written posts. A zip takes one file at
 // a time, so it reads their rows again rather than hold every caption.
-func (s *Service) writePage(ctx context.Context, out archive, account Account, written map[blog.PostID]bool) error {
+func (s *Service) writePage(ctx context.Context, out archive, account Account, done written) error {
 	file, err := out.create(PageFile, out.begun)
 	if err != nil {
 		return err
@@ -24,8 +24,10 @@ func (s *Service) writePage(ctx context.Context, out archive, account Account, w
 		return err
 	}
 	for post, err := range blog.WalkPosts(ctx, account.Login, s.config.Store.Posts) {
-		if err == nil && written[post.ID] && !post.Deleted {
-			err = page.ExecuteTemplate(file, "post", describe(&post))
+		if err == nil && !post.Deleted {
+			if described, found := done.describe(&post); found {
+				err = page.ExecuteTemplate(file, "post", described)
+			}
 		}
 		if err != nil {
 			return err

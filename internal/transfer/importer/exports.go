@@ -3,6 +3,7 @@ package importer
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/img2web/img2web/internal/blog"
@@ -15,10 +16,10 @@ func (l *listing) addExport(ctx context.Context, accountFile file, tree []file, 
 	if err != nil {
 		return fmt.Errorf("%s: %w", accountFile.path, err)
 	}
-	l.subscriptions = append(l.subscriptions, account.Subscriptions...)
+	l.subscriptions = append(l.subscriptions, slices.Concat(account.Subscriptions, account.Requested)...)
 
 	root := strings.TrimSuffix(accountFile.path, export.AccountFile)
-	claimed[accountFile.path], claimed[root+export.PageFile] = true, true
+	claimed[accountFile.path], claimed[root+export.PageFile], claimed[root+export.MissingFile] = true, true, true
 	var posts, pictures []file
 	byName := map[string]file{}
 	for _, found := range tree {

@@ -28,7 +28,7 @@ type Config struct {
 	}
 	Subscriptions interface {
 		Has(ctx context.Context, reader, author blog.Login) (bool, error)
-		Add(ctx context.Context, reader, author blog.Login) error
+		Add(ctx context.Context, reader, author blog.Login) (asked bool, err error)
 	}
 	// OpenBucket opens the prefix that an s3:// or gs:// URL names.
 	OpenBucket func(ctx context.Context, rawURL string) (*media.Bucket, error)

@@ -19,6 +19,8 @@ func resubscribe(ctx context.Context, config Config, reader blog.Login, authors 
 			}
 		case blog.UnknownLogin:
 			summary.Skipped = append(summary.Skipped, Note{Name: name, Reason: "there is no such user here"})
+		case blog.Forbidden:
+			summary.Skipped = append(summary.Skipped, Note{Name: name, Reason: reason(err)})
 		case blog.SubscriptionLimit:
 			summary.Failed = append(summary.Failed, Note{Name: name, Reason: reason(err)})
 		default:
@@ -41,5 +43,6 @@ func subscribe(ctx context.Context, config Config, reader, author blog.Login) (a
 	if config.DryRun {
 		return true, nil
 	}
-	return true, config.Subscriptions.Add(ctx, reader, author)
+	_, err = config.Subscriptions.Add(ctx, reader, author)
+	return true, err
 }

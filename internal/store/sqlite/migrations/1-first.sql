@@ -1,4 +1,4 @@
--- Version 1, in the shape of cassandra/schema.cql, which explains the columns.
+-- The tables are in the shape of cassandra/schema.cql, which explains the columns.
 
 CREATE TABLE users (
     login            TEXT PRIMARY KEY,
@@ -56,5 +56,3 @@ CREATE TABLE site (
 ) STRICT;
 
 INSERT INTO site VALUES (lower(hex(randomblob(16))), '');
-
-PRAGMA user_version = 1;

@@ -1,0 +1,48 @@
+package api
+
+import (
+	"net/http"
+
+	"github.com/img2web/img2web/internal/front/route"
+	"github.com/img2web/img2web/internal/platform/ratelimit"
+)
+
+func (h *handler) communityRoutes() []route.Route {
+	return []route.Route{
+		{Method: "POST", Path: "/invites", Access: actor, Class: write, Handle: h.createInvite},
+		{Method: "GET", Path: "/invites", Access: actor, Class: read, Handle: h.listInvites},
+		{Method: "DELETE", Path: "/invites/{id}", Access: actor, Class: write, Handle: h.revokeInvite},
+		{Method: "POST", Path: "/users/{login}/reset", Access: actor, Class: write, Handle: h.offerReset},
+		{Method: "POST", Path: "/reset", Access: anyone, Class: ratelimit.Signup, Handle: h.reset},
+
+		{Method: "PUT", Path: "/users/{login}/suspension", Access: actor, Class: write, Handle: h.setSuspended(true)},
+		{Method: "DELETE", Path: "/users/{login}/suspension", Access: actor, Class: write, Handle: h.setSuspended(false)},
+		{Method: "GET", Path: "/users/{login}/usage", Access: actor, Class: read, Handle: h.getUsage},
+
+		{Method: "POST", Path: "/reports", Access: actor, Class: ratelimit.Report, OtherUser: "username", Handle: h.createReport},
+		{Method: "GET", Path: "/reports", Access: actor, Class: read, Handle: h.listReports},
+		{Method: "DELETE", Path: "/reports/{id}", Access: actor, Class: write, Handle: h.settleReport},
+	}
+}
+
+func (h *handler) setSuspended(suspended bool) route.HandleFunc {
+	return func(w http.ResponseWriter, r *route.Request) error {
+		login, err := r.PathLogin()
+		if err != nil {
+			return err
+		}
+		return noContent(w, h.Accounts.SetSuspended(r.Context(), r.Caller, login, suspended))
+	}
+}
+
+func (h *handler) getUsage(w http.ResponseWriter, r *route.Request) error {
+	login, err := r.PathLogin()
+	if err != nil {
+		return err
+	}
+	usage, err := h.Posts.Usage(r.Context(), r.Caller, login)
+	if err != nil {
+		return err
+	}
+	return writeJSON(w, http.StatusOK, usage)
+}

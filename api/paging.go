@@ -1,0 +1,111 @@
+package api
+
+import (
+	"encoding/json"
+	"iter"
+	"net/http"
+	"net/url"
+
+	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/front/form"
+	"github.com/img2web/img2web/internal/front/route"
+)
+
+// pageQuery reads limit and one of page_number, before and after.
+func pageQuery(p *form.Params) (query blog.PageQuery, err error) {
+	if query.Limit, err = p.Number("limit", blog.DefaultPageLimit, 1, blog.MaxPageLimit); err != nil {
+		return query, err
+	}
+	number, before, after := p.Word("page_number"), p.Word("before"), p.Word("after")
+	switch {
+	case number != "" && before+after != "" || before != "" && after != "":
+		err = blog.Errorf(blog.InvalidParameter, "send only one of page_number, before and after")
+	case before != "":
+		query.Before, err = blog.ParsePostID(before)
+	case after != "":
+		query.After, err = blog.ParsePostID(after)
+	default:
+		var page int
+		if page, err = p.Number("page_number", 0, 0, blog.MaxSkip/query.Limit); err != nil {
+			err = blog.Errorf(blog.InvalidParameter, "%s; to go deeper, send before=<id of the last post seen>", blog.MessageOf(err))
+		}
+		query.Skip = page * query.Limit
+	}
+	return query, err
+}
+
+func linkPages(w http.ResponseWriter, r *route.Request, query blog.PageQuery, page blog.Page) {
+	if page.HasOlder {
+		addLink(w, r, "next", "before", page.Posts[len(page.Posts)-1].ID.String())
+	}
+	newest := query.After // Someone who has caught up asks again from the same place.
+	if len(page.Posts) > 0 {
+		newest = page.Posts[0].ID
+	}
+	if !newest.IsZero() {
+		addLink(w, r, "prev", "after", newest.String())
+	}
+}
+
+// listParams are all that a link repeats. Any other parameter could be a secret.
+var listParams = []string{"login", "limit", "images", "expand", "q", "settled"}
+
+// addLink links to another page of the same list.
+func addLink(w http.ResponseWriter, r *route.Request, relation, cursor, value string) {
+	query := url.Values{cursor: {value}}
+	for _, name := range listParams {
+		if text := r.Params.Word(name); text != "" {
+			query.Set(name, text)
+		}
+	}
+	link := "<" + r.URL.EscapedPath() + "?" + query.Encode() + `>; rel="` + relation + `"`
+	if earlier := w.Header().Get("Link"); earlier != "" {
+		link = earlier + ", " + link
+	}
+	w.Header().Set("Link", link)
+}
+
+const maxListLimit = 1000
+
+// writeList streams a whole list or, given a limit, writes one page of it. show
+// returns an item as it is sent, and the value of after= that follows it.
+func writeList[T any](w http.ResponseWriter, r *route.Request, items iter.Seq2[T, error], show func(T) (shown any, cursor string)) error {
+	limit, err := r.Params.Number("limit", 0, 1, maxListLimit)
+	if err != nil {
+		return err
+	}
+	if limit == 0 {
+		return streamList(w, items, show)
+	}
+	page, last := []any{}, ""
+	for item, err := range items {
+		if err != nil {
+			return err
+		}
+		if len(page) == limit {
+			addLink(w, r, "next", "after", last)
+			break
+		}
+		shown, cursor := show(item)
+		page, last = append(page, shown), cursor
+	}
+	return writeJSON(w, http.StatusOK, page)
+}
+
+func streamList[T any](w http.ResponseWriter, items iter.Seq2[T, error], show func(T) (any, string)) error {
+	array := arrayStream{w: w}
+	for item, err := range items {
+		if err != nil {
+			return err
+		}
+		shown, _ := show(item)
+		encoded, err := json.Marshal(shown)
+		if err != nil {
+			return err
+		}
+		if err := array.startItem(encoded); err != nil {
+			return err
+		}
+	}
+	return array.end()
+}

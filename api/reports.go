@@ -1,0 +1,59 @@
+package api
+
+import (
+	"net/http"
+
+	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/front/route"
+	"github.com/img2web/img2web/internal/service/moderation"
+)
+
+type reportJSON struct {
+	ID       blog.PostID `json:"id"`
+	Login    blog.Login  `json:"login"`
+	Username blog.Login  `json:"username"`
+	// Post is empty in a report of a person.
+	Post   string `json:"post"`
+	Reason string `json:"reason"`
+}
+
+func toReportJSON(report blog.Report) reportJSON {
+	shown := reportJSON{ID: report.ID, Login: report.Reporter, Username: report.Accused, Reason: report.Reason}
+	if !report.Post.IsZero() {
+		shown.Post = report.Post.String()
+	}
+	return shown
+}
+
+func (h *handler) createReport(w http.ResponseWriter, r *route.Request) (err error) {
+	complaint := moderation.Complaint{Reason: r.Params.Text("reason")}
+	if complaint.Accused, err = r.Params.Login("username"); err != nil {
+		return err
+	}
+	if complaint.Post, err = r.Params.ID("post"); err != nil {
+		return err
+	}
+	report, err := h.Moderation.Report(r.Context(), r.Caller, complaint)
+	if err != nil {
+		return err
+	}
+	return writeJSON(w, http.StatusCreated, toReportJSON(report))
+}
+
+func (h *handler) listReports(w http.ResponseWriter, r *route.Request) error {
+	after, err := r.Params.ID("after")
+	if err != nil {
+		return err
+	}
+	return writeList(w, r, h.Moderation.Reports(r.Context(), r.Caller, after), func(report blog.Report) (any, string) {
+		return toReportJSON(report), report.ID.String()
+	})
+}
+
+func (h *handler) settleReport(w http.ResponseWriter, r *route.Request) error {
+	id, err := r.PathID("id")
+	if err != nil {
+		return err
+	}
+	return noContent(w, h.Moderation.Settle(r.Context(), r.Caller, id))
+}

@@ -1,0 +1,36 @@
+package blog
+
+import (
+	"strings"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/unicode/norm"
+)
+
+// Turkish has a dotted and a dotless i in each case, and other keyboards have only one pair.
+var oneI = strings.NewReplacer("i\u0307", "i", "ı", "i")
+
+// Caseless is the same for all logins that are one word in different letter
+// cases, such as straße and strasse. Lower-casing alone does not join those.
+func (l Login) Caseless() string {
+	return norm.NFC.String(oneI.Replace(cases.Fold().String(string(l))))
+}
+
+// latinShapes has the small letters that common fonts draw like a Latin one.
+var latinShapes = map[rune]rune{
+	'а': 'a', 'е': 'e', 'і': 'i', 'ј': 'j', 'к': 'k', 'о': 'o', 'р': 'p', 'с': 'c', 'у': 'y', 'х': 'x', // Cyrillic
+	'ѕ': 's', 'ѵ': 'v', 'ү': 'y', 'һ': 'h', 'ӏ': 'l', 'ԁ': 'd', 'ԛ': 'q', 'ԝ': 'w',
+	'α': 'a', 'γ': 'y', 'ι': 'i', 'κ': 'k', 'ν': 'v', 'ο': 'o', 'ρ': 'p', 'υ': 'u', 'χ': 'x', 'ϳ': 'j', // Greek
+	'ɑ': 'a', 'ɡ': 'g', 'ɩ': 'i', // phonetic
+}
+
+// Shape is the same for all logins that a reader could take for one another.
+// A login of plain ASCII is its own shape.
+func (l Login) Shape() Login {
+	return Login(norm.NFC.String(strings.Map(func(r rune) rune {
+		if latin, alike := latinShapes[r]; alike {
+			return latin
+		}
+		return r
+	}, norm.NFD.String(l.Caseless()))))
+}

@@ -1,0 +1,91 @@
+package account
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/platform/cache"
+)
+
+// officialLogins seem to speak for the site, so only an operator can give them out.
+var officialLogins = []string{
+	"abuse", "admin", "administrator", "admins", "help", "helpdesk", "hostmaster", "img2web", "mod", "moderator", "moderators",
+	"mods", "noreply", "official", "postmaster", "root", "security", "staff", "support", "sysadmin", "system", "webmaster",
+}
+
+var withoutPunctuation = strings.NewReplacer("_", "", ".", "", "-", "")
+
+func checkUnofficial(login blog.Login) error {
+	if slices.Contains(officialLogins, withoutPunctuation.Replace(string(login.Shape()))) {
+		return blog.Errorf(blog.LoginTaken, "the login %q would seem to speak for the site; choose another", login)
+	}
+	return nil
+}
+
+func errTaken(login blog.Login) error {
+	return blog.Errorf(blog.LoginTaken, "the login %q is taken, or looks like one that is; choose another", login)
+}
+
+// resolve returns the user who has, or had, a login. Failing that, it returns
+// the one whose login differs only in letter case, or nobody.
+func (s *Service) resolve(ctx context.Context, login blog.Login) (blog.User, error) {
+	user, err := s.Find(ctx, login)
+	if shape := login.Shape(); err == nil && user.Login == "" && shape != login {
+		user, err = s.Find(ctx, shape)
+	}
+	if err == nil && user.Standing == blog.Reserved {
+		user, err = s.Find(ctx, user.ReservedFor)
+	}
+	if err != nil || user.Login != login && user.Login.Caseless() != login.Caseless() {
+		return blog.User{}, err
+	}
+	return user, nil
+}
+
+// create makes an account, unless its login or a lookalike of it ever was taken.
+func (s *Service) create(ctx context.Context, user blog.User) (blog.User, error) {
+	user.Standing, user.Revision = blog.Active, newRevision()
+	created, err := s.ReserveShape(ctx, user.Login)
+	if created {
+		created, err = s.write(ctx, user.Login, func(ctx context.Context) (bool, error) { return s.config.Store.CreateUser(ctx, user) })
+	}
+	if err == nil && !created {
+		return blog.User{}, errTaken(user.Login)
+	}
+	return user, err
+}
+
+// ReserveShape reports whether a login holds its shape, and takes the shape if
+// it is free. The shape is a row among the users, so the one transaction that
+// makes a plain login also finds its lookalikes.
+func (s *Service) ReserveShape(ctx context.Context, login blog.Login) (bool, error) {
+	shape := login.Shape()
+	if shape == login {
+		return true, nil
+	}
+	holder, err := s.Find(cache.Bypass(ctx), shape)
+	if err != nil || holder.Login != "" {
+		return holder.ReservedFor == login, err
+	}
+	row := blog.User{Login: shape, Standing: blog.Reserved, ReservedFor: login, Revision: newRevision()}
+	if created, err := s.write(ctx, shape, func(ctx context.Context) (bool, error) { return s.config.Store.CreateUser(ctx, row) }); created || err != nil {
+		return created, err
+	}
+	holder, err = s.Find(cache.Bypass(ctx), shape)
+	return holder.ReservedFor == login, err
+}
+
+// ReserveShapes does so for accounts that an earlier release made. Where two are alike, both stay.
+func (s *Service) ReserveShapes(ctx context.Context) error {
+	for user, err := range blog.WalkUsers(ctx, "", s.config.Store.Users) {
+		if err == nil && user.Standing != blog.Reserved {
+			_, err = s.ReserveShape(ctx, user.Login)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,70 @@
+package account
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"iter"
+
+	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/service/visibility"
+)
+
+// Profile returns what viewer may see of a user.
+func (s *Service) Profile(ctx context.Context, viewer blog.User, login blog.Login) (blog.User, error) {
+	user, err := s.Get(ctx, login, blog.NotFound)
+	return visibility.Profile(viewer, user), err
+}
+
+// All yields the profiles of the users who exist, from the one after a login, in no stated order.
+func (s *Service) All(ctx context.Context, viewer blog.User, after blog.Login) iter.Seq2[blog.User, error] {
+	return func(yield func(blog.User, error) bool) {
+		for user, err := range blog.WalkUsers(ctx, after, s.config.Store.Users) {
+			if (err != nil || user.Exists()) && !yield(visibility.Profile(viewer, user), err) {
+				return
+			}
+		}
+	}
+}
+
+// ProfileEdit is a change to a profile. A nil field is left as it is.
+type ProfileEdit struct {
+	DisplayName, Bio *string
+	Private          *bool
+}
+
+// EditProfile changes the actor's own profile.
+func (s *Service) EditProfile(ctx context.Context, actor blog.User, login blog.Login, edit ProfileEdit) (blog.User, error) {
+	if owner, err := s.Get(ctx, login, blog.NotFound); err != nil || owner.Login != actor.Login {
+		return blog.User{}, cmp.Or(err, blog.Errorf(blog.Forbidden, "only %q can change this profile", login))
+	}
+	if err := errors.Join(
+		checkOptional("display_name", edit.DisplayName, blog.MaxDisplayNameLength),
+		checkOptional("bio", edit.Bio, blog.MaxBioLength),
+	); err != nil {
+		return blog.User{}, err
+	}
+	user, err := s.updateExisting(ctx, actor.Login, func(user *blog.User) {
+		if edit.DisplayName != nil {
+			user.DisplayName = blog.CleanName(*edit.DisplayName)
+		}
+		if edit.Bio != nil {
+			user.Bio = *edit.Bio
+		}
+		if edit.Private != nil {
+			user.Private = *edit.Private
+		}
+	})
+	// Also if the account was public already, so that a repeat finishes what was interrupted.
+	if err == nil && edit.Private != nil && !user.Private {
+		err = s.config.WentPublic(context.WithoutCancel(ctx), user.Login)
+	}
+	return user, err
+}
+
+func checkOptional(field string, text *string, maxLength int) error {
+	if text == nil {
+		return nil
+	}
+	return blog.CheckText(field, *text, maxLength)
+}

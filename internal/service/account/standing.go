@@ -1,0 +1,42 @@
+package account
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/img2web/img2web/internal/blog"
+)
+
+// SetAdmin is for operators only.
+func (s *Service) SetAdmin(ctx context.Context, login blog.Login, admin bool) error {
+	_, err := s.updateExisting(ctx, login, func(user *blog.User) { user.Admin = admin })
+	return err
+}
+
+// SetSuspended lets an admin end a user's tokens and hide their posts, or show the posts again.
+func (s *Service) SetSuspended(ctx context.Context, actor blog.User, login blog.Login, suspended bool) error {
+	if err := actor.CheckAdmin(); err != nil {
+		return err
+	}
+	if user, err := s.Get(ctx, login, blog.NotFound); err != nil || user.Login == actor.Login {
+		return cmp.Or(err, blog.Errorf(blog.Forbidden, "an admin cannot suspend or reinstate their own account"))
+	}
+	_, err := s.updateExisting(ctx, login, func(user *blog.User) {
+		user.Standing = blog.Active
+		if suspended {
+			user.Standing = blog.OnSuspension
+			endTokens(user)
+		}
+	})
+	return err
+}
+
+// HasAdmin reports whether any active account but except is an admin.
+func (s *Service) HasAdmin(ctx context.Context, except blog.Login) (bool, error) {
+	for user, err := range blog.WalkUsers(ctx, "", s.config.Store.Users) {
+		if err != nil || user.Admin && user.IsActive() && user.Login != except {
+			return err == nil, err
+		}
+	}
+	return false, nil
+}

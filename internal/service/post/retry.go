@@ -1,0 +1,87 @@
+package post
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"strings"
+
+	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/platform/idempotency"
+)
+
+// KeyUsedError is the cause of a blog.IdempotencyConflict. It names the post that the key was used for.
+type KeyUsedError struct{ Post blog.PostID }
+
+func (e KeyUsedError) Error() string { return "the key belongs to post " + e.Post.String() }
+
+// applyKey gives a post the id that its key stands for, and returns what is stored under that
+// id, if anything. Keys settle attempts that are still in flight. They can be lost, so a
+// stored post carries a receipt, which comes first.
+func (s *Service) applyKey(ctx context.Context, post *blog.Post, draft Draft) (stored *blog.Post, err error) {
+	key, content := idempotency.Hash(post.Author, draft.IdempotencyKey)+" ", draft.hash()
+	post.Receipt = key + content
+	if stored, err = s.recentWithKey(ctx, post.Author, key); err != nil {
+		return nil, err
+	}
+	held := idempotency.Reservation{ID: post.ID, Content: content}
+	if stored == nil {
+		held = s.config.Keys.Reserve(ctx, post.Author, draft.IdempotencyKey, held)
+		if held.ID != post.ID || !draft.PostedAt.IsZero() {
+			if row, found, err := s.config.Store.Post(ctx, post.Author, held.ID); err != nil {
+				return nil, err
+			} else if found {
+				stored = &row
+			}
+		}
+	}
+	if stored != nil && stored.Receipt != "" {
+		held = idempotency.Reservation{ID: stored.ID, Content: strings.TrimPrefix(stored.Receipt, key)}
+	}
+	if held.Content != content {
+		return nil, &blog.Error{Code: blog.IdempotencyConflict, Message: "this Idempotency-Key was used for a different post; use a new key", Cause: KeyUsedError{held.ID}}
+	}
+	post.ID = held.ID
+	return stored, nil
+}
+
+// receiptReads are the sizes of the reads that look for a receipt. The first is nearly always
+// enough, and together they cover what the default rate limit allows in a key's lifetime.
+var receiptReads = []int{8, 120, 1800}
+
+func (s *Service) recentWithKey(ctx context.Context, author blog.Login, key string) (*blog.Post, error) {
+	oldest := s.config.Now().Add(-idempotency.Lifetime)
+	var span blog.Span
+	for _, span.Limit = range receiptReads {
+		rows, err := s.config.Store.Posts(ctx, author, span)
+		for _, row := range rows {
+			if row.ID.Time().Before(oldest) {
+				return nil, nil
+			}
+			if strings.HasPrefix(row.Receipt, key) {
+				return &row, nil
+			}
+			span.From = row.ID
+		}
+		if err != nil || len(rows) < span.Limit {
+			return nil, err
+		}
+	}
+	return nil, nil
+}
+
+func (d Draft) hash() string {
+	hash := sha256.New()
+	alts := make([]string, len(d.Uploads))
+	copy(alts, d.Alts)
+	fmt.Fprintf(hash, "%q %q", d.Caption, alts)
+	if !d.PostedAt.IsZero() {
+		fmt.Fprint(hash, d.PostedAt.UTC())
+	}
+	for _, upload := range d.Uploads {
+		fmt.Fprintf(hash, " %d ", len(upload))
+		hash.Write(upload)
+	}
+	return hex.EncodeToString(hash.Sum(nil)[:16])
+}

@@ -1,0 +1,75 @@
+package relation
+
+import (
+	"context"
+
+	"github.com/img2web/img2web/internal/blog"
+)
+
+// Block parts two users, and ends their subscriptions and requests both ways. Repeating it is harmless.
+func (s *Service) Block(ctx context.Context, actor, other blog.Login) error {
+	block, err := s.shun(ctx, actor, blog.Block, other, func(ties blog.Ties) blog.Logins { return ties.Blocks })
+	if err != nil {
+		return err
+	}
+	return s.endBothWays(context.WithoutCancel(ctx), block)
+}
+
+// Unblock is the reverse of Block, but brings no subscription back.
+func (s *Service) Unblock(ctx context.Context, actor, other blog.Login) error {
+	block, err := s.edgeTo(ctx, actor, blog.Block, other, blog.NotFound)
+	if err != nil {
+		return err
+	}
+	blocked, err := s.config.Store.HasEdge(ctx, block)
+	if err == nil && blocked {
+		// A block that was interrupted has left them, and only the block hides them.
+		err = s.endBothWays(ctx, block)
+	}
+	if err != nil {
+		return err
+	}
+	return s.remove(ctx, block)
+}
+
+func (s *Service) endBothWays(ctx context.Context, edge blog.Edge) error {
+	if err := s.end(ctx, edge); err != nil {
+		return err
+	}
+	return s.end(ctx, edge.Reversed())
+}
+
+// Mute keeps another user out of the actor's feeds and notifications. Repeating it is harmless.
+func (s *Service) Mute(ctx context.Context, actor, other blog.Login) error {
+	_, err := s.shun(ctx, actor, blog.Mute, other, func(ties blog.Ties) blog.Logins { return ties.Mutes })
+	return err
+}
+
+// Unmute is the reverse of Mute.
+func (s *Service) Unmute(ctx context.Context, actor, other blog.Login) error {
+	mute, err := s.edgeTo(ctx, actor, blog.Mute, other, blog.NotFound)
+	if err != nil {
+		return err
+	}
+	return s.remove(ctx, mute)
+}
+
+// shun adds a block or a mute to those that held picks from the actor's ties.
+func (s *Service) shun(ctx context.Context, actor blog.Login, relation blog.Relation, other blog.Login, held func(blog.Ties) blog.Logins) (blog.Edge, error) {
+	edge, err := s.edgeTo(ctx, actor, relation, other, blog.NotFound)
+	if err != nil {
+		return edge, err
+	}
+	if edge.To == actor {
+		return edge, blog.Errorf(blog.InvalidParameter, "you cannot %s yourself", relation)
+	}
+	ties, err := s.config.Visibility.Ties(ctx, actor)
+	if err != nil {
+		return edge, err
+	}
+	if len(held(ties)) >= Limit && !held(ties).Has(edge.To) {
+		return edge, errFull(edge)
+	}
+	// A race with a deletion can leave this edge behind. It shows nowhere, and sweep erases it.
+	return edge, s.add(ctx, edge)
+}

@@ -1,0 +1,88 @@
+package relation
+
+import (
+	"context"
+	"iter"
+
+	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/service/visibility"
+)
+
+// listBatch is small because each login costs a lookup, and a page may want only a few.
+const listBatch = 64
+
+// List yields the profiles on a list that viewer may see, sorted, from the one after a login.
+func (s *Service) List(ctx context.Context, viewer blog.User, list blog.List, after blog.Login) iter.Seq2[blog.User, error] {
+	return func(yield func(blog.User, error) bool) {
+		list, err := s.checkList(ctx, viewer, list)
+		for cursor, more := after, true; err == nil && more; {
+			var logins []blog.Login
+			var users []blog.User
+			if logins, err = s.config.Store.Logins(ctx, list, cursor, listBatch); err == nil {
+				users, err = s.config.Users.FindAll(ctx, logins)
+			}
+			for _, user := range users {
+				if err == nil && user.Exists() && !yield(visibility.Profile(viewer, user), nil) {
+					return
+				}
+			}
+			if more = len(logins) == listBatch; more {
+				cursor = logins[listBatch-1]
+			}
+		}
+		if err != nil {
+			yield(blog.User{}, err)
+		}
+	}
+}
+
+// checkList returns the list under its owner's own login. Subscriptions are seen by whoever
+// sees the owner's lists. The rest are for the owner alone, who is never told who shuns them.
+func (s *Service) checkList(ctx context.Context, viewer blog.User, list blog.List) (blog.List, error) {
+	owner, err := s.config.Users.Get(ctx, list.Owner, blog.NotFound)
+	switch list.Owner = owner.Login; {
+	case err != nil:
+	case list.Relation == blog.Subscription:
+		err = s.config.Visibility.Sight(ctx, viewer).CheckLists(owner)
+	case viewer.Login != owner.Login, list.Incoming && list.Relation != blog.Request:
+		err = blog.Errorf(blog.Forbidden, "this list is not yours to see")
+	}
+	return list, err
+}
+
+// Has reports whether reader subscribes to author, or has asked to.
+func (s *Service) Has(ctx context.Context, reader, author blog.Login) (bool, error) {
+	edge := blog.Edge{From: reader, Relation: blog.Subscription, To: author}
+	if follows, err := s.config.Store.HasEdge(ctx, edge); err != nil || follows {
+		return follows, err
+	}
+	return s.config.Store.HasEdge(ctx, edge.As(blog.Request))
+}
+
+// Stance is how a viewer stands to another user.
+type Stance struct {
+	Subscribed, Requested, Blocked, Muted bool
+	FollowsViewer, AsksViewer             bool
+	// BlocksViewer is for leaving out what would be refused. The API does not tell it.
+	BlocksViewer bool
+}
+
+// StanceTo returns the zero Stance for a stranger.
+func (s *Service) StanceTo(ctx context.Context, viewer blog.User, other blog.Login) (stance Stance, err error) {
+	if viewer.Login == "" {
+		return stance, nil
+	}
+	ties, err := s.config.Visibility.Ties(ctx, viewer.Login)
+	stance = Stance{Requested: ties.Asked.Has(other), Blocked: ties.Blocks.Has(other), Muted: ties.Mutes.Has(other), BlocksViewer: ties.BlockedBy.Has(other)}
+	if err != nil || ties.Parted(other) {
+		return stance, err
+	}
+	edge := blog.Edge{From: viewer.Login, Relation: blog.Subscription, To: other}
+	if stance.Subscribed, err = s.config.Store.HasEdge(ctx, edge); err == nil {
+		stance.FollowsViewer, err = s.config.Store.HasEdge(ctx, edge.Reversed())
+	}
+	if err == nil && viewer.Private && !stance.FollowsViewer {
+		stance.AsksViewer, err = s.config.Store.HasEdge(ctx, edge.Reversed().As(blog.Request))
+	}
+	return stance, err
+}

@@ -1,0 +1,130 @@
+package relation
+
+import (
+	"cmp"
+	"context"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/platform/cache"
+	"github.com/img2web/img2web/internal/platform/changes"
+)
+
+var errParted = blog.Errorf(blog.Forbidden, "you cannot subscribe to this account")
+
+// Add subscribes reader to author or, if that account is private, asks it to
+// approve. Repeating it is harmless.
+func (s *Service) Add(ctx context.Context, reader, author blog.Login) (asked bool, err error) {
+	user, err := s.config.Users.Get(ctx, author, blog.UnknownLogin)
+	if err != nil {
+		return false, err
+	}
+	ties, err := s.config.Visibility.Ties(ctx, reader)
+	if err != nil || ties.Parted(user.Login) {
+		return false, cmp.Or(err, errParted)
+	}
+	edge := blog.Edge{From: reader, Relation: blog.Subscription, To: user.Login}
+	if follows, err := s.config.Store.HasEdge(ctx, edge); err != nil {
+		return false, err
+	} else if follows {
+		// The first attempt may have died before its notice. Writing again could undo a removal.
+		return false, changes.Write(ctx, s.config.Notices, func(context.Context) error { return nil }, changesOf(edge)...)
+	}
+	if err := s.checkRoom(ctx, edge); err != nil {
+		return false, err
+	}
+	ctx = context.WithoutCancel(ctx)
+	if !needsApproval(edge, user) {
+		if user, err = s.addAndRecheck(ctx, edge); err != nil || !needsApproval(edge, user) {
+			return false, err
+		}
+		if err := s.remove(ctx, edge); err != nil { // The account has just gone private.
+			return false, err
+		}
+	}
+	return s.ask(ctx, edge.As(blog.Request), ties)
+}
+
+func needsApproval(edge blog.Edge, author blog.User) bool {
+	return author.Private && edge.From != edge.To
+}
+
+func (s *Service) checkRoom(ctx context.Context, subscription blog.Edge) error {
+	if room, err := s.subscriptions.HasRoom(ctx, subscription.From, 1); err != nil || !room {
+		return cmp.Or(err, errFull(subscription))
+	}
+	return nil
+}
+
+func (s *Service) ask(ctx context.Context, request blog.Edge, ties blog.Ties) (asked bool, err error) {
+	if len(ties.Asked) >= Limit && !ties.Asked.Has(request.To) {
+		return false, errFull(request)
+	}
+	author, err := s.addAndRecheck(ctx, request)
+	if err != nil || author.Private {
+		return err == nil, err
+	}
+	return false, s.grant(ctx, request) // The account has just gone public, too soon to see this request.
+}
+
+// addAndRecheck writes an edge, reads afresh what could forbid it, and undoes it if it must. A
+// deletion, a block and a change of privacy each write first and look at the edges after, so
+// either they see this write or this sees theirs. It returns the user at the far end.
+func (s *Service) addAndRecheck(ctx context.Context, edge blog.Edge) (blog.User, error) {
+	if err := s.add(ctx, edge); err != nil {
+		return blog.User{}, err
+	}
+	far, err := s.recheck(cache.Bypass(ctx), edge)
+	if err != nil {
+		err = cmp.Or(s.remove(ctx, edge), err)
+	}
+	return far, err
+}
+
+func (s *Service) recheck(ctx context.Context, edge blog.Edge) (far blog.User, err error) {
+	var reads errgroup.Group
+	for _, block := range []blog.Edge{edge.As(blog.Block), edge.Reversed().As(blog.Block)} {
+		reads.Go(func() error {
+			if blocked, err := s.config.Store.HasEdge(ctx, block); err != nil || blocked {
+				return cmp.Or(err, errParted)
+			}
+			return nil
+		})
+	}
+	reads.Go(func() error {
+		ends := []blog.Login{edge.From, edge.To}
+		users, err := s.config.Users.FindAll(ctx, ends)
+		for i, user := range users {
+			if err == nil && !user.Exists() {
+				err = blog.NoSuchUser(blog.UnknownLogin, string(ends[i]))
+			}
+		}
+		far = users[1]
+		return err
+	})
+	err = reads.Wait()
+	return far, err
+}
+
+// Remove is the reverse of Add.
+func (s *Service) Remove(ctx context.Context, reader, author blog.Login) error {
+	edge, err := s.edgeTo(ctx, reader, blog.Subscription, author, blog.UnknownLogin)
+	if err != nil {
+		return err
+	}
+	return s.end(ctx, edge)
+}
+
+// end removes a subscription, and first any request that could become one.
+func (s *Service) end(ctx context.Context, edge blog.Edge) error {
+	request := edge.As(blog.Request)
+	asked, err := s.config.Store.HasEdge(ctx, request)
+	if err == nil && asked {
+		err = s.remove(ctx, request)
+	}
+	if err != nil {
+		return err
+	}
+	return s.remove(ctx, edge.As(blog.Subscription))
+}

@@ -1,0 +1,99 @@
+// Package visibility is the one rule for who may see what. Every read in a
+// service takes the viewer and asks it, so no front repeats the check.
+package visibility
+
+import (
+	"context"
+
+	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/platform/cache"
+	"github.com/img2web/img2web/internal/platform/changes"
+)
+
+// Store is the part of store.Store that the rule uses.
+type Store interface {
+	Subscriptions(ctx context.Context, reader, after blog.Login, limit int) ([]blog.Login, error)
+	Ties(ctx context.Context, login blog.Login) (blog.Ties, error)
+}
+
+// Config is what a Rule needs.
+type Config struct {
+	Store       Store
+	Notices     changes.Bus
+	MembersOnly bool
+	// CacheBytes bounds the cached ties and subscriptions; 0 caches nothing.
+	CacheBytes int64
+}
+
+// Rule knows how users stand to one another.
+type Rule struct {
+	config        Config
+	ties          *cache.Cache[blog.Login, blog.Ties]
+	subscriptions *cache.Cache[blog.Login, blog.Logins]
+}
+
+// New returns a Rule that listens to config.Notices.
+func New(config Config) *Rule {
+	r := &Rule{
+		config: config,
+		ties: cache.New[blog.Login](config.CacheBytes/2, func(t blog.Ties) int {
+			return t.Blocks.Bytes() + t.BlockedBy.Bytes() + t.Mutes.Bytes() + t.Asked.Bytes()
+		}),
+		subscriptions: cache.New[blog.Login](config.CacheBytes/2, blog.Logins.Bytes),
+	}
+	config.Notices.Listen(r.forget)
+	return r
+}
+
+func (r *Rule) forget(change blog.Change) {
+	switch change.Kind {
+	case blog.TiesChanged:
+		r.ties.Invalidate(change.Login)
+	case blog.SubscriptionsChanged:
+		r.subscriptions.Invalidate(change.Login)
+	case blog.AnythingChanged:
+		r.ties.Clear()
+		r.subscriptions.Clear()
+	default:
+	}
+}
+
+// CacheUsage reports on each cache, by name.
+func (r *Rule) CacheUsage() map[string]cache.Usage {
+	return map[string]cache.Usage{"ties": r.ties.Usage(), "approvals": r.subscriptions.Usage()}
+}
+
+// IsPublic reports whether a stranger may see an author's posts. Only then may a shared cache keep them.
+func (r *Rule) IsPublic(author blog.User) bool { return !r.config.MembersOnly && IsListed(author) }
+
+// IsListed reports whether an author's posts belong on the pages that show the whole site's.
+func IsListed(author blog.User) bool { return author.IsActive() && !author.Private }
+
+// Profile returns what viewer may see of a user. A suspended account's name and
+// bio may be what it was suspended for, so only admins see those.
+func Profile(viewer, user blog.User) blog.User {
+	if user.IsActive() || viewer.Admin {
+		return user
+	}
+	return blog.User{Login: user.Login, Standing: user.Standing, Private: user.Private}
+}
+
+// Ties returns a user's ties, which must not be changed.
+func (r *Rule) Ties(ctx context.Context, login blog.Login) (blog.Ties, error) {
+	if login == "" {
+		return blog.Ties{}, nil
+	}
+	return r.ties.View(ctx).Get(ctx, login, func(ctx context.Context) (blog.Ties, error) { return r.config.Store.Ties(ctx, login) })
+}
+
+// Subscriptions returns those whom a user subscribes to, which must not be changed.
+func (r *Rule) Subscriptions(ctx context.Context, login blog.Login) (blog.Logins, error) {
+	if login == "" {
+		return nil, nil
+	}
+	return r.subscriptions.View(ctx).Get(ctx, login, func(ctx context.Context) (blog.Logins, error) {
+		return blog.Collect(blog.WalkLogins(func(after blog.Login, limit int) ([]blog.Login, error) {
+			return r.config.Store.Subscriptions(ctx, login, after, limit)
+		}))
+	})
+}

@@ -1,0 +1,141 @@
+package cassandra
+
+import (
+	"context"
+
+	"github.com/gocql/gocql"
+	"github.com/scylladb/gocqlx/v2"
+	"github.com/scylladb/gocqlx/v2/qb"
+
+	"github.com/img2web/img2web/internal/blog"
+)
+
+// statement is CQL and the names of its values.
+type statement struct {
+	text  string
+	names []string
+}
+
+func cql(text string, names []string) statement { return statement{text, names} }
+
+// bound is a statement with its values, which are looked up by name: in the
+// fields of row, and then in values.
+type bound struct {
+	statement
+	row    any
+	values qb.M
+}
+
+func (st statement) with(values qb.M) bound { return st.withRow(struct{}{}, values) }
+
+func (st statement) withRow(row any, values qb.M) bound { return bound{st, row, values} }
+
+func (s *Store) bind(ctx context.Context, b bound) (*gocqlx.Queryx, error) {
+	query := s.session.ContextQuery(ctx, b.text, b.names).BindStructMap(b.row, b.values)
+	return query, query.Err()
+}
+
+// run sends a statement that can safely be sent twice, and hands its result to read.
+func (s *Store) run(ctx context.Context, b bound, read func(*gocqlx.Iterx) error) error {
+	ctx, cancel := context.WithTimeout(ctx, statementTimeout)
+	defer cancel()
+	query, err := s.bind(ctx, b)
+	if err != nil {
+		return err
+	}
+	s.onQuery()
+	return outage(read(query.Idempotent(true).RetryPolicy(retry).SetSpeculativeExecutionPolicy(s.speculation).Iter()))
+}
+
+// list returns a statement's rows, as structs or, for one column, as values.
+func list[Row any](ctx context.Context, s *Store, b bound) (rows []Row, err error) {
+	err = s.run(ctx, b, func(result *gocqlx.Iterx) error { return result.Select(&rows) })
+	return rows, err
+}
+
+// listAs is list for rows that stand for something else.
+func listAs[Row, T any](ctx context.Context, s *Store, b bound, convert func(Row) T) ([]T, error) {
+	rows, err := list[Row](ctx, s, b)
+	items := make([]T, len(rows))
+	for i, row := range rows {
+		items[i] = convert(row)
+	}
+	return items, err
+}
+
+// get is list for at most one row.
+func get[Row any](ctx context.Context, s *Store, b bound) (row Row, found bool, err error) {
+	rows, err := list[Row](ctx, s, b)
+	if err != nil || len(rows) == 0 {
+		return row, false, err
+	}
+	return rows[0], true, nil
+}
+
+// write sends a statement without a result. The statement must carry its own
+// write time: a resend would otherwise get a later one, and could undo what was
+// written in between.
+func (s *Store) write(ctx context.Context, b bound) error {
+	return s.run(ctx, b, (*gocqlx.Iterx).Close)
+}
+
+// writeTogether sends writes that share one partition key. Cassandra applies
+// such a batch as one mutation, with no batch log.
+func (s *Store) writeTogether(ctx context.Context, writes ...bound) error {
+	ctx, cancel := context.WithTimeout(ctx, statementTimeout)
+	defer cancel()
+	batch := s.session.Session.NewBatch(gocql.UnloggedBatch).WithContext(ctx).RetryPolicy(retry).SpeculativeExecutionPolicy(s.speculation)
+	for _, write := range writes {
+		query, err := s.bind(ctx, write)
+		if err != nil {
+			return err
+		}
+		batch.Entries = append(batch.Entries, gocql.BatchEntry{Stmt: write.text, Args: query.Values(), Idempotent: true})
+	}
+	s.onQuery()
+	return outage(s.session.Session.ExecuteBatch(batch))
+}
+
+// transactionAttempts gets past a dead coordinator, or a rival transaction.
+const transactionAttempts = 3
+
+// transact runs a lightweight transaction and returns the row that stopped it,
+// or nil. That row may be the work of an earlier attempt whose reply was lost.
+func (s *Store) transact(ctx context.Context, b bound) (obstacle map[string]any, err error) {
+	ctx, cancel := context.WithTimeout(ctx, statementTimeout)
+	defer cancel()
+	for range transactionAttempts {
+		query, bindErr := s.bind(ctx, b)
+		if bindErr != nil {
+			return nil, bindErr
+		}
+		s.onQuery()
+		obstacle = map[string]any{}
+		rows := query.RetryPolicy(nil).NoSkipMetadata().Iter()
+		rows.MapScan(obstacle)
+		if err = rows.Close(); err == nil {
+			if obstacle["[applied]"] == true {
+				return nil, nil
+			}
+			return obstacle, nil
+		}
+	}
+	return nil, outage(err)
+}
+
+// writeRevision is transact for a row that gets a new revision, and reports whether it was written.
+func (s *Store) writeRevision(ctx context.Context, b bound, revision int64) (bool, error) {
+	obstacle, err := s.transact(ctx, b)
+	// A revision is random, so finding this one means that the write was ours.
+	return err == nil && (obstacle == nil || obstacle["revision"] == revision), err
+}
+
+func outage(err error) error { return blog.Outage("the database", err) }
+
+func timeUUID(id blog.PostID) gocql.UUID { return id.UUID() }
+
+// hashOf reads a stored hash. A column that was never written gives the zero one.
+func hashOf(stored []byte) (hash [32]byte) {
+	copy(hash[:], stored)
+	return hash
+}

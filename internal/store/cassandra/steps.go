@@ -1,0 +1,20 @@
+package cassandra
+
+// step takes the schema from the version before it to its own. New tables need
+// no mention, since Migrate makes whatever of schema.cql is missing. A step only
+// adds, so that instances of the last release keep working during an upgrade,
+// and each of its statements can run again.
+type step struct {
+	version    int
+	statements []string
+}
+
+var steps = []step{
+	{2, []string{
+		"ALTER TABLE users ADD IF NOT EXISTS (private boolean, reserved_for text, reset_code blob, reset_expires_at bigint, gateway_id blob)",
+		"ALTER TABLE subscriptions ADD IF NOT EXISTS written bigint",
+		"ALTER TABLE followers ADD IF NOT EXISTS written bigint",
+		"ALTER TABLE images ADD IF NOT EXISTS (undone boolean, receipt text)",
+		"ALTER TABLE site ADD IF NOT EXISTS (oldest_to_serve int, derived_version int, secret text)",
+	}},
+}

@@ -1,0 +1,32 @@
+package sqlite
+
+import (
+	"context"
+	"strings"
+
+	"github.com/img2web/img2web/internal/blog"
+)
+
+// erasers remove a deleted user's part in each kind of data, in this order. ?1 is the login.
+var erasers = []string{
+	"DELETE FROM reports WHERE ?1 IN (reporter, accused, post_author)",
+	"DELETE FROM subscriptions WHERE login_from = ?1 OR login_to = ?1",
+	"DELETE FROM requests WHERE login_from = ?1 OR login_to = ?1",
+	"DELETE FROM blocks WHERE login_from = ?1 OR login_to = ?1",
+	"DELETE FROM mutes WHERE login_from = ?1 OR login_to = ?1",
+	"DELETE FROM tokens WHERE login = ?1",
+	"DELETE FROM images WHERE login = ?1",
+}
+
+// PurgeUser implements store.Users.
+func (s *Store) PurgeUser(ctx context.Context, login blog.Login) error {
+	// A few files at a time, so that other writers get their turn.
+	for more := true; more; {
+		var err error
+		more, err = s.write(ctx, "DELETE FROM image_data WHERE rowid IN (SELECT rowid FROM image_data WHERE login = ? LIMIT 64)", login)
+		if err != nil {
+			return err
+		}
+	}
+	return s.exec(ctx, strings.Join(erasers, ";\n"), login)
+}

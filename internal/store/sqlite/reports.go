@@ -1,0 +1,33 @@
+package sqlite
+
+import (
+	"context"
+	"database/sql"
+
+	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/store"
+)
+
+func scanReport(rows *sql.Rows) (r blog.Report, err error) {
+	var post, comment string
+	err = rows.Scan((*idColumn)(&r.ID), &r.Reporter, &r.Accused, &r.PostAuthor, &post, &comment, &r.Reason)
+	r.Post, r.Comment = store.ID(post), store.ID(comment)
+	return r, err
+}
+
+// AddReport implements store.Reports.
+func (s *Store) AddReport(ctx context.Context, r blog.Report) error {
+	return s.exec(ctx, "INSERT INTO reports VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
+		r.ID.SortKey(), r.Reporter, r.Accused, r.PostAuthor, store.IDText(r.Post), store.IDText(r.Comment), r.Reason)
+}
+
+// Reports implements store.Reports.
+func (s *Store) Reports(ctx context.Context, after blog.PostID, limit int) ([]blog.Report, error) {
+	return list(ctx, s, scanReport,
+		"SELECT id, reporter, accused, post_author, post, comment, reason FROM reports WHERE id > ? ORDER BY id LIMIT ?", after.SortKey(), limit)
+}
+
+// DeleteReport implements store.Reports.
+func (s *Store) DeleteReport(ctx context.Context, id blog.PostID) error {
+	return s.exec(ctx, "DELETE FROM reports WHERE id = ?", id.SortKey())
+}

@@ -1,0 +1,107 @@
+package backup
+
+import (
+	"cmp"
+	"context"
+	"encoding/hex"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/img2web/img2web/internal/blog"
+)
+
+// hexHash is a hash as hexadecimal text.
+type hexHash blog.SecretHash
+
+func (h hexHash) MarshalText() ([]byte, error) { return hex.AppendEncode(nil, h[:]), nil }
+
+func (h *hexHash) UnmarshalText(text []byte) error {
+	if len(text) != hex.EncodedLen(len(h)) {
+		return errors.New("a hash has the wrong length")
+	}
+	_, err := hex.Decode(h[:], text)
+	return err
+}
+
+var inviteSection = section{blank: func() record { return &inviteRecord{} }, dump: dumpInvites}
+
+type inviteRecord struct {
+	ID        string    `json:"id"`
+	Hash      hexHash   `json:"hash"`
+	Uses      int32     `json:"uses"`
+	Used      int32     `json:"used"`
+	ExpiresAt time.Time `json:"expires_at"`
+}
+
+func (*inviteRecord) kind() string        { return "invite" }
+func (*inviteRecord) users() []blog.Login { return nil }
+
+func (r *inviteRecord) check() error {
+	if r.ID == "" {
+		return errors.New("an invitation needs an id")
+	}
+	return nil
+}
+
+func dumpInvites(ctx context.Context, d *dump) error {
+	invites, err := d.Store.Invites(ctx)
+	for _, i := range invites {
+		if err == nil {
+			err = d.write(&inviteRecord{ID: i.ID, Hash: hexHash(i.Hash), Uses: int32(i.Uses), Used: int32(i.Used), ExpiresAt: i.ExpiresAt.UTC()})
+		}
+	}
+	return err
+}
+
+// restore is only for a site that takes the backed-up one's place. The same site
+// may have revoked the invitation since, and another site never gave it.
+func (r *inviteRecord) restore(ctx context.Context, to *restore) (added bool, err error) {
+	if _, there, err := to.Store.Invite(ctx, r.ID); there || err != nil || to.target != successor {
+		return false, err
+	}
+	return to.Store.AddInvite(ctx, blog.Invite{ID: r.ID, Hash: blog.SecretHash(r.Hash), Uses: int(r.Uses), Used: int(r.Used), ExpiresAt: r.ExpiresAt})
+}
+
+var reportSection = section{
+	blank: func() record { return &reportRecord{} },
+	dump: func(ctx context.Context, d *dump) error {
+		return writeAll(d, blog.WalkReports(ctx, d.Store.Reports), func(r blog.Report) record { return new(reportRecord(r)) })
+	},
+}
+
+type reportRecord struct {
+	ID         blog.PostID `json:"id"`
+	Reporter   blog.Login  `json:"reporter"`
+	Accused    blog.Login  `json:"accused"`
+	PostAuthor blog.Login  `json:"post_author,omitzero"`
+	Post       blog.PostID `json:"post,omitzero"`
+	Comment    blog.PostID `json:"comment,omitzero"`
+	Reason     string      `json:"reason,omitzero"`
+}
+
+func (*reportRecord) kind() string { return "report" }
+
+func (r *reportRecord) users() []blog.Login {
+	return []blog.Login{r.Reporter, r.Accused, cmp.Or(r.PostAuthor, r.Accused)}
+}
+
+func (r *reportRecord) check() error {
+	if r.ID.IsZero() {
+		return errors.New("a report needs an id")
+	}
+	return nil
+}
+
+// restore leaves the same site alone, which has settled any report that it lacks.
+func (r *reportRecord) restore(ctx context.Context, to *restore) (added bool, err error) {
+	if to.target == sameSite || !to.admits(r) {
+		return false, nil
+	}
+	const sameInstant = 8
+	near, err := to.Store.Reports(ctx, blog.PostIDAt(r.ID.Time().Add(-time.Microsecond), [8]byte{}), sameInstant)
+	if err != nil || slices.ContainsFunc(near, func(there blog.Report) bool { return there.ID == r.ID }) {
+		return false, err
+	}
+	return true, to.Store.AddReport(ctx, blog.Report(*r))
+}

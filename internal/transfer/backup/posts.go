@@ -1,0 +1,117 @@
+package backup
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/img2web/img2web/internal/blog"
+)
+
+var postSection = section{blank: func() record { return &postRecord{} }, dump: dumpPosts}
+
+// postRecord is followed by its files: each image's full size, then its thumbnail.
+type postRecord struct {
+	Author  blog.Login    `json:"author"`
+	ID      blog.PostID   `json:"id"`
+	Deleted bool          `json:"deleted,omitzero"`
+	Undone  bool          `json:"undone,omitzero"`
+	Caption string        `json:"caption,omitzero"`
+	Images  []imageRecord `json:"images,omitzero"`
+
+	files []blog.File
+}
+
+type imageRecord struct {
+	Full      fileRecord `json:"full"`
+	Thumbnail fileRecord `json:"thumbnail"`
+	Alt       string     `json:"alt,omitzero"`
+	BlurHash  string     `json:"blurhash"`
+}
+
+type fileRecord struct {
+	ContentType string `json:"content_type"`
+	Width       int    `json:"width"`
+	Height      int    `json:"height"`
+	Bytes       int    `json:"bytes"`
+}
+
+// recordOfPost takes the files in the order of post.FileIDs.
+func recordOfPost(post *blog.Post, files []blog.File) *postRecord {
+	r := &postRecord{Author: post.Author, ID: post.ID, Deleted: post.Deleted, Caption: post.Caption, files: files}
+	for i, image := range post.Images {
+		// The sizes frame the files, so they must be the true ones.
+		image.Full.Bytes, image.Thumbnail.Bytes = len(files[2*i].Data), len(files[2*i+1].Data)
+		r.Images = append(r.Images, imageRecord{Full: fileRecord(image.Full), Thumbnail: fileRecord(image.Thumbnail), Alt: image.Alt, BlurHash: image.BlurHash})
+	}
+	return r
+}
+
+func (r *postRecord) post() *blog.Post {
+	post := &blog.Post{Author: r.Author, ID: r.ID, Deleted: r.Deleted, Undone: r.Undone, Caption: r.Caption}
+	for _, image := range r.Images {
+		post.Images = append(post.Images, blog.Image{Full: blog.Format(image.Full), Thumbnail: blog.Format(image.Thumbnail), Alt: image.Alt, BlurHash: image.BlurHash})
+	}
+	return post
+}
+
+func (*postRecord) kind() string          { return "post" }
+func (r *postRecord) users() []blog.Login { return []blog.Login{r.Author} }
+
+func (r *postRecord) check() error {
+	post := r.post()
+	if post.ID.IsZero() || post.Deleted != (len(post.Images) == 0) || len(post.Images) > blog.MaxImages {
+		return fmt.Errorf("a post needs an id and, unless it is deleted, 1 to %d images", blog.MaxImages)
+	}
+	room := blog.MaxPostBytes
+	for _, file := range post.FileIDs() {
+		size := post.Format(file).Bytes
+		if size < 0 || size > room {
+			return fmt.Errorf("a post's files must come to no more than %d MiB", blog.MaxPostBytes>>20)
+		}
+		room -= size
+	}
+	return nil
+}
+
+func dumpPosts(ctx context.Context, d *dump) error {
+	return d.eachPost(ctx, func(ctx context.Context, post *blog.Post) error {
+		files, err := d.files(ctx, post)
+		// A deleted post's mark is kept, so that an import that is run again does not revive it.
+		if post.Deleted || blog.CodeOf(err) == blog.NotFound {
+			return d.write(&postRecord{Author: post.Author, ID: post.ID, Deleted: true, Undone: post.Undone})
+		}
+		if err != nil {
+			return fmt.Errorf("post %s of %q: %w", post.ID, post.Author, err)
+		}
+		return d.write(recordOfPost(post, files))
+	})
+}
+
+func (r *postRecord) restore(ctx context.Context, to *restore) (added bool, err error) {
+	post := r.post()
+	stored, found, err := to.Store.Post(ctx, post.Author, post.ID)
+	switch {
+	case err != nil || stored.Deleted:
+		return false, err
+	case found && (post.Deleted || to.checkFiles(ctx, &stored) == nil), !to.admits(r):
+		return false, nil
+	case post.Deleted:
+		return true, to.Store.AddPost(ctx, &blog.Post{Author: post.Author, ID: post.ID, Media: blog.InDatabase, Deleted: true, Undone: post.Undone}, nil)
+	}
+	if err := to.Posts.Restore(ctx, post, r.files, !found); err != nil || !found {
+		return true, err
+	}
+	// The post was here and its files were lost. It goes on looking for them in the store that it names.
+	if err := to.checkFiles(ctx, &stored); err != nil {
+		return false, fmt.Errorf("post %s of %q is here without its files; restore with --media %s: %w", post.ID, post.Author, stored.Media, err)
+	}
+	return true, nil
+}
+
+// checkFiles does not mind a post that has just been deleted.
+func (r *restore) checkFiles(ctx context.Context, post *blog.Post) error {
+	if _, err := r.files(ctx, post); blog.CodeOf(err) != blog.NotFound {
+		return err
+	}
+	return nil
+}
