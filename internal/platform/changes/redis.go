@@ -11,7 +11,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/redis/rueidis"
+	"github.com/mediocregopher/radix/v4"
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/platform/redisconn"
@@ -29,7 +29,7 @@ const (
 	pollInterval = 200 * time.Millisecond
 )
 
-var appendScript = rueidis.NewLuaScript(`
+var appendScript = radix.NewEvalScript(`
 	local id = redis.call('XADD', KEYS[1], 'MAXLEN', '~', ARGV[1], '*', 'notice', ARGV[3])
 	redis.call('EXPIRE', KEYS[1], ARGV[2])
 	return id`)
@@ -105,12 +105,12 @@ func (r *Redis) send(ctx context.Context, change blog.Change) (id, notice string
 	}
 	notice = r.sender + strconv.FormatUint(r.serial.Add(1), 10) + " " + string(encoded)
 	// Try, because another instance may see Redis come back before this one does.
-	err = r.conn.Try(ctx, func(ctx context.Context, client rueidis.Client) (err error) {
-		values := []string{strconv.Itoa(streamLength), strconv.Itoa(int(RedisLifetime.Seconds())), notice}
-		id, err = appendScript.Exec(ctx, client, []string{r.key}, values).ToString()
-		return err
-	})
-	return id, notice, err
+	values := []string{strconv.Itoa(streamLength), strconv.Itoa(int(RedisLifetime.Seconds())), notice}
+	var added string
+	if err := r.conn.Try(ctx, appendScript.Cmd(&added, []string{r.key}, values...)); err != nil {
+		return "", "", err
+	}
+	return added, notice, nil
 }
 
 // CatchUp implements Bus.
@@ -169,24 +169,29 @@ func (r *Redis) read(ctx context.Context) bool {
 	if r.anchorID == "" {
 		return r.startOver(ctx)
 	}
-	var entries []rueidis.XRangeEntry
-	err := r.conn.Use(ctx, func(ctx context.Context, client rueidis.Client) (err error) {
-		entries, err = client.Do(ctx, client.B().Xrange().Key(r.key).Start(r.anchorID).End("+").Build()).AsXRange()
-		return err
-	})
-	if err != nil {
+	var entries []radix.StreamEntry
+	if err := r.conn.Do(ctx, radix.Cmd(&entries, "XRANGE", r.key, r.anchorID, "+")); err != nil {
 		return false
 	}
-	if r.conn.Dials() != r.dials || len(entries) == 0 || entries[0].FieldValues["notice"] != r.anchor {
+	if r.conn.Dials() != r.dials || len(entries) == 0 || noticeIn(entries[0]) != r.anchor {
 		return r.startOver(ctx)
 	}
 	for _, entry := range entries[1:] {
-		r.anchorID, r.anchor = entry.ID, entry.FieldValues["notice"]
+		r.anchorID, r.anchor = entry.ID.String(), noticeIn(entry)
 		if !strings.HasPrefix(r.anchor, r.sender) {
 			r.deliver(parse(r.anchor))
 		}
 	}
 	return true
+}
+
+func noticeIn(entry radix.StreamEntry) string {
+	for _, field := range entry.Fields {
+		if field[0] == "notice" {
+			return field[1]
+		}
+	}
+	return ""
 }
 
 // startOver drops an anchor, a notice of no kind, and then forgets all that came before it.

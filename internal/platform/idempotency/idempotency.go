@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/maypok86/otter/v2"
-	"github.com/redis/rueidis"
+	"github.com/mediocregopher/radix/v4"
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/platform/redisconn"
@@ -83,12 +83,9 @@ func NewRedis(conn *redisconn.Conn) *Redis { return &Redis{conn: conn, seen: New
 func (r *Redis) Reserve(ctx context.Context, user blog.Login, key string, proposed Reservation) Reservation {
 	proposed = r.seen.Reserve(ctx, user, key, proposed)
 	var earlier string
-	err := r.conn.Use(ctx, func(ctx context.Context, client rueidis.Client) (err error) {
-		set := client.B().Set().Key(r.conn.Key(RedisFamily + ":" + Hash(user, key))).Value(proposed.ID.String() + " " + proposed.Content)
-		earlier, err = client.Do(ctx, set.Nx().Get().Ex(Lifetime).Build()).ToString()
-		return err
-	})
-	if err != nil { // The key was new, or Redis is down.
+	name, value := r.conn.Key(RedisFamily+":"+Hash(user, key)), proposed.ID.String()+" "+proposed.Content
+	err := r.conn.Do(ctx, radix.FlatCmd(&earlier, "SET", name, value, "NX", "GET", "EX", int(Lifetime.Seconds())))
+	if err != nil || earlier == "" { // Redis is down, or the key was new.
 		return proposed
 	}
 	idText, content, _ := strings.Cut(earlier, " ")

@@ -1,7 +1,6 @@
 package ratelimit
 
 import (
-	"context"
 	"fmt"
 	"maps"
 	"strconv"
@@ -9,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/redis/rueidis"
+	"github.com/mediocregopher/radix/v4"
 	"pgregory.net/rapid"
 
 	"github.com/img2web/img2web/internal/testenv"
@@ -54,11 +53,9 @@ func TestBothLimitersFollowTheModel(t *testing.T) {
 		limiter := NewRedis(conn)
 		limiter.fallback = nil // A failing script must not pass unseen.
 		// The real script, on a clock that the test sets.
-		limiter.script = rueidis.NewLuaScript("local now = tonumber(redis.call('GET', 'clock'))\n" + windowScript)
+		limiter.script = radix.NewEvalScript("local now = tonumber(redis.call('GET', 'clock'))\n" + windowScript)
 		followsModel(t, limiter, func(to time.Duration) {
-			testenv.Check(t, conn.Use(t.Context(), func(ctx context.Context, client rueidis.Client) error {
-				return client.Do(ctx, client.B().Set().Key("clock").Value(strconv.FormatInt(epoch.Add(to).UnixMicro(), 10)).Build()).Error()
-			}))
+			testenv.Check(t, conn.Do(t.Context(), radix.Cmd(nil, "SET", "clock", strconv.FormatInt(epoch.Add(to).UnixMicro(), 10))))
 		})
 	})
 }

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/redis/rueidis"
+	"github.com/mediocregopher/radix/v4"
 
 	"github.com/img2web/img2web/internal/platform/redisconn"
 )
@@ -23,13 +23,13 @@ const serverClock = "local clock = redis.call('TIME') local now = clock[1] * 100
 // Redis is the Limiter that instances share. While Redis is down each counts for itself.
 type Redis struct {
 	conn     *redisconn.Conn
-	script   *rueidis.Lua
+	script   radix.EvalScript
 	fallback *Memory
 }
 
 // NewRedis returns a limiter on conn.
 func NewRedis(conn *redisconn.Conn) *Redis {
-	return &Redis{conn: conn, script: rueidis.NewLuaScript(serverClock + windowScript), fallback: NewMemory()}
+	return &Redis{conn: conn, script: radix.NewEvalScript(serverClock + windowScript), fallback: NewMemory()}
 }
 
 // Take implements Limiter.
@@ -54,10 +54,7 @@ func (r *Redis) decide(ctx context.Context, key string, rule Rule, count bool) D
 		values[3] = "1"
 	}
 	var answer []int64
-	err := r.conn.Use(ctx, func(ctx context.Context, client rueidis.Client) (err error) {
-		answer, err = r.script.Exec(ctx, client, []string{r.conn.Key(RedisFamily + ":" + key)}, values).AsIntSlice()
-		return err
-	})
+	err := r.conn.Do(ctx, r.script.Cmd(&answer, []string{r.conn.Key(RedisFamily + ":" + key)}, values...))
 	if err != nil {
 		return r.fallback.decide(key, rule, count)
 	}

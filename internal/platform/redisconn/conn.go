@@ -1,121 +1,164 @@
-// Package redisconn is the one connection to Redis that notices, limits,
-// idempotency keys and counters share. Redis holds nothing precious, so its
-// users carry on without it, and every key they make has a TTL.
+// Package redisconn is the one connection to Redis that notices, limits and
+// idempotency keys share. Redis holds nothing precious, so its users carry on
+// without it, and every key they make has a TTL.
 package redisconn
 
 import (
 	"context"
-	"crypto/tls"
 	"errors"
 	"fmt"
 	"log/slog"
 	"net"
-	"net/url"
+	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
-	"github.com/redis/rueidis"
+	"github.com/mediocregopher/radix/v4"
+	"github.com/mediocregopher/radix/v4/resp/resp3"
 )
 
 const (
-	timeout       = time.Second
-	probeInterval = 100 * time.Millisecond
-	bufferBytes   = 64 << 10
+	timeout = time.Second
+	// Redis is probed at every tick while it is down, and at every tenth while it is up.
+	probeTick = 100 * time.Millisecond
 )
 
 // errDown is returned at once, without trying, while Redis is known to be unreachable.
 var errDown = errors.New("redis is unreachable")
 
-// Conn is a connection that knows whether it is up.
+// Conn is a connection that knows whether it is up. Commands from many goroutines are pipelined on it.
 type Conn struct {
-	client rueidis.Client
+	server server
 	prefix string
 	log    *slog.Logger
 
-	down    atomic.Bool
+	// link is nil until the next command connects. Only the holder of dialing sets it.
+	link    atomic.Pointer[link]
+	dialing chan struct{}
 	dials   atomic.Uint64
-	stop    context.CancelFunc
-	probing sync.WaitGroup
+
+	down, closed atomic.Bool
+	stop         context.CancelFunc
+	probing      sync.WaitGroup
 }
+
+type link struct{ radix.Conn }
 
 // Open connects to rawURL, or keeps trying in the background. Sites with
 // different keyspaces can share one Redis.
 func Open(rawURL, keyspace string, log *slog.Logger) (*Conn, error) {
-	options, err := rueidis.ParseURL(rawURL)
+	server, err := parseURL(rawURL)
 	if err != nil {
-		if malformed, ok := errors.AsType[*url.Error](err); ok {
-			err = malformed.Err // The whole error would repeat the password.
-		}
 		return nil, fmt.Errorf("--redis takes a URL such as redis://localhost:6379: %w", err)
 	}
-	c := &Conn{prefix: "img2web:" + keyspace + ":", log: log}
-	options.ForceSingleClient = true
-	options.DisableCache = true
-	options.DisableRetry = true
-	options.AlwaysPipelining = true
-	options.PipelineMultiplex = -1 // one connection
-	options.ReadBufferEachConn, options.WriteBufferEachConn = bufferBytes, bufferBytes
-	options.Dialer.Timeout = timeout
-	options.ConnWriteTimeout = 2 * timeout
-	options.DialCtxFn = c.dial
-	if c.client, err = rueidis.NewClient(options); c.client == nil {
-		return nil, err
-	}
-	if _, refused := rueidis.IsRedisErr(err); refused {
-		c.client.Close()
+	ctx, stop := context.WithCancel(context.Background())
+	c := &Conn{server: server, prefix: "img2web:" + keyspace + ":", log: log, dialing: make(chan struct{}, 1), stop: stop}
+	err = c.run(ctx, c.probe())
+	if code := errorCode(err); code != "" && !slices.Contains([]string{"READONLY", "MASTERDOWN", "LOADING", "BUSY", "MISCONF", "NOREPLICAS"}, code) {
+		c.Close()
 		return nil, fmt.Errorf("redis refused the connection: %w", err)
 	}
 	c.note(err)
-	var ctx context.Context
-	ctx, c.stop = context.WithCancel(context.Background())
-	c.probing.Go(func() { c.probe(ctx) })
+	c.probing.Go(func() { c.keepProbing(ctx) })
 	return c, nil
 }
 
-func (c *Conn) dial(ctx context.Context, address string, dialer *net.Dialer, secure *tls.Config) (net.Conn, error) {
-	c.dials.Add(1)
-	if secure != nil {
-		return (&tls.Dialer{NetDialer: dialer, Config: secure}).DialContext(ctx, "tcp", address)
-	}
-	return dialer.DialContext(ctx, "tcp", address)
-}
+// probe is a write that changes nothing. A replica refuses it, where it would answer a PING.
+func (c *Conn) probe() radix.Action { return radix.Cmd(nil, "UNLINK", c.Key("probe")) }
 
-func (c *Conn) probe(ctx context.Context) {
-	for ticks := time.Tick(probeInterval); ; {
+func (c *Conn) keepProbing(ctx context.Context) {
+	for ticks, n := time.Tick(probeTick), 1; ; n++ {
 		select {
 		case <-ctx.Done():
 			return
 		case <-ticks:
-			if c.down.Load() {
-				c.Try(ctx, func(ctx context.Context, client rueidis.Client) error { //nolint:errcheck,gosec // Try records the outcome.
-					return client.Do(ctx, client.B().Ping().Build()).Error()
-				})
+			if c.down.Load() || n%10 == 0 {
+				_ = c.Try(ctx, c.probe()) // Try records the outcome.
 			}
 		}
 	}
 }
 
-// Use calls use with a deadline, unless Redis is down: then no request waits for it.
-func (c *Conn) Use(ctx context.Context, use func(context.Context, rueidis.Client) error) error {
+// Do runs a command or a pipeline, unless Redis is down: then no request waits for it.
+func (c *Conn) Do(ctx context.Context, action radix.Action) error {
 	if c.down.Load() {
 		return errDown
 	}
-	return c.Try(ctx, use)
+	return c.Try(ctx, action)
 }
 
-// Try is Use for work that is worth an attempt even when Redis seems to be down.
-func (c *Conn) Try(ctx context.Context, use func(context.Context, rueidis.Client) error) error {
+// Try is Do for work that is worth an attempt even when Redis seems to be down.
+func (c *Conn) Try(ctx context.Context, action radix.Action) error {
 	// A caller that leaves says nothing about Redis.
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), timeout)
-	defer cancel()
-	err := use(ctx, c.client)
+	err := c.run(context.WithoutCancel(ctx), action)
 	c.note(err)
 	return err
 }
 
+func (c *Conn) run(ctx context.Context, action radix.Action) error {
+	deadline := time.Now().Add(timeout)
+	current, err := c.connect(ctx, deadline)
+	if err != nil {
+		return err
+	}
+	// Closing the link ends the wait even where a context would not, in a write to a frozen server.
+	late := time.AfterFunc(time.Until(deadline), func() { c.drop(current) })
+	err = current.Do(ctx, action)
+	if !late.Stop() && err != nil {
+		return fmt.Errorf("no answer in %v: %w", timeout, err)
+	}
+	// After a failover this is a replica, and a new connection may reach the new primary.
+	if code := errorCode(err); err != nil && code == "" || code == "READONLY" || code == "MASTERDOWN" {
+		c.drop(current)
+	}
+	return err
+}
+
+func (c *Conn) connect(ctx context.Context, deadline time.Time) (*link, error) {
+	if current := c.link.Load(); current != nil {
+		return current, nil
+	}
+	ctx, cancel := context.WithDeadline(ctx, deadline)
+	defer cancel()
+	select {
+	case c.dialing <- struct{}{}:
+		defer func() { <-c.dialing }()
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	if current := c.link.Load(); current != nil {
+		return current, nil
+	}
+	if c.closed.Load() {
+		return nil, net.ErrClosed
+	}
+	c.dials.Add(1)
+	conn, err := c.server.dial(ctx)
+	if err != nil {
+		return nil, err
+	}
+	current := &link{conn}
+	c.link.Store(current)
+	return current, nil
+}
+
+func (c *Conn) drop(broken *link) {
+	if broken != nil && c.link.CompareAndSwap(broken, nil) {
+		_ = broken.Close()
+	}
+}
+
+// errorCode is the first word of an error that Redis sent, and empty for any other.
+func errorCode(err error) string {
+	reply, _ := errors.AsType[resp3.SimpleError](err)
+	code, _, _ := strings.Cut(reply.S, " ")
+	return code
+}
+
 func (c *Conn) note(err error) {
-	failed := err != nil && !rueidis.IsRedisNil(err)
+	failed := err != nil
 	if c.down.Load() == failed || c.down.Swap(failed) == failed {
 		return
 	}
@@ -139,5 +182,8 @@ func (c *Conn) Key(name string) string { return c.prefix + name }
 func (c *Conn) Close() {
 	c.stop()
 	c.probing.Wait()
-	c.client.Close()
+	c.closed.Store(true)
+	c.dialing <- struct{}{}
+	c.drop(c.link.Load())
+	<-c.dialing
 }

@@ -1,76 +1,61 @@
 package redisconn
 
 import (
+	"cmp"
 	"context"
+	"strconv"
 	"strings"
 	"time"
 
-	"github.com/redis/rueidis"
+	"github.com/mediocregopher/radix/v4"
 )
-
-const sweepBatch = 500
 
 // Sweep gives a TTL to each of the site's keys that has lost its own, and
 // returns how many had. lifetimes has the TTL for each family, the part of a
 // key's name up to its first colon; a key of another family gets a day.
 func (c *Conn) Sweep(ctx context.Context, lifetimes map[string]time.Duration, dryRun bool) (repaired int, err error) {
-	for cursor, more := uint64(0), true; more && err == nil; more = cursor != 0 {
+	for cursor, more := "0", true; more; more = cursor != "0" {
+		var keys []string
 		if err := ctx.Err(); err != nil {
 			return repaired, err
 		}
-		err = c.Try(ctx, func(ctx context.Context, client rueidis.Client) error {
-			page, err := client.Do(ctx, client.B().Scan().Cursor(cursor).Match(c.prefix+"*").Count(sweepBatch).Build()).AsScanEntry()
-			if err != nil {
-				return err
-			}
-			cursor = page.Cursor
-			endless, err := withoutTTL(ctx, client, page.Elements)
-			repaired += len(endless)
-			if err != nil || dryRun {
-				return err
-			}
-			return c.expire(ctx, client, endless, lifetimes)
-		})
+		if err := c.Try(ctx, radix.Cmd(radix.Tuple{&cursor, &keys}, "SCAN", cursor, "MATCH", c.prefix+"*", "COUNT", "500")); err != nil {
+			return repaired, err
+		}
+		endless, err := c.withoutTTL(ctx, keys)
+		repaired += len(endless)
+		if err == nil && !dryRun {
+			err = c.expire(ctx, endless, lifetimes)
+		}
+		if err != nil {
+			return repaired, err
+		}
 	}
-	return repaired, err
+	return repaired, nil
 }
 
-func withoutTTL(ctx context.Context, client rueidis.Client, keys []string) (endless []string, err error) {
-	questions := make(rueidis.Commands, len(keys))
+func (c *Conn) withoutTTL(ctx context.Context, keys []string) (endless []string, err error) {
+	questions, ttls := radix.NewPipeline(), make([]int, len(keys))
 	for i, key := range keys {
-		questions[i] = client.B().Ttl().Key(key).Build()
+		questions.Append(radix.Cmd(&ttls[i], "TTL", key))
 	}
-	for i, answer := range client.DoMulti(ctx, questions...) {
-		ttl, err := answer.AsInt64()
-		if err != nil {
-			return nil, err
-		}
-		if ttl == -1 {
-			endless = append(endless, keys[i])
+	if err := c.Try(ctx, questions); err != nil {
+		return nil, err
+	}
+	for i, key := range keys {
+		if ttls[i] == -1 {
+			endless = append(endless, key)
 		}
 	}
 	return endless, nil
 }
 
-func (c *Conn) expire(ctx context.Context, client rueidis.Client, keys []string, lifetimes map[string]time.Duration) error {
-	repairs := make(rueidis.Commands, len(keys))
-	for i, key := range keys {
+func (c *Conn) expire(ctx context.Context, keys []string, lifetimes map[string]time.Duration) error {
+	repairs := radix.NewPipeline()
+	for _, key := range keys {
 		family, _, _ := strings.Cut(strings.TrimPrefix(key, c.prefix), ":")
-		lifetime, known := lifetimes[family]
-		if !known {
-			lifetime = 24 * time.Hour
-		}
-		repairs[i] = client.B().Expire().Key(key).Seconds(int64(lifetime.Seconds())).Nx().Build()
+		lifetime := cmp.Or(lifetimes[family], 24*time.Hour)
+		repairs.Append(radix.Cmd(nil, "EXPIRE", key, strconv.Itoa(int(lifetime.Seconds())), "NX"))
 	}
-	return FirstError(client.DoMulti(ctx, repairs...))
-}
-
-// FirstError returns the first failure in a pipeline's results.
-func FirstError(results []rueidis.RedisResult) error {
-	for _, result := range results {
-		if err := result.Error(); err != nil {
-			return err
-		}
-	}
-	return nil
+	return c.Try(ctx, repairs)
 }
