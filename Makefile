@@ -30,7 +30,7 @@ lint-tools:
 lint: lint-tools
 	set -e; . scripts/tools.sh; . scripts/quick-compile.sh; \
 	CGO_ENABLED=0 golangci-lint run; \
-	shellcheck -x .ci/run scripts/*.sh scripts/cassandra/*.sh; \
+	shellcheck -x .ci/run deploy/img2web-* scripts/*.sh scripts/cassandra/*.sh; \
 	tsc --noEmit --allowJs --checkJs --strict --target es2022 $$(find internal/front/web -name '*.js')
 
 bench: BENCH ?= ^BenchmarkFeed$$

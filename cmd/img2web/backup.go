@@ -2,15 +2,18 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"os"
 
 	"github.com/dustin/go-humanize"
+	"golang.org/x/term"
 
 	"github.com/img2web/img2web/internal/transfer/backup"
 )
 
 type backupCommand struct {
-	File string `arg:"" help:"The file to write. An older backup of that name is replaced once the new one is whole."`
+	File string `arg:"" help:"The file to write, or - for standard output. An older backup of that name is replaced once the new one is whole."`
 	siteFlags
 }
 
@@ -20,6 +23,9 @@ func (c *backupCommand) Run(ctx context.Context, streams console) error {
 		return fmt.Errorf("no backup was made: there is no site in %s; give its --data or --cassandra", c.describeStore())
 	}
 	return c.operate(ctx, streams, func(site *instance) error {
+		if c.File == "-" {
+			return c.pipe(ctx, streams, site)
+		}
 		saved, err := backup.Save(ctx, site.forBackup(), c.File)
 		if err != nil {
 			return fmt.Errorf("no backup was made: %w", err)
@@ -27,6 +33,24 @@ func (c *backupCommand) Run(ctx context.Context, streams console) error {
 		streams.printf("Backed up %s to %s: %s.\n", c.describeStore(), c.File, describeTally(saved))
 		return nil
 	})
+}
+
+// pipe keeps standard output for the backup alone.
+func (c *backupCommand) pipe(ctx context.Context, streams console, site *instance) error {
+	if isTerminal(streams.out) {
+		return errors.New("no backup was made: - writes it to a pipe, and this is a terminal")
+	}
+	saved, err := backup.Write(ctx, site.forBackup(), streams.out)
+	if err != nil {
+		return fmt.Errorf("the backup is incomplete, and restore will refuse it: %w", err)
+	}
+	fmt.Fprintf(streams.err, "Backed up %s: %s.\n", c.describeStore(), describeTally(saved))
+	return nil
+}
+
+func isTerminal(stream any) bool {
+	file, isFile := stream.(*os.File)
+	return isFile && term.IsTerminal(int(file.Fd()))
 }
 
 func (i *instance) forBackup() backup.Site {

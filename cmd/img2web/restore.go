@@ -4,19 +4,27 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
+	"os"
 	"time"
 
 	"github.com/img2web/img2web/internal/transfer/backup"
 )
 
 type restoreCommand struct {
-	File   string `arg:"" help:"The backup to load."`
+	File   string `arg:"" help:"The backup to load, or - for standard input."`
 	Merge  bool   `help:"Add it to a store that holds another site's data. Logins that are taken there are left out."`
 	DryRun bool   `help:"Check the file, say what it holds, and open no store."`
 	siteFlags
 }
 
-func (c *restoreCommand) Run(ctx context.Context, streams console) error {
+func (c *restoreCommand) Run(ctx context.Context, streams console) (err error) {
+	if c.File == "-" {
+		if c.File, err = keepInput(streams.in); err != nil {
+			return fmt.Errorf("nothing was restored: %w", err)
+		}
+		defer os.Remove(c.File)
+	}
 	// The file is checked before the store is opened, which could create it.
 	archive, err := backup.Open(ctx, c.File)
 	if err != nil {
@@ -38,6 +46,23 @@ func (c *restoreCommand) Run(ctx context.Context, streams console) error {
 		}
 		return reportTakenLogins(streams, result)
 	})
+}
+
+// keepInput copies a piped backup to a temporary file, since a backup is read twice.
+func keepInput(in io.Reader) (path string, err error) {
+	if isTerminal(in) {
+		return "", errors.New("- reads a backup from a pipe, and this is a terminal")
+	}
+	kept, err := os.CreateTemp("", "img2web-standard-input-")
+	if err != nil {
+		return "", err
+	}
+	_, err = io.Copy(kept, in)
+	if err := errors.Join(err, kept.Close()); err != nil {
+		_ = os.Remove(kept.Name())
+		return "", fmt.Errorf("could not copy standard input to the temporary folder: %w", err)
+	}
+	return kept.Name(), nil
 }
 
 func reportTakenLogins(streams console, result backup.Result) error {
