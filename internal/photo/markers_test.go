@@ -14,6 +14,7 @@ import (
 	"golang.org/x/image/bmp"
 	"golang.org/x/image/tiff"
 
+	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/photo/format"
 	"github.com/img2web/img2web/internal/photo/profile"
 )
@@ -84,6 +85,14 @@ func TestMarkersInJPEG(t *testing.T) {
 			}
 			checkPlaces(t, clean, 2, map[string][]byte{"stray bytes": stray, "segments": described})
 		})
+	}
+}
+
+func TestMarkersInJPEGTablesAreDamage(t *testing.T) {
+	const huffman, quantisation, restart = 0xc4, 0xdb, 0xdd
+	for _, kind := range []byte{huffman, quantisation, restart} {
+		body := strings.Repeat(marker, 3)[:65] // The length of one table.
+		wantRefused(t, withSegment(jpegOf(t, upright.image(fixtureSize)), kind, body), blog.DamagedImage, "JPEG")
 	}
 }
 

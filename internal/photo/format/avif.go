@@ -43,7 +43,7 @@ func parseAVIF(data []byte) (*File, error) {
 }
 
 // wasmBytes is what a WebAssembly decoder holds besides pixels: its own state, and copies of its input.
-func wasmBytes(input int) int64 { return 32<<20 + 6*int64(input) }
+func wasmBytes(input int) int64 { return 48<<20 + 6*int64(input) }
 
 func withMajorBrand(data []byte, brand string) []byte {
 	const brandAt = 8

@@ -98,7 +98,7 @@ func quantisationTable(segments []segment, number byte) (steps block, err error)
 		for c := (cursor{rest: s.body}); s.marker == dqt && c.more(); {
 			spec := c.big(1)
 			values := cursor{rest: c.take(64 * (1 + spec>>4))}
-			if c.err != nil || spec>>4 > 1 {
+			if c.err != nil || spec&^0x13 != 0 {
 				return steps, errors.New("malformed quantisation table")
 			}
 			if spec&15 == int(number) {

@@ -39,14 +39,18 @@ func newScanReader(layout *jpegLayout) *scanReader {
 func (r *scanReader) define(s segment) error {
 	c := cursor{rest: s.body}
 	if s.marker == dri {
-		r.interval = c.big(2)
+		if r.interval = c.big(2); c.more() {
+			return errors.New("malformed restart interval")
+		}
 	}
 	for s.marker == dht && c.more() {
 		id, start, symbols := c.big(1), c.rest, 0
 		for _, count := range c.take(longestCode) {
 			symbols += int(count)
 		}
-		c.take(symbols)
+		if c.take(symbols); id&^0x13 != 0 || symbols > 256 {
+			return errors.New("malformed Huffman table")
+		}
 		r.huffman[byte(id)] = c.since(start)
 	}
 	return c.err
