@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"image"
+	"io"
 	"slices"
 )
 
@@ -50,12 +51,12 @@ func decodeBaseline(segments []segment, l *jpegLayout) (image.Image, error) {
 	img.Rect.Max = l.size
 	planes, strides := [3][]byte{img.Y, img.Cb, img.Cr}, [3]int{img.YStride, img.CStride, img.CStride}
 	var coefficients block
-	_, err := r.read(segments[len(segments)-1], func(part *scanPart, at image.Point) {
+	err := r.read(segments[len(segments)-1], func(part *scanPart, at image.Point) {
 		i := part.component
 		clear(coefficients[:])
 		r.bits.readBlock(part, &steps[i], &coefficients)
 		idct(planes[i][8*(at.Y*strides[i]+at.X):], strides[i], &coefficients)
-	})
+	}, io.Discard)
 	return img, err
 }
 

@@ -16,6 +16,8 @@ const (
 	longestCode = 16
 	// quickBits is the length up to which a code is found by one look-up.
 	quickBits = 10
+	// longestBlock is the bytes of 64 coefficients, and of a window after them.
+	longestBlock = 64*4 + 8
 )
 
 // huffmanTable decodes the symbols of a scan.
@@ -75,7 +77,6 @@ type codedBits struct {
 
 // load starts on the interval that coded begins with.
 func (b *codedBits) load(coded []byte) {
-	const longestBlock = 64*4 + 8
 	data := b.data[:0]
 	for {
 		plain, rest, found := bytes.Cut(coded, []byte{0xff})

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"image"
+	"io"
 	"slices"
 )
 
@@ -56,10 +57,11 @@ func (r *scanReader) define(s segment) error {
 	return c.err
 }
 
-// read passes each block of a scan to readBlock, and returns the coded data that they used.
-func (r *scanReader) read(scan segment, readBlock blockReader) (used []byte, err error) {
+// read passes each block of a scan to readBlock, and writes to used the coded data that they took.
+func (r *scanReader) read(scan segment, readBlock blockReader, used io.Writer) error {
 	parts, units := r.partsOf(scan)
 	total, rest := units.X*units.Y, scan.coded
+	r.bits.data = slices.Grow(r.bits.data[:0], len(rest)+longestBlock)
 	interval := total
 	if r.interval > 0 {
 		interval = r.interval
@@ -69,9 +71,10 @@ func (r *scanReader) read(scan segment, readBlock blockReader) (used []byte, err
 			marker := []byte{0xff, rst0 + byte((first/interval-1)%8)}
 			at := nextRestart(rest)
 			if !bytes.HasPrefix(rest[at:], marker) {
-				return nil, errors.New("a restart marker is missing")
+				return errors.New("a restart marker is missing")
 			}
-			used, rest = append(used, marker...), rest[at+2:]
+			_, _ = used.Write(marker)
+			rest = rest[at+2:]
 		}
 		r.bits.load(rest)
 		r.emptyBands = 0
@@ -80,13 +83,14 @@ func (r *scanReader) read(scan segment, readBlock blockReader) (used []byte, err
 		}
 		for unit := first; unit < min(first+interval, total); unit++ {
 			if err := r.readUnit(parts, image.Pt(unit%units.X, unit/units.X), readBlock); err != nil {
-				return nil, err
+				return err
 			}
 		}
 		n := r.bits.used()
-		used, rest = append(used, rest[:n]...), rest[n:]
+		_, _ = used.Write(rest[:n]) // It is in memory.
+		rest = rest[n:]
 	}
-	return used, nil
+	return nil
 }
 
 // nextRestart returns the offset of the first restart marker, or len(coded).

@@ -1,6 +1,7 @@
 package format
 
 import (
+	"bytes"
 	"image"
 	"math/bits"
 	"slices"
@@ -16,7 +17,9 @@ func trimScans(segments []segment, layout *jpegLayout) (pieces, error) {
 	for i, s := range segments {
 		err := r.define(s)
 		if s.marker == sos {
-			segments[i].coded, err = r.read(s, r.blockSkipper(s, nonZero))
+			var used bytes.Buffer
+			err = r.read(s, r.blockSkipper(s, nonZero), &used)
+			segments[i].coded = used.Bytes()
 		}
 		if err != nil {
 			return nil, err
