@@ -52,6 +52,7 @@ var accessTable = map[string]access{
 	"GET /feed":                              personal,
 	"GET /events":                            personal,
 	"GET /export":                            personal,
+	"GET /import":                            personal,
 	"GET /users":                             readable,
 	"GET /users/{login}":                     readable,
 	"GET /users/{login}/posts":               readable,
@@ -65,6 +66,7 @@ var accessTable = map[string]access{
 	"GET /openapi.yaml":                      open,
 
 	"POST /post":        {form: []string{"image_binary_format", base64.StdEncoding.EncodeToString(testenv.Picture(1))}, want: personal.want},
+	"POST /import":      {want: [5]int{refused, 415, 415, 415, refused}},
 	"POST /subscribe":   {form: []string{"username", "{login}"}, want: personal.want},
 	"POST /unsubscribe": {form: []string{"username", "{login}"}, want: personal.want},
 

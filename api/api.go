@@ -20,6 +20,7 @@ import (
 	"github.com/img2web/img2web/internal/service/relation"
 	"github.com/img2web/img2web/internal/service/stats"
 	"github.com/img2web/img2web/internal/transfer/export"
+	"github.com/img2web/img2web/internal/transfer/importer/jobs"
 )
 
 //go:embed openapi.yaml
@@ -39,6 +40,7 @@ type Config struct {
 	Authors    *feed.Service
 	Moderation *moderation.Service
 	Exports    *export.Service
+	Imports    *jobs.Service
 	Activity   *stats.Counter
 	// Ready fails while the database does not answer.
 	Ready func(ctx context.Context) error
@@ -67,7 +69,7 @@ func Routes(config Config) []route.Route {
 		eventStreams: gate.New(gate.Config{Work: "with event streams", Capacity: maxEventStreams}),
 		eventShares:  gate.NewShare[blog.Login](maxEventStreamsPerUser),
 	}
-	return slices.Concat(h.coreRoutes(), h.privacyRoutes(), h.communityRoutes())
+	return slices.Concat(h.coreRoutes(), h.privacyRoutes(), h.importRoutes(), h.communityRoutes())
 }
 
 func (h *handler) coreRoutes() []route.Route {

@@ -476,6 +476,51 @@ paths:
         "434": { $ref: "#/components/responses/Problem" }
         "503": { $ref: "#/components/responses/TryLater" }
 
+  /import:
+    post:
+      operationId: startImport
+      summary: Send an archive, which is imported after the answer
+      description: >-
+        A zip or a tgz of pictures, from Instagram, from Google Takeout or from `/export`. The parts of one archive go
+        together, as the files of one form. A user has one import at a time.
+      parameters: [{ $ref: "#/components/parameters/caller" }]
+      requestBody:
+        required: true
+        content:
+          multipart/form-data:
+            schema:
+              type: object
+              required: [archive]
+              properties:
+                archive: { type: array, minItems: 1, maxItems: 200, items: { type: string, format: binary } }
+          application/octet-stream:
+            schema: { type: string, format: binary }
+      responses:
+        "202": { $ref: "#/components/responses/Import" }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "409": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+    get:
+      operationId: getImport
+      summary: How the caller's latest import stands
+      parameters: [{ $ref: "#/components/parameters/caller" }]
+      responses:
+        "200": { $ref: "#/components/responses/Import" }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+
   /requests:
     get:
       operationId: listRequests
@@ -1004,6 +1049,34 @@ components:
       headers:
         Link: { description: '`rel="next"` for older posts, absent at the end, and `rel="prev"` for newer.', schema: { type: string } }
       content: { application/json: { schema: { type: array, maxItems: 100, items: { $ref: "#/components/schemas/Post" } } } }
+    Import:
+      description: The caller's latest import.
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [state, posted, skipped, failed, reached, total]
+            properties:
+              state: { type: string, enum: [none, running, done, failed] }
+              posted: { type: integer }
+              skipped: { type: integer }
+              failed: { type: integer }
+              reached: { type: integer, description: How many of the total are dealt with. }
+              total: { type: integer, description: 0 until the archive has been listed. }
+              error: { type: string, description: Why the state is `failed`. }
+              skipped_by_kind:
+                type: array
+                items:
+                  type: object
+                  required: [reason, count]
+                  properties: { reason: { type: string }, count: { type: integer } }
+              failures:
+                type: array
+                maxItems: 20
+                items:
+                  type: object
+                  required: [name, reason]
+                  properties: { name: { type: string }, reason: { type: string } }
     Logins:
       description: Users.
       headers:
@@ -1159,6 +1232,7 @@ components:
             - login_taken
             - subscription_limit
             - idempotency_conflict
+            - import_running
             - too_large
             - quota_exceeded
             - unsupported_format

@@ -48,6 +48,13 @@ CREATE TABLE IF NOT EXISTS invites (
     revision   bigint
 );
 
+-- Each user's latest import. Every write is a lightweight transaction, so that they have one at a time.
+CREATE TABLE IF NOT EXISTS imports (
+    login    text PRIMARY KEY,
+    revision bigint, -- random, and the same throughout one import
+    status   text    -- JSON
+);
+
 -- Rows expire by TTL. A token carries its login, so ending all is one delete.
 CREATE TABLE IF NOT EXISTS tokens (
     login      text,

@@ -17,11 +17,12 @@ import (
 )
 
 type importCommand struct {
-	Sources []string `arg:"" name:"source" help:"A picture, a folder, a zip, an export, an s3:// or gs:// prefix, an http(s) URL, or a text file of such URLs."`
+	Sources []string `arg:"" name:"source" help:"A picture, a folder, a zip or tgz, an export, an s3:// or gs:// prefix, an http(s) URL, or a text file of such URLs."`
 
 	Login           loginArg      `required:"" placeholder:"LOGIN" help:"The account that gets the posts."`
 	DryRun          bool          `help:"Read and check everything, say what would be done, and change nothing."`
-	Downloads       int           `default:"64" help:"How many pictures are read at once."`
+	Undo            bool          `help:"Delete the posts that these sources made, so that they can be imported again."`
+	Downloads       int           `default:"64" help:"How many pictures are read at once from URLs and buckets."`
 	DownloadTimeout time.Duration `default:"5m" help:"How long one may take."`
 	siteFlags
 }
@@ -41,19 +42,11 @@ func (c *importCommand) Validate() error {
 func (c *importCommand) Run(ctx context.Context, streams console) error {
 	return c.operate(ctx, streams, func(site *instance) error {
 		bar := newProgressBar(streams.err)
-		summary, err := importer.Run(ctx, importer.Config{
-			Store:         site.Store,
-			Users:         site.Accounts,
-			Posts:         site.Posts,
-			Subscriptions: site.Subscriptions,
-			OpenBucket:    media.OpenBucket,
-			Downloads:     c.Downloads,
-			Timeout:       c.DownloadTimeout,
-			Memory:        site.Options.UploadMemory(),
-			DryRun:        c.DryRun,
-			Progress:      bar.show,
-			Now:           time.Now,
-		}, blog.Login(c.Login), c.Sources)
+		config := site.Importer()
+		config.OpenBucket, config.Downloads, config.Timeout = media.OpenBucket, c.Downloads, c.DownloadTimeout
+		config.Memory, config.Progress = site.Options.UploadMemory(), bar.show
+		config.DryRun, config.Undo = c.DryRun, c.Undo
+		summary, err := importer.Run(ctx, config, blog.Login(c.Login), c.Sources)
 		bar.clear()
 		if summary != nil {
 			streams.printf("%s", summary)
@@ -63,6 +56,8 @@ func (c *importCommand) Run(ctx context.Context, streams console) error {
 			return errors.New("interrupted; run the same command to go on")
 		case blog.CodeOf(err) == blog.UnknownLogin:
 			return fmt.Errorf("%w in %s; see img2web user add", err, c.describeStore())
+		case err == nil && len(summary.Failed) > 0 && c.Undo:
+			return fmt.Errorf("%d could not be read, so any posts of theirs remain", len(summary.Failed))
 		case err == nil && len(summary.Failed) > 0:
 			return fmt.Errorf("%d failed; the rest is done, and running this again adds nothing twice", len(summary.Failed))
 		}
@@ -83,7 +78,8 @@ func newProgressBar(w io.Writer) *progressBar {
 	return &progressBar{}
 }
 
-func (p *progressBar) show(done, total int) {
+func (p *progressBar) show(soFar *importer.Summary) {
+	done, total := soFar.Total-soFar.NotReached, soFar.Total
 	if p.terminal == nil || total == 0 {
 		return
 	}

@@ -43,6 +43,7 @@ type serveCommand struct {
 	siteFlags
 	Migrate bool `group:"Storage" help:"Run migrate first. Give this to one instance only."`
 	replicationFlag
+	ImportLimit   byteSize `group:"Storage" default:"4GiB" help:"The most that a member may send to be imported at once."`
 	FeedCache     string   `group:"Storage" type:"word" enum:"auto,on,off" default:"auto" help:"auto is on with the embedded store or with Redis."`
 	FeedCacheSize byteSize `group:"Storage" default:"64MiB" help:"Memory for cached posts, subscriptions, users and tokens."`
 }
@@ -94,6 +95,7 @@ func (c *serveCommand) serve(ctx context.Context, s *app.Site, certificate *serv
 		servers.Go(func() error { return server.Serve(ctx, private, nil, s.Options.Metrics.Handler(), s.Options.Log) })
 	}
 	servers.Go(func() error { return server.Serve(ctx, public, certificate, handler, s.Options.Log) })
+	go s.Imports.Tidy(ctx)
 	listening(c.localURL(public.Addr().String()))
 	return servers.Wait()
 }
@@ -131,7 +133,11 @@ func (c *serveCommand) options(streams console) (options app.Options, err error)
 		Gateway:      c.Auth == "gateway",
 		MembersOnly:  c.Visibility == "members",
 		SignupClosed: c.Signup == "closed",
+		Imports:      app.ImportOptions{Limit: int64(c.ImportLimit)},
 		Log:          c.logger(streams),
+	}
+	if !c.usesCassandra() {
+		options.Imports.OwnFolder = c.Data
 	}
 	if options.GatewayIDHeader = strings.TrimSpace(c.GatewayIDHeader); options.GatewayIDHeader != "" && !options.Gateway {
 		return options, errors.New("--gateway-id-header needs --auth gateway")

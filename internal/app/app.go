@@ -26,6 +26,7 @@ import (
 	"github.com/img2web/img2web/internal/service/visibility"
 	"github.com/img2web/img2web/internal/store"
 	"github.com/img2web/img2web/internal/transfer/export"
+	"github.com/img2web/img2web/internal/transfer/importer/jobs"
 )
 
 // Backends are where a site keeps things.
@@ -60,7 +61,8 @@ type Options struct {
 	GatewayIDHeader string
 	CacheBytes      int64
 	// Quota is how many bytes each user may store; 0 is any.
-	Quota int64
+	Quota   int64
+	Imports ImportOptions
 	// ImageMemory is 2 GiB unless set.
 	ImageMemory    int64
 	Limits         ratelimit.Rules
@@ -89,6 +91,7 @@ type Site struct {
 	Feed          *feed.Service
 	Moderation    *moderation.Service
 	Exports       *export.Service
+	Imports       *jobs.Service
 }
 
 // Each service's share of the cache, in sixteenths. The feed has the rest.
@@ -153,6 +156,7 @@ func New(backends Backends, options Options) *Site {
 		OnPage:     options.Metrics.CountPage,
 	})
 	s.Moderation = moderation.New(moderation.Config{Store: s.Store, Users: s.Accounts, Posts: s.Posts, Now: options.Now})
+	s.Imports = s.newImports()
 	s.Exports = export.New(export.Config{Store: s.Store, Posts: s.Posts, Relations: s.Subscriptions})
 	options.Metrics.WatchCaches(s.Accounts.CacheUsage)
 	options.Metrics.WatchCaches(s.Visibility.CacheUsage)
@@ -162,6 +166,7 @@ func New(backends Backends, options Options) *Site {
 
 // Close finishes the services' background work.
 func (s *Site) Close() {
+	s.Imports.Close()
 	if err := s.Activity.Close(); err != nil {
 		s.Options.Log.Warn("the last seconds of activity were not counted", "error", err)
 	}

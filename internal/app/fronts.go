@@ -43,6 +43,7 @@ func (s *Site) Fronts(draining <-chan struct{}) Fronts {
 			Subscriptions: s.Subscriptions,
 			Feed:          s.Feed,
 			Exports:       s.Exports,
+			Imports:       s.Imports,
 			Activity:      s.Activity,
 			Authors:       s.Feed,
 			Moderation:    s.Moderation,

@@ -23,6 +23,7 @@ const (
 	LoginTaken          Code = "login_taken"
 	SubscriptionLimit   Code = "subscription_limit"
 	IdempotencyConflict Code = "idempotency_conflict"
+	ImportRunning       Code = "import_running"
 	TooLarge            Code = "too_large"
 	QuotaExceeded       Code = "quota_exceeded"
 	UnsupportedFormat   Code = "unsupported_format"

@@ -18,6 +18,7 @@ type Store interface {
 	Bindings
 	Edges
 	Posts
+	Imports
 	Invites
 	Reports
 	Activity

@@ -117,6 +117,9 @@ func (a *Admission) admit(w http.ResponseWriter, r *Request, route *Route) error
 	}
 	namedInParams := a.trustsNames() && r.Header.Get(GatewayHeader) == ""
 	if namedInParams {
+		if route.Body == form.Streamed {
+			form.Hoist(r.Request, "login")
+		}
 		if err := a.readParams(w, r, route, nil); err != nil {
 			return err
 		}

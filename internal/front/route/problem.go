@@ -23,6 +23,7 @@ var statuses = map[blog.Code]int{
 	blog.LoginTaken:          http.StatusConflict,
 	blog.SubscriptionLimit:   http.StatusConflict,
 	blog.IdempotencyConflict: http.StatusConflict,
+	blog.ImportRunning:       http.StatusConflict,
 	blog.TooLarge:            http.StatusRequestEntityTooLarge,
 	blog.QuotaExceeded:       http.StatusRequestEntityTooLarge,
 	blog.UnsupportedFormat:   http.StatusUnsupportedMediaType,

@@ -15,6 +15,7 @@ import (
 // can run again. One that finds its rows through the user's own partitions comes
 // before the eraser of those.
 var erasers = []func(s *Store, ctx context.Context, login blog.Login) error{
+	(*Store).eraseImport,
 	(*Store).eraseReports,
 	(*Store).eraseFromOthersLists,
 	partitionsOf(imagesTable, imageDataTable, tokensTable, subscriptionsTable, followersTable, tiesTable),

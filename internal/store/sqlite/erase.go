@@ -14,6 +14,7 @@ var erasers = []string{
 	"DELETE FROM requests WHERE login_from = ?1 OR login_to = ?1",
 	"DELETE FROM blocks WHERE login_from = ?1 OR login_to = ?1",
 	"DELETE FROM mutes WHERE login_from = ?1 OR login_to = ?1",
+	"DELETE FROM imports WHERE login = ?1",
 	"DELETE FROM tokens WHERE login = ?1",
 	"DELETE FROM images WHERE login = ?1",
 }

@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"cmp"
 	"context"
 	"strings"
 	"unicode/utf8"
@@ -13,26 +14,35 @@ import (
 func (l *listing) addUnarranged(ctx context.Context, tree int, path string, found file) {
 	l.unarranged = append(l.unarranged, &layout.File{
 		ID: len(l.items), Source: tree, Path: path, Size: found.size,
-		Read: func(maxBytes int) ([]byte, error) {
-			if found.verdict != nil {
-				return nil, found.verdict
-			}
-			opened, err := found.open(ctx)
-			if err != nil {
-				return nil, err
-			}
-			defer opened.Close()
-			return readText(opened, maxBytes)
-		},
+		Read: func(maxBytes int) ([]byte, error) { return l.readRecord(ctx, found, maxBytes) },
 	})
 	l.add(item{unarranged: &found})
+}
+
+// readRecord reads a list or a sidecar. What those say stays in memory, so it has a bound.
+func (l *listing) readRecord(ctx context.Context, found file, maxBytes int) ([]byte, error) {
+	if err := cmp.Or(ctx.Err(), l.room.check(), found.verdict); err != nil {
+		return nil, err
+	}
+	opened, err := found.open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer opened.Close()
+	text, err := readText(opened, maxBytes)
+	l.room.textBytes -= int64(len(text))
+	return text, err
 }
 
 // arrange turns the files into posts. Each takes the place of its first file,
 // so that an archive is read from its start to its end.
 func (l *listing) arrange(ctx context.Context) error {
+	entries := layout.Arrange(l.unarranged)
+	if l.config.Undo {
+		entries = everyPost(l.unarranged, entries)
+	}
 	byPlace := map[int][]layout.Entry{}
-	for _, entry := range layout.Arrange(l.unarranged) {
+	for _, entry := range entries {
 		byPlace[entry.Files[0].ID] = append(byPlace[entry.Files[0].ID], entry)
 	}
 	items := make([]item, 0, len(l.items))
@@ -46,7 +56,7 @@ func (l *listing) arrange(ctx context.Context) error {
 	}
 	l.items, l.unarranged = items, nil
 	breakTies(l.items)
-	return ctx.Err()
+	return cmp.Or(ctx.Err(), l.room.check())
 }
 
 func (l *listing) itemOf(entry layout.Entry) item {

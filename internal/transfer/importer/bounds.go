@@ -24,20 +24,31 @@ type bounds struct {
 	room             *room
 }
 
-// room is how many more entries, and bytes of their names, all the archives of an import may have.
+// room is how much more all the archives of an import may have of what takes memory.
 type room struct {
-	limit, entries, nameBytes int
+	limit, entries       int
+	nameBytes, textBytes int64
 }
 
-// usualEntryBytes is generous for a zip's record of one entry, its name included.
-const usualEntryBytes = 256
+// These are generous for a zip's record of one entry with its name, and for a sidecar.
+const (
+	usualEntryBytes = 256
+	usualTextBytes  = 2048
+)
 
 func newRoom(maxEntries int) *room {
-	return &room{limit: maxEntries, entries: maxEntries, nameBytes: maxEntries * usualEntryBytes}
+	return &room{limit: maxEntries, entries: maxEntries, nameBytes: int64(maxEntries) * usualEntryBytes, textBytes: int64(maxEntries) * usualTextBytes}
+}
+
+func (r *room) check() error {
+	if r.entries < 0 || r.nameBytes < 0 || r.textBytes < 0 {
+		return r.errFull()
+	}
+	return nil
 }
 
 func (r *room) errFull() error {
-	return fmt.Errorf("the archive is refused, as it holds too many files; send at most %s at a time", humanize.Comma(int64(r.limit)))
+	return blog.Errorf(blog.TooLarge, "there are too many files, or too much text about them; import at most %s at a time", humanize.Comma(int64(r.limit)))
 }
 
 func (l *listing) newBounds(size int64) *bounds { return &bounds{packed: uint64(size), room: l.room} }
@@ -47,8 +58,10 @@ func (b *bounds) mostBytes() uint64 { return max(blog.MaxUploadBytes, b.packed*m
 
 // admit returns an entry's clean path.
 func (b *bounds) admit(name string, size uint64) (within string, err error) {
-	if b.room.entries, b.room.nameBytes = b.room.entries-1, b.room.nameBytes-len(name); b.room.entries < 0 || b.room.nameBytes < 0 {
-		return "", b.room.errFull()
+	b.room.entries--
+	b.room.nameBytes -= int64(len(name))
+	if err := b.room.check(); err != nil {
+		return "", err
 	}
 	if len(name) > maxNameBytes {
 		return "", fmt.Errorf("the archive is refused, as the name %.60q is over %d bytes long", name, maxNameBytes)

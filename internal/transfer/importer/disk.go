@@ -42,7 +42,7 @@ func (l *listing) addPath(ctx context.Context, path string) error {
 	// These are zips too, but the pictures in a document are not meant as posts.
 	case hasExtension(path, ".docx", ".xlsx", ".pptx", ".odt", ".ods", ".odp", ".pages", ".numbers", ".key", ".epub"):
 		return skipUnknown
-	case isArchive(path, head):
+	case IsArchive(path, head):
 		return l.addArchive(ctx, Archive{Name: path, Path: path})
 	}
 	return l.addURLList(path, io.MultiReader(bytes.NewReader(head), opened))
@@ -65,7 +65,8 @@ func isZip(name string, head []byte) bool {
 	return bytes.HasPrefix(head, []byte("PK\x03\x04")) || hasExtension(name, ".zip") && !isGzip(head)
 }
 
-func isArchive(name string, head []byte) bool {
+// IsArchive reports whether a file is a zip, a tgz or a tar, given its first 512 bytes.
+func IsArchive(name string, head []byte) bool {
 	return isZip(name, head) || isGzip(head) || isTar(head)
 }
 
@@ -87,7 +88,7 @@ func (l *listing) addArchive(ctx context.Context, archive Archive) error {
 		return err
 	case isZip(archive.Name, head):
 		return l.addZip(ctx, archive.Name, opened, info.Size())
-	case isArchive(archive.Name, head):
+	case IsArchive(archive.Name, head):
 		return l.addTarball(ctx, archive.Name, opened, info.Size())
 	}
 	return errNotArchive

@@ -3,7 +3,6 @@ package importer
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/img2web/img2web/internal/blog"
@@ -12,11 +11,11 @@ import (
 
 // addExport adds the export that accountFile marks, and claims its files among those of the tree.
 func (l *listing) addExport(ctx context.Context, accountFile file, tree []file, claimed map[string]bool) error {
-	account, err := parseFile(ctx, accountFile, export.ParseAccount)
+	account, err := parseFile(ctx, l, accountFile, export.ParseAccount)
 	if err != nil {
 		return fmt.Errorf("%s: %w", accountFile.path, err)
 	}
-	l.subscriptions = append(l.subscriptions, slices.Concat(account.Subscriptions, account.Requested)...)
+	l.accounts = append(l.accounts, account)
 
 	root := strings.TrimSuffix(accountFile.path, export.AccountFile)
 	claimed[accountFile.path], claimed[root+export.PageFile], claimed[root+export.MissingFile] = true, true, true
@@ -33,7 +32,7 @@ func (l *listing) addExport(ctx context.Context, accountFile file, tree []file, 
 	}
 
 	for _, postFile := range posts {
-		found := exportedItem(ctx, account.Login, postFile, byName)
+		found := l.exportedItem(ctx, &account, postFile, byName)
 		l.add(found)
 		claimed[postFile.path] = true
 		if found.exported != nil {
@@ -53,12 +52,12 @@ func (l *listing) addExport(ctx context.Context, accountFile file, tree []file, 
 }
 
 // exportedItem looks a post's pictures up among the export's own, so that it can name no other file.
-func exportedItem(ctx context.Context, author blog.Login, postFile file, pictures map[string]file) item {
-	post, err := parseFile(ctx, postFile, export.ParsePost)
+func (l *listing) exportedItem(ctx context.Context, account *export.Account, postFile file, pictures map[string]file) item {
+	post, err := parseFile(ctx, l, postFile, export.ParsePost)
 	if err != nil {
 		return item{name: postFile.name, verdict: err}
 	}
-	found := item{name: postFile.name, exported: &exportedPost{Post: post, author: author}}
+	found := item{name: postFile.name, exported: &exportedPost{Post: post, from: account}}
 	for _, image := range post.Images {
 		picture, present := pictures[image.File]
 		if !present || picture.verdict != nil {
@@ -72,18 +71,20 @@ func exportedItem(ctx context.Context, author blog.Login, postFile file, picture
 // maxJSONBytes holds an account with the most subscriptions, all to the longest logins.
 const maxJSONBytes = 4 << 20
 
-func parseFile[T any](ctx context.Context, found file, parse func([]byte) (T, error)) (none T, err error) {
-	if found.verdict != nil {
-		return none, found.verdict
-	}
-	opened, err := found.open(ctx)
-	if err != nil {
-		return none, err
-	}
-	defer opened.Close()
-	text, err := readText(opened, maxJSONBytes)
+func parseFile[T any](ctx context.Context, l *listing, found file, parse func([]byte) (T, error)) (none T, err error) {
+	text, err := l.readRecord(ctx, found, maxJSONBytes)
 	if err != nil {
 		return none, err
 	}
 	return parse(text)
+}
+
+// checkPrivacy refuses to publish what an export's readers had to be approved for.
+func checkPrivacy(accounts []export.Account, author blog.User) error {
+	for _, account := range accounts {
+		if account.Private && !author.Private {
+			return blog.Errorf(blog.Forbidden, "the export is of a private account, and %q is public; make it private first", author.Login)
+		}
+	}
+	return nil
 }

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/img2web/img2web/internal/testenv"
+	"github.com/img2web/img2web/internal/transfer/importer"
 )
 
 // exportOf returns the files of the caller's export, under a prefix.
@@ -101,4 +102,26 @@ func TestAChangedExportLosesOnlyWhatIsBroken(t *testing.T) {
 	if !slices.ContainsFunc(away.postsOf("ada"), func(post shown) bool { return post.Pictures[0] == string(kept) }) {
 		t.Error("the post that Notepad saved is missing")
 	}
+}
+
+func TestAPrivateExportStaysPrivateAndKeepsItsBlocksAndMutes(t *testing.T) {
+	home, away := newLibrary(t), newLibrary(t)
+	for _, login := range []string{"bob", "eve"} {
+		home.SignUp(login)
+		away.SignUp(login)
+	}
+	home.ada.Publish("for friends")
+	home.ada.Do("PUT", "/blocks/eve").Want(204)
+	home.ada.Do("PUT", "/mutes/bob").Want(204)
+	home.ada.Do("PATCH", "/users/ada", "private", "true").Want(200)
+	source := exportOf(t, home.ada, "").zip(t)
+
+	if _, err := importer.Run(t.Context(), away.config, "ada", []string{source}); err == nil || !strings.Contains(err.Error(), "make it private first") {
+		t.Errorf("got %v", err)
+	}
+	away.wantPictures()
+	away.ada.Do("PATCH", "/users/ada", "private", "true").Want(200)
+	same(t, "summary", away.importAs("ada", source).String(), "1 posted, 0 skipped, 0 failed.\n")
+	same(t, "blocks", away.ada.Get("/blocks").Logins(), "eve")
+	same(t, "mutes", away.ada.Get("/mutes").Logins(), "bob")
 }

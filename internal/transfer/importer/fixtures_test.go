@@ -46,7 +46,7 @@ func newLibrary(t *testing.T) *library {
 func libraryOn(t *testing.T, running *apptest.Site) *library {
 	return &library{Site: running, t: t, ada: running.SignUp("ada"), config: importer.Config{
 		Store: running.Store, Users: running.Accounts, Posts: running.Posts, Subscriptions: running.Subscriptions,
-		Downloads: 4, Timeout: time.Minute, Memory: 256 << 20, Progress: func(int, int) {}, Now: time.Now,
+		Downloads: 4, Timeout: time.Minute, Memory: 256 << 20, Progress: func(*importer.Summary) {}, Now: time.Now,
 	}}
 }
 
@@ -160,7 +160,9 @@ func gzipped(t testing.TB, data []byte) []byte {
 	return packed.Bytes()
 }
 
-func (files tree) tgz(t *testing.T) string { return saved(t, "photos.tgz", gzipped(t, files.tarred(t))) }
+func (files tree) tgz(t *testing.T) string {
+	return saved(t, "photos.tgz", gzipped(t, files.tarred(t)))
+}
 
 // eachPacking runs a test on a folder, a zip and a tgz.
 func eachPacking(t *testing.T, test func(t *testing.T, pack func(tree) string)) {

@@ -18,6 +18,7 @@ import (
 type Config struct {
 	Store interface {
 		Posts(ctx context.Context, author blog.Login, span blog.Span) ([]blog.Post, error)
+		Site(ctx context.Context) (blog.Site, error)
 	}
 	Users interface {
 		Get(ctx context.Context, login blog.Login, ifMissing blog.Code) (blog.User, error)
@@ -25,10 +26,13 @@ type Config struct {
 	Posts interface {
 		Prepare(ctx context.Context, author blog.Login, draft post.Draft) (*post.Prepared, error)
 		Insert(ctx context.Context, post *blog.Post, files []blog.File) error
+		Undo(ctx context.Context, author blog.Login, id blog.PostID) error
 	}
 	Subscriptions interface {
 		Has(ctx context.Context, reader, author blog.Login) (bool, error)
 		Add(ctx context.Context, reader, author blog.Login) (asked bool, err error)
+		Block(ctx context.Context, actor, other blog.Login) error
+		Mute(ctx context.Context, actor, other blog.Login) error
 	}
 	// OpenBucket opens the prefix that an s3:// or gs:// URL names.
 	OpenBucket func(ctx context.Context, rawURL string) (*media.Bucket, error)
@@ -46,8 +50,10 @@ type Config struct {
 
 	// DryRun reads and decodes everything, and writes nothing.
 	DryRun bool
-	// Progress is told, one call at a time, how many of all the items are done.
-	Progress func(done, total int)
+	// Undo deletes what the sources posted, so that they can be imported afresh.
+	Undo bool
+	// Progress is shown the summary so far, one call at a time. It must not keep it.
+	Progress func(*Summary)
 	Now      func() time.Time
 }
 
@@ -58,17 +64,40 @@ type Archive struct{ Name, Path string }
 // summary; the error is for what stopped the import. The summary is nil if
 // that happened before anything could be posted.
 func Run(ctx context.Context, config Config, author blog.Login, sources []string) (*Summary, error) {
+	return run(ctx, config, author, func(l *listing) error { return l.addSources(ctx, sources) })
+}
+
+// RunArchives is Run for archives from someone who is not trusted. It reads
+// no other file and no URL, whatever they hold.
+func RunArchives(ctx context.Context, config Config, author blog.Login, archives []Archive) (*Summary, error) {
+	return run(ctx, config, author, func(l *listing) error {
+		for _, archive := range archives {
+			if err := l.addArchive(ctx, archive); err != nil {
+				return badSource(archive.Name, err)
+			}
+		}
+		return nil
+	})
+}
+
+func run(ctx context.Context, config Config, author blog.Login, list func(*listing) error) (*Summary, error) {
 	user, err := config.Users.Get(ctx, author, blog.UnknownLogin)
 	if err != nil {
 		return nil, err
 	}
-	if !user.IsActive() {
+	if !user.IsActive() && !config.Undo {
 		return nil, blog.Errorf(blog.Suspended, "%q is suspended; lift that before importing", author)
 	}
 
 	found := newListing(config)
 	defer found.close()
-	if err := found.addSources(ctx, sources); err != nil {
+	if err := list(found); err != nil {
+		return nil, err
+	}
+	if err := found.arrange(ctx); err != nil {
+		return nil, err
+	}
+	if err := checkPrivacy(found.accounts, user); err != nil && !config.Undo {
 		return nil, err
 	}
 	posted, err := readLedger(ctx, config, author)
@@ -76,9 +105,14 @@ func Run(ctx context.Context, config Config, author blog.Login, sources []string
 		return nil, err
 	}
 
-	summary := &Summary{DryRun: config.DryRun}
-	if err := newPipeline(config, author, posted, found.isRemote).run(ctx, found.items, summary); err != nil {
+	summary := &Summary{DryRun: config.DryRun, Undo: config.Undo}
+	ties := relations{config: config, owner: author, accounts: found.accounts, summary: summary}
+	// Those who are blocked must not see the posts even for a moment.
+	if err := ties.blockAndMute(ctx); err != nil {
 		return summary, err
 	}
-	return summary, resubscribe(ctx, config, author, found.subscriptions, summary)
+	if err := newPipeline(config, author, posted, found.isRemote).run(ctx, found.items, summary); err != nil || config.Undo {
+		return summary, err
+	}
+	return summary, ties.subscribe(ctx)
 }

@@ -113,8 +113,8 @@ func TestAnInterruptedImportIsFinishedByTheNext(t *testing.T) {
 	defer interrupt()
 	config := l.config
 	config.Memory = 1 // One picture at a time, so most are left on any number of CPUs.
-	config.Progress = func(done, _ int) {
-		if done == 3 {
+	config.Progress = func(soFar *importer.Summary) {
+		if soFar.Posted == 3 {
 			interrupt()
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"io"
 	"time"
 
-	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/transfer/export"
 	"github.com/img2web/img2web/internal/transfer/importer/layout"
 )
@@ -36,7 +35,7 @@ type item struct {
 
 type exportedPost struct {
 	export.Post
-	author blog.Login
+	from *export.Account
 }
 
 // opener starts to read a file, wherever it is.
@@ -62,6 +61,8 @@ const (
 	skipUnclaimed    skip = "no post of its export names it"
 	skipUnknown      skip = "not a picture, an archive or a list of http(s) URLs"
 	skipPosted       skip = "already posted"
+	skipNoUser       skip = "there is no such user here"
+	skipNotAllowed   skip = "not allowed between these two accounts"
 	skipCopy         skip = "a copy of another picture"
 	skipCaptionEnd   skip = "the end of a caption that is too long"
 )

@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"crypto/subtle"
-	"slices"
 	"sync"
 	"time"
 
@@ -62,7 +61,8 @@ func maskedBy(author blog.Login, seed [8]byte) [8]byte {
 
 // ledger knows what the author has, and what this run has taken on.
 type ledger struct {
-	posted map[fingerprint]bool
+	ids             map[fingerprint][]blog.PostID
+	deleted, undone map[fingerprint]bool
 
 	mu sync.Mutex
 	// claimedBy holds the items' names.
@@ -70,26 +70,55 @@ type ledger struct {
 }
 
 func readLedger(ctx context.Context, config Config, author blog.Login) (*ledger, error) {
-	l := &ledger{posted: map[fingerprint]bool{}, claimedBy: map[fingerprint]string{}}
+	l := &ledger{
+		ids: map[fingerprint][]blog.PostID{}, deleted: map[fingerprint]bool{}, undone: map[fingerprint]bool{},
+		claimedBy: map[fingerprint]string{},
+	}
 	for post, err := range blog.WalkPosts(ctx, author, config.Store.Posts) {
 		if err != nil {
 			return nil, err
 		}
-		l.posted[fingerprintIn(post.ID, author)] = true
+		switch identity := fingerprintIn(post.ID, author); {
+		case post.Undone:
+			l.undone[identity] = true
+		case post.Deleted:
+			l.deleted[identity] = true
+		default:
+			l.ids[identity] = append(l.ids[identity], post.ID)
+		}
 	}
 	return l, nil
 }
 
-// hasEach reports whether every picture is a post of its own, as when an archive was imported as loose files.
-func (l *ledger) hasEach(pictures []fingerprint) bool {
-	return len(pictures) > 0 && !slices.ContainsFunc(pictures, func(picture fingerprint) bool { return !l.posted[picture] })
+// current returns the fingerprint that a post has or would get, and whether it has been posted.
+// A deletion is for good, so after each undo the post takes the hash of its last fingerprint.
+func (l *ledger) current(identity fingerprint) (_ fingerprint, isPosted bool) {
+	for {
+		if isPosted = l.ids[identity] != nil || l.deleted[identity]; isPosted || !l.undone[identity] {
+			return identity, isPosted
+		}
+		identity = fingerprintOf(identity[:])
+	}
 }
 
-// claim returns a skip unless the named item is the first with its fingerprint.
-func (l *ledger) claim(identity fingerprint, name string) error {
-	if l.posted[identity] {
-		return skipPosted
+// standing returns the ids of the posts that can be seen. Two imports at once can make more than one.
+func (l *ledger) standing(identity fingerprint) []blog.PostID {
+	identity, _ = l.current(identity)
+	return l.ids[identity]
+}
+
+// hasEach reports whether every picture is a post of its own, as when an archive was imported as loose files.
+func (l *ledger) hasEach(pictures []fingerprint) bool {
+	for _, picture := range pictures {
+		if _, isPosted := l.current(picture); !isPosted {
+			return false
+		}
 	}
+	return len(pictures) > 0
+}
+
+// claim returns a skip unless the named item is this run's first with its fingerprint.
+func (l *ledger) claim(identity fingerprint, name string) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if first, claimed := l.claimedBy[identity]; claimed {

@@ -9,13 +9,15 @@ import (
 	"strings"
 
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/transfer/export"
 	"github.com/img2web/img2web/internal/transfer/importer/layout"
 )
 
 // listing is everything that the sources hold, before any picture is read.
 type listing struct {
-	items         []item
-	subscriptions []blog.Login
+	items []item
+	// accounts are those of the exports.
+	accounts []export.Account
 	// isRemote is set if anything is read over the network.
 	isRemote bool
 
@@ -58,7 +60,7 @@ func (l *listing) addSources(ctx context.Context, sources []string) error {
 			return badSource(name, err)
 		}
 	}
-	return l.arrange(ctx)
+	return nil
 }
 
 func badSource(name string, err error) error {

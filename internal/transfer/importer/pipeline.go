@@ -20,7 +20,7 @@ const extraPosters = 4
 // diskReaders keep ahead of the decoders. More would only hold pictures in memory.
 const diskReaders = 2
 
-// pipeline takes items through two stages: read, and then post.
+// pipeline takes items through two stages: read, and then post or undo.
 type pipeline struct {
 	config Config
 	author blog.Login
@@ -58,10 +58,14 @@ func (p *pipeline) run(ctx context.Context, items []item, summary *Summary) erro
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	read := stage(ctx, p.queue(ctx, items), p.config.Downloads, p.read)
-	finished := stage(ctx, read, runtime.GOMAXPROCS(0)+extraPosters, p.post)
+	finish := p.post
+	if p.config.Undo {
+		finish = p.undo
+	}
+	finished := stage(ctx, read, runtime.GOMAXPROCS(0)+extraPosters, finish)
 
-	done := 0
-	p.config.Progress(done, len(items))
+	summary.Total, summary.NotReached = len(items), len(items)
+	p.config.Progress(summary)
 	for j := range finished {
 		p.memory.Release(j.memory)
 		if _, fatal := errors.AsType[siteFailure](j.err); fatal {
@@ -73,11 +77,10 @@ func (p *pipeline) run(ctx context.Context, items []item, summary *Summary) erro
 			for _, reason := range j.leftOut {
 				summary.record(j.place, j.name, reason)
 			}
-			done++
-			p.config.Progress(done, len(items))
+			summary.NotReached--
+			p.config.Progress(summary)
 		}
 	}
-	summary.NotReached = len(items) - done
 	return context.Cause(ctx)
 }
 

@@ -3,19 +3,24 @@ package importer
 import (
 	"context"
 
+	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/service/post"
 )
 
 // post decodes a job's pictures and stores them, unless they have been before.
 func (p *pipeline) post(ctx context.Context, j *job) error {
 	identity, pictures := j.fingerprints()
-	if p.ledger.hasEach(pictures) {
+	identity, isPosted := p.ledger.current(identity)
+	if isPosted || p.ledger.hasEach(pictures) {
 		return skipPosted
 	}
 	if err := p.ledger.claim(identity, j.name); err != nil {
 		return err
 	}
 	prepared, err := p.config.Posts.Prepare(ctx, p.author, j.draft())
+	if code := blog.CodeOf(err); code == blog.QuotaExceeded || code == blog.Unavailable {
+		return siteFailure{err}
+	}
 	if err != nil {
 		return err
 	}
@@ -35,7 +40,7 @@ func (p *pipeline) post(ctx context.Context, j *job) error {
 // fingerprints returns the post's, and those of the pictures that it is made from, if it is.
 func (j *job) fingerprints() (identity fingerprint, pictures []fingerprint) {
 	if j.exported != nil {
-		return fingerprintIn(j.exported.ID, j.exported.author), nil
+		return fingerprintIn(j.exported.ID, j.exported.from.Login), nil
 	}
 	for _, upload := range j.uploads {
 		pictures = append(pictures, fingerprintOf(upload))

@@ -20,6 +20,9 @@ var (
 	errTooLarge   = fmt.Errorf("the file is over the limit of %d MiB; scale it down", blog.MaxUploadBytes>>20)
 )
 
+// carouselBytes is how much one post may read, even if that is more than the pipeline's memory.
+const carouselBytes = 4 * blog.MaxUploadBytes
+
 // read loads a job's pictures, once there is memory for all of them. It waits
 // for that after opening them, so a slow server's delay holds none.
 func (p *pipeline) read(ctx context.Context, j *job) (err error) {
@@ -53,6 +56,10 @@ func (p *pipeline) read(ctx context.Context, j *job) (err error) {
 	if len(pictures) == 0 {
 		j.leftOut = j.leftOut[1:]
 		return layout.SkipVideo
+	}
+
+	if most := max(p.config.Memory, carouselBytes); need > most {
+		return fmt.Errorf("the post's files come to more than %d MiB", most>>20)
 	}
 
 	// Waiting for the decoders is not the source's slowness.

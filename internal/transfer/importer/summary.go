@@ -16,12 +16,12 @@ import (
 
 // Summary is what an import did or, in a dry run, would do.
 type Summary struct {
-	DryRun             bool
-	Posted, Subscribed int
+	DryRun, Undo                bool
+	Posted, Deleted, Subscribed int
 	// Skipped and Failed are in the order of the sources.
 	Skipped, Failed []Note
-	// NotReached counts the items that were left when the import stopped.
-	NotReached int
+	// Total counts the items, and NotReached those that are left.
+	Total, NotReached int
 }
 
 // Note names something that was left out, and says why.
@@ -34,8 +34,13 @@ type Note struct {
 
 // Kind counts what was skipped for one reason.
 type Kind struct {
-	Reason string
-	Count  int
+	Reason string `json:"reason"`
+	Count  int    `json:"count"`
+}
+
+// FoundNothing reports whether something failed, and nothing was posted now or before.
+func (s *Summary) FoundNothing() bool {
+	return s.Posted == 0 && len(s.Failed) > 0 && !slices.ContainsFunc(s.Skipped, func(note Note) bool { return note.kind == string(skipPosted) })
 }
 
 // SkippedByKind has the commonest first.
@@ -53,17 +58,22 @@ func (s *Summary) SkippedByKind() []Kind {
 }
 
 func (s *Summary) record(place int, name string, outcome error) {
-	if outcome == nil {
-		s.Posted++
-		return
-	}
 	notes := &s.Failed
 	kind, skipped := errors.AsType[skip](outcome)
-	if skipped {
+	switch {
+	case outcome == nil && s.Undo:
+		s.Deleted++
+		return
+	case outcome == nil:
+		s.Posted++
+		return
+	case s.Undo && wasNeverPosted(outcome):
+		return
+	case skipped:
 		notes = &s.Skipped
 	}
 	// Items finish nearly in order, so this moves few.
-	at, _ := slices.BinarySearchFunc(*notes, place, func(note Note, place int) int { return cmp.Compare(note.place, place) })
+	at, _ := slices.BinarySearchFunc(*notes, place+1, func(note Note, place int) int { return cmp.Compare(note.place, place) })
 	*notes = slices.Insert(*notes, at, Note{Name: name, Reason: reason(outcome), kind: string(kind), place: place})
 }
 
@@ -85,7 +95,12 @@ func (s *Summary) String() string {
 	if s.DryRun {
 		text.WriteString("Dry run: nothing is changed.\n")
 	}
-	fmt.Fprintf(&text, "%d posted, %d skipped, %d failed", s.Posted, len(s.Skipped), len(s.Failed))
+	if s.Undo {
+		fmt.Fprintf(&text, "%d deleted", s.Deleted)
+	} else {
+		fmt.Fprintf(&text, "%d posted", s.Posted)
+	}
+	fmt.Fprintf(&text, ", %d skipped, %d failed", len(s.Skipped), len(s.Failed))
 	if s.NotReached > 0 {
 		fmt.Fprintf(&text, ", %d not reached", s.NotReached)
 	}
@@ -97,7 +112,7 @@ func (s *Summary) String() string {
 
 // reason leaves out a decoder's inner error, and a path that the note already names.
 func reason(err error) string {
-	if blog.CodeOf(err) == blog.DamagedImage {
+	if code := blog.CodeOf(err); code == blog.DamagedImage || code == blog.UnsupportedFormat || code == blog.TooLarge {
 		return blog.MessageOf(err)
 	}
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {

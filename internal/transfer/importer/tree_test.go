@@ -95,7 +95,7 @@ func TestATgzLeavesNoScratchFiles(t *testing.T) {
 	files, seeds := numbered(30)
 	l.config.Scratch = t.TempDir()
 	most := 0
-	l.config.Progress = func(int, int) {
+	l.config.Progress = func(*importer.Summary) {
 		waiting, _ := filepath.Glob(filepath.Join(l.config.Scratch, "*", "[0-9]*"))
 		most = max(most, len(waiting))
 	}
@@ -113,7 +113,7 @@ func TestArchivesShareOneLimitOfEntries(t *testing.T) {
 	l.config.MaxEntries = 5
 	files, _ := numbered(3)
 	longNames := tree{strings.Repeat("a", 60_000): nil, strings.Repeat("b", 60_000): nil, strings.Repeat("c", 60_000): nil}
-	for _, sources := range [][]string{{files.zip(t), files.tgz(t)}, {longNames.zip(t)}} {
+	for _, sources := range [][]string{{files.zip(t), files.tgz(t)}, {longNames.zip(t)}, {tree{"a.json": make([]byte, 20_000)}.zip(t)}} {
 		if _, err := importer.Run(t.Context(), l.config, "ada", sources); err == nil || !strings.Contains(err.Error(), "too many files") {
 			t.Errorf("got %v", err)
 		}
@@ -157,7 +157,7 @@ func TestABadSourceIsRefusedBeforeAnythingIsPosted(t *testing.T) {
 		{"cut tgz", saved(t, "cut.tgz", gzipped(t, tree{"a.png": testenv.Noise(2, 99, 99)}.tarred(t))[:9000]), "damaged or incomplete"},
 		{"missing", filepath.Join(t.TempDir(), "absent"), "no such file"},
 		{"unknown scheme", "ftp://ada:secret@127.0.0.1/a.png", "ftp://127.0.0.1/a.png: a source is"},
-		{"newer export", tree{"img2web-export.json": []byte(`{"version": 2}`)}.zip(t), "version 2"},
+		{"newer export", tree{"img2web-export.json": []byte(`{"version": 99}`)}.zip(t), "version 99"},
 	} {
 		summary, err := importer.Run(t.Context(), l.config, "ada", []string{good, test.source})
 		if summary != nil || err == nil || !strings.Contains(err.Error(), test.want) {

@@ -36,7 +36,7 @@ func (l *listing) addZip(ctx context.Context, name string, source io.ReaderAt, s
 func zipFiles(name string, source io.ReaderAt, bounds *bounds) (files []file, err error) {
 	// The whole directory is loaded before its entries can be counted.
 	const searchForItsEnd = 128 << 10
-	metered := &meteredReader{source: source, left: int64(bounds.room.nameBytes) + searchForItsEnd}
+	metered := &meteredReader{source: source, left: bounds.room.nameBytes + searchForItsEnd}
 	archive, err := zip.NewReader(metered, int64(bounds.packed))
 	if metered.left < 0 {
 		return nil, bounds.room.errFull()

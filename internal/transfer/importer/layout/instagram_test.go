@@ -15,7 +15,7 @@ func TestOnlyWholePostsThatWereNotWithdrawnArePublished(t *testing.T) {
 		"your_instagram_activity/media/archived_posts.json": `{"ig_archived_post_media": [{"media": [{"uri": "media/posts/e.jpg"}]}]}`,
 		"your_instagram_activity/media/stories.json":        `{"ig_stories": [{"uri": "media/posts/a.jpg"}]}`,
 		"your_instagram_activity/media/posts.json":          `[{"label_values": []}]`,
-		"media/posts/a.jpg": "", "media/posts/b": "", "media/posts/c.jpg": "", "media/posts/e.jpg": "",
+		"media/posts/a.jpg":                                 "", "media/posts/b": "", "media/posts/c.jpg": "", "media/posts/e.jpg": "",
 	}.want(t, "Downloads/ada/", map[string]any{
 		"media/posts/a.jpg":               "Café@1",
 		"media/posts/b+media/posts/a.jpg": "Déjà 海@2",

@@ -1,0 +1,208 @@
+package api_test
+
+import (
+	"archive/zip"
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"mime/multipart"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/img2web/img2web/internal/app"
+	"github.com/img2web/img2web/internal/app/apptest"
+	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/store"
+	"github.com/img2web/img2web/internal/testenv"
+	"github.com/img2web/img2web/internal/transfer/importer"
+	"github.com/img2web/img2web/internal/transfer/importer/jobs"
+)
+
+// zipOf takes names and contents in turn.
+func zipOf(t *testing.T, pairs ...string) []byte {
+	var packed bytes.Buffer
+	archive := zip.NewWriter(&packed)
+	for i := 0; i < len(pairs); i += 2 {
+		entry, err := archive.Create(pairs[i])
+		testenv.Check(t, err)
+		_, err = io.WriteString(entry, pairs[i+1])
+		testenv.Check(t, err)
+	}
+	testenv.Check(t, archive.Close())
+	return packed.Bytes()
+}
+
+func onePicture(t *testing.T) []byte { return zipOf(t, "a.png", string(testenv.Picture(1))) }
+
+func importStatus(t *testing.T, caller *testenv.Client) (status jobs.Status) {
+	testenv.Check(t, json.Unmarshal(caller.Get("/import").Want(200).Body, &status))
+	return status
+}
+
+func importOutcome(t *testing.T, caller *testenv.Client) (status jobs.Status) {
+	testenv.Eventually(t, "the import's end", func() bool {
+		status = importStatus(t, caller)
+		return status.State != jobs.Running
+	})
+	return status
+}
+
+// stalledImport sends the start of an archive, and returns a function that sends the rest and gives the answer's status.
+func stalledImport(t *testing.T, caller *testenv.Client) (finish func() int) {
+	archive, answered := onePicture(t), make(chan int, 1)
+	body, sender := io.Pipe()
+	t.Cleanup(func() { sender.CloseWithError(io.ErrUnexpectedEOF) })
+	go func() {
+		defer close(answered)
+		if response, err := caller.Open("POST", "/import", "application/zip", io.MultiReader(bytes.NewReader(archive[:9]), body)); err == nil {
+			answered <- response.StatusCode
+			response.Body.Close()
+		}
+	}()
+	testenv.Eventually(t, "the import's start", func() bool { return importStatus(t, caller).State == jobs.Running })
+	return func() int {
+		_, _ = sender.Write(archive[9:])
+		sender.Close()
+		return <-answered
+	}
+}
+
+func wantEmpty(t *testing.T, folder string) {
+	t.Helper()
+	if left, err := os.ReadDir(folder); err != nil || len(left) > 0 {
+		t.Errorf("%v are left: %v", left, err)
+	}
+}
+
+func TestAnArchiveInPartsIsImportedAndReadsNothingElse(t *testing.T) {
+	outside := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("a URL was fetched") }))
+	defer outside.Close()
+	folder := t.TempDir()
+	running := serve(t, app.Options{Gateway: true, Imports: app.ImportOptions{OwnFolder: folder}})
+	ada := running.SignUp("ada")
+	equal(t, "at first", string(bytes.TrimSpace(ada.Get("/import").Body)), `{"state":"none","posted":0,"skipped":0,"failed":0,"reached":0,"total":0}`)
+
+	onDisk := testenv.Path("internal", "photo", "testdata", "progressive.jpg")
+	list := fmt.Sprintf(`[{"media": [{"uri": "media/posts/201907/1.png", "title": "Low tide", "creation_timestamp": 1562243445}]},
+		{"media": [{"uri": %q}]}, {"media": [{"uri": %q}]}]`, outside.URL, onDisk)
+	var body bytes.Buffer
+	parts := multipart.NewWriter(&body)
+	testenv.Check(t, parts.WriteField("login", "ada"))
+	for _, archive := range [][]byte{
+		zipOf(t, "content/posts_1.json", list, "urls.txt", outside.URL),
+		zipOf(t, "media/posts/201907/1.png", string(testenv.Picture(1)), "messages/inbox/bob_1/photos/2.png", string(testenv.Picture(2))),
+	} {
+		part, err := parts.CreateFormFile("archive", "../part.zip")
+		testenv.Check(t, err)
+		_, err = part.Write(archive)
+		testenv.Check(t, err)
+	}
+	testenv.Check(t, parts.Close())
+	running.Send("POST", "/import", parts.FormDataContentType(), body.Bytes()).Want(202)
+
+	status := importOutcome(t, ada)
+	equal(t, "a failure's name", status.Failures[0].Name, "part.zip/content/posts_1.json")
+	status.Failures = nil
+	if diff := cmp.Diff(jobs.Status{
+		State: jobs.Done, Posted: 1, Skipped: 2, Failed: 2, Reached: 5, Total: 5,
+		SkippedByKind: []importer.Kind{{Reason: "no post of its archive names it", Count: 1}, {Reason: "sent in a direct message", Count: 1}},
+	}, status); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+	equal(t, "caption", ada.Get("/users/ada/posts").Posts()[0].Caption, "Low tide")
+	equal(t, "someone else's state", importStatus(t, running.SignUp("bob")).State, jobs.None)
+	wantEmpty(t, folder)
+}
+
+func TestARefusedImportChangesNothing(t *testing.T) {
+	folder := t.TempDir()
+	ada := serve(t, app.Options{Imports: app.ImportOptions{Limit: 4 << 10, OwnFolder: folder}}).SignUp("ada")
+	ada.Send("POST", "/import", "application/zip", onePicture(t)).Want(202)
+	importOutcome(t, ada)
+	for name, test := range map[string]struct {
+		contentType, body string
+		want              int
+	}{
+		"a picture":      {"image/png", string(testenv.Picture(2)), 415},
+		"a list of URLs": {"text/plain", "http://127.0.0.1:1/a.png", 415},
+		"a little over":  {"application/zip", "PK\x03\x04" + strings.Repeat("x", 4<<10), 413},
+		"far over":       {"application/zip", "PK\x03\x04" + strings.Repeat("x", 100<<10), 413},
+		"an empty form":  {"multipart/form-data; boundary=b", "--b--\r\n", 400},
+		"a cut form":     {"multipart/form-data; boundary=b", "--b\r\nContent-Disposition: form-data; name=archive\r\n\r\nPK\x03\x04", 400},
+	} {
+		equal(t, name, ada.Send("POST", "/import", test.contentType, []byte(test.body)).Status, test.want)
+		status := importStatus(t, ada)
+		equal(t, "the status after "+name, fmt.Sprint(status.State, status.Posted), fmt.Sprint(jobs.Done, 1))
+	}
+	wantEmpty(t, folder)
+}
+
+func TestAnImportThatFailsSaysWhy(t *testing.T) {
+	running := serve(t, app.Options{Quota: 50 << 10})
+	ada := running.SignUp("ada")
+	var large []string
+	for seed := range 30 {
+		large = append(large, fmt.Sprint(seed, ".png"), string(testenv.Noise(seed, 80, 80)))
+	}
+	for want, archive := range map[string][]byte{
+		"archive: the zip is damaged": onePicture(t)[:99],
+		"outside itself":              zipOf(t, "../a.png", ""),
+		"ask Instagram for one in":    zipOf(t, "content/posts_1.html", ""),
+		"of storage":                  zipOf(t, large...),
+	} {
+		ada.Send("POST", "/import", "application/octet-stream", archive).Want(202)
+		status := importOutcome(t, ada)
+		equal(t, want, status.State, jobs.Failed)
+		contains(t, status.Error, want)
+		equal(t, "all were posted", status.Posted >= 30, false)
+	}
+}
+
+func TestAUserHasOneImportOnAllInstances(t *testing.T) {
+	testenv.EachStore(t, func(t *testing.T, s store.Store) {
+		here := serveOn(t, s, app.Options{Gateway: true}).SignUp("ada")
+		there := apptest.Serve(t, apptest.Alone(s), app.Options{Gateway: true}).SignIn("ada")
+		finish := stalledImport(t, here)
+		equal(t, "elsewhere", importStatus(t, there).State, jobs.Running)
+		here.Send("POST", "/import", "application/zip", onePicture(t)).Want(409)
+		there.Send("POST", "/import", "application/zip", onePicture(t)).Want(409)
+		equal(t, "the first", finish(), 202)
+		equal(t, "posted", importOutcome(t, there).Posted, 1)
+		there.Send("POST", "/import", "application/zip", onePicture(t)).Want(202)
+		again := importOutcome(t, here)
+		equal(t, "again", fmt.Sprint(again.State, again.Posted, again.Skipped), fmt.Sprint(jobs.Done, 0, 1))
+	})
+}
+
+func TestAnImportOfASilentInstanceCanBeSentAgain(t *testing.T) {
+	s := testenv.OpenSQLite(t, t.TempDir())
+	past := func() time.Time { return time.Now().Add(-time.Minute) }
+	silent := apptest.Serve(t, apptest.Alone(s), app.Options{Gateway: true, Now: past}).SignUp("ada")
+	stalledImport(t, silent)
+	ada := serveOn(t, s, app.Options{Gateway: true}).SignIn("ada")
+	contains(t, importStatus(t, ada).Error, "send the archive again")
+	ada.Send("POST", "/import", "application/zip", onePicture(t)).Want(202)
+	equal(t, "posted", importOutcome(t, ada).Posted, 1)
+}
+
+func TestDeletingAnAccountEndsItsImport(t *testing.T) {
+	running := serve(t, app.Options{})
+	ada := running.SignUp("ada")
+	finish := stalledImport(t, ada)
+	ada.Do("DELETE", "/users/ada").Want(204)
+	finish()
+	running.Imports.Close()
+	latest, err := running.Store.Import(t.Context(), "ada")
+	testenv.Check(t, err)
+	equal(t, "the import", latest, blog.Import{})
+	posts, err := running.Store.Posts(t.Context(), "ada", blog.Span{Limit: 1})
+	testenv.Check(t, err)
+	equal(t, "posts", len(posts), 0)
+}
