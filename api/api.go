@@ -77,6 +77,7 @@ func (h *handler) coreRoutes() []route.Route {
 		{Method: "GET", Path: "/feed", Access: actor, Class: read, Handle: h.feed},
 		{Method: "GET", Path: "/images/{login}/{id}/{n}", Access: viewer, Class: read, Cookie: true, Signed: true, Handle: h.image(blog.Full)},
 		{Method: "GET", Path: "/images/{login}/{id}/{n}/thumbnail", Access: viewer, Class: read, Cookie: true, Signed: true, Handle: h.image(blog.Thumbnail)},
+		{Method: "GET", Path: "/images/{login}/{id}/{n}/original", Access: viewer, Class: read, Cookie: true, Handle: h.original},
 		{Method: "GET", Path: "/users/{login}/posts", Access: viewer, Class: read, Handle: h.userPosts},
 		{Method: "GET", Path: "/events", Access: actor, Class: read, Cookie: true, Handle: h.events},
 

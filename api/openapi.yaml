@@ -416,7 +416,7 @@ paths:
         - $ref: "#/components/parameters/signature"
       responses: &imageResponses
         "200":
-          description: A JPEG, PNG, GIF or WebP.
+          description: A JPEG, PNG, GIF or WebP. An original may also be a HEIC, AVIF, BMP or TIFF.
           content: { image/*: {} }
         "206": { description: The range asked for. }
         "304": { description: Not modified. }
@@ -437,6 +437,17 @@ paths:
       summary: The image at no more than 640×480 pixels' worth
       security: *publicOrCookie
       parameters: *imagePath
+      responses: *imageResponses
+
+  /images/{login}/{id}/{n}/original:
+    get:
+      operationId: getOriginal
+      summary: The upload as it was sent, on a site that keeps originals. For its author alone; 404 for anyone else
+      security: *publicOrCookie
+      parameters:
+        - $ref: "#/components/parameters/login"
+        - $ref: "#/components/parameters/id"
+        - { name: "n", in: path, required: true, schema: { type: integer, minimum: 0, maximum: 19 } }
       responses: *imageResponses
 
   /events:

@@ -116,6 +116,7 @@ CREATE TABLE IF NOT EXISTS images (
     deleted  boolean,
     undone   boolean, -- deleted by `import --undo`
     receipt  text,    -- hashes of the Idempotency-Key and of what came with it
+    originals text,   -- as JSON, where the untouched uploads are kept and what they are
     PRIMARY KEY ((login), ts)
 ) WITH CLUSTERING ORDER BY (ts DESC);
 

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"strings"
@@ -13,12 +14,16 @@ import (
 type mediaFlags struct {
 	Media         string `group:"Storage" default:"db" placeholder:"URL" help:"Where new images go: db, file:///FOLDER, s3://BUCKET/PREFIX or gs://BUCKET/PREFIX."`
 	MediaFallback string `group:"Storage" placeholder:"URL" help:"Where they go while that store fails or is slow."`
+	Originals     string `group:"Storage" placeholder:"URL" help:"A folder or bucket that keeps each upload untouched, for its author alone."`
 }
 
 func (f *mediaFlags) mediaConfig(log *slog.Logger) (config media.Config, err error) {
 	config.Log = log
 	if config.Primary, err = media.ParseLocation(f.Media); err != nil {
 		return config, fmt.Errorf("--media: %w", err)
+	}
+	if config.Originals, err = f.originalsLocation(); err != nil {
+		return config, fmt.Errorf("--originals: %w", err)
 	}
 	if strings.TrimSpace(f.MediaFallback) == "" {
 		return config, nil
@@ -34,10 +39,24 @@ func (f *mediaFlags) mediaConfig(log *slog.Logger) (config media.Config, err err
 	return config, nil
 }
 
+func (f *mediaFlags) originalsLocation() (*media.Location, error) {
+	if strings.TrimSpace(f.Originals) == "" {
+		return nil, nil
+	}
+	location, err := media.ParseLocation(f.Originals)
+	if err == nil && location == (media.Location{}) {
+		err = errors.New("they are too large for the database; name a folder or a bucket")
+	}
+	return &location, err
+}
+
 // watchMedia refuses to start a server that could take no upload, such as for a mistyped bucket.
 func (i *instance) watchMedia(ctx context.Context) error {
 	if err := i.media.Probe(ctx); err != nil {
 		return fmt.Errorf("--media: cannot write to %w", err)
+	}
+	if err := i.media.ProbeOriginals(ctx); err != nil {
+		return fmt.Errorf("--originals: cannot write to %w", err)
 	}
 	i.closers = append(i.closers, i.media.Watch(ctx))
 	return nil

@@ -17,6 +17,8 @@ type Post struct {
 	Images  []Image
 	// Media names where the bytes are: InDatabase, or a folder's or bucket's URL.
 	Media string
+	// Originals is nil unless the uploads were kept. Remains keep it, as they keep Media.
+	Originals *Originals
 	// Deleted marks the remains of a post, which have no caption and no images.
 	Deleted bool
 	// Undone marks remains that an import took back, and may therefore post anew.
@@ -61,7 +63,7 @@ type File struct {
 	Data []byte
 }
 
-// FileIDs lists the files that the post has.
+// FileIDs lists the files that the post shows.
 func (p *Post) FileIDs() []FileID {
 	ids := make([]FileID, 0, 2*len(p.Images))
 	for position := range p.Images {
@@ -72,13 +74,18 @@ func (p *Post) FileIDs() []FileID {
 
 // Format describes a file that the post has.
 func (p *Post) Format(id FileID) Format {
-	if id.Rendition == Thumbnail {
+	switch id.Rendition {
+	case Thumbnail:
 		return p.Images[id.Position].Thumbnail
+	case Original:
+		original := p.Originals.Files[id.Position]
+		return Format{ContentType: original.ContentType, Bytes: original.Bytes}
+	default:
+		return p.Images[id.Position].Full
 	}
-	return p.Images[id.Position].Full
 }
 
-// Bytes is the size of all the post's files.
+// Bytes is the size of all the files that the post shows.
 func (p *Post) Bytes() int {
 	total := 0
 	for _, image := range p.Images {
@@ -99,8 +106,8 @@ func (p *Post) Alts() []string {
 // Path is the root-relative URL at which a file of the post is served.
 func (p *Post) Path(id FileID) string {
 	suffix := ""
-	if id.Rendition == Thumbnail {
-		suffix = "/thumbnail"
+	if id.Rendition != Full {
+		suffix = "/" + string(id.Rendition)
 	}
 	return "/images/" + url.PathEscape(string(p.Author)) + "/" + p.ID.String() + "/" + strconv.Itoa(id.Position) + suffix
 }

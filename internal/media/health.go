@@ -74,17 +74,17 @@ func (t *target) record(ctx context.Context, latency time.Duration, err error) {
 }
 
 // probe writes, since a full or read-only store still answers reads.
-func (t *target) probe(ctx context.Context) (time.Duration, error) {
+func (s *store) probe(ctx context.Context) (time.Duration, error) {
 	start := time.Now()
-	if t.isDatabase() {
-		_, err := t.database.Site(ctx)
+	if s.isDatabase() {
+		_, err := s.database.Site(ctx)
 		return time.Since(start), err
 	}
 	key := probePrefix + rand.Text()
-	if err := t.write(ctx, key, "text/plain", []byte("img2web\n")); err != nil {
+	if err := s.write(ctx, key, "text/plain", []byte("img2web\n")); err != nil {
 		return 0, err
 	}
-	return time.Since(start), t.remove(ctx, key)
+	return time.Since(start), s.remove(ctx, key)
 }
 
 // Probe tries the primary and the fallback, and fails if neither takes a write.

@@ -24,7 +24,7 @@ func keyOf(post *blog.Post, file blog.FileID) string {
 	return fmt.Sprintf("%s%s-%d-%s", folders.String(), post.ID, file.Position, file.Rendition)
 }
 
-var fileKey = regexp.MustCompile(`^([0-9a-f/]+)/([0-9a-f-]{36})-(\d{1,3})-(full|thumbnail)$`)
+var fileKey = regexp.MustCompile(`^([0-9a-f/]+)/([0-9a-f-]{36})-(\d{1,3})-(full|thumbnail|original)$`)
 
 // parseKey is the reverse of keyOf. The post has only its author and id.
 func parseKey(key string) (post blog.Post, file blog.FileID, ok bool) {
@@ -43,4 +43,4 @@ func parseKey(key string) (post blog.Post, file blog.FileID, ok bool) {
 const probePrefix = "probe-"
 
 // scratchKey matches what a killed process leaves of a probe, or of a file that it was writing.
-var scratchKey = regexp.MustCompile(`^` + probePrefix + `[A-Z2-7]+(\.[0-9a-f]+\.tmp)?$|-(full|thumbnail)\.[0-9a-f]+\.tmp$`)
+var scratchKey = regexp.MustCompile(`^` + probePrefix + `[A-Z2-7]+(\.[0-9a-f]+\.tmp)?$|-(full|thumbnail|original)\.[0-9a-f]+\.tmp$`)

@@ -2,11 +2,15 @@ package media
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"iter"
+	"slices"
 	"sync"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/img2web/img2web/internal/blog"
 )
@@ -77,6 +81,40 @@ func call[T any](ctx context.Context, s *store, bytes int, work func(context.Con
 	return result.value, result.err
 }
 
+// put writes a post's files. It tries twice, unless the first attempt took all its time.
+func (s *store) put(ctx context.Context, post *blog.Post, files []blog.File) error {
+	if s.isDatabase() {
+		return nil
+	}
+	err := s.writeAll(ctx, post, files)
+	if err != nil && !errors.Is(err, context.DeadlineExceeded) {
+		err = s.writeAll(ctx, post, files)
+	}
+	return err
+}
+
+func (s *store) writeAll(ctx context.Context, post *blog.Post, files []blog.File) error {
+	return inBatches(files, func(file blog.File) error {
+		return s.write(ctx, keyOf(post, file.FileID), post.Format(file.FileID).ContentType, file.Data)
+	})
+}
+
+// inBatches bounds the connections or open files that one post takes. It begins
+// no batch after a failure, since each could take its whole time.
+func inBatches[T any](items []T, do func(T) error) error {
+	const batchSize = 8
+	for batch := range slices.Chunk(items, batchSize) {
+		var calls errgroup.Group
+		for _, item := range batch {
+			calls.Go(func() error { return do(item) })
+		}
+		if err := calls.Wait(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func (s *store) write(ctx context.Context, key, contentType string, data []byte) error {
 	_, err := call(ctx, s, len(data), func(ctx context.Context, objects *Bucket) (any, error) {
 		return nil, objects.Write(ctx, key, contentType, data)
@@ -92,7 +130,7 @@ func (s *store) read(ctx context.Context, key string, bytes int) ([]byte, error)
 			return nil, err
 		}
 		defer reader.Close()
-		if object.Size < 0 || object.Size > blog.MaxPostBytes {
+		if object.Size < 0 || object.Size > max(blog.MaxPostBytes, blog.MaxUploadBytes) {
 			return nil, fmt.Errorf("%s has an impossible size, %d bytes", key, object.Size)
 		}
 		data := make([]byte, object.Size)

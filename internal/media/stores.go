@@ -8,16 +8,12 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"slices"
 	"sync"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/img2web/img2web/internal/blog"
 )
-
-// callsAtOnce bounds the connections or open files that one post takes.
-const callsAtOnce = 8
 
 // Database is the part of store.Store that says whose an object is.
 type Database interface {
@@ -33,6 +29,8 @@ type Config struct {
 	Primary  Location
 	// Fallback is nil if there is none.
 	Fallback *Location
+	// Originals keeps each upload untouched. It is nil, or a folder or a bucket.
+	Originals *Location
 	// Timeout bounds a call that moves few bytes. It is 10 s unless set.
 	Timeout time.Duration
 	Log     *slog.Logger
@@ -43,6 +41,8 @@ type Stores struct {
 	config Config
 	// targets are the primary, then any fallback.
 	targets []*target
+	// originals is nil on a site that keeps none.
+	originals *store
 
 	mu    sync.Mutex
 	known map[string]*store
@@ -57,32 +57,42 @@ func New(config Config) *Stores {
 	if config.Fallback != nil && *config.Fallback != config.Primary {
 		s.addTarget(*config.Fallback)
 	}
+	if config.Originals != nil {
+		s.originals = s.addConfigured(*config.Originals)
+	}
 	return s
 }
 
 func (s *Stores) addTarget(location Location) {
-	added := s.addStore(location.String(), location)
-	added.create = true
-	s.targets = append(s.targets, &target{store: added, log: s.config.Log})
+	s.targets = append(s.targets, &target{store: s.addConfigured(location), log: s.config.Log})
 }
 
-func (s *Stores) addStore(media string, location Location) *store {
-	s.known[media] = &store{Location: location, database: s.config.Database, timeout: s.config.Timeout}
+func (s *Stores) addConfigured(location Location) *store {
+	added := s.add(location.String(), location)
+	added.create = true
+	return added
+}
+
+func (s *Stores) add(media string, location Location) *store {
+	if s.known[media] == nil {
+		s.known[media] = &store{Location: location, database: s.config.Database, timeout: s.config.Timeout}
+	}
 	return s.known[media]
 }
 
-// storeOf returns the store that a post names, configured or not.
-func (s *Stores) storeOf(post *blog.Post) (*store, error) {
+// storeOf returns the store that a post names for a file, configured or not.
+func (s *Stores) storeOf(post *blog.Post, file blog.FileID) (*store, error) {
+	media := post.MediaOf(file)
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if store, found := s.known[post.Media]; found {
+	if store, found := s.known[media]; found {
 		return store, nil
 	}
-	location, err := ParseLocation(post.Media)
+	location, err := ParseLocation(media)
 	if err != nil {
-		return nil, fmt.Errorf("post %s names the store %q: %w", post.ID, post.Media, err)
+		return nil, fmt.Errorf("post %s names the store %q: %w", post.ID, media, err)
 	}
-	return s.addStore(post.Media, location), nil
+	return s.add(media, location), nil
 }
 
 // Put implements post.Media. What a failed attempt leaves is for Sweep: it
@@ -91,10 +101,6 @@ func (s *Stores) Put(ctx context.Context, post *blog.Post, files []blog.File) (s
 	var failures []error
 	for _, target := range s.byPreference() {
 		err := target.put(ctx, post, files)
-		// A store that took all its time is not tried again.
-		if err != nil && !errors.Is(err, context.DeadlineExceeded) {
-			err = target.put(ctx, post, files)
-		}
 		if err == nil {
 			return target.String(), nil
 		}
@@ -107,23 +113,9 @@ func (s *Stores) Put(ctx context.Context, post *blog.Post, files []blog.File) (s
 	return "", outage(errors.Join(failures...))
 }
 
-func (t *target) put(ctx context.Context, post *blog.Post, files []blog.File) error {
-	if t.isDatabase() {
-		return nil
-	}
-	var writes errgroup.Group
-	writes.SetLimit(callsAtOnce)
-	for _, file := range files {
-		writes.Go(func() error {
-			return t.write(ctx, keyOf(post, file.FileID), post.Format(file.FileID).ContentType, file.Data)
-		})
-	}
-	return writes.Wait()
-}
-
 // Get implements post.Media.
 func (s *Stores) Get(ctx context.Context, post *blog.Post, file blog.FileID) ([]byte, bool, error) {
-	store, err := s.storeOf(post)
+	store, err := s.storeOf(post, file)
 	if err != nil {
 		return nil, false, outage(err)
 	}
@@ -136,21 +128,20 @@ func (s *Stores) Get(ctx context.Context, post *blog.Post, file blog.FileID) ([]
 
 // Delete implements post.Media.
 func (s *Stores) Delete(ctx context.Context, post *blog.Post) error {
-	store, err := s.storeOf(post)
-	if err != nil {
-		return outage(err)
-	}
-	files := post.FileIDs()
+	files := post.AllFileIDs()
 	if post.Deleted {
 		// Remains do not say how many images there were.
-		files = (&blog.Post{Images: make([]blog.Image, blog.MaxImages)}).FileIDs()
+		files = (&blog.Post{Images: make([]blog.Image, blog.MaxImages), Originals: post.Originals}).AllFileIDs()
 	}
-	var removals errgroup.Group
-	removals.SetLimit(callsAtOnce)
-	for _, file := range files {
-		removals.Go(func() error { return store.remove(ctx, keyOf(post, file)) })
-	}
-	return outage(removals.Wait())
+	// Originals go first: they are the most private, and the other store may be down.
+	slices.Reverse(files)
+	return outage(inBatches(files, func(file blog.FileID) error {
+		store, err := s.storeOf(post, file)
+		if err != nil || store.isDatabase() {
+			return err
+		}
+		return store.remove(ctx, keyOf(post, file))
+	}))
 }
 
 func outage(err error) error { return blog.Outage("the image store", err) }

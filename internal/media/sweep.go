@@ -50,6 +50,9 @@ func (s *Stores) inUse(ctx context.Context) (stores []*store, err error) {
 	for _, target := range s.targets {
 		add(target.store)
 	}
+	if s.originals != nil {
+		add(s.originals)
+	}
 	for user, err := range blog.WalkUsers(ctx, "", s.config.Database.Users) {
 		if err != nil {
 			return nil, err
@@ -58,14 +61,14 @@ func (s *Stores) inUse(ctx context.Context) (stores []*store, err error) {
 			if err != nil {
 				return nil, err
 			}
-			if post.Deleted {
-				continue // Its store may have been retired.
+			// A deleted post has no files, and its store may have been retired.
+			for _, file := range post.AllFileIDs() {
+				store, err := s.storeOf(&post, file)
+				if err != nil {
+					return nil, err
+				}
+				add(store)
 			}
-			store, err := s.storeOf(&post)
-			if err != nil {
-				return nil, err
-			}
-			add(store)
 		}
 	}
 	return stores, nil
@@ -112,13 +115,13 @@ func (s *Stores) isUnowned(ctx context.Context, in *store, key string) (bool, er
 		return scratchKey.MatchString(key), nil
 	}
 	post, _, err := s.config.Database.Post(ctx, named.Author, named.ID)
-	switch {
-	case err != nil || post.Media == in.String() && slices.Contains(post.FileIDs(), file):
+	switch has := slices.Contains(post.AllFileIDs(), file); {
+	case err != nil || has && post.MediaOf(file) == in.String():
 		return false, err
-	case post.Media == blog.InDatabase || !slices.Contains(post.FileIDs(), file):
+	case !has || post.MediaOf(file) == blog.InDatabase:
 		return true, nil
 	}
-	home, err := s.storeOf(&post)
+	home, err := s.storeOf(&post, file)
 	if err != nil {
 		return false, err
 	}

@@ -70,7 +70,8 @@ func (s *Service) add(ctx context.Context, post *blog.Post, files []blog.File, k
 
 // Prepared is a post that lacks only its id.
 type Prepared struct {
-	Post  *blog.Post
+	Post *blog.Post
+	// Files are in the order of the post's AllFileIDs.
 	Files []blog.File
 	// TakenAt is when the camera took the first image, or zero.
 	TakenAt time.Time
@@ -99,7 +100,8 @@ func (s *Service) Prepare(ctx context.Context, author blog.Login, draft Draft) (
 	for i, alt := range draft.Alts {
 		post.Images[i].Alt = alt
 	}
-	return &Prepared{Post: post, Files: files, TakenAt: photos[0].TakenAt}, nil
+	prepared := &Prepared{Post: post, Files: files, TakenAt: photos[0].TakenAt}
+	return prepared, s.addOriginals(prepared, draft.Uploads)
 }
 
 func formatOf(image blog.Encoded) blog.Format {
@@ -124,6 +126,9 @@ func (s *Service) Restore(ctx context.Context, post *blog.Post, files []blog.Fil
 func (s *Service) write(ctx context.Context, post *blog.Post, files []blog.File, kind blog.ChangeKind) (err error) {
 	// Files that have been sent should get their post, though the caller has left.
 	ctx = context.WithoutCancel(ctx)
+	if files, err = s.putOriginals(ctx, post, files); err != nil {
+		return err
+	}
 	if post.Media, err = s.config.Media.Put(ctx, post, files); err != nil {
 		return err
 	}
@@ -131,8 +136,8 @@ func (s *Service) write(ctx context.Context, post *blog.Post, files []blog.File,
 		files = nil
 	}
 	err = changes.Write(ctx, s.config.Notices, func(ctx context.Context) error { return s.config.Store.AddPost(ctx, post, files) },
-		blog.Change{Kind: kind, Login: post.Author, Post: post.ID, Bytes: int64(post.Bytes())})
-	if err == nil && post.Media != blog.InDatabase && s.lostToDeletion(ctx, post) {
+		blog.Change{Kind: kind, Login: post.Author, Post: post.ID, Bytes: int64(post.AllBytes())})
+	if err == nil && post.HasOutsideFiles() && s.lostToDeletion(ctx, post) {
 		s.freeMedia(ctx, post)
 	}
 	return err

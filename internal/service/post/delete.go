@@ -43,7 +43,7 @@ func (s *Service) remove(ctx context.Context, author blog.Login, id blog.PostID,
 
 // freeMedia only logs a failure: the post is gone, and sweep frees what no post owns.
 func (s *Service) freeMedia(ctx context.Context, post *blog.Post) {
-	if post.Media == blog.InDatabase {
+	if !post.HasOutsideFiles() {
 		return
 	}
 	if err := s.config.Media.Delete(ctx, post); err != nil {
@@ -59,7 +59,7 @@ func (s *Service) EraseMedia(ctx context.Context, author blog.Login) error {
 			return err
 		case post.Deleted:
 			s.freeMedia(ctx, &post) // Its store may have been retired, which must not block the deletion.
-		case post.Media != blog.InDatabase:
+		case post.HasOutsideFiles():
 			if err := s.config.Media.Delete(ctx, &post); err != nil {
 				return err
 			}

@@ -38,11 +38,11 @@ func (s *Service) File(ctx context.Context, post *blog.Post, file blog.FileID) (
 		}
 		time.Sleep(missingFilePause)
 	}
-	return nil, blog.Outage("the image store", fmt.Errorf("%s is %w from %s", post.Path(file), ErrMissing, post.Media))
+	return nil, blog.Outage("the image store", fmt.Errorf("%s is %w from %s", post.Path(file), ErrMissing, post.MediaOf(file)))
 }
 
 func (s *Service) readFile(ctx context.Context, post *blog.Post, file blog.FileID) ([]byte, bool, error) {
-	if post.Media == blog.InDatabase {
+	if post.MediaOf(file) == blog.InDatabase {
 		return s.config.Store.File(ctx, post.Author, post.ID, file)
 	}
 	return s.config.Media.Get(ctx, post, file)

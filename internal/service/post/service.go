@@ -34,7 +34,11 @@ type Media interface {
 	// Put makes the files durable and returns the post's Media. If that is
 	// blog.InDatabase it has stored nothing. Repeating it is harmless.
 	Put(ctx context.Context, post *blog.Post, files []blog.File) (media string, err error)
-	// Get reads from where post.Media says.
+	// DescribeOriginals returns nil on a site that keeps none.
+	DescribeOriginals(uploads [][]byte) (*blog.Originals, error)
+	// PutOriginals is Put for them, and returns their own Media.
+	PutOriginals(ctx context.Context, post *blog.Post, files []blog.File) (media string, err error)
+	// Get reads from where post.MediaOf says.
 	Get(ctx context.Context, post *blog.Post, file blog.FileID) (data []byte, found bool, err error)
 	// Delete frees whatever the post has there. The post may be the remains of a deleted one.
 	Delete(ctx context.Context, post *blog.Post) error

@@ -37,7 +37,7 @@ func (s *Service) count(ctx context.Context, author blog.Login) (amount blog.Amo
 			return blog.Amount{}, err
 		}
 		if !post.Deleted {
-			amount = amount.Plus(blog.Amount{Posts: 1, Bytes: int64(post.Bytes())})
+			amount = amount.Plus(blog.Amount{Posts: 1, Bytes: int64(post.AllBytes())})
 		}
 	}
 	return amount, nil
@@ -47,7 +47,7 @@ func (s *Service) checkQuota(ctx context.Context, post *blog.Post) error {
 	if s.config.Quota == 0 {
 		return nil
 	}
-	if room, err := s.storage.HasRoom(ctx, post.Author, int64(post.Bytes())); err != nil || !room {
+	if room, err := s.storage.HasRoom(ctx, post.Author, int64(post.AllBytes())); err != nil || !room {
 		return cmp.Or(err, blog.Errorf(blog.QuotaExceeded, "this post would take you past your %s of storage; delete some posts to make room", humanize.IBytes(uint64(s.config.Quota))))
 	}
 	return nil

@@ -6,19 +6,20 @@ import (
 	"github.com/img2web/img2web/internal/blog"
 )
 
-var postColumns = []string{"ts", "caption", "alts", "pictures", "media", "deleted", "undone", "receipt"}
+var postColumns = []string{"ts", "caption", "alts", "pictures", "media", "deleted", "undone", "receipt", "originals"}
 
 // postRow is a row of images.
 type postRow struct {
-	Login    blog.Login
-	ID       gocql.UUID `db:"ts"`
-	Caption  string
-	Alts     []string
-	Pictures []picture
-	Media    string
-	Deleted  bool
-	Undone   bool
-	Receipt  string
+	Login     blog.Login
+	ID        gocql.UUID `db:"ts"`
+	Caption   string
+	Alts      []string
+	Pictures  []picture
+	Media     string
+	Deleted   bool
+	Undone    bool
+	Receipt   string
+	Originals originals
 }
 
 func rowOfPost(post *blog.Post) postRow {
@@ -28,7 +29,7 @@ func rowOfPost(post *blog.Post) postRow {
 	}
 	return postRow{
 		Login: post.Author, ID: timeUUID(post.ID), Caption: post.Caption, Alts: post.Alts(), Pictures: pictures,
-		Media: post.Media, Deleted: post.Deleted, Undone: post.Undone, Receipt: post.Receipt,
+		Media: post.Media, Deleted: post.Deleted, Undone: post.Undone, Receipt: post.Receipt, Originals: originals{post.Originals},
 	}
 }
 
@@ -36,7 +37,7 @@ func rowOfPost(post *blog.Post) postRow {
 func (r postRow) postBy(author blog.Login) blog.Post {
 	post := blog.Post{
 		ID: blog.PostIDFromUUID(r.ID), Author: author, Caption: r.Caption,
-		Media: r.Media, Deleted: r.Deleted, Undone: r.Undone, Receipt: r.Receipt,
+		Media: r.Media, Deleted: r.Deleted, Undone: r.Undone, Receipt: r.Receipt, Originals: r.Originals.kept,
 	}
 	for i, described := range r.Pictures {
 		if i < len(r.Alts) {
@@ -45,6 +46,18 @@ func (r postRow) postBy(author blog.Login) blog.Post {
 		post.Images = append(post.Images, blog.Image(described))
 	}
 	return post
+}
+
+// originals is the text column of that name.
+type originals struct{ kept *blog.Originals }
+
+func (o originals) MarshalCQL(gocql.TypeInfo) ([]byte, error) {
+	return append([]byte{}, o.kept.Encode()...), nil // Never nil, which would write a tombstone.
+}
+
+func (o *originals) UnmarshalCQL(_ gocql.TypeInfo, data []byte) (err error) {
+	o.kept, err = blog.DecodeOriginals(string(data))
+	return err
 }
 
 // picture is the CQL type of that name. Alt text has a column of its own, so

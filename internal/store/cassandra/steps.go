@@ -14,7 +14,7 @@ var steps = []step{
 		"ALTER TABLE users ADD IF NOT EXISTS (private boolean, reserved_for text, reset_code blob, reset_expires_at bigint, gateway_id blob)",
 		"ALTER TABLE subscriptions ADD IF NOT EXISTS written bigint",
 		"ALTER TABLE followers ADD IF NOT EXISTS written bigint",
-		"ALTER TABLE images ADD IF NOT EXISTS (undone boolean, receipt text)",
+		"ALTER TABLE images ADD IF NOT EXISTS (undone boolean, receipt text, originals text)",
 		"ALTER TABLE site ADD IF NOT EXISTS (oldest_to_serve int, derived_version int, secret text)",
 	}},
 }

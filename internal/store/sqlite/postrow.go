@@ -8,7 +8,7 @@ import (
 	"github.com/img2web/img2web/internal/blog"
 )
 
-const postColumns = "login, ts, caption, alts, pictures, media, deleted, undone, receipt"
+const postColumns = "login, ts, caption, alts, pictures, media, deleted, undone, receipt, originals"
 
 // picture is the stored form of a blog.Image, whose own field names are free to change.
 type picture struct {
@@ -32,13 +32,16 @@ func postValues(post *blog.Post) ([]any, error) {
 	}
 	altsJSON, altsErr := json.Marshal(post.Alts())
 	picturesJSON, picturesErr := json.Marshal(pictures)
-	values := []any{post.Author, post.ID.SortKey(), post.Caption, string(altsJSON), string(picturesJSON), post.Media, post.Deleted, post.Undone, post.Receipt}
+	values := []any{post.Author, post.ID.SortKey(), post.Caption, string(altsJSON), string(picturesJSON), post.Media, post.Deleted, post.Undone, post.Receipt, post.Originals.Encode()}
 	return values, errors.Join(altsErr, picturesErr)
 }
 
 func scanPost(rows *sql.Rows) (post blog.Post, err error) {
-	var altsJSON, picturesJSON sql.RawBytes
-	if err := rows.Scan(&post.Author, (*idColumn)(&post.ID), &post.Caption, &altsJSON, &picturesJSON, &post.Media, &post.Deleted, &post.Undone, &post.Receipt); err != nil {
+	var altsJSON, picturesJSON, originalsJSON sql.RawBytes
+	if err := rows.Scan(&post.Author, (*idColumn)(&post.ID), &post.Caption, &altsJSON, &picturesJSON, &post.Media, &post.Deleted, &post.Undone, &post.Receipt, &originalsJSON); err != nil {
+		return post, err
+	}
+	if post.Originals, err = blog.DecodeOriginals(string(originalsJSON)); err != nil {
 		return post, err
 	}
 	var alts []string

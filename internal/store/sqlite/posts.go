@@ -16,7 +16,7 @@ func (s *Store) AddPost(ctx context.Context, post *blog.Post, files []blog.File)
 	}
 	return outage(s.transact(ctx, func(tx *sql.Tx) error {
 		added, err := changedRows(tx.ExecContext(ctx,
-			"INSERT INTO images ("+postColumns+") SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9 WHERE "+notDeleted+" ON CONFLICT DO NOTHING", values...))
+			"INSERT INTO images ("+postColumns+") SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10 WHERE "+notDeleted+" ON CONFLICT DO NOTHING", values...))
 		if !added {
 			return err
 		}

@@ -97,7 +97,7 @@ func (t *Tally) add(r record) {
 	case *postRecord:
 		if !r.Deleted {
 			t.Posts++
-			t.Bytes += int64(r.post().Bytes())
+			t.Bytes += int64(r.post().AllBytes())
 		}
 	default:
 		if r.kind() == string(blog.Subscription) {

@@ -9,14 +9,15 @@ import (
 
 var postSection = section{blank: func() record { return &postRecord{} }, dump: dumpPosts}
 
-// postRecord is followed by its files: each image's full size, then its thumbnail.
+// postRecord is followed by its files: each image's full size, then its thumbnail, and after all those any originals.
 type postRecord struct {
-	Author  blog.Login    `json:"author"`
-	ID      blog.PostID   `json:"id"`
-	Deleted bool          `json:"deleted,omitzero"`
-	Undone  bool          `json:"undone,omitzero"`
-	Caption string        `json:"caption,omitzero"`
-	Images  []imageRecord `json:"images,omitzero"`
+	Author    blog.Login          `json:"author"`
+	ID        blog.PostID         `json:"id"`
+	Deleted   bool                `json:"deleted,omitzero"`
+	Undone    bool                `json:"undone,omitzero"`
+	Caption   string              `json:"caption,omitzero"`
+	Images    []imageRecord       `json:"images,omitzero"`
+	Originals []blog.OriginalFile `json:"originals,omitzero"`
 
 	files []blog.File
 }
@@ -35,13 +36,16 @@ type fileRecord struct {
 	Bytes       int    `json:"bytes"`
 }
 
-// recordOfPost takes the files in the order of post.FileIDs.
+// recordOfPost takes the files in the order of post.AllFileIDs.
 func recordOfPost(post *blog.Post, files []blog.File) *postRecord {
 	r := &postRecord{Author: post.Author, ID: post.ID, Deleted: post.Deleted, Caption: post.Caption, files: files}
 	for i, image := range post.Images {
 		// The sizes frame the files, so they must be the true ones.
 		image.Full.Bytes, image.Thumbnail.Bytes = len(files[2*i].Data), len(files[2*i+1].Data)
 		r.Images = append(r.Images, imageRecord{Full: fileRecord(image.Full), Thumbnail: fileRecord(image.Thumbnail), Alt: image.Alt, BlurHash: image.BlurHash})
+	}
+	for _, file := range files[2*len(post.Images):] {
+		r.Originals = append(r.Originals, blog.OriginalFile{ContentType: post.Format(file.FileID).ContentType, Bytes: len(file.Data)})
 	}
 	return r
 }
@@ -50,6 +54,9 @@ func (r *postRecord) post() *blog.Post {
 	post := &blog.Post{Author: r.Author, ID: r.ID, Deleted: r.Deleted, Undone: r.Undone, Caption: r.Caption}
 	for _, image := range r.Images {
 		post.Images = append(post.Images, blog.Image{Full: blog.Format(image.Full), Thumbnail: blog.Format(image.Thumbnail), Alt: image.Alt, BlurHash: image.BlurHash})
+	}
+	if len(r.Originals) > 0 {
+		post.Originals = &blog.Originals{Files: r.Originals}
 	}
 	return post
 }
@@ -69,6 +76,11 @@ func (r *postRecord) check() error {
 			return fmt.Errorf("a post's files must come to no more than %d MiB", blog.MaxPostBytes>>20)
 		}
 		room -= size
+	}
+	for _, original := range r.Originals {
+		if len(r.Originals) != len(r.Images) || original.Bytes < 0 || original.Bytes > blog.MaxUploadBytes || original.Extension() == "" {
+			return fmt.Errorf("a post's originals are a picture for each image, of up to %d MiB", blog.MaxUploadBytes>>20)
+		}
 	}
 	return nil
 }
@@ -103,7 +115,11 @@ func (r *postRecord) restore(ctx context.Context, to *restore) (added bool, err 
 	}
 	// The post was here and its files were lost. It goes on looking for them in the store that it names.
 	if err := to.checkFiles(ctx, &stored); err != nil {
-		return false, fmt.Errorf("post %s of %q is here without its files; restore with --media %s: %w", post.ID, post.Author, stored.Media, err)
+		flags := "--media " + stored.Media
+		if stored.Originals != nil {
+			flags += " --originals " + stored.Originals.Media
+		}
+		return false, fmt.Errorf("post %s of %q is here without its files; restore with %s: %w", post.ID, post.Author, flags, err)
 	}
 	return true, nil
 }

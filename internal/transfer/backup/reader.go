@@ -83,7 +83,7 @@ func (r *reader) readSignature() error {
 }
 
 func (r *reader) readFiles(post *blog.Post) (files []blog.File, err error) {
-	for _, id := range post.FileIDs() {
+	for _, id := range post.AllFileIDs() {
 		data := make([]byte, post.Format(id).Bytes)
 		if _, err := io.ReadFull(r.in, data); err != nil {
 			return nil, err

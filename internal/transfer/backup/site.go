@@ -23,9 +23,9 @@ type Site struct {
 	Repair func(ctx context.Context) error
 }
 
-// files returns all of a post's files, in the order of its FileIDs.
+// files returns all of a post's files, in the order of its AllFileIDs.
 func (s Site) files(ctx context.Context, post *blog.Post) (files []blog.File, err error) {
-	for _, id := range post.FileIDs() {
+	for _, id := range post.AllFileIDs() {
 		data, err := s.Posts.File(ctx, post, id)
 		if err != nil {
 			return nil, err

@@ -5,6 +5,8 @@ import (
 	"compress/flate"
 	"encoding/json"
 	"io"
+	"maps"
+	"slices"
 	"time"
 )
 
@@ -29,15 +31,19 @@ func newArchive(w io.Writer) archive {
 
 func (a archive) addAccount(account Account) error { return a.addJSON(AccountFile, a.begun, account) }
 
-func (a archive) addPost(post Post, pictures [][]byte) error {
-	for i, image := range post.Images {
-		file, err := a.create(image.File, post.PostedAt)
+// addPost takes the content of each file that the post names, by its path.
+func (a archive) addPost(post Post, pictures map[string][]byte) error {
+	for _, name := range slices.Sorted(maps.Keys(pictures)) {
+		file, err := a.create(name, post.PostedAt)
 		if err != nil {
 			return err
 		}
-		if _, err := file.Write(pictures[i]); err != nil {
+		if _, err := file.Write(pictures[name]); err != nil {
 			return err
 		}
+	}
+	if len(post.Images) == 0 {
+		return nil // At most its originals were left.
 	}
 	return a.addJSON(PostsFolder+post.stem()+".json", post.PostedAt, post)
 }

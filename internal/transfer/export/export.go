@@ -81,7 +81,7 @@ func (s *Service) memoryFor(ctx context.Context, author blog.Login) (int64, erro
 		if err != nil {
 			return 0, err
 		}
-		entries, largest = entries+1+len(post.Images), max(largest, post.Bytes())
+		entries, largest = entries+1+len(post.AllFileIDs())-len(post.Images), max(largest, post.AllBytes())
 	}
 	return int64(baseMemory + entries*entryMemory + largest), nil
 }

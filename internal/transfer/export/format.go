@@ -18,6 +18,8 @@ const (
 	MissingFile    = "MISSING.txt"
 	PostsFolder    = "posts/"
 	PicturesFolder = "pictures/"
+	// OriginalsFolder lies within PicturesFolder, whose files an import never posts by themselves.
+	OriginalsFolder = PicturesFolder + "originals/"
 )
 
 // version rises when an export gains data. Every earlier one still opens.
@@ -64,6 +66,8 @@ type Image struct {
 	// File is a path from the export's folder.
 	File string `json:"file"`
 	Alt  string `json:"alt"`
+	// Original is the path of the upload as it was sent, if the site kept it.
+	Original string `json:"original,omitzero"`
 }
 
 // ParseAccount reads an AccountFile. The logins that it returns are canonical.
@@ -108,6 +112,9 @@ func describe(stored *blog.Post) Post {
 	for i, image := range stored.Images {
 		file := fmt.Sprintf("%s%s_%d%s", PicturesFolder, post.stem(), i+1, extensions[image.Full.ContentType])
 		post.Images = append(post.Images, Image{File: file, Alt: image.Alt})
+		if stored.HasOriginal(i) {
+			post.Images[i].Original = fmt.Sprintf("%s%s_%d%s", OriginalsFolder, post.stem(), i+1, stored.Originals.Files[i].Extension())
+		}
 	}
 	return post
 }

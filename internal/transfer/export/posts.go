@@ -13,16 +13,21 @@ import (
 	"github.com/img2web/img2web/internal/service/post"
 )
 
-// written says of each post in an export which of its pictures were missing.
-type written map[blog.PostID][]int
+// written says of each post in an export which of its files were missing.
+type written map[blog.PostID][]blog.FileID
 
 // describe returns a post as it was written, if it was.
 func (w written) describe(stored *blog.Post) (post Post, found bool) {
 	missing, found := w[stored.ID]
 	post = describe(stored)
-	for _, position := range slices.Backward(missing) {
-		post.Images = slices.Delete(post.Images, position, position+1)
+	for _, file := range missing {
+		if file.Rendition == blog.Original {
+			post.Images[file.Position].Original = ""
+		} else {
+			post.Images[file.Position].File = ""
+		}
 	}
+	post.Images = slices.DeleteFunc(post.Images, func(image Image) bool { return image.File == "" })
 	return post, found && len(post.Images) > 0
 }
 
@@ -37,9 +42,13 @@ func (s *Service) writePosts(ctx context.Context, out archive, author blog.Login
 		if err != nil && blog.CodeOf(err) != blog.NotFound {
 			return nil, err
 		}
-		for _, position := range done[post.ID] {
-			notes = append(notes, fmt.Sprintf("Picture %d of post %s, dated %s, is missing from the site's storage. The caption is %.80q.\n",
-				position+1, post.ID, post.ID.Time().Format(time.DateOnly), post.Caption))
+		for _, file := range done[post.ID] {
+			what := "Picture"
+			if file.Rendition == blog.Original {
+				what = "The original of picture"
+			}
+			notes = append(notes, fmt.Sprintf("%s %d of post %s, dated %s, is missing from the site's storage. The caption is %.80q.\n",
+				what, file.Position+1, post.ID, post.ID.Time().Format(time.DateOnly), post.Caption))
 		}
 	}
 	if notes == nil {
@@ -54,21 +63,23 @@ func (s *Service) writePosts(ctx context.Context, out archive, author blog.Login
 
 // writePost reads all of a post's pictures first, so that one that is deleted meanwhile is not written in part.
 func (s *Service) writePost(ctx context.Context, out archive, stored *blog.Post, done written) error {
-	var pictures [][]byte
-	var missing []int
-	for position := range stored.Images {
-		switch data, err := s.config.Posts.File(ctx, stored, blog.FileID{Position: position, Rendition: blog.Full}); {
+	pictures, named := map[string][]byte{}, describe(stored).Images
+	var missing []blog.FileID
+	for _, file := range stored.AllFileIDs() {
+		name := map[blog.Rendition]string{blog.Full: named[file.Position].File, blog.Original: named[file.Position].Original}[file.Rendition]
+		if name == "" {
+			continue // Thumbnails are left out.
+		}
+		switch data, err := s.config.Posts.File(ctx, stored, file); {
 		case errors.Is(err, post.ErrMissing):
-			missing = append(missing, position)
+			missing = append(missing, file)
 		case err != nil:
 			return err
 		default:
-			pictures = append(pictures, data)
+			pictures[name] = data
 		}
 	}
 	done[stored.ID] = missing
-	if described, found := done.describe(stored); found {
-		return out.addPost(described, pictures)
-	}
-	return nil
+	described, _ := done.describe(stored)
+	return out.addPost(described, pictures)
 }
