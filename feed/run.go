@@ -103,6 +103,9 @@ func (r *run) bytes() int {
 		for _, image := range post.Images {
 			total += len(image.Alt) + len(image.BlurHash) + len(image.Full.ContentType) + len(image.Thumbnail.ContentType) + 4*stringSlack
 		}
+		if kept := post.Originals; kept != nil {
+			total += int(unsafe.Sizeof(*kept)) + len(kept.Media) + cap(kept.Files)*(int(unsafe.Sizeof(blog.OriginalFile{}))+2*stringSlack)
+		}
 	}
 	return total
 }
