@@ -31,7 +31,7 @@ lint: lint-tools
 	set -e; . scripts/tools.sh; . scripts/quick-compile.sh; \
 	CGO_ENABLED=0 golangci-lint run; \
 	shellcheck -x .ci/run deploy/img2web-* scripts/*.sh scripts/cassandra/*.sh; \
-	tsc --noEmit --allowJs --checkJs --strict --target es2022 $$(find internal/front/web -name '*.js')
+	tsc --noEmit --allowJs --checkJs --strict --target es2023 $$(find internal/front/web -name '*.js')
 
 bench: BENCH ?= ^BenchmarkFeed$$
 bench-all: BENCH ?= .

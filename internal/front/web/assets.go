@@ -20,8 +20,12 @@ var assetFiles embed.FS
 var assetTypes = map[string]string{
 	".css": "text/css; charset=utf-8",
 	".js":  "text/javascript; charset=utf-8",
+	".png": "image/png",
 	".svg": "image/svg+xml",
 }
+
+// styleSheet is all the CSS files, in the order of their names.
+const styleSheet = "site.css"
 
 // The version is one for all the assets, and a folder in their URL, so that scripts can import each other.
 var assets, assetVersion = readAssets()
@@ -31,7 +35,11 @@ func readAssets() (byName map[string][]byte, version string) {
 	files, _ := fs.Glob(assetFiles, "assets/*") // Neither this nor reading an embedded file can fail.
 	for _, file := range files {
 		data, _ := assetFiles.ReadFile(file)
-		byName[path.Base(file)] = data
+		if name := path.Base(file); path.Ext(name) == ".css" {
+			byName[styleSheet] = append(byName[styleSheet], data...)
+		} else {
+			byName[name] = data
+		}
 		hash.Write(data)
 	}
 	return byName, hex.EncodeToString(hash.Sum(nil)[:6])

@@ -18,9 +18,11 @@ const (
 	atomEntries = 20
 )
 
-var atomContent = template.Must(template.New("").Funcs(template.FuncMap{"lines": strings.Lines}).Parse(
+var atomContent = template.Must(template.New("").Funcs(template.FuncMap{"lines": strings.Lines, "spans": spans}).Parse(
 	`{{range .Card.Pictures}}<p><img src="{{$.Origin}}{{.FullPath}}" width="{{.Full.Width}}" height="{{.Full.Height}}" alt="{{.Alt}}"></p>{{end}}` +
-		`{{range lines .Card.Caption}}<p>{{.}}</p>{{end}}`))
+		`{{range lines .Card.Caption}}<p dir="auto">{{range spans .}}` +
+		`{{if .Href}}<a href="{{if not .IsOutside}}{{$.Origin}}{{end}}{{.Href}}">{{.Text}}</a>{{else}}{{.Text}}{{end}}` +
+		`{{end}}</p>{{end}}`))
 
 // atomFeed has room for two links, which the library's feed has not.
 type atomFeed struct {
@@ -39,25 +41,31 @@ func (h *handler) atom(w http.ResponseWriter, r *route.Request) error {
 	if err != nil {
 		return err
 	}
-	feed := newAtomFeed(r.Origin(), person{author})
-	for _, post := range h.cardsBy(author, found.Posts...) {
+	feed := newAtomFeed(h.SiteName, r.Origin(), person{author})
+	for _, post := range h.cardsBy(r, author, found.Posts...) {
 		entry, err := newAtomEntry(r.Origin(), post)
 		if err != nil {
 			return err
 		}
 		feed.Entries, feed.Updated = append(feed.Entries, entry), max(feed.Updated, entry.Updated)
 	}
+	document, err := feeds.ToXML(feed)
+	if err != nil {
+		return err
+	}
+	w.Header().Set("ETag", `"`+digest(document)+`"`)
 	w.Header().Set("Content-Type", atomType+"; charset=utf-8")
 	w.Header().Set("Content-Security-Policy", contentSecurityPolicy)
-	return feeds.WriteXML(feed, w)
+	http.ServeContent(w, r.Request, "", time.Time{}, strings.NewReader(document))
+	return nil
 }
 
-func newAtomFeed(origin string, author person) atomFeed {
+func newAtomFeed(siteName, origin string, author person) atomFeed {
 	return atomFeed{
 		AtomFeed: &feeds.AtomFeed{
 			Xmlns:    "http://www.w3.org/2005/Atom",
 			Id:       origin + author.Path(),
-			Title:    author.Name(),
+			Title:    author.Name() + " · " + siteName,
 			Subtitle: author.Bio,
 			// A date is required, and that of a feed without posts should not keep changing.
 			Updated: time.Unix(0, 0).UTC().Format(time.RFC3339),
@@ -82,8 +90,8 @@ func newAtomEntry(origin string, post card) (*feeds.AtomEntry, error) {
 	return &feeds.AtomEntry{
 		Id:        "urn:uuid:" + post.ID.String(),
 		Title:     post.Headline(),
-		Published: post.Timestamp(),
-		Updated:   post.Timestamp(),
+		Published: post.Posted().Timestamp(),
+		Updated:   post.Posted().Timestamp(),
 		Links:     links,
 		Content:   &feeds.AtomContent{Type: "html", Content: content.String()},
 	}, nil

@@ -4,24 +4,24 @@ import (
 	"fmt"
 	"net/url"
 	"strings"
-	"time"
 
-	"github.com/dustin/go-humanize"
+	"github.com/rivo/uniseg"
 
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/front/route"
 )
 
 // card is a post as the templates see one.
 type card struct {
 	*blog.Post
-	By  person
-	now time.Time
+	By    person
+	Visit visit
 }
 
-func (h *handler) cardsBy(author blog.User, posts ...*blog.Post) []card {
-	cards := make([]card, len(posts))
+func (h *handler) cardsBy(r *route.Request, author blog.User, posts ...*blog.Post) []card {
+	cards, visit := make([]card, len(posts)), h.visitOf(r)
 	for i, post := range posts {
-		cards[i] = card{Post: post, By: person{author}, now: h.Now()}
+		cards[i] = card{Post: post, By: person{author}, Visit: visit}
 	}
 	return cards
 }
@@ -35,31 +35,42 @@ func (c card) AppPath() string {
 
 func postPath(post *blog.Post) string { return profilePath(post.Author) + "/" + post.ID.String() }
 
-func (c card) Timestamp() string { return c.ID.Time().Format(time.RFC3339) }
-
-// Age is relative for a week, and a date from then on.
-func (c card) Age() string {
-	switch posted := c.ID.Time(); {
-	case c.now.Sub(posted) < time.Minute:
-		return "just now"
-	case c.now.Sub(posted) < 7*day:
-		return humanize.RelTime(posted, c.now, "ago", "")
-	default:
-		return posted.Format("2 Jan 2006")
-	}
-}
+func (c card) Posted() moment { return c.Visit.At(c.ID.Time()) }
 
 // Headline is the start of the caption, on one line.
 func (c card) Headline() string {
 	const maxLength = 80
 	line, _, _ := strings.Cut(strings.TrimSpace(c.Caption), "\n")
-	switch letters := []rune(strings.TrimSpace(line)); {
-	case len(letters) == 0:
+	if line = strings.TrimSpace(line); line == "" {
 		return "A post by " + c.By.Name()
-	case len(letters) > maxLength:
-		return string(letters[:maxLength-1]) + "…"
+	}
+	return shortened(line, maxLength)
+}
+
+// shortened cuts between letters as a reader sees them, so never inside an emoji.
+func shortened(text string, maxLength int) string {
+	if uniseg.GraphemeClusterCount(text) <= maxLength {
+		return text
+	}
+	letters := uniseg.NewGraphemes(text)
+	for range maxLength {
+		letters.Next()
+	}
+	end, _ := letters.Positions()
+	return text[:end] + "…"
+}
+
+// Shape is the class that sizes a carousel. It suits the first picture, and the others fit inside.
+func (c card) Shape() string {
+	switch first := c.Images[0].Full; {
+	case first.Width*10 < first.Height*9:
+		return "tall"
+	case first.Width*7 < first.Height*8:
+		return "square"
+	case first.Width*5 < first.Height*7:
+		return "wide"
 	default:
-		return string(letters)
+		return "wider"
 	}
 }
 

@@ -1,26 +1,30 @@
 package web
 
 import (
-	"crypto/rand"
-	"fmt"
+	"errors"
 	"net/http"
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/form"
 	"github.com/img2web/img2web/internal/front/route"
+	"github.com/img2web/img2web/internal/service/post"
+)
+
+const (
+	composePath = "/app/new"
+	// plainSlots is how many file fields a browser without scripts gets.
+	plainSlots = 4
 )
 
 var (
 	errNoPicture = blog.Errorf(blog.InvalidParameter, "choose at least one picture")
-	errFormUsed  = blog.Errorf(blog.IdempotencyConflict, "this form has already made a post; send it again to make another")
+	errFormUsed  = blog.Errorf(blog.IdempotencyConflict, "this form has already made a post, with other pictures; post again only if you want both")
 )
 
 // composer is the form for a new post.
 type composer struct {
 	Caption string
-	Slots   [blog.MaxImages]slot
-	// Key makes sending the form twice post once.
-	Key string
+	Slots   [plainSlots]slot
 }
 
 // slot is a file field and its alt text, for a browser without scripts.
@@ -29,7 +33,11 @@ type slot struct {
 	Alt    string
 }
 
+func (composer) MaxPictures() int { return blog.MaxImages }
+
 func (composer) MaxFileBytes() int { return blog.MaxUploadBytes }
+
+func (composer) MaxBodyBytes() int { return form.MaxUploadBody }
 
 // UsesLaterSlots means that text would be hidden if they were folded away.
 func (c composer) UsesLaterSlots() bool {
@@ -42,7 +50,7 @@ func (c composer) UsesLaterSlots() bool {
 }
 
 func composeForm(caption string, alts []string) page {
-	composed := composer{Caption: caption, Key: rand.Text()}
+	composed := composer{Caption: caption}
 	for i := range composed.Slots {
 		composed.Slots[i].Number = i + 1
 		if i < len(alts) {
@@ -52,17 +60,31 @@ func composeForm(caption string, alts []string) page {
 	return page{Template: "compose", Title: "New post", Section: "new", Data: composed}
 }
 
-func newPostPage(*route.Request) (page, error) { return composeForm("", nil), nil }
+// newPost shows the form. Given the key of one that has made a post, it leads
+// there instead, which is how a script recovers an answer that was lost.
+func (h *handler) newPost(w http.ResponseWriter, r *route.Request) error {
+	if key := formKey(r); key != "" {
+		made, err := h.Posts.MadeWithKey(r.Context(), r.Caller.Login, key)
+		if err != nil {
+			return err
+		}
+		if made != nil {
+			return confirmAt(w, postPath(made), "posted")
+		}
+	}
+	return h.render(w, r, http.StatusOK, composeForm("", nil))
+}
 
 func (h *handler) createPost(w http.ResponseWriter, r *route.Request) error {
-	post, err := h.publish(r)
-	if blog.CodeOf(err) == blog.IdempotencyConflict {
-		err = errFormUsed
+	made, err := h.publish(r)
+	if err == nil {
+		return confirmAt(w, postPath(made), "posted")
 	}
-	if err != nil {
-		return refusedForm{err, composeForm(r.Params.Text("caption"), r.Params.Texts(form.AltParam))}
+	again := composeForm(r.Params.Text("caption"), r.Params.Texts(form.AltParam))
+	if used, isUsed := errors.AsType[post.KeyUsedError](err); isUsed {
+		err, again.Remedy = errFormUsed, &link{postPath(&blog.Post{Author: r.Caller.Login, ID: used.Post}), "See that post"}
 	}
-	return confirmAt(w, postPath(post), "posted")
+	return refusedForm{err, again}
 }
 
 func (h *handler) publish(r *route.Request) (*blog.Post, error) {
@@ -73,9 +95,6 @@ func (h *handler) publish(r *route.Request) (*blog.Post, error) {
 	if len(draft.Uploads) == 0 {
 		return nil, errNoPicture
 	}
-	draft.Caption, draft.Alts = tidy(draft.Caption), tidyAll(draft.Alts)
-	if key := r.Params.Word("key"); key != "" {
-		draft.IdempotencyKey = fmt.Sprintf("form %.64s", key)
-	}
-	return h.Posts.Create(r.Context(), r.Caller.Login, draft)
+	draft.Caption, draft.Alts, draft.IdempotencyKey = tidy(draft.Caption), tidyAll(draft.Alts), formKey(r)
+	return h.Posts.CreateOrCorrect(r.Context(), r.Caller, draft)
 }

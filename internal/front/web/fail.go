@@ -13,9 +13,10 @@ import (
 	"github.com/img2web/img2web/internal/front/route"
 )
 
-var errNoSuchPage = blog.Errorf(blog.NotFound, "there is no page at this address")
+// signedOutHeader tells a script that signing in is the cure, which a 401 for a wrong password is not.
+const signedOutHeader = "Signed-Out"
 
-func noSuchPage(http.ResponseWriter, *route.Request) error { return errNoSuchPage }
+var errNoSuchPage = blog.Errorf(blog.NotFound, "there is no page at this address")
 
 // refusedForm is an error to show on the form that caused it, which keeps what was typed.
 type refusedForm struct {
@@ -50,8 +51,11 @@ func (h *handler) fail(w http.ResponseWriter, r *route.Request, err error) {
 		return
 	case needsSignIn && !h.Gateway:
 		// A redirect would look like success to a script that sent the form.
-		shown = signInPage("")
+		shown = signInPage(door{Held: hold(r)})
 		shown.Problem = "You are signed out, so nothing was changed. Sign in, then try again."
+	}
+	if needsSignIn && !isNavigation(r) {
+		w.Header().Set(signedOutHeader, "true")
 	}
 	status := route.StatusOf(err)
 	switch status {
@@ -84,7 +88,11 @@ var fieldLabels = map[string]string{
 	"login":        "a login",
 	"new_password": "the new password",
 	"password":     "the password",
+	"reason":       "the reason",
+	"text":         "the text",
 }
+
+func labelOf(field string) string { return cmp.Or(fieldLabels[field], field) }
 
 // inPlainWords makes a sentence of an error's message.
 func inPlainWords(err error) string {
@@ -92,6 +100,10 @@ func inPlainWords(err error) string {
 	if field, rest, _ := strings.Cut(text, " "); fieldLabels[field] != "" {
 		text = fieldLabels[field] + " " + rest
 	}
+	return capitalized(text) + "."
+}
+
+func capitalized(text string) string {
 	first, size := utf8.DecodeRuneInString(text)
-	return string(unicode.ToUpper(first)) + text[size:] + "."
+	return string(unicode.ToUpper(first)) + text[size:]
 }

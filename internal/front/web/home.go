@@ -43,7 +43,7 @@ func (h *handler) feedPage(r *route.Request) (page, error) {
 		return page{}, err
 	}
 	query := blog.PageQuery{Limit: blog.DefaultPageLimit, Before: before}
-	found, err := h.Feed.Home(r.Context(), r.Caller.Login, query)
+	found, err := h.Feed.HomeWithOwn(r.Context(), r.Caller.Login, query)
 	if err != nil {
 		return page{}, err
 	}
@@ -57,19 +57,19 @@ func (h *handler) feedPage(r *route.Request) (page, error) {
 	}
 	var cards []card
 	for i, post := range found.Posts {
-		cards = append(cards, h.cardsBy(authors[i], post)...)
+		cards = append(cards, h.cardsBy(r, authors[i], post)...)
 	}
 	return page{Template: "feed", Title: "Your feed", Section: "feed", Data: newStream(query, found, cards)}, nil
 }
 
-// newerPosts lists the ids that a feed page lacks. /events has no replay, so
-// the page asks each time that it connects.
+// newerPosts lists the ids that a feed page lacks. /events has no replay, and
+// does not tell of deletions, so the page only takes it as a cue to ask.
 func (h *handler) newerPosts(w http.ResponseWriter, r *route.Request) error {
 	after, err := r.Params.ID("after")
 	if err != nil {
 		return err
 	}
-	found, err := h.Feed.Home(r.Context(), r.Caller.Login, blog.PageQuery{Limit: blog.DefaultPageLimit, After: after})
+	found, err := h.Feed.HomeWithOwn(r.Context(), r.Caller.Login, blog.PageQuery{Limit: blog.DefaultPageLimit, After: after})
 	if err != nil {
 		return err
 	}
@@ -85,7 +85,7 @@ func (h *handler) newerPosts(w http.ResponseWriter, r *route.Request) error {
 // site's newest, so they come from the first page of people.
 func (h *handler) frontPage(r *route.Request) (page, error) {
 	const shown = 12
-	people, err := h.listPeople(r, h.Accounts.All)
+	people, err := h.listPeople(r, false, h.Accounts.All)
 	if err != nil {
 		return page{}, err
 	}

@@ -88,7 +88,7 @@ func TestAnOutsideParserReadsTheAtomFeedAsText(t *testing.T) {
 	entry := feed.Items[1]
 	content := parse(t, []byte(entry.Content))
 	for what, values := range map[string][2]string{
-		"title":       {feed.Title, markup},
+		"title":       {feed.Title, markup + " · img2web"},
 		"subtitle":    {feed.Description, markup},
 		"author":      {feed.Authors[0].Name, markup},
 		"links":       {feed.Link + " " + feed.FeedLink, ada.URL + "/@ada " + ada.URL + "/users/ada/feed.atom"},
@@ -105,7 +105,7 @@ func TestAnOutsideParserReadsTheAtomFeedAsText(t *testing.T) {
 }
 
 func TestAnAtomFeedWithoutPostsIsStillAFeed(t *testing.T) {
-	if feed := readFeed(t, author(t)); feed.Title != "ada" || feed.UpdatedParsed == nil || len(feed.Items) > 0 {
+	if feed := readFeed(t, author(t)); feed.Title != "ada · img2web" || feed.UpdatedParsed == nil || len(feed.Items) > 0 {
 		t.Errorf("the feed is %s", feed)
 	}
 }

@@ -2,7 +2,9 @@ package web
 
 import (
 	"bytes"
+	"crypto/rand"
 	"embed"
+	"fmt"
 	"html/template"
 	"io/fs"
 	"net/http"
@@ -14,7 +16,7 @@ import (
 
 // Pictures may be blobs, for previews, and data URLs, for placeholders.
 const contentSecurityPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob: data:; " +
-	"connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+	"connect-src 'self'; manifest-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 
 //go:embed templates
 var templateFiles embed.FS
@@ -22,14 +24,27 @@ var templateFiles embed.FS
 // templates has a set for each file in templates/pages, which defines "main" for the layout.
 var templates = parseTemplates()
 
+var templateFuncs = template.FuncMap{"asset": assetPath, "spans": spans, "random": rand.Text}
+
 func parseTemplates() map[string]*template.Template {
-	common := template.Must(template.New("layout.html").Funcs(template.FuncMap{"asset": assetPath}).ParseFS(templateFiles, "templates/*.html"))
+	common := template.Must(template.New("layout.html").Funcs(templateFuncs).ParseFS(templateFiles, "templates/*.html"))
 	files, _ := fs.Glob(templateFiles, "templates/pages/*.html") // Only a malformed pattern fails.
 	sets := map[string]*template.Template{}
 	for _, file := range files {
 		sets[strings.TrimSuffix(path.Base(file), ".html")] = template.Must(template.Must(common.Clone()).ParseFS(templateFiles, file))
 	}
+	addSections(sets["settings"], "templates/settings/*.html")
 	return sets
+}
+
+// addSections defines "sections" as all the files that match, in the order of their names.
+func addSections(set *template.Template, pattern string) {
+	files, _ := fs.Glob(templateFiles, pattern) // Only a malformed pattern fails.
+	var calls strings.Builder
+	for _, file := range files {
+		fmt.Fprintf(&calls, "{{template %q .}}", path.Base(file))
+	}
+	template.Must(template.Must(set.ParseFS(templateFiles, pattern)).New("sections").Parse(calls.String()))
 }
 
 // page is what a handler has to show.
@@ -40,8 +55,12 @@ type page struct {
 	Preview *linkPreview
 	Atom    string
 	Problem string
-	Data    any
+	// Remedy, if set, follows the Problem.
+	Remedy *link
+	Data   any
 }
+
+type link struct{ Path, Label string }
 
 // linkPreview is what other sites show for a link to the page. Its URLs are absolute.
 type linkPreview struct {
@@ -57,14 +76,14 @@ func (l *linkPreview) illustrate(origin string, cover picture) {
 // frame is a page and what surrounds it.
 type frame struct {
 	page
-	// Caller is nil for a stranger.
-	Caller *person
-	// Here is where to come back to after signing in or sending a form.
-	Here         string
-	Confirmation string
+	visit
+	SiteName, Confirmation string
 
 	Gateway, MembersOnly, SignupClosed bool
 }
+
+// Visit is for the templates that take one.
+func (f frame) Visit() visit { return f.visit }
 
 // show serves the page that build returns.
 func (h *handler) show(build func(*route.Request) (page, error)) handleFunc {
@@ -80,14 +99,12 @@ func (h *handler) show(build func(*route.Request) (page, error)) handleFunc {
 func (h *handler) render(w http.ResponseWriter, r *route.Request, status int, shown page) error {
 	whole := frame{
 		page:         shown,
-		Here:         here(r),
+		visit:        h.visitOf(r),
+		SiteName:     h.SiteName,
 		Confirmation: confirmations[r.Params.Word(doneParam)],
 		Gateway:      h.Gateway,
 		MembersOnly:  h.MembersOnly,
 		SignupClosed: h.SignupClosed,
-	}
-	if isSignedIn(r) {
-		whole.Caller = &person{r.Caller}
 	}
 	var body bytes.Buffer
 	if err := templates[shown.Template].Execute(&body, whole); err != nil {
@@ -95,10 +112,10 @@ func (h *handler) render(w http.ResponseWriter, r *route.Request, status int, sh
 	}
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	w.Header().Set("Content-Security-Policy", contentSecurityPolicy)
+	// Back must not show a page as it was, least of all to the next person at the browser.
+	w.Header().Set("Cache-Control", "private, no-store")
 	w.Header().Set("Referrer-Policy", "same-origin")
 	w.WriteHeader(status)
 	_, _ = body.WriteTo(w) // It fails only if the client has left.
 	return nil
 }
-
-func isSignedIn(r *route.Request) bool { return r.Caller.IsActive() }

@@ -23,15 +23,12 @@ const (
 type contact struct {
 	person
 	IsCaller, Subscribed bool
-	// ForStranger means that the caller must sign in before subscribing.
-	ForStranger bool
-	// Here is where subscribing comes back to.
-	Here string
+	Visit                visit
 }
 
 func (h *handler) contactOf(r *route.Request, user blog.User) (c contact, err error) {
-	c = contact{person: person{user}, IsCaller: user.Login == r.Caller.Login, ForStranger: !isSignedIn(r), Here: here(r)}
-	if !c.ForStranger {
+	c = contact{person: person{user}, IsCaller: user.Login == r.Caller.Login, Visit: h.visitOf(r)}
+	if isSignedIn(r) {
 		c.Subscribed, err = h.Subscriptions.Has(r.Context(), r.Caller.Login, user.Login)
 	}
 	return c, err
@@ -48,8 +45,9 @@ type directoryEntry struct {
 	Recent  []card
 }
 
-// listPeople shows suspended accounts only to an admin, who may want to reinstate them.
-func (h *handler) listPeople(r *route.Request, list func(ctx context.Context, viewer blog.User, after blog.Login) iter.Seq2[blog.User, error]) (people directory, err error) {
+// listPeople shows suspended accounts only to an admin, who may want to reinstate
+// them, and on a list that the caller keeps, who may want to take them off it.
+func (h *handler) listPeople(r *route.Request, isKeptByCaller bool, list func(ctx context.Context, viewer blog.User, after blog.Login) iter.Seq2[blog.User, error]) (people directory, err error) {
 	var after blog.Login
 	if typed := r.Params.Word("after"); typed != "" {
 		if after, err = blog.ParseLogin(typed); err != nil {
@@ -61,7 +59,7 @@ func (h *handler) listPeople(r *route.Request, list func(ctx context.Context, vi
 		if err != nil {
 			return people, err
 		}
-		if !user.IsActive() && !r.Caller.Admin {
+		if !user.IsActive() && !r.Caller.Admin && !isKeptByCaller {
 			continue
 		}
 		if len(users) == peoplePerPage {
@@ -88,11 +86,11 @@ func (h *handler) entryOf(r *route.Request, user blog.User) (directoryEntry, err
 		return directoryEntry{}, err
 	}
 	contact, err := h.contactOf(r, user)
-	return directoryEntry{Contact: contact, Recent: h.cardsBy(user, recent.Posts...)}, err
+	return directoryEntry{Contact: contact, Recent: h.cardsBy(r, user, recent.Posts...)}, err
 }
 
 func (h *handler) peoplePage(r *route.Request) (page, error) {
-	people, err := h.listPeople(r, h.Accounts.All)
+	people, err := h.listPeople(r, false, h.Accounts.All)
 	return page{Template: "people", Title: "People", Section: "people", Data: people}, err
 }
 

@@ -5,6 +5,7 @@ import (
 	"encoding/base64"
 	"fmt"
 	"html/template"
+	"strings"
 
 	"github.com/bbrks/go-blurhash"
 	"golang.org/x/image/bmp"
@@ -26,6 +27,28 @@ type picture struct {
 
 // IsUpright means that at a column's full width the picture would not fit on a desktop's screen.
 func (p picture) IsUpright() bool { return p.Full.Height > p.Full.Width }
+
+// Tile is the file for a square crop. A panorama's thumbnail is too thin to fill one sharply.
+func (p picture) Tile() string {
+	const sharpSide = 240
+	if min(p.Thumbnail.Width, p.Thumbnail.Height) < sharpSide && p.Thumbnail.Width < p.Full.Width {
+		return p.FullPath
+	}
+	return p.ThumbnailPath
+}
+
+// Class tells the style sheet of a picture that is too small to fill a tile, or may be transparent.
+func (p picture) Class() string {
+	const tileSide = 120
+	var classes []string
+	if min(p.Full.Width, p.Full.Height) < tileSide {
+		classes = append(classes, "tiny")
+	}
+	if p.Thumbnail.ContentType != jpegType {
+		classes = append(classes, "clear")
+	}
+	return strings.Join(classes, " ")
+}
 
 // Srcset offers the thumbnail only for a JPEG. Any other format may be an
 // animation, whose thumbnail is a still.

@@ -14,7 +14,7 @@ func (h *handler) pathCard(r *route.Request) (card, error) {
 		return card{}, err
 	}
 	seen, err := h.Posts.Get(r.Context(), r.Caller, login, id)
-	return h.cardsBy(seen.By, seen.Post)[0], err
+	return h.cardsBy(r, seen.By, seen.Post)[0], err
 }
 
 type postDetail struct {
@@ -45,11 +45,24 @@ func (h *handler) ownCard(r *route.Request) (card, error) {
 	return post, err
 }
 
-func editForm(post card) page { return page{Template: "edit", Title: "Edit post", Data: post} }
+// postEdit is the form for a post's texts.
+type postEdit struct {
+	card
+	Version string
+}
+
+func textsOf(post card) []string { return append([]string{post.Caption}, post.Alts()...) }
+
+func editForm(post card, version string) page {
+	return page{Template: "edit", Title: "Edit post", Data: postEdit{post, version}}
+}
 
 func (h *handler) editPage(r *route.Request) (page, error) {
 	post, err := h.ownCard(r)
-	return editForm(post), err
+	if err != nil {
+		return page{}, err
+	}
+	return editForm(post, digest(textsOf(post)...)), nil
 }
 
 func (h *handler) editPost(w http.ResponseWriter, r *route.Request) error {
@@ -58,12 +71,18 @@ func (h *handler) editPost(w http.ResponseWriter, r *route.Request) error {
 		return err
 	}
 	caption, alts := tidy(r.Params.Text("caption")), tidyAll(r.Params.Texts(form.AltParam))
-	if _, err := h.Posts.Edit(r.Context(), r.Caller, post.Author, post.ID, blog.Edit{Caption: &caption, Alts: alts}); err != nil {
+	stored := textsOf(post)
+	if wouldEraseAnEdit(r, stored, append([]string{caption}, alts...)) {
+		err = blog.Errorf(blog.IdempotencyConflict, "this post has been edited since you opened this form, and its caption is “%s”; save again to replace that edit with yours", post.Caption)
+	} else {
+		_, err = h.Posts.Edit(r.Context(), r.Caller, post.Author, post.ID, blog.Edit{Caption: &caption, Alts: alts})
+	}
+	if err != nil {
 		post.Caption = caption
 		for i := range min(len(alts), len(post.Images)) {
 			post.Images[i].Alt = alts[i]
 		}
-		return refusedForm{err, editForm(post)}
+		return refusedForm{err, editForm(post, digest(stored...))}
 	}
 	return confirmAt(w, post.PagePath(), "saved")
 }

@@ -2,6 +2,7 @@ package web_test
 
 import (
 	"bytes"
+	"encoding/base64"
 	"image"
 	"image/color/palette"
 	"image/gif"
@@ -35,9 +36,16 @@ func TestAFormSentTwicePostsOnce(t *testing.T) {
 		wantRedirect(t, answer, pageOf(ada.Get("/users/ada/posts").Posts()[0])+"?done=posted")
 	}
 
-	again := wantRefusal(t, send(ada, "/app/new", "key", key, "caption", "other", form.ImageParam, picture), 409, "This form has already made a post; send it again to make another.")
-	send(ada, "/app/new", "key", again.attributes("name", "key", "value"), "caption", "other", form.ImageParam, picture).Want(http.StatusSeeOther)
-	wantEqual(t, "the posts", ada.Get("/users/ada/posts").Captions(), "other once")
+	first := pageOf(ada.Get("/users/ada/posts").Posts()[0])
+	wantRedirect(t, ada.Get("/app/new?key="+key), first+"?done=posted")
+	wantRedirect(t, send(ada, "/app/new", "key", key, "caption", "mended", form.ImageParam, picture), first+"?done=posted")
+
+	other := base64.StdEncoding.EncodeToString(testenv.Picture(1))
+	again := wantRefusal(t, send(ada, "/app/new", "key", key, "caption", "other", form.ImageParam, other), 409,
+		"This form has already made a post, with other pictures; post again only if you want both. See that post")
+	wantEqual(t, "the link", again.texts("href", first), "See that post")
+	send(ada, "/app/new", "key", again.attributes("name", "key", "value"), "caption", "other", form.ImageParam, other).Want(http.StatusSeeOther)
+	wantEqual(t, "the posts", ada.Get("/users/ada/posts").Captions(), "other mended")
 }
 
 func TestALineBreakCountsAsOneCharacter(t *testing.T) {

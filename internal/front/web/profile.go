@@ -49,7 +49,7 @@ func (h *handler) profilePage(r *route.Request) (page, error) {
 	if err != nil {
 		return page{}, err
 	}
-	cards := h.cardsBy(owner.User, found.Posts...)
+	cards := h.cardsBy(r, owner.User, found.Posts...)
 	shown := profile{Owner: owner, Tab: "Posts", Posts: newStream(query, found, cards)}.page(owner.Name())
 	shown.Preview = &linkPreview{URL: r.Origin() + owner.Path(), Description: owner.Bio}
 	if len(cards) > 0 {
@@ -66,7 +66,7 @@ func (h *handler) linkedPage(tab string, listOf func(owner blog.Login) blog.List
 		if err != nil {
 			return page{}, err
 		}
-		people, err := h.listPeople(r, func(ctx context.Context, viewer blog.User, after blog.Login) iter.Seq2[blog.User, error] {
+		people, err := h.listPeople(r, owner.IsCaller && !listOf(owner.Login).Incoming, func(ctx context.Context, viewer blog.User, after blog.Login) iter.Seq2[blog.User, error] {
 			return without(owner.Login, h.Subscriptions.List(ctx, viewer, listOf(owner.Login), after))
 		})
 		return profile{Owner: owner, Tab: tab, People: people}.page(tab + " of " + owner.Name()), err

@@ -3,6 +3,8 @@ package web
 import (
 	"context"
 	"net/http"
+	"net/url"
+	"strings"
 	"time"
 
 	"github.com/img2web/img2web/internal/blog"
@@ -17,56 +19,97 @@ const (
 	cookieLifetime = 400 * 24 * time.Hour
 )
 
-func signInPage(login string) page { return page{Template: "sign-in", Title: "Sign in", Data: login} }
+// door is the form for signing in, or up.
+type door struct {
+	Login string
+	// Held is a form to come back to.
+	Held string
+	// Wanted is whom a stranger pressed Subscribe on.
+	Wanted blog.Login
+}
 
-func signUpPage(login string) page { return page{Template: "sign-up", Title: "Sign up", Data: login} }
+func doorOf(r *route.Request) door {
+	return door{Login: typedLogin(r, "login"), Held: r.Params.Text(heldParam), Wanted: wantedAuthor(r)}
+}
 
-func (h *handler) showToStrangers(form func(login string) page) handleFunc {
+// wantedAuthor reads a next page that is the address of a Subscribe button's form.
+func wantedAuthor(r *route.Request) blog.Login {
+	rest, isPerson := strings.CutPrefix(r.Params.Word(nextParam), "/app/people/")
+	escaped, isSubscribe := strings.CutSuffix(rest, "/subscribe")
+	if !isPerson || !isSubscribe {
+		return ""
+	}
+	name, _ := url.PathUnescape(escaped)
+	if login, err := blog.ParseLogin(name); err == nil {
+		return login
+	}
+	return ""
+}
+
+func signInPage(typed door) page { return page{Template: "sign-in", Title: "Sign in", Data: typed} }
+
+func signUpPage(typed door) page { return page{Template: "sign-up", Title: "Sign up", Data: typed} }
+
+func (h *handler) showToStrangers(form func(door) page) handleFunc {
 	return func(w http.ResponseWriter, r *route.Request) error {
 		if isSignedIn(r) {
 			return goNext(w, r)
 		}
-		return h.render(w, r, http.StatusOK, form(""))
+		return h.render(w, r, http.StatusOK, form(doorOf(r)))
 	}
 }
 
 func (h *handler) signUp(w http.ResponseWriter, r *route.Request) error {
-	typed := typedLogin(r, "login")
-	login, err := blog.ParseLogin(typed)
+	login, err := blog.ParseLogin(typedLogin(r, "login"))
 	if err != nil {
-		return refusedForm{err, signUpPage(typed)}
+		return refusedForm{err, signUpPage(doorOf(r))}
 	}
 	token, err := h.Accounts.SignUp(r.Context(), account.Newcomer{Login: login, Password: r.Params.Text("password")})
 	if err != nil {
-		return refusedForm{err, signUpPage(typed)}
+		return refusedForm{err, signUpPage(doorOf(r))}
 	}
 	setSession(w, r, token)
 	return h.welcome(w, r, login)
 }
 
-// welcome subscribes a newcomer to themselves, so that their first post shows in their feed.
+// welcome subscribes a newcomer to themselves, so that their own posts are in their feed in every client.
 func (h *handler) welcome(w http.ResponseWriter, r *route.Request, login blog.Login) error {
 	if err := h.subscribe(context.WithoutCancel(r.Context()), login, login); err != nil {
 		return err
+	}
+	return h.arrive(w, r, login)
+}
+
+// arrive goes on with what someone was doing before they were asked to sign in.
+func (h *handler) arrive(w http.ResponseWriter, r *route.Request, login blog.Login) (err error) {
+	if r.Caller, err = h.Accounts.Get(r.Context(), login, blog.NotFound); err != nil {
+		return err
+	}
+	if held := r.Params.Text(heldParam); held != "" {
+		return h.resume(w, r, held)
+	}
+	if author := wantedAuthor(r); author != "" {
+		// They are signed in whatever comes of this, and the profile shows where they stand.
+		_ = h.subscribe(r.Context(), login, author)
+		return seeOther(w, profilePath(author))
 	}
 	return goNext(w, r)
 }
 
 func (h *handler) signIn(w http.ResponseWriter, r *route.Request) error {
-	typed, token := typedLogin(r, "login"), ""
-	err := r.GuardPassword(w, typed, func() error {
-		login, err := blog.ParseLogin(typed)
-		if err != nil {
+	typed, login, token := typedLogin(r, "login"), blog.Login(""), ""
+	err := r.GuardPassword(w, typed, func() (err error) {
+		if login, err = blog.ParseLogin(typed); err != nil {
 			return err
 		}
-		_, token, err = h.Accounts.SignIn(r.Context(), login, r.Params.Text("password"))
+		login, token, err = h.Accounts.SignIn(r.Context(), login, r.Params.Text("password"))
 		return err
 	})
 	if err != nil {
-		return refusedForm{err, signInPage(typed)}
+		return refusedForm{err, signInPage(doorOf(r))}
 	}
 	setSession(w, r, token)
-	return goNext(w, r)
+	return h.arrive(w, r, login)
 }
 
 // admit is signing in behind a gateway, where only a newcomer has anything left to do.

@@ -55,7 +55,7 @@ func TestRefusedCredentialsKeepTheLogin(t *testing.T) {
 		status                int
 		alert                 string
 	}{
-		{public, "sign-up", "Ada", testenv.Password, 409, `The login "ada" is taken; choose another.`},
+		{public, "sign-up", "Ada", testenv.Password, 409, `The login "ada" is taken, or looks like one that is; choose another.`},
 		{public, "sign-up", "a b", testenv.Password, 400, "A login may hold only letters, digits, _, . and -."},
 		{public, "sign-up", "bob", "short", 400, "The password must be at least 8 characters long."},
 		{public, "sign-in", "ada", "not the password", 401, "The login or password is wrong."},
@@ -123,5 +123,5 @@ func TestClosedSignUpAdmitsNobody(t *testing.T) {
 
 	vouched := apptest.Embedded(t, app.Options{SignupClosed: true, Gateway: true}).With(route.GatewayHeader, "ada")
 	vouched.Get("/").Want(http.StatusOK)
-	wantRefusal(t, vouched.Get("/app/sign-in"), 403, "This site takes no sign-ups; ask its admin for an account.")
+	wantRefusal(t, vouched.Get("/app/sign-in"), 403, "This site takes no sign-ups; ask its admin for an invitation.")
 }

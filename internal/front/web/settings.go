@@ -10,29 +10,55 @@ import (
 
 const settingsPath = "/app/settings"
 
-func settingsPage(user blog.User) page {
-	return page{Template: "settings", Title: "Settings", Section: "settings", Data: user}
+// settings is the Data of every file in templates/settings. A section that
+// needs more adds a method, in a file of its own.
+type settings struct {
+	h *handler
+	r *route.Request
+	// Profile is the caller's, or what they typed if that was refused.
+	Profile blog.User
 }
 
-func (h *handler) settings(w http.ResponseWriter, r *route.Request) error {
-	return h.render(w, r, http.StatusOK, settingsPage(r.Caller))
+func (s settings) page() page {
+	return page{Template: "settings", Title: "Settings", Section: "settings", Data: s}
 }
 
-func (h *handler) editProfile(w http.ResponseWriter, r *route.Request) error {
+func (s settings) ProfileVersion() string { return digest(s.r.Caller.DisplayName, s.r.Caller.Bio) }
+
+func (h *handler) settingsPage(r *route.Request) (page, error) {
+	return settings{h, r, r.Caller}.page(), nil
+}
+
+// refusedSetting shows an error on the settings page.
+func (h *handler) refusedSetting(r *route.Request, err error) error {
+	return refusedForm{err, settings{h, r, r.Caller}.page()}
+}
+
+func (h *handler) editProfile(w http.ResponseWriter, r *route.Request) (err error) {
 	typed := blog.User{DisplayName: tidy(r.Params.Text("display_name")), Bio: tidy(r.Params.Text("bio"))}
-	edit := account.ProfileEdit{DisplayName: &typed.DisplayName, Bio: &typed.Bio}
-	if _, err := h.Accounts.EditProfile(r.Context(), r.Caller, r.Caller.Login, edit); err != nil {
-		return refusedForm{err, settingsPage(typed)}
+	if wouldEraseAnEdit(r, []string{r.Caller.DisplayName, r.Caller.Bio}, []string{blog.CleanName(typed.DisplayName), typed.Bio}) {
+		err = blog.Errorf(blog.IdempotencyConflict, "your profile has been edited since you opened this form; save again to replace that edit with this one")
+	} else {
+		_, err = h.Accounts.EditProfile(r.Context(), r.Caller, r.Caller.Login, account.ProfileEdit{DisplayName: &typed.DisplayName, Bio: &typed.Bio})
+	}
+	if err != nil {
+		return refusedForm{err, settings{h, r, typed}.page()}
 	}
 	return confirmAt(w, settingsPath, "saved")
 }
 
 func (h *handler) changePassword(w http.ResponseWriter, r *route.Request) error {
+	wanted := r.Params.Text("new_password")
 	err := guardOwnPassword(w, r, func(password string) error {
-		return h.Accounts.ChangePassword(r.Context(), r.Token, password, r.Params.Text("new_password"))
+		err := h.Accounts.ChangePassword(r.Context(), r.Token, password, wanted)
+		if code := blog.CodeOf(err); code == blog.WrongPassword || code == blog.Unauthenticated {
+			// If the form was sent twice, the new password is the current one by now.
+			return h.Accounts.ChangePassword(r.Context(), r.Token, wanted, wanted)
+		}
+		return err
 	})
 	if err != nil {
-		return refusedForm{err, settingsPage(r.Caller)}
+		return h.refusedSetting(r, err)
 	}
 	return confirmAt(w, settingsPath, "password")
 }
@@ -47,7 +73,7 @@ func guardOwnPassword(w http.ResponseWriter, r *route.Request, use func(password
 
 func (h *handler) deleteAccount(w http.ResponseWriter, r *route.Request) error {
 	if err := h.confirmDeletion(w, r); err != nil {
-		return refusedForm{err, settingsPage(r.Caller)}
+		return h.refusedSetting(r, err)
 	}
 	if err := h.Accounts.Delete(r.Context(), r.Caller, r.Caller.Login); err != nil {
 		return err

@@ -3,7 +3,9 @@
 package web
 
 import (
+	"cmp"
 	"net/http"
+	"slices"
 	"time"
 
 	"github.com/img2web/img2web/feed"
@@ -28,11 +30,18 @@ type Config struct {
 	Exports       *export.Service
 	Activity      *stats.Counter
 	Now           func() time.Time
+	// SiteName is "img2web" unless set.
+	SiteName string
 
 	Gateway, MembersOnly, SignupClosed bool
 }
 
 type handler struct{ Config }
+
+func newHandler(config Config) *handler {
+	config.SiteName = cmp.Or(config.SiteName, "img2web")
+	return &handler{config}
+}
 
 type handleFunc = func(http.ResponseWriter, *route.Request) error
 
@@ -43,10 +52,13 @@ const (
 
 // Routes returns the routes of the pages, their forms and their assets.
 func Routes(config Config) []route.Route {
-	h := &handler{config}
-	routes := append(h.pageRoutes(), h.sessionRoutes()...)
+	h := newHandler(config)
+	routes := slices.Concat(
+		h.pageRoutes(),
+		h.sessionRoutes(),
+	)
 	for i := range routes {
-		routes[i].Cookie, routes[i].Fail = true, h.fail
+		routes[i].Cookie, routes[i].Handle, routes[i].Fail = true, forSameAccount(routes[i].Handle), h.fail
 	}
 	return append(routes,
 		// Programs read these three, and would take a sign-in page for an answer.
@@ -54,7 +66,7 @@ func Routes(config Config) []route.Route {
 		route.Route{Method: "GET", Path: "/app/newer", Access: actor, Class: read, Cookie: true, Handle: h.newerPosts},
 		route.Route{Method: "GET", Path: "/app/assets/{version}/{name}", Access: anyone, Handle: h.asset},
 		// The first route that matches is taken, so this one is last.
-		route.Route{Method: "GET", Path: "/app/{unknown:.*}", Access: viewer, Class: read, Cookie: true, Handle: noSuchPage, Fail: h.fail},
+		h.lostRoute("/app/{unknown:.*}"),
 	)
 }
 
@@ -65,8 +77,8 @@ func (h *handler) pageRoutes() []route.Route {
 		{Method: "GET", Path: "/@{login}/", Access: viewer, Class: read, Handle: h.show(h.profilePage)},
 		{Method: "GET", Path: "/@{login}/{id}", Access: viewer, Class: read, Handle: h.show(h.postPage)},
 
-		{Method: "GET", Path: "/app/new", Access: actor, Class: read, Handle: h.show(newPostPage)},
-		{Method: "POST", Path: "/app/new", Access: actor, Class: write, Body: form.Upload, Handle: h.createPost},
+		{Method: "GET", Path: composePath, Access: actor, Class: read, Handle: h.newPost},
+		{Method: "POST", Path: composePath, Access: actor, Class: write, Body: form.Upload, Handle: h.createPost},
 		{Method: "GET", Path: "/app/posts/{login}/{id}/edit", Access: actor, Class: read, Handle: h.show(h.editPage)},
 		{Method: "POST", Path: "/app/posts/{login}/{id}/edit", Access: actor, Class: write, Handle: h.editPost},
 		{Method: "POST", Path: "/app/posts/{login}/{id}/delete", Access: actor, Class: write, Handle: h.deletePost},
@@ -77,7 +89,7 @@ func (h *handler) pageRoutes() []route.Route {
 		{Method: "POST", Path: "/app/people/{login}/subscribe", Access: actor, Class: ratelimit.Subscribe, Handle: changeSubscription(h.subscribe)},
 		{Method: "POST", Path: "/app/people/{login}/unsubscribe", Access: actor, Class: ratelimit.Subscribe, Handle: changeSubscription(h.Subscriptions.Remove)},
 
-		{Method: "GET", Path: "/app/settings", Access: actor, Class: read, Handle: h.settings},
+		{Method: "GET", Path: "/app/settings", Access: actor, Class: read, Handle: h.show(h.settingsPage)},
 		{Method: "POST", Path: "/app/settings", Access: actor, Class: write, Handle: h.editProfile},
 		{Method: "POST", Path: "/app/settings/delete", Access: actor, Class: write, Handle: h.deleteAccount},
 		{Method: "GET", Path: "/app/export", Access: actor, Class: write, Handle: download.Export(h.Exports)},

@@ -1,6 +1,13 @@
 // @ts-check
 
 import { find } from "./dom.js";
+import { complain } from "./messages.js";
+
+/** What a request keeps for its texts, besides the files. */
+const textBytes = 256 * 2 ** 10;
+
+/** @param {number} bytes */
+const inMiB = (bytes) => `${Number((bytes / 2 ** 20).toFixed(1))} MiB`;
 
 /** The pictures chosen for a post, each with a preview and a field for its alt text. */
 export class Attachments {
@@ -9,15 +16,12 @@ export class Attachments {
   #form;
   #dropzone;
   #picker;
-  #complain;
+  #list;
 
-  /**
-   * @param {HTMLFormElement} form
-   * @param {(problem: string) => void} complain is given "" when there is no problem any more.
-   */
-  constructor(form, complain) {
+  /** @param {HTMLFormElement} form */
+  constructor(form) {
     this.#form = form;
-    this.#complain = complain;
+    this.#list = find(form, ".attachments", HTMLElement);
     this.#dropzone = find(form, ".dropzone", HTMLElement);
     this.#picker = find(this.#dropzone, "input", HTMLInputElement);
     this.#listen();
@@ -25,7 +29,16 @@ export class Attachments {
 
   /** In the order of their alt texts. */
   get files() {
-    return [...this.#files.values()];
+    return [...this.#list.children].flatMap((item) => this.#files.get(item) ?? []);
+  }
+
+  /**
+   * Marks the picture that was refused, and returns its file's name.
+   * @param {number} index
+   */
+  blame(index) {
+    this.#list.children[index]?.classList.add("refused");
+    return this.files[index]?.name;
   }
 
   #listen() {
@@ -54,7 +67,7 @@ export class Attachments {
     // Word processors copy a picture of the text along with the text.
     if (!transfer?.files.length || transfer.types.includes("text/rtf")) return;
     event.preventDefault();
-    this.#addAll([...transfer.files]);
+    if (!this.#form.ariaBusy) this.#addAll([...transfer.files]);
   }
 
   /** @param {File[]} files */
@@ -65,7 +78,8 @@ export class Attachments {
       if (objection) problems.push(`${file.name} was left out: ${objection}.`);
       else this.#add(file);
     }
-    this.#complain(problems.join(" "));
+    this.#renumber();
+    complain(this.#form, ...(problems.length ? [problems.join(" ")] : []));
   }
 
   get #isFull() {
@@ -74,9 +88,13 @@ export class Attachments {
 
   /** @param {File} file */
   #objectionTo(file) {
-    const maxBytes = Number(this.#form.dataset.maxBytes);
+    const maxFile = Number(this.#form.dataset.maxFile);
+    const maxBody = Number(this.#form.dataset.maxBody);
+    const total = this.files.reduce((sum, { size }) => sum + size, file.size);
     if (this.#isFull) return `a post holds up to ${this.#files.size} pictures`;
-    if (file.size > maxBytes) return `it is over ${maxBytes / 2 ** 20} MiB`;
+    if (file.type.startsWith("video/")) return "it is a video";
+    if (file.size > maxFile) return `it is over ${inMiB(maxFile)}`;
+    if (total > maxBody - textBytes) return `with it the pictures would come to ${inMiB(total)}, and one post takes under ${inMiB(maxBody)}`;
     return file.size === 0 ? "it is empty" : "";
   }
 
@@ -85,24 +103,37 @@ export class Attachments {
     const item = find(document.importNode(find(document, "#attachment", HTMLTemplateElement).content, true), "li", HTMLElement);
     const preview = find(item, "img", HTMLImageElement);
     preview.src = URL.createObjectURL(file);
-    preview.alt = file.name;
     // The server reads formats, such as HEIC, that most browsers cannot show.
-    preview.addEventListener("error", () => {
-      preview.hidden = true;
-      find(item, ".meta", HTMLElement).textContent = file.name;
-    });
-    const remove = find(item, "button", HTMLButtonElement);
-    remove.setAttribute("aria-label", `Remove ${file.name}`);
-    remove.addEventListener("click", () => {
+    preview.addEventListener("error", () => (preview.hidden = true));
+    find(item, ".meta", HTMLElement).textContent = file.name;
+    find(item, "textarea", HTMLElement).ariaLabel = `Description of ${file.name}`;
+
+    /** @type {(selector: string, label: string, act: () => void) => void} */
+    const handle = (selector, label, act) => {
+      const button = find(item, selector, HTMLButtonElement);
+      button.ariaLabel = button.title = label;
+      button.addEventListener("click", () => {
+        act();
+        this.#renumber();
+        complain(this.#form);
+        item.scrollIntoView({ block: "nearest" });
+        if (!item.isConnected) this.#picker.focus({ preventScroll: true });
+      });
+    };
+    // It is the neighbour that moves, so that the button keeps its focus.
+    handle("[data-move='-1']", `Move ${file.name} earlier`, () => item.after(item.previousElementSibling ?? ""));
+    handle("[data-move='1']", `Move ${file.name} later`, () => item.before(item.nextElementSibling ?? ""));
+    handle("[data-remove]", `Remove ${file.name}`, () => {
       URL.revokeObjectURL(preview.src);
       this.#files.delete(item);
       item.remove();
-      this.#complain("");
-      this.#dropzone.hidden = false;
-      this.#picker.focus();
     });
     this.#files.set(item, file);
-    find(this.#form, ".attachments", HTMLElement).append(item);
+    this.#list.append(item);
+  }
+
+  #renumber() {
+    [...this.#list.children].forEach((item, index) => (find(item, ".count", HTMLElement).textContent = String(index + 1)));
     this.#dropzone.hidden = this.#isFull;
   }
 }

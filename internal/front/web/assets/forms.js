@@ -1,37 +1,92 @@
 // @ts-check
+// Every form that posts is sent from here. The server answers as it would without scripts.
+
+import { accountOf, memory, on } from "./dom.js";
+import { discardDraft } from "./drafts.js";
+import { complain, toast } from "./messages.js";
+import { send } from "./send.js";
+import { isThisPage, showInstead, update } from "./update.js";
+
+/** @typedef {import("./send.js").Answer} Answer */
 
 const doubleClickMs = 2_000;
 
-/** Swaps a subscribe button for its opposite, so that the reader keeps their place in a list. */
-export function subscribeInPlace() {
-  // The second half of a double click would land on the opposite button.
-  document.addEventListener("click", (event) => {
-    if (event.detail > 1 && event.target instanceof Element && event.target.closest(".subscribe")) event.preventDefault();
+export function sendFormsInPlace() {
+  // The second half of a double click could land on the opposite button.
+  on("click", "form[method=post] button:not([type=button])", HTMLButtonElement, (_, event) => {
+    if (event.detail > 1) event.preventDefault();
   });
-  document.addEventListener("submit", async (event) => {
-    const { target: form, submitter: pressed } = event;
-    if (!(form instanceof HTMLFormElement && form.matches(".subscribe") && pressed instanceof HTMLButtonElement)) return;
-    event.preventDefault();
-    const response = await fetch(pressed.formAction, { method: "POST", redirect: "manual" }).catch(() => undefined);
-    if (response?.type !== "opaqueredirect") {
-      // Sent the plain way, it leads to a page that says what is wrong.
-      form.action = pressed.formAction;
-      form.submit();
+  let plainSentAt = -Infinity;
+  on("submit", "form[method=post]", HTMLFormElement, async (form, event) => {
+    if (event.defaultPrevented) return;
+    if (form.matches("[data-plain]") && event.timeStamp - plainSentAt > doubleClickMs) {
+      plainSentAt = event.timeStamp;
       return;
     }
-    for (const button of form.querySelectorAll("button")) {
-      button.hidden = button === pressed;
-      if (!button.hidden) button.focus();
-    }
+    event.preventDefault();
+    if (form.matches("[data-plain], [aria-busy]")) return;
+    complain(form);
+    const answer = await send(form, event.submitter);
+    if (answer.redirected || (answer.status >= 200 && answer.status < 300)) await accept(form, answer);
+    else refuse(form, answer);
   });
 }
 
-/** Ignores the second half of a double click, which would find a new login already taken. */
-export function sendFormsOnce() {
-  let sentAt = -Infinity;
-  document.addEventListener("submit", (event) => {
-    if (event.defaultPrevented) return;
-    if (event.timeStamp - sentAt < doubleClickMs) event.preventDefault();
-    else sentAt = event.timeStamp;
-  });
+/**
+ * @param {HTMLFormElement} form
+ * @param {Answer} answer
+ */
+async function accept(form, { url, page, redirected }) {
+  discardDraft(form);
+  if (form.popover) form.togglePopover(false);
+  const sameAccount = accountOf(page) === accountOf(document);
+  if (accountOf(page) === "" && !sameAccount) memory.clear();
+  const item = form.closest("[data-items] > [id]");
+  if (sameAccount && (isThisPage(url) || (item && url.pathname === location.pathname))) {
+    toast("status", [...(page.querySelector(".toast")?.childNodes ?? [])]);
+    await update(url, page, item);
+  } else if (redirected) {
+    form.ariaBusy = "true";
+    // Replacing the page keeps Back from leading to a used form.
+    location.replace(url);
+  } else {
+    showInstead(page);
+  }
+}
+
+/**
+ * @param {HTMLFormElement} form
+ * @param {Answer} answer
+ */
+function refuse(form, answer) {
+  // After a conflict the server offers a new key or version, so that sending again means it.
+  // After any other failure the first try may have worked, and the old key prevents a twin.
+  if (answer.status === 409) {
+    const offered = [...answer.page.forms].find((other) => other.getAttribute("action") === form.getAttribute("action"));
+    for (const selector of ["[name=key]", "[name=version]"]) {
+      const field = offered?.querySelector(selector);
+      if (field) form.querySelector(selector)?.replaceWith(field);
+    }
+  }
+  complain(form, ...explain(answer));
+  form.dispatchEvent(new Event("refused"));
+}
+
+/**
+ * @param {Answer} answer
+ * @returns {(Node | string)[]}
+ */
+function explain({ status, page, signedOut, givenUp }) {
+  if (signedOut) {
+    // In this tab it would lose any chosen files.
+    const link = Object.assign(document.createElement("a"), { href: "/app/sign-in", target: "_blank", textContent: "Sign in again" });
+    return ["You are signed out. ", link, " in a new tab, then come back and try once more."];
+  }
+  const reason = page.querySelector("[role=alert]:not(:empty)");
+  if (reason) return [...reason.childNodes];
+  if (givenUp === "cancelled") return ["The upload is cancelled."];
+  if (givenUp === "stalled") return ["The connection stalled. Check it, then try again."];
+  if (status === 413) return ["That is more than this site takes at once."];
+  if (status === 0) return ["That did not get through. Check your connection, then try again."];
+  return ["The site is not answering. Try again in a moment."];
 }

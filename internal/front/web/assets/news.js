@@ -4,6 +4,9 @@ import { find } from "./dom.js";
 
 // The server lists no more than a page of missed posts, so a larger count could be wrong.
 const mostCounted = 9;
+// Posts that come together are counted by one request.
+const burstMs = 300;
+const firstRecountMs = 1_000;
 const firstRetryMs = 2_000;
 const longestRetryMs = 30_000;
 
@@ -13,30 +16,37 @@ const longestRetryMs = 30_000;
  */
 export function announceNewPosts(region) {
   const link = find(region, "a", HTMLAnchorElement);
-  /** @type {Set<string>} */
-  const unseen = new Set();
   /** @type {EventSource | undefined} */
   let events;
   let retryMs = firstRetryMs;
   let retryTimer = 0;
+  let recountTimer = 0;
 
-  /** @param {string} id */
-  function count(id) {
-    if (document.getElementById(id)) return;
-    unseen.add(id);
-    const number = unseen.size > mostCounted ? `${mostCounted}+` : unseen.size;
-    find(link, "span", HTMLElement).textContent = `${number} new ${unseen.size === 1 ? "post" : "posts"}`;
-    link.hidden = false;
+  // Events are not replayed, and none tells of a deletion. So they are only a
+  // cue to ask, and while the notice shows it asks again, less and less often.
+  /** @param {number} waitMs */
+  function recount(waitMs, nextWaitMs = firstRecountMs) {
+    clearTimeout(recountTimer);
+    recountTimer = setTimeout(async () => {
+      const isCounted = await count().catch(() => false);
+      if (!document.hidden && (!isCounted || !link.hidden)) recount(nextWaitMs, Math.min(1.5 * nextWaitMs, longestRetryMs));
+    }, waitMs);
   }
 
-  // Events are not replayed, so each connection asks what it missed.
-  async function catchUp() {
+  async function count() {
     const response = await fetch(`/app/newer?after=${region.dataset.newest}`);
-    if (response.ok) /** @type {string[]} */ (await response.json()).forEach(count);
+    if (!response.ok) return false;
+    const unseen = /** @type {string[]} */ (await response.json()).filter((id) => !document.getElementById(id)).length;
+    const words = `${unseen > mostCounted ? `${mostCounted}+` : unseen} new ${unseen === 1 ? "post" : "posts"}`;
+    const label = find(link, "span", HTMLElement);
+    if (label.textContent !== words) label.textContent = words;
+    link.hidden = unseen === 0;
+    return true;
   }
 
   function disconnect() {
     clearTimeout(retryTimer);
+    clearTimeout(recountTimer);
     events?.close();
   }
 
@@ -45,10 +55,10 @@ export function announceNewPosts(region) {
     disconnect();
     if (document.hidden) return;
     events = new EventSource("/events");
-    events.addEventListener("post", (event) => count(JSON.parse(event.data).id));
+    events.addEventListener("post", () => recount(burstMs));
     events.addEventListener("open", () => {
       retryMs = firstRetryMs;
-      catchUp().catch(retry);
+      recount(0);
     });
     // The browser itself gives up after an error status, such as a proxy's during a restart.
     events.addEventListener("error", retry);

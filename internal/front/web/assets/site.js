@@ -2,19 +2,14 @@
 // Each page works without these scripts, and starts those that it has a use for.
 
 import { enhanceComposer } from "./compose.js";
-import { sendFormsOnce, subscribeInPlace } from "./forms.js";
+import { onEachUpdate } from "./dom.js";
+import { keepDrafts } from "./drafts.js";
+import { sendFormsInPlace } from "./forms.js";
+import { enhanceGalleries } from "./gallery.js";
+import { scrollEndlessly } from "./list.js";
 import { announceNewPosts } from "./news.js";
-import { scrollEndlessly } from "./scroll.js";
-
-const composer = document.querySelector("form.composer");
-if (composer instanceof HTMLFormElement) enhanceComposer(composer);
-
-const news = document.querySelector(".news");
-if (news instanceof HTMLElement) announceNewPosts(news);
-
-scrollEndlessly();
-subscribeInPlace();
-sendFormsOnce();
+import { localizeTimes } from "./times.js";
+import { keepFresh } from "./update.js";
 
 // A confirmation should not come back with a reload, or travel with a shared link.
 const address = new URL(location.href);
@@ -22,3 +17,16 @@ if (address.searchParams.has("done")) {
   address.searchParams.delete("done");
   history.replaceState(null, "", address);
 }
+
+const composer = document.querySelector("form.composer");
+if (composer instanceof HTMLFormElement) enhanceComposer(composer);
+
+const news = document.querySelector(".news");
+if (news instanceof HTMLElement) announceNewPosts(news);
+
+sendFormsInPlace();
+keepDrafts();
+keepFresh();
+enhanceGalleries();
+onEachUpdate(localizeTimes);
+scrollEndlessly();

@@ -1,0 +1,38 @@
+// @ts-check
+
+/**
+ * Shows a passing message in place of any other.
+ * @param {"status" | "alert"} role
+ * @param {(Node | string)[]} words
+ */
+export function toast(role, words) {
+  document.querySelector(".toast")?.remove();
+  if (words.length === 0) return;
+  const element = document.createElement("p");
+  element.className = "toast";
+  element.role = role;
+  document.body.append(element);
+  element.append(...words);
+}
+
+/**
+ * Says what is wrong in a form or, if that is only a button, in a toast. With no words it takes that back.
+ * @param {HTMLFormElement} form
+ * @param {(Node | string)[]} words
+ */
+export function complain(form, ...words) {
+  if (!form.matches(".fields")) {
+    const sentence = document.createElement("span");
+    sentence.append(...words);
+    toast("alert", words.length ? [sentence] : []);
+    return;
+  }
+  let problem = form.querySelector(".problem");
+  if (!problem) {
+    if (words.length === 0) return;
+    problem = Object.assign(document.createElement("p"), { className: "problem", role: "alert" });
+    form.insertBefore(problem, form.querySelector(":scope > .row"));
+  }
+  problem.replaceChildren(...words);
+  if (words.length) problem.scrollIntoView({ block: "nearest" });
+}

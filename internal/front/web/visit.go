@@ -1,0 +1,49 @@
+package web
+
+import (
+	"time"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/img2web/img2web/internal/front/route"
+)
+
+// visit is who is looking, where and when. Whatever holds a form or a time carries one.
+type visit struct {
+	// Caller is nil for a stranger.
+	Caller *person
+	// Here is where to come back to after signing in or sending a form.
+	Here string
+	now  time.Time
+}
+
+func (h *handler) visitOf(r *route.Request) visit {
+	v := visit{Here: here(r), now: h.Now()}
+	if isSignedIn(r) {
+		v.Caller = &person{r.Caller}
+	}
+	return v
+}
+
+func isSignedIn(r *route.Request) bool { return r.Caller.IsActive() }
+
+// moment is a time as the "time" template sees one.
+type moment struct{ at, now time.Time }
+
+func (v visit) At(at time.Time) moment { return moment{at.UTC(), v.now} }
+
+func (m moment) Timestamp() string { return m.at.Format(time.RFC3339) }
+
+// IsDate means that the label is a date in UTC, which a script moves to the reader's zone.
+func (m moment) IsDate() bool { return m.now.Sub(m.at).Abs() >= 7*day }
+
+func (m moment) Label() string {
+	switch {
+	case m.IsDate():
+		return m.at.Format("2 Jan 2006")
+	case m.now.Sub(m.at).Abs() < time.Minute:
+		return "just now"
+	default:
+		return humanize.RelTime(m.at, m.now, "ago", "from now")
+	}
+}
