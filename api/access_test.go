@@ -45,7 +45,12 @@ type access struct {
 var (
 	readable = access{want: [5]int{public, 200, 200, 200, public}}
 	personal = access{want: [5]int{refused, 200, 200, 200, refused}}
-	open     = access{want: [5]int{200, 200, 200, 200, 200}}
+	forAdmin = access{want: [5]int{refused, 403, 403, 200, refused}}
+	// towardsAnother is something that anyone may do to another user.
+	towardsAnother = access{want: [5]int{refused, 204, 400, 204, refused}}
+	undoing        = access{want: [5]int{refused, 204, 204, 204, refused}}
+	adminsAct      = access{want: [5]int{refused, 403, 403, 204, refused}}
+	open           = access{want: [5]int{200, 200, 200, 200, 200}}
 )
 
 var accessTable = map[string]access{
@@ -74,8 +79,8 @@ var accessTable = map[string]access{
 	"PATCH /users/{login}":       {form: []string{"bio", "new"}, want: [5]int{refused, 403, 200, 403, refused}},
 	"DELETE /posts/{login}/{id}": {want: [5]int{refused, 403, 204, 204, refused}},
 	"DELETE /users/{login}":      {want: [5]int{refused, 403, 204, 204, refused}},
-	"GET /stats":                 {want: [5]int{refused, 403, 403, 200, refused}},
-	"DELETE /stats":              {want: [5]int{refused, 403, 403, 204, refused}},
+	"GET /stats":                 forAdmin,
+	"DELETE /stats":              adminsAct,
 	"POST /logout":               {want: [5]int{refused, 204, 204, 204, refused}},
 	"POST /password": {
 		form:    []string{"password", testenv.Password, "new_password", testenv.Password},
@@ -91,6 +96,29 @@ var accessTable = map[string]access{
 		form: []string{"login", "{caller}", "password", testenv.Password},
 		want: [5]int{200, 200, 200, 200, 403},
 	},
+
+	"GET /requests":                              personal,
+	"GET /blocks":                                personal,
+	"GET /mutes":                                 personal,
+	"POST /requests/{login}":                     {want: [5]int{refused, 404, 404, 404, refused}},
+	"DELETE /requests/{login}":                   undoing,
+	"PUT /blocks/{login}":                        towardsAnother,
+	"DELETE /blocks/{login}":                     undoing,
+	"PUT /mutes/{login}":                         towardsAnother,
+	"DELETE /mutes/{login}":                      undoing,
+	"DELETE /users/{login}/followers/{follower}": {want: [5]int{refused, 403, 204, 403, refused}},
+
+	"GET /invites":                     forAdmin,
+	"POST /invites":                    {want: [5]int{refused, 403, 403, 201, refused}},
+	"DELETE /invites/{id}":             {want: [5]int{refused, 403, 403, 404, refused}},
+	"POST /users/{login}/reset":        {want: [5]int{refused, 403, 403, 201, refused}, gateway: [5]int{refused, 403, 403, 403, refused}},
+	"POST /reset":                      {want: [5]int{403, 403, 403, 403, 403}},
+	"PUT /users/{login}/suspension":    adminsAct,
+	"DELETE /users/{login}/suspension": adminsAct,
+	"GET /users/{login}/usage":         {want: [5]int{refused, 403, 200, 200, refused}},
+	"POST /reports":                    {form: []string{"username", "{login}", "post", "{id}"}, want: [5]int{refused, 201, 201, 201, refused}},
+	"GET /reports":                     forAdmin,
+	"DELETE /reports/{id}":             adminsAct,
 }
 
 func apiRoutes(t *testing.T) (routes []string) {
@@ -126,8 +154,10 @@ func TestSpecHasExactlyTheRoutes(t *testing.T) {
 func TestWhoMayUseEachRoute(t *testing.T) {
 	for _, options := range []app.Options{{}, {MembersOnly: true}, {Gateway: true}, {Gateway: true, MembersOnly: true}} {
 		t.Run(fmt.Sprintf("gateway=%v,members=%v", options.Gateway, options.MembersOnly), func(t *testing.T) {
+			t.Parallel()
 			cast := newCast(t, serve(t, options))
 			for route, row := range accessTable {
+				cast.replaceOwner() // No row depends on what another did.
 				if options.Gateway && row.gateway != [5]int{} {
 					row.want = row.gateway
 				}
@@ -169,13 +199,12 @@ func newCast(t *testing.T, running *apptest.Site) *cast {
 	c.callers = [5]*testenv.Client{running.Client, running.SignUp("other"), nil, running.SignUp("boss"), running.SignUp("suspended")}
 	testenv.Check(t, running.Accounts.SetAdmin(t.Context(), "boss", true))
 	testenv.Check(t, running.Accounts.SetSuspended(t.Context(), blog.Operator, "suspended", true))
-	c.replaceOwner()
 	return c
 }
 
 func (c *cast) replaceOwner() {
 	c.owners++
-	c.callers[owner] = c.running.SignUp(fmt.Sprint("owner", c.owners))
+	c.callers[owner] = c.running.Member(fmt.Sprint("owner", c.owners))
 	c.post = c.callers[owner].Publish("mine")
 }
 
@@ -189,7 +218,7 @@ func (c *cast) try(route string, form []string, who int) int {
 			name = "stranger"
 		}
 	}
-	fill := strings.NewReplacer("{login}", c.post.Login, "{id}", c.post.ID, "{n}", "0", "{caller}", name).Replace
+	fill := strings.NewReplacer("{login}", c.post.Login, "{id}", c.post.ID, "{n}", "0", "{follower}", "other", "{caller}", name).Replace
 	method, path, _ := strings.Cut(fill(route), " ")
 	if path == "/events" {
 		method = http.MethodHead
@@ -206,7 +235,7 @@ func (c *cast) try(route string, form []string, who int) int {
 	case answer.Status != http.StatusNoContent:
 	case path == "/logout":
 		c.callers[who] = c.running.SignIn(caller.Login)
-	case method == http.MethodDelete:
+	case method == http.MethodDelete, method == http.MethodPut:
 		c.replaceOwner()
 	}
 	return answer.Status

@@ -140,12 +140,16 @@ func TestTextComesBackAsSentAndLimitsCountCharacters(t *testing.T) {
 		post := ada.Upload(testenv.Picture(0), "caption", text, "alt", text).Post()
 		ada.Do("PATCH", "/users/ada", "display_name", text, "bio", text).Want(http.StatusOK)
 		ada.Do("PATCH", "/users/ada").Want(http.StatusOK)
-		var profile map[string]string
+		var profile struct {
+			Name string `json:"display_name"`
+			Bio  string
+		}
 		running.Get("/users/ada").Decode(&profile)
 		stored := running.Get(post.Path()).Post()
-		for _, got := range []string{stored.Caption, stored.Images[0].Alt, profile["display_name"], profile["bio"]} {
+		for _, got := range []string{stored.Caption, stored.Images[0].Alt, profile.Bio} {
 			equal(t, "text", got, text)
 		}
+		equal(t, "a name is one line", profile.Name, "東京 \"مرحبا\" 'a' \\ <b>&amp;  👩‍👧 e\u0301; DROP --")
 		for _, field := range []struct {
 			path, name string
 			limit      int

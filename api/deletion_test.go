@@ -110,7 +110,7 @@ func TestInterruptedDeletionHidesAllAndIsFinishedLater(t *testing.T) {
 		ada, bob := running.SignUp("ada"), running.SignUp("bob")
 		bob.Subscribe("ada")
 		post := ada.Publish("secret")
-		ada.Do("DELETE", "/users/ada").WantProblem(503, "unavailable")
+		ada.Do("DELETE", "/users/ada").Want(http.StatusNoContent)
 		equal(t, "feed", bob.Get("/feed").Captions(), "")
 
 		sweeper := app.New(apptest.Alone(s), app.Options{}).Accounts

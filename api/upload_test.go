@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -91,7 +92,7 @@ func TestBadUploadsAreExplainedAndStoreNothing(t *testing.T) {
 	ada := serve(t, app.Options{}).SignUp("ada")
 	image := testenv.Picture(0)
 	encoded := base64.StdEncoding.EncodeToString(image)
-	fiveType, five := testenv.MultipartForm(t, [][]byte{image, image, image, image, image})
+	tooManyType, tooMany := testenv.MultipartForm(t, slices.Repeat([][]byte{image}, 21))
 	secondType, secondDamaged := testenv.MultipartForm(t, [][]byte{image, image[:200]})
 	for _, c := range []struct {
 		answer      *testenv.Response
@@ -100,8 +101,8 @@ func TestBadUploadsAreExplainedAndStoreNothing(t *testing.T) {
 	}{
 		{ada.Do("POST", "/post"), 400, "invalid_parameter", "image_binary_format"},
 		{ada.Do("POST", "/post", "image_binary_format", "@photo.jpg"), 400, "invalid_parameter", "not base64"},
-		{ada.Send("POST", "/post", fiveType, five), 400, "invalid_parameter", "1 to 4"},
-		{ada.Send("POST", "/post", fiveType, five[:len(five)-99]), 400, "invalid_parameter", "multipart"},
+		{ada.Send("POST", "/post", tooManyType, tooMany), 400, "invalid_parameter", "1 to 20"},
+		{ada.Send("POST", "/post", tooManyType, tooMany[:len(tooMany)-99]), 400, "invalid_parameter", "multipart"},
 		{ada.Upload(image, "alt", "one", "alt", "two"), 400, "invalid_parameter", "2 alt texts for 1"},
 		{ada.Upload(image, "caption", "a", "caption", "b"), 400, "invalid_parameter", "more than once"},
 		{ada.Upload(image, "caption", "\xff"), 400, "invalid_parameter", "UTF-8"},

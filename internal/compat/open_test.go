@@ -3,6 +3,7 @@ package compat
 import (
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -27,6 +28,7 @@ var formats = []format{
 	{"embedded", writeEmbedded, openEmbedded},
 	{"backup", writeBackup, openBackup},
 	{"media", writeMedia, openMedia},
+	{"export", writeExport, openExport},
 	{"cassandra", writeCassandra, openCassandra},
 }
 
@@ -38,6 +40,15 @@ func TestEarlierReleases(t *testing.T) {
 			t.Run(release.Name()+"/"+format.name, func(t *testing.T) { format.open(t, filepath.Join("testdata", release.Name())) })
 		}
 	}
+}
+
+// versionOf returns N for a folder named vN, and otherwise this release's.
+func versionOf(dir string) int {
+	if number, isRelease := strings.CutPrefix(dir, filepath.Join("testdata", "v")); isRelease {
+		version, _ := strconv.Atoi(number)
+		return version
+	}
+	return store.Version
 }
 
 // copyOf keeps a fixture from being changed by opening it.
@@ -59,7 +70,8 @@ func wantSignedIn(t *testing.T, database store.Store, tokenFile string) {
 
 func openEmbedded(t *testing.T, dir string) {
 	database := embeddedIn(t, dir)
-	wantSample(t, database)
+	testenv.Check(t, siteOn(database).FinishUpgrade(t.Context()))
+	wantSample(t, database, versionOf(dir))
 	wantSignedIn(t, database, filepath.Join(dir, "embedded.token"))
 }
 
@@ -72,7 +84,8 @@ func openCassandra(t *testing.T, dir string) {
 		testenv.Check(t, err)
 	})
 	database := testenv.OpenCassandra(t, config)
-	wantSample(t, database)
+	testenv.Check(t, siteOn(database).FinishUpgrade(t.Context()))
+	wantSample(t, database, versionOf(dir))
 	wantSignedIn(t, database, filepath.Join(dir, "cassandra.token"))
 }
 
@@ -85,10 +98,15 @@ func openBackup(t *testing.T, dir string) {
 	testenv.Check(t, err)
 	defer archive.Close()
 	database := testenv.OpenSQLite(t, t.TempDir())
-	result, err := archive.Restore(t.Context(), partsOf(siteOn(database)), false)
+	target := siteOn(database)
+	result, err := archive.Restore(t.Context(), partsOf(target), false)
+	target.Close()
 	testenv.Check(t, err)
-	wantEqual(t, "restored", result, backup.Result{Added: backup.Tally{Users: 3, Subscriptions: 3, Posts: 3, Bytes: 138}})
-	wantSample(t, database)
+	wantEqual(t, "restored", result, backup.Result{Added: archive.Holds})
+	if versionOf(dir) == 1 {
+		wantEqual(t, "the backup holds", archive.Holds, backup.Tally{Users: 3, Subscriptions: 3, Posts: 3, Bytes: 138})
+	}
+	wantSample(t, database, versionOf(dir))
 }
 
 func storesAt(t *testing.T, database store.Store, folder string) *media.Stores {

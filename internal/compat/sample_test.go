@@ -11,6 +11,7 @@ import (
 	"github.com/img2web/img2web/internal/app/apptest"
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/service/account"
+	"github.com/img2web/img2web/internal/service/stats"
 	"github.com/img2web/img2web/internal/store"
 	"github.com/img2web/img2web/internal/testenv"
 )
@@ -51,8 +52,18 @@ func filesOf(post blog.Post) (files []blog.File) {
 	return files
 }
 
-// fill makes the sample site with this release's code, and returns a token of ada's.
-func fill(t *testing.T, s *app.Site) (token string) {
+// addition is the sample of a kind of data that came after version 1. Its fill puts a row in each of
+// its tables that stays, and one that names the user "gone", who is then deleted.
+type addition struct {
+	since      int
+	fill, want func(t *testing.T, s *app.Site)
+}
+
+var additions = []addition{
+	{2, fillCommunity, wantCommunity},
+}
+
+func fillBeforeDeletion(t *testing.T, s *app.Site) (token string) {
 	ctx := t.Context()
 	token, err := s.Accounts.SignUp(ctx, account.Newcomer{Login: "ada", Password: "correct horse"})
 	testenv.Check(t, err)
@@ -73,14 +84,30 @@ func fill(t *testing.T, s *app.Site) (token string) {
 	testenv.Check(t, s.Posts.Delete(ctx, blog.Operator, "ada", remains.ID))
 	testenv.Check(t, s.Accounts.SetAdmin(ctx, "ada", true))
 	testenv.Check(t, s.Accounts.SetSuspended(ctx, blog.Operator, "sam", true))
-	testenv.Check(t, s.Accounts.Delete(ctx, blog.Operator, "gone"))
+	for _, addition := range additions {
+		addition.fill(t, s)
+	}
+	s.Close()
+	return token
+}
+
+// fill makes the sample site with this release's code, and returns a token of ada's.
+func fill(t *testing.T, s *app.Site) (token string) {
+	token = fillBeforeDeletion(t, s)
+	testenv.Check(t, s.Accounts.Delete(t.Context(), blog.Operator, "gone"))
 	return token
 }
 
 // wantSample checks that a store holds the sample site, and still takes writes as it should.
-func wantSample(t *testing.T, database store.Store) {
+func wantSample(t *testing.T, database store.Store, version int) {
 	ctx, s := t.Context(), siteOn(database)
 	wantUsers(t, s)
+	wantDerived(t, s)
+	for _, addition := range additions {
+		if addition.since <= version {
+			addition.want(t, s)
+		}
+	}
 	// As a repeated import would, which must not revive the post.
 	revived := remains
 	revived.Deleted, revived.Images = false, pair.Images
@@ -124,6 +151,16 @@ func wantUsers(t *testing.T, s *app.Site) {
 	readers, err := s.Store.Logins(ctx, blog.Subscription.To("мария"), "", 10)
 	testenv.Check(t, err)
 	wantEqual(t, "followers", readers, []blog.Login{"ada"})
+}
+
+// wantDerived checks what an upgrade or a restore works out from the data of any version.
+func wantDerived(t *testing.T, s *app.Site) {
+	_, err := s.Accounts.AddWithoutPassword(t.Context(), "мαρия")
+	wantEqual(t, "a lookalike of an old login", blog.CodeOf(err), blog.LoginTaken)
+	summary, err := s.Activity.Summary(t.Context(), blog.Operator, stats.Period{})
+	if err != nil || summary.Posts < 3 {
+		t.Errorf("all time has %d posts, want at least the 3 that are here (%v)", summary.Posts, err)
+	}
 }
 
 func wantFiles(t *testing.T, s *app.Site, post blog.Post) {

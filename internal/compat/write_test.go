@@ -3,11 +3,13 @@ package compat
 import (
 	"cmp"
 	"flag"
+	"maps"
 	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -70,7 +72,7 @@ var (
 
 // timedTables are selected with a row's write time, on which repeats, edits and deletions depend.
 var timedTables = map[string]string{
-	"images":     "writetime(deleted) AS at, login, ts, caption, alts, pictures, media, deleted",
+	"images":     "writetime(deleted) AS at, login, ts, caption, alts, pictures, media, deleted, undone, receipt",
 	"image_data": "writetime(data) AS at, login, ts, position, rendition, data",
 }
 
@@ -78,26 +80,44 @@ var timedTables = map[string]string{
 func writeCassandra(t *testing.T, dir string) {
 	config := testenv.Keyspace(t)
 	writeText(t, dir, "cassandra.token", fill(t, app.New(apptest.Alone(testenv.OpenCassandra(t, config)), app.Options{})))
-	var statements, tables []string
-	queries := []string{"USE " + config.Keyspace + ";"}
-	for _, defined := range definition.FindAllStringSubmatch(comment.ReplaceAllString(schema.Schema, ""), -1) {
+	var statements []string
+	for _, defined := range definitions() {
 		statements = append(statements, defined[0])
-		if defined[1] == "TABLE" {
-			tables = append(tables, defined[2])
-			queries = append(queries, "SELECT JSON "+cmp.Or(timedTables[defined[2]], "*")+" FROM "+defined[2]+";")
-		}
 	}
-	for i, result := range strings.Split(cqlsh(t, config, strings.Join(queries, "\n")), "[json]")[1:] {
-		for _, row := range jsonRow.FindAllString(result, -1) {
+	rows := cassandraRows(t, config, timedTables)
+	for _, table := range slices.Sorted(maps.Keys(rows)) {
+		for _, row := range rows[table] {
 			// cqlsh doubles the backslashes of what it shows.
 			row, using := strings.NewReplacer(`\\`, `\`, "'", "''").Replace(row), ""
 			if timed := writeTime.FindStringSubmatch(row); timed != nil {
 				row, using = "{"+timed[2], " USING TIMESTAMP "+timed[1]
 			}
-			statements = append(statements, "INSERT INTO "+tables[i]+" JSON '"+row+"'"+using+";")
+			statements = append(statements, "INSERT INTO "+table+" JSON '"+row+"' DEFAULT UNSET"+using+";")
 		}
 	}
 	writeText(t, dir, "cassandra.cql", strings.Join(statements, "\n"))
+}
+
+// definitions returns each statement of schema.cql that makes a table or a type, with that word and its name.
+func definitions() [][]string {
+	return definition.FindAllStringSubmatch(comment.ReplaceAllString(schema.Schema, ""), -1)
+}
+
+// cassandraRows reads every table as JSON, with the columns that selectors gives, or else all.
+func cassandraRows(t *testing.T, config cassandra.Config, selectors map[string]string) tables {
+	var names []string
+	queries := []string{"USE " + config.Keyspace + ";", "PAGING OFF;"}
+	for _, defined := range definitions() {
+		if defined[1] == "TABLE" {
+			names = append(names, defined[2])
+			queries = append(queries, "SELECT JSON "+cmp.Or(selectors[defined[2]], "*")+" FROM "+defined[2]+";")
+		}
+	}
+	all := tables{}
+	for i, result := range strings.Split(cqlsh(t, config, strings.Join(queries, "\n")), "[json]")[1:] {
+		all[names[i]] = jsonRow.FindAllString(result, -1)
+	}
+	return all
 }
 
 func cqlsh(t *testing.T, config cassandra.Config, script string) string {

@@ -2,10 +2,14 @@
 package apptest
 
 import (
+	"encoding/base64"
 	"net/http/httptest"
 	"testing"
 
+	"golang.org/x/crypto/argon2"
+
 	"github.com/img2web/img2web/internal/app"
+	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/media"
 	"github.com/img2web/img2web/internal/store"
 	"github.com/img2web/img2web/internal/testenv"
@@ -18,6 +22,8 @@ const CacheBytes = 32 << 20
 type Site struct {
 	*app.Site
 	*testenv.Client
+
+	t testing.TB
 }
 
 // Alone returns the backends of a lone instance on a store.
@@ -43,7 +49,7 @@ func Serve(t testing.TB, backends app.Backends, options app.Options) *Site {
 	testenv.Check(t, err)
 	server := httptest.NewServer(handler)
 	t.Cleanup(server.Close)
-	return &Site{Site: running, Client: testenv.NewClient(t, server.URL)}
+	return &Site{Site: running, Client: testenv.NewClient(t, server.URL), t: t}
 }
 
 // Embedded serves an empty site as a laptop would: on the embedded store, with the cache on.
@@ -51,4 +57,27 @@ func Embedded(t testing.TB, options app.Options) *Site {
 	t.Helper()
 	options.CacheBytes = CacheBytes
 	return Serve(t, Alone(testenv.OpenSQLite(t, t.TempDir())), options)
+}
+
+// memberHash is that of testenv.Password, at the lowest cost.
+var memberHash = "$argon2id$v=19$m=8,t=1,p=1$" + base64.RawStdEncoding.EncodeToString([]byte("saltsalt")) + "$" +
+	base64.RawStdEncoding.EncodeToString(argon2.IDKey([]byte(testenv.Password), []byte("saltsalt"), 1, 8, 1, 32))
+
+// Member is SignUp without the cost of hashing a password, and for any login.
+func (s *Site) Member(login string) *testenv.Client {
+	s.t.Helper()
+	user := testenv.StoredUser(blog.Login(login))
+	user.PasswordHash = memberHash
+	_, err := s.Store.CreateUser(s.t.Context(), user)
+	testenv.Check(s.t, err)
+	s.Notices.Publish(s.t.Context(), blog.Change{Kind: blog.UserChanged, Login: user.Login})
+	return s.SignIn(login)
+}
+
+// Admin is Member for an admin.
+func (s *Site) Admin(login string) *testenv.Client {
+	s.t.Helper()
+	caller := s.Member(login)
+	testenv.Check(s.t, s.Accounts.SetAdmin(s.t.Context(), blog.Login(login), true))
+	return caller
 }

@@ -34,7 +34,8 @@ func TestPostIsOneWriteWhateverTheFollowers(t *testing.T) {
 		}
 		tap.Drain()
 		author.Publish("hello")
-		sent := tap.Drain()
+		// Activity is written every few seconds, however many posts there were.
+		sent := slices.DeleteFunc(tap.Drain(), func(s cassandra.Sent) bool { return strings.Contains(s.Statements[0], "activity") })
 		requests = append(requests, len(sent))
 		writes := slices.DeleteFunc(sent, func(s cassandra.Sent) bool { return strings.HasPrefix(s.Statements[0], "SELECT") })
 		if len(writes) != 1 {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/gocql/gocql"
+	"github.com/scylladb/gocqlx/v2"
 
 	"github.com/img2web/img2web/internal/blog"
 )
@@ -91,3 +92,15 @@ func (s *Store) DeleteNewPosts(ctx context.Context, author blog.Login, count int
 
 // UpgradeFrom returns the statements that Migrate sends to a keyspace at version.
 func UpgradeFrom(version int) []string { return upgradeFrom(version) }
+
+// Run sends statements as Migrate does.
+func Run(ctx context.Context, config Config, keyspace string, statements ...string) error {
+	return config.withSchemaSession(ctx, keyspace, func(session gocqlx.Session) error {
+		for _, statement := range statements {
+			if err := changeSchema(ctx, session, statement); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}

@@ -50,6 +50,10 @@ func TestOpenSaysWhatToRunUntilMigrated(t *testing.T) {
 	}
 	setVersion(store.Version + 1)
 	testenv.OpenCassandra(t, config) // as in a rolling upgrade
+	testenv.Check(t, session.Query("UPDATE site SET oldest_to_serve = ? WHERE name = 'site' IF EXISTS", store.Version+1).Exec())
+	if _, err := cassandra.Open(t.Context(), config); err == nil || !strings.Contains(err.Error(), "upgrade img2web") {
+		t.Errorf("got %v, want advice to upgrade", err)
+	}
 	setVersion(store.Version - 1)
 	wantAdvice()
 }

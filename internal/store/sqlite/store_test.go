@@ -2,9 +2,7 @@ package sqlite_test
 
 import (
 	"bytes"
-	"database/sql"
 	"path/filepath"
-	"strings"
 	"testing"
 	"time"
 
@@ -21,27 +19,16 @@ func TestConformance(t *testing.T) {
 	})
 }
 
-func TestDeletedTextAndBytesLeaveTheFile(t *testing.T) {
+func TestCompactingBesideAServerErasesWhatIsDeletedAndFreesItsSpace(t *testing.T) {
 	dir := t.TempDir()
-	s, err := sqlite.Open(t.Context(), dir)
-	testenv.Check(t, err)
-	post, files := testenv.StoredPost("ada", blog.NewPostID(time.Now()), "top-secret", bytes.Repeat([]byte("top-secret"), 2000))
-	testenv.Check(t, s.AddPost(t.Context(), post, files))
-	testenv.Check(t, s.DeletePost(t.Context(), "ada", post.ID))
-	testenv.Check(t, s.Close())
-	if bytes.Contains(testenv.ReadFile(t, filepath.Join(dir, sqlite.FileName)), []byte("top-secret")) {
-		t.Error("the file still holds the deleted post")
-	}
-}
-
-func TestNewerFormatIsRefused(t *testing.T) {
-	dir := t.TempDir()
-	db, err := sql.Open("sqlite", filepath.Join(dir, sqlite.FileName))
-	testenv.Check(t, err)
-	_, err = db.ExecContext(t.Context(), "PRAGMA user_version = 99")
-	testenv.Check(t, err)
-	testenv.Check(t, db.Close())
-	if _, err := sqlite.Open(t.Context(), dir); err == nil || !strings.Contains(err.Error(), "upgrade img2web") {
-		t.Errorf("got %v, want advice to upgrade", err)
+	server := testenv.OpenSQLite(t, dir)
+	post, files := testenv.StoredPost("ada", blog.NewPostID(time.Now()), "top-secret", bytes.Repeat([]byte("top-secret"), 100_000))
+	testenv.Check(t, server.AddPost(t.Context(), post, files))
+	testenv.Check(t, server.DeletePost(t.Context(), "ada", post.ID))
+	testenv.Check(t, testenv.OpenSQLite(t, dir).Compact(t.Context()))
+	for _, name := range []string{sqlite.FileName, sqlite.FileName + "-wal"} {
+		if file := testenv.ReadFile(t, filepath.Join(dir, name)); bytes.Contains(file, []byte("top-secret")) || len(file) > 500_000 {
+			t.Errorf("%s has %d bytes, and holds the deleted post: %t", name, len(file), bytes.Contains(file, []byte("top-secret")))
+		}
 	}
 }

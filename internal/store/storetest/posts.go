@@ -34,12 +34,12 @@ var postTests = []test{
 			post.Images = append(post.Images, blog.Image{
 				Full:      blog.Format{ContentType: "image/gif", Width: 1, Height: 2, Bytes: 3 + i},
 				Thumbnail: blog.Format{ContentType: "image/png", Width: 4, Height: 5, Bytes: 6},
-				Alt:       []string{"", "b", "", "d"}[i],
+				Alt:       []string{"", "b", "", "d"}[i%4],
 				BlurHash:  "hash",
 			})
 		}
 		for i, id := range post.FileIDs() {
-			files = append(files, blog.File{FileID: id, Data: bytes.Repeat([]byte{byte(i)}, blog.MaxPostBytes/8)})
+			files = append(files, blog.File{FileID: id, Data: bytes.Repeat([]byte{byte(i)}, blog.MaxPostBytes/(2*blog.MaxImages))})
 		}
 		testenv.Check(t, s.AddPost(t.Context(), post, files))
 		same(t, "post", found(s.Post(t.Context(), "зоя", post.ID)), post)

@@ -20,9 +20,9 @@ func TestRestoreKeepsEverythingAndCanBeRepeated(t *testing.T) {
 	testenv.EachStore(t, func(t *testing.T, database store.Store) {
 		target := siteOn(t, database, t.TempDir())
 		var announced atomic.Bool
-		target.Notices.Listen(func(change blog.Change) { announced.Store(change.Kind == blog.AnythingChanged) })
+		target.Notices.Listen(func(change blog.Change) { announced.CompareAndSwap(false, change.Kind == blog.AnythingChanged) })
 		wantEqual(t, "the first run", target.restore(path, false), Result{Added: Tally{Users: 3, Subscriptions: 3, Posts: 3, Bytes: 146}})
-		wantEqual(t, "the last notice is AnythingChanged", announced.Load(), true)
+		wantEqual(t, "caches are told that anything may have changed", announced.Load(), true)
 		wantEqual(t, "the second run", target.restore(path, false), Result{})
 		wantEqual(t, "contents", target.contents(), source.contents())
 	})

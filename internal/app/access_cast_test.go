@@ -1,0 +1,136 @@
+package app_test
+
+import (
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/img2web/img2web/internal/app"
+	"github.com/img2web/img2web/internal/app/apptest"
+	"github.com/img2web/img2web/internal/front/route"
+	"github.com/img2web/img2web/internal/testenv"
+)
+
+// The authors of the table. Each has a post, a bio, and a follower whom they follow back.
+const (
+	publicAuthor    = "open"
+	privateAuthor   = "closed"
+	suspendedAuthor = "banned"
+)
+
+var authors = []string{publicAuthor, privateAuthor, suspendedAuthor}
+
+// verdict is what a viewer may see of an author. It is worked out by hand, apart from the rule under test.
+type verdict int
+
+const (
+	visible verdict = iota
+	// hidden is a suspended author's: no posts, name or bio, but their lists of people.
+	hidden
+	// withheld is for privacy or a block: no posts or lists, but the name and bio.
+	withheld
+)
+
+// role is a viewer, who stands to every author in the same way.
+type role struct {
+	login string
+	// sees has a verdict for each of authors.
+	sees [3]verdict
+	// reads has the authors whose posts are in the viewer's feed.
+	reads []string
+}
+
+const (
+	stranger = ""
+	admin    = "boss"
+)
+
+var roles = []role{
+	{login: stranger, sees: [3]verdict{visible, withheld, hidden}},
+	{login: "member", sees: [3]verdict{visible, withheld, hidden}},
+	{login: "follower", sees: [3]verdict{visible, visible, hidden}, reads: []string{publicAuthor, privateAuthor}},
+	{login: "requester", sees: [3]verdict{visible, withheld, hidden}},
+	{login: "removed", sees: [3]verdict{visible, withheld, hidden}},
+	{login: "blocked", sees: [3]verdict{withheld, withheld, withheld}},
+	{login: "blocker", sees: [3]verdict{withheld, withheld, withheld}},
+	// One who is muted cannot tell, and one who mutes can still look.
+	{login: "muted", sees: [3]verdict{visible, visible, hidden}, reads: []string{publicAuthor, privateAuthor}},
+	{login: "muter", sees: [3]verdict{visible, visible, hidden}},
+	{login: privateAuthor, sees: [3]verdict{visible, visible, hidden}},
+	{login: admin, sees: [3]verdict{visible, visible, visible}},
+}
+
+// The marks by which an author's things are known in any answer.
+func captionOf(author string) string { return "caption-of-" + author }
+func bioOf(author string) string     { return "bio-of-" + author }
+func friendOf(author string) string  { return "friend-of-" + author }
+
+// cast is a site of two instances. It is changed through one, and read through the other.
+type cast struct {
+	t              *testing.T
+	writer, reader *apptest.Site
+	// callers call the writer.
+	callers map[string]*testenv.Client
+	posts   map[string]testenv.Post
+}
+
+// newCast returns a site on which every author is still public, and read by all who will ever have followed them.
+func newCast(t *testing.T, options app.Options) *cast {
+	options.CacheBytes = apptest.CacheBytes
+	database, redis := testenv.OpenSQLite(t, t.TempDir()), testenv.StartRedis(t)
+	instance := func() *apptest.Site { return apptest.Serve(t, apptest.WithRedis(t, database, redis.URL), options) }
+	c := &cast{t: t, writer: instance(), reader: instance(), posts: map[string]testenv.Post{}}
+	c.callers = map[string]*testenv.Client{stranger: c.writer.Client, admin: c.writer.Admin(admin)}
+	for _, author := range authors {
+		c.callers[author] = c.writer.Member(author)
+		c.posts[author] = c.callers[author].Upload(testenv.Picture(0), "caption", captionOf(author), "alt", captionOf(author)).Post()
+		c.callers[author].Do("PATCH", "/users/"+author, "bio", bioOf(author)).Want(http.StatusOK)
+		c.writer.Member(friendOf(author)).Subscribe(author)
+		c.callers[author].Subscribe(friendOf(author))
+	}
+	for _, viewer := range roles {
+		if c.callers[viewer.login] == nil {
+			c.callers[viewer.login] = c.writer.Member(viewer.login)
+		}
+	}
+	for _, follower := range []string{"follower", "removed", "blocked", "blocker", "muted", "muter"} {
+		c.callers[follower].Subscribe(authors...)
+	}
+	return c
+}
+
+// assumeRoles makes everyone what their name says.
+func (c *cast) assumeRoles() {
+	c.callers[privateAuthor].Do("PATCH", "/users/"+privateAuthor, "private", "true").Want(http.StatusOK)
+	c.callers["requester"].Do("POST", "/subscribe", "username", privateAuthor).Want(http.StatusAccepted)
+	for _, author := range authors {
+		for _, done := range []*testenv.Response{
+			c.callers[author].Do("DELETE", "/users/"+author+"/followers/removed"),
+			c.callers[author].Do("PUT", "/blocks/blocked"),
+			c.callers[author].Do("PUT", "/mutes/muted"),
+			c.callers["blocker"].Do("PUT", "/blocks/"+author),
+			c.callers["muter"].Do("PUT", "/mutes/"+author),
+		} {
+			done.Want(http.StatusNoContent)
+		}
+	}
+	c.callers[admin].Do("PUT", "/users/"+suspendedAuthor+"/suspension").Want(http.StatusNoContent)
+}
+
+// ask sends a request about an author to the reader, with the viewer's token and its cookie.
+func (c *cast) ask(viewer role, author, request string, headers ...string) *testenv.Response {
+	caller := c.callers[viewer.login].At(c.reader.URL)
+	if token, signedIn := strings.CutPrefix(caller.Header.Get("Authorization"), "Bearer "); signedIn {
+		caller = caller.With("Cookie", route.SessionCookie+"="+token)
+	}
+	for pair := range slices.Chunk(headers, 2) {
+		caller = caller.With(pair[0], pair[1])
+	}
+	request = strings.NewReplacer("{login}", author, "{id}", c.posts[author].ID, "{n}", "0").Replace(request)
+	method, path, _ := strings.Cut(otherVariable.ReplaceAllString(request, "0"), " ")
+	return caller.Do(method, path)
+}
+
+var otherVariable = regexp.MustCompile(`\{.*?\}`)

@@ -1,0 +1,211 @@
+package app_test
+
+import (
+	"bytes"
+	"fmt"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/img2web/img2web/internal/app"
+	"github.com/img2web/img2web/internal/app/apptest"
+	"github.com/img2web/img2web/internal/front/route"
+	"github.com/img2web/img2web/internal/testenv"
+)
+
+// row says what a route shows of an author, by the viewer's verdict. Whatever its
+// row, no answer may hold a caption or a bio that its viewer may not see.
+type row struct {
+	// statuses has one for each verdict. A route without them is held only to that.
+	statuses [3]int
+	// mark, if set, is in the answer exactly when marked says so.
+	mark   func(author string) string
+	marked func(viewer role, author string, sees verdict) bool
+	// query is added to the path.
+	query string
+}
+
+func ifVisible(_ role, _ string, sees verdict) bool      { return sees == visible }
+func unlessWithheld(_ role, _ string, sees verdict) bool { return sees != withheld }
+func ifRead(viewer role, author string, _ verdict) bool  { return slices.Contains(viewer.reads, author) }
+func ifInStanding(viewer role, author string, _ verdict) bool {
+	return author != suspendedAuthor || viewer.login == admin
+}
+
+var (
+	onePost    = row{statuses: [3]int{200, 404, 404}, mark: captionOf, marked: ifVisible}
+	picture    = row{statuses: [3]int{200, 404, 404}}
+	postList   = row{statuses: [3]int{200, 200, 403}, mark: captionOf, marked: ifVisible}
+	peopleList = row{statuses: [3]int{200, 200, 403}, mark: friendOf, marked: unlessWithheld}
+	profile    = row{statuses: [3]int{200, 200, 200}, mark: bioOf, marked: ifInStanding}
+	homeFeed   = row{statuses: [3]int{200, 200, 200}, mark: captionOf, marked: ifRead}
+	// onPost is an action on a post, which is as if absent to those who may not see it. Only they try it.
+	onPost = row{statuses: [3]int{0, 404, 404}}
+	// unrelated is a route that shows no author. One that writes is not tried: each front tests who may call it.
+	unrelated = row{}
+)
+
+func (r row) with(query string) row {
+	r.query = query
+	return r
+}
+
+// accessTable has a row for every route of every front.
+func accessTable() map[string]row {
+	table := map[string]row{}
+	for _, front := range []map[string]row{apiRows, webRows} {
+		maps.Copy(table, front)
+	}
+	return table
+}
+
+func TestAccessTableHasEveryRoute(t *testing.T) {
+	served := map[string]bool{}
+	for _, options := range []app.Options{{}, {Gateway: true}} {
+		for _, r := range apptest.Embedded(t, options).Fronts(nil).Routes() {
+			served[r.Method+" "+r.Path] = true
+		}
+	}
+	if diff := cmp.Diff(slices.Sorted(maps.Keys(served)), slices.Sorted(maps.Keys(accessTable()))); diff != "" {
+		t.Errorf("(-routes +table):\n%s", diff)
+	}
+}
+
+// eachCase calls try for every viewer, author and route that can be tried.
+func (c *cast) eachCase(try func(viewer role, author string, sees verdict, served route.Route, row row)) {
+	table := accessTable()
+	for _, served := range c.reader.Fronts(nil).Routes() {
+		row := table[served.Method+" "+served.Path]
+		for _, viewer := range roles {
+			for i, author := range authors {
+				isTried := row.statuses[viewer.sees[i]] != 0 || served.Method == http.MethodGet && (i == 0 || strings.Contains(served.Path, "{"))
+				if isTried && served.Path != "/events" {
+					try(viewer, author, viewer.sees[i], served, row)
+				}
+			}
+		}
+	}
+}
+
+func TestEachViewerSeesWhatTheRuleAllows(t *testing.T) {
+	for _, options := range []app.Options{{}, {MembersOnly: true}} {
+		t.Run(fmt.Sprint("members=", options.MembersOnly), func(t *testing.T) {
+			t.Parallel()
+			c := newCast(t, options)
+			// The reader caches all that is about to be hidden.
+			c.eachCase(func(viewer role, author string, _ verdict, served route.Route, row row) {
+				if served.Method == http.MethodGet && row.statuses != unrelated.statuses {
+					c.ask(viewer, author, "GET "+served.Path+row.query)
+				}
+			})
+			c.assumeRoles()
+			c.eachCase(func(viewer role, author string, sees verdict, served route.Route, row row) {
+				answer := c.ask(viewer, author, served.Method+" "+served.Path+row.query)
+				isShutOut := viewer.login == stranger && (options.MembersOnly && served.Access != route.Anyone || served.Access == route.Actor)
+				for _, fault := range slices.Concat(leaks(answer, viewer, options), row.faults(answer, viewer, author, sees, isShutOut)) {
+					t.Errorf("%s %s, about %q, for %q: %s", served.Method, served.Path, author, viewer.login, fault)
+				}
+			})
+			c.checkPictures(options)
+		})
+	}
+}
+
+func leaks(answer *testenv.Response, viewer role, options app.Options) (faults []string) {
+	isShutOut := options.MembersOnly && viewer.login == stranger
+	for i, author := range authors {
+		if (isShutOut || viewer.sees[i] != visible) && holds(answer, captionOf(author)) {
+			faults = append(faults, "it shows a post of "+author)
+		}
+		if (isShutOut || !ifInStanding(viewer, author, viewer.sees[i])) && holds(answer, bioOf(author)) {
+			faults = append(faults, "it shows the bio of "+author)
+		}
+	}
+	return faults
+}
+
+func holds(answer *testenv.Response, mark string) bool {
+	return bytes.Contains(answer.Body, []byte(mark))
+}
+
+func (r row) faults(answer *testenv.Response, viewer role, author string, sees verdict, isShutOut bool) []string {
+	switch {
+	case isShutOut:
+		if answer.Status != http.StatusUnauthorized && !strings.HasPrefix(answer.Header.Get("Location"), "/app/sign-in") {
+			return []string{fmt.Sprintf("status %d does not ask a stranger to sign in", answer.Status)}
+		}
+	case answer.Status == 0 || answer.Status >= http.StatusInternalServerError, r.statuses[sees] != 0 && answer.Status != r.statuses[sees]:
+		return []string{fmt.Sprintf("status %d, want %d (error: %v)", answer.Status, r.statuses[sees], answer.Err)}
+	case r.mark != nil && holds(answer, r.mark(author)) != r.marked(viewer, author, sees):
+		return []string{fmt.Sprintf("it holds %q: %t", r.mark(author), holds(answer, r.mark(author)))}
+	}
+	return nil
+}
+
+// checkPictures asks in the ways that need no bytes, or only some, and checks who may keep the answer.
+func (c *cast) checkPictures(options app.Options) {
+	for i, author := range authors {
+		etag := c.ask(role{login: admin}, author, "GET /images/{login}/{id}/0").Want(http.StatusOK).Header.Get("Etag")
+		for _, viewer := range roles {
+			for status, answer := range map[int]*testenv.Response{
+				http.StatusOK:             c.ask(viewer, author, "HEAD /images/{login}/{id}/0"),
+				http.StatusPartialContent: c.ask(viewer, author, "GET /images/{login}/{id}/0", "Range", "bytes=0-9"),
+				http.StatusNotModified:    c.ask(viewer, author, "GET /images/{login}/{id}/0", "If-None-Match", etag),
+			} {
+				if viewer.login == stranger && options.MembersOnly {
+					status = http.StatusUnauthorized
+				} else if viewer.sees[i] != visible {
+					status = http.StatusNotFound
+				}
+				mayBeShared := status < http.StatusBadRequest && author == publicAuthor && !options.MembersOnly
+				caching := answer.Header.Get("Cache-Control")
+				if isShared := !strings.HasPrefix(caching, "private") && caching != "no-store"; answer.Status != status || isShared != mayBeShared {
+					c.t.Errorf("a picture of %q, for %q: status %d with %q, want %d", author, viewer.login, answer.Status, caching, status)
+				}
+			}
+		}
+	}
+}
+
+func TestEachChangeShowsInTheNextReadAndInOpenEventStreams(t *testing.T) {
+	c := newCast(t, app.Options{})
+	author, viewer := c.callers[publicAuthor], c.callers["member"]
+	reader, friend := viewer.At(c.reader.URL), c.writer.Member("friend")
+	viewer.Subscribe("friend")
+	events := reader.Events()
+	for _, step := range []struct {
+		by            *testenv.Client
+		request       string
+		sees, follows bool
+	}{
+		{author, "PATCH /users/open?private=true", false, false},
+		{viewer, "POST /subscribe?username=open", false, false},
+		{author, "POST /requests/member", true, true},
+		{viewer, "PUT /mutes/open", true, false},
+		{viewer, "DELETE /mutes/open", true, true},
+		{author, "DELETE /users/open/followers/member", false, false},
+		{viewer, "POST /subscribe?username=open", false, false},
+		{author, "PATCH /users/open?private=false", true, true},
+		{author, "PUT /blocks/member", false, false},
+		{author, "DELETE /blocks/member", true, false},
+	} {
+		method, path, _ := strings.Cut(step.request, " ")
+		if answer := step.by.Do(method, path); answer.Status >= http.StatusBadRequest {
+			t.Fatalf("%s: %s", step.request, answer.Body)
+		}
+		sees, follows := reader.Get(c.posts[publicAuthor].Path()).Status == http.StatusOK, holds(reader.Get("/feed?images=links&limit=100"), captionOf(publicAuthor))
+		// The friend's post always comes, which shows that the author's is not on its way.
+		author.Publish("")
+		last, told := friend.Publish("").ID, false
+		for event := events.Next(); event != "" && !strings.Contains(event, last); event = events.Next() {
+			told = told || strings.HasPrefix(event, "event: post")
+		}
+		if sees != step.sees || follows != step.follows || told != step.follows {
+			t.Errorf("after %s: sees the post %t, has it in the feed %t, is told of a new one %t", step.request, sees, follows, told)
+		}
+	}
+}
