@@ -9,8 +9,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-
-	"github.com/aws/aws-sdk-go-v2/service/s3"
 )
 
 // recorder takes the place of the network, and keeps the last request.
@@ -18,8 +16,7 @@ type recorder struct{ *http.Request }
 
 func (r *recorder) Do(request *http.Request) (*http.Response, error) {
 	r.Request = request
-	_, err := io.Copy(io.Discard, request.Body)
-	return &http.Response{StatusCode: http.StatusOK, Header: http.Header{}, Body: http.NoBody}, err
+	return &http.Response{StatusCode: http.StatusOK, Header: http.Header{}, Body: http.NoBody}, nil
 }
 
 func tempFile(t *testing.T, content string) string {
@@ -55,6 +52,16 @@ aws_secret_access_key = x
 region = eu-north-1
 credential_process = echo '{"Version": 1, "AccessKeyId": "HELPER", "SecretAccessKey": "x"}'
 request_checksum_calculation = when_supported
+[profile own]
+aws_access_key_id = OWN
+aws_secret_access_key = x
+services = own
+[services own]
+s3 =
+  endpoint_url = https://own.test
+[profile government]
+region = us-gov-west-1
+use_fips_endpoint = true
 `))
 }
 
@@ -63,16 +70,20 @@ func TestAnS3URLSaysWhereAndAsWhom(t *testing.T) {
 	isolateAWS(t)
 	const role = "pics?role=arn:aws:iam::1:role/r&role_session_name=S&role_duration=1h"
 	for typed, wants := range map[string][]string{
-		"pics":             {"https://pics.s3.us-east-1.amazonaws.com/key?", "Credential=DEFAULT/", "Content-Md5:[jXd/OF09/siBXSD3SWAm3A==]"},
-		"pics/a b/../%09c": {".com/a%20b/..__0x2f____0x9__c/key?"},
-		"pics?region=eu-west-1&use_path_style=true&disable_https=true": {"http://s3.eu-west-1.amazonaws.com/pics/key?"},
-		"pics?accelerate=true":                                      {"https://pics.s3-accelerate.amazonaws.com/key?"},
-		"pics?fips=true&dualstack=true":                             {"https://pics.s3-fips.dualstack.us-east-1.amazonaws.com/key?"},
-		"pics?endpoint=http://s3.test/base":                         {"http://pics.s3.test/base/key?"},
-		"pics?endpoint=http://s3.test/base&hostname_immutable=true": {"http://s3.test/base/pics/key?"},
-		"pics?endpoint=http://s3.test&s3ForcePathStyle=true&dualstack=true&awssdk=v2&rate_limiter_capacity=5": {"http://s3.test/pics/key?"},
+		"pics":             {"https://pics.s3.us-east-1.amazonaws.com/key ", "Credential=DEFAULT/", "Content-Md5:[jXd/OF09/siBXSD3SWAm3A==]"},
+		"pics/a b/../%09c": {".com/a%20b/..__0x2f____0x9__c/key "},
+		"pics?region=eu-west-1&use_path_style=true&disable_https=true": {"http://s3.eu-west-1.amazonaws.com/pics/key "},
+		"pics?accelerate=true":                                      {"https://pics.s3-accelerate.amazonaws.com/key "},
+		"pics?fips=true&dualstack=true":                             {"https://pics.s3-fips.dualstack.us-east-1.amazonaws.com/key "},
+		"pics?endpoint=http://s3.test/base":                         {"http://pics.s3.test/base/key "},
+		"pics?endpoint=http://s3.test/base&hostname_immutable=true": {"http://s3.test/base/pics/key "},
+		"pics?endpoint=http://s3.test&s3ForcePathStyle=true&dualstack=true&awssdk=v2&rate_limiter_capacity=5": {"http://s3.test/pics/key "},
 		"pics?ssetype=AWS:KMS&kmskeyid=k1":                      {"Server-Side-Encryption:[aws:kms]", "Kms-Key-Id:[k1]"},
-		"pics?profile=helper":                                   {"Credential=HELPER/", "/eu-north-1/s3/", "crc32"},
+		"pics?profile=helper":                                   {"Credential=HELPER/", "/eu-north-1/s3/", "Crc32:[rfPzYw==]"},
+		"pics?profile=own":                                      {"https://pics.own.test/key ", "/us-east-1/s3/"},
+		"pics?profile=government&anonymous=true":                {"https://pics.s3-fips.us-gov-west-1.amazonaws.com/key "},
+		"my.pics?region=cn-north-1":                             {"https://s3.cn-north-1.amazonaws.com.cn/my.pics/key "},
+		"pics--use1-az4--x-s3":                                  {"https://pics--use1-az4--x-s3.s3express-use1-az4.us-east-1.amazonaws.com/key ", "/s3express/", "Crc32"},
 		"pics?anonymous=true":                                   {"signed: false"},
 		role + "&role_external_id=X":                            {"Credential=ROLESX3600/"},
 		role + "&web_identity_token_file=" + tempFile(t, "WEB"): {"Credential=ROLESWEB3600/"},
@@ -82,11 +93,11 @@ func TestAnS3URLSaysWhereAndAsWhom(t *testing.T) {
 			t.Fatalf("%s: %v", typed, err)
 		}
 		driver, sent := bucket.driver.(*s3Bucket), &recorder{}
-		driver.client = s3.New(driver.client.Options(), func(o *s3.Options) { o.HTTPClient = sent })
+		driver.client = sent
 		if err := bucket.Write(t.Context(), "key", "text/plain", []byte("data")); err != nil {
 			t.Fatalf("%s: %v", typed, err)
 		}
-		request := fmt.Sprint(sent.URL, sent.Header, "signed: ", sent.Header.Get("Authorization") != "")
+		request := fmt.Sprintln(sent.URL, sent.Header, "signed:", sent.Header.Get("Authorization") != "")
 		for _, want := range wants {
 			if !strings.Contains(request, want) {
 				t.Errorf("%s sent %s\nwant %s", typed, request, want)
@@ -147,8 +158,8 @@ func TestAGoogleURLSaysWhereAndAsWhom(t *testing.T) {
 			t.Fatalf("%s: %v", typed, err)
 		}
 		driver := bucket.driver.(*gcsBucket)
-		server := driver.server
-		driver.server = google.URL
+		server := driver.base
+		driver.base = google.URL
 		reader, _, err := bucket.Open(t.Context(), "key")
 		if err != nil {
 			t.Fatalf("%s: %v", typed, err)
@@ -156,6 +167,17 @@ func TestAGoogleURLSaysWhereAndAsWhom(t *testing.T) {
 		got, _ := io.ReadAll(reader)
 		if reader.Close(); server+string(got) != want {
 			t.Errorf("%s read %s%s, want %s", typed, server, got, want)
+		}
+	}
+}
+
+func TestADamagedObjectFailsItsChecksum(t *testing.T) {
+	for name, sum := range map[string]string{"Crc32": "y/Q5Jg==", "Crc64nvme": "rosUhgp5mIg="} {
+		for body, whole := range map[string]bool{"123456789": true, "123456780": false} {
+			reader := checked(&http.Response{Header: http.Header{"X-Amz-Checksum-" + name: {sum}}, ContentLength: 9, Body: io.NopCloser(strings.NewReader(body))})
+			if _, err := io.ReadFull(reader, make([]byte, 9)); (err == nil) != whole {
+				t.Errorf("%s of %s: %v", name, body, err)
+			}
 		}
 	}
 }

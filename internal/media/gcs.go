@@ -1,13 +1,10 @@
 package media
 
 import (
-	"bytes"
 	"context"
 	"encoding/base64"
 	"encoding/binary"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"hash/crc32"
 	"io"
 	"net/http"
@@ -20,11 +17,10 @@ import (
 	"golang.org/x/oauth2/google"
 )
 
-// gcsBucket is the driver for Google Cloud Storage. It makes the five calls of
-// the JSON API itself, as Google's client would double the program's size.
+// gcsBucket is the driver for Google Cloud Storage, by its JSON API.
 type gcsBucket struct {
-	client       *http.Client
-	server, name string
+	service
+	name string
 }
 
 // openGCS takes the parameters that docs/media.md lists. Posts record them, so none may be dropped.
@@ -37,7 +33,7 @@ func openGCS(ctx context.Context, name string, p *parameters) (driver, error) {
 		return nil, err
 	}
 	if emulator := os.Getenv("STORAGE_EMULATOR_HOST"); emulator != "" {
-		return &gcsBucket{client: http.DefaultClient, server: "http://" + emulator, name: name}, nil
+		return &gcsBucket{service: service{client: http.DefaultClient, base: "http://" + emulator}, name: name}, nil
 	}
 	var tokens oauth2.TokenSource
 	if !anonymous && accessID != "-" {
@@ -58,7 +54,7 @@ func openGCS(ctx context.Context, name string, p *parameters) (driver, error) {
 	if zonal {
 		return openZonal(ctx, name, universe, tokens)
 	}
-	return &gcsBucket{client: oauth2.NewClient(ctx, tokens), server: "https://storage." + universe, name: name}, nil
+	return &gcsBucket{service: service{client: oauth2.NewClient(ctx, tokens), base: "https://storage." + universe}, name: name}, nil
 }
 
 func (b *gcsBucket) objects() string { return "/storage/v1/b/" + url.PathEscape(b.name) + "/o" }
@@ -69,16 +65,15 @@ func (b *gcsBucket) write(ctx context.Context, key, contentType string, data []b
 	sum := binary.BigEndian.AppendUint32(nil, crc32.Checksum(data, crc32.MakeTable(crc32.Castagnoli)))
 	header := http.Header{"Content-Type": {contentType}, "X-Goog-Hash": {"crc32c=" + base64.StdEncoding.EncodeToString(sum)}}
 	query := url.Values{"uploadType": {"media"}, "name": {key}}
-	return discard(b.send(ctx, http.MethodPost, "/upload"+b.objects()+"?"+query.Encode(), header, data)) //nolint:bodyclose // discard closes it.
+	return b.send(ctx, http.MethodPost, "/upload"+b.objects()+"?"+query.Encode(), header, data)
 }
 
 func (b *gcsBucket) open(ctx context.Context, key string) (io.ReadCloser, Object, error) {
-	response, err := b.get(ctx, b.object(key)+"?alt=media") //nolint:bodyclose // The caller closes it.
+	response, err := b.do(ctx, http.MethodGet, b.object(key)+"?alt=media", nil, nil) //nolint:bodyclose // The caller closes it.
 	if err != nil {
 		return nil, Object{}, err
 	}
-	modified, _ := http.ParseTime(response.Header.Get("Last-Modified")) // Zero is unknown.
-	return response.Body, Object{Size: response.ContentLength, Modified: modified}, nil
+	return response.Body, describeResponse(response), nil
 }
 
 func (b *gcsBucket) stat(ctx context.Context, key string) (Object, error) {
@@ -86,12 +81,12 @@ func (b *gcsBucket) stat(ctx context.Context, key string) (Object, error) {
 		Size    int64     `json:"size,string"`
 		Updated time.Time `json:"updated"`
 	}
-	err := b.getJSON(ctx, b.object(key), &got)
+	err := b.fetch(ctx, b.object(key), json.Unmarshal, &got)
 	return Object{Size: got.Size, Modified: got.Updated}, err
 }
 
 func (b *gcsBucket) remove(ctx context.Context, key string) error {
-	return discard(b.send(ctx, http.MethodDelete, b.object(key), nil, nil)) //nolint:bodyclose // discard closes it.
+	return b.send(ctx, http.MethodDelete, b.object(key), nil, nil)
 }
 
 func (b *gcsBucket) list(ctx context.Context, at cursor) (listed page, err error) {
@@ -103,7 +98,7 @@ func (b *gcsBucket) list(ctx context.Context, at cursor) (listed page, err error
 	if at.token != "" {
 		query.Set("pageToken", at.token)
 	}
-	err = b.getJSON(ctx, b.objects()+"?"+query.Encode(), &got)
+	err = b.fetch(ctx, b.objects()+"?"+query.Encode(), json.Unmarshal, &got)
 	for _, item := range got.Items {
 		listed.keys = append(listed.keys, item.Name)
 	}
@@ -111,72 +106,4 @@ func (b *gcsBucket) list(ctx context.Context, at cursor) (listed page, err error
 		listed.more = []cursor{at}
 	}
 	return listed, err
-}
-
-func (b *gcsBucket) getJSON(ctx context.Context, path string, into any) error {
-	response, err := b.get(ctx, path)
-	if err != nil {
-		return err
-	}
-	defer response.Body.Close()
-	return json.NewDecoder(response.Body).Decode(into)
-}
-
-// get tries four times, as Google asks its clients to repeat what fails in passing. Stores repeat a write themselves.
-func (b *gcsBucket) get(ctx context.Context, path string) (*http.Response, error) {
-	for pause := 100 * time.Millisecond; ; pause *= 3 {
-		response, err := b.send(ctx, http.MethodGet, path, nil, nil)
-		if refusal, ok := errors.AsType[*gcsError](err); err == nil || ok && !refusal.isPassing() || pause > time.Second {
-			return response, err
-		}
-		select {
-		case <-time.After(pause):
-		case <-ctx.Done():
-			return nil, errors.Join(err, ctx.Err())
-		}
-	}
-}
-
-// send returns a response only if it is a success.
-func (b *gcsBucket) send(ctx context.Context, method, path string, header http.Header, body []byte) (*http.Response, error) {
-	request, err := http.NewRequestWithContext(ctx, method, b.server+path, bytes.NewReader(body)) //nolint:gosec // The operator names the server.
-	if err != nil {
-		return nil, err
-	}
-	if header != nil {
-		request.Header = header
-	}
-	response, err := b.client.Do(request) //nolint:gosec // The operator names the server.
-	if err != nil || response.StatusCode < http.StatusMultipleChoices {
-		return response, err
-	}
-	defer response.Body.Close()
-	explanation, _ := io.ReadAll(io.LimitReader(response.Body, 1024)) // The status is enough without it.
-	err = &gcsError{status: response.StatusCode, explanation: bytes.Join(bytes.Fields(explanation), []byte(" "))}
-	if response.StatusCode == http.StatusNotFound {
-		err = absentError{err}
-	}
-	return nil, err
-}
-
-// discard reads a response to its end, so that its connection is used again.
-func discard(response *http.Response, err error) error {
-	if err != nil {
-		return err
-	}
-	_, err = io.Copy(io.Discard, response.Body)
-	return errors.Join(err, response.Body.Close())
-}
-
-type gcsError struct {
-	status      int
-	explanation []byte
-}
-
-func (e *gcsError) Error() string {
-	return fmt.Sprintf("Cloud Storage answered %d: %s", e.status, e.explanation)
-}
-
-func (e *gcsError) isPassing() bool {
-	return e.status == http.StatusRequestTimeout || e.status == http.StatusTooManyRequests || e.status >= http.StatusInternalServerError
 }

@@ -3,117 +3,113 @@ package media
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
+	"fmt"
+	"net/http"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
-	"github.com/aws/aws-sdk-go-v2/aws/ratelimit"
-	"github.com/aws/aws-sdk-go-v2/aws/retry"
+	v4 "github.com/aws/aws-sdk-go-v2/aws/signer/v4"
+	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
 	"github.com/aws/aws-sdk-go-v2/config"
 	"github.com/aws/aws-sdk-go-v2/credentials/stscreds"
-	"github.com/aws/aws-sdk-go-v2/service/s3"
 	"github.com/aws/aws-sdk-go-v2/service/s3/types"
 	"github.com/aws/aws-sdk-go-v2/service/sts"
+	"github.com/aws/smithy-go/auth"
+	smithyendpoints "github.com/aws/smithy-go/endpoints"
+	smithyhttp "github.com/aws/smithy-go/transport/http"
 )
-
-// openS3 takes the parameters that docs/media.md lists. Posts record them, so none may be dropped.
-func openS3(ctx context.Context, name string, p *parameters) (driver, error) {
-	bucket := &s3Bucket{
-		name:       name,
-		encryption: choice(p, "ssetype", types.ServerSideEncryption("").Values()...),
-		kmsKey:     p.text("kmskeyid"),
-	}
-	options, role, addressing := awsOptions(p), readRole(p), s3Addressing(p)
-	if p.flag("anonymous") {
-		options = append(options, config.WithCredentialsProvider(aws.AnonymousCredentials{}))
-		if role.arn != "" {
-			p.refuse("the parameters role and anonymous exclude each other")
-		}
-	}
-	p.text("awssdk") // It chose between two SDKs, and means nothing here.
-	if err := p.check(); err != nil {
-		return nil, err
-	}
-	settings, err := config.LoadDefaultConfig(ctx, options...)
-	if err != nil {
-		return nil, err
-	}
-	if settings.Region == "" && role.arn != "" {
-		return nil, errors.New("a role needs a region; add ?region=REGION")
-	}
-	if role.arn != "" {
-		settings.Credentials = aws.NewCredentialsCache(role.assume(sts.NewFromConfig(settings)))
-	}
-	settings.RequestChecksumCalculation = chosenChecksums(settings)
-	bucket.client = s3.NewFromConfig(settings, addressing)
-	return bucket, nil
-}
 
 const whenSupported, whenRequired = "when_supported", "when_required"
 
-func awsOptions(p *parameters) []func(*config.LoadOptions) error {
-	var retryBudget retry.RateLimiter = ratelimit.None
-	if capacity := parsed(p, "rate_limiter_capacity", strconv.Atoi); capacity > 0 {
-		retryBudget = ratelimit.NewTokenRateLimit(uint(capacity))
+// openS3 takes the parameters that docs/media.md lists. Posts record them, so none may be dropped.
+// Amazon's SDK finds the credentials and the address, and signs. Its s3.Client would add 6 MB.
+func openS3(ctx context.Context, name string, p *parameters) (driver, error) {
+	bucket := &s3Bucket{encryption: readEncryption(p)}
+	region, profile, anonymous := p.text("region"), p.text("profile"), p.flag("anonymous")
+	role, addressing := readRole(p), readAddressing(p)
+	sendCRC := choice(p, "request_checksum_calculation", whenSupported, whenRequired)
+	bucket.checksCRC = choice(p, "response_checksum_validation", whenSupported, whenRequired) == whenSupported
+	// These two tuned the SDK's own client.
+	parsed(p, "rate_limiter_capacity", strconv.Atoi)
+	p.text("awssdk")
+	if anonymous && role.arn != "" {
+		p.refuse("the parameters role and anonymous exclude each other")
 	}
-	options := []func(*config.LoadOptions) error{
-		config.WithRegion(p.text("region")),
-		config.WithSharedConfigProfile(p.text("profile")),
-		config.WithRetryer(func() aws.Retryer {
-			return retry.NewStandard(func(o *retry.StandardOptions) { o.RateLimiter = retryBudget })
-		}),
+	if err := p.check(); err != nil {
+		return nil, err
 	}
-	if p.flag("dualstack") {
-		options = append(options, config.WithUseDualStackEndpoint(aws.DualStackEndpointStateEnabled))
+
+	settings, err := config.LoadDefaultConfig(ctx, append(addressing.loadOptions(),
+		config.WithRegion(region), config.WithSharedConfigProfile(profile), config.WithHTTPClient(awshttp.NewBuildableClient()))...)
+	if err != nil {
+		return nil, err
 	}
-	if p.flag("fips") {
-		options = append(options, config.WithUseFIPSEndpoint(aws.FIPSEndpointStateEnabled))
+	endpoint, err := addressing.resolve(ctx, name, settings)
+	if err != nil {
+		return nil, err
 	}
-	switch choice(p, "request_checksum_calculation", whenSupported, whenRequired) {
-	case whenSupported:
-		options = append(options, config.WithRequestChecksumCalculation(aws.RequestChecksumCalculationWhenSupported))
-	case whenRequired:
-		options = append(options, config.WithRequestChecksumCalculation(aws.RequestChecksumCalculationWhenRequired))
+	bucket.client, bucket.base = settings.HTTPClient, strings.TrimSuffix(endpoint.URI.String(), "/")
+	// Amazon's directory buckets take no MD5.
+	isDirectoryBucket := strings.HasSuffix(name, "--x-s3") || strings.HasSuffix(name, "--xa-s3")
+	bucket.sendsCRC = sendCRC == whenSupported || sendCRC == "" && asksForCRC(settings) || isDirectoryBucket
+	if role.arn != "" {
+		settings.Credentials = aws.NewCredentialsCache(role.assume(sts.NewFromConfig(settings)))
 	}
-	// By its own default, the SDK prints a line for each object that comes without a checksum.
-	validation := aws.ResponseChecksumValidationWhenRequired
-	if choice(p, "response_checksum_validation", whenSupported, whenRequired) == whenSupported {
-		validation = aws.ResponseChecksumValidationWhenSupported
+	if !anonymous {
+		bucket.sign, err = signerFor(endpoint, settings.Credentials)
 	}
-	return append(options, config.WithResponseChecksumValidation(validation))
+	return bucket, err
 }
 
-// chosenChecksums leaves out Amazon's newer checksums, which other servers
-// refuse, unless the URL, the environment or a profile asks for them.
-func chosenChecksums(settings aws.Config) (chosen aws.RequestChecksumCalculation) {
+func readEncryption(p *parameters) http.Header {
+	header := http.Header{}
+	if kind := choice(p, "ssetype", types.ServerSideEncryption("").Values()...); kind != "" {
+		header.Set("X-Amz-Server-Side-Encryption", string(kind))
+	}
+	if key := p.text("kmskeyid"); key != "" {
+		header.Set("X-Amz-Server-Side-Encryption-Aws-Kms-Key-Id", key)
+	}
+	return header
+}
+
+// asksForCRC goes by the environment and the profile, and not by the SDK's default, which is to send it.
+func asksForCRC(settings aws.Config) bool {
+	var chosen aws.RequestChecksumCalculation
 	for _, source := range settings.ConfigSources {
 		switch source := source.(type) {
-		case config.LoadOptions:
-			chosen = cmp.Or(chosen, source.RequestChecksumCalculation)
 		case config.EnvConfig:
 			chosen = cmp.Or(chosen, source.RequestChecksumCalculation)
 		case config.SharedConfig:
 			chosen = cmp.Or(chosen, source.RequestChecksumCalculation)
 		}
 	}
-	return cmp.Or(chosen, aws.RequestChecksumCalculationWhenRequired)
+	return chosen == aws.RequestChecksumCalculationWhenSupported
 }
 
-func s3Addressing(p *parameters) func(*s3.Options) {
-	endpoint, fixedHost := p.text("endpoint"), p.flag("hostname_immutable")
-	accelerate, plainHTTP := p.flag("accelerate"), p.flag("disable_https")
-	pathStyle, olderPathStyle := p.flag("use_path_style"), p.flag("s3ForcePathStyle")
-	return func(o *s3.Options) {
-		o.UseAccelerate, o.EndpointOptions.DisableHTTPS, o.UsePathStyle = accelerate, plainHTTP, pathStyle || olderPathStyle
-		if endpoint != "" {
-			//nolint:staticcheck // BaseEndpoint has no hostname_immutable, and refuses some of the parameters beside it.
-			o.EndpointResolver = s3.EndpointResolverFromURL(endpoint, func(e *aws.Endpoint) {
-				e.Source, e.HostnameImmutable = aws.EndpointSourceServiceMetadata, fixedHost
-			})
+func signerFor(endpoint smithyendpoints.Endpoint, provider aws.CredentialsProvider) (func(*http.Request, []byte) error, error) {
+	schemes, _ := auth.GetAuthOptions(&endpoint.Properties)
+	for _, scheme := range schemes {
+		if !strings.HasSuffix(scheme.SchemeID, "sigv4") {
+			continue
 		}
+		name, _ := smithyhttp.GetSigV4SigningName(&scheme.SignerProperties)
+		region, _ := smithyhttp.GetSigV4SigningRegion(&scheme.SignerProperties)
+		signer := v4.NewSigner(func(o *v4.SignerOptions) { o.DisableURIPathEscaping = true })
+		return func(request *http.Request, body []byte) error {
+			credentials, err := provider.Retrieve(request.Context())
+			if err != nil {
+				return err
+			}
+			sum := fmt.Sprintf("%x", sha256.Sum256(body))
+			request.Header.Set("X-Amz-Content-Sha256", sum)
+			return signer.SignHTTP(request.Context(), credentials, request, sum, name, region, time.Now())
+		}, nil
 	}
+	return nil, errors.New("this kind of bucket needs a kind of signature that img2web cannot make")
 }
 
 // awsRole is a role to assume, if it has an ARN.
@@ -146,6 +142,9 @@ func (r awsRole) assume(client *sts.Client) aws.CredentialsProvider {
 		})
 	}
 	return stscreds.NewAssumeRoleProvider(client, r.arn, func(o *stscreds.AssumeRoleOptions) {
-		o.RoleSessionName, o.ExternalID, o.Duration = r.session, optional(r.externalID), r.duration
+		o.RoleSessionName, o.Duration = r.session, r.duration
+		if r.externalID != "" {
+			o.ExternalID = &r.externalID
+		}
 	})
 }

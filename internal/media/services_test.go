@@ -74,6 +74,8 @@ func testLookAlike(t *testing.T, bucket *testenv.Bucket) {
 	s.orphan("ada")
 	s.wantSwept(media.Sweep{Before: tomorrow()}, 2)
 
+	s = newSite(t, bucket.Under("checked")+"&request_checksum_calculation=when_supported&response_checksum_validation=when_supported")
+	s.wantFiles(s.insert("ada", []byte("checked")), []byte("checked"))
 	if newSite(t, strict+"&request_checksum_calculation=when_supported").stores.Probe(t.Context()) == nil {
 		t.Error("the URL asks for the newer checksums, and none was sent")
 	}
