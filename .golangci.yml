@@ -29,32 +29,36 @@ linters:
           deny:
             - { pkg: github.com/gocql/gocql, desc: only the Cassandra store talks to the driver }
             - { pkg: github.com/scylladb/gocqlx, desc: only the Cassandra store talks to the driver }
-        vocabulary:
+        blog:
           files: ["**/internal/blog/**", "!$test"]
           deny:
-            - { pkg: github.com/img2web/img2web, desc: blog imports no other package of the project }
-        services:
-          files:
-            - "**/feed/**"
-            - "**/internal/account/**"
-            - "**/internal/post/**"
-            - "**/internal/subscription/**"
-            - "**/internal/export/**"
-            - "!$test"
+            - { pkg: github.com/img2web/img2web, desc: the vocabulary imports no other package of the project }
+        adapters:
+          files: ["**/internal/platform/**", "**/internal/store/**", "**/internal/photo/**", "**/internal/media/**", "!**/storetest/**", "!$test"]
           deny:
-            - { pkg: net/http, desc: a service knows no HTTP }
+            - { pkg: github.com/img2web/img2web/feed, desc: an adapter knows no rules }
+            - { pkg: github.com/img2web/img2web/internal/service, desc: an adapter knows no rules }
+            - { pkg: github.com/img2web/img2web/internal/transfer, desc: an adapter knows no rules }
+        store:
+          files: ["**/internal/store/**", "**/internal/service/**", "**/feed/**", "!$test"]
+          deny:
+            - { pkg: net/http, desc: only fronts and clients of outside services know HTTP }
+        service:
+          files: ["**/internal/service/**", "**/feed/**", "!$test"]
+          deny:
             - { pkg: github.com/img2web/img2web/internal/store, desc: a service declares the interfaces it needs }
-        fronts:
-          files: ["**/api/**", "**/internal/web/**", "**/internal/server/**", "**/internal/request/**", "!$test"]
+            - { pkg: github.com/img2web/img2web/internal/transfer, desc: transfer uses the services and not the reverse }
+        below-fronts:
+          files: ["**/internal/**", "**/feed/**", "!**/internal/front/**", "!**/internal/app/**", "!**/internal/demo/**", "!$test"]
+          deny:
+            - { pkg: github.com/img2web/img2web/api, desc: only app connects the fronts }
+            - { pkg: github.com/img2web/img2web/internal/front, desc: only app connects the fronts }
+            - { pkg: github.com/img2web/img2web/internal/app, desc: app connects everything and nothing below knows it }
+        front:
+          files: ["**/api/**", "**/internal/front/**", "!$test"]
           deny:
             - { pkg: github.com/img2web/img2web/internal/store, desc: a front calls services and never a store }
-        stores:
-          files: ["**/internal/store/**", "!$test"]
-          deny:
-            - { pkg: net/http, desc: a store knows no HTTP }
-            - { pkg: github.com/img2web/img2web/internal/account, desc: a store knows no rules }
-            - { pkg: github.com/img2web/img2web/internal/post, desc: a store knows no rules }
-            - { pkg: github.com/img2web/img2web/internal/subscription, desc: a store knows no rules }
+            - { pkg: github.com/img2web/img2web/internal/app, desc: app connects everything and nothing below knows it }
     exhaustive:
       default-signifies-exhaustive: true
     gosec:

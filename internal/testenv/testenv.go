@@ -13,9 +13,12 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 	"time"
+
+	"github.com/img2web/img2web/internal/blog"
 )
 
 // servicesRequired is set by make test, which provides everything.
@@ -137,4 +140,23 @@ func cleanEnviron() (variables []string) {
 		}
 	}
 	return variables
+}
+
+// WantCode ends the test unless err has the code, which is "" for no error.
+func WantCode(t testing.TB, what string, err error, code blog.Code) {
+	t.Helper()
+	if blog.CodeOf(err) != code {
+		t.Fatalf("%s: got %v, want the code %q", what, err, code)
+	}
+}
+
+// Concurrently returns the errors of n calls that are made at once.
+func Concurrently(n int, call func(i int) error) []error {
+	errs := make([]error, n)
+	var callers sync.WaitGroup
+	for i := range n {
+		callers.Go(func() { errs[i] = call(i) })
+	}
+	callers.Wait()
+	return errs
 }

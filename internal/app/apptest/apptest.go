@@ -81,3 +81,15 @@ func (s *Site) Admin(login string) *testenv.Client {
 	testenv.Check(s.t, s.Accounts.SetAdmin(s.t.Context(), blog.Login(login), true))
 	return caller
 }
+
+// Services returns an instance's services on a store, with no fronts, and with these accounts.
+func Services(t testing.TB, s store.Store, options app.Options, logins ...blog.Login) *app.Site {
+	t.Helper()
+	services := app.New(Alone(s), options)
+	t.Cleanup(services.Close)
+	for _, login := range logins {
+		_, err := services.Accounts.AddWithoutPassword(t.Context(), login)
+		testenv.Check(t, err)
+	}
+	return services
+}

@@ -1,6 +1,7 @@
 package route
 
 import (
+	"cmp"
 	"encoding/json"
 	"net/http"
 
@@ -54,8 +55,9 @@ func WriteProblem(w http.ResponseWriter, err error) {
 		problem.Title = "Unknown Login"
 	case http.StatusUnauthorized:
 		w.Header().Set("WWW-Authenticate", "Bearer")
-	case http.StatusServiceUnavailable:
-		w.Header().Set("Retry-After", "1")
+	case http.StatusServiceUnavailable, http.StatusTooManyRequests:
+		// A rate limit has given its own.
+		w.Header().Set("Retry-After", cmp.Or(w.Header().Get("Retry-After"), "1"))
 	}
 	w.Header().Set("Cache-Control", "no-store")
 	w.Header().Set("Content-Type", "application/problem+json")
