@@ -36,8 +36,8 @@ func startDemo(t *testing.T) runningDemo {
 	return demo
 }
 
-// pageTour checks each page that it is shown, at both sizes and in both colour
-// schemes. IMG2WEB_TEST_SCREENSHOTS may name a folder for a picture of each.
+// pageTour checks each page that it is shown, at three sizes, in both colour schemes and
+// with doubled text. IMG2WEB_TEST_SCREENSHOTS may name a folder for a picture of each.
 type pageTour struct {
 	*testenv.Browser
 	t   *testing.T
@@ -53,26 +53,45 @@ const picturesInViewLoaded = `[...document.images].every(i => i.complete || i.ge
 const layoutShift = `(o => (o.observe({type: "layout-shift", buffered: true}), o.takeRecords()))(new PerformanceObserver(() => {}))
 	.reduce((sum, shift) => sum + shift.value, 0).toFixed(2)`
 
+// misfits are the page if it scrolls sideways, and the controls that are cut off or whose words spill out.
+const misfits = `[document.documentElement, ...document.querySelectorAll(".masthead a, .tabs a, main .button")].filter(element =>
+	element.getBoundingClientRect().right > innerWidth || element.scrollWidth > element.clientWidth + 1).map(element => element.outerHTML.slice(0, 60))`
+
+// Colours do not depend on the size, so axe-core finds in two looks whatever it would in the rest. The tour goes on in the last.
+var looks = []struct {
+	width, height           int64
+	scheme                  string
+	text                    int
+	forAxe, onlyForPictures bool
+}{
+	{width: 1280, height: 800, scheme: "light", text: 100, forAxe: true},
+	{width: 1280, height: 800, scheme: "dark", text: 100, onlyForPictures: true},
+	{width: 320, height: 640, scheme: "light", text: 100},
+	{width: 320, height: 640, scheme: "dark", text: 100, onlyForPictures: true},
+	{width: 390, height: 720, scheme: "light", text: 200},
+	{width: 390, height: 720, scheme: "light", text: 100, onlyForPictures: true},
+	{width: 390, height: 720, scheme: "dark", text: 100, forAxe: true},
+}
+
 func (w pageTour) check(name string) {
 	w.t.Helper()
 	w.Do(chromedp.Evaluate[chromedp.Void](w.axe))
 	folder := os.Getenv("IMG2WEB_TEST_SCREENSHOTS")
-	for i, look := range []struct {
-		width, height int64
-		scheme        string
-	}{{390, 844, "dark"}, {1280, 800, "light"}, {390, 844, "light"}, {1280, 800, "dark"}} {
-		// Colours do not depend on the size, so the first two looks find whatever the other two would.
-		if i >= 2 && folder == "" {
-			break
+	for _, look := range looks {
+		if look.onlyForPictures && folder == "" {
+			continue
 		}
 		w.Emulate(look.width, look.height, look.scheme)
+		w.Eval(fmt.Sprintf(`document.documentElement.style.fontSize = "%d%%"`, look.text))
 		w.WaitFor(`document.getAnimations().some(a => a instanceof CSSTransition)`, "false")
-		label := fmt.Sprintf("%s-%d-%s", name, look.width, look.scheme)
-		if found := w.Eval(axeViolations); found != "" {
-			w.t.Errorf("%s: axe-core found:\n%s", label, found)
+		label := fmt.Sprintf("%s-%d-%s-%d", name, look.width, look.scheme, look.text)
+		if look.forAxe {
+			if found := w.Eval(axeViolations); found != "" {
+				w.t.Errorf("%s: axe-core found:\n%s", label, found)
+			}
 		}
-		if w.Eval(`document.documentElement.scrollWidth > innerWidth`) == "true" {
-			w.t.Errorf("%s scrolls sideways", label)
+		if found := w.Eval(misfits); found != "" {
+			w.t.Errorf("%s has no room for %s", label, found)
 		}
 		if folder != "" {
 			w.WaitFor(picturesInViewLoaded, "true")
@@ -93,45 +112,52 @@ func (w pageTour) visit(name, path string) {
 
 func TestWebDemoIsAccessibleAndSteadyOnEveryPage(t *testing.T) {
 	testenv.Slow(t)
+	t.Parallel()
 	demo := startDemo(t)
 	tour := pageTour{Browser: testenv.NewBrowser(t, demo.URL), t: t, axe: testenv.AxeSource(t)}
-	pageOf := func(post testenv.Post) string { return "/@" + post.Login + "/" + post.ID }
 	own, others := demo.Get("/users/demo/posts").Posts()[0], demo.Get("/users/ridge-robot/posts").Posts()[1]
 
 	tour.visit("front", "/")
 	tour.visit("sign-up", "/app/sign-up")
 	tour.visit("not-found", "/@nobody")
 	tour.Open("/app/sign-in")
-	sendCredentials(tour.Browser, "demo", "not the password")
+	tour.Type("[name=login]", "demo")
+	tour.Type("[name=password]", "not the password")
+	tour.Tap(".door button")
+	tour.WaitForText(".problem", "The login or password is wrong.")
 	tour.check("sign-in")
-	sendCredentials(tour.Browser, "", demo.password)
+	tour.Reload()
+	sendCredentials(tour.Tab, "demo", demo.password)
 	tour.visit("feed", "/")
 	var session struct{ Token string }
 	demo.Do(http.MethodPost, "/login", "login", "tide-machine", "password", demo.password).Want(http.StatusOK).Decode(&session)
 	demo.With("Authorization", "Bearer "+session.Token).Upload(demo.Get(own.Images[0].URL).Body).Want(http.StatusOK)
-	tour.WaitFor(textOf(".news"), "1 new post")
-	tour.Eval(`document.querySelector(".post:has(.of-3)").scrollIntoView()`)
+	tour.WaitForText(".news", "1 new post")
+	tour.Eval(`document.querySelector(".post:has(.carousel)").scrollIntoView()`)
 	tour.check("feed-notice")
 	tour.visit("people", "/app/people")
 	tour.visit("profile", "/@ridge-robot")
 	tour.visit("followers", "/app/people/ridge-robot/followers")
 	tour.visit("post", pageOf(others))
+	tour.Tap(".gallery .frame")
+	tour.check("viewer")
 	tour.Open(pageOf(own) + "?done=saved")
-	tour.Click(".confirm summary")
+	tour.Tap(`.confirm:has(+ [action$="/delete"]) button`)
 	tour.check("own-post")
 	tour.visit("edit", "/app"+own.Path()+"/edit")
 	tour.visit("settings", "/app/settings")
 	tour.Open("/app/people/orbit-bot/subscriptions")
-	tour.Click(".confirm summary")
-	tour.Follow(".confirm button")
+	tour.Tap(`.confirm:has(+ [action$="/suspend"]) button`)
+	tour.Follow(":popover-open .destructive")
 	tour.check("suspended")
 	tour.visit("activity", "/app/admin")
 	tour.visit("compose", "/app/new")
-	chooseFiles(t, tour.Browser, ".dropzone input", demo.Get(own.Images[0].URL).Body, demo.Get(others.Images[0].URL).Body)
+	tour.Choose(".dropzone input", demo.Get(own.Images[0].URL).Body, demo.Get(others.Images[0].URL).Body)
 	tour.check("compose-filled")
 
 	// The longest name that there can be must not break a layout.
-	signUp(tour.Browser, strings.Repeat("w", 64))
+	tour.Browser = testenv.NewBrowser(t, demo.URL)
+	signUp(tour.Tab, strings.Repeat("w", 64))
 	tour.check("empty-feed")
 	tour.visit("empty-profile", "/@"+strings.Repeat("w", 64))
 

@@ -7,44 +7,108 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 )
 
 // browserPatience ends a test whose page never gets there. It is for a loaded machine, and measures nothing.
 const browserPatience = 4 * time.Minute
 
-// Browser is a headless Chromium with one tab and a profile of its own.
-type Browser struct {
-	t       testing.TB
-	ctx     context.Context
-	baseURL string
+// The screen of a small phone, which every browser starts with.
+const (
+	PhoneWidth  = 390
+	PhoneHeight = 720
+)
 
-	mu     sync.Mutex
-	errors []string
+// sharedChromium is one process for all the tests that are running at a time.
+var sharedChromium struct {
+	sync.Mutex
+	users int
+	ctx   context.Context
+	stop  func()
 }
 
-// NewBrowser starts a browser for the site at baseURL, until the test ends.
+func joinChromium(t testing.TB) context.Context {
+	t.Helper()
+	shared := &sharedChromium
+	shared.Lock()
+	defer shared.Unlock()
+	if shared.users == 0 {
+		ctx, stopAllocator := chromedp.NewExecAllocator(context.WithoutCancel(t.Context()), append(chromedp.DefaultExecAllocatorOptions[:],
+			chromedp.ExecPath(Tool(t, "chromium")),
+			chromedp.DisableGPU,
+			chromedp.Flag("disable-quic", true),
+			chromedp.Flag("disable-component-update", true),
+			chromedp.Flag("no-sandbox", os.Geteuid() == 0),
+		)...)
+		shared.ctx, _ = chromedp.NewContext(ctx)
+		shared.stop = stopAllocator
+		Check(t, chromedp.Do(shared.ctx))
+	}
+	shared.users++
+	t.Cleanup(func() {
+		shared.Lock()
+		defer shared.Unlock()
+		if shared.users--; shared.users == 0 {
+			shared.stop()
+		}
+	})
+	return shared.ctx
+}
+
+// Browser is a tab of a headless Chromium.
+type Browser struct {
+	*Tab
+	ctx context.Context
+
+	mu      sync.Mutex
+	errors  []string
+	dialogs int
+}
+
+// NewBrowser opens a phone's browser, with cookies of its own, for the site at baseURL, until the test ends.
 func NewBrowser(t testing.TB, baseURL string) *Browser {
 	t.Helper()
-	ctx, stopWaiting := context.WithTimeout(context.WithoutCancel(t.Context()), browserPatience)
-	ctx, stopAllocator := chromedp.NewExecAllocator(ctx, append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.ExecPath(Tool(t, "chromium")),
-		chromedp.DisableGPU,
-		chromedp.Flag("disable-quic", true),
-		chromedp.Flag("disable-component-update", true),
-		chromedp.Flag("no-sandbox", os.Geteuid() == 0),
-	)...)
-	ctx, stopTab := chromedp.NewContext(ctx)
-	b := &Browser{t: t, ctx: ctx, baseURL: baseURL}
+	return openTab(joinChromium(t), t, baseURL, chromedp.WithNewBrowserContext())
+}
+
+// NewTab opens another tab with the same cookies.
+func (b *Browser) NewTab() *Browser {
+	b.t.Helper()
+	return openTab(b.ctx, b.t, b.baseURL)
+}
+
+func openTab(ctx context.Context, t testing.TB, baseURL string, options ...chromedp.ContextOption) *Browser {
+	t.Helper()
+	ctx, stopWaiting := context.WithTimeout(ctx, browserPatience)
+	// In a window of its own, no other tab hides it.
+	ctx, stopTab := chromedp.NewContext(ctx, append(options, chromedp.WithNewWindow(true))...)
+	b := &Browser{Tab: &Tab{t: t, baseURL: baseURL, driver: devTools{ctx}}, ctx: ctx}
 	var listening sync.WaitGroup
 	t.Cleanup(func() {
 		stopTab()
-		stopAllocator()
 		stopWaiting()
 		listening.Wait()
+		if t.Failed() && len(b.errors) > 0 {
+			t.Logf("the console: %q", b.errors)
+		}
 	})
-	b.Do(chromedp.EmulateViewport(1280, 800))
+	b.Emulate(PhoneWidth, PhoneHeight, "light")
+	dialogs := chromedp.Events(ctx, page.JavascriptDialogOpening)
+	listening.Go(func() {
+		for _, err := range dialogs {
+			if err == nil {
+				_, _ = chromedp.Call(ctx, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: false}) // The tab may have closed.
+				b.mu.Lock()
+				b.dialogs++
+				b.mu.Unlock()
+			}
+		}
+	})
 	messages := chromedp.Console(ctx)
 	listening.Go(func() {
 		for message, err := range messages {
@@ -65,80 +129,62 @@ func (b *Browser) ConsoleErrors() []string {
 	return b.errors
 }
 
+// Warnings is how often the browser has asked whether to leave a page. The answer is always to stay.
+func (b *Browser) Warnings() int {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.dialogs
+}
+
 // Do runs steps, which must succeed.
 func (b *Browser) Do(steps ...chromedp.Action[chromedp.Void]) {
 	b.t.Helper()
 	Check(b.t, chromedp.Do(b.ctx, steps...))
 }
 
-// Open loads a path of the site.
-func (b *Browser) Open(path string) {
+func call[P, R any](b *Browser, command cdp.Command[P, R], params P) {
 	b.t.Helper()
-	b.Do(chromedp.Navigate(b.baseURL + path))
-}
-
-// Click clicks the visible element that a CSS selector finds.
-func (b *Browser) Click(selector string) {
-	b.t.Helper()
-	b.Do(chromedp.Click(chromedp.CSS(selector)))
-}
-
-// Follow is Click that waits for the page that it leads to.
-func (b *Browser) Follow(selector string) {
-	b.t.Helper()
-	_, err := chromedp.RunResponse(b.ctx, chromedp.Click(chromedp.CSS(selector)))
+	_, err := chromedp.Call(b.ctx, command, params)
 	Check(b.t, err)
 }
 
-// Type types into a field.
-func (b *Browser) Type(selector, text string) {
+// SwipeLeft drags a finger across most of the screen, level with an element.
+func (b *Browser) SwipeLeft(selector string) {
 	b.t.Helper()
-	b.Do(chromedp.SendKeys(chromedp.CSS(selector), text))
+	_, y := b.Point(selector)
+	kind := input.DispatchTouchEventTypeTouchStart
+	for x := PhoneWidth - 60.0; x > 20; x -= 30 {
+		call(b, input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: kind, TouchPoints: []*input.TouchPoint{{X: x, Y: y}}})
+		kind = input.DispatchTouchEventTypeTouchMove
+	}
+	call(b, input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: input.DispatchTouchEventTypeTouchEnd, TouchPoints: []*input.TouchPoint{}})
 }
 
-// Eval returns what an expression, or the promise that it makes, comes to, as a string.
-func (b *Browser) Eval(expression string) string {
+// SetZone sets the time zone, by its IANA name.
+func (b *Browser) SetZone(name string) {
 	b.t.Helper()
-	value, err := b.eval(expression)
-	Check(b.t, err)
-	return value
+	call(b, emulation.SetTimezoneOverride, emulation.SetTimezoneOverrideParams{TimezoneID: name})
 }
 
-func (b *Browser) eval(expression string) (string, error) {
-	return chromedp.Run(b.ctx, chromedp.Evaluate[string]("(async () => String(await ("+expression+")))()", chromedp.EvalAwaitPromise))
-}
-
-// WaitFor waits until an expression comes to want, even across a navigation.
-func (b *Browser) WaitFor(expression, want string) {
+// SetCookie gives the site a cookie.
+func (b *Browser) SetCookie(name, value string) {
 	b.t.Helper()
-	var got string
-	var err error
-	defer func() {
-		if got != want {
-			b.t.Logf("%s is %q (error: %v), want %q; console: %q", expression, got, err, want, b.ConsoleErrors())
-		}
-	}()
-	Eventually(b.t, "the page", func() bool {
-		got, err = b.eval(expression)
-		return got == want
-	})
+	call(b, network.SetCookie, network.SetCookieParams{Name: name, Value: value, URL: b.baseURL})
 }
 
 // DisableScripts stops pages' own scripts. Eval still works.
 func (b *Browser) DisableScripts() {
 	b.t.Helper()
-	_, err := chromedp.Call(b.ctx, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true})
-	Check(b.t, err)
+	call(b, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true})
 }
 
 // Emulate sets the window's size, and the colour scheme to light or dark.
 func (b *Browser) Emulate(width, height int64, scheme string) {
 	b.t.Helper()
-	b.Do(chromedp.EmulateViewport(width, height))
-	_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
+	b.Do(chromedp.EmulateViewport(width, height, chromedp.EmulateTouch))
+	call(b, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
 		Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}},
 	})
-	Check(b.t, err)
 }
 
 // Screenshot returns what the window shows, as a PNG.
@@ -147,6 +193,26 @@ func (b *Browser) Screenshot() []byte {
 	file, err := chromedp.Run(b.ctx, chromedp.CaptureScreenshot())
 	Check(b.t, err)
 	return file
+}
+
+// devTools drives Chromium.
+type devTools struct{ ctx context.Context }
+
+func (d devTools) navigate(url string) error { return chromedp.Do(d.ctx, chromedp.Navigate(url)) }
+
+func (d devTools) eval(promise string) (string, error) {
+	return chromedp.Run(d.ctx, chromedp.Evaluate[string](promise, chromedp.EvalAwaitPromise))
+}
+
+func (d devTools) press(x, y float64) error { return chromedp.Do(d.ctx, chromedp.TapXY(x, y)) }
+
+func (d devTools) typeKeys(text string) error {
+	_, err := chromedp.Call(d.ctx, input.InsertText, input.InsertTextParams{Text: text})
+	return err
+}
+
+func (d devTools) setFiles(selector string, paths []string) error {
+	return chromedp.Do(d.ctx, chromedp.SetUploadFiles(chromedp.CSS(selector), paths))
 }
 
 // AxeSource returns axe-core, the accessibility checker, as a script.

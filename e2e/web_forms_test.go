@@ -1,0 +1,136 @@
+package e2e_test
+
+import (
+	"net/http"
+	"sync/atomic"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+
+	"github.com/img2web/img2web/internal/testenv"
+)
+
+const (
+	profileForm  = `[action="/app/settings"]`
+	passwordForm = `[action="/app/settings/password"]`
+	saveButton   = "main button.primary"
+)
+
+func bioOf(client *testenv.Client, login string) string {
+	var profile struct{ Bio string }
+	client.Get("/users/" + login).Want(http.StatusOK).Decode(&profile)
+	return profile.Bio
+}
+
+func TestWebRefusesAFormOfAnotherAccount(t *testing.T) {
+	site := startWebSite(t)
+	first, _ := site.member("ada")
+	first.Open("/app/settings")
+	first.Type("[name=bio]", "Ada's")
+	second := first.NewTab()
+	second.Open("/")
+	signOut(second.Tab)
+	signUp(second.Tab, "bob")
+
+	first.Tap(profileForm + " .row button")
+	first.WaitForText(profileForm+" .problem", "This page was opened as @ada, but you are now signed in as @bob, so nothing was changed; reload the page.")
+	first.Reload()
+	first.WaitFor(valueOf("[name=bio]"), "")
+	if bio := bioOf(site.Client, "bob"); bio != "" {
+		t.Errorf("the other account's bio is %q", bio)
+	}
+}
+
+func TestWebWarnsBeforeErasingANewerEdit(t *testing.T) {
+	first, ada := startWebSite(t).member("ada")
+	edit := "/app" + ada.Publish("a").Path() + "/edit"
+	second := first.NewTab()
+	first.Open(edit)
+	second.Open(edit)
+	second.Type("[name=caption]", " newer")
+	second.Follow(saveButton)
+
+	first.Type("[name=caption]", " older")
+	first.Tap(saveButton)
+	first.WaitForText(".problem", "This post has been edited since you opened this form, and its caption is “a newer”; save again to replace that edit with yours.")
+	first.Follow(saveButton)
+	first.WaitFor(shownCaptions, "a older")
+}
+
+func TestWebChangesAPasswordOnceAndKeepsTheOtherFormsText(t *testing.T) {
+	site := startWebSite(t)
+	browser, _ := site.member("ada")
+	browser.Open("/app/settings")
+	browser.Type("[name=bio]", "half typed")
+	browser.Type(passwordForm+" [name=password]", testenv.Password)
+	browser.Type("[name=new_password]", "battery staple")
+
+	var sent atomic.Int32
+	slow := make(chan struct{})
+	site.setFault(onForms(func(w http.ResponseWriter, r *http.Request, site http.Handler) {
+		sent.Add(1)
+		<-slow
+		site.ServeHTTP(w, r)
+	}, working))
+	x, y := browser.Point(passwordForm + " .row button")
+	browser.Do(chromedp.TapXY(x, y), chromedp.TapXY(x, y))
+	close(slow)
+	browser.WaitForText(".toast", "Your password is changed, and your other devices are signed out.")
+	browser.WaitFor(valueOf("[name=bio]")+`+ "|" + `+valueOf("[name=new_password]"), "half typed|")
+	if sent.Load() != 1 {
+		t.Errorf("the form was sent %d times", sent.Load())
+	}
+	wantQuietConsole(t, browser)
+}
+
+func TestWebKeepsTextThroughBeingSignedOut(t *testing.T) {
+	site := startWebSite(t)
+	browser, ada := site.member("ada")
+	browser.Open("/app/new")
+	browser.Type("[name=caption]", "a caption")
+	browser.Open("/app/settings")
+	browser.Type("[name=bio]", "a bio")
+	ada.Do(http.MethodPost, "/logout").Want(http.StatusNoContent)
+	browser.Tap(profileForm + " .row button")
+	browser.WaitForText(profileForm+" .problem", "You are signed out. Sign in again in a new tab, then come back and try once more.")
+
+	browser.Reload()
+	sendCredentials(browser.Tab, "ada", testenv.Password)
+	browser.Tap(profileForm + " .row button")
+	browser.WaitForText(".toast", "Your changes are saved.")
+	if bio := bioOf(site.Client, "ada"); bio != "a bio" {
+		t.Errorf("the bio is %q", bio)
+	}
+	browser.Open("/app/new")
+	browser.WaitFor(valueOf("[name=caption]"), "a caption")
+
+	// Signing out on purpose leaves nothing behind.
+	signOut(browser.Tab)
+	browser.WaitFor(`JSON.stringify(sessionStorage).includes("a caption")`, "false")
+}
+
+func TestWebSubscribesAStrangerOnceTheyHaveSignedUp(t *testing.T) {
+	site := startWebSite(t)
+	site.SignUp("zoë")
+	browser := site.stranger()
+	browser.Open("/@zoë")
+	browser.Follow(".identity .strong")
+	browser.Follow(`.door [href^="/app/sign-up"]`)
+	sendCredentials(browser.Tab, "ada", testenv.Password)
+	browser.WaitForText(".subscribe button", "Unsubscribe from zoë")
+}
+
+func TestWebSaysInMinutesHowLongALockOutLasts(t *testing.T) {
+	testenv.Slow(t)
+	t.Parallel()
+	server := testenv.Serve(t, "--data", t.TempDir(), "--rate-limit", "login=1/10m")
+	server.SignUp("ada")
+	browser := testenv.NewBrowser(t, server.URL)
+	browser.Open("/app/sign-in")
+	browser.Type("[name=login]", "ada")
+	browser.Type("[name=password]", "not the password")
+	browser.Tap(".door button")
+	browser.WaitForText(".problem", "The login or password is wrong.")
+	browser.Tap(".door button")
+	browser.WaitForText(".problem", "Too many login requests; try again in 10 minutes.")
+}
