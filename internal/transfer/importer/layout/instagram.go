@@ -22,8 +22,9 @@ const (
 )
 
 var (
-	errHTML   = errors.New("this Instagram archive is in HTML, which has no exact dates; ask Instagram for one in JSON")
-	errNoList = errors.New("this looks like an Instagram archive, but has no list of posts (posts_1.json); import all its parts together")
+	errHTML    = errors.New("this Instagram archive is in HTML, which has no exact dates; ask Instagram for one in JSON")
+	errNewList = errors.New("this Instagram archive lists its posts only in a newer form, which cannot be read yet; look for a part with posts_1.json")
+	errNoList  = errors.New("this looks like an Instagram archive, but has no list of posts (posts_1.json); import all its parts together")
 )
 
 var (

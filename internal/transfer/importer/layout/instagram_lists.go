@@ -49,7 +49,7 @@ type listedPost struct {
 
 func readLists(files []instagramFile) *lists {
 	l := &lists{reasons: map[string]Skip{}, carousels: map[flatPost]int{}, rows: map[flatRow]bool{}}
-	var page *File
+	unread := Entry{Files: []*File{files[0].File}, Err: errNoList}
 	hasPosts := false
 	for _, file := range files {
 		var err error
@@ -58,29 +58,23 @@ func readLists(files []instagramFile) *lists {
 			hasPosts, err = true, l.addFlatList(file.File)
 		case match == nil:
 		case match[2] == "html":
-			page = file.File
-		// A posts.json without a number lies beside the others, in another form.
-		case match[1] == "posts" && path.Base(file.uri) != "posts.json":
+			unread = Entry{Files: []*File{file.File}, Err: errHTML}
+		// How this form marks a draft or an archived post is not known.
+		case path.Base(file.uri) == "posts.json":
+			unread = Entry{Files: []*File{file.File}, Err: errNewList}
+		case match[1] == "posts":
 			hasPosts, err = true, l.addPosts(file.File)
 		case unpublished[match[1]] != "":
 			err = l.addOthers(file.File, unpublished[match[1]])
 		}
 		if err != nil {
-			l.fail(file.File, fmt.Errorf("the list cannot be read: %w", err))
+			l.failures = append(l.failures, Entry{Files: []*File{file.File}, Err: fmt.Errorf("the list cannot be read: %w", err)})
 		}
 	}
-	switch {
-	case hasPosts:
-	case page != nil:
-		l.fail(page, errHTML)
-	default:
-		l.fail(files[0].File, errNoList)
+	if !hasPosts {
+		l.failures = append(l.failures, unread)
 	}
 	return l
-}
-
-func (l *lists) fail(file *File, err error) {
-	l.failures = append(l.failures, Entry{Files: []*File{file}, Err: err})
 }
 
 func (l *lists) isWithdrawn(uri string) bool {

@@ -30,6 +30,9 @@ func TestAnArchiveWithoutAReadableListPublishesNothing(t *testing.T) {
 		tree{"a.json": "", name: "", "z.jpg": ""}.want(t, "part.zip/", map[string]any{"a.json": noList, name: reasonByFolder(name), "z.jpg": skipUnlisted})
 	}
 	tree{"a.json": "", "z.jpg": ""}.want(t, "instagram-ada-2025-06-01-q7Rw2LxA.zip/", map[string]any{"a.json": noList, "z.jpg": skipUnlisted})
+	tree{"your_instagram_activity/media/posts.json": "[]", "z.jpg": ""}.want(t, "i.zip/", map[string]any{
+		"your_instagram_activity/media/posts.json": "this Instagram archive lists its posts only in a newer form", "z.jpg": skipUnlisted,
+	})
 	for list, want := range map[string]string{
 		`[{"media": [{"uri": "z.jpg"}`: "the list cannot be read: unexpected end of JSON input",
 		`[{"items": ["z.jpg"]}]`:       "the list cannot be read: its form is unknown",

@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"time"
@@ -64,10 +65,11 @@ func readSidecar(file *File) *sidecar {
 	return s
 }
 
+// isSidecar knows a damaged one too, so that its picture is not taken for a loose file.
 func isSidecar(file *File) bool {
 	if !HasExtension(file.Path, ".json") {
 		return false
 	}
-	s := readSidecar(file)
-	return s != nil && !s.at.IsZero()
+	text, _ := file.Read(maxSidecarBytes) // What cannot be read shows nothing.
+	return bytes.Contains(text, []byte(`"photoTakenTime"`))
 }

@@ -96,7 +96,9 @@ func TestUnpackedPartsFormOneTree(t *testing.T) {
 		"Takeout/Google Photos/2019/a.jpg": "1", "Takeout 2/Google Photos/2019/a.jpg.json": sidecarOf("a.jpg", 1, ""),
 		"part/Takeout/Google Photos/2019/b.jpg": "2", "Google Photos/2019/b.jpg.json": sidecarOf("b.jpg", 2, ""),
 		"Moved/c.jpg": "3", "Moved/c.jpg.json": sidecarOf("c.jpg", 3, `, "trashed": true`),
+		"Cut/d.jpg": "4", "Cut/d.jpg.json": `{"photoTakenTime": {`,
 	}.want(t, "Downloads/", map[string]any{
+		"Cut/d.jpg":                        "its sidecar cannot be read",
 		"Takeout/Google Photos/2019/a.jpg": "@1", "part/Takeout/Google Photos/2019/b.jpg": "@2", "Moved/c.jpg": skipTrashed,
 	})
 }
