@@ -39,8 +39,10 @@ const (
 	// attemptTimeout is how long one node may take; statementTimeout covers retries too.
 	attemptTimeout   = 3 * time.Second
 	statementTimeout = 5 * time.Second
-	connectTimeout   = 20 * time.Second
-	closeTimeout     = 3 * time.Second
+	// transactionTimeout is longer, since a transaction waits out a silent node before it tries another.
+	transactionTimeout = 10 * time.Second
+	connectTimeout     = 20 * time.Second
+	closeTimeout       = 3 * time.Second
 )
 
 // Without retries a killed node fails the statements in flight on it.

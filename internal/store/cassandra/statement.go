@@ -2,6 +2,8 @@ package cassandra
 
 import (
 	"context"
+	"errors"
+	"time"
 
 	"github.com/gocql/gocql"
 	"github.com/scylladb/gocqlx/v2"
@@ -43,8 +45,19 @@ func (s *Store) run(ctx context.Context, b bound, read func(*gocqlx.Iterx) error
 	if err != nil {
 		return err
 	}
+	query.Idempotent(true).RetryPolicy(retry).SetSpeculativeExecutionPolicy(s.hosts)
+	return s.send(ctx, func() error { return read(query.Iter()) })
+}
+
+// send repeats a statement that the driver gave up on by mistake. If a connection closes
+// while the statement is being prepared on it, the driver takes that for the caller leaving.
+func (s *Store) send(ctx context.Context, execute func() error) error {
 	s.onQuery()
-	return outage(read(query.Idempotent(true).RetryPolicy(retry).SetSpeculativeExecutionPolicy(s.speculation).Iter()))
+	err := execute()
+	for tries := 0; tries < retry.NumRetries && errors.Is(err, context.Canceled) && ctx.Err() == nil; tries++ {
+		err = execute()
+	}
+	return outage(err)
 }
 
 // list returns a statement's rows, as structs or, for one column, as values.
@@ -84,7 +97,7 @@ func (s *Store) write(ctx context.Context, b bound) error {
 func (s *Store) writeTogether(ctx context.Context, writes ...bound) error {
 	ctx, cancel := context.WithTimeout(ctx, statementTimeout)
 	defer cancel()
-	batch := s.session.Session.NewBatch(gocql.UnloggedBatch).WithContext(ctx).RetryPolicy(retry).SpeculativeExecutionPolicy(s.speculation)
+	batch := s.session.Session.NewBatch(gocql.UnloggedBatch).WithContext(ctx).RetryPolicy(retry).SpeculativeExecutionPolicy(s.hosts)
 	for _, write := range writes {
 		query, err := s.bind(ctx, write)
 		if err != nil {
@@ -92,19 +105,22 @@ func (s *Store) writeTogether(ctx context.Context, writes ...bound) error {
 		}
 		batch.Entries = append(batch.Entries, gocql.BatchEntry{Stmt: write.text, Args: query.Values(), Idempotent: true})
 	}
-	s.onQuery()
-	return outage(s.session.Session.ExecuteBatch(batch))
+	return s.send(ctx, func() error { return s.session.Session.ExecuteBatch(batch) })
 }
 
-// transactionAttempts gets past a dead coordinator, or a rival transaction.
-const transactionAttempts = 3
+// These get a transaction past a bad coordinator, or a rival transaction.
+const (
+	transactionAttempts = 5
+	transactionPause    = 20 * time.Millisecond
+)
 
 // transact runs a lightweight transaction and returns the row that stopped it,
 // or nil. That row may be the work of an earlier attempt whose reply was lost.
 func (s *Store) transact(ctx context.Context, b bound) (obstacle map[string]any, err error) {
-	ctx, cancel := context.WithTimeout(ctx, statementTimeout)
+	ctx, cancel := context.WithTimeout(ctx, transactionTimeout)
 	defer cancel()
-	for range transactionAttempts {
+	for attempt := range transactionAttempts {
+		time.Sleep(time.Duration(attempt) * transactionPause)
 		query, bindErr := s.bind(ctx, b)
 		if bindErr != nil {
 			return nil, bindErr
@@ -119,6 +135,10 @@ func (s *Store) transact(ctx context.Context, b bound) (obstacle map[string]any,
 			}
 			return obstacle, nil
 		}
+		if ctx.Err() != nil {
+			break
+		}
+		s.hosts.suspect(rows.Host())
 	}
 	return nil, outage(err)
 }

@@ -3,7 +3,6 @@ package cassandra
 import (
 	"context"
 
-	"github.com/gocql/gocql"
 	"github.com/scylladb/gocqlx/v2"
 )
 
@@ -16,9 +15,11 @@ const (
 
 // Store implements store.Store.
 type Store struct {
-	session     gocqlx.Session
-	speculation gocql.SpeculativeExecutionPolicy
-	onQuery     func()
+	session gocqlx.Session
+	hosts   *hostPolicy
+	onQuery func()
+	// localTo is the datacenter of LOCAL_QUORUM, if that is in use.
+	localTo string
 }
 
 // Open connects to a keyspace that Migrate has prepared.
@@ -36,7 +37,10 @@ func Open(ctx context.Context, config Config) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Store{session: session, speculation: hosts, onQuery: config.OnQuery}
+	s := &Store{session: session, hosts: hosts, onQuery: config.OnQuery}
+	if config.Local {
+		s.localTo = config.Datacenter
+	}
 	if s.onQuery == nil {
 		s.onQuery = func() {}
 	}
