@@ -42,6 +42,8 @@ type Config struct {
 	Exports    *export.Service
 	Imports    *jobs.Service
 	Activity   *stats.Counter
+	// CacheBytes bounds the posts that are kept as JSON; 0 keeps none.
+	CacheBytes int64
 	// Ready fails while the database does not answer.
 	Ready func(ctx context.Context) error
 	// Draining is closed when the server begins to shut down.
@@ -53,6 +55,7 @@ type Config struct {
 
 type handler struct {
 	Config
+	encoded      encodedPosts
 	eventStreams *gate.Gate
 	eventShares  *gate.Share[blog.Login]
 }
@@ -66,6 +69,7 @@ const (
 func Routes(config Config) []route.Route {
 	h := &handler{
 		Config:       config,
+		encoded:      newEncodedPosts(config.CacheBytes),
 		eventStreams: gate.New(gate.Config{Work: "with event streams", Capacity: maxEventStreams}),
 		eventShares:  gate.NewShare[blog.Login](maxEventStreamsPerUser),
 	}

@@ -1,8 +1,6 @@
 package api
 
 import (
-	"encoding/base64"
-	"encoding/json"
 	"io"
 	"net/http"
 	"slices"
@@ -48,32 +46,25 @@ func (h *handler) userPosts(w http.ResponseWriter, r *route.Request) error {
 	return h.writePosts(w, r, page.Posts)
 }
 
-// base64Chunk is a multiple of 3, so that chunks need no padding between them.
-const base64Chunk = 48 << 10
-
 func (h *handler) streamWithImages(w http.ResponseWriter, r *route.Request, posts []*blog.Post) error {
 	defer route.Observe(w).YieldWhen(h.Posts.IsCrowded)()
-	array := arrayStream{w: w}
-	var encoded []byte
+	// What lies between two images goes out as one piece.
+	between, begun := []byte("["), false
 	err := h.Posts.SendFirstImages(r.Context(), posts, func(post *blog.Post, image []byte) error {
-		object, err := json.Marshal(toPostJSON(post, nil))
-		if err != nil {
+		w.Header().Set("Content-Type", jsonType)
+		if _, err := w.Write(append(h.appendPost(between, post, nil), `,"image_binary_format":"`...)); err != nil {
 			return err
 		}
-		if err := array.startItem(append(object[:len(object)-1], `,"image_binary_format":"`...)); err != nil {
-			return err
-		}
-		for chunk := range slices.Chunk(image, base64Chunk) {
-			encoded = base64.StdEncoding.AppendEncode(encoded[:0], chunk)
-			if _, err := w.Write(encoded); err != nil {
-				return err
-			}
-		}
-		_, err = io.WriteString(w, `"}`)
+		between, begun = append(between[:0], `"},`...), true
+		_, err := w.Write(image)
 		return err
 	})
-	if err != nil {
+	switch {
+	case err != nil:
 		return err
+	case !begun:
+		return writeJSON(w, http.StatusOK, []struct{}{})
 	}
-	return array.end()
+	_, err = io.WriteString(w, `"}]`+"\n")
+	return err
 }

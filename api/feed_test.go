@@ -96,7 +96,7 @@ func TestListsOfUsersPageAndSkipTheDeleted(t *testing.T) {
 		testenv.Check(t, err)
 		_, err = running.Store.ReplaceUser(t.Context(), blog.User{Login: "cy", Standing: blog.Deleting}, cy.Revision)
 		testenv.Check(t, err)
-		running.Notices.Publish(t.Context(), blog.Change{Kind: blog.UserChanged, Login: "cy"})
+		testenv.Check(t, running.Notices.Publish(t.Context(), blog.Change{Kind: blog.UserChanged, Login: "cy"}))
 
 		for path, want := range map[string]string{"/users": "ada bob dee яна", "/users/ada/followers": "bob dee яна", "/users/ada/subscriptions": "bob dee яна"} {
 			whole := running.Get(path).Logins()

@@ -2,9 +2,9 @@ package api
 
 import (
 	"bytes"
-	"fmt"
 	"io"
 	"net/http"
+	"strconv"
 	"strings"
 	"time"
 
@@ -34,6 +34,11 @@ func (h *handler) pathImagePost(r *route.Request) (_ *blog.Post, cacheControl st
 	return seen.Post, "public, " + imageMaxAge, err
 }
 
+// isConditional reports whether the answer may be other than the whole image.
+func isConditional(header http.Header) bool {
+	return header["Range"] != nil || header["If-Match"] != nil || header["If-None-Match"] != nil
+}
+
 func (h *handler) image(rendition blog.Rendition) route.HandleFunc {
 	return func(w http.ResponseWriter, r *route.Request) error {
 		post, cacheControl, err := h.pathImagePost(r)
@@ -44,11 +49,16 @@ func (h *handler) image(rendition blog.Rendition) route.HandleFunc {
 		if file.Position < 0 || file.Position >= len(post.Images) {
 			return blog.Errorf(blog.NotFound, "this post's images are numbered 0 to %d", len(post.Images)-1)
 		}
-		etag := fmt.Sprintf(`"%s-%d-%s"`, post.ID, file.Position, rendition)
+		etag := `"` + post.ID.String() + "-" + strconv.Itoa(file.Position) + "-" + string(rendition) + `"`
 		serve := func(data []byte) {
 			w.Header().Set("Content-Type", post.Format(file).ContentType)
 			w.Header().Set("Cache-Control", cacheControl)
 			w.Header().Set("Etag", etag)
+			if data != nil && !isConditional(r.Header) {
+				w.Header().Set("Accept-Ranges", "bytes")
+				_ = route.Observe(w).WriteWhole(data) // It fails only if the client has gone.
+				return
+			}
 			http.ServeContent(w, r.Request, "", time.Time{}, io.NewSectionReader(bytes.NewReader(data), 0, int64(post.Format(file).Bytes)))
 		}
 		// These two answers have no body, so the bytes are not fetched.

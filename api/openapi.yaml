@@ -30,6 +30,7 @@ paths:
         - $ref: "#/components/parameters/pageNumber"
         - $ref: "#/components/parameters/before"
         - $ref: "#/components/parameters/after"
+        - $ref: "#/components/parameters/settled"
         - name: images
           in: query
           description: "`links` leaves `image_binary_format` out. `signed` does too, and gives addresses that work with no caller."
@@ -281,6 +282,7 @@ paths:
         - $ref: "#/components/parameters/pageNumber"
         - $ref: "#/components/parameters/before"
         - $ref: "#/components/parameters/after"
+        - $ref: "#/components/parameters/settled"
       responses:
         "200": { $ref: "#/components/responses/Posts" }
         "400": { $ref: "#/components/responses/Problem" }
@@ -1012,6 +1014,7 @@ components:
       in: query
       description: The oldest posts newer than this one, still newest first.
       schema: { $ref: "#/components/schemas/PostID" }
+    settled: { name: settled, in: query, description: "Leaves out the last 10 seconds, so that polling with `after` misses no post.", schema: { type: boolean } }
     listLimit: { name: limit, in: query, description: Without it the whole list is streamed., schema: { type: integer, minimum: 1, maximum: 1000 } }
     afterLogin: { name: after, in: query, description: The last login of the page before., schema: { $ref: "#/components/schemas/Login" } }
 

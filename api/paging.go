@@ -11,11 +11,16 @@ import (
 	"github.com/img2web/img2web/internal/front/route"
 )
 
-// pageQuery reads limit and one of page_number, before and after.
+// pageQuery reads limit, settled and one of page_number, before and after.
 func pageQuery(p *form.Params) (query blog.PageQuery, err error) {
 	if query.Limit, err = p.Number("limit", blog.DefaultPageLimit, 1, blog.MaxPageLimit); err != nil {
 		return query, err
 	}
+	settled, err := p.Flag("settled")
+	if err != nil {
+		return query, err
+	}
+	query.Settled = settled != nil && *settled
 	number, before, after := p.Word("page_number"), p.Word("before"), p.Word("after")
 	switch {
 	case number != "" && before+after != "" || before != "" && after != "":

@@ -74,9 +74,5 @@ func (h *handler) writePosts(w http.ResponseWriter, r *route.Request, posts []*b
 	if err != nil {
 		return err
 	}
-	items := make([]postJSON, len(posts))
-	for i, post := range posts {
-		items[i] = toPostJSON(post, signer)
-	}
-	return writeJSON(w, http.StatusOK, items)
+	return h.writePostArray(w, posts, signer, nil)
 }

@@ -156,6 +156,18 @@ CREATE TABLE IF NOT EXISTS activity (
     PRIMARY KEY ((period), minute, media, writer)
 );
 
+-- Each process that writes or caches rewrites its row every second, and reads the
+-- others' to learn whether it may trust its cache. Rows expire by TTL.
+CREATE TABLE IF NOT EXISTS roll (
+    scope     text,    -- the site or, under LOCAL_QUORUM, one of its datacenters
+    process   text,    -- random, and new at each start
+    beat      bigint,  -- the row's write time, which rises
+    bus       text,    -- where the process announces its changes
+    connected boolean, -- whether it reaches Redis
+    caches    boolean,
+    PRIMARY KEY ((scope), process)
+) WITH gc_grace_seconds = 600;
+
 -- One row, written last: a schema that has a version is whole.
 CREATE TABLE IF NOT EXISTS site (
     name            text PRIMARY KEY,

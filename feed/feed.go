@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"context"
 	"runtime"
+	"sync/atomic"
 	"time"
 
 	"github.com/img2web/img2web/internal/blog"
@@ -34,13 +35,17 @@ type Config struct {
 	CacheBytes int64
 	// OnPage, if set, is told how many post queries each page needed.
 	OnPage func(queries int)
+	// Now is time.Now unless set.
+	Now func() time.Time
 }
 
 // Service reads feeds.
 type Service struct {
-	config    Config
-	newest    *cache.Cache[blog.Login, *run]
-	followees *cache.Cache[blog.Login, blog.Logins]
+	config Config
+	newest *cache.Cache[blog.Login, *run]
+	// circles has each reader's followees, by their numbers in directory.
+	circles   *cache.Cache[blog.Login, circle]
+	directory atomic.Pointer[directory]
 	// querying bounds the pages that are waiting for the store.
 	querying *gate.Gate
 	// skipping bounds those that skip to a deep page, so that they leave room for first pages.
@@ -50,10 +55,13 @@ type Service struct {
 
 // New returns a Service that listens to config.Notices.
 func New(config Config) *Service {
+	if config.Now == nil {
+		config.Now = time.Now
+	}
 	s := &Service{
-		config:    config,
-		newest:    cache.New[blog.Login](config.CacheBytes*2/3, (*run).bytes),
-		followees: cache.New[blog.Login](config.CacheBytes/3, blog.Logins.Bytes),
+		config:  config,
+		newest:  cache.New[blog.Login](config.CacheBytes*5/8, (*run).bytes),
+		circles: cache.New[blog.Login](config.CacheBytes*2/8, circle.bytes),
 		querying: gate.New(gate.Config{
 			Work:     "reading feeds",
 			Capacity: int64(8 * runtime.GOMAXPROCS(0)),
@@ -71,15 +79,20 @@ func New(config Config) *Service {
 	return s
 }
 
+// directorySize is how many authors fit in the eighth of the cache that is left.
+func (s *Service) directorySize() int { return int(s.config.CacheBytes / 8 / directoryEntryBytes) }
+
 func (s *Service) notice(change blog.Change) {
 	switch change.Kind {
 	case blog.PostAdded, blog.PostChanged, blog.UserChanged:
 		s.newest.Invalidate(change.Login)
+		s.directory.Load().forget(change.Login)
 	case blog.SubscriptionsChanged, blog.TiesChanged:
-		s.followees.Invalidate(change.Login)
+		s.circles.Invalidate(change.Login)
 	case blog.AnythingChanged:
 		s.newest.Clear()
-		s.followees.Clear()
+		s.directory.Store(nil)
+		s.circles.Clear()
 	default:
 	}
 	s.watchers.notice(change)
@@ -87,7 +100,7 @@ func (s *Service) notice(change blog.Change) {
 
 // CacheUsage reports on each cache, by name.
 func (s *Service) CacheUsage() map[string]cache.Usage {
-	return map[string]cache.Usage{"posts": s.newest.Usage(), "subscriptions": s.followees.Usage()}
+	return map[string]cache.Usage{"posts": s.newest.Usage(), "subscriptions": s.circles.Usage()}
 }
 
 // Home returns a page of the posts of everyone whom reader subscribes to and hears.
@@ -97,7 +110,7 @@ func (s *Service) Home(ctx context.Context, reader blog.Login, query blog.PageQu
 	if err != nil {
 		return blog.Page{}, err
 	}
-	return s.page(ctx, authors, query, blog.User.IsActive)
+	return s.pageOf(ctx, authors, query, blog.User.IsActive)
 }
 
 // By returns a page of one author's posts, as a stranger sees them.
@@ -118,10 +131,10 @@ func (s *Service) ByFor(ctx context.Context, viewer blog.User, author blog.Login
 	return s.page(ctx, []blog.Login{author}, query, blog.User.Exists)
 }
 
-// followeesOf returns those whose posts belong in reader's feed, which must not be changed.
+// followeesOf returns those whose posts belong in reader's feed.
 // Blocks and mutes are applied as the list is cached, so that they cost a page nothing.
-func (s *Service) followeesOf(ctx context.Context, reader blog.Login) (blog.Logins, error) {
-	return s.followees.View(ctx).Get(ctx, reader, func(ctx context.Context) (authors blog.Logins, _ error) {
+func (s *Service) followeesOf(ctx context.Context, reader blog.Login) (circle, error) {
+	return s.circleOf(ctx, reader, func(ctx context.Context) (authors blog.Logins, _ error) {
 		sight := s.config.Visibility.Sight(cache.Bypass(ctx), blog.User{Login: reader})
 		for author, err := range blog.WalkLogins(func(after blog.Login, limit int) ([]blog.Login, error) {
 			return s.config.Store.Subscriptions(ctx, reader, after, limit)

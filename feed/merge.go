@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -19,8 +20,6 @@ const (
 	// first. Only those who reach the page are asked again.
 	firstRows, laterRows = 2, 16
 	maxRows              = 5000
-	// skipChunk bounds the posts that are held while skipping to a deep page.
-	skipChunk = 1000
 )
 
 // stream is what a merge knows of one author's posts that it has not yet taken.
@@ -39,14 +38,24 @@ type pick struct {
 	from *stream
 }
 
+// sleeper is an author whose stream is not open, and who has no post later than newest.
+type sleeper struct {
+	newest second
+	number uint32
+}
+
 // merge takes posts from many streams, in the order of reading.
 type merge struct {
 	service   *Service
 	cached    cache.View[blog.Login, *run]
+	directory *directory
+	// from is the last post taken, or else the cursor, which is zero to start at the newest.
+	from      blog.PostID
 	ascending bool
 	// shows says whose posts belong on the page.
 	shows   func(author blog.User) bool
 	streams []stream
+	dormant []sleeper
 	picks   []pick
 	queries int
 	// leave is set once the merge has been admitted to query the store.
@@ -56,49 +65,73 @@ type merge struct {
 // merges recycles the streams, which would be most of a cached page's garbage.
 var merges = sync.Pool{New: func() any { return new(merge) }}
 
-func (s *Service) page(ctx context.Context, authors []blog.Login, query blog.PageQuery, shows func(author blog.User) bool) (blog.Page, error) {
-	if query.Skip >= skipChunk {
-		leave, err := s.skipping.Enter(ctx, 1)
-		if err != nil {
-			return blog.Page{}, err
+// start opens the stream of each author who has no hint, or whose posts may lie on both sides of the cursor.
+func (m *merge) start(authors circle, guests []blog.Login) {
+	for _, guest := range guests {
+		m.open(guest)
+	}
+	m.directory = authors.directory
+	// A directory that has been dropped hears of no changes.
+	if !m.cached.InUse() || m.directory != m.service.directory.Load() {
+		for _, number := range authors.numbers {
+			m.open(m.directory.logins[number])
 		}
-		defer leave()
+		return
 	}
-	m := merges.Get().(*merge)
-	defer m.finish()
-	m.shows = shows
-	m.start(ctx, s, authors, query)
-
-	for left := query.Skip; left > 0; left -= skipChunk {
-		if skipped, err := m.take(ctx, min(left, skipChunk)); err != nil || len(skipped) == 0 {
-			return blog.Page{}, err
+	now, cursor := secondOf(time.Now()), secondOf(m.from.Time())
+	for _, number := range authors.numbers {
+		switch old := hint(m.directory.hints[number].Load()); {
+		case old.expires() <= now:
+			if newest, expires := m.open(m.directory.logins[number]); newest != nil {
+				m.directory.hints[number].CompareAndSwap(uint64(old), uint64(newHint(newest.newest(), secondOf(expires))))
+			}
+		case !m.from.IsZero() && old.newest() >= cursor:
+			m.open(m.directory.logins[number])
+		case !m.ascending && old.newest() > 0:
+			m.dormant = append(m.dormant, sleeper{old.newest(), number})
 		}
 	}
-	if m.ascending {
-		posts, err := m.take(ctx, query.Limit)
-		slices.Reverse(posts)
-		return blog.Page{Posts: posts, HasOlder: len(posts) > 0}, err
-	}
-	// One more than the page shows whether it is the last.
-	posts, err := m.take(ctx, query.Limit+1)
-	return blog.Page{Posts: posts[:min(len(posts), query.Limit)], HasOlder: len(posts) > query.Limit}, err
 }
 
-func (m *merge) start(ctx context.Context, s *Service, authors []blog.Login, query blog.PageQuery) {
-	m.service, m.cached, m.ascending = s, s.newest.View(ctx), !query.After.IsZero()
-	from := query.Before
-	if m.ascending {
-		from = query.After
+// open adds an author's stream, and returns their cached run if there is one.
+func (m *merge) open(author blog.Login) (newest *run, expires time.Time) {
+	next := stream{author: author, run: run{edge: m.from}}
+	if newest, expires, _ = m.cached.PeekUntil(author); newest.passes(m.from) {
+		next.run, next.started = newest.past(m.from, m.ascending), true
 	}
-	for _, author := range authors {
-		next := stream{author: author, run: run{edge: from}}
-		if newest, _ := m.cached.Peek(author); newest.passes(from) {
-			next.run, next.started = newest.past(from, m.ascending), true
-		}
-		if len(next.posts) > 0 || !next.complete {
-			m.streams = append(m.streams, next)
-		}
+	if len(next.posts) > 0 || !next.complete {
+		m.streams = append(m.streams, next)
 	}
+	return newest, expires
+}
+
+// wake opens the streams of the n dormant authors who posted last, as far as they
+// could displace a pick. It reports whether there were any.
+func (m *merge) wake(n int) bool {
+	floor := second(0)
+	if len(m.picks) == n {
+		floor = secondOf(m.picks[n-1].post.ID.Time())
+	}
+	// The latest so far gather at the front, in order.
+	woken := 0
+	for i, next := range m.dormant {
+		if next.newest < floor || woken == n && next.newest <= m.dormant[n-1].newest {
+			continue
+		}
+		woken = min(woken+1, n)
+		at := woken - 1
+		for m.dormant[i] = m.dormant[at]; at > 0 && m.dormant[at-1].newest < next.newest; at-- {
+			m.dormant[at] = m.dormant[at-1]
+		}
+		m.dormant[at] = next
+	}
+	for i := woken - 1; i >= 0; i-- {
+		m.open(m.directory.logins[m.dormant[i].number])
+		last := len(m.dormant) - 1
+		m.dormant[i] = m.dormant[last]
+		m.dormant = m.dormant[:last]
+	}
+	return woken > 0
 }
 
 func (m *merge) finish() {
@@ -110,7 +143,7 @@ func (m *merge) finish() {
 	}
 	clear(m.streams)
 	clear(m.picks[:cap(m.picks)])
-	*m = merge{streams: m.streams[:0], picks: m.picks[:0]}
+	*m = merge{streams: m.streams[:0], dormant: m.dormant[:0], picks: m.picks[:0]}
 	merges.Put(m)
 }
 
@@ -118,7 +151,9 @@ func (m *merge) finish() {
 // what it has, and reads on wherever something better could be hiding.
 func (m *merge) take(ctx context.Context, n int) ([]*blog.Post, error) {
 	for settled := false; !settled; {
-		m.pick(n)
+		if m.pick(n); m.wake(n) {
+			continue
+		}
 		var err error
 		if short := m.shortStreams(n); len(short) > 0 {
 			err = m.readMore(ctx, short, n)
@@ -132,7 +167,7 @@ func (m *merge) take(ctx context.Context, n int) ([]*blog.Post, error) {
 	posts := make([]*blog.Post, len(m.picks))
 	for i, picked := range m.picks {
 		posts[i] = picked.post
-		picked.from.posts = picked.from.posts[1:]
+		picked.from.posts, m.from = picked.from.posts[1:], picked.post.ID
 	}
 	return posts, nil
 }

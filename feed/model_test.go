@@ -206,6 +206,27 @@ func TestFolloweeThatCannotBeReadFailsThePage(t *testing.T) {
 	}
 }
 
+func TestFeedsStayRightWhenTheDirectoryFillsUp(t *testing.T) {
+	s := testenv.OpenSQLite(t, t.TempDir())
+	authors, want := follow(t, s, 40)
+	for i := range 45 {
+		testenv.Check(t, s.AddEdge(t.Context(), testenv.Subscription("rival", blog.Login(fmt.Sprint("stranger", i)))))
+	}
+	// Its directory has room for either reader's followees, and not for both.
+	running := app.New(apptest.Alone(s), app.Options{CacheBytes: 46_000})
+	for i := range 20 {
+		for _, reader := range []blog.Login{"reader", "reader", "rival"}[:2+i%2] {
+			page, err := running.Feed.Home(cache.Allow(t.Context(), running.Notices), reader, blog.PageQuery{Limit: 2})
+			if err != nil || reader == "reader" && !slices.Equal(idsOf(page), want[:2]) {
+				t.Fatalf("round %d: got %v, %v; want %v", i, idsOf(page), err, want[:2])
+			}
+		}
+		post, _ := testenv.StoredPost(authors[i%len(authors)], blog.NewPostID(epoch.Add(time.Duration(i+1)*time.Hour)), "", nil)
+		testenv.Check(t, running.Posts.Insert(t.Context(), post, nil))
+		want = slices.Insert(want, 0, post.ID)
+	}
+}
+
 func TestWarmPageQueriesOnlyWhoChanged(t *testing.T) {
 	s := &watchedStore{Store: testenv.OpenSQLite(t, t.TempDir())}
 	follow(t, s, 200)
@@ -218,7 +239,7 @@ func TestWarmPageQueriesOnlyWhoChanged(t *testing.T) {
 	}
 	queries()
 	warm := queries()
-	running.Notices.Publish(t.Context(), blog.Change{Kind: blog.PostChanged, Login: "author9"})
+	testenv.Check(t, running.Notices.Publish(t.Context(), blog.Change{Kind: blog.PostChanged, Login: "author9"}))
 	if afterChange := queries(); warm != 0 || afterChange != 1 {
 		t.Errorf("%d queries when warm and %d after a change, want 0 and 1", warm, afterChange)
 	}

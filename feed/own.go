@@ -2,7 +2,6 @@ package feed
 
 import (
 	"context"
-	"slices"
 
 	"github.com/img2web/img2web/internal/blog"
 )
@@ -13,8 +12,8 @@ func (s *Service) HomeWithOwn(ctx context.Context, reader blog.Login, query blog
 	if err != nil {
 		return blog.Page{}, err
 	}
-	if !authors.Has(reader) {
-		authors = append(slices.Clip(authors), reader)
+	if authors.has(reader) {
+		return s.pageOf(ctx, authors, query, blog.User.IsActive)
 	}
-	return s.page(ctx, authors, query, blog.User.IsActive)
+	return s.pageOf(ctx, authors, query, blog.User.IsActive, reader)
 }

@@ -96,16 +96,9 @@ func (s *Service) read(ctx context.Context, cached cache.View[blog.Login, *run],
 }
 
 func (r *run) bytes() int {
-	const stringSlack = 8 // for the allocator's rounding
-	total := int(unsafe.Sizeof(*r)) + cap(r.posts)*int(unsafe.Sizeof(blog.Post{}))
-	for _, post := range r.posts {
-		total += len(post.Caption) + len(post.Media) + 2*stringSlack + cap(post.Images)*int(unsafe.Sizeof(blog.Image{}))
-		for _, image := range post.Images {
-			total += len(image.Alt) + len(image.BlurHash) + len(image.Full.ContentType) + len(image.Thumbnail.ContentType) + 4*stringSlack
-		}
-		if kept := post.Originals; kept != nil {
-			total += int(unsafe.Sizeof(*kept)) + len(kept.Media) + cap(kept.Files)*(int(unsafe.Sizeof(blog.OriginalFile{}))+2*stringSlack)
-		}
+	total := int(unsafe.Sizeof(*r)) + (cap(r.posts)-len(r.posts))*int(unsafe.Sizeof(blog.Post{}))
+	for i := range r.posts {
+		total += r.posts[i].Size()
 	}
 	return total
 }

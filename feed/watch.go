@@ -19,7 +19,7 @@ type Watch struct {
 
 	// These are guarded by the watchers' lock. While stale counts subscription
 	// changes that followees does not reflect, every new post is passed on.
-	followees blog.Logins
+	followees circle
 	stale     int
 }
 
@@ -42,16 +42,17 @@ func (w *Watch) Changes() <-chan *blog.Change { return w.changes }
 func (w *Watch) IsNewPost(ctx context.Context, change *blog.Change) (bool, error) {
 	switch change.Kind {
 	case blog.PostAdded:
-		return w.followees.Has(change.Login), nil
+		return w.followees.has(change.Login), nil
 	case blog.SubscriptionsChanged, blog.TiesChanged, blog.AnythingChanged:
-		return false, w.refresh(cache.Bypass(ctx))
+		return false, w.refresh(ctx)
 	default:
 		return false, nil
 	}
 }
 
+// refresh bypasses the cache, which is only as new as the start of the request.
 func (w *Watch) refresh(ctx context.Context) error {
-	followees, err := w.service.followeesOf(ctx, w.reader)
+	followees, err := w.service.followeesOf(cache.Bypass(ctx), w.reader)
 	w.service.watchers.mu.Lock()
 	defer w.service.watchers.mu.Unlock()
 	w.followees = followees
@@ -111,7 +112,7 @@ func (ws *watchers) notice(change blog.Change) {
 
 func (w *Watch) concerns(change blog.Change) bool {
 	if change.Kind == blog.PostAdded {
-		return w.followees.Has(change.Login) || w.stale > 0
+		return w.followees.has(change.Login) || w.stale > 0
 	}
 	return change.Login == w.reader || change.Kind == blog.AnythingChanged
 }

@@ -125,6 +125,13 @@ func (f *siteFlags) open(ctx context.Context, as role, options app.Options) (_ *
 			return nil, err
 		}
 	}
+	if cluster, ok := backends.Store.(*cassandra.Store); ok {
+		leave, err := backends.JoinRoll(ctx, changes.RollConfig{Store: cluster.Roll(options.Metrics.CountRollQuery), Caches: options.CacheBytes > 0, Log: options.Log})
+		if err != nil {
+			return nil, err
+		}
+		opened.closers = append(opened.closers, leave)
+	}
 	opened.Site = app.New(backends, options)
 	opened.closers = append(opened.closers, opened.Close)
 	return opened, opened.FinishUpgrade(ctx)

@@ -43,9 +43,10 @@ type serveCommand struct {
 	siteFlags
 	Migrate bool `group:"Storage" help:"Run migrate first. Give this to one instance only."`
 	replicationFlag
-	ImportLimit   byteSize `group:"Storage" default:"4GiB" help:"The most that a member may send to be imported at once."`
-	FeedCache     string   `group:"Storage" type:"word" enum:"auto,on,off" default:"auto" help:"auto is on with the embedded store or with Redis."`
-	FeedCacheSize byteSize `group:"Storage" default:"64MiB" help:"Memory for cached posts, subscriptions, users and tokens."`
+	ImportLimit    byteSize  `group:"Storage" default:"4GiB" help:"The most that a member may send to be imported at once."`
+	FeedCache      string    `group:"Storage" type:"word" enum:"auto,on,off" default:"auto" help:"on or off. auto means on."`
+	FeedCacheSize  byteSize  `group:"Storage" default:"64MiB" help:"Memory for cached posts, subscriptions, users and tokens."`
+	ImageCacheSize sizeLimit `group:"Storage" default:"32MiB" help:"Memory for cached pictures. 0 caches none."`
 }
 
 func (c *serveCommand) Run(ctx context.Context, streams console) error {
@@ -142,8 +143,8 @@ func (c *serveCommand) options(streams console) (options app.Options, err error)
 	if options.GatewayIDHeader = strings.TrimSpace(c.GatewayIDHeader); options.GatewayIDHeader != "" && !options.Gateway {
 		return options, errors.New("--gateway-id-header needs --auth gateway")
 	}
-	// On Cassandra without Redis there may be other instances, whose changes this one would not hear of.
-	if c.FeedCache == "on" || c.FeedCache == "auto" && (!c.usesCassandra() || c.usesRedis()) {
+	options.ImageCacheBytes = int64(c.ImageCacheSize)
+	if c.FeedCache != "off" {
 		options.CacheBytes = int64(c.FeedCacheSize)
 	}
 	if options.Limits, err = ratelimit.ParseRules(c.RateLimit); err != nil {

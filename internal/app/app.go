@@ -60,6 +60,8 @@ type Options struct {
 	// GatewayIDHeader names the header with a gateway's own id for the caller, if it has such ids.
 	GatewayIDHeader string
 	CacheBytes      int64
+	// ImageCacheBytes bounds the cached bytes of pictures, apart from CacheBytes.
+	ImageCacheBytes int64
 	// Quota is how many bytes each user may store; 0 is any.
 	Quota   int64
 	Imports ImportOptions
@@ -96,8 +98,8 @@ type Site struct {
 
 // Each service's share of the cache, in sixteenths. The feed has the rest.
 const (
-	accountShare, visibilityShare, postShare = 2, 1, 1
-	feedShare                                = 16 - accountShare - visibilityShare - postShare
+	accountShare, visibilityShare, postShare, encodedShare = 2, 1, 1, 1
+	feedShare                                              = 16 - accountShare - visibilityShare - postShare - encodedShare
 )
 
 func (o Options) cacheShare(sixteenths int64) int64 { return o.CacheBytes * sixteenths / 16 }
@@ -133,18 +135,19 @@ func New(backends Backends, options Options) *Site {
 		Log:          options.Log,
 	})
 	s.Posts = post.New(post.Config{
-		Store:      s.Store,
-		Media:      s.Media,
-		Users:      s.Accounts,
-		Photos:     s.Photos,
-		Visibility: s.Visibility,
-		Notices:    s.Notices,
-		Activity:   s.Activity,
-		Keys:       s.Keys,
-		Quota:      options.Quota,
-		CacheBytes: options.cacheShare(postShare),
-		Now:        options.Now,
-		Log:        options.Log,
+		Store:           s.Store,
+		Media:           s.Media,
+		Users:           s.Accounts,
+		Photos:          s.Photos,
+		Visibility:      s.Visibility,
+		Notices:         s.Notices,
+		Activity:        s.Activity,
+		Keys:            s.Keys,
+		Quota:           options.Quota,
+		CacheBytes:      options.cacheShare(postShare),
+		ImageCacheBytes: options.ImageCacheBytes,
+		Now:             options.Now,
+		Log:             options.Log,
 	})
 	s.Subscriptions = relation.New(relation.Config{Store: s.Store, Users: s.Accounts, Visibility: s.Visibility, Notices: s.Notices})
 	s.Feed = feed.New(feed.Config{
@@ -153,6 +156,7 @@ func New(backends Backends, options Options) *Site {
 		Visibility: s.Visibility,
 		Notices:    s.Notices,
 		CacheBytes: options.cacheShare(feedShare),
+		Now:        options.Now,
 		OnPage:     options.Metrics.CountPage,
 	})
 	s.Moderation = moderation.New(moderation.Config{Store: s.Store, Users: s.Accounts, Posts: s.Posts, Now: options.Now})
@@ -160,6 +164,7 @@ func New(backends Backends, options Options) *Site {
 	s.Exports = export.New(export.Config{Store: s.Store, Posts: s.Posts, Relations: s.Subscriptions})
 	options.Metrics.WatchCaches(s.Accounts.CacheUsage)
 	options.Metrics.WatchCaches(s.Visibility.CacheUsage)
+	options.Metrics.WatchCaches(s.Posts.CacheUsage)
 	options.Metrics.WatchCaches(s.Feed.CacheUsage)
 	return s
 }

@@ -1,5 +1,10 @@
 package blog
 
+import "time"
+
+// SettlingTime is how long a post is given to be stored, from the time in its id.
+const SettlingTime = 10 * time.Second
+
 // Limits on paging.
 const (
 	DefaultPageLimit = 10
@@ -8,7 +13,7 @@ const (
 	MaxSkip = 100_000
 )
 
-// PageQuery asks for up to Limit posts. At most one of the other fields is set.
+// PageQuery asks for up to Limit posts. At most one of Skip, Before and After is set.
 type PageQuery struct {
 	Limit int
 	// Skip passes over the newest posts.
@@ -17,6 +22,8 @@ type PageQuery struct {
 	Before PostID
 	// After asks for the oldest posts that are newer than it.
 	After PostID
+	// Settled leaves out the posts of the last SettlingTime, among which others may yet land.
+	Settled bool
 }
 
 // Page is posts, newest first.

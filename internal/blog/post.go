@@ -3,6 +3,7 @@ package blog
 import (
 	"net/url"
 	"strconv"
+	"unsafe"
 )
 
 // InDatabase is the Media of a post whose bytes are stored beside it.
@@ -90,6 +91,19 @@ func (p *Post) Bytes() int {
 	total := 0
 	for _, image := range p.Images {
 		total += image.Full.Bytes + image.Thumbnail.Bytes
+	}
+	return total
+}
+
+// Size is about how much memory the post takes.
+func (p *Post) Size() int {
+	const stringSlack = 8 // for the allocator's rounding
+	total := int(unsafe.Sizeof(*p)) + len(p.Caption) + len(p.Media) + len(p.Receipt) + 2*stringSlack + cap(p.Images)*int(unsafe.Sizeof(Image{}))
+	for _, image := range p.Images {
+		total += len(image.Alt) + len(image.BlurHash) + len(image.Full.ContentType) + len(image.Thumbnail.ContentType) + 4*stringSlack
+	}
+	if kept := p.Originals; kept != nil {
+		total += int(unsafe.Sizeof(*kept)) + len(kept.Media) + cap(kept.Files)*(int(unsafe.Sizeof(OriginalFile{}))+2*stringSlack)
 	}
 	return total
 }

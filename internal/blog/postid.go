@@ -40,6 +40,12 @@ func PostIDAt(t time.Time, seed [8]byte) PostID {
 	return PostID{ticks: versionOne | ticks%versionOne, tail: binary.BigEndian.Uint64(seed[:]) ^ signBits}
 }
 
+// PostIDTick is the least time by which ids can differ.
+const PostIDTick = time.Second / ticksPerSecond
+
+// FirstPostIDAt returns a cursor that lies between the posts made before t and all others.
+func FirstPostIDAt(t time.Time) PostID { return PostID{ticks: PostIDAt(t, [8]byte{}).ticks} }
+
 // ParsePostID reads an id as String writes it, in either letter case.
 func ParsePostID(text string) (PostID, error) {
 	parsed, err := uuid.Parse(strings.TrimSpace(text))

@@ -11,9 +11,11 @@ import (
 type Link struct {
 	Address string
 
-	mu   sync.Mutex
-	cut  bool
-	open []net.Conn
+	mu  sync.Mutex
+	cut bool
+	// silence is held while the link carries nothing.
+	silence sync.RWMutex
+	open    []net.Conn
 }
 
 // NewLink relays to target until the test ends.
@@ -48,9 +50,26 @@ func (l *Link) relay(from, to net.Conn) {
 	}
 	l.open = append(l.open, to)
 	go func() {
-		_, _ = io.Copy(to, from)
+		_, _ = io.Copy(unlessSilent{to, l}, from)
 		to.Close()
 	}()
+}
+
+type unlessSilent struct {
+	io.Writer
+	link *Link
+}
+
+func (w unlessSilent) Write(data []byte) (int, error) {
+	w.link.silence.RLock()
+	defer w.link.silence.RUnlock()
+	return w.Writer.Write(data)
+}
+
+// Silence holds all traffic back until mend is called. As when packets are dropped, neither end is told.
+func (l *Link) Silence() (mend func()) {
+	l.silence.Lock()
+	return sync.OnceFunc(l.silence.Unlock)
 }
 
 // SetCut drops all connections and refuses new ones, or mends the link.

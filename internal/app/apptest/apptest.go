@@ -52,10 +52,10 @@ func Serve(t testing.TB, backends app.Backends, options app.Options) *Site {
 	return &Site{Site: running, Client: testenv.NewClient(t, server.URL), t: t}
 }
 
-// Embedded serves an empty site as a laptop would: on the embedded store, with the cache on.
+// Embedded serves an empty site as a laptop would: on the embedded store, with the caches on.
 func Embedded(t testing.TB, options app.Options) *Site {
 	t.Helper()
-	options.CacheBytes = CacheBytes
+	options.CacheBytes, options.ImageCacheBytes = CacheBytes, CacheBytes
 	return Serve(t, Alone(testenv.OpenSQLite(t, t.TempDir())), options)
 }
 

@@ -1,7 +1,9 @@
 package route
 
 import (
+	"cmp"
 	"net/http"
+	"strconv"
 	"sync/atomic"
 	"time"
 )
@@ -23,10 +25,19 @@ type Response struct {
 	// Status is 0 until something is sent.
 	Status int
 	Bytes  int64
+	// Connection, if set, is the connection that this response has to itself.
+	Connection Gatherer
 
 	extendedAt time.Time
 	// writingSince is in Unix nanoseconds, and 0 between writes.
 	writingSince atomic.Int64
+}
+
+// Gatherer is a connection that can join writes, since each costs a system call and a packet.
+type Gatherer interface {
+	// Gather holds small writes back, until a large one or Flush.
+	Gather()
+	Flush() error
 }
 
 // Observe returns w as a Response.
@@ -61,6 +72,24 @@ func (r *Response) Write(data []byte) (written int, err error) {
 	r.writingSince.Store(0)
 	r.Bytes += int64(written)
 	return written, err
+}
+
+// WriteWhole sends 200 and all of the body. Left to itself, net/http would send
+// the first 4 KB apart from the rest.
+func (r *Response) WriteWhole(body []byte) error {
+	r.Header().Set("Content-Length", strconv.Itoa(len(body)))
+	if r.Connection == nil || len(body) > writeChunk {
+		_, err := r.Write(body)
+		return err
+	}
+	r.Connection.Gather()
+	_, err := r.Write(body)
+	if err == nil {
+		err = http.NewResponseController(r.ResponseWriter).Flush()
+	}
+	r.writingSince.Store(time.Now().UnixNano())
+	defer r.writingSince.Store(0)
+	return cmp.Or(err, r.Connection.Flush())
 }
 
 func (r *Response) extendDeadline(now time.Time) {

@@ -61,7 +61,7 @@ func (l *boundedListener) Accept() (net.Conn, error) {
 		}
 		time.Sleep(10 * time.Millisecond)
 	}
-	return &connection{Conn: accepted, listener: l}, nil
+	return &connection{Conn: &gathering{Conn: accepted}, listener: l}, nil
 }
 
 func (l *boundedListener) Close() error {

@@ -22,6 +22,7 @@ type Metrics struct {
 	latency     *prometheus.HistogramVec
 	limited     *prometheus.CounterVec
 	queries     prometheus.Counter
+	rollQueries prometheus.Counter
 	feedQueries prometheus.Histogram
 }
 
@@ -42,7 +43,10 @@ func NewMetrics() *Metrics {
 			Name: "img2web_rate_limited_total", Help: "Requests refused by a rate limit.",
 		}, []string{"class"}),
 		queries: add.NewCounter(prometheus.CounterOpts{
-			Name: "img2web_cassandra_queries_total", Help: "Statements sent to Cassandra, not counting resends.",
+			Name: "img2web_cassandra_queries_total", Help: "Statements sent to Cassandra, not counting resends or the roll's.",
+		}),
+		rollQueries: add.NewCounter(prometheus.CounterOpts{
+			Name: "img2web_roll_queries_total", Help: "Statements sent to Cassandra to keep the roll.",
 		}),
 		feedQueries: add.NewHistogram(prometheus.HistogramOpts{
 			Name: "img2web_feed_queries", Help: "Post queries that one page needed.", Buckets: []float64{0, 1, 4, 16, 64, 256, 1024, 4096},
@@ -61,6 +65,9 @@ func (m *Metrics) countRequest(method, route string, status int, took time.Durat
 
 // CountQuery notes a statement sent to Cassandra.
 func (m *Metrics) CountQuery() { m.queries.Inc() }
+
+// CountRollQuery notes a statement that keeps the roll, which no request asked for.
+func (m *Metrics) CountRollQuery() { m.rollQueries.Inc() }
 
 // CountPage notes how many queries a feed page needed.
 func (m *Metrics) CountPage(queries int) { m.feedQueries.Observe(float64(queries)) }

@@ -28,6 +28,7 @@ func observe(log *slog.Logger, metrics *Metrics, next http.Handler) http.Handler
 		if id == "" || !plainID.MatchString(id) {
 			id = strconv.FormatUint(rand.Uint64(), 36) //nolint:gosec // It must differ, but is no secret.
 		}
+		response.Connection = gathererOf(r)
 		w.Header().Set(requestIDHeader, id)
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		ctx := context.WithValue(r.Context(), requestIDKey{}, id)

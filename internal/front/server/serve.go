@@ -32,6 +32,7 @@ func Serve(ctx context.Context, listener net.Listener, certificate *Certificate,
 		ReadTimeout: form.ReadTimeout,
 		IdleTimeout: idleTimeout,
 		ConnState:   bounded.follow,
+		ConnContext: withGatherer,
 		// HTTP/2 sets aside a frame's whole length as soon as it is announced, by default up to 1 MiB.
 		HTTP2:    &http.HTTP2Config{MaxReadFrameSize: 16 << 10},
 		ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelDebug),

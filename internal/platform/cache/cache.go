@@ -6,16 +6,13 @@ import (
 	"context"
 	"errors"
 	"math"
+	"math/rand/v2"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/maypok86/otter/v2"
 )
-
-// Lifetime is how long after its fill began an entry is used. It bounds the
-// harm of a change that no notice told of.
-const Lifetime = 30 * time.Second
 
 // entryOverhead is the memory that an entry takes apart from its value.
 const entryOverhead = 192
@@ -109,28 +106,39 @@ func (c *Cache[K, V]) Usage() Usage {
 type View[K comparable, V any] struct {
 	cache *Cache[K, V]
 	now   time.Time
+	// lifetime is how long an entry is used, from when its fill began.
+	lifetime time.Duration
 }
 
 // View catches up on notices, if the request has not yet. See Allow.
 func (c *Cache[K, V]) View(ctx context.Context) View[K, V] {
 	if c != nil {
-		if at, granted := trusted(ctx); granted {
-			return View[K, V]{cache: c, now: at}
+		if t := trusted(ctx); t != nil {
+			return View[K, V]{cache: c, now: t.at, lifetime: t.lifetime}
 		}
 	}
 	return View[K, V]{}
 }
+
+// Forever is the view of a cache whose values cannot go out of date, and which needs no notices.
+func (c *Cache[K, V]) Forever() View[K, V] { return View[K, V]{cache: c, lifetime: math.MaxInt64} }
 
 // InUse reports whether the view reads and fills the cache.
 func (v View[K, V]) InUse() bool { return v.cache != nil }
 
 // Peek returns key's value if it is at hand.
 func (v View[K, V]) Peek(key K) (value V, found bool) {
+	value, _, found = v.PeekUntil(key)
+	return value, found
+}
+
+// PeekUntil is Peek that also says when the value expires, for what is derived from it.
+func (v View[K, V]) PeekUntil(key K) (value V, expires time.Time, found bool) {
 	held, found := v.live(key)
 	if found {
 		v.cache.hits.Add(1)
 	}
-	return held.value, found
+	return held.value, held.expires, found
 }
 
 func (v View[K, V]) live(key K) (entry[V], bool) {
@@ -168,7 +176,8 @@ func (v View[K, V]) Grow(ctx context.Context, key K, enough func(V) bool, extend
 		running, joined := c.fills[key]
 		if !joined {
 			if !found {
-				held.expires = time.Now().Add(Lifetime)
+				// Entries that were filled together should not expire together.
+				held.expires = time.Now().Add(v.lifetime - rand.N(v.lifetime/4)) //nolint:gosec // It is no secret.
 			}
 			running = &fill[V]{done: make(chan struct{}), entry: held, err: errAbandoned}
 			c.fills[key] = running

@@ -14,6 +14,10 @@ type notices bool
 
 func (n notices) CatchUp(context.Context) bool { return bool(n) }
 
+const lifetime = time.Minute
+
+func (notices) Lifetime() time.Duration { return lifetime }
+
 // source stands for the store: a value that changes, read by queries that take a second.
 type source struct {
 	cache          *cache.Cache[string, int]
@@ -87,14 +91,14 @@ func TestEntryExpiresFromTheStartOfItsFillThoughItGrows(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s, began := newSource(), time.Now()
 		s.want(t, s.start(t.Context()), 1, 1)
-		time.Sleep(time.Until(began.Add(cache.Lifetime - time.Millisecond)))
+		time.Sleep(time.Until(began.Add(lifetime * 3 / 4)))
 		ctx := cache.Allow(t.Context(), notices(true))
 		grown, err := s.cache.View(ctx).Grow(ctx, "key", func(n int) bool { return n > 1 }, func(_ context.Context, n int) (int, error) { return n + 10, nil })
 		if grown != 11 || err != nil {
 			t.Fatalf("grew to %d, %v", grown, err)
 		}
 		s.want(t, s.start(t.Context()), 11, 1)
-		time.Sleep(time.Millisecond)
+		time.Sleep(lifetime / 4)
 		s.want(t, s.start(t.Context()), 1, 2)
 	})
 }

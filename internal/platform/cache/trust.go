@@ -10,15 +10,19 @@ import (
 type Notices interface {
 	// CatchUp delivers every change acknowledged before the call, and reports whether it could.
 	CatchUp(ctx context.Context) bool
+	// Lifetime is how long an entry that is filled now may be used.
+	Lifetime() time.Duration
 }
 
 type trustKey struct{}
 
 type trust struct {
 	notices Notices
-	once    sync.Once
-	granted bool
-	at      time.Time
+	// asked is when catching up began, and at when it ended.
+	asked, at time.Time
+	once      sync.Once
+	granted   bool
+	lifetime  time.Duration
 }
 
 // Allow lets the one request that ctx stands for use caches. Its first use of
@@ -33,14 +37,35 @@ func Bypass(ctx context.Context) context.Context {
 	return context.WithValue(ctx, trustKey{}, nil)
 }
 
-func trusted(ctx context.Context) (at time.Time, granted bool) {
+// Renew makes the next use of a cache catch up again, if caches are allowed.
+func Renew(ctx context.Context) context.Context {
+	if t, allowed := ctx.Value(trustKey{}).(*trust); allowed {
+		return Allow(ctx, t.notices)
+	}
+	return ctx
+}
+
+// AsOf returns a time such that reads under ctx reflect all that was acknowledged before it.
+func AsOf(ctx context.Context) time.Time {
+	if t := trusted(ctx); t != nil {
+		return t.asked
+	}
+	return time.Now()
+}
+
+// trusted returns nil unless the request may use caches.
+func trusted(ctx context.Context) *trust {
 	t, allowed := ctx.Value(trustKey{}).(*trust)
 	if !allowed {
-		return at, false
+		return nil
 	}
 	t.once.Do(func() {
+		t.asked = time.Now()
 		t.granted = t.notices.CatchUp(ctx)
-		t.at = time.Now()
+		t.at, t.lifetime = time.Now(), t.notices.Lifetime()
 	})
-	return t.at, t.granted
+	if !t.granted {
+		return nil
+	}
+	return t
 }

@@ -1,21 +1,32 @@
 // Package changes tells caches and listeners of changes: within one process,
-// or between instances through Redis.
+// or between instances through Redis, with the database to vouch that none was lost.
 package changes
 
 import (
 	"context"
 	"sync"
+	"time"
 
 	"github.com/img2web/img2web/internal/blog"
 )
 
+// How long a cache may use an entry.
+const (
+	// LongLifetime bounds the harm of a change made behind the service's back.
+	LongLifetime = time.Hour
+	// BriefLifetime is for when the service's own changes may lack a notice.
+	BriefLifetime = 30 * time.Second
+)
+
 // Bus carries changes.
 type Bus interface {
-	// Publish returns once this instance's listeners have the change and, if it
-	// could be sent, other instances will get it when they next catch up.
-	Publish(ctx context.Context, change blog.Change)
+	// Publish gives the change to this instance's listeners, and to the others'
+	// when they next catch up. If it fails, the change must not be acknowledged.
+	Publish(ctx context.Context, change blog.Change) error
 	// CatchUp delivers every change published before the call, and reports whether it could.
 	CatchUp(ctx context.Context) bool
+	// Lifetime is how long a cache may use an entry that it fills now.
+	Lifetime() time.Duration
 	// Listen adds a listener, which must not block.
 	Listen(listener func(blog.Change))
 }
@@ -44,7 +55,13 @@ func (l *listeners) deliver(change blog.Change) {
 type Memory struct{ listeners }
 
 // Publish implements Bus.
-func (m *Memory) Publish(_ context.Context, change blog.Change) { m.deliver(change) }
+func (m *Memory) Publish(_ context.Context, change blog.Change) error {
+	m.deliver(change)
+	return nil
+}
+
+// Lifetime implements Bus.
+func (*Memory) Lifetime() time.Duration { return LongLifetime }
 
 // CatchUp implements Bus.
 func (*Memory) CatchUp(context.Context) bool { return true }

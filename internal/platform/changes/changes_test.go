@@ -39,6 +39,10 @@ func listenTo(t *testing.T, bus changes.Bus) *instance {
 	return i
 }
 
+func (i *instance) publish(t *testing.T, change blog.Change) {
+	testenv.Check(t, i.Publish(t.Context(), change))
+}
+
 // catchUp returns what it has heard since the last call.
 func (i *instance) catchUp(t *testing.T) []blog.Change {
 	testenv.Eventually(t, "catching up", func() bool { return i.CatchUp(t.Context()) })
@@ -64,15 +68,15 @@ func onRedis(t *testing.T, url string) *instance {
 
 func TestMemoryDeliversAtOnce(t *testing.T) {
 	alone := listenTo(t, &changes.Memory{})
-	alone.Publish(t.Context(), posted)
+	alone.publish(t, posted)
 	alone.want(t, posted)
 }
 
 func TestRedisDeliversOnceAndInOrderToAll(t *testing.T) {
 	redis := testenv.StartRedis(t)
 	one, other := onRedis(t, redis.URL), onRedis(t, redis.URL)
-	one.Publish(t.Context(), posted)
-	one.Publish(t.Context(), signedIn)
+	one.publish(t, posted)
+	one.publish(t, signedIn)
 	other.want(t, posted, signedIn)
 	one.want(t, posted, signedIn)
 	other.want(t)
@@ -102,7 +106,7 @@ func TestInstanceThatFailedToSendOwnsUp(t *testing.T) {
 	link := testenv.NewLink(t, redis.Address)
 	cutOff, other := onRedis(t, "redis://"+link.Address), onRedis(t, redis.URL)
 	link.SetCut(true)
-	cutOff.Publish(t.Context(), posted)
+	cutOff.publish(t, posted)
 	if cutOff.CatchUp(t.Context()) {
 		t.Error("caught up without Redis")
 	}
@@ -119,9 +123,9 @@ func TestOperatorRingsTheServersDoorbell(t *testing.T) {
 		return listenTo(t, bell)
 	}
 	server, operator := open(false), open(true)
-	server.Publish(t.Context(), posted)
+	server.publish(t, posted)
 	server.want(t, posted)
-	operator.Publish(t.Context(), signedIn)
+	operator.publish(t, signedIn)
 	server.want(t, anything)
 	testenv.Check(t, os.Remove(path))
 	if server.CatchUp(t.Context()) {

@@ -30,13 +30,16 @@ func NewDoorbell(path string, rings bool) (*Doorbell, error) {
 }
 
 // Publish implements Bus.
-func (d *Doorbell) Publish(_ context.Context, change blog.Change) {
+func (d *Doorbell) Publish(_ context.Context, change blog.Change) error {
 	d.deliver(change)
-	if d.rings {
-		// If this fails the change still shows when the server's entries expire.
-		_ = os.Chtimes(d.path, time.Time{}, time.Now())
+	if !d.rings {
+		return nil
 	}
+	return os.Chtimes(d.path, time.Time{}, time.Now())
 }
+
+// Lifetime implements Bus.
+func (*Doorbell) Lifetime() time.Duration { return LongLifetime }
 
 // CatchUp implements Bus.
 func (d *Doorbell) CatchUp(context.Context) bool {

@@ -40,6 +40,8 @@ var appendScript = radix.NewEvalScript(`
 // A stream that was flushed, trimmed or restored looks whole. So each read
 // starts at the last notice read, the anchor, and no two notices are alike. If
 // the anchor is gone, or the connection is new, anything may have been missed.
+//
+// By itself it cannot tell the others of a notice that it fails to send. A Roll can.
 type Redis struct {
 	listeners
 	conn *redisconn.Conn
@@ -50,6 +52,8 @@ type Redis struct {
 	// unsent is set while other instances are owed word of a lost notice.
 	unsent atomic.Bool
 
+	name atomic.Pointer[busName]
+
 	mu     sync.Mutex
 	next   *round
 	wanted chan struct{}
@@ -57,6 +61,7 @@ type Redis struct {
 	// Only the reading goroutine uses these.
 	anchorID, anchor string
 	dials            uint64
+	namedAt          time.Time
 
 	stop    context.CancelFunc
 	reading sync.WaitGroup
@@ -89,12 +94,28 @@ func (r *Redis) Close() {
 	r.reading.Wait()
 }
 
-// Publish implements Bus.
-func (r *Redis) Publish(ctx context.Context, change blog.Change) {
+// Publish implements Bus. It succeeds without Redis, which is why entries are brief.
+func (r *Redis) Publish(ctx context.Context, change blog.Change) error {
 	r.deliver(change)
 	if _, _, err := r.send(ctx, change); err != nil {
 		r.unsent.Store(true)
 	}
+	return nil
+}
+
+// Lifetime implements Bus.
+func (*Redis) Lifetime() time.Duration { return BriefLifetime }
+
+// offer sends a change to the other instances, and returns the name of the bus that
+// took it, or "". It does not wait for a Redis that is known to be down.
+func (r *Redis) offer(ctx context.Context, change blog.Change) string {
+	if name := r.name.Load(); r.conn.IsUp() {
+		if _, _, err := r.send(ctx, change); err == nil {
+			return r.current(name)
+		}
+	}
+	r.unsent.Store(true)
+	return ""
 }
 
 // send writes a notice: its sender, a serial number, a space and the change as JSON.
@@ -166,7 +187,7 @@ func (r *Redis) reportLostNotices(ctx context.Context) bool {
 }
 
 func (r *Redis) read(ctx context.Context) bool {
-	if r.anchorID == "" {
+	if r.anchorID == "" || time.Since(r.namedAt) > namingInterval && !r.learnName(ctx) {
 		return r.startOver(ctx)
 	}
 	var entries []radix.StreamEntry
@@ -198,7 +219,7 @@ func noticeIn(entry radix.StreamEntry) string {
 func (r *Redis) startOver(ctx context.Context) bool {
 	dials := r.conn.Dials()
 	id, notice, err := r.send(ctx, blog.Change{})
-	if err != nil {
+	if err != nil || !r.learnName(ctx) {
 		return false
 	}
 	r.anchorID, r.anchor, r.dials = id, notice, dials

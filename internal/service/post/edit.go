@@ -4,13 +4,15 @@ import (
 	"context"
 
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/platform/cache"
 	"github.com/img2web/img2web/internal/platform/changes"
 )
 
 // Edit lets its author change a post's text. The nth alt text is the nth
 // image's; images past the last one given keep theirs.
 func (s *Service) Edit(ctx context.Context, actor blog.User, author blog.Login, id blog.PostID, edit blog.Edit) (*blog.Post, error) {
-	seen, err := s.Get(ctx, actor, author, id)
+	// A cached post is shared, and this one is about to be changed.
+	seen, err := s.Get(cache.Bypass(ctx), actor, author, id)
 	if err != nil {
 		return nil, err
 	}

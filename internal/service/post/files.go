@@ -2,6 +2,7 @@ package post
 
 import (
 	"context"
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"time"
@@ -61,6 +62,32 @@ func (s *Service) stillStored(ctx context.Context, post *blog.Post) (*blog.Post,
 	return &stored, err
 }
 
+// fileKey names a file, or its base64.
+type fileKey struct {
+	postKey
+	blog.FileID
+	inBase64 bool
+}
+
+// maxCacheShare keeps one large file from pushing many thumbnails out.
+const maxCacheShare = 16
+
+// cachedFile is File through the cache. A file's bytes never change, so that needs no
+// notices: the post, which the caller has just read, decides whether they are served.
+func (s *Service) cachedFile(ctx context.Context, post *blog.Post, file blog.FileID, inBase64 bool) ([]byte, error) {
+	read := func(ctx context.Context) ([]byte, error) {
+		data, err := s.File(ctx, post, file)
+		if inBase64 {
+			data = base64.StdEncoding.AppendEncode(nil, data)
+		}
+		return data, err
+	}
+	if file.Rendition == blog.Original || int64(post.Format(file).Bytes) > s.config.ImageCacheBytes/maxCacheShare {
+		return read(ctx)
+	}
+	return s.files.Forever().Get(ctx, fileKey{postKey{post.Author, post.ID}, file, inBase64}, read)
+}
+
 // IsCrowded reports whether clients are waiting for others to take their images.
 func (s *Service) IsCrowded() bool { return s.sending.Waiting() > 0 }
 
@@ -71,7 +98,7 @@ func (s *Service) Send(ctx context.Context, post *blog.Post, file blog.FileID, s
 		return err
 	}
 	defer leave()
-	data, err := s.File(ctx, post, file)
+	data, err := s.cachedFile(ctx, post, file, false)
 	if err == nil {
 		send(data)
 	}
@@ -80,10 +107,10 @@ func (s *Service) Send(ctx context.Context, post *blog.Post, file blog.FileID, s
 
 var firstImage = blog.FileID{Position: 0, Rendition: blog.Full}
 
-// SendFirstImages calls send for each post in order, reading a few images
-// ahead. It skips posts that have been deleted since they were read.
-func (s *Service) SendFirstImages(ctx context.Context, posts []*blog.Post, send func(post *blog.Post, data []byte) error) error {
-	size := func(i int) int { return posts[i].Format(firstImage).Bytes }
+// SendFirstImages calls send for each post in order, with its first image in base64,
+// reading a few images ahead. It skips posts that have been deleted since they were read.
+func (s *Service) SendFirstImages(ctx context.Context, posts []*blog.Post, send func(post *blog.Post, encoded []byte) error) error {
+	size := func(i int) int { return base64.StdEncoding.EncodedLen(posts[i].Format(firstImage).Bytes) }
 	total, window := 0, readAheadBytes
 	for i := range posts {
 		total, window = total+size(i), max(window, size(i))
@@ -106,8 +133,12 @@ func (s *Service) SendFirstImages(ctx context.Context, posts []*blog.Post, send 
 		for next := i + len(ahead); next < len(posts) && len(ahead) < readAheadFiles && held+size(next) <= window; next++ {
 			result := make(chan fetched, 1)
 			ahead, held = append(ahead, result), held+size(next)
+			if data, found := s.files.Forever().Peek(fileKey{postKey{posts[next].Author, posts[next].ID}, firstImage, true}); found {
+				result <- fetched{data: data}
+				continue
+			}
 			go func() {
-				data, err := s.File(ctx, posts[next], firstImage)
+				data, err := s.cachedFile(ctx, posts[next], firstImage, true)
 				result <- fetched{data, err}
 			}()
 		}

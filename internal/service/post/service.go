@@ -63,10 +63,10 @@ type Config struct {
 	Keys idempotency.Keys
 	// Quota is how many bytes each user may store; 0 is any.
 	Quota int64
-	// CacheBytes bounds the cached usage of users; 0 caches nothing.
-	CacheBytes int64
-	Now        func() time.Time
-	Log        *slog.Logger
+	// CacheBytes bounds the cached posts and usage of users, and ImageCacheBytes the cached pictures; 0 caches nothing.
+	CacheBytes, ImageCacheBytes int64
+	Now                         func() time.Time
+	Log                         *slog.Logger
 }
 
 // Service applies the rules.
@@ -75,6 +75,8 @@ type Service struct {
 	// lastPosted, in Unix nanoseconds, keeps ids in order on a coarse clock.
 	lastPosted atomic.Int64
 	sending    *gate.Gate
+	posts      *cache.Cache[postKey, *blog.Post]
+	files      *cache.Cache[fileKey, []byte]
 	amounts    *cache.Cache[blog.Login, blog.Amount]
 	storage    *allowance.Allowance
 	signer     atomic.Pointer[Signer]
@@ -85,7 +87,9 @@ func New(config Config) *Service {
 	s := &Service{
 		config:  config,
 		sending: gate.New(gate.Config{Work: "sending images", Capacity: sendingBytes, Queue: 4096, MaxWait: 10 * time.Second}),
-		amounts: cache.New[blog.Login](config.CacheBytes, func(blog.Amount) int { return 64 }),
+		posts:   cache.New[postKey](config.CacheBytes*3/4, (*blog.Post).Size),
+		files:   cache.New[fileKey](config.ImageCacheBytes, func(data []byte) int { return cap(data) }),
+		amounts: cache.New[blog.Login](config.CacheBytes/4, func(blog.Amount) int { return 64 }),
 	}
 	s.storage = allowance.New(config.Quota, func(ctx context.Context, author blog.Login) (int64, error) {
 		amount, err := s.count(ctx, author)
@@ -98,9 +102,11 @@ func New(config Config) *Service {
 func (s *Service) notice(change blog.Change) {
 	switch change.Kind {
 	case blog.PostAdded, blog.PostChanged:
+		s.posts.Invalidate(postKey{change.Login, change.Post})
 		s.amounts.Invalidate(change.Login)
 		s.storage.Raise(change.Login, change.Bytes)
 	case blog.AnythingChanged:
+		s.posts.Clear()
 		s.amounts.Clear()
 		s.storage.Forget()
 	default:
@@ -109,7 +115,17 @@ func (s *Service) notice(change blog.Change) {
 
 var errNoPost = blog.Errorf(blog.NotFound, "there is no such post; it may have been deleted")
 
-// Seen is a post that a viewer may see.
+// CacheUsage reports on each cache, by name.
+func (s *Service) CacheUsage() map[string]cache.Usage {
+	return map[string]cache.Usage{"single posts": s.posts.Usage(), "images": s.files.Usage()}
+}
+
+type postKey struct {
+	author blog.Login
+	id     blog.PostID
+}
+
+// Seen is a post that a viewer may see. It is shared between readers, and must not be changed.
 type Seen struct {
 	*blog.Post
 	By blog.User
@@ -130,9 +146,16 @@ func (s *Service) get(ctx context.Context, author blog.Login, id blog.PostID, se
 	if visible, err := sees(user); err != nil || !visible {
 		return Seen{}, cmp.Or(err, errNoPost)
 	}
-	post, found, err := s.config.Store.Post(ctx, user.Login, id)
-	if err != nil || !found || post.Deleted {
-		return Seen{}, cmp.Or(err, errNoPost)
+	// A missing post is an error, so that made-up ids take no room in the cache.
+	post, err := s.posts.View(ctx).Get(ctx, postKey{user.Login, id}, func(ctx context.Context) (*blog.Post, error) {
+		post, found, err := s.config.Store.Post(ctx, user.Login, id)
+		if err != nil || !found || post.Deleted {
+			return nil, cmp.Or(err, errNoPost)
+		}
+		return &post, nil
+	})
+	if err != nil {
+		return Seen{}, err
 	}
-	return Seen{Post: &post, By: user, IsPublic: s.config.Visibility.IsPublic(user)}, nil
+	return Seen{Post: post, By: user, IsPublic: s.config.Visibility.IsPublic(user)}, nil
 }

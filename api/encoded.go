@@ -1,0 +1,81 @@
+package api
+
+import (
+	"context"
+	"encoding/json"
+	"net/http"
+	"slices"
+	"sync"
+
+	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/front/route"
+	"github.com/img2web/img2web/internal/platform/cache"
+	"github.com/img2web/img2web/internal/service/post"
+)
+
+// encodedPosts keeps posts as JSON. It needs no notices, since an entry is
+// used only for a post that equals the one it was made from.
+type encodedPosts = cache.View[blog.PostID, *encodedPost]
+
+type encodedPost struct {
+	from blog.Post
+	json []byte
+}
+
+func newEncodedPosts(maxBytes int64) encodedPosts {
+	return cache.New[blog.PostID](maxBytes, func(e *encodedPost) int { return e.from.Size() + cap(e.json) }).Forever()
+}
+
+func (e *encodedPost) shows(post *blog.Post) bool {
+	return e.from.Author == post.Author && e.from.Caption == post.Caption && slices.Equal(e.from.Images, post.Images)
+}
+
+// encodePost leaves the object open.
+func encodePost(post *blog.Post, signer *post.Signer) []byte {
+	object, _ := json.Marshal(toPostJSON(post, signer)) // Strings and numbers always encode.
+	return object[:len(object)-1]
+}
+
+// appendPost appends a post's JSON without its closing brace, so that fields can follow.
+func (h *handler) appendPost(dst []byte, post *blog.Post, signer *post.Signer) []byte {
+	if signer != nil {
+		return append(dst, encodePost(post, signer)...)
+	}
+	kept, found := h.encoded.Peek(post.ID)
+	if !found || !kept.shows(post) {
+		kept, _ = h.encoded.Grow(context.Background(), post.ID, func(e *encodedPost) bool { return e.shows(post) },
+			func(context.Context, *encodedPost) (*encodedPost, error) {
+				return &encodedPost{from: *post, json: encodePost(post, nil)}, nil
+			})
+	}
+	return append(dst, kept.json...)
+}
+
+// maxPooledBytes keeps the buffer of a rare large page from being held for good.
+const maxPooledBytes = 64 << 10
+
+var pageBuffers = sync.Pool{New: func() any { return new([]byte) }}
+
+// writePostArray answers with posts, in one write. If there is an extra, it
+// appends more fields to the ith post, each after a comma.
+func (h *handler) writePostArray(w http.ResponseWriter, posts []*blog.Post, signer *post.Signer, extra func(dst []byte, i int) []byte) error {
+	buffer := pageBuffers.Get().(*[]byte)
+	page := append((*buffer)[:0], '[')
+	for i, post := range posts {
+		if i > 0 {
+			page = append(page, ',')
+		}
+		if page = h.appendPost(page, post, signer); extra != nil {
+			page = extra(page, i)
+		}
+		page = append(page, '}')
+	}
+	page = append(page, "]\n"...)
+	w.Header().Set("Content-Type", jsonType)
+	err := route.Observe(w).WriteWhole(page)
+	if cap(page) <= maxPooledBytes {
+		*buffer = page
+		pageBuffers.Put(buffer)
+	}
+	return err
+}

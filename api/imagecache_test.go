@@ -1,0 +1,40 @@
+package api_test
+
+import (
+	"bytes"
+	"net/http"
+	"testing"
+
+	"github.com/img2web/img2web/internal/app"
+	"github.com/img2web/img2web/internal/app/apptest"
+	"github.com/img2web/img2web/internal/testenv"
+)
+
+func TestCachedPictureIsGoneAtOnceOnEveryInstance(t *testing.T) {
+	s, redis := testenv.OpenSQLite(t, t.TempDir()), testenv.StartRedis(t)
+	options := app.Options{CacheBytes: apptest.CacheBytes, ImageCacheBytes: apptest.CacheBytes}
+	one, other := apptest.Serve(t, apptest.WithRedis(t, s, redis.URL), options), apptest.Serve(t, apptest.WithRedis(t, s, redis.URL), options)
+	ada := one.SignUp("ada")
+	ada.Subscribe("ada")
+	post, elsewhere := ada.Upload(testenv.Picture(1), "caption", "first").Post(), ada.At(other.URL)
+	for range 3 {
+		if !bytes.Equal(elsewhere.Get(post.Images[0].URL).Want(http.StatusOK).Body, testenv.Picture(1)) {
+			t.Fatal("the picture differs")
+		}
+		elsewhere.Get("/feed").Want(http.StatusOK)
+	}
+	usage := other.Posts.CacheUsage()
+	if images, posts := usage["images"], usage["single posts"]; images.Misses != 2 || posts.Hits == 0 {
+		t.Errorf("read the bytes %d times, want once for each form; the post's cache answered %d times", images.Misses, posts.Hits)
+	}
+
+	ada.Do("PATCH", post.Path(), "caption", "second").Want(http.StatusOK)
+	if alone, inFeed := elsewhere.Get(post.Path()).Post().Caption, elsewhere.Get("/feed").Captions(); alone != "second" || inFeed != "second" {
+		t.Errorf("after an edit the caption is %q, and in the feed %q", alone, inFeed)
+	}
+	ada.Do("DELETE", post.Path()).Want(http.StatusNoContent)
+	elsewhere.Get(post.Images[0].URL).Want(http.StatusNotFound)
+	if posts := elsewhere.Get("/feed").Posts(); len(posts) > 0 {
+		t.Errorf("the feed still has %v", posts)
+	}
+}

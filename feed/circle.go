@@ -1,0 +1,137 @@
+package feed
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/img2web/img2web/internal/blog"
+)
+
+// circle is the authors of one feed, in the order of their logins.
+type circle struct {
+	directory *directory
+	numbers   []uint32
+}
+
+// plainCircle is for a list that is not kept.
+func plainCircle(authors []blog.Login) circle {
+	c := circle{directory: &directory{logins: authors}, numbers: make([]uint32, len(authors))}
+	for i := range c.numbers {
+		c.numbers[i] = uint32(i)
+	}
+	return c
+}
+
+// circleOf returns the authors that list gives, sorted, and keeps them under key.
+func (s *Service) circleOf(ctx context.Context, key blog.Login, list func(context.Context) (blog.Logins, error)) (circle, error) {
+	cached := s.circles.View(ctx)
+	return cached.Get(ctx, key, func(ctx context.Context) (circle, error) {
+		authors, err := list(ctx)
+		if err != nil || !cached.InUse() || len(authors) > s.directorySize() {
+			return plainCircle(authors), err
+		}
+		for {
+			current := s.directory.Load()
+			if current == nil {
+				s.directory.CompareAndSwap(nil, newDirectory(s.directorySize()))
+			} else if numbered, ok := current.enter(authors); ok {
+				return numbered, nil
+			} else if s.directory.CompareAndSwap(current, nil) {
+				s.circles.Clear()
+			}
+		}
+	})
+}
+
+func (c circle) has(author blog.Login) bool {
+	_, found := slices.BinarySearchFunc(c.numbers, author, func(n uint32, l blog.Login) int { return cmp.Compare(c.directory.logins[n], l) })
+	return found
+}
+
+func (c circle) bytes() int {
+	if c.directory.hints == nil {
+		return 4*cap(c.numbers) + blog.Logins(c.directory.logins).Bytes()
+	}
+	return 4 * cap(c.numbers)
+}
+
+// directoryEntryBytes is about what one author takes in a directory.
+const directoryEntryBytes = 80
+
+// directory numbers the authors whom cached circles name, and keeps a hint for each. A
+// page thus passes over an author who has nothing new by reading one word, and not their
+// posts. A directory only grows: when it is full, it is dropped with all its circles.
+type directory struct {
+	// logins and hints are indexed by number, and never move.
+	logins []blog.Login
+	hints  []atomic.Uint64
+
+	mu      sync.Mutex
+	numbers map[blog.Login]uint32
+	changes uint32
+}
+
+func newDirectory(size int) *directory {
+	return &directory{logins: make([]blog.Login, size), hints: make([]atomic.Uint64, size), numbers: map[blog.Login]uint32{}}
+}
+
+// enter reports false if the authors do not fit.
+func (d *directory) enter(authors []blog.Login) (circle, bool) {
+	c := circle{directory: d, numbers: make([]uint32, len(authors))}
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	for i, author := range authors {
+		number, known := d.numbers[author]
+		if !known {
+			if number = uint32(len(d.numbers)); int(number) == len(d.logins) {
+				return circle{}, false
+			}
+			d.numbers[author], d.logins[number] = number, author
+		}
+		c.numbers[i] = number
+	}
+	return c, true
+}
+
+// forget voids an author's hint, which must come after dropping their cached posts. The
+// void hint is unlike any before it, so one that was worked out meanwhile cannot replace it.
+func (d *directory) forget(author blog.Login) {
+	if d == nil {
+		return
+	}
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if number, known := d.numbers[author]; known {
+		d.changes++
+		d.hints[number].Store(uint64(newHint(second(d.changes), 0)))
+	}
+}
+
+// second is a coarse time, which keeps the order of finer ones but for ties. Zero is before all.
+type second uint32
+
+func secondOf(t time.Time) second { return second(min(max(t.Unix(), 1), math.MaxUint32)) }
+
+// hint says that an author has no post later than one second, and holds until another.
+type hint uint64
+
+func newHint(newest, expires second) hint { return hint(newest)<<32 | hint(expires) }
+
+func (h hint) newest() second  { return second(h >> 32) }
+func (h hint) expires() second { return second(h & math.MaxUint32) }
+
+// newest is the time of a cached run's first post, or one that is no earlier.
+func (r *run) newest() second {
+	switch {
+	case len(r.posts) > 0:
+		return secondOf(r.posts[0].ID.Time())
+	case r.complete:
+		return 0
+	}
+	return secondOf(r.edge.Time())
+}

@@ -1,0 +1,51 @@
+package changes
+
+import (
+	"context"
+	"crypto/rand"
+	"strconv"
+	"time"
+
+	"github.com/mediocregopher/radix/v4"
+)
+
+// namingInterval keeps an idle site's stream and name from expiring.
+const namingInterval = time.Minute
+
+// The first to ask chooses the name. A replica has it too, so the server's own
+// id is added, where the user is allowed to read that.
+var nameScript = radix.NewEvalScript(`
+	redis.call('SET', KEYS[2], ARGV[2], 'NX')
+	redis.call('EXPIRE', KEYS[1], ARGV[1])
+	redis.call('EXPIRE', KEYS[2], ARGV[1])
+	local server = tostring(redis.pcall('INFO', 'server'))
+	return redis.call('GET', KEYS[2]) .. (server:match('run_id:(%x+)') or '')`)
+
+// busName tells one stream from another, which an address cannot: two instances
+// may reach one Redis by different addresses, or two by the same.
+type busName struct {
+	text string
+	// dials identifies the connection for which it holds.
+	dials uint64
+}
+
+func (r *Redis) learnName(ctx context.Context) bool {
+	name := &busName{dials: r.conn.Dials()}
+	ask := nameScript.Cmd(&name.text, []string{r.key, r.key + ":name"}, strconv.Itoa(int(RedisLifetime.Seconds())), rand.Text())
+	if r.conn.Do(ctx, ask) != nil {
+		return false
+	}
+	r.name.Store(name)
+	r.namedAt = time.Now()
+	return true
+}
+
+// bus returns the name of the stream, or "" while it cannot be reached.
+func (r *Redis) bus() string { return r.current(r.name.Load()) }
+
+func (r *Redis) current(name *busName) string {
+	if name == nil || !r.conn.IsUp() || name.dials != r.conn.Dials() {
+		return ""
+	}
+	return name.text
+}
