@@ -136,3 +136,21 @@ func TestImportFromABucketReadsOnlyItsPrefix(t *testing.T) {
 		})
 	}
 }
+
+func TestImportOfAnExportKeepsItsOriginals(t *testing.T) {
+	t.Parallel()
+	upload := append(testenv.Picture(1), "a trailer that no picture keeps"...)
+	ada := testenv.Serve(t, "--data", t.TempDir(), "--originals", t.TempDir()).SignUp("ada")
+	ada.Upload(upload).Post()
+	exported := writeFile(t, t.TempDir(), "ada.zip", ada.Get("/export").Want(http.StatusOK).Body)
+
+	flags := []string{"--data", t.TempDir(), "--originals", t.TempDir()}
+	bob := testenv.Serve(t, flags...).SignUp("bob")
+	if output := testenv.Run(t, append([]string{"import", "--login", "bob", exported}, flags...)...); output != "1 posted, 0 skipped, 0 failed.\n" {
+		t.Errorf("got %q", output)
+	}
+	address := bob.Get("/users/bob/posts").Posts()[0].Images[0].URL
+	if !bytes.Equal(bob.Get(address+"/original").Want(http.StatusOK).Body, upload) {
+		t.Error("the original differs from the upload")
+	}
+}

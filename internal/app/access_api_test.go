@@ -17,6 +17,8 @@ var apiRows = map[string]row{
 
 	"GET /events":              unrelated,
 	"GET /export":              unrelated,
+	"GET /import":              unrelated,
+	"POST /import":             unrelated,
 	"GET /users":               unrelated,
 	"GET /users/{login}/usage": unrelated,
 	"GET /requests":            unrelated,

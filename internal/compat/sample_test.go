@@ -61,6 +61,7 @@ type addition struct {
 
 var additions = []addition{
 	{2, fillCommunity, wantCommunity},
+	{2, fillImports, wantImports},
 }
 
 func fillBeforeDeletion(t *testing.T, s *app.Site) (token string) {

@@ -23,6 +23,7 @@ var namesNobody = []string{"site", "activity", "invites"}
 // notBackedUp has the tables that a restore does not bring back row for row, and why.
 var notBackedUp = map[string]string{
 	"tokens":   "a restored site signs everyone out",
+	"imports":  "no import survives a move",
 	"activity": "it is counted again from the posts",
 }
 

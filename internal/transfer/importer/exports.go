@@ -37,7 +37,7 @@ func (l *listing) addExport(ctx context.Context, accountFile file, tree []file, 
 		claimed[postFile.path] = true
 		if found.exported != nil {
 			for _, image := range found.exported.Images {
-				claimed[root+image.File] = true
+				claimed[root+image.File], claimed[root+image.Original] = true, true
 			}
 		}
 	}
@@ -59,7 +59,11 @@ func (l *listing) exportedItem(ctx context.Context, account *export.Account, pos
 	}
 	found := item{name: postFile.name, exported: &exportedPost{Post: post, from: account}}
 	for _, image := range post.Images {
-		picture, present := pictures[image.File]
+		// An original is posted in its picture's place, so that this site can keep it too.
+		picture, present := pictures[image.Original]
+		if !present || picture.verdict != nil {
+			picture, present = pictures[image.File]
+		}
 		if !present || picture.verdict != nil {
 			found.verdict = fmt.Errorf("its picture %q is not a readable file of the export", image.File)
 		}
