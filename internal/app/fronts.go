@@ -54,6 +54,7 @@ func (s *Site) Fronts(draining <-chan struct{}) Fronts {
 			MembersOnly:   options.MembersOnly,
 		},
 		Web: web.Config{
+			Moderation:    s.Moderation,
 			Accounts:      s.Accounts,
 			Posts:         s.Posts,
 			Subscriptions: s.Subscriptions,

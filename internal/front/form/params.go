@@ -85,6 +85,14 @@ func (p *Params) Login(name string) (blog.Login, error) {
 	return blog.NamedLogin(p.Word(name), blog.UnknownLogin)
 }
 
+// AfterLogin returns the cursor of a list of people, or "" for its start.
+func (p *Params) AfterLogin() (blog.Login, error) {
+	if p.Word("after") == "" {
+		return "", nil
+	}
+	return blog.ParseLogin(p.Word("after"))
+}
+
 // Number returns a whole number from least to most, or fallback if none was sent.
 func (p *Params) Number(name string, fallback, least, most int) (int, error) {
 	text := p.Word(name)

@@ -35,12 +35,23 @@ type rule struct {
 	// status is for a caller who is let in. Each form that could do harm is sent
 	// incomplete, so that its own refusal shows that the caller got through.
 	status int
+	// except has the statuses that differ, by role. Behind a gateway, those of behindGateway come first.
+	except, behindGateway byRole
 	// forPrograms means a 401 where a page would lead to signing in.
 	forPrograms bool
+	// needsPasswords means that a site behind a gateway lacks the route.
+	needsPasswords bool
 }
 
+type byRole map[string]int
+
+var (
+	formToStrangers = byRole{"stranger": 200, "suspended": 200}
+	notToOneself    = byRole{"owner": 400}
+)
+
 var accessRules = []rule{
-	{route: "GET /", audience: readers, status: 200},
+	{route: "GET /", audience: readers, status: 200, behindGateway: byRole{"suspended": 303}},
 	{route: "GET /@{login}", audience: readers, status: 200},
 	{route: "GET /@{login}/", audience: readers, status: 200},
 	{route: "GET /@{login}/{id}", audience: readers, status: 200},
@@ -67,14 +78,37 @@ var accessRules = []rule{
 	{route: "POST /app/people/{login}/reinstate", audience: adminOnly, status: 303},
 	{route: "POST /app/people/{login}/suspend", audience: adminOnly, status: 303},
 
-	// What these answer depends on what is typed. The tests of sessions and settings cover the rest.
-	{route: "POST /app/settings/password", audience: signedIn},
-	{route: "POST /app/settings/delete", audience: signedIn},
-	{route: "GET /app/sign-in", audience: everybody},
-	{route: "POST /app/sign-in", audience: everybody},
-	{route: "GET /app/sign-up", audience: everybody},
-	{route: "POST /app/sign-up", audience: everybody},
-	{route: "POST /app/sign-out", audience: everybody},
+	{route: "GET /app/admin/members", audience: adminOnly, status: 200},
+	{route: "GET /app/admin/invites", audience: adminOnly, status: 200},
+	{route: "POST /app/admin/invites/new", audience: adminOnly, status: 200},
+	{route: "POST /app/admin/invites/{invite}/revoke", audience: adminOnly, status: 303},
+	{route: "GET /app/admin/reports", audience: adminOnly, status: 200},
+	{route: "POST /app/admin/reports/{report}/settle", audience: adminOnly, status: 303},
+	{route: "POST /app/people/{login}/reset", audience: adminOnly, status: 200, needsPasswords: true},
+
+	{route: "POST /app/settings/privacy", audience: signedIn, status: 303},
+	{route: "GET /app/requests", audience: signedIn, status: 200},
+	{route: "GET /app/blocks", audience: signedIn, status: 200},
+	{route: "GET /app/mutes", audience: signedIn, status: 200},
+	{route: "POST /app/people/{login}/approve", audience: signedIn, status: 404},
+	{route: "POST /app/people/{login}/decline", audience: signedIn, status: 303},
+	{route: "POST /app/people/{login}/remove", audience: signedIn, status: 303},
+	{route: "POST /app/people/{login}/block", audience: signedIn, status: 303, except: notToOneself},
+	{route: "POST /app/people/{login}/unblock", audience: signedIn, status: 303},
+	{route: "POST /app/people/{login}/mute", audience: signedIn, status: 303, except: notToOneself},
+	{route: "POST /app/people/{login}/unmute", audience: signedIn, status: 303},
+	{route: "GET /app/people/{login}/report", audience: signedIn, status: 200},
+	{route: "POST /app/people/{login}/report", audience: signedIn, status: 303},
+
+	{route: "POST /app/settings/password", audience: signedIn, status: 401, needsPasswords: true},
+	{route: "POST /app/settings/delete", audience: signedIn, status: 401, behindGateway: byRole{"other": 400, "owner": 400, "admin": 400}},
+	{route: "GET /app/sign-in", audience: everybody, status: 303, except: formToStrangers, behindGateway: byRole{"stranger": 401, "suspended": 403}},
+	{route: "POST /app/sign-in", audience: everybody, status: 400, needsPasswords: true},
+	{route: "GET /app/sign-up", audience: everybody, status: 303, except: formToStrangers},
+	{route: "POST /app/sign-up", audience: everybody, status: 400, behindGateway: byRole{"stranger": 401, "suspended": 403, "other": 303, "owner": 303, "admin": 303}},
+	{route: "GET /app/reset", audience: everybody, status: 403, needsPasswords: true},
+	{route: "POST /app/reset", audience: everybody, status: 403, needsPasswords: true},
+	{route: "POST /app/sign-out", audience: everybody, status: 303, needsPasswords: true},
 }
 
 // In this order each is refused before anyone may change the thing asked about.
@@ -92,12 +126,9 @@ func (r rule) admits(role string, membersOnly bool) bool {
 	}[r.audience]
 }
 
-// isTurnedAway tells a refusal of the caller from a refusal of what they typed.
-func isTurnedAway(t *testing.T, answer *testenv.Response) bool {
-	alert := parse(t, answer.Body).texts("role", "alert")
-	return strings.HasPrefix(answer.Header.Get("Location"), "/app/sign-in?next=") ||
-		answer.Status == http.StatusForbidden ||
-		answer.Status == http.StatusUnauthorized && !strings.Contains(alert, "password")
+// asksToSignIn tells that refusal from a form's own redirect, and from a wrong password.
+func asksToSignIn(answer *testenv.Response) bool {
+	return strings.HasPrefix(answer.Header.Get("Location"), "/app/sign-in?next=") || answer.Header.Get("Signed-Out") != ""
 }
 
 func (r rule) refusal(role string, gateway bool) int {
@@ -116,38 +147,31 @@ func TestEveryRouteAdmitsOnlyItsAudience(t *testing.T) {
 		t.Run(fmt.Sprintf("gateway=%t,members=%t", options.Gateway, options.MembersOnly), func(t *testing.T) {
 			t.Parallel()
 			s := apptest.Embedded(t, options)
-			callers := map[string]*testenv.Client{"stranger": s.Client}
-			for _, role := range roles[1:] {
-				callers[role] = s.SignUp(strings.Replace(role, "admin", "boss", 1))
-			}
-			post := callers["owner"].Publish("")
-			testenv.Check(t, s.Accounts.SetAdmin(t.Context(), "boss", true))
+			callers := map[string]*testenv.Client{"stranger": s.Client, "suspended": s.Member("suspended")}
 			testenv.Check(t, s.Accounts.SetSuspended(t.Context(), blog.Operator, "suspended", true))
-			fill := strings.NewReplacer("{login}", "owner", "{id}", post.ID, "{version}", "0", "{name}", "site.js", "{unknown:.*}", "nothing")
 
 			unchecked := map[string]route.Route{}
 			for _, route := range web.Routes(s.Fronts(nil).Web) {
 				unchecked[route.Method+" "+route.Path] = route
 			}
-			for _, rule := range accessRules {
+			for i, rule := range accessRules {
 				route, served := unchecked[rule.route]
-				if delete(unchecked, rule.route); !served {
-					if !options.Gateway || rule.status != 0 {
-						t.Errorf("%s is not served", rule.route)
-					}
+				if delete(unchecked, rule.route); served == (options.Gateway && rule.needsPasswords) {
+					t.Errorf("%s is served: %t", rule.route, served)
+				}
+				if !served {
 					continue
 				}
 				if isAsset := strings.Contains(route.Path, "/assets/"); route.Cookie == isAsset || (route.Class == "") != isAsset {
 					t.Errorf("%s has Cookie %t and rate limit %q", rule.route, route.Cookie, route.Class)
 				}
+				// Each rule has people of its own, so that none depends on what another did.
+				callers["other"], callers["owner"], callers["admin"] = s.Member(fmt.Sprint("other", i)), s.Member(fmt.Sprint("owner", i)), s.Admin(fmt.Sprint("admin", i))
+				post := callers["owner"].Publish("")
+				fill := strings.NewReplacer("{login}", post.Login, "{id}", post.ID, "{report}", post.ID, "{invite}", "0123456789abcdef",
+					"{version}", "0", "{name}", "site.js", "{unknown:.*}", "nothing")
 				for _, role := range roles {
-					answer := inBrowser(callers[role]).Do(route.Method, fill.Replace(route.Path))
-					checkAccess(t, rule, role, options, answer)
-				}
-				// The owner's suspension is undone, so that the rules after it still have an owner.
-				if strings.HasSuffix(route.Path, "/suspend") {
-					testenv.Check(t, s.Accounts.SetSuspended(t.Context(), blog.Operator, "owner", false))
-					callers["owner"] = s.SignIn("owner")
+					checkAccess(t, rule, role, options, inBrowser(callers[role]).Do(route.Method, fill.Replace(route.Path)))
 				}
 			}
 			for route := range unchecked {
@@ -162,15 +186,16 @@ func checkAccess(t *testing.T, rule rule, role string, options app.Options, answ
 	if caching := answer.Header.Get("Cache-Control"); !strings.HasPrefix(caching, "private") && caching != "no-store" {
 		t.Errorf("%s, for %s: a shared cache may keep it: %q", rule.route, role, caching)
 	}
-	admitted, want := rule.admits(role, options.MembersOnly), cmp.Or(rule.status, answer.Status)
-	if options.Gateway && admitted && (role == "suspended" && rule.route == "GET /" || rule.route == "GET /app/sign-in") {
-		return // These lead to being admitted, which the gateway's own tests cover.
-	}
-	if !admitted {
+	admitted, want := rule.admits(role, options.MembersOnly), cmp.Or(rule.except[role], rule.status)
+	switch {
+	case !admitted:
 		want = rule.refusal(role, options.Gateway)
+	case options.Gateway:
+		want = cmp.Or(rule.behindGateway[role], want)
 	}
-	if answer.Status != want || isTurnedAway(t, answer) == admitted {
-		t.Errorf("%s, for %s: status %d to %q; want %d, admitted: %t", rule.route, role, answer.Status, answer.Header.Get("Location"), want, admitted)
+	mustSignIn := !admitted && want != http.StatusForbidden && !rule.forPrograms
+	if answer.Status != want || rule.audience != everybody && asksToSignIn(answer) != mustSignIn {
+		t.Errorf("%s, for %s: status %d to %q; want %d, and to be asked to sign in: %t", rule.route, role, answer.Status, answer.Header.Get("Location"), want, mustSignIn)
 	}
 }
 

@@ -1,91 +1,43 @@
 package web
 
 import (
-	"context"
 	"net/http"
-	"slices"
-	"time"
+	"net/url"
+	"strings"
 
 	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
 
-	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/route"
-	"github.com/img2web/img2web/internal/service/stats"
+	"github.com/img2web/img2web/internal/service/post"
 )
 
-const day = 24 * time.Hour
+const (
+	adminPath      = "/app/admin"
+	membersPath    = adminPath + "/members"
+	membersPerPage = 30
+)
 
-// chartRange is a number of equal periods, the last of which holds the present.
-type chartRange struct {
-	Name, Label, Unit string
-
-	periods int
-	period  time.Duration
-	layout  string
-}
-
-// The first is the default. Weeks start on Monday, as time.Truncate counts them.
-var chartRanges = []chartRange{
-	{Name: "month", Label: "30 days", Unit: "day", periods: 30, period: day, layout: "2 Jan"},
-	{Name: "day", Label: "24 hours", Unit: "hour", periods: 24, period: time.Hour, layout: "15:04"},
-	{Name: "quarter", Label: "12 weeks", Unit: "week", periods: 12, period: 7 * day, layout: "2 Jan"},
-}
-
-type activity struct {
-	Ranges           []chartRange
-	Range            chartRange
-	Bars             []bar
-	InRange, AllTime amount
-	// Top is the number of posts at the top of the chart. It is even, since half of it is labelled too.
-	Top int64
-}
-
-type amount blog.Amount
-
-func (a amount) Count() string { return humanize.Comma(a.Posts) }
-
-func (a amount) Size() string { return humanize.IBytes(uint64(a.Bytes)) }
-
-type bar struct {
-	amount
-	Label string
-	// Percent is of the chart's height.
-	Percent float64
-}
-
-func (a activity) Half() int64 { return a.Top / 2 }
-
-// Ticks are the labels of the first, middle and last bars.
-func (a activity) Ticks() []string {
-	return []string{a.Bars[0].Label, a.Bars[len(a.Bars)/2].Label, a.Bars[len(a.Bars)-1].Label}
-}
-
-func (h *handler) activityPage(r *route.Request) (page, error) {
-	asked := slices.IndexFunc(chartRanges, func(c chartRange) bool { return c.Name == r.Params.Word("range") })
-	chart, err := h.chart(r.Context(), r.Caller, chartRanges[max(asked, 0)])
-	return page{Template: "admin", Title: "Activity", Section: "admin", Data: chart}, err
-}
-
-func (h *handler) chart(ctx context.Context, admin blog.User, span chartRange) (activity, error) {
-	chart := activity{Ranges: chartRanges, Range: span, Top: 2}
-	current := h.Now().UTC().Truncate(span.period)
-	for ago := span.periods - 1; ago >= 0; ago-- {
-		start := current.Add(-time.Duration(ago) * span.period)
-		summary, err := h.Activity.Summary(ctx, admin, stats.Period{From: start, To: start.Add(span.period)})
-		if err != nil {
-			return chart, err
-		}
-		chart.Bars = append(chart.Bars, bar{amount: amount(summary.Amount), Label: start.Format(span.layout)})
-		chart.InRange.Posts += summary.Posts
-		chart.InRange.Bytes += summary.Bytes
-		chart.Top = max(chart.Top, summary.Posts+summary.Posts%2)
+func (h *handler) adminRoutes() []route.Route {
+	return []route.Route{
+		{Method: "GET", Path: adminPath, Access: actor, Class: read, Handle: h.show(h.activityPage)},
+		{Method: "GET", Path: membersPath, Access: actor, Class: read, Handle: h.show(h.membersPage)},
+		{Method: "POST", Path: "/app/people/{login}/suspend", Access: actor, Class: write, Handle: h.setSuspended(true, "suspended")},
+		{Method: "POST", Path: "/app/people/{login}/reinstate", Access: actor, Class: write, Handle: h.setSuspended(false, "reinstated")},
+		{Method: "GET", Path: invitesPath, Access: actor, Class: read, Handle: h.show(h.invitesPage)},
+		{Method: "POST", Path: invitesPath + "/new", Access: actor, Class: write, Handle: h.show(h.invite)},
+		{Method: "POST", Path: invitesPath + "/{invite}/revoke", Access: actor, Class: write, Handle: h.revokeInvite},
 	}
-	for i := range chart.Bars {
-		chart.Bars[i].Percent = 100 * float64(chart.Bars[i].Posts) / float64(chart.Top)
+}
+
+// confirmNear is confirmAt for an action that an admin's pages offer too, and that comes back to those.
+func confirmNear(w http.ResponseWriter, r *route.Request, path, done string) error {
+	if from, err := url.Parse(here(r)); err == nil && strings.HasPrefix(from.Path, adminPath+"/") {
+		query := from.Query()
+		query.Set(doneParam, done)
+		return seeOther(w, from.EscapedPath()+"?"+query.Encode())
 	}
-	allTime, err := h.Activity.Summary(ctx, admin, stats.Period{})
-	chart.AllTime = amount(allTime.Amount)
-	return chart, err
+	return confirmAt(w, path, done)
 }
 
 func (h *handler) setSuspended(suspended bool, done string) handleFunc {
@@ -97,6 +49,56 @@ func (h *handler) setSuspended(suspended bool, done string) handleFunc {
 		if err := h.Accounts.SetSuspended(r.Context(), r.Caller, login, suspended); err != nil {
 			return err
 		}
-		return confirmAt(w, profilePath(login), done)
+		return confirmNear(w, r, profilePath(login), done)
 	}
+}
+
+// storage is a user's usage as the templates see it.
+type storage struct{ post.Usage }
+
+func (s storage) String() string {
+	used := humanize.IBytes(uint64(s.Bytes))
+	if s.Quota > 0 {
+		used += " of " + humanize.IBytes(uint64(s.Quota))
+	}
+	return english.Plural(int(s.Posts), "post", "") + ", " + used
+}
+
+func (s settings) Storage() (storage, error) {
+	usage, err := s.h.Posts.Usage(s.r.Context(), s.r.Caller, s.r.Caller.Login)
+	return storage{usage}, err
+}
+
+// roster is one page of the members who match a search.
+type roster struct {
+	Search, Next string
+	Members      []member
+}
+
+type member struct {
+	contact
+	Storage storage
+}
+
+func (h *handler) membersPage(r *route.Request) (page, error) {
+	found := roster{Search: r.Params.Word("q")}
+	after, err := r.Params.AfterLogin()
+	if err != nil {
+		return page{}, err
+	}
+	for user, err := range h.Accounts.Members(r.Context(), r.Caller, found.Search, after) {
+		if err != nil {
+			return page{}, err
+		}
+		if len(found.Members) == membersPerPage {
+			found.Next = "?" + url.Values{"q": {found.Search}, "after": {string(found.Members[membersPerPage-1].Login)}}.Encode()
+			break
+		}
+		usage, err := h.Posts.Usage(r.Context(), r.Caller, user.Login)
+		if err != nil {
+			return page{}, err
+		}
+		found.Members = append(found.Members, member{contact{person: person{user}, IsCaller: user.Login == r.Caller.Login, Visit: h.visitOf(r)}, storage{usage}})
+	}
+	return page{Template: "members", Title: "Members", Section: "admin", Data: found}, nil
 }

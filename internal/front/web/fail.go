@@ -30,6 +30,7 @@ var failureTitles = map[blog.Code]string{
 	blog.Unauthenticated: "Not signed in",
 	blog.Forbidden:       "Not allowed",
 	blog.SignupClosed:    "Sign-up is closed",
+	blog.QuotaExceeded:   "No room left",
 	blog.Suspended:       "Account suspended",
 	blog.NotFound:        "Nothing here",
 	blog.UnknownLogin:    "Nothing here",

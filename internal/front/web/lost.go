@@ -43,6 +43,8 @@ func pageMeantBy(path string) string {
 		return guesses[path]
 	case len(parts) < 4 || parts[1] != "app":
 		return ""
+	case parts[2] == "admin" && len(parts) > 4:
+		return strings.Join(parts[:4], "/")
 	case parts[2] == "people":
 		return "/@" + parts[3]
 	case parts[2] == "posts" && len(parts) > 4:

@@ -10,6 +10,7 @@ import (
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/route"
+	"github.com/img2web/img2web/internal/service/relation"
 )
 
 const (
@@ -22,15 +23,14 @@ const (
 // contact is a person and where the caller stands with them.
 type contact struct {
 	person
-	IsCaller, Subscribed bool
-	Visit                visit
+	relation.Stance
+	IsCaller bool
+	Visit    visit
 }
 
 func (h *handler) contactOf(r *route.Request, user blog.User) (c contact, err error) {
 	c = contact{person: person{user}, IsCaller: user.Login == r.Caller.Login, Visit: h.visitOf(r)}
-	if isSignedIn(r) {
-		c.Subscribed, err = h.Subscriptions.Has(r.Context(), r.Caller.Login, user.Login)
-	}
+	c.Stance, err = h.Subscriptions.StanceTo(r.Context(), r.Caller, user.Login)
 	return c, err
 }
 
@@ -48,11 +48,9 @@ type directoryEntry struct {
 // listPeople shows suspended accounts only to an admin, who may want to reinstate
 // them, and on a list that the caller keeps, who may want to take them off it.
 func (h *handler) listPeople(r *route.Request, isKeptByCaller bool, list func(ctx context.Context, viewer blog.User, after blog.Login) iter.Seq2[blog.User, error]) (people directory, err error) {
-	var after blog.Login
-	if typed := r.Params.Word("after"); typed != "" {
-		if after, err = blog.ParseLogin(typed); err != nil {
-			return people, err
-		}
+	after, err := r.Params.AfterLogin()
+	if err != nil {
+		return people, err
 	}
 	var users []blog.User
 	for user, err := range list(r.Context(), r.Caller, after) {
@@ -99,13 +97,14 @@ func (h *handler) subscribe(ctx context.Context, reader, author blog.Login) erro
 	return err
 }
 
-func changeSubscription(change func(ctx context.Context, reader, author blog.Login) error) handleFunc {
+// towardsPathUser serves something that the caller does to the user whom the path names.
+func towardsPathUser(change func(ctx context.Context, caller, other blog.Login) error) handleFunc {
 	return func(w http.ResponseWriter, r *route.Request) error {
-		author, err := r.PathLogin()
+		other, err := r.PathLogin()
 		if err != nil {
 			return err
 		}
-		if err := change(r.Context(), r.Caller.Login, author); err != nil {
+		if err := change(r.Context(), r.Caller.Login, other); err != nil {
 			return err
 		}
 		return goNext(w, r)

@@ -95,5 +95,5 @@ func (h *handler) deletePost(w http.ResponseWriter, r *route.Request) error {
 	if err := h.Posts.Delete(r.Context(), r.Caller, author, id); err != nil {
 		return err
 	}
-	return confirmAt(w, profilePath(author), "deleted")
+	return confirmNear(w, r, profilePath(author), "deleted")
 }

@@ -17,6 +17,8 @@ type profile struct {
 	Tab    string
 	Posts  stream
 	People directory
+	// Withheld means that privacy or a block keeps the tab from the caller.
+	Withheld bool
 }
 
 func (h *handler) pathUser(r *route.Request) (blog.User, error) {
@@ -46,6 +48,9 @@ func (h *handler) profilePage(r *route.Request) (page, error) {
 	}
 	query := blog.PageQuery{Limit: postsPerGrid, Before: before}
 	found, err := h.Feed.ByFor(r.Context(), r.Caller, owner.Login, query)
+	if blog.CodeOf(err) == blog.Forbidden {
+		return profile{Owner: owner, Tab: "Posts", Withheld: true}.page(owner.Name()), nil
+	}
 	if err != nil {
 		return page{}, err
 	}
@@ -69,7 +74,11 @@ func (h *handler) linkedPage(tab string, listOf func(owner blog.Login) blog.List
 		people, err := h.listPeople(r, owner.IsCaller && !listOf(owner.Login).Incoming, func(ctx context.Context, viewer blog.User, after blog.Login) iter.Seq2[blog.User, error] {
 			return without(owner.Login, h.Subscriptions.List(ctx, viewer, listOf(owner.Login), after))
 		})
-		return profile{Owner: owner, Tab: tab, People: people}.page(tab + " of " + owner.Name()), err
+		withheld := blog.CodeOf(err) == blog.Forbidden
+		if withheld {
+			err = nil
+		}
+		return profile{Owner: owner, Tab: tab, People: people, Withheld: withheld}.page(tab + " of " + owner.Name()), err
 	}
 }
 
@@ -84,7 +93,10 @@ func without(login blog.Login, users iter.Seq2[blog.User, error]) iter.Seq2[blog
 }
 
 func (p profile) page(title string) page {
-	shown := page{Template: "profile", Title: title, Atom: p.Owner.AtomPath(), Data: p}
+	shown := page{Template: "profile", Title: title, Data: p}
+	if !p.Owner.Private {
+		shown.Atom = p.Owner.AtomPath()
+	}
 	if p.Owner.IsCaller {
 		shown.Section = "profile"
 	}

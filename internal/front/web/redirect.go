@@ -23,6 +23,10 @@ var confirmations = map[string]string{
 	"password":        "Your password is changed, and your other devices are signed out.",
 	"signed-out":      "You are signed out.",
 	"account-deleted": "Your account and its posts are deleted.",
+	"welcome":         "Welcome! Subscribe to a few people to fill your feed.",
+	"reported":        "Thank you. The admins have your report.",
+	"settled":         "The report is settled.",
+	"revoked":         "The invitation is ended.",
 	"suspended":       "The account is suspended, and its posts are hidden.",
 	"reinstated":      "The account is active again.",
 }

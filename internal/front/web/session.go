@@ -1,7 +1,6 @@
 package web
 
 import (
-	"context"
 	"net/http"
 	"net/url"
 	"strings"
@@ -9,7 +8,6 @@ import (
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/route"
-	"github.com/img2web/img2web/internal/service/account"
 )
 
 const (
@@ -26,10 +24,12 @@ type door struct {
 	Held string
 	// Wanted is whom a stranger pressed Subscribe on.
 	Wanted blog.Login
+	// Invite is the code that a newcomer came with.
+	Invite string
 }
 
 func doorOf(r *route.Request) door {
-	return door{Login: typedLogin(r, "login"), Held: r.Params.Text(heldParam), Wanted: wantedAuthor(r)}
+	return door{Login: typedLogin(r, "login"), Held: r.Params.Text(heldParam), Wanted: wantedAuthor(r), Invite: r.Params.Word("invite")}
 }
 
 // wantedAuthor reads a next page that is the address of a Subscribe button's form.
@@ -48,36 +48,11 @@ func wantedAuthor(r *route.Request) blog.Login {
 
 func signInPage(typed door) page { return page{Template: "sign-in", Title: "Sign in", Data: typed} }
 
-func signUpPage(typed door) page { return page{Template: "sign-up", Title: "Sign up", Data: typed} }
-
-func (h *handler) showToStrangers(form func(door) page) handleFunc {
-	return func(w http.ResponseWriter, r *route.Request) error {
-		if isSignedIn(r) {
-			return goNext(w, r)
-		}
-		return h.render(w, r, http.StatusOK, form(doorOf(r)))
+func (h *handler) showSignIn(w http.ResponseWriter, r *route.Request) error {
+	if isSignedIn(r) {
+		return goNext(w, r)
 	}
-}
-
-func (h *handler) signUp(w http.ResponseWriter, r *route.Request) error {
-	login, err := blog.ParseLogin(typedLogin(r, "login"))
-	if err != nil {
-		return refusedForm{err, signUpPage(doorOf(r))}
-	}
-	token, err := h.Accounts.SignUp(r.Context(), account.Newcomer{Login: login, Password: r.Params.Text("password")})
-	if err != nil {
-		return refusedForm{err, signUpPage(doorOf(r))}
-	}
-	setSession(w, r, token)
-	return h.welcome(w, r, login)
-}
-
-// welcome subscribes a newcomer to themselves, so that their own posts are in their feed in every client.
-func (h *handler) welcome(w http.ResponseWriter, r *route.Request, login blog.Login) error {
-	if err := h.subscribe(context.WithoutCancel(r.Context()), login, login); err != nil {
-		return err
-	}
-	return h.arrive(w, r, login)
+	return h.render(w, r, http.StatusOK, signInPage(doorOf(r)))
 }
 
 // arrive goes on with what someone was doing before they were asked to sign in.
@@ -92,6 +67,9 @@ func (h *handler) arrive(w http.ResponseWriter, r *route.Request, login blog.Log
 		// They are signed in whatever comes of this, and the profile shows where they stand.
 		_ = h.subscribe(r.Context(), login, author)
 		return seeOther(w, profilePath(author))
+	}
+	if r.Params.Word("invite") != "" {
+		return confirmAt(w, "/app/people", "welcome")
 	}
 	return goNext(w, r)
 }
@@ -110,28 +88,6 @@ func (h *handler) signIn(w http.ResponseWriter, r *route.Request) error {
 	}
 	setSession(w, r, token)
 	return h.arrive(w, r, login)
-}
-
-// admit is signing in behind a gateway, where only a newcomer has anything left to do.
-func (h *handler) admit(w http.ResponseWriter, r *route.Request) error {
-	if !r.IsVouchedFor() {
-		return blog.Errorf(blog.Unauthenticated, "people sign in to this site through its gateway, which did not say who you are")
-	}
-	if isSignedIn(r) {
-		return goNext(w, r)
-	}
-	newcomer, err := r.Vouched()
-	if err != nil {
-		return err
-	}
-	user, err := h.Accounts.Admit(r.Context(), newcomer)
-	if blog.CodeOf(err) == blog.LoginTaken {
-		return blog.Errorf(blog.Forbidden, "the account %q was deleted, and its login cannot be used again", newcomer.Login)
-	}
-	if err != nil {
-		return err
-	}
-	return h.welcome(w, r, user.Login)
 }
 
 func (h *handler) signOut(w http.ResponseWriter, r *route.Request) error {

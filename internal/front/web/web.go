@@ -15,6 +15,7 @@ import (
 	"github.com/img2web/img2web/internal/front/route"
 	"github.com/img2web/img2web/internal/platform/ratelimit"
 	"github.com/img2web/img2web/internal/service/account"
+	"github.com/img2web/img2web/internal/service/moderation"
 	"github.com/img2web/img2web/internal/service/post"
 	"github.com/img2web/img2web/internal/service/relation"
 	"github.com/img2web/img2web/internal/service/stats"
@@ -27,6 +28,7 @@ type Config struct {
 	Posts         *post.Service
 	Subscriptions *relation.Service
 	Feed          *feed.Service
+	Moderation    *moderation.Service
 	Exports       *export.Service
 	Activity      *stats.Counter
 	Now           func() time.Time
@@ -56,6 +58,9 @@ func Routes(config Config) []route.Route {
 	routes := slices.Concat(
 		h.pageRoutes(),
 		h.sessionRoutes(),
+		h.privacyRoutes(),
+		h.adminRoutes(),
+		h.reportRoutes(),
 	)
 	for i := range routes {
 		routes[i].Cookie, routes[i].Handle, routes[i].Fail = true, forSameAccount(routes[i].Handle), h.fail
@@ -86,29 +91,32 @@ func (h *handler) pageRoutes() []route.Route {
 		{Method: "GET", Path: "/app/people", Access: viewer, Class: read, Handle: h.show(h.peoplePage)},
 		{Method: "GET", Path: "/app/people/{login}/followers", Access: viewer, Class: read, Handle: h.show(h.linkedPage("Followers", blog.Subscription.To))},
 		{Method: "GET", Path: "/app/people/{login}/subscriptions", Access: viewer, Class: read, Handle: h.show(h.linkedPage("Subscriptions", blog.Subscription.From))},
-		{Method: "POST", Path: "/app/people/{login}/subscribe", Access: actor, Class: ratelimit.Subscribe, Handle: changeSubscription(h.subscribe)},
-		{Method: "POST", Path: "/app/people/{login}/unsubscribe", Access: actor, Class: ratelimit.Subscribe, Handle: changeSubscription(h.Subscriptions.Remove)},
+		{Method: "POST", Path: "/app/people/{login}/subscribe", Access: actor, Class: ratelimit.Subscribe, Handle: towardsPathUser(h.subscribe)},
+		{Method: "POST", Path: "/app/people/{login}/unsubscribe", Access: actor, Class: ratelimit.Subscribe, Handle: towardsPathUser(h.Subscriptions.Remove)},
 
 		{Method: "GET", Path: "/app/settings", Access: actor, Class: read, Handle: h.show(h.settingsPage)},
 		{Method: "POST", Path: "/app/settings", Access: actor, Class: write, Handle: h.editProfile},
 		{Method: "POST", Path: "/app/settings/delete", Access: actor, Class: write, Handle: h.deleteAccount},
 		{Method: "GET", Path: "/app/export", Access: actor, Class: write, Handle: download.Export(h.Exports)},
-
-		{Method: "GET", Path: "/app/admin", Access: actor, Class: read, Handle: h.show(h.activityPage)},
-		{Method: "POST", Path: "/app/people/{login}/suspend", Access: actor, Class: write, Handle: h.setSuspended(true, "suspended")},
-		{Method: "POST", Path: "/app/people/{login}/reinstate", Access: actor, Class: write, Handle: h.setSuspended(false, "reinstated")},
 	}
 }
 
 func (h *handler) sessionRoutes() []route.Route {
 	if h.Gateway {
-		return []route.Route{{Method: "GET", Path: signInPath, Access: anyone, Class: read, Handle: h.admit}}
+		return []route.Route{
+			{Method: "GET", Path: signInPath, Access: anyone, Class: read, Handle: h.admit},
+			{Method: "GET", Path: signUpPath, Access: anyone, Class: read, Handle: h.showSignUp},
+			{Method: "POST", Path: signUpPath, Access: anyone, Class: ratelimit.Signup, Handle: h.enroll},
+		}
 	}
 	return []route.Route{
-		{Method: "GET", Path: signInPath, Access: anyone, Class: read, Handle: h.showToStrangers(signInPage)},
+		{Method: "GET", Path: signInPath, Access: anyone, Class: read, Handle: h.showSignIn},
 		{Method: "POST", Path: signInPath, Access: anyone, Class: read, Handle: h.signIn},
-		{Method: "GET", Path: signUpPath, Access: anyone, Class: read, Handle: h.showToStrangers(signUpPage)},
+		{Method: "GET", Path: signUpPath, Access: anyone, Class: read, Handle: h.showSignUp},
 		{Method: "POST", Path: signUpPath, Access: anyone, Class: ratelimit.Signup, Handle: h.signUp},
+		{Method: "GET", Path: route.ResetPath, Access: anyone, Class: ratelimit.Signup, Handle: h.show(h.resetPage)},
+		{Method: "POST", Path: route.ResetPath, Access: anyone, Class: ratelimit.Signup, Handle: h.reset},
+		{Method: "POST", Path: "/app/people/{login}/reset", Access: actor, Class: write, Handle: h.show(h.offerReset)},
 		{Method: "POST", Path: "/app/sign-out", Access: anyone, Class: read, Handle: h.signOut},
 		{Method: "POST", Path: "/app/settings/password", Access: actor, Class: write, Handle: h.changePassword},
 	}

@@ -103,7 +103,7 @@ func TestRulesAsPeopleTypeThem(t *testing.T) {
 		{" OFF ", "Post = 100 / 60s, gap = 2s", "read=5/s", ""},
 		{"off post=100/m,gap=2000ms read=5/1s"},
 		{"off,post=100/1m,gap=2s,read=5/1s"},
-		{"post=100/1m,gap=2s; read=5/1s; login=off; signup=off; subscribe=off"},
+		{"post=100/1m,gap=2s; read=5/1s; login=off; signup=off; subscribe=off; react=off; report=off"},
 	} {
 		if got, err := ParseRules(settings); err != nil || !maps.Equal(got, want) {
 			t.Errorf("%q: got %v, %v", settings, got, err)

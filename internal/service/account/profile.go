@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"iter"
+	"strings"
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/service/visibility"
@@ -21,6 +22,23 @@ func (s *Service) All(ctx context.Context, viewer blog.User, after blog.Login) i
 	return func(yield func(blog.User, error) bool) {
 		for user, err := range blog.WalkUsers(ctx, after, s.config.Store.Users) {
 			if (err != nil || user.Exists()) && !yield(visibility.Profile(viewer, user), err) {
+				return
+			}
+		}
+	}
+}
+
+// Members is All for an admin, who looks for those with a text in their login or name, in any letter case.
+func (s *Service) Members(ctx context.Context, viewer blog.User, search string, after blog.Login) iter.Seq2[blog.User, error] {
+	return func(yield func(blog.User, error) bool) {
+		if err := viewer.CheckAdmin(); err != nil {
+			yield(blog.User{}, err)
+			return
+		}
+		wanted := blog.Login(strings.TrimPrefix(search, "@")).Caseless()
+		for user, err := range s.All(ctx, viewer, after) {
+			matches := strings.Contains(user.Login.Caseless(), wanted) || strings.Contains(blog.Login(user.DisplayName).Caseless(), wanted)
+			if (matches || err != nil) && !yield(user, err) {
 				return
 			}
 		}

@@ -1,0 +1,88 @@
+package web
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/front/route"
+	"github.com/img2web/img2web/internal/service/stats"
+)
+
+const day = 24 * time.Hour
+
+// chartRange is a number of equal periods, the last of which holds the present.
+type chartRange struct {
+	Name, Label, Unit string
+
+	periods int
+	period  time.Duration
+	layout  string
+}
+
+// The first is the default. Weeks start on Monday, as time.Truncate counts them.
+var chartRanges = []chartRange{
+	{Name: "month", Label: "30 days", Unit: "day", periods: 30, period: day, layout: "2 Jan"},
+	{Name: "day", Label: "24 hours", Unit: "hour", periods: 24, period: time.Hour, layout: "15:04"},
+	{Name: "quarter", Label: "12 weeks", Unit: "week", periods: 12, period: 7 * day, layout: "2 Jan"},
+}
+
+type activity struct {
+	Ranges           []chartRange
+	Range            chartRange
+	Bars             []bar
+	InRange, AllTime amount
+	// Top is the number of posts at the top of the chart. It is even, since half of it is labelled too.
+	Top int64
+}
+
+type amount blog.Amount
+
+func (a amount) Count() string { return humanize.Comma(a.Posts) }
+
+func (a amount) Size() string { return humanize.IBytes(uint64(a.Bytes)) }
+
+type bar struct {
+	amount
+	Label string
+	// Percent is of the chart's height.
+	Percent float64
+}
+
+func (a activity) Half() int64 { return a.Top / 2 }
+
+// Ticks are the labels of the first, middle and last bars.
+func (a activity) Ticks() []string {
+	return []string{a.Bars[0].Label, a.Bars[len(a.Bars)/2].Label, a.Bars[len(a.Bars)-1].Label}
+}
+
+func (h *handler) activityPage(r *route.Request) (page, error) {
+	asked := slices.IndexFunc(chartRanges, func(c chartRange) bool { return c.Name == r.Params.Word("range") })
+	chart, err := h.chart(r.Context(), r.Caller, chartRanges[max(asked, 0)])
+	return page{Template: "admin", Title: "Activity", Section: "admin", Data: chart}, err
+}
+
+func (h *handler) chart(ctx context.Context, admin blog.User, span chartRange) (activity, error) {
+	chart := activity{Ranges: chartRanges, Range: span, Top: 2}
+	current := h.Now().UTC().Truncate(span.period)
+	for ago := span.periods - 1; ago >= 0; ago-- {
+		start := current.Add(-time.Duration(ago) * span.period)
+		summary, err := h.Activity.Summary(ctx, admin, stats.Period{From: start, To: start.Add(span.period)})
+		if err != nil {
+			return chart, err
+		}
+		chart.Bars = append(chart.Bars, bar{amount: amount(summary.Amount), Label: start.Format(span.layout)})
+		chart.InRange.Posts += summary.Posts
+		chart.InRange.Bytes += summary.Bytes
+		chart.Top = max(chart.Top, summary.Posts+summary.Posts%2)
+	}
+	for i := range chart.Bars {
+		chart.Bars[i].Percent = 100 * float64(chart.Bars[i].Posts) / float64(chart.Top)
+	}
+	allTime, err := h.Activity.Summary(ctx, admin, stats.Period{})
+	chart.AllTime = amount(allTime.Amount)
+	return chart, err
+}

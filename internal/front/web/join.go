@@ -1,0 +1,109 @@
+package web
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"net/url"
+
+	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/front/route"
+	"github.com/img2web/img2web/internal/service/account"
+)
+
+// joining is the form for signing up.
+type joining struct {
+	door
+	// IsNamed means that a gateway has given the login already.
+	IsNamed bool
+}
+
+func (h *handler) signUpPage(r *route.Request) page {
+	form := joining{door: doorOf(r)}
+	if h.Gateway {
+		if newcomer, err := r.Vouched(); err == nil && newcomer.GatewayID == "" {
+			form.Login, form.IsNamed = string(newcomer.Login), true
+		}
+	}
+	return page{Template: "sign-up", Title: "Sign up", Data: form}
+}
+
+func (h *handler) showSignUp(w http.ResponseWriter, r *route.Request) error {
+	if isSignedIn(r) {
+		return goNext(w, r)
+	}
+	// A dead link says so before anyone fills in the form.
+	if code := r.Params.Word("invite"); code != "" {
+		if err := h.Accounts.CheckInvite(r.Context(), code); err != nil {
+			return err
+		}
+	}
+	return h.render(w, r, http.StatusOK, h.signUpPage(r))
+}
+
+func (h *handler) signUp(w http.ResponseWriter, r *route.Request) error {
+	login, err := blog.ParseLogin(typedLogin(r, "login"))
+	if err != nil {
+		return refusedForm{err, h.signUpPage(r)}
+	}
+	token, err := h.Accounts.SignUp(r.Context(), account.Newcomer{Login: login, Password: r.Params.Text("password"), Invite: r.Params.Word("invite")})
+	if err != nil {
+		return refusedForm{err, h.signUpPage(r)}
+	}
+	setSession(w, r, token)
+	return h.welcome(w, r, login)
+}
+
+var errNotVouchedFor = blog.Errorf(blog.Unauthenticated, "people sign in to this site through its gateway, which did not say who you are")
+
+// admit is signing in behind a gateway, where only a newcomer has anything left to do.
+func (h *handler) admit(w http.ResponseWriter, r *route.Request) error {
+	if !r.IsVouchedFor() {
+		return errNotVouchedFor
+	}
+	if isSignedIn(r) {
+		return goNext(w, r)
+	}
+	newcomer, err := r.Vouched()
+	if err != nil {
+		return err
+	}
+	if newcomer.GatewayID != "" {
+		if _, err := h.Accounts.Identify(r.Context(), newcomer.GatewayID); blog.CodeOf(err) != blog.Unauthenticated {
+			return cmp.Or(err, errNotVouchedFor)
+		}
+		return seeOther(w, signUpPath+"?"+url.Values{nextParam: {here(r)}}.Encode()) // They have a login to choose.
+	}
+	user, err := h.Accounts.Admit(r.Context(), newcomer)
+	if blog.CodeOf(err) == blog.LoginTaken {
+		return blog.Errorf(blog.Forbidden, "the login %q cannot be used here: it was deleted, is reserved, or looks like another; ask the site's admin", newcomer.Login)
+	}
+	if err != nil {
+		return err
+	}
+	return h.welcome(w, r, user.Login)
+}
+
+// enroll is signUp behind a gateway.
+func (h *handler) enroll(w http.ResponseWriter, r *route.Request) error {
+	if !r.IsVouchedFor() {
+		return errNotVouchedFor
+	}
+	newcomer, err := r.Vouched()
+	if err != nil {
+		return refusedForm{err, h.signUpPage(r)}
+	}
+	user, err := h.Accounts.Admit(r.Context(), newcomer)
+	if err != nil {
+		return refusedForm{err, h.signUpPage(r)}
+	}
+	return h.welcome(w, r, user.Login)
+}
+
+// welcome subscribes a newcomer to themselves, so that their own posts are in their feed in every client.
+func (h *handler) welcome(w http.ResponseWriter, r *route.Request, login blog.Login) error {
+	if err := h.subscribe(context.WithoutCancel(r.Context()), login, login); err != nil {
+		return err
+	}
+	return h.arrive(w, r, login)
+}

@@ -1,0 +1,73 @@
+package web
+
+import (
+	"context"
+	"iter"
+	"net/http"
+
+	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/front/route"
+	"github.com/img2web/img2web/internal/platform/ratelimit"
+	"github.com/img2web/img2web/internal/service/account"
+)
+
+func (h *handler) privacyRoutes() []route.Route {
+	routes := []route.Route{
+		{Method: "POST", Path: settingsPath + "/privacy", Access: actor, Class: write, Handle: h.setPrivate},
+		{Method: "GET", Path: "/app/requests", Access: actor, Class: read, Handle: h.show(h.ownListPage("Requests", blog.Request.To))},
+		{Method: "GET", Path: "/app/blocks", Access: actor, Class: read, Handle: h.show(h.ownListPage("Blocked", blog.Block.From))},
+		{Method: "GET", Path: "/app/mutes", Access: actor, Class: read, Handle: h.show(h.ownListPage("Muted", blog.Mute.From))},
+	}
+	for _, action := range []struct {
+		name  string
+		class ratelimit.Class
+		do    func(ctx context.Context, caller, other blog.Login) error
+	}{
+		{"approve", ratelimit.Subscribe, h.Subscriptions.Approve},
+		{"decline", ratelimit.Subscribe, h.Subscriptions.Decline},
+		{"remove", ratelimit.Subscribe, h.removeFollower},
+		{"block", ratelimit.React, h.Subscriptions.Block},
+		{"unblock", ratelimit.React, h.Subscriptions.Unblock},
+		{"mute", ratelimit.React, h.Subscriptions.Mute},
+		{"unmute", ratelimit.React, h.Subscriptions.Unmute},
+	} {
+		routes = append(routes, route.Route{Method: "POST", Path: "/app/people/{login}/" + action.name, Access: actor, Class: action.class, Handle: towardsPathUser(action.do)})
+	}
+	return routes
+}
+
+func (h *handler) removeFollower(ctx context.Context, owner, follower blog.Login) error {
+	return h.Subscriptions.RemoveFollower(ctx, blog.User{Login: owner}, owner, follower)
+}
+
+func (h *handler) setPrivate(w http.ResponseWriter, r *route.Request) error {
+	private, err := r.Params.Flag("private")
+	if err == nil {
+		_, err = h.Accounts.EditProfile(r.Context(), r.Caller, r.Caller.Login, account.ProfileEdit{Private: private})
+	}
+	if err != nil {
+		return h.refusedSetting(r, err)
+	}
+	return confirmAt(w, settingsPath, "saved")
+}
+
+func (h *handler) ownListPage(title string, listOf func(owner blog.Login) blog.List) func(*route.Request) (page, error) {
+	return func(r *route.Request) (page, error) {
+		people, err := h.listPeople(r, true, func(ctx context.Context, viewer blog.User, after blog.Login) iter.Seq2[blog.User, error] {
+			return h.Subscriptions.List(ctx, viewer, listOf(viewer.Login), after)
+		})
+		return page{Template: "own-list", Title: title, Section: "settings", Data: people}, err
+	}
+}
+
+// step is a button that posts at once, as the "step" template sees one.
+type step struct {
+	Visit         visit
+	Action, Label string
+	// Whom tells a screen reader one such button from the next.
+	Whom string
+}
+
+func (c contact) Step(action, label string) step {
+	return step{c.Visit, c.AppPath() + "/" + action, label, c.Name()}
+}

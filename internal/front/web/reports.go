@@ -1,0 +1,123 @@
+package web
+
+import (
+	"net/http"
+
+	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/front/route"
+	"github.com/img2web/img2web/internal/platform/ratelimit"
+	"github.com/img2web/img2web/internal/service/moderation"
+)
+
+const (
+	reportsPath    = adminPath + "/reports"
+	reportsPerPage = 20
+)
+
+func (h *handler) reportRoutes() []route.Route {
+	return []route.Route{
+		{Method: "GET", Path: "/app/people/{login}/report", Access: actor, Class: read, Handle: h.show(h.reportPage)},
+		{Method: "POST", Path: "/app/people/{login}/report", Access: actor, Class: ratelimit.Report, Handle: h.report},
+		{Method: "GET", Path: reportsPath, Access: actor, Class: read, Handle: h.show(h.reportsPage)},
+		{Method: "POST", Path: reportsPath + "/{report}/settle", Access: actor, Class: write, Handle: h.settleReport},
+	}
+}
+
+// complaint is the form for a report.
+type complaint struct {
+	moderation.Complaint
+	About person
+}
+
+func (h *handler) complaintOf(r *route.Request) (c complaint, err error) {
+	if c.About.User, err = h.pathUser(r); err != nil {
+		return c, err
+	}
+	c.Accused, c.Reason = c.About.Login, tidy(r.Params.Text("reason"))
+	c.Post, err = r.Params.ID("post")
+	return c, err
+}
+
+func (c complaint) page() page { return page{Template: "report", Title: "Report", Data: c} }
+
+func (h *handler) reportPage(r *route.Request) (page, error) {
+	c, err := h.complaintOf(r)
+	return c.page(), err
+}
+
+func (h *handler) report(w http.ResponseWriter, r *route.Request) error {
+	c, err := h.complaintOf(r)
+	if err != nil {
+		return err
+	}
+	if _, err := h.Moderation.Report(r.Context(), r.Caller, c.Complaint); err != nil {
+		return refusedForm{err, c.page()}
+	}
+	return confirmAt(w, c.About.Path(), "reported")
+}
+
+// docket is one page of the reports that are not settled.
+type docket struct {
+	Cases []reportCase
+	Next  string
+}
+
+// reportCase is a report, with what it is about.
+type reportCase struct {
+	blog.Report
+	About contact
+	// Card is nil if the report is of a person, or its post is gone.
+	Card *card
+}
+
+func (c reportCase) ReporterPath() string { return profilePath(c.Reporter) }
+
+func (h *handler) reportsPage(r *route.Request) (page, error) {
+	after, err := r.Params.ID("after")
+	if err != nil {
+		return page{}, err
+	}
+	var open docket
+	for report, err := range h.Moderation.Reports(r.Context(), r.Caller, after) {
+		if err != nil {
+			return page{}, err
+		}
+		if len(open.Cases) == reportsPerPage {
+			open.Next = "?after=" + open.Cases[reportsPerPage-1].ID.String()
+			break
+		}
+		// NotFound is an account whose deletion has yet to erase its reports.
+		if shown, err := h.caseOf(r, report); err == nil {
+			open.Cases = append(open.Cases, shown)
+		} else if blog.CodeOf(err) != blog.NotFound {
+			return page{}, err
+		}
+	}
+	return page{Template: "reports", Title: "Reports", Section: "admin", Data: open}, nil
+}
+
+func (h *handler) caseOf(r *route.Request, report blog.Report) (reportCase, error) {
+	accused, err := h.Accounts.Profile(r.Context(), r.Caller, report.Accused)
+	shown := reportCase{Report: report, About: contact{person: person{accused}, IsCaller: accused.Login == r.Caller.Login, Visit: h.visitOf(r)}}
+	if err != nil || report.Post.IsZero() {
+		return shown, err
+	}
+	seen, err := h.Posts.Get(r.Context(), r.Caller, report.PostAuthor, report.Post)
+	if err == nil {
+		shown.Card = &h.cardsBy(r, seen.By, seen.Post)[0]
+	} else if blog.CodeOf(err) != blog.NotFound {
+		return shown, err
+	}
+	return shown, nil
+}
+
+func (h *handler) settleReport(w http.ResponseWriter, r *route.Request) error {
+	id, err := r.PathID("report")
+	if err != nil {
+		return err
+	}
+	if err := h.Moderation.Settle(r.Context(), r.Caller, id); err != nil {
+		return err
+	}
+	return confirmNear(w, r, reportsPath, "settled")
+}
