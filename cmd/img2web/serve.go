@@ -79,6 +79,7 @@ func (c *serveCommand) Run(ctx context.Context, streams console) error {
 // serve runs until ctx ends. It calls listening with the site's URL once it is up.
 func (c *serveCommand) serve(ctx context.Context, s *app.Site, certificate *server.Certificate, listening func(address string)) error {
 	servers, ctx := errgroup.WithContext(ctx)
+	go limitGarbage(ctx)
 	handler, err := s.Fronts(ctx.Done()).Handler()
 	if err != nil {
 		return err
