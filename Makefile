@@ -37,7 +37,7 @@ bench: BENCH ?= ^BenchmarkFeed$$
 bench-all: BENCH ?= .
 bench bench-all:
 	$(NEED) cassandra redis-server nginx; \
-	IMG2WEB_TEST_SERVICES=1 go test -tags bench -timeout 60m -v -run '^$$' -bench '$(BENCH)' -benchtime 1x ./bench
+	IMG2WEB_TEST_SERVICES=1 go test -tags bench -timeout 60m -v -run '^$$' -bench '$(BENCH)' -benchtime 1x ./bench $(FLAGS)
 
 dist:
 	$(NEED) zip; scripts/dist.sh

@@ -6,217 +6,143 @@ import (
 	"bytes"
 	"flag"
 	"fmt"
+	"net/http"
 	"os"
 	"path/filepath"
 	"testing"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/platform/changes"
 	"github.com/img2web/img2web/internal/platform/redisconn"
-	"github.com/img2web/img2web/internal/service/account"
 	"github.com/img2web/img2web/internal/testenv"
 )
 
-var (
-	rounds = flag.Int("rounds", 3, "how often each case is measured")
-	spell  = flag.Duration("spell", 3*time.Second, "how long each measurement lasts")
-)
+var away = flag.Duration("away", 35*time.Second, "how long the quiet site's reader stays away")
 
-const (
-	firstPage = "/feed?images=links"
-	// Limits that are checked on every request, and that the load does not reach.
-	limits = "read=30000/1m post=30000/1m"
-)
-
-// scenario is one row of the report.
-type scenario struct {
-	name     string
-	server   *instance
-	requests [][]byte
-	// rate is the arrival rate at which latency is measured.
-	rate int
-
-	answered  int
-	took      time.Duration
-	queries   float64
-	latencies []time.Duration
-}
-
-func (s *scenario) load() load {
-	return load{address: s.server.Address, requests: s.requests, connections: 64}
-}
-
-// saturate adds a spell at full load to the scenario's totals.
-func (s *scenario) saturate(b *testing.B, length time.Duration) {
-	before := s.server.queries()
-	answered, took := s.load().saturate(b, length)
-	s.answered, s.took, s.queries = s.answered+answered, s.took+took, s.queries+s.server.queries()-before
-}
-
-func (s *scenario) perSecond() float64 { return float64(s.answered) / s.took.Seconds() }
-
-// measure runs the scenarios in turn, round after round, so that all meet the same noise.
-func measure(b *testing.B, scenarios ...*scenario) {
-	for _, s := range scenarios {
-		s.load().saturate(b, *spell)
-	}
-	for range *rounds {
-		for _, s := range scenarios {
-			// Its entries expired while the others ran. keepUp measures expiry under steady load.
-			s.load().saturate(b, *spell/2)
-			s.saturate(b, *spell)
-			s.latencies = append(s.latencies, s.load().pace(b, s.rate, time.Second)...)
+func comparePages(b *testing.B, s *stage) {
+	someone, pageFile := s.readers[200][0], filepath.Join(b.TempDir(), "page.json")
+	page := s.plain.as(someone.token).Get(firstPage).Want(http.StatusOK).Body
+	testenv.Check(b, os.WriteFile(pageFile, page, 0o600))
+	lists := s.serveBaseline(b, "--lists", "--page", pageFile)
+	for _, caller := range []*testenv.Client{s.cached.as(someone.token), s.push.as(withLogin(someone)), lists.as(withLogin(someone))} {
+		if !bytes.Equal(page, caller.Get(firstPage).Body) {
+			b.Fatal("push, plain pull and the cache do not write the same page")
 		}
 	}
-	report(scenarios...)
+	warm, pull, pushed := s.warm(), s.pull(), s.pushed()
+	listed := &scenario{name: "Push from Redis lists", server: lists, requests: pushed.requests, rate: 1000}
+	few := &scenario{name: "Warm cache, 20 followees", server: s.cached, requests: s.requests(firstPage, 20)}
+	many := &scenario{name: "Warm cache, 2,000 followees", server: s.cached, requests: s.requests(firstPage, 2000), rate: 1000}
+	ceiling := &scenario{name: "Constant page", server: lists, requests: [][]byte{get("/constant", "")}}
+	measure(b, warm, pushed, many, listed, few, pull, ceiling)
+	fmt.Printf("The warm cache is %.2f times push, %.2f times push from Redis lists, %.0f times plain pull and %.0f%% of the ceiling. At 2,000 followees it is %.2f times push.\n",
+		warm.over(pushed), warm.over(listed), warm.over(pull), 100*warm.over(ceiling), many.over(pushed))
 }
 
-func report(scenarios ...*scenario) {
-	fmt.Println("\n| Case | Requests/s | Queries a request | At requests/s | p50 ms | p99 ms | Peak RSS MB |\n|---|--:|--:|--:|--:|--:|--:|")
-	for _, s := range scenarios {
-		_, peak := s.server.RSS()
-		fmt.Printf("| %s | %.0f | %.3f | %d | %.1f | %.1f | %.0f |\n", s.name, s.perSecond(), s.queries/float64(s.answered),
-			s.rate, percentile(s.latencies, 50), percentile(s.latencies, 99), megabytes(peak))
-	}
-	fmt.Println()
+func compareLimits(b *testing.B, s *stage) {
+	free, warm, pushed := s.warm(), s.warm(), s.pushed()
+	warm.name, warm.server = "Warm cache, limits on", s.serve(b, "--rate-limit", limits)
+	pushed.name, pushed.server = "Push, limits on", s.serveBaseline(b, "--rate-limit", limits)
+	free.rate, warm.rate, pushed.rate = 0, 0, 0
+	measure(b, free, warm, pushed)
+	fmt.Printf("With limits the warm cache keeps %.0f%%, and is %.2f times push.\n", 100*warm.over(free), warm.over(pushed))
 }
 
-func BenchmarkFeed(b *testing.B) {
-	g := loadGraph(b, shape{users: 5000, posts: 100_000, readers: map[int]int{20: 200, 200: 500, 2000: 20}})
-	plain := g.serve(b, "--feed-cache", "off", "--rate-limit", "off")
-	cached, limited := g.serve(b, "--rate-limit", "off"), g.serve(b, "--rate-limit", limits)
-
-	someone, pageFile := g.readers[200][0], filepath.Join(b.TempDir(), "page.json")
-	page := plain.as(someone.token).Get(firstPage).Want(200).Body
-	testenv.Check(b, os.WriteFile(pageFile, page, 0o600))
-	push, limitedPush := g.serveBaseline(b, "--page", pageFile), g.serveBaseline(b, "--page", pageFile, "--rate-limit", limits)
-	if !bytes.Equal(page, push.as(string(someone.login)).Get(firstPage).Body) || !bytes.Equal(page, cached.as(someone.token).Get(firstPage).Body) {
-		b.Fatal("push, plain pull and the cache do not write the same page")
+// compareTies gives some readers 500 blocks and 500 mutes. They name nobody in the graph, so the pages stay as full.
+func compareTies(b *testing.B, s *stage) {
+	const readers = 40
+	var strangers []blog.Login
+	for i := range 1000 {
+		strangers = append(strangers, login(s.size.users+i))
 	}
-	var pushed [][]byte
-	for _, r := range g.readers[200] {
-		pushed = append(pushed, get(firstPage, string(r.login)))
+	all, announce := s.readers[200], s.announcer(b)
+	tied, free := all[len(all)-readers:], all[:readers]
+	for _, r := range tied {
+		testenv.Check(b, s.store.LoadList(b.Context(), blog.Block.From(r.login), strangers[:500]))
+		testenv.Check(b, s.store.LoadList(b.Context(), blog.Mute.From(r.login), strangers[500:]))
+		announce(blog.Change{Kind: blog.TiesChanged, Login: r.login})
 	}
-
-	pull := &scenario{name: "Plain pull", server: plain, requests: g.requests(firstPage, 200), rate: 50}
-	warm := &scenario{name: "Warm cache", server: cached, requests: pull.requests, rate: 1000}
-	timeline := &scenario{name: "Push", server: push, requests: pushed, rate: 1000}
-	ceiling := &scenario{name: "Constant page", server: push, requests: [][]byte{get("/constant", "")}, rate: 1000}
-	warmLimited := &scenario{name: "Warm cache, limits on", server: limited, requests: pull.requests, rate: 1000}
-	timelineLimited := &scenario{name: "Push, limits on", server: limitedPush, requests: pushed, rate: 1000}
-	few := &scenario{name: "Warm cache, 20 followees", server: cached, requests: g.requests(firstPage, 20), rate: 1000}
-	many := &scenario{name: "Warm cache, 2,000 followees", server: cached, requests: g.requests(firstPage, 2000), rate: 1000}
-	inline := &scenario{name: "Warm cache, ten 40 KB images inline", server: cached, requests: g.requests("/feed", 200), rate: 50}
-	pull.load().saturate(b, 10**spell) // Cassandra's JVM needs this long to compile its read path.
-	measure(b, pull, warm, timeline, ceiling, warmLimited, timelineLimited, few, many, inline)
-
-	steady, pushBeside := keepUp(b, warm, timeline)
-	fmt.Printf("Warm over push: %.2f. With expiry: %.2f, which is %.0f%% of the ceiling and %.0f times plain pull.\n",
-		warm.perSecond()/timeline.perSecond(), steady/pushBeside, 100*steady/ceiling.perSecond(), steady/pull.perSecond())
-	fmt.Printf("Plain pull is 1/%.0f of push. A warm page at 2,000 followees costs %.1f times one at 200.\n",
-		timeline.perSecond()/pull.perSecond(), warm.perSecond()/many.perSecond())
-	fmt.Printf("With limits the warm cache keeps %.0f%%, and is %.2f times push.\n",
-		100*warmLimited.perSecond()/warm.perSecond(), warmLimited.perSecond()/timelineLimited.perSecond())
-
-	forget := g.forgetter(b)
-	compareCold(b, pull, warm, forget)
-	forget()
-	compareScrolling(plain, cached, someone)
-
-	// These come last, because they add posts that the timelines lack.
-	pullMix := &scenario{name: "Mix, plain pull", server: plain, requests: g.mix(), rate: 50}
-	warmMix := &scenario{name: "Mix, cache", server: cached, requests: pullMix.requests, rate: 500}
-	measure(b, pullMix, warmMix)
-	fmt.Printf("In the mix the cache serves %.0f times plain pull's feeds.\n", warmMix.perSecond()/pullMix.perSecond())
-	g.compareFollowers(b, cached)
-	g.measureDeployment(b, pullMix.requests)
+	without := &scenario{name: "Warm cache, no blocks or mutes", server: s.cached, requests: gets(firstPage, free, withToken)}
+	with := &scenario{name: "Warm cache, 1,000 blocks and mutes", server: s.cached, requests: gets(firstPage, tied, withToken)}
+	measure(b, without, with)
+	fmt.Printf("With 1,000 blocks and mutes the warm feed keeps %.0f%% of its throughput.\n", 100*with.over(without))
 }
 
-// keepUp saturates the cache for two lifetimes of an entry, so that refreshing them all is counted in.
-// Push takes short turns between, to meet the same noise. Entries age meanwhile, which counts against the cache.
-func keepUp(b *testing.B, warm, timeline *scenario) (cachePerSecond, pushPerSecond float64) {
-	cache, push := &scenario{server: warm.server, requests: warm.requests}, &scenario{server: timeline.server, requests: timeline.requests}
-	cache.load().eachOnce(b)
-	for range 20 {
-		cache.saturate(b, *spell)
-		push.saturate(b, *spell/3)
-	}
-	fmt.Printf("Warm cache for %.0f s, expiry included: %.0f requests/s, %.4f queries a request. Push in between: %.0f requests/s.\n",
-		cache.took.Seconds(), cache.perSecond(), cache.queries/float64(cache.answered), push.perSecond())
-	return cache.perSecond(), push.perSecond()
-}
-
-// forgetter returns a function that empties every instance's cache.
-func (g *graph) forgetter(b *testing.B) func() {
-	conn, err := redisconn.Open(g.redis.URL, g.node.Config.Keyspace, testenv.Discard)
+// announcer returns a function that tells every instance of a change.
+func (g *graph) announcer(b *testing.B) func(blog.Change) {
+	conn, err := redisconn.Open(g.redis.URL, g.config.Keyspace, testenv.Discard)
 	testenv.Check(b, err)
 	b.Cleanup(conn.Close)
 	notices := changes.NewRedis(conn)
 	b.Cleanup(notices.Close)
-	return func() { notices.Publish(b.Context(), blog.Change{Kind: blog.AnythingChanged}) }
+	return func(change blog.Change) { testenv.Check(b, notices.Publish(b.Context(), change)) }
 }
 
 // compareCold sends one request at a time, since concurrent ones would warm the cache for each other.
-func compareCold(b *testing.B, pull, warm *scenario, forget func()) {
-	plain := &scenario{name: "Plain pull, one at a time", server: pull.server}
-	cold := &scenario{name: "Cold cache, one at a time", server: warm.server}
-	connections := map[*scenario]*connection{}
-	for _, s := range []*scenario{plain, cold} {
-		connections[s], s.queries = dial(b, s.server.Address), -s.server.queries()
-	}
-	for _, request := range pull.requests {
-		forget()
-		for s, c := range connections {
-			took := c.timed(request)
-			s.answered, s.took, s.latencies = s.answered+1, s.took+took, append(s.latencies, took)
+func compareCold(b *testing.B, s *stage) {
+	announce := s.announcer(b)
+	plain := &scenario{name: "Plain pull, one at a time", server: s.plain}
+	cold := &scenario{name: "Cold cache, one at a time", server: s.cached}
+	pushed := &scenario{name: "Push, one at a time", server: s.push}
+	for _, r := range s.readers[200][:100] {
+		announce(blog.Change{Kind: blog.AnythingChanged})
+		for each, as := range map[*scenario]credential{plain: withToken, cold: withToken, pushed: withLogin} {
+			c := dial(b, each.server.Address)
+			each.tally(func() (int, time.Duration) { return 1, c.timed(get(firstPage, as(r))) })
+			c.Close()
 		}
 	}
-	for s, c := range connections {
-		c.Close()
-		s.queries += s.server.queries()
+	for _, each := range []*scenario{plain, cold, pushed} {
+		fmt.Printf("%s: %.1f ms and %.0f queries a page.\n", each.name, 1000/each.perSecond(), each.queries/float64(each.answered))
 	}
-	report(plain, cold)
-	fmt.Printf("A cold page costs %.2f times plain pull.\n", plain.perSecond()/cold.perSecond())
-}
 
-func compareScrolling(plain, cached *instance, r reader) {
+	announce(blog.Change{Kind: blog.AnythingChanged})
 	scroll := func(server *instance) float64 {
 		before, next := server.queries(), firstPage
-		for range 100 {
-			next = server.as(r.token).Get(next).Want(200).Link("next")
+		for page := 0; page < 100 && next != ""; page++ {
+			next = server.as(s.readers[200][0].token).Get(next).Want(http.StatusOK).Link("next")
 		}
 		return server.queries() - before
 	}
-	without, with := scroll(plain), scroll(cached)
+	without, with := scroll(s.plain), scroll(s.cached)
 	fmt.Printf("Scrolling 100 pages from a cold cache takes %.0f queries, %.1f%% of plain pull's %.0f.\n", with, 100*with/without, without)
 }
 
-func (g *graph) compareFollowers(b *testing.B, server *instance) {
-	var writes errgroup.Group
-	writes.SetLimit(64)
-	for fan := range 100_000 {
-		writes.Go(func() error {
-			return g.store.AddEdge(b.Context(), testenv.Subscription(blog.Login(fmt.Sprint("fan", fan)), "famous"))
-		})
+// measureQuietSite has a reader come back to the graph's instance, and to a lone one without Redis.
+func measureQuietSite(b *testing.B, s *stage) {
+	config, metrics := s.config, testenv.FreeAddress(b)
+	config.Keyspace += "_lone"
+	flags := append(testenv.CassandraFlags(config), "--metrics-listen", metrics, "--migrate", "--auth", "gateway")
+	lone := &instance{b: b, metrics: metrics}
+	testenv.ChangeSchema(b, func() { lone.Server = testenv.Serve(b, flags...) })
+	var member *testenv.Client
+	for user := range 20 {
+		member = lone.With("X-Forwarded-User", string(login(user)))
+		member.Do("POST", "/login")
+		member.Publish("")
 	}
-	testenv.Check(b, writes.Wait())
-	requests, latencies, c := map[blog.Login][]byte{}, map[blog.Login][]time.Duration{}, dial(b, server.Address)
-	defer c.Close()
-	for _, author := range []blog.Login{"famous", "unknown"} {
-		token, err := g.site.Accounts.SignUp(b.Context(), account.Newcomer{Login: author, Password: testenv.Password})
-		testenv.Check(b, err)
-		requests[author] = upload(testenv.Noise(0, 48, 36), token)
+	for user := range 20 {
+		member.Subscribe(string(login(user)))
 	}
-	const posts = 1000
-	before := server.queries()
-	for range posts {
-		for author, request := range requests {
-			latencies[author] = append(latencies[author], c.timed(request))
-		}
+	time.Sleep(*away / 4) // for what the posts and subscriptions set off in the background
+
+	sites := []struct {
+		name   string
+		server *instance
+		reader *testenv.Client
+	}{{"With Redis", s.cached, s.cached.as(s.readers[200][0].token)}, {"Alone without Redis", lone, member}}
+	statements := func(server *instance) float64 { return server.queries() + server.metric("img2web_roll_queries_total") }
+	var before []float64
+	for _, site := range sites {
+		site.reader.Get(firstPage).Want(http.StatusOK)
+		before = append(before, statements(site.server))
 	}
-	fmt.Printf("A post takes %.2f ms with 100,000 followers and %.2f ms with none (medians), and %.2f queries.\n",
-		percentile(latencies["famous"], 50), percentile(latencies["unknown"], 50), (server.queries()-before)/(2*posts))
+	time.Sleep(*away)
+	for i, site := range sites {
+		idle, queries := statements(site.server)-before[i], site.server.queries()
+		site.reader.Get(firstPage).Want(http.StatusOK)
+		fmt.Printf("%s, an idle instance makes %.1f queries a second, and a reader back after %v costs %.0f.\n",
+			site.name, idle/away.Seconds(), *away, site.server.queries()-queries)
+	}
 }

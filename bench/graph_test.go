@@ -3,18 +3,22 @@
 package bench
 
 import (
+	"crypto/sha256"
+	"encoding/base64"
 	"fmt"
+	"maps"
 	"math/rand/v2"
+	"os"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/mediocregopher/radix/v4"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/img2web/img2web/internal/app"
 	"github.com/img2web/img2web/internal/blog"
-	"github.com/img2web/img2web/internal/service/account"
 	"github.com/img2web/img2web/internal/store/cassandra"
 	"github.com/img2web/img2web/internal/testenv"
 )
@@ -32,19 +36,24 @@ type reader struct {
 
 // graph is a seeded site on one Cassandra node, and a Redis.
 type graph struct {
-	node    *testenv.Cluster
+	size    shape
+	config  cassandra.Config
 	store   *cassandra.Store
 	site    *app.Site
 	redis   *testenv.Redis
 	readers map[int][]reader
+	// withBytes has the newest posts. No first page reaches further.
+	withBytes []*blog.Post
+	// prolific draws an author, as often as they post.
+	prolific func() int
 }
 
 const (
-	// Only the newest posts have bytes: no first page reaches further.
-	postsWithBytes = 3000
-	inlineBytes    = 40_000
-	timelineLength = 50
+	pictureBytes   = 40_000
+	timelineLength = 20
 )
+
+var thumbnail = blog.FileID{Rendition: blog.Thumbnail}
 
 func login(user int) blog.Login { return blog.Login(fmt.Sprint("user", user)) }
 
@@ -55,122 +64,132 @@ func skewed(random *rand.Rand, users int) func() int {
 }
 
 func loadGraph(b *testing.B, size shape) *graph {
-	ctx, began := b.Context(), time.Now()
-	g := &graph{node: testenv.StartCluster(b, 1, "BENCH=1", "HEAP=4g", "THROWAWAY=1"), redis: testenv.StartRedis(b), readers: map[int][]reader{}}
-	_, err := cassandra.Migrate(ctx, g.node.Config, 0)
-	testenv.Check(b, err)
-	g.store = testenv.OpenCassandra(b, g.node.Config)
-	testenv.Check(b, g.store.CreateTimelines(ctx))
+	b.Setenv("GOGC", "") // The servers are measured as they come.
+	began := time.Now()
+	g := &graph{size: size, redis: testenv.StartRedis(b), readers: map[int][]reader{}}
+	var node *testenv.Cluster
+	if *small && os.Getenv("IMG2WEB_TEST_CASSANDRA") != "" {
+		g.config = testenv.Keyspace(b)
+	} else {
+		node = testenv.StartCluster(b, 1, "BENCH=1", "HEAP=4g", "THROWAWAY=1")
+		g.config = node.Config
+		_, err := cassandra.Migrate(b.Context(), g.config, 0)
+		testenv.Check(b, err)
+	}
+	g.store = testenv.OpenCassandra(b, g.config)
+	testenv.ChangeSchema(b, func() { testenv.Check(b, g.store.CreateTimelines(b.Context())) })
 	g.site = app.New(app.Backends{Store: g.store, Shared: app.InMemory()}, app.Options{})
 
 	random := rand.New(rand.NewPCG(1, 1))
-	popular, prolific := skewed(random, size.users), skewed(random, size.users)
+	popular := skewed(random, size.users)
+	g.prolific = skewed(random, size.users)
 	var writes errgroup.Group
-	writes.SetLimit(64)
-
-	newestFirst, image := make([]*blog.Post, size.posts), make([]byte, inlineBytes)
-	for i := range newestFirst {
-		id := blog.NewPostID(began.Add(-time.Duration(i) * time.Minute))
-		post, files := testenv.StoredPost(login(prolific()), id, strings.Repeat("a caption ", random.IntN(12)), image)
-		if newestFirst[i], files = post, files[:1]; i >= postsWithBytes {
-			files = nil
-		}
-		writes.Go(func() error { return g.store.AddPost(ctx, post, files) })
-	}
-
-	user := 0
-	for _, followees := range []int{20, 200, 2000} {
-		g.readers[followees] = make([]reader, size.readers[followees])
-		for i := range g.readers[followees] {
-			r := &g.readers[followees][i]
-			r.login, user = login(user), user+1
-			writes.Go(func() (err error) {
-				r.token, err = g.site.Accounts.SignUp(ctx, account.Newcomer{Login: r.login, Password: testenv.Password})
-				return err
-			})
-			g.follow(b, &writes, r.login, followees, popular, newestFirst)
-		}
-	}
-	for ; user < size.users; user++ {
-		account := testenv.StoredUser(login(user))
+	writes.SetLimit(8)
+	g.loadReaders(b, &writes, popular, g.loadPosts(b, &writes, random))
+	for user := range size.users {
 		writes.Go(func() error {
-			_, err := g.store.CreateUser(ctx, account)
+			_, err := g.store.CreateUser(b.Context(), testenv.StoredUser(login(user)))
 			return err
 		})
 	}
 	testenv.Check(b, writes.Wait())
-	// Reads then come from files, as they mostly would, and no compaction runs beside them.
-	g.node.Do("nodetool 1 flush")
-	g.node.Do("nodetool 1 compact img2web")
+	if node != nil {
+		// Reads then come from files, as they mostly would, and no compaction runs beside them.
+		node.Do("nodetool 1 flush")
+		node.Do("nodetool 1 compact img2web")
+	}
 	fmt.Printf("Loaded %d users and %d posts in %.0f s.\n", size.users, size.posts, time.Since(began).Seconds())
 	return g
 }
 
-// follow gives a reader followees, and the timeline that push would have built.
-func (g *graph) follow(b *testing.B, writes *errgroup.Group, reader blog.Login, count int, popular func() int, newestFirst []*blog.Post) {
-	followees := map[blog.Login]bool{}
-	for len(followees) < count {
-		followees[login(popular())] = true
-	}
-	for author := range followees {
-		writes.Go(func() error { return g.store.AddEdge(b.Context(), testenv.Subscription(reader, author)) })
-	}
-	for range timelineLength {
-		next := slices.IndexFunc(newestFirst, func(post *blog.Post) bool { return followees[post.Author] })
-		if next < 0 {
-			return
+func (g *graph) loadPosts(b *testing.B, writes *errgroup.Group, random *rand.Rand) (newestFirst []*blog.Post) {
+	now, picture, byAuthor := time.Now(), make([]byte, pictureBytes), map[blog.Login][]*blog.Post{}
+	for i := range g.size.posts {
+		id := blog.NewPostID(now.Add(-time.Duration(i+1) * time.Minute))
+		post, files := testenv.StoredPost(login(g.prolific()), id, strings.Repeat("a caption ", random.IntN(12)), picture)
+		if newestFirst = append(newestFirst, post); i < min(g.size.posts/20, 2000) {
+			g.withBytes = append(g.withBytes, post)
+			writes.Go(func() error { return g.store.AddPost(b.Context(), post, files) })
+		} else {
+			byAuthor[post.Author] = append(byAuthor[post.Author], post)
 		}
-		post := newestFirst[next]
-		newestFirst = newestFirst[next+1:]
-		writes.Go(func() error { return g.store.PushToTimeline(b.Context(), reader, post) })
+	}
+	for _, posts := range byAuthor {
+		writes.Go(func() error { return g.store.LoadPosts(b.Context(), posts) })
+	}
+	return newestFirst
+}
+
+// loadReaders gives each reader a token, followees, and the timelines that push would have built.
+func (g *graph) loadReaders(b *testing.B, writes *errgroup.Group, popular func() int, newestFirst []*blog.Post) {
+	ctx, lists := b.Context(), testenv.ConnectRedis(b, g.redis.URL)
+	followers, user := map[blog.Login][]blog.Login{}, 0
+	for _, count := range slices.Sorted(maps.Keys(g.size.readers)) {
+		for range g.size.readers[count] {
+			name, followees := login(user), map[blog.Login]bool{}
+			user++
+			for len(followees) < count {
+				followees[login(popular())] = true
+			}
+			for author := range followees {
+				followers[author] = append(followers[author], name)
+			}
+			var timeline []*blog.Post
+			entries := []string{"timeline:" + string(name)}
+			for i := 0; i < len(newestFirst) && len(timeline) < timelineLength; i++ {
+				if post := newestFirst[i]; followees[post.Author] {
+					timeline, entries = append(timeline, post), append(entries, string(post.Author)+" "+post.ID.String())
+				}
+			}
+			g.readers[count] = append(g.readers[count], g.signIn(b, name))
+			testenv.Check(b, lists.Try(ctx, radix.Cmd(nil, "RPUSH", entries...)))
+			writes.Go(func() error { return g.store.PushToTimeline(ctx, name, timeline...) })
+			writes.Go(func() error {
+				return g.store.LoadList(ctx, blog.Subscription.From(name), slices.Collect(maps.Keys(followees)))
+			})
+		}
+	}
+	for author, all := range followers {
+		writes.Go(func() error { return g.store.LoadList(ctx, blog.Subscription.To(author), all) })
 	}
 }
 
-// instance is a server under measurement.
-type instance struct {
-	*testenv.Server
-	b       *testing.B
-	metrics string
+// signIn stores a token directly, since checking thousands of passwords would take minutes.
+func (g *graph) signIn(b *testing.B, name blog.Login) reader {
+	token := base64.RawURLEncoding.EncodeToString([]byte(name)) + ".BENCHMARKBENCHMARKBENCHMAR"
+	id := blog.TokenID{Login: name, Hash: sha256.Sum256([]byte(token))}
+	testenv.Check(b, g.store.AddToken(b.Context(), blog.Token{TokenID: id, ExpiresAt: time.Now().Add(blog.TokenLifetime)}))
+	return reader{login: name, token: token}
 }
 
-func (g *graph) flags(metrics string, more []string) []string {
-	return slices.Concat(testenv.CassandraFlags(g.node.Config), []string{"--redis", g.redis.URL, "--metrics-listen", metrics}, more)
+// everyone returns all the readers, in the order of their numbers.
+func (g *graph) everyone() (all []reader) {
+	for _, count := range slices.Sorted(maps.Keys(g.readers)) {
+		all = append(all, g.readers[count]...)
+	}
+	return all
 }
 
-func (g *graph) serve(b *testing.B, flags ...string) *instance {
-	metrics := testenv.FreeAddress(b)
-	return &instance{Server: testenv.Serve(b, g.flags(metrics, flags)...), b: b, metrics: metrics}
+// regulars returns the few readers with that many followees who keep a cache warm.
+func (g *graph) regulars(followees int) []reader {
+	return g.readers[followees][:min(500, len(g.readers[followees]))]
 }
 
-func (g *graph) serveBaseline(b *testing.B, flags ...string) *instance {
-	address, metrics := testenv.FreeAddress(b), testenv.FreeAddress(b)
-	command := append([]string{testenv.Build(b, "./bench/baseline", "bench"), "--listen", address}, g.flags(metrics, flags)...)
-	server := &testenv.Server{Process: testenv.NewProcess(b, address, command...).Start(), Client: testenv.NewClient(b, "http://"+address)}
-	return &instance{Server: server, b: b, metrics: metrics}
-}
+// credential is what a reader sends as a token. Push takes their login for one.
+type credential func(reader) string
 
-func (i *instance) queries() float64 {
-	return testenv.Metric(i.b, i.metrics, "img2web_cassandra_queries_total")
-}
+func withToken(r reader) string { return r.token }
+func withLogin(r reader) string { return string(r.login) }
 
-func (i *instance) as(token string) *testenv.Client { return i.With("Authorization", "Bearer "+token) }
-
-// requests has one GET of path for each reader with that many followees.
-func (g *graph) requests(path string, followees int) (requests [][]byte) {
-	for _, r := range g.readers[followees] {
-		requests = append(requests, get(path, r.token))
+// gets has one GET of path for each reader.
+func gets(path string, readers []reader, as credential) (requests [][]byte) {
+	for _, r := range readers {
+		requests = append(requests, get(path, as(r)))
 	}
 	return requests
 }
 
-// mix is 60% feeds, 30% a user's posts and 10% posting.
-func (g *graph) mix() (requests [][]byte) {
-	for i, r := range g.readers[200] {
-		requests = append(requests, slices.Repeat([][]byte{get(firstPage, r.token)}, 6)...)
-		for j := range 3 {
-			requests = append(requests, get(fmt.Sprintf("/users/%s/posts", login(3*i+j)), r.token))
-		}
-		requests = append(requests, upload(testenv.Noise(i, 48, 36), r.token))
-	}
-	return requests
+// requests has one GET of path for each regular with that many followees.
+func (g *graph) requests(path string, followees int) [][]byte {
+	return gets(path, g.regulars(followees), withToken)
 }

@@ -39,7 +39,7 @@ type connection struct {
 func dial(b *testing.B, address string) *connection {
 	opened, err := new(net.Dialer).DialContext(b.Context(), "tcp", address)
 	testenv.Check(b, err)
-	return &connection{Conn: opened, answers: bufio.NewReaderSize(opened, 32<<10), b: b}
+	return &connection{Conn: opened, answers: bufio.NewReaderSize(opened, 64<<10), b: b}
 }
 
 // exchange fails the benchmark on any answer but 200.
@@ -47,19 +47,16 @@ func (c *connection) exchange(request []byte) bool {
 	_, err := c.Write(request)
 	var answer *http.Response
 	if err == nil {
-		answer, err = http.ReadResponse(c.answers, nil)
+		answer, err = http.ReadResponse(c.answers, nil) //nolint:bodyclose // It is read to its end beneath the Body.
+	}
+	if err == nil && answer.StatusCode != http.StatusOK {
+		body, _ := io.ReadAll(answer.Body)
+		err = fmt.Errorf("%s: %s", answer.Status, body)
+	}
+	if err == nil {
+		err = c.skipBody(answer)
 	}
 	if err != nil {
-		c.b.Error(err)
-		return false
-	}
-	defer answer.Body.Close()
-	if answer.StatusCode != http.StatusOK {
-		body, _ := io.ReadAll(answer.Body)
-		c.b.Errorf("%s: %s", answer.Status, body)
-		return false
-	}
-	if _, err := io.Copy(io.Discard, answer.Body); err != nil {
 		c.b.Error(err)
 		return false
 	}
@@ -68,6 +65,16 @@ func (c *connection) exchange(request []byte) bool {
 		*c = *dial(c.b, c.RemoteAddr().String())
 	}
 	return true
+}
+
+// skipBody copies nothing if it knows the length.
+func (c *connection) skipBody(answer *http.Response) (err error) {
+	if answer.ContentLength >= 0 {
+		_, err = c.answers.Discard(int(answer.ContentLength))
+	} else {
+		_, err = io.Copy(io.Discard, answer.Body)
+	}
+	return err
 }
 
 // timed returns how long one exchange takes.
@@ -82,15 +89,30 @@ type load struct {
 	address     string
 	requests    [][]byte
 	connections int
+	// If there are pictures, the nth request is followed by the nth of them, sent to picturesAt, and all count as one.
+	pictures   [][][]byte
+	picturesAt string
 }
 
-func (l load) onEachConnection(b *testing.B, work func(c *connection, draw func() []byte)) {
+func (l load) onEachConnection(b *testing.B, work func(send func(request int) bool)) {
 	var senders sync.WaitGroup
 	for range l.connections {
 		c := dial(b, l.address)
+		forPictures := c
+		if l.pictures != nil && l.picturesAt != l.address {
+			forPictures = dial(b, l.picturesAt)
+		}
 		senders.Go(func() {
-			defer func() { c.Close() }()
-			work(c, func() []byte { return l.requests[rand.IntN(len(l.requests))] })
+			defer func() { c.Close(); forPictures.Close() }()
+			work(func(request int) bool {
+				ok := c.exchange(l.requests[request])
+				if l.pictures != nil {
+					for _, picture := range l.pictures[request] {
+						ok = ok && forPictures.exchange(picture)
+					}
+				}
+				return ok
+			})
 		})
 	}
 	senders.Wait()
@@ -99,22 +121,24 @@ func (l load) onEachConnection(b *testing.B, work func(c *connection, draw func(
 	}
 }
 
-// eachOnce sends every request, to warm a cache.
-func (l load) eachOnce(b *testing.B) {
+// eachOnce sends every request, and returns how long that took.
+func (l load) eachOnce(b *testing.B) time.Duration {
 	var next atomic.Int64
-	l.onEachConnection(b, func(c *connection, _ func() []byte) {
+	began := time.Now()
+	l.onEachConnection(b, func(send func(int) bool) {
 		for i := next.Add(1) - 1; i < int64(len(l.requests)) && !b.Failed(); i = next.Add(1) - 1 {
-			c.exchange(l.requests[i])
+			send(int(i))
 		}
 	})
+	return time.Since(began)
 }
 
 // saturate sends each request as soon as the last is answered.
 func (l load) saturate(b *testing.B, duration time.Duration) (answered int, took time.Duration) {
 	var count atomic.Int64
 	began := time.Now()
-	l.onEachConnection(b, func(c *connection, draw func() []byte) {
-		for time.Since(began) < duration && c.exchange(draw()) {
+	l.onEachConnection(b, func(send func(int) bool) {
+		for time.Since(began) < duration && send(rand.IntN(len(l.requests))) {
 			count.Add(1)
 		}
 	})
@@ -127,11 +151,11 @@ func (l load) pace(b *testing.B, perSecond int, duration time.Duration) []time.D
 	latencies := make([]time.Duration, perSecond*int(duration/time.Second))
 	var next atomic.Int64
 	began := time.Now().Add(50 * time.Millisecond)
-	l.onEachConnection(b, func(c *connection, draw func() []byte) {
+	l.onEachConnection(b, func(send func(int) bool) {
 		for i := next.Add(1) - 1; i < int64(len(latencies)); i = next.Add(1) - 1 {
 			due := began.Add(time.Duration(i) * time.Second / time.Duration(perSecond))
 			time.Sleep(time.Until(due))
-			if !c.exchange(draw()) {
+			if !send(rand.IntN(len(l.requests))) {
 				return
 			}
 			latencies[i] = time.Since(due)

@@ -15,12 +15,12 @@ import (
 )
 
 // measureDeployment runs the mix through nginx and two instances, with limits on.
-func (g *graph) measureDeployment(b *testing.B, mix [][]byte) {
-	site := testenv.Deploy(b, append(testenv.CassandraFlags(g.node.Config), "--rate-limit", limits)...)
-	through := load{address: site.Nginx.Address, requests: mix, connections: 64}
-	through.saturate(b, 2**spell)
-	answered, took := through.saturate(b, 5**spell)
-	latencies := through.pace(b, 500, 5*time.Second)
+func measureDeployment(b *testing.B, g *stage) {
+	site := testenv.Deploy(b, append(testenv.CassandraFlags(g.config), "--rate-limit", limits)...)
+	through := load{address: site.Nginx.Address, requests: g.mix(), connections: 64}
+	through.saturate(b, 3**spell)
+	answered, took := through.saturate(b, 3**spell)
+	latencies := through.pace(b, 500, 3*time.Second)
 
 	pids := []int{site.Instances[0].PID(), site.Instances[1].PID(), site.Redis.PID(), site.Nginx.PID()}
 	for worker := range strings.FieldsSeq(string(testenv.ReadFile(b, fmt.Sprintf("/proc/%d/task/%[1]d/children", site.Nginx.PID())))) {
@@ -39,22 +39,32 @@ func (g *graph) measureDeployment(b *testing.B, mix [][]byte) {
 
 func BenchmarkCacheAtTenTimesTheSize(b *testing.B) {
 	g := loadGraph(b, shape{users: 50_000, posts: 1_000_000, readers: map[int]int{200: 1000, 2000: 20}})
-	for _, size := range []string{"64MiB", "16MiB"} {
-		server := g.serve(b, "--rate-limit", "off", "--feed-cache-size", size)
-		idle, _ := server.RSS()
-		// Long pages, to fill the cache sooner than its entries expire.
-		readers := load{address: server.Address, requests: append(g.requests(firstPage+"&limit=100", 200), g.requests(firstPage, 2000)...), connections: 64}
-		var held float64
-		for range 10 {
-			readers.saturate(b, *spell)
-			held = max(held, testenv.Metric(b, server.metrics, "img2web_cache_bytes"))
-		}
-		testenv.NewClient(b, "http://"+server.metrics).Get("/debug/pprof/heap?gc=1").Want(http.StatusOK)
-		_, peak := server.RSS()
-		fmt.Printf("With %s the cache held at most %.0f MiB, and the whole live heap ended at %.0f MiB. RSS went from %.0f MB to a peak of %.0f MB.\n",
-			size, held/(1<<20), testenv.Metric(b, server.metrics, "go_memstats_heap_alloc_bytes")/(1<<20), megabytes(idle), megabytes(peak))
-		server.Kill()
+	g.fillCaches(b)
+	g.fillCaches(b, "--feed-cache-size", "16MiB")
+}
+
+// fillCaches has a new instance serve more posts and pictures than it can keep.
+func (g *graph) fillCaches(b *testing.B, flags ...string) {
+	server := g.serve(b, append(flags, "--rate-limit", "off")...)
+	defer server.Kill()
+	idle, _ := server.RSS()
+	readers := load{address: server.Address, connections: 64}
+	for _, r := range g.everyone()[:min(1000, len(g.everyone()))] {
+		readers.requests = append(readers.requests, get(firstPage+"&limit=100", r.token), get("/feed", r.token))
 	}
+	for user := range min(g.size.users, 10_000) {
+		readers.requests = append(readers.requests, get(fmt.Sprintf("/users/%s/posts?limit=100", login(user)), ""))
+	}
+	for _, post := range g.withBytes {
+		readers.requests = append(readers.requests, get(post.Path(thumbnail), ""))
+	}
+	readers.eachOnce(b)
+	readers.saturate(b, 2**spell)
+	held := server.metric("img2web_cache_bytes")
+	_, peak := server.RSS()
+	testenv.NewClient(b, "http://"+server.metrics).Get("/debug/pprof/heap?gc=1").Want(http.StatusOK)
+	fmt.Printf("With the flags %q the caches hold %.0f MiB, and the whole live heap is %.0f MiB. RSS went from %.0f MB to a peak of %.0f MB.\n",
+		flags, held/(1<<20), server.metric("go_memstats_heap_alloc_bytes")/(1<<20), megabytes(idle), megabytes(peak))
 }
 
 // BenchmarkServerMemory measures each case in a new process, on each store.

@@ -14,25 +14,27 @@ import (
 	"net"
 	"net/http"
 	"os"
+	"strconv"
 
 	"github.com/img2web/img2web/feed"
 	"github.com/img2web/img2web/internal/app"
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/server"
+	"github.com/img2web/img2web/internal/media"
 	"github.com/img2web/img2web/internal/platform/ratelimit"
 	"github.com/img2web/img2web/internal/platform/redisconn"
 	"github.com/img2web/img2web/internal/service/account"
 	"github.com/img2web/img2web/internal/store/cassandra"
 )
 
-type timelines struct {
+type pushedFeed struct {
 	*feed.Service
-	store *cassandra.Store
+	timelines timelines
 }
 
-func (t timelines) Home(ctx context.Context, reader blog.Login, query blog.PageQuery) (blog.Page, error) {
+func (f pushedFeed) Home(ctx context.Context, reader blog.Login, query blog.PageQuery) (blog.Page, error) {
 	// Not even the extra row that would tell whether the page is the last.
-	posts, err := t.store.Timeline(ctx, reader, query.Limit)
+	posts, err := f.timelines.read(ctx, reader, query.Limit)
 	return blog.Page{Posts: posts, HasOlder: len(posts) == query.Limit}, err
 }
 
@@ -54,17 +56,24 @@ func main() {
 	listen, metricsListen := flag.String("listen", "", ""), flag.String("metrics-listen", "", "")
 	host, keyspace := flag.String("cassandra", "", ""), flag.String("keyspace", "", "")
 	redisURL, limits := flag.String("redis", "", ""), flag.String("rate-limit", "off", "")
-	pageFile := flag.String("page", "", "the constant page")
+	pageFile := flag.String("page", os.DevNull, "the constant page")
+	lists := flag.Bool("lists", false, "keep timelines in Redis, and not in Cassandra")
 	flag.Parse()
 
 	ctx, metrics := context.Background(), server.NewMetrics()
 	logger := slog.New(server.WithRequestIDs(slog.NewJSONHandler(os.Stderr, nil)))
 	store := must(cassandra.Open(ctx, cassandra.Config{Hosts: []string{*host}, Keyspace: *keyspace, OnQuery: metrics.CountQuery, Log: logger}))
-	backends := app.Backends{Store: store, Shared: app.InMemory()}
-	backends.Limiter = ratelimit.NewRedis(must(redisconn.Open(*redisURL, "baseline", logger)))
+	redis := must(redisconn.Open(*redisURL, "baseline", logger))
+	var kept timelines = inCassandra{store}
+	if *lists {
+		kept = &inRedis{conn: redis, store: store}
+	}
+	backends := app.Backends{Store: fanningOut{store, kept}, Media: media.New(media.Config{Database: store}), Shared: app.InMemory()}
+	backends.Limiter = ratelimit.NewRedis(redis)
 	running := app.New(backends, app.Options{Limits: must(ratelimit.ParseRules([]string{*limits})), Metrics: metrics, Log: logger})
 	fronts := running.Fronts(nil)
-	fronts.API.Feed, fronts.Admission.Accounts = timelines{running.Feed, store}, trusting{running.Accounts}
+	fronts.API.Feed, fronts.Admission.Accounts = pushedFeed{running.Feed, kept}, trusting{running.Accounts}
+	fronts.API.CacheBytes = 16 << 20 // so that it too encodes a post only once
 	push, page := must(fronts.Handler()), must(os.ReadFile(*pageFile))
 
 	serve := func(address string, handler http.Handler) {
@@ -77,6 +86,7 @@ func main() {
 			return
 		}
 		w.Header().Set("Content-Type", "application/json")
+		w.Header().Set("Content-Length", strconv.Itoa(len(page)))
 		_, _ = w.Write(page)
 	}))
 }

@@ -70,7 +70,7 @@ func (s *Site) Member(login string) *testenv.Client {
 	user.PasswordHash = memberHash
 	_, err := s.Store.CreateUser(s.t.Context(), user)
 	testenv.Check(s.t, err)
-	s.Notices.Publish(s.t.Context(), blog.Change{Kind: blog.UserChanged, Login: user.Login})
+	testenv.Check(s.t, s.Notices.Publish(s.t.Context(), blog.Change{Kind: blog.UserChanged, Login: user.Login}))
 	return s.SignIn(login)
 }
 

@@ -4,6 +4,8 @@ package cassandra
 
 import (
 	"context"
+	"slices"
+	"time"
 
 	"github.com/scylladb/gocqlx/v2/qb"
 
@@ -28,12 +30,46 @@ func (s *Store) CreateTimelines(ctx context.Context) error {
 		PRIMARY KEY ((reader), ts)) WITH CLUSTERING ORDER BY (ts DESC)`)
 }
 
-// PushToTimeline copies a post to one reader.
-func (s *Store) PushToTimeline(ctx context.Context, reader blog.Login, post *blog.Post) error {
-	return s.write(ctx, insertTimeline.withRow(rowOfPost(post), qb.M{"reader": reader}))
+// PushToTimeline copies posts to one reader.
+func (s *Store) PushToTimeline(ctx context.Context, reader blog.Login, posts ...*blog.Post) error {
+	push := func(post *blog.Post) bound { return insertTimeline.withRow(rowOfPost(post), qb.M{"reader": reader}) }
+	if len(posts) == 1 {
+		return s.write(ctx, push(posts[0]))
+	}
+	return load(ctx, s, posts, push)
 }
 
 // Timeline reads a reader's newest posts with one query.
 func (s *Store) Timeline(ctx context.Context, reader blog.Login, limit int) ([]*blog.Post, error) {
 	return listAs(ctx, s, selectTimeline.with(qb.M{"reader": reader, "limit": limit}), func(row postRow) *blog.Post { return new(row.postBy(row.Login)) })
+}
+
+// LoadPosts stores one author's posts, without their bytes, faster than AddPost would.
+func (s *Store) LoadPosts(ctx context.Context, posts []*blog.Post) error {
+	return load(ctx, s, posts, func(post *blog.Post) bound {
+		return insertPost.withRow(rowOfPost(post), postKey(post.Author, post.ID, post.ID.Time().UnixMicro()))
+	})
+}
+
+// LoadList stores one side of many edges.
+func (s *Store) LoadList(ctx context.Context, list blog.List, others []blog.Login) error {
+	at := qb.M{"at": time.Now().UnixMicro()}
+	return load(ctx, s, others, func(other blog.Login) bound {
+		statements, row := place(list, other)
+		return statements.insert.withRow(row, at)
+	})
+}
+
+// load writes rows of one partition in batches.
+func load[T any](ctx context.Context, s *Store, items []T, rowOf func(T) bound) error {
+	for chunk := range slices.Chunk(items, 200) {
+		writes := make([]bound, len(chunk))
+		for i, item := range chunk {
+			writes[i] = rowOf(item)
+		}
+		if err := s.writeTogether(ctx, writes...); err != nil {
+			return err
+		}
+	}
+	return nil
 }
