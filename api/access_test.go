@@ -33,6 +33,8 @@ const (
 	refused = -1 - iota
 	// public is 200, but refused on a members-only site.
 	public
+	// absent is 404, but refused on a members-only site.
+	absent
 )
 
 type access struct {
@@ -66,6 +68,7 @@ var accessTable = map[string]access{
 	"GET /posts/{login}/{id}":                readable,
 	"GET /images/{login}/{id}/{n}":           readable,
 	"GET /images/{login}/{id}/{n}/thumbnail": readable,
+	"GET /images/{login}/{id}/{n}/original":  {want: [5]int{absent, 404, 404, 404, absent}},
 	"GET /healthz":                           open,
 	"GET /readyz":                            open,
 	"GET /openapi.yaml":                      open,
@@ -175,6 +178,8 @@ func resolve(want, who int, options app.Options) int {
 	switch {
 	case want == public && !options.MembersOnly:
 		return http.StatusOK
+	case want == absent && !options.MembersOnly:
+		return http.StatusNotFound
 	case want >= 0:
 		return want
 	case who == suspended && options.Gateway:
