@@ -21,14 +21,17 @@ type HandlerConfig struct {
 	// AllowedIPs, unless empty, are the only clients that are served.
 	AllowedIPs  route.Networks
 	CORSOrigins []string
-	Metrics     *Metrics
-	Log         *slog.Logger
+	// Lost, if set, answers a browser that opens an address with no page. Its Fail also explains
+	// why one cannot open a file, such as a picture, that the session cookie is good for.
+	Lost    route.Route
+	Metrics *Metrics
+	Log     *slog.Logger
 }
 
 // NewHandler serves routes. Middleware wraps the router, since the router's
 // own would miss the requests that match no route.
 func NewHandler(config HandlerConfig, routes []route.Route) http.Handler {
-	handler := newRouter(config.Admission, routes)
+	handler := newRouter(config.Admission, routes, config.Lost)
 	if len(config.CORSOrigins) > 0 {
 		handler = cors.New(cors.Options{
 			AllowedOrigins: config.CORSOrigins,
@@ -46,23 +49,23 @@ func NewHandler(config HandlerConfig, routes []route.Route) http.Handler {
 
 var methods = []string{http.MethodGet, http.MethodHead, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete}
 
-func newRouter(admission *route.Admission, routes []route.Route) http.Handler {
+func newRouter(admission *route.Admission, routes []route.Route, lostRoute route.Route) http.Handler {
 	router := mux.NewRouter().SkipClean(true)
+	lost := newLostBrowsers(admission, lostRoute)
 	// One mux route a path, which then knows all its methods.
 	byPath := map[string]byMethod{}
 	for _, route := range routes {
+		route = lost.explain(route)
 		if byPath[route.Path] == nil {
 			byPath[route.Path] = byMethod{}
-			router.Handle(route.Path, byPath[route.Path])
+			router.Handle(route.Path, lost.before(byPath[route.Path]))
 		}
 		byPath[route.Path][route.Method] = admission.Handler(route)
 		if route.Method == http.MethodGet {
 			byPath[route.Path][http.MethodHead] = admission.Handler(route)
 		}
 	}
-	router.NotFoundHandler = http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		route.WriteProblem(w, blog.Errorf(blog.NotFound, "there is no such route; /openapi.yaml lists them"))
-	})
+	router.NotFoundHandler = lost.before(nil)
 	return router
 }
 
@@ -71,6 +74,10 @@ type byMethod map[string]http.Handler
 func (b byMethod) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if handler := b[r.Method]; handler != nil {
 		handler.ServeHTTP(w, r)
+		return
+	}
+	if len(b) == 0 {
+		route.WriteProblem(w, blog.Errorf(blog.NotFound, "there is no such route; /openapi.yaml lists them"))
 		return
 	}
 	allowed := strings.Join(slices.DeleteFunc(slices.Clone(methods), func(method string) bool { return b[method] == nil }), ", ")

@@ -1,13 +1,10 @@
 // @ts-check
 
 import { find } from "./dom.js";
-import { complain } from "./messages.js";
+import { complain, inBytes } from "./messages.js";
 
 /** What a request keeps for its texts, besides the files. */
 const textBytes = 256 * 2 ** 10;
-
-/** @param {number} bytes */
-const inMiB = (bytes) => `${Number((bytes / 2 ** 20).toFixed(1))} MiB`;
 
 /** The pictures chosen for a post, each with a preview and a field for its alt text. */
 export class Attachments {
@@ -93,8 +90,8 @@ export class Attachments {
     const total = this.files.reduce((sum, { size }) => sum + size, file.size);
     if (this.#isFull) return `a post holds up to ${this.#files.size} pictures`;
     if (file.type.startsWith("video/")) return "it is a video";
-    if (file.size > maxFile) return `it is over ${inMiB(maxFile)}`;
-    if (total > maxBody - textBytes) return `with it the pictures would come to ${inMiB(total)}, and one post takes under ${inMiB(maxBody)}`;
+    if (file.size > maxFile) return `it is over ${inBytes(maxFile)}`;
+    if (total > maxBody - textBytes) return `with it the pictures would come to ${inBytes(total)}, and one post takes under ${inBytes(maxBody)}`;
     return file.size === 0 ? "it is empty" : "";
   }
 

@@ -3,7 +3,7 @@
 
 import { accountOf, memory, on } from "./dom.js";
 import { discardDraft } from "./drafts.js";
-import { complain, toast } from "./messages.js";
+import { complain, inBytes, toast } from "./messages.js";
 import { send } from "./send.js";
 import { isThisPage, showInstead, update } from "./update.js";
 
@@ -12,24 +12,37 @@ import { isThisPage, showInstead, update } from "./update.js";
 const doubleClickMs = 2_000;
 
 export function sendFormsInPlace() {
+  let sentAt = -Infinity;
   // The second half of a double click could land on the opposite button.
   on("click", "form[method=post] button:not([type=button])", HTMLButtonElement, (_, event) => {
-    if (event.detail > 1) event.preventDefault();
+    if (event.detail > 1 && event.timeStamp - sentAt < doubleClickMs) event.preventDefault();
   });
-  let plainSentAt = -Infinity;
   on("submit", "form[method=post]", HTMLFormElement, async (form, event) => {
     if (event.defaultPrevented) return;
-    if (form.matches("[data-plain]") && event.timeStamp - plainSentAt > doubleClickMs) {
-      plainSentAt = event.timeStamp;
-      return;
-    }
+    const isRepeat = event.timeStamp - sentAt < doubleClickMs;
+    sentAt = event.timeStamp;
+    if (form.matches("[data-plain]") && !isRepeat) return;
     event.preventDefault();
     if (form.matches("[data-plain], [aria-busy]")) return;
+    const excess = excessIn(form);
+    if (excess) return complain(form, excess);
     complain(form);
     const answer = await send(form, event.submitter);
     if (answer.redirected || (answer.status >= 200 && answer.status < 300)) await accept(form, answer);
     else refuse(form, answer);
   });
+}
+
+/**
+ * Spares an upload that a field's data-max-bytes says would be refused.
+ * @param {HTMLFormElement} form
+ */
+function excessIn(form) {
+  for (const field of form.querySelectorAll("input")) {
+    const bytes = [...(field.files ?? [])].reduce((sum, { size }) => sum + size, 0);
+    if (bytes > Number(field.dataset.maxBytes)) return `That is ${inBytes(bytes)}, and this site takes up to ${inBytes(Number(field.dataset.maxBytes))}.`;
+  }
+  return "";
 }
 
 /**

@@ -36,3 +36,10 @@ export function complain(form, ...words) {
   problem.replaceChildren(...words);
   if (words.length) problem.scrollIntoView({ block: "nearest" });
 }
+
+/** @param {number} bytes */
+export function inBytes(bytes) {
+  const units = ["bytes", "KiB", "MiB", "GiB"];
+  const power = Math.min(Math.floor(Math.log2(bytes || 1) / 10), units.length - 1);
+  return `${Number((bytes / 1024 ** power).toFixed(1))} ${units[power]}`;
+}

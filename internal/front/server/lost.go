@@ -1,0 +1,54 @@
+package server
+
+import (
+	"net/http"
+	"strings"
+
+	"github.com/img2web/img2web/internal/front/route"
+)
+
+// lostBrowsers gives a person a page where a program would get JSON. The zero value gives none.
+type lostBrowsers struct {
+	page http.Handler
+	fail func(http.ResponseWriter, *route.Request, error)
+}
+
+func newLostBrowsers(admission *route.Admission, lost route.Route) lostBrowsers {
+	if lost.Handle == nil {
+		return lostBrowsers{}
+	}
+	return lostBrowsers{admission.Handler(lost), lost.Fail}
+}
+
+// wantsPage is not met by every mention of HTML, which Java's client makes unasked.
+func wantsPage(r *http.Request) bool {
+	accept := r.Header.Get("Accept")
+	return (r.Method == http.MethodGet || r.Method == http.MethodHead) &&
+		(accept == "text/html" || strings.HasPrefix(accept, "text/html,application/xhtml+xml"))
+}
+
+// before takes the requests for a page from a path that has no GET.
+func (l lostBrowsers) before(path byMethod) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if l.page != nil && path[http.MethodGet] == nil && (wantsPage(r) || r.Method == http.MethodGet && strings.HasPrefix(r.URL.Path, "/app/")) {
+			l.page.ServeHTTP(w, r)
+			return
+		}
+		path.ServeHTTP(w, r)
+	})
+}
+
+// explain makes a route that takes the cookie fail with a page, for those who want one.
+func (l lostBrowsers) explain(served route.Route) route.Route {
+	if l.fail == nil || !served.Cookie || served.Fail != nil {
+		return served
+	}
+	served.Fail = func(w http.ResponseWriter, r *route.Request, err error) {
+		if wantsPage(r.Request) {
+			l.fail(w, r, err)
+		} else {
+			route.WriteProblem(w, err)
+		}
+	}
+	return served
+}
