@@ -77,7 +77,7 @@ install_tool() {
       if apt-cache show libheif-plugin-libde265 2>/dev/null | grep -q ^Package; then debian libheif-plugin-libde265; fi ;;
     exiftool) debian libimage-exiftool-perl ;;
     weed) conda_forge seaweedfs ;;
-    docker-compose | golangci-lint) conda_forge "$1" ;;
+    docker-compose | golangci-lint | oauth2-proxy) conda_forge "$1" ;;
     tsc) npm_package typescript@5 ;;
     cqlsh) pypi cqlsh 'cqlsh==6.*' ;;
     schemathesis) pypi schemathesis 'schemathesis==4.*' ;;
