@@ -2,6 +2,7 @@ package web
 
 import (
 	"net/http"
+	"slices"
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/form"
@@ -78,7 +79,8 @@ func (h *handler) editPost(w http.ResponseWriter, r *route.Request) error {
 		_, err = h.Posts.Edit(r.Context(), r.Caller, post.Author, post.ID, blog.Edit{Caption: &caption, Alts: alts})
 	}
 	if err != nil {
-		post.Caption = caption
+		post.Post = new(*post.Post) // The cache shares the post with every reader.
+		post.Caption, post.Images = caption, slices.Clone(post.Images)
 		for i := range min(len(alts), len(post.Images)) {
 			post.Images[i].Alt = alts[i]
 		}

@@ -47,7 +47,7 @@ func TestDeletingAnAccountBehindAGatewayTakesItsLogin(t *testing.T) {
 	browser := apptest.Embedded(t, app.Options{Gateway: true}).SignUp("ada")
 	wantRefusal(t, send(browser, "/app/settings/delete", "confirm", "yes"), 400, `To delete your account, type its login, "ada".`)
 	send(browser, "/app/settings/delete", "confirm", "@Ada ").Want(http.StatusOK)
-	wantRefusal(t, browser.Get("/app/sign-in"), 403, `The account "ada" was deleted, and its login cannot be used again.`)
+	wantRefusal(t, browser.Get("/app/sign-in"), 403, `The login "ada" cannot be used here: it was deleted, is reserved, or looks like another; ask the site's admin.`)
 }
 
 func TestTheExportButtonGivesTheCallersPictures(t *testing.T) {
