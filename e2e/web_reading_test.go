@@ -111,3 +111,15 @@ func TestWebMemberMadeByAnOperatorSeesTheirOwnPost(t *testing.T) {
 		t.Errorf("the API's feed has %q", inAPI)
 	}
 }
+
+func TestWebHasItsNameAndCanBeInstalled(t *testing.T) {
+	browser := startWebSite(t, "--visibility", "members", "--site-name", " Tom & <Zoë> ").stranger()
+	browser.Open("/")
+	browser.WaitForText(".brand", "Tom & <Zoë>")
+	browser.WaitFor(`document.title`, "Sign in · Tom & <Zoë>")
+	const manifest = `fetch(document.querySelector("[rel=manifest]").href).then(answer => answer.json())`
+	browser.WaitFor(manifest+`.then(manifest => manifest.name)`, "Tom & <Zoë>")
+	if obstacles := browser.InstallObstacles(); len(obstacles) > 0 {
+		t.Errorf("Chromium would not install it: %q", obstacles)
+	}
+}

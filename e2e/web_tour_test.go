@@ -44,6 +44,10 @@ type pageTour struct {
 	axe string
 }
 
+func newTour(t *testing.T, browser *testenv.Browser) pageTour {
+	return pageTour{Browser: browser, t: t, axe: testenv.AxeSource(t)}
+}
+
 const axeViolations = `axe.run({resultTypes: ["violations"]}).then(found => found.violations.map(
 	v => v.impact + " " + v.id + ": " + v.nodes.map(node => node.html).join(" ")).join("\n"))`
 
@@ -75,6 +79,12 @@ var looks = []struct {
 
 func (w pageTour) check(name string) {
 	w.t.Helper()
+	w.checkAt(name, "")
+}
+
+// checkAt keeps an element in view, if a selector is given.
+func (w pageTour) checkAt(name, selector string) {
+	w.t.Helper()
 	w.Do(chromedp.Evaluate[chromedp.Void](w.axe))
 	folder := os.Getenv("IMG2WEB_TEST_SCREENSHOTS")
 	for _, look := range looks {
@@ -84,6 +94,9 @@ func (w pageTour) check(name string) {
 		w.Emulate(look.width, look.height, look.scheme)
 		w.Eval(fmt.Sprintf(`document.documentElement.style.fontSize = "%d%%"`, look.text))
 		w.WaitFor(`document.getAnimations().some(a => a instanceof CSSTransition)`, "false")
+		if selector != "" {
+			w.Eval(fmt.Sprintf(`document.querySelector(%q).scrollIntoView()`, selector))
+		}
 		label := fmt.Sprintf("%s-%d-%s-%d", name, look.width, look.scheme, look.text)
 		if look.forAxe {
 			if found := w.Eval(axeViolations); found != "" {
@@ -114,7 +127,7 @@ func TestWebDemoIsAccessibleAndSteadyOnEveryPage(t *testing.T) {
 	testenv.Slow(t)
 	t.Parallel()
 	demo := startDemo(t)
-	tour := pageTour{Browser: testenv.NewBrowser(t, demo.URL), t: t, axe: testenv.AxeSource(t)}
+	tour := newTour(t, testenv.NewBrowser(t, demo.URL))
 	own, others := demo.Get("/users/demo/posts").Posts()[0], demo.Get("/users/ridge-robot/posts").Posts()[1]
 
 	tour.visit("front", "/")
@@ -133,8 +146,7 @@ func TestWebDemoIsAccessibleAndSteadyOnEveryPage(t *testing.T) {
 	demo.Do(http.MethodPost, "/login", "login", "tide-machine", "password", demo.password).Want(http.StatusOK).Decode(&session)
 	demo.With("Authorization", "Bearer "+session.Token).Upload(demo.Get(own.Images[0].URL).Body).Want(http.StatusOK)
 	tour.WaitForText(".news", "1 new post")
-	tour.Eval(`document.querySelector(".post:has(.carousel)").scrollIntoView()`)
-	tour.check("feed-notice")
+	tour.checkAt("feed-notice", ".post:has(.carousel)")
 	tour.visit("people", "/app/people")
 	tour.visit("profile", "/@ridge-robot")
 	tour.visit("followers", "/app/people/ridge-robot/followers")

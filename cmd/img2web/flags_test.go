@@ -53,7 +53,7 @@ func TestFeedCacheIsOnOnlyWhereItHearsOfEveryChange(t *testing.T) {
 
 func TestBadFlagsAreNamed(t *testing.T) {
 	for flag, value := range map[string]string{
-		"--auth": "none", "--consistency": "ONE", "--feed-cache-size": "big", "--allow-ip": "10.0.0.0/33", "--public-url": "photos.example", "--cors-origin": "https://a.example/app",
+		"--site-name": strings.Repeat("é", 65), "--auth": "none", "--consistency": "ONE", "--feed-cache-size": "big", "--allow-ip": "10.0.0.0/33", "--public-url": "photos.example", "--cors-origin": "https://a.example/app",
 	} {
 		if _, _, err := parseServe(flag, value); err == nil || !strings.Contains(err.Error(), flag) {
 			t.Errorf("%s %s: %v", flag, value, err)

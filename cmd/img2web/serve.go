@@ -6,13 +6,17 @@ import (
 	"fmt"
 	"net"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/img2web/img2web/internal/app"
+	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/server"
 	"github.com/img2web/img2web/internal/platform/ratelimit"
 )
+
+const maxSiteName = 64
 
 // listenFlags say where the server listens, to itself and to healthcheck.
 type listenFlags struct {
@@ -26,6 +30,8 @@ type authFlag struct {
 }
 
 type serveCommand struct {
+	SiteName string `placeholder:"TEXT" default:"img2web" help:"The name in the pages' titles and masthead, in Atom, and on a phone's home screen."`
+
 	listenFlags
 	TLSKey        string   `group:"Network" name:"tls-key" placeholder:"FILE" help:"The certificate's PEM key."`
 	PublicURL     string   `group:"Network" placeholder:"URL" help:"The site's address as people reach it. By default, taken from each request."`
@@ -80,7 +86,9 @@ func (c *serveCommand) Run(ctx context.Context, streams console) error {
 func (c *serveCommand) serve(ctx context.Context, s *app.Site, certificate *server.Certificate, listening func(address string)) error {
 	servers, ctx := errgroup.WithContext(ctx)
 	go limitGarbage(ctx)
-	handler, err := s.Fronts(ctx.Done()).Handler()
+	fronts := s.Fronts(ctx.Done())
+	fronts.Web.SiteName = blog.CleanName(c.SiteName)
+	handler, err := fronts.Handler()
 	if err != nil {
 		return err
 	}
@@ -137,6 +145,9 @@ func (c *serveCommand) options(streams console) (options app.Options, err error)
 		SignupClosed: c.Signup == "closed",
 		Imports:      app.ImportOptions{Limit: int64(c.ImportLimit)},
 		Log:          c.logger(streams),
+	}
+	if length := utf8.RuneCountInString(c.SiteName); length > maxSiteName {
+		return options, fmt.Errorf("--site-name is %d characters long; the limit is %d", length, maxSiteName)
 	}
 	if !c.usesCassandra() {
 		options.Imports.OwnFolder = c.Data

@@ -60,6 +60,7 @@ func (s *Site) Fronts(draining <-chan struct{}) Fronts {
 			Subscriptions: s.Subscriptions,
 			Feed:          s.Feed,
 			Exports:       s.Exports,
+			Imports:       s.Imports,
 			Activity:      s.Activity,
 			Now:           options.Now,
 			Gateway:       options.Gateway,
@@ -91,6 +92,7 @@ func (f Fronts) Handler() (http.Handler, error) {
 		Proxies:     f.Admission.Proxies,
 		AllowedIPs:  options.AllowedIPs,
 		CORSOrigins: options.CORSOrigins,
+		Lost:        web.Lost(f.Web),
 		Metrics:     options.Metrics,
 		Log:         options.Log,
 	}, f.Routes()), nil

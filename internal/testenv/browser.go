@@ -195,6 +195,20 @@ func (b *Browser) Screenshot() []byte {
 	return file
 }
 
+// InstallObstacles lists why Chromium would not install the site as an app.
+func (b *Browser) InstallObstacles() (obstacles []string) {
+	b.t.Helper()
+	found, err := chromedp.Call(b.ctx, page.GetInstallabilityErrors, cdp.Empty{})
+	Check(b.t, err)
+	for _, obstacle := range found.InstallabilityErrors {
+		// That one is about the test's own browser.
+		if obstacle.ErrorID != "in-incognito" {
+			obstacles = append(obstacles, obstacle.ErrorID)
+		}
+	}
+	return obstacles
+}
+
 // devTools drives Chromium.
 type devTools struct{ ctx context.Context }
 

@@ -59,7 +59,7 @@ var accessRules = []rule{
 	{route: "GET /app/people", audience: readers, status: 200},
 	{route: "GET /app/people/{login}/followers", audience: readers, status: 200},
 	{route: "GET /app/people/{login}/subscriptions", audience: readers, status: 200},
-	{route: "GET /app/{unknown:.*}", audience: readers, status: 404},
+	{route: "GET /app/manifest.json", audience: everybody, status: 200},
 	{route: "GET /app/assets/{version}/{name}", audience: everybody, status: 200},
 
 	{route: "GET /app/newer", audience: signedIn, status: 200, forPrograms: true},
@@ -69,6 +69,7 @@ var accessRules = []rule{
 	{route: "POST /app/people/{login}/unsubscribe", audience: signedIn, status: 303},
 	{route: "GET /app/settings", audience: signedIn, status: 200},
 	{route: "POST /app/settings", audience: signedIn, status: 303},
+	{route: "POST /app/import", audience: signedIn, status: 415},
 	{route: "GET /app/export", audience: signedIn, status: 200},
 	{route: "GET /app/posts/{login}/{id}/edit", audience: ownerOnly, status: 200},
 	{route: "POST /app/posts/{login}/{id}/edit", audience: ownerOnly, status: 303},
@@ -169,7 +170,7 @@ func TestEveryRouteAdmitsOnlyItsAudience(t *testing.T) {
 				callers["other"], callers["owner"], callers["admin"] = s.Member(fmt.Sprint("other", i)), s.Member(fmt.Sprint("owner", i)), s.Admin(fmt.Sprint("admin", i))
 				post := callers["owner"].Publish("")
 				fill := strings.NewReplacer("{login}", post.Login, "{id}", post.ID, "{report}", post.ID, "{invite}", "0123456789abcdef",
-					"{version}", "0", "{name}", "site.js", "{unknown:.*}", "nothing")
+					"{version}", "0", "{name}", "site.js")
 				for _, role := range roles {
 					checkAccess(t, rule, role, options, inBrowser(callers[role]).Do(route.Method, fill.Replace(route.Path)))
 				}

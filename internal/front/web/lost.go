@@ -13,16 +13,13 @@ var guesses = map[string]string{
 	"/admin": "/app/admin", "/app": "/", "/home": "/", "/new": composePath, "/people": "/app/people", "/settings": settingsPath,
 	"/login": signInPath, "/signin": signInPath, "/sign-in": signInPath,
 	"/register": signUpPath, "/signup": signUpPath, "/sign-up": signUpPath,
-	"/app/import": settingsPath, "/app/sign-out": settingsPath,
+	importPath: settingsPath, "/app/sign-out": settingsPath,
 }
 
 // Lost answers a browser that opens an address with no page: a guess, a slip, or that of a form.
 func Lost(config Config) route.Route {
-	return newHandler(config).lostRoute("unmatched")
-}
-
-func (h *handler) lostRoute(path string) route.Route {
-	return route.Route{Method: "GET", Path: path, Access: viewer, Class: read, Cookie: true, Handle: h.lost, Fail: h.fail}
+	h := newHandler(config)
+	return route.Route{Method: "GET", Path: "unmatched", Access: viewer, Class: read, Cookie: true, Handle: h.lost, Fail: h.fail}
 }
 
 func (h *handler) lost(w http.ResponseWriter, r *route.Request) error {

@@ -20,6 +20,7 @@ import (
 	"github.com/img2web/img2web/internal/service/relation"
 	"github.com/img2web/img2web/internal/service/stats"
 	"github.com/img2web/img2web/internal/transfer/export"
+	"github.com/img2web/img2web/internal/transfer/importer/jobs"
 )
 
 // Config is what the routes need.
@@ -30,6 +31,7 @@ type Config struct {
 	Feed          *feed.Service
 	Moderation    *moderation.Service
 	Exports       *export.Service
+	Imports       *jobs.Service
 	Activity      *stats.Counter
 	Now           func() time.Time
 	// SiteName is "img2web" unless set.
@@ -70,14 +72,13 @@ func Routes(config Config) []route.Route {
 		route.Route{Method: "GET", Path: "/users/{login}/feed.atom", Access: viewer, Class: read, Cookie: true, Handle: h.atom},
 		route.Route{Method: "GET", Path: "/app/newer", Access: actor, Class: read, Cookie: true, Handle: h.newerPosts},
 		route.Route{Method: "GET", Path: "/app/assets/{version}/{name}", Access: anyone, Handle: h.asset},
-		// The first route that matches is taken, so this one is last.
-		h.lostRoute("/app/{unknown:.*}"),
 	)
 }
 
 func (h *handler) pageRoutes() []route.Route {
 	return []route.Route{
 		{Method: "GET", Path: "/", Access: viewer, Class: read, Handle: h.home},
+		{Method: "GET", Path: "/app/manifest.json", Access: anyone, Class: read, Handle: h.manifest},
 		{Method: "GET", Path: "/@{login}", Access: viewer, Class: read, Handle: h.show(h.profilePage)},
 		{Method: "GET", Path: "/@{login}/", Access: viewer, Class: read, Handle: h.show(h.profilePage)},
 		{Method: "GET", Path: "/@{login}/{id}", Access: viewer, Class: read, Handle: h.show(h.postPage)},
@@ -97,6 +98,7 @@ func (h *handler) pageRoutes() []route.Route {
 		{Method: "GET", Path: "/app/settings", Access: actor, Class: read, Handle: h.show(h.settingsPage)},
 		{Method: "POST", Path: "/app/settings", Access: actor, Class: write, Handle: h.editProfile},
 		{Method: "POST", Path: "/app/settings/delete", Access: actor, Class: write, Handle: h.deleteAccount},
+		{Method: "POST", Path: importPath, Access: actor, Class: write, Body: form.Streamed, Handle: h.startImport},
 		{Method: "GET", Path: "/app/export", Access: actor, Class: write, Handle: download.Export(h.Exports)},
 	}
 }

@@ -47,12 +47,16 @@ export async function send(form, submitter) {
   request.upload.addEventListener("progress", () => allow(stallMs));
   request.upload.addEventListener("load", () => allow(hasFiles ? developingMs : stallMs));
   showProgress(form, request, () => giveUp("cancelled"));
+  // Leaving the page would end an upload.
+  const warn = (/** @type {Event} */ event) => hasFiles && event.preventDefault();
+  addEventListener("beforeunload", warn);
   const ended = new Promise((resolve) => request.addEventListener("loadend", resolve));
   request.open("POST", action);
   allow(stallMs);
   request.send(hasFiles ? fields : new URLSearchParams([...fields].map(([name, value]) => [name, String(value)])));
   await ended;
   clearTimeout(timer);
+  removeEventListener("beforeunload", warn);
 
   let url = new URL(request.responseURL || action);
   let { status } = request;

@@ -67,6 +67,16 @@ function apply(page, spared) {
   announceUpdate();
 }
 
+/** Changes only the element that shows a job, until that ends, so that the page's forms keep their messages. */
+async function followJob() {
+  const page = await fetchPage(location.href);
+  const shown = document.querySelector("[data-poll]");
+  if (!page || !shown) return;
+  const fresh = page.getElementById(shown.id);
+  if (fresh?.matches("[data-poll]") && accountOf(page) === accountOf(document)) morph(shown, fresh);
+  else await refresh(page);
+}
+
 export function keepFresh() {
   // Some browsers keep a page for Back although they were told not to.
   addEventListener("pageshow", ({ persisted }) => {
@@ -77,7 +87,7 @@ export function keepFresh() {
   let timer = 0;
   const poll = () => {
     clearTimeout(timer);
-    if (document.querySelector("[data-poll]")) timer = setTimeout(() => (document.hidden ? poll() : refresh().finally(poll)), pollMs);
+    if (document.querySelector("[data-poll]")) timer = setTimeout(() => (document.hidden ? poll() : followJob().finally(poll)), pollMs);
   };
   onEachUpdate(poll);
 }

@@ -1,0 +1,26 @@
+package web
+
+import (
+	"github.com/dustin/go-humanize"
+
+	"github.com/img2web/img2web/internal/blog"
+)
+
+// original is an upload that was kept as it was sent.
+type original struct {
+	// Number is its picture's, and counts from 1.
+	Number     int
+	Path, Size string
+}
+
+// KeptUploads is empty for everyone but the author, to whom alone they are served.
+func (c card) KeptUploads() (kept []original) {
+	if c.Visit.Caller == nil || c.Visit.Caller.Login != c.Author {
+		return nil
+	}
+	for position := 0; c.HasOriginal(position); position++ {
+		file := blog.FileID{Position: position, Rendition: blog.Original}
+		kept = append(kept, original{position + 1, c.Path(file), humanize.IBytes(uint64(c.Format(file).Bytes))})
+	}
+	return kept
+}
