@@ -18,6 +18,7 @@ CREATE TABLE IF NOT EXISTS users (
     login            text PRIMARY KEY,
     display_name     text,
     bio              text,
+    avatar           text,   -- the version of the file in `avatars`, or empty
     admin            boolean,
     private          boolean,
     standing         text,   -- active, suspended, deleting, deleted or reserved
@@ -130,6 +131,91 @@ CREATE TABLE IF NOT EXISTS image_data (
     data      blob,
     PRIMARY KEY ((login), ts, position, rendition)
 ) WITH CLUSTERING ORDER BY (ts DESC, position ASC, rendition ASC);
+
+CREATE TABLE IF NOT EXISTS avatars (
+    login text PRIMARY KEY,
+    data  blob
+);
+
+-- A post's likes and comments. One that is withdrawn is marked and not deleted,
+-- because too many tombstones would make the post's lists unreadable.
+CREATE TABLE IF NOT EXISTS reactions (
+    author  text,
+    ts      timeuuid,
+    kind    text, -- likes or comments
+    item    text, -- a like's login, or a comment's id in a form that sorts by time
+    login   text,
+    body    text,
+    stands  boolean,
+    written bigint, -- the row's write time, which the next write must outlast
+    PRIMARY KEY ((author, ts), kind, item)
+);
+
+-- The same rows by user, without the text, and written first. One query says
+-- which of a page's posts its reader likes.
+CREATE TABLE IF NOT EXISTS reactions_by_user (
+    login   text,
+    kind    text,
+    ts      timeuuid,
+    author  text,
+    item    text,
+    stands  boolean,
+    written bigint,
+    PRIMARY KEY ((login), kind, ts, author, item)
+);
+
+-- Recounts, each written with the time at which it began.
+CREATE TABLE IF NOT EXISTS counts (
+    login   text,
+    post    text, -- an id, or empty for the user's followers
+    counted text, -- likes, comments or followers
+    number  int,
+    PRIMARY KEY ((login), post, counted)
+);
+
+-- Rows expire by TTL. One that is erased before then is emptied.
+CREATE TABLE IF NOT EXISTS notifications (
+    recipient    text,
+    id           timeuuid,
+    read_through text STATIC, -- the id of the newest that has been read
+    sender       text,
+    type         text,
+    author       text,
+    post         text, -- an id, or empty
+    comment      text,
+    PRIMARY KEY ((recipient), id)
+) WITH CLUSTERING ORDER BY (id DESC);
+
+-- The first notification of each cause, taken by a lightweight transaction, so
+-- that a retry or a second like adds none. Rows expire with their notifications.
+CREATE TABLE IF NOT EXISTS notification_causes (
+    sender    text,
+    author    text,
+    post      text,
+    comment   text,
+    type      text,
+    recipient text,
+    id        timeuuid,
+    PRIMARY KEY ((sender), author, post, comment, type, recipient)
+);
+
+-- Pointers to posts, written after them. A reader checks each against its post.
+CREATE TABLE IF NOT EXISTS tags (
+    tag    text,
+    month  text, -- such as 2026-01, which bounds the partition
+    ts     timeuuid,
+    author text,
+    PRIMARY KEY ((tag, month), ts, author)
+);
+
+-- The partitions of `tags` that are in use, all in one, so that a tag's page
+-- steps over empty months and a search finds tags by their start.
+CREATE TABLE IF NOT EXISTS tag_months (
+    list  text,
+    tag   text,
+    month text,
+    PRIMARY KEY ((list), tag, month)
+);
 
 -- The reports that admins have yet to settle, in one partition.
 CREATE TABLE IF NOT EXISTS reports (

@@ -90,7 +90,7 @@ func (ws *watchers) remove(w *Watch) {
 
 // notice costs one binary search for each open watch, and wakes only those concerned.
 func (ws *watchers) notice(change blog.Change) {
-	if change.Kind == blog.PostChanged {
+	if change.Kind == blog.PostChanged || change.Kind == blog.TallyChanged || change.Kind == blog.LikesChanged {
 		return
 	}
 	ws.mu.Lock()

@@ -83,6 +83,7 @@ func (o Options) UploadMemory() int64 { return o.ImageMemory / 4 }
 // Site is the services of one instance.
 type Site struct {
 	Backends
+	Social
 	Options       Options
 	Photos        *photo.Processor
 	Visibility    *visibility.Rule
@@ -99,7 +100,8 @@ type Site struct {
 // Each service's share of the cache, in sixteenths. The feed has the rest.
 const (
 	accountShare, visibilityShare, postShare, encodedShare = 2, 1, 1, 1
-	feedShare                                              = 16 - accountShare - visibilityShare - postShare - encodedShare
+	socialShare                                            = 2
+	feedShare                                              = 16 - accountShare - visibilityShare - postShare - encodedShare - socialShare
 )
 
 func (o Options) cacheShare(sixteenths int64) int64 { return o.CacheBytes * sixteenths / 16 }
@@ -126,6 +128,7 @@ func New(backends Backends, options Options) *Site {
 	s.Accounts = account.New(account.Config{
 		Store:        s.Store,
 		Notices:      s.Notices,
+		MakeAvatar:   s.Photos.Avatar,
 		Erase:        s.erase,
 		WentPublic:   func(ctx context.Context, login blog.Login) error { return s.Subscriptions.ApproveAll(ctx, login) },
 		SignupClosed: options.SignupClosed,
@@ -139,6 +142,7 @@ func New(backends Backends, options Options) *Site {
 		Media:           s.Media,
 		Users:           s.Accounts,
 		Photos:          s.Photos,
+		Dependents:      dependents{s},
 		Visibility:      s.Visibility,
 		Notices:         s.Notices,
 		Activity:        s.Activity,
@@ -149,7 +153,7 @@ func New(backends Backends, options Options) *Site {
 		Now:             options.Now,
 		Log:             options.Log,
 	})
-	s.Subscriptions = relation.New(relation.Config{Store: s.Store, Users: s.Accounts, Visibility: s.Visibility, Notices: s.Notices})
+	s.Subscriptions = relation.New(relation.Config{Store: s.Store, Users: s.Accounts, Dependents: dependents{s}, Visibility: s.Visibility, Notices: s.Notices})
 	s.Feed = feed.New(feed.Config{
 		Store:      s.Store,
 		Users:      s.Accounts,
@@ -159,7 +163,8 @@ func New(backends Backends, options Options) *Site {
 		Now:        options.Now,
 		OnPage:     options.Metrics.CountPage,
 	})
-	s.Moderation = moderation.New(moderation.Config{Store: s.Store, Users: s.Accounts, Posts: s.Posts, Now: options.Now})
+	s.connectSocial(options.cacheShare(socialShare))
+	s.Moderation = moderation.New(moderation.Config{Store: s.Store, Users: s.Accounts, Posts: s.Posts, Reactions: s.Reactions, Now: options.Now})
 	s.Imports = s.newImports()
 	s.Exports = export.New(export.Config{Store: s.Store, Posts: s.Posts, Relations: s.Subscriptions})
 	options.Metrics.WatchCaches(s.Accounts.CacheUsage)
@@ -172,6 +177,7 @@ func New(backends Backends, options Options) *Site {
 // Close finishes the services' background work.
 func (s *Site) Close() {
 	s.Imports.Close()
+	s.Tallies.Close()
 	if err := s.Activity.Close(); err != nil {
 		s.Options.Log.Warn("the last seconds of activity were not counted", "error", err)
 	}

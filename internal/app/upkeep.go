@@ -8,10 +8,11 @@ import (
 	"github.com/img2web/img2web/internal/store"
 )
 
-// erase runs the services' erasers for a deleted account. The store's own come after them.
+// erase runs the services' erasers for a deleted account. The store's own come last.
 func (s *Site) erase(ctx context.Context, login blog.Login) error {
 	for _, erase := range []func(context.Context, blog.Login) error{
 		s.Posts.EraseMedia,
+		s.purge,
 	} {
 		if err := erase(ctx, login); err != nil {
 			return err
@@ -25,6 +26,7 @@ func (s *Site) Repair(ctx context.Context) error {
 	for _, repair := range []func(context.Context) error{
 		s.Accounts.ReserveShapes,
 		s.Accounts.ForgetExpiredInvites,
+		s.repairSocial,
 	} {
 		if err := repair(ctx); err != nil {
 			return err

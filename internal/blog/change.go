@@ -11,6 +11,12 @@ const (
 	TiesChanged          ChangeKind = "ties-changed"
 	UserChanged          ChangeKind = "user-changed"
 	TokenChanged         ChangeKind = "token-changed"
+	// TallyChanged is of a post or, without one, of Login's followers.
+	TallyChanged ChangeKind = "tally-changed"
+	// LikesChanged is of the posts that Login likes.
+	LikesChanged ChangeKind = "likes-changed"
+	// Notified has the id of Login's new notification in place of a post's.
+	Notified ChangeKind = "notified"
 	// AnythingChanged stands in for changes that may have been missed.
 	AnythingChanged ChangeKind = "anything-changed"
 )

@@ -9,6 +9,7 @@ import (
 // Limits on people's text, in characters.
 const (
 	MaxCaptionLength     = 2200
+	MaxCommentLength     = 2200
 	MaxAltLength         = 2200
 	MaxDisplayNameLength = 64
 	MaxBioLength         = 500
@@ -26,6 +27,14 @@ func CheckText(field, text string, maxLength int) error {
 		return Errorf(InvalidParameter, "%s is %d characters long; the limit is %d", field, length, maxLength)
 	}
 	return nil
+}
+
+// CheckComment is CheckText that also refuses a comment that would show nothing.
+func CheckComment(text string) error {
+	if CleanName(text) == "" {
+		return Errorf(InvalidParameter, "text is required; a comment is 1 to %d characters long", MaxCommentLength)
+	}
+	return CheckText("text", text, MaxCommentLength)
 }
 
 // CleanName returns a display name as one line, without the characters that

@@ -2,6 +2,8 @@ package blog
 
 import (
 	"crypto/sha256"
+	"encoding/hex"
+	"net/url"
 	"time"
 )
 
@@ -24,7 +26,9 @@ type User struct {
 	Login       Login
 	DisplayName string
 	Bio         string
-	Admin       bool
+	// Avatar is the AvatarVersion of the user's avatar, or empty.
+	Avatar string
+	Admin  bool
 	// Private shows the user's posts only to the followers whom they have approved.
 	Private  bool
 	Standing Standing
@@ -53,6 +57,20 @@ func (u User) Exists() bool { return u.Standing == Active || u.Standing == OnSus
 
 // IsActive reports whether u may act and u's posts may be shown.
 func (u User) IsActive() bool { return u.Standing == Active }
+
+// AvatarVersion names an avatar's file by its content, so that a new one has a new address.
+func AvatarVersion(data []byte) string {
+	hash := sha256.Sum256(data)
+	return hex.EncodeToString(hash[:8])
+}
+
+// AvatarPath is the root-relative URL at which u's avatar is served, or empty.
+func (u User) AvatarPath() string {
+	if u.Avatar == "" {
+		return ""
+	}
+	return "/users/" + url.PathEscape(string(u.Login)) + "/avatar/" + u.Avatar
+}
 
 // TokenLifetime is how long a token lasts unused.
 const TokenLifetime = 30 * 24 * time.Hour

@@ -73,3 +73,22 @@ func WalkReports(ctx context.Context, reports func(context.Context, PostID, int)
 		return reports(ctx, after, limit)
 	})
 }
+
+// WalkLikes walks a store's Likes of a post.
+func WalkLikes(ctx context.Context, post PostRef, likes func(context.Context, PostRef, Login, int) ([]Like, error)) iter.Seq2[Like, error] {
+	return Walk("", func(l Like) Login { return l.Login }, func(after Login, limit int) ([]Like, error) { return likes(ctx, post, after, limit) })
+}
+
+// WalkComments walks a store's Comments on a post, oldest first.
+func WalkComments(ctx context.Context, post PostRef, comments func(context.Context, PostRef, PostID, int) ([]Comment, error)) iter.Seq2[Comment, error] {
+	return Walk(PostID{}, func(c Comment) PostID { return c.ID }, func(after PostID, limit int) ([]Comment, error) {
+		return comments(ctx, post, after, limit)
+	})
+}
+
+// WalkNotifications walks a store's Notifications to a user, newest first, erased ones included.
+func WalkNotifications(ctx context.Context, to Login, notifications func(context.Context, Login, Span) ([]Notification, error)) iter.Seq2[Notification, error] {
+	return Walk(PostID{}, func(n Notification) PostID { return n.ID }, func(from PostID, limit int) ([]Notification, error) {
+		return notifications(ctx, to, Span{From: from, Limit: limit})
+	})
+}

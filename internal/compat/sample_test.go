@@ -62,6 +62,7 @@ type addition struct {
 var additions = []addition{
 	{2, fillCommunity, wantCommunity},
 	{2, fillImports, wantImports},
+	{2, fillSocial, wantSocial},
 }
 
 func fillBeforeDeletion(t *testing.T, s *app.Site) (token string) {
@@ -104,6 +105,7 @@ func wantSample(t *testing.T, database store.Store, version int) {
 	ctx, s := t.Context(), siteOn(database)
 	wantUsers(t, s)
 	wantDerived(t, s)
+	wantFound(t, s)
 	for _, addition := range additions {
 		if addition.since <= version {
 			addition.want(t, s)

@@ -28,6 +28,9 @@ var notBackedUp = map[string]string{
 	"roll":     "it lists running processes",
 }
 
+// keepsMarks has the tables in which a deletion leaves a row that is empty or zero, which a backup leaves out.
+var keepsMarks = []string{"reactions", "notifications", "counts"}
+
 // tables has the rows of each table, as text.
 type tables map[string][]string
 
@@ -94,7 +97,7 @@ func TestEveryTableIsErasedAndBackedUp(t *testing.T) {
 			other, listOther := open(t)
 			copySite(t, s, app.New(apptest.Alone(other), app.Options{}))
 			for table, rows := range listOther() {
-				if notBackedUp[table] == "" && (len(rows) != len(kept[table]) || len(rows) == 0) {
+				if notBackedUp[table] == "" && (len(rows) != len(kept[table]) && !slices.Contains(keepsMarks, table) || len(rows) == 0) {
 					t.Errorf("%s has %d rows in the sample, and %d after a backup and a restore", table, len(kept[table]), len(rows))
 				}
 			}

@@ -18,6 +18,11 @@ type Store interface {
 	Bindings
 	Edges
 	Posts
+	Avatars
+	Reactions
+	Counts
+	Notifications
+	Tags
 	Imports
 	Invites
 	Reports

@@ -70,9 +70,6 @@ func (s *Service) erase(ctx context.Context, user blog.User) error {
 	if err := s.config.Erase(ctx, user.Login); err != nil {
 		return err
 	}
-	if err := s.config.Store.PurgeUser(ctx, user.Login); err != nil {
-		return err
-	}
 	erased := blog.User{Login: user.Login, Standing: blog.Deleted, Revision: user.Revision}
 	if user == erased {
 		return nil

@@ -24,7 +24,8 @@ type Store interface {
 	ReplaceUser(ctx context.Context, user blog.User, oldRevision int64) (bool, error)
 	User(ctx context.Context, login blog.Login) (blog.User, error)
 	Users(ctx context.Context, after blog.Login, limit int) ([]blog.User, error)
-	PurgeUser(ctx context.Context, login blog.Login) error
+	PutAvatar(ctx context.Context, login blog.Login, data []byte) error
+	Avatar(ctx context.Context, login blog.Login) ([]byte, error)
 	AddToken(ctx context.Context, token blog.Token) error
 	ExtendToken(ctx context.Context, token blog.Token) error
 	Token(ctx context.Context, id blog.TokenID) (blog.Token, bool, error)
@@ -42,9 +43,11 @@ type Store interface {
 type Config struct {
 	Store   Store
 	Notices changes.Bus
-	// Erase removes what a deleted user has outside the store, and mends what others
-	// have derived from them. It comes before the store's own erasers, and can run again.
+	// Erase removes all that a deleted user has but their own row, and mends what
+	// others have derived from them. It can run again.
 	Erase func(ctx context.Context, login blog.Login) error
+	// MakeAvatar makes an upload fit to serve as one.
+	MakeAvatar func(ctx context.Context, upload []byte) (blog.Encoded, error)
 	// WentPublic approves those who wait to subscribe to an account.
 	WentPublic   func(ctx context.Context, login blog.Login) error
 	SignupClosed bool
@@ -73,7 +76,7 @@ func New(config Config) *Service {
 		config: config,
 		hasher: newHasher(),
 		users: cache.New[blog.Login](config.CacheBytes*2/3, func(u blog.User) int {
-			return int(unsafe.Sizeof(u)) + len(u.Login) + len(u.DisplayName) + len(u.Bio) + len(u.PasswordHash)
+			return int(unsafe.Sizeof(u)) + len(u.Login) + len(u.DisplayName) + len(u.Bio) + len(u.Avatar) + len(u.PasswordHash)
 		}),
 		// A site has tokens or bindings, never both.
 		tokens:   cache.New[blog.TokenID](config.CacheBytes/3, func(t blog.Token) int { return 128 + len(t.Login) }),

@@ -2,12 +2,14 @@
 package moderation
 
 import (
+	"cmp"
 	"context"
 	"iter"
 	"time"
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/service/post"
+	"github.com/img2web/img2web/internal/service/reaction"
 )
 
 // Config is what a Service needs.
@@ -20,8 +22,9 @@ type Config struct {
 	Users interface {
 		Get(ctx context.Context, login blog.Login, ifMissing blog.Code) (blog.User, error)
 	}
-	Posts *post.Service
-	Now   func() time.Time
+	Posts     *post.Service
+	Reactions *reaction.Service
+	Now       func() time.Time
 }
 
 // Service applies the rules.
@@ -33,9 +36,11 @@ func New(config Config) *Service { return &Service{config: config} }
 // Complaint is a report as someone sent it.
 type Complaint struct {
 	Accused blog.Login
-	// Post, if set, is one of the accused's that the reporter may see.
-	Post   blog.PostID
-	Reason string
+	// Post, if set, is one of the accused's that the reporter may see. With Comment it
+	// is the post of PostAuthor on which the accused wrote that.
+	PostAuthor    blog.Login
+	Post, Comment blog.PostID
+	Reason        string
 }
 
 // Report files a complaint for the admins.
@@ -48,7 +53,18 @@ func (s *Service) Report(ctx context.Context, reporter blog.User, complaint Comp
 		return blog.Report{}, err
 	}
 	report := blog.Report{ID: blog.NewPostID(s.config.Now()), Reporter: reporter.Login, Accused: accused.Login, Reason: complaint.Reason}
-	if !complaint.Post.IsZero() {
+	switch {
+	case !complaint.Comment.IsZero():
+		on := blog.PostRef{Author: cmp.Or(complaint.PostAuthor, accused.Login), ID: complaint.Post}
+		if on.ID.IsZero() {
+			return blog.Report{}, blog.Errorf(blog.InvalidParameter, "a report of a comment needs the post that it is on")
+		}
+		comment, err := s.config.Reactions.GetComment(ctx, reporter, on, complaint.Comment)
+		if err != nil || comment.Login != accused.Login {
+			return blog.Report{}, cmp.Or(err, blog.Errorf(blog.InvalidParameter, "%q did not write this comment", accused.Login))
+		}
+		report.PostAuthor, report.Post, report.Comment = comment.Post.Author, on.ID, comment.ID
+	case !complaint.Post.IsZero():
 		if _, err := s.config.Posts.Get(ctx, reporter, accused.Login, complaint.Post); err != nil {
 			return blog.Report{}, err
 		}

@@ -46,7 +46,10 @@ func (s *Service) Create(ctx context.Context, author blog.Login, draft Draft) (*
 			return post, nil
 		case stored != nil:
 			// The whole write is repeated, since the first may have reached only one replica.
-			return stored, s.write(ctx, post, files, blog.PostChanged)
+			if err = s.write(ctx, post, files, blog.PostChanged); err == nil {
+				s.config.Dependents.Posted(context.WithoutCancel(ctx), stored)
+			}
+			return stored, err
 		}
 	}
 	kind := blog.PostAdded
@@ -65,6 +68,7 @@ func (s *Service) add(ctx context.Context, post *blog.Post, files []blog.File, k
 		return err
 	}
 	s.config.Activity.Count(post, s.config.Now())
+	s.config.Dependents.Posted(context.WithoutCancel(ctx), post)
 	return nil
 }
 
@@ -156,21 +160,11 @@ func (s *Service) lostToDeletion(ctx context.Context, post *blog.Post) bool {
 func (s *Service) idFor(author blog.Login, draft Draft) blog.PostID {
 	switch {
 	case draft.PostedAt.IsZero():
-		return s.nextID()
+		return s.ids.Next(s.config.Now())
 	case draft.IdempotencyKey == "":
 		return blog.NewPostID(draft.PostedAt)
 	}
 	// A retry gets the same id, since it could not find a post from the past among the newest.
 	seed := sha256.Sum256([]byte(idempotency.Hash(author, draft.IdempotencyKey)))
 	return blog.PostIDAt(draft.PostedAt, [8]byte(seed[:]))
-}
-
-func (s *Service) nextID() blog.PostID {
-	for {
-		last := s.lastPosted.Load()
-		next := max(s.config.Now().UnixNano(), last+int64(time.Microsecond))
-		if s.lastPosted.CompareAndSwap(last, next) {
-			return blog.NewPostID(time.Unix(0, next))
-		}
-	}
 }

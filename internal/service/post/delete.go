@@ -37,6 +37,7 @@ func (s *Service) remove(ctx context.Context, author blog.Login, id blog.PostID,
 		blog.Change{Kind: blog.PostChanged, Login: author, Post: id})
 	if err == nil {
 		s.freeMedia(context.WithoutCancel(ctx), &post)
+		s.config.Dependents.Deleted(context.WithoutCancel(ctx), &post)
 	}
 	return err
 }

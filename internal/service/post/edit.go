@@ -20,6 +20,7 @@ func (s *Service) Edit(ctx context.Context, actor blog.User, author blog.Login, 
 	if actor.Login != post.Author {
 		return nil, blog.Errorf(blog.Forbidden, "only %q can edit this post", post.Author)
 	}
+	oldCaption := post.Caption
 	if edit.Caption != nil {
 		post.Caption = *edit.Caption
 	}
@@ -32,8 +33,12 @@ func (s *Service) Edit(ctx context.Context, actor blog.User, author blog.Login, 
 		}
 		edit.Alts = post.Alts()
 	}
-	return post, changes.Write(ctx, s.config.Notices, func(ctx context.Context) error { return s.config.Store.EditPost(ctx, post.Author, id, edit) },
+	err = changes.Write(ctx, s.config.Notices, func(ctx context.Context) error { return s.config.Store.EditPost(ctx, post.Author, id, edit) },
 		blog.Change{Kind: blog.PostChanged, Login: post.Author, Post: id})
+	if err == nil && edit.Caption != nil {
+		s.config.Dependents.Edited(context.WithoutCancel(ctx), post, oldCaption)
+	}
+	return post, err
 }
 
 func checkTexts(caption string, alts []string, images int) error {

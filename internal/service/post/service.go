@@ -55,6 +55,7 @@ type Config struct {
 	Photos interface {
 		ProcessPost(ctx context.Context, uploads [][]byte) ([]blog.Photo, error)
 	}
+	Dependents Dependents
 	Visibility *visibility.Rule
 	Notices    changes.Bus
 	Activity   interface {
@@ -71,15 +72,14 @@ type Config struct {
 
 // Service applies the rules.
 type Service struct {
-	config Config
-	// lastPosted, in Unix nanoseconds, keeps ids in order on a coarse clock.
-	lastPosted atomic.Int64
-	sending    *gate.Gate
-	posts      *cache.Cache[postKey, *blog.Post]
-	files      *cache.Cache[fileKey, []byte]
-	amounts    *cache.Cache[blog.Login, blog.Amount]
-	storage    *allowance.Allowance
-	signer     atomic.Pointer[Signer]
+	config  Config
+	ids     blog.IDs
+	sending *gate.Gate
+	posts   *cache.Cache[postKey, *blog.Post]
+	files   *cache.Cache[fileKey, []byte]
+	amounts *cache.Cache[blog.Login, blog.Amount]
+	storage *allowance.Allowance
+	signer  atomic.Pointer[Signer]
 }
 
 // New returns a Service that listens to config.Notices.

@@ -50,6 +50,14 @@ func (s *Signer) Query(subject string) string {
 // QueryFor is Query for all the images of a post, which the caller must be allowed to see.
 func (s *Signer) QueryFor(post *blog.Post) string { return s.Query(subjectOf(post.Author, post.ID)) }
 
+// QueryForAvatar is Query for a user's avatar.
+func (s *Signer) QueryForAvatar(login blog.Login) string { return s.Query("avatar " + string(login)) }
+
+// AcceptsForAvatar is Accepts for a user's avatar.
+func (s *Signer) AcceptsForAvatar(login blog.Login, signature string) bool {
+	return s.Accepts("avatar "+string(login), signature)
+}
+
 // Accepts reports whether a signature is for subject, and has not expired.
 func (s *Signer) Accepts(subject, signature string) bool {
 	expires, _, _ := strings.Cut(signature, ".")

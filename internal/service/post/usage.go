@@ -26,6 +26,12 @@ func (s *Service) Usage(ctx context.Context, viewer blog.User, login blog.Login)
 	return Usage{Amount: amount, Quota: s.config.Quota}, err
 }
 
+// Count returns how many posts an author has. It is for services, which ask the visibility rule before they show it.
+func (s *Service) Count(ctx context.Context, author blog.Login) (int, error) {
+	amount, err := s.amountOf(ctx, author)
+	return int(amount.Posts), err
+}
+
 // amountOf is cached and never stored, which keeps posting at one write.
 func (s *Service) amountOf(ctx context.Context, author blog.Login) (blog.Amount, error) {
 	return s.amounts.View(ctx).Get(ctx, author, func(ctx context.Context) (blog.Amount, error) { return s.count(ctx, author) })

@@ -30,10 +30,18 @@ type Users interface {
 	FindAll(ctx context.Context, logins []blog.Login) ([]blog.User, error)
 }
 
+// Dependents keep what is derived from subscriptions. Each is told after the edge's own write, and cannot fail it.
+type Dependents interface {
+	// Subscribed is told of a subscription or a request, and of each repeat of it.
+	Subscribed(ctx context.Context, edge blog.Edge)
+	FollowersChanged(ctx context.Context, login blog.Login)
+}
+
 // Config is what a Service needs.
 type Config struct {
 	Store      Store
 	Users      Users
+	Dependents Dependents
 	Visibility *visibility.Rule
 	Notices    changes.Bus
 }
@@ -64,17 +72,19 @@ func New(config Config) *Service {
 
 // Every edge is written by add or remove.
 func (s *Service) add(ctx context.Context, edge blog.Edge) error {
-	return changes.Write(ctx, s.config.Notices, func(ctx context.Context) error { return s.config.Store.AddEdge(ctx, edge) }, changesOf(edge)...)
+	return s.write(ctx, edge, s.config.Store.AddEdge)
 }
 
-func (s *Service) remove(ctx context.Context, edges ...blog.Edge) error {
-	for _, edge := range edges {
-		err := changes.Write(ctx, s.config.Notices, func(ctx context.Context) error { return s.config.Store.RemoveEdge(ctx, edge) }, changesOf(edge)...)
-		if err != nil {
-			return err
-		}
+func (s *Service) remove(ctx context.Context, edge blog.Edge) error {
+	return s.write(ctx, edge, s.config.Store.RemoveEdge)
+}
+
+func (s *Service) write(ctx context.Context, edge blog.Edge, write func(context.Context, blog.Edge) error) error {
+	err := changes.Write(ctx, s.config.Notices, func(ctx context.Context) error { return write(ctx, edge) }, changesOf(edge)...)
+	if edge.Relation == blog.Subscription {
+		s.config.Dependents.FollowersChanged(ctx, edge.To)
 	}
-	return nil
+	return err
 }
 
 func changesOf(edge blog.Edge) []blog.Change {

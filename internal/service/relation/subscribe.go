@@ -8,7 +8,6 @@ import (
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/platform/cache"
-	"github.com/img2web/img2web/internal/platform/changes"
 )
 
 var errParted = blog.Errorf(blog.Forbidden, "you cannot subscribe to this account")
@@ -20,16 +19,26 @@ func (s *Service) Add(ctx context.Context, reader, author blog.Login) (asked boo
 	if err != nil {
 		return false, err
 	}
-	ties, err := s.config.Visibility.Ties(ctx, reader)
+	edge := blog.Edge{From: reader, Relation: blog.Subscription, To: user.Login}
+	if asked, err = s.subscribe(ctx, edge, user); asked {
+		edge.Relation = blog.Request
+	}
+	if err == nil {
+		s.config.Dependents.Subscribed(ctx, edge)
+	}
+	return asked, err
+}
+
+func (s *Service) subscribe(ctx context.Context, edge blog.Edge, user blog.User) (asked bool, err error) {
+	ties, err := s.config.Visibility.Ties(ctx, edge.From)
 	if err != nil || ties.Parted(user.Login) {
 		return false, cmp.Or(err, errParted)
 	}
-	edge := blog.Edge{From: reader, Relation: blog.Subscription, To: user.Login}
 	if follows, err := s.config.Store.HasEdge(ctx, edge); err != nil {
 		return false, err
 	} else if follows {
 		// The first attempt may have died before its notice. Writing again could undo a removal.
-		return false, changes.Write(ctx, s.config.Notices, func(context.Context) error { return nil }, changesOf(edge)...)
+		return false, s.write(ctx, edge, func(context.Context, blog.Edge) error { return nil })
 	}
 	if err := s.checkRoom(ctx, edge); err != nil {
 		return false, err

@@ -18,6 +18,10 @@ var erasers = []func(s *Store, ctx context.Context, login blog.Login) error{
 	(*Store).eraseImport,
 	(*Store).eraseReports,
 	(*Store).eraseFromOthersLists,
+	(*Store).eraseNotifications,
+	(*Store).eraseReactions,
+	(*Store).eraseTags,
+	partitionsOf(avatarsTable, pointersTable, countsTable, notificationsTable, causesTable),
 	partitionsOf(imagesTable, imageDataTable, tokensTable, subscriptionsTable, followersTable, tiesTable),
 }
 

@@ -11,7 +11,7 @@ type step struct {
 
 var steps = []step{
 	{2, []string{
-		"ALTER TABLE users ADD IF NOT EXISTS (private boolean, reserved_for text, reset_code blob, reset_expires_at bigint, gateway_id blob)",
+		"ALTER TABLE users ADD IF NOT EXISTS (avatar text, private boolean, reserved_for text, reset_code blob, reset_expires_at bigint, gateway_id blob)",
 		"ALTER TABLE subscriptions ADD IF NOT EXISTS written bigint",
 		"ALTER TABLE followers ADD IF NOT EXISTS written bigint",
 		"ALTER TABLE images ADD IF NOT EXISTS (undone boolean, receipt text, originals text)",

@@ -15,6 +15,13 @@ var erasers = []string{
 	"DELETE FROM blocks WHERE login_from = ?1 OR login_to = ?1",
 	"DELETE FROM mutes WHERE login_from = ?1 OR login_to = ?1",
 	"DELETE FROM imports WHERE login = ?1",
+	"DELETE FROM notifications WHERE ?1 IN (recipient, sender, author)",
+	"DELETE FROM read_marks WHERE login = ?1",
+	"DELETE FROM likes WHERE login = ?1 OR author = ?1",
+	"DELETE FROM comments WHERE login = ?1 OR author = ?1",
+	"DELETE FROM counts WHERE login = ?1",
+	"DELETE FROM tags WHERE author = ?1",
+	"DELETE FROM avatars WHERE login = ?1",
 	"DELETE FROM tokens WHERE login = ?1",
 	"DELETE FROM images WHERE login = ?1",
 }

@@ -48,7 +48,12 @@ var sections = []section{
 	edgeSection(blog.Mute),
 	edgeSection(blog.Subscription),
 	edgeSection(blog.Request),
+	avatarSection,
 	postSection,
+	likeSection,
+	commentSection,
+	notificationSection,
+	readSection,
 	inviteSection,
 	reportSection,
 }

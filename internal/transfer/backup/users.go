@@ -18,6 +18,7 @@ type userRecord struct {
 	Standing     blog.Standing `json:"standing"`
 	DisplayName  string        `json:"display_name,omitzero"`
 	Bio          string        `json:"bio,omitzero"`
+	Avatar       string        `json:"avatar,omitzero"`
 	Admin        bool          `json:"admin,omitzero"`
 	Private      bool          `json:"private,omitzero"`
 	PasswordHash string        `json:"password_hash,omitzero"`
@@ -30,14 +31,14 @@ func recordOfUser(u blog.User) *userRecord {
 		return &userRecord{Login: u.Login, Standing: blog.Deleted}
 	}
 	return &userRecord{
-		Login: u.Login, Standing: u.Standing, DisplayName: u.DisplayName, Bio: u.Bio,
+		Login: u.Login, Standing: u.Standing, DisplayName: u.DisplayName, Bio: u.Bio, Avatar: u.Avatar,
 		Admin: u.Admin, Private: u.Private, PasswordHash: u.PasswordHash, GatewayID: hexHash(u.GatewayID),
 	}
 }
 
 func (r *userRecord) user() blog.User {
 	return blog.User{
-		Login: r.Login, Standing: r.Standing, DisplayName: r.DisplayName, Bio: r.Bio,
+		Login: r.Login, Standing: r.Standing, DisplayName: r.DisplayName, Bio: r.Bio, Avatar: r.Avatar,
 		Admin: r.Admin, Private: r.Private, PasswordHash: r.PasswordHash, GatewayID: blog.SecretHash(r.GatewayID),
 	}
 }

@@ -1,0 +1,135 @@
+package discovery
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/img2web/img2web/internal/blog"
+)
+
+const (
+	// MaxQueryLength is in characters.
+	MaxQueryLength = 200
+	// tagCandidates bounds the tags that one search tries, of which some may have no post for its viewer.
+	tagCandidates = 100
+)
+
+func wordsOf(q string) ([]string, error) {
+	if err := blog.CheckText("q", q, MaxQueryLength); err != nil {
+		return nil, err
+	}
+	return strings.Fields(blog.Fold(blog.CleanName(q))), nil
+}
+
+// People returns those whose login, or a word of whose name, begins with each word
+// of q. Logins come first. Private accounts are found, since their names are not private.
+func (s *Service) People(ctx context.Context, viewer blog.User, q string, limit int) (people []blog.User, _ error) {
+	words, err := wordsOf(q)
+	if err != nil || len(words) == 0 {
+		return nil, err
+	}
+	words[0] = cmp.Or(strings.TrimPrefix(words[0], "@"), words[0])
+	entries, err := s.config.Directory.All(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var byLogin, byName []blog.Login
+	for _, entry := range entries {
+		login := string(entry.Login)
+		if strings.ContainsFunc(login, func(r rune) bool { return r > unicode.MaxASCII }) {
+			login = entry.Login.Caseless()
+		}
+		switch {
+		case slices.ContainsFunc(words, func(word string) bool { return !strings.HasPrefix(login, word) && !beginsWord(entry.Name, word) }):
+		case strings.HasPrefix(login, words[0]):
+			byLogin = append(byLogin, entry.Login)
+		default:
+			byName = append(byName, entry.Login)
+		}
+	}
+	sight := s.config.Visibility.Sight(ctx, viewer)
+	for logins := range slices.Chunk(append(byLogin, byName...), limit) {
+		users, err := s.config.Users.FindAll(ctx, logins)
+		for _, user := range users {
+			var meets bool
+			if err == nil {
+				meets, err = sight.Meets(user)
+			}
+			if meets && len(people) < limit {
+				people = append(people, user)
+			}
+		}
+		if err != nil || len(people) == limit {
+			return people, err
+		}
+	}
+	return people, nil
+}
+
+// beginsWord reports whether one of a name's words begins with start. Hyphens and brackets part words too.
+func beginsWord(name, start string) bool {
+	for from := 0; ; from++ {
+		at := strings.Index(name[from:], start)
+		if at < 0 {
+			return false
+		}
+		from += at
+		if before, _ := utf8.DecodeLastRuneInString(name[:from]); !unicode.In(before, unicode.Letter, unicode.Mark, unicode.Nd) {
+			return true
+		}
+	}
+}
+
+// Tags returns those that begin with q, and whose page would show viewer a post.
+func (s *Service) Tags(ctx context.Context, viewer blog.User, q string, limit int) (tags []blog.Tag, _ error) {
+	words, err := wordsOf(q)
+	if err != nil || len(words) != 1 || words[0] == "#" {
+		return nil, err
+	}
+	start := strings.TrimPrefix(words[0], "#")
+	candidates, err := s.config.Store.Tags(ctx, blog.Tag(start), tagCandidates)
+	for _, tag := range candidates {
+		if err != nil || len(tags) == limit || !strings.HasPrefix(string(tag), start) {
+			break
+		}
+		var page blog.Page
+		if page, err = s.Tagged(ctx, viewer, tag, blog.PageQuery{Limit: 1}); len(page.Posts) > 0 {
+			tags = append(tags, tag)
+		}
+	}
+	return tags, err
+}
+
+// PostsWith returns a page of an author's posts whose caption and alt texts have every word of q.
+// A word may be part of a longer one, since some scripts put no spaces between words.
+func (s *Service) PostsWith(ctx context.Context, viewer blog.User, author blog.Login, q string, query blog.PageQuery) (blog.Page, error) {
+	words, err := wordsOf(q)
+	if err != nil {
+		return blog.Page{}, err
+	}
+	user, err := s.config.Users.Get(ctx, author, blog.NotFound)
+	if err != nil {
+		return blog.Page{}, err
+	}
+	sight := s.config.Visibility.Sight(ctx, viewer)
+	if visible, err := sight.SeesPosts(user); err != nil || !visible {
+		return blog.Page{}, cmp.Or(err, sight.CheckLists(user))
+	}
+	return blog.Gather(query, s.config.Now(), func(span blog.Span) (found []*blog.Post, next blog.PostID, err error) {
+		rows, err := s.config.Store.Posts(ctx, user.Login, span)
+		for _, row := range rows {
+			text := blog.Fold(row.Caption + "\n" + strings.Join(row.Alts(), "\n"))
+			if !row.Deleted && !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) }) {
+				found = append(found, &row)
+			}
+		}
+		if len(rows) == span.Limit {
+			next = rows[len(rows)-1].ID
+		}
+		return found, next, err
+	})
+}

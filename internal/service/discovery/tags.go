@@ -1,0 +1,102 @@
+// Package discovery finds things: the posts of a tag, and people, tags and posts by what is typed.
+package discovery
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/service/directory"
+	"github.com/img2web/img2web/internal/service/post"
+	"github.com/img2web/img2web/internal/service/visibility"
+)
+
+// Store is the part of store.Store that discovery uses.
+type Store interface {
+	AddTag(ctx context.Context, tag blog.Tag, post blog.PostRef) error
+	RemoveTag(ctx context.Context, tag blog.Tag, post blog.PostRef) error
+	Tagged(ctx context.Context, tag blog.Tag, span blog.Span) ([]blog.PostRef, error)
+	Tags(ctx context.Context, from blog.Tag, limit int) ([]blog.Tag, error)
+	Post(ctx context.Context, author blog.Login, id blog.PostID) (blog.Post, bool, error)
+	Posts(ctx context.Context, author blog.Login, span blog.Span) ([]blog.Post, error)
+}
+
+// Config is what a Service needs.
+type Config struct {
+	Store Store
+	Users interface {
+		Get(ctx context.Context, login blog.Login, ifMissing blog.Code) (blog.User, error)
+		FindAll(ctx context.Context, logins []blog.Login) ([]blog.User, error)
+	}
+	Directory  *directory.Directory
+	Posts      *post.Service
+	Visibility *visibility.Rule
+	Now        func() time.Time
+}
+
+// Service applies the rules.
+type Service struct{ config Config }
+
+// New returns a Service.
+func New(config Config) *Service { return &Service{config: config} }
+
+// Tagged returns a page of the posts of public accounts that have a tag.
+func (s *Service) Tagged(ctx context.Context, viewer blog.User, tag blog.Tag, query blog.PageQuery) (blog.Page, error) {
+	return s.config.Posts.Follow(ctx, post.Pointers{
+		Read:  func(span blog.Span) ([]blog.PostRef, error) { return s.config.Store.Tagged(ctx, tag, span) },
+		Sees:  s.config.Visibility.Sight(ctx, viewer).Finds,
+		Holds: func(post *blog.Post) bool { return hasTag(post, tag) },
+	}, query)
+}
+
+func hasTag(post *blog.Post, tag blog.Tag) bool { return slices.Contains(blog.Tags(post.Caption), tag) }
+
+// Retag points a caption's tags to its post, and takes away those that only the old caption had.
+func (s *Service) Retag(ctx context.Context, post blog.PostRef, oldCaption, caption string) error {
+	var writes errgroup.Group
+	tags := blog.Tags(caption)
+	for _, tag := range tags {
+		writes.Go(func() error { return s.config.Store.AddTag(ctx, tag, post) })
+	}
+	for _, tag := range blog.Tags(oldCaption) {
+		if !slices.Contains(tags, tag) {
+			writes.Go(func() error { return s.config.Store.RemoveTag(ctx, tag, post) })
+		}
+	}
+	return writes.Wait()
+}
+
+// DropStaleTags removes every pointer whose post is gone, or has lost the tag.
+func (s *Service) DropStaleTags(ctx context.Context) error {
+	successor := func(tag blog.Tag) blog.Tag { return tag + "\x01" }
+	for tag, err := range blog.Walk("", successor, func(from blog.Tag, limit int) ([]blog.Tag, error) { return s.config.Store.Tags(ctx, from, limit) }) {
+		if err == nil {
+			err = s.dropStale(ctx, tag)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Service) dropStale(ctx context.Context, tag blog.Tag) error {
+	for ref, err := range blog.Walk(blog.PostID{}, func(ref blog.PostRef) blog.PostID { return ref.ID }, func(from blog.PostID, limit int) ([]blog.PostRef, error) {
+		return s.config.Store.Tagged(ctx, tag, blog.Span{From: from, Limit: limit})
+	}) {
+		var stored blog.Post
+		if err == nil {
+			stored, _, err = s.config.Store.Post(ctx, ref.Author, ref.ID)
+		}
+		if err == nil && !hasTag(&stored, tag) {
+			err = s.config.Store.RemoveTag(ctx, tag, ref)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

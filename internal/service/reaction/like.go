@@ -1,0 +1,103 @@
+package reaction
+
+import (
+	"context"
+	"iter"
+	"maps"
+	"slices"
+
+	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/platform/changes"
+	"github.com/img2web/img2web/internal/service/post"
+)
+
+// Like likes a post that the actor may see. Repeating it is harmless.
+func (s *Service) Like(ctx context.Context, actor blog.User, ref blog.PostRef) error {
+	ref, err := s.openTo(ctx, actor, ref)
+	if err != nil {
+		return err
+	}
+	like := blog.Like{Post: ref, Login: actor.Login, At: s.config.Now()}
+	if err := s.setLike(ctx, like, true); err != nil {
+		return err
+	}
+	s.told(ctx, s.config.Notifications.Liked(ctx, like))
+	return nil
+}
+
+// Unlike is the reverse of Like. It works whether or not the actor may still see the post, and does not tell which.
+func (s *Service) Unlike(ctx context.Context, actor blog.User, ref blog.PostRef) error {
+	ref, err := s.anyPost(ctx, ref)
+	if err != nil {
+		return err
+	}
+	like := blog.Like{Post: ref, Login: actor.Login, At: s.config.Now()}
+	if _, err := s.seenBy(ctx, actor, ref); blog.CodeOf(err) == blog.NotFound {
+		// A made-up id must not get a number stored for it.
+		if liked, err := s.config.Store.Liked(ctx, actor.Login, []blog.PostRef{ref}); err != nil || len(liked) == 0 {
+			return err
+		}
+	}
+	return s.setLike(ctx, like, false)
+}
+
+func (s *Service) setLike(ctx context.Context, like blog.Like, stands bool) error {
+	defer s.config.Tallies.Changed(ctx, blog.CountKey{Subject: like.Post, Of: blog.Likes})
+	return changes.Write(ctx, s.config.Notices, func(ctx context.Context) error { return s.config.Store.SetLike(ctx, like, stands) },
+		blog.Change{Kind: blog.LikesChanged, Login: like.Login})
+}
+
+// Likers yields those who like a post and whom viewer meets, sorted, from the one after a login.
+func (s *Service) Likers(ctx context.Context, viewer blog.User, ref blog.PostRef, after blog.Login) iter.Seq2[blog.User, error] {
+	return list[blog.Like, blog.User]{
+		read: func(post blog.PostRef, last *blog.Like) ([]blog.Like, error) {
+			if last == nil {
+				last = &blog.Like{Login: after}
+			}
+			return s.config.Store.Likes(ctx, post, last.Login, listBatch)
+		},
+		login: func(like blog.Like) blog.Login { return like.Login },
+		show:  func(_ blog.Like, by blog.User) blog.User { return by },
+	}.seenBy(ctx, s, viewer, ref)
+}
+
+// LikedPosts returns a page of the posts that viewer likes and may still see, in the order of their ids.
+func (s *Service) LikedPosts(ctx context.Context, viewer blog.User, query blog.PageQuery) (blog.Page, error) {
+	return s.config.Posts.Follow(ctx, post.Pointers{
+		Read: func(span blog.Span) ([]blog.PostRef, error) {
+			return s.config.Store.LikedPosts(ctx, viewer.Login, span)
+		},
+		Sees: s.config.Visibility.Sight(ctx, viewer).SeesPosts,
+	}, query)
+}
+
+// maxKnown bounds the posts of which one user's liking is cached.
+const maxKnown = 500
+
+// Liked says which of the posts a user likes, with at most one query. The result must not be changed.
+func (s *Service) Liked(ctx context.Context, login blog.Login, posts []blog.PostRef) (map[blog.PostRef]bool, error) {
+	if login == "" || len(posts) == 0 {
+		return nil, nil
+	}
+	knowsAll := func(known map[blog.PostRef]bool) bool {
+		return !slices.ContainsFunc(posts, func(post blog.PostRef) bool {
+			_, found := known[post]
+			return !found
+		})
+	}
+	cached := s.liked.View(ctx)
+	if known, _ := cached.Peek(login); knowsAll(known) {
+		return known, nil
+	}
+	return cached.Grow(ctx, login, knowsAll, func(ctx context.Context, old map[blog.PostRef]bool) (map[blog.PostRef]bool, error) {
+		liked, err := s.config.Store.Liked(ctx, login, posts)
+		known := make(map[blog.PostRef]bool, len(posts))
+		if len(old) < maxKnown {
+			maps.Copy(known, old)
+		}
+		for _, post := range posts {
+			known[post] = slices.Contains(liked, post)
+		}
+		return known, err
+	})
+}
