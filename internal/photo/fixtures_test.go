@@ -6,7 +6,6 @@ import (
 	"hash/crc32"
 	"image"
 	"image/color"
-	"image/color/palette"
 	"image/draw"
 	"image/gif"
 	"image/jpeg"
@@ -84,7 +83,7 @@ func pngOf(t testing.TB, img image.Image) []byte {
 }
 
 func gifOf(t testing.TB, frames ...image.Image) []byte {
-	colours := append(color.Palette{color.Transparent, red, green, blue, yellow}, palette.WebSafe...)
+	colours := color.Palette{color.Transparent, red, green, blue, yellow}
 	animation := gif.GIF{Delay: make([]int, len(frames))}
 	for _, frame := range frames {
 		indexed, ok := frame.(*image.Paletted)
@@ -100,16 +99,20 @@ func gifOf(t testing.TB, frames ...image.Image) []byte {
 // apngOf returns an animation of frames that have one size and colour type.
 func apngOf(t testing.TB, frames ...image.Image) []byte {
 	var file []byte
+	var still []byte
 	sequence := 0
 	for i, frame := range frames {
-		still := pngOf(t, frame)
+		if i == 0 || frame != frames[i-1] {
+			still = pngOf(t, frame)
+		}
+		start := bytes.Index(still, []byte("IDAT")) - 4
 		if i == 0 {
-			file = slices.Concat(still[:afterPNGHeader], pngChunk("acTL", words(len(frames), 0)))
+			file = slices.Concat(still[:start], pngChunk("acTL", words(len(frames), 0)))
 		}
 		size := frame.Bounds().Size()
 		file = append(file, pngChunk("fcTL", append(words(sequence, size.X, size.Y, 0, 0), 0, 1, 0, 10, 0, 0))...)
 		sequence++
-		pixels := still[afterPNGHeader+8:][:binary.BigEndian.Uint32(still[afterPNGHeader:])]
+		pixels := still[start+8:][:binary.BigEndian.Uint32(still[start:])]
 		if i == 0 {
 			file = append(file, pngChunk("IDAT", pixels)...)
 			continue

@@ -180,6 +180,14 @@ func TestMarkersInBMPAndTIFF(t *testing.T) {
 	checkPlaces(t, fixture(t, "p3-sideways.tif"), 0, map[string][]byte{})
 }
 
+// withTag puts a tag in the place of a profile's first, which is its description.
+func withTag(icc []byte, name, data string) []byte {
+	const firstEntry = 132
+	tagged := slices.Concat(icc, []byte(data))
+	copy(tagged[firstEntry:], append([]byte(name), words(len(icc), len(data))...))
+	return tagged
+}
+
 func TestMarkersInProfiles(t *testing.T) {
 	p3, img := profile.FromCodePoints(12, 13), upright.image(image.Pt(16, 16))
 	last := 132 + 12*(int(p3[131])-1) // The last tag's entry; its data ends the profile.
@@ -197,6 +205,17 @@ func TestMarkersInProfiles(t *testing.T) {
 	for place, icc := range map[string][]byte{
 		"between tags": gap, "a private tag": private, "after the tags": slices.Concat(p3, []byte(marker)),
 		"the header's spare bytes": overwritten(p3, "acsp", 64, []byte(marker)),
+		"the header's fields":      overwritten(p3, "acsp", 4, []byte(marker)),
+		"the header's date":        overwritten(p3, "acsp", -12, []byte(marker[:12])),
+		"the header's white":       overwritten(p3, "acsp", 32, []byte(marker[:12])),
+		"the header's checksum":    overwritten(p3, "acsp", 48, []byte(marker[:16])),
+		"the description":          withTag(p3, "desc", "text\x00\x00\x00\x00"+marker),
+		"the copyright":            withTag(p3, "cprt", "text\x00\x00\x00\x00"+marker),
+		"the maker":                withTag(p3, "dmnd", "text\x00\x00\x00\x00"+marker),
+		"the viewing conditions":   withTag(p3, "view", "view\x00\x00\x00\x00"+marker),
+		"the end of a colour":      withTag(p3, "wtpt", "XYZ \x00\x00\x00\x00"+string(words(63190, 65536, 54061))+marker),
+		"the end of a curve":       withTag(p3, "rTRC", "curv\x00\x00\x00\x00"+string(words(1))+"\x02\x33"+marker),
+		"a curve for grey":         withTag(p3, "kTRC", "curv\x00\x00\x00\x00"+string(words(len(marker)/2))+marker),
 	} {
 		maps.Copy(uploads, map[string][]byte{
 			place + " in a JPEG":        format.JPEGWithProfile(jpegOf(t, img), icc),

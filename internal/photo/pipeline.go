@@ -1,6 +1,7 @@
 package photo
 
 import (
+	"context"
 	"image"
 
 	"github.com/img2web/img2web/internal/blog"
@@ -37,9 +38,9 @@ func prepare(file *format.File, decoded image.Image, pixels int) picture {
 }
 
 // makePhoto makes the image, its thumbnail and its BlurHash.
-func makePhoto(file *format.File, decoded image.Image) (photo blog.Photo, err error) {
+func makePhoto(ctx context.Context, file *format.File, decoded image.Image) (photo blog.Photo, err error) {
 	var pic picture
-	full, unchanged, err := passThrough(file)
+	full, unchanged, err := passThrough(ctx, file)
 	if err != nil {
 		return blog.Photo{}, err
 	}

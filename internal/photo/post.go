@@ -29,7 +29,7 @@ func (p *Processor) ProcessPost(ctx context.Context, uploads [][]byte) ([]blog.P
 	room := blog.MaxPostBytes
 	for i, upload := range uploads {
 		err := p.withPixels(ctx, upload, func(file *format.File, decoded image.Image) (err error) {
-			if photos[i], err = makePhoto(file, decoded); file.Animated {
+			if photos[i], err = makePhoto(ctx, file, decoded); file.Animated {
 				room -= bytesOf(photos[i])
 			} else {
 				stillBytes[i] = bytesOf(photos[i])

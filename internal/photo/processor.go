@@ -61,7 +61,7 @@ func (p *Processor) Waiting() int { return p.workers.Waiting() + p.memory.Waitin
 // photo's Full.Data comes back as it is.
 func (p *Processor) Process(ctx context.Context, upload []byte) (photo blog.Photo, err error) {
 	err = p.withPixels(ctx, upload, func(file *format.File, decoded image.Image) (err error) {
-		photo, err = makePhoto(file, decoded)
+		photo, err = makePhoto(ctx, file, decoded)
 		return err
 	})
 	return photo, err

@@ -23,6 +23,7 @@ import (
 func TestOnlyMetadataIsLost(t *testing.T) {
 	opaque, cutOut := upright.image(fixtureSize), seeThrough.image(fixtureSize)
 	aJPEG, aPNG, aGIF, anAPNG := jpegOf(t, opaque), pngOf(t, cutOut), gifOf(t, cutOut, opaque), apngOf(t, cutOut, cutOut)
+	aGIF = process(t, aGIF).Full.Data // Each frame has a colour that it does not use.
 	const jfif = "JFIF\x00\x01\x01\x00\x00\x01\x00\x01"
 	gifWith := func(block string) []byte { return slices.Concat(aGIF[:len(aGIF)-1], []byte(block+";")) }
 	for _, tt := range []struct {

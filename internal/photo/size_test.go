@@ -5,11 +5,14 @@ package photo_test
 import (
 	"bytes"
 	"image"
+	"image/color"
+	"slices"
 	"testing"
 
 	"golang.org/x/image/bmp"
 
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/photo"
 )
 
 func TestLargeStillsAreScaledByArea(t *testing.T) {
@@ -54,4 +57,19 @@ func TestAnimationIsKeptWhileItFitsAPost(t *testing.T) {
 	fits := noisyGIF(t, 8)
 	wantEqual(t, "served bytes", process(t, fits).Full.Data, fits)
 	wantRefused(t, noisyGIF(t, 10), blog.TooLarge, "animation")
+}
+
+func TestMarkersInTheLastFrameOfALongAnimation(t *testing.T) {
+	const frames = 115
+	aGIF := longGIF(t, frames)
+	blank := image.NewPaletted(image.Rect(0, 0, 1000, 1000), color.Palette{color.Black})
+	for name, upload := range map[string][]byte{
+		"GIF": inserted(aGIF, len(aGIF)-2, string([]byte{byte(len(marker))})+marker),
+		"PNG": withStream(apngOf(t, slices.Repeat([]image.Image{blank}, frames)...), "fdAT", func(body []byte) []byte { return append(body, marker...) }),
+	} {
+		got, err := photo.NewProcessor(photo.Config{}).Process(t.Context(), upload)
+		if err != nil || bytes.Contains(got.Full.Data, []byte(secret)) {
+			t.Errorf("the %s is refused, or served with the marker: error %v", name, err)
+		}
+	}
 }

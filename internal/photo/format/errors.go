@@ -1,6 +1,7 @@
 package format
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"image/jpeg"
@@ -25,6 +26,9 @@ func (e unsupportedError) Error() string { return string(e) }
 func explain(format string, err error) error {
 	if blog.CodeOf(err) != blog.Internal {
 		return err
+	}
+	if errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
+		return blog.Outage("the image decoder", err)
 	}
 	if feature, ok := unsupportedFeature(err); ok {
 		return blog.Errorf(blog.UnsupportedFormat,

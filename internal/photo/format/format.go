@@ -26,7 +26,8 @@ type File struct {
 	Animated bool
 
 	// StrippedBytes is about the length of what Strip returns, and ContentType its
-	// type. Both are zero unless every browser shows the file in its true colours.
+	// type. Both are zero unless every browser shows the file in its true colours,
+	// and Strip can leave nothing else in it.
 	StrippedBytes int
 	ContentType   string
 
@@ -37,7 +38,7 @@ type File struct {
 	WorkerBytes int64
 
 	decode func(ctx context.Context, workers int) (image.Image, error)
-	strip  func() (pieces, error)
+	strip  func(ctx context.Context) (pieces, error)
 }
 
 type parser struct {
@@ -95,10 +96,10 @@ func (f *File) Decode(ctx context.Context, workers int) (image.Image, error) {
 }
 
 // Strip returns the file with its own pixels and nothing else: no metadata, and
-// nothing past the end of its coded data. It is for a file that has a
-// ContentType and has been decoded. Its errors are blog.Errors.
-func (f *File) Strip() ([]byte, error) {
-	stripped, err := f.strip()
+// nothing that a decoder passes over. It is for a file that has a ContentType and
+// has been decoded, and may find damage in a later frame. Its errors are blog.Errors.
+func (f *File) Strip(ctx context.Context) ([]byte, error) {
+	stripped, err := f.strip(ctx)
 	if err != nil {
 		return nil, explain(f.Name, err)
 	}

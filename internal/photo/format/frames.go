@@ -2,7 +2,6 @@ package format
 
 import (
 	"errors"
-	"fmt"
 	"image"
 	"image/draw"
 	"io"
@@ -16,36 +15,31 @@ type frame struct {
 	still  pieces
 }
 
-func checkFrameBounds(size image.Point, frames []frame) error {
+func checkFrames(size image.Point, frames []frame) error {
 	if len(frames) == 0 {
 		return errNoPixels
 	}
+	var pixels int64
 	for _, fr := range frames {
 		if fr.bounds.Empty() || !fr.bounds.In(image.Rectangle{Max: size}) {
 			return errors.New("a frame lies outside the canvas")
+		}
+		if pixels += area(fr.bounds.Size()); pixels > maxFramePixels {
+			return errTooManyFrames
 		}
 	}
 	return nil
 }
 
-// decodeFirstFrame also decodes the later frames, to look for damage.
-func decodeFirstFrame(size image.Point, frames []frame, decodeStill func(io.Reader) (image.Image, error)) (image.Image, error) {
-	var pixels int64
-	for i, fr := range frames[1:] {
-		if pixels += area(fr.bounds.Size()); pixels > maxFramePixels {
-			break
-		}
-		if _, err := decodeStill(fr.still.reader()); err != nil {
-			return nil, fmt.Errorf("frame %d: %w", i+2, err)
-		}
-	}
+// decode returns the frame alone on a canvas of a size.
+func (f frame) decode(size image.Point, decodeStill func(io.Reader) (image.Image, error)) (image.Image, error) {
 	canvas := image.Rectangle{Max: size}
-	first, err := decodeStill(frames[0].still.reader())
-	if err != nil || frames[0].bounds == canvas {
-		return first, err
+	img, err := decodeStill(f.still.reader())
+	if err != nil || f.bounds == canvas {
+		return img, err
 	}
 	whole := image.NewRGBA(canvas)
-	draw.Draw(whole, frames[0].bounds, first, first.Bounds().Min, draw.Src)
+	draw.Draw(whole, f.bounds, img, img.Bounds().Min, draw.Src)
 	return whole, nil
 }
 

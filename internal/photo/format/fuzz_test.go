@@ -48,7 +48,10 @@ func checkFile(t *testing.T, data []byte) {
 	if err != nil || !decoded || file.ContentType == "" {
 		return
 	}
-	stripped, err := file.Strip()
+	stripped, err := file.Strip(t.Context())
+	if file.Animated && blog.CodeOf(err) == blog.DamagedImage {
+		return
+	}
 	if err != nil {
 		t.Fatalf("the file decodes, and cannot be stripped: %v", err)
 	}
@@ -59,7 +62,7 @@ func checkFile(t *testing.T, data []byte) {
 	if _, err := again.Decode(t.Context(), 1); err != nil {
 		t.Fatalf("the stripped file does not decode: %v", err)
 	}
-	if twice, _ := again.Strip(); !bytes.Equal(twice, stripped) || again.Size != file.Size || again.Animated != file.Animated {
+	if twice, _ := again.Strip(t.Context()); !bytes.Equal(twice, stripped) || again.Size != file.Size || again.Animated != file.Animated {
 		t.Fatal("the stripped file does not pass through unchanged")
 	}
 	if !again.Orientation.Upright() || !again.TakenAt.IsZero() {

@@ -2,12 +2,12 @@ package format
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/binary"
 	"image"
 	"image/gif"
 	"slices"
-	"sync"
 )
 
 // The bytes that introduce a GIF's blocks, and the labels of its extensions.
@@ -21,11 +21,11 @@ const (
 
 // gifFile is the parts of a GIF that are kept.
 type gifFile struct {
-	size   image.Point
-	header []byte
-	frames []gifFrame
-	// closing is the extensions after the last frame.
-	closing pieces
+	size image.Point
+	// header is what comes before the palette, and loop the extension that repeats the frames.
+	header, palette, loop []byte
+	frames                []gifFrame
+	used                  paletteUse
 }
 
 func parseGIF(data []byte) (*File, error) {
@@ -33,25 +33,33 @@ func parseGIF(data []byte) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	mend := sync.OnceValue(g.mend)
 	return &File{
 		Size: g.size, Lossless: true, Animated: len(g.frames) > 1,
-		StrippedBytes: g.join().Len(), ContentType: "image/gif",
+		StrippedBytes: g.join(g.frames).Len(), ContentType: "image/gif",
 		// Indices, de-interlaced indices and the copy in RGBA. Mending copies the coded data.
 		DecodeBytes: area(g.size)*(2+4) + 2*int64(len(data)),
-		strip: func() (pieces, error) {
-			err := mend()
-			return g.join(), err
-		},
-		decode: func(context.Context, int) (image.Image, error) {
-			if err := mend(); err != nil {
-				return nil, err
-			}
-			first := g.frames[0]
-			still := pieces{g.header, first.control, first.descriptor, first.blocks, {gifTrailer}}
-			return decodeFirstFrame(g.size, []frame{{first.bounds, still}}, gif.Decode)
-		},
+		decode:      g.decode, strip: g.strip,
 	}, nil
+}
+
+func (g *gifFile) decode(context.Context, int) (image.Image, error) {
+	if err := g.frames[0].mend(&g.used); err != nil {
+		return nil, err
+	}
+	return frame{g.frames[0].bounds, g.join(g.frames[:1])}.decode(g.size, gif.Decode)
+}
+
+// strip mends the frames that decode did not.
+func (g *gifFile) strip(ctx context.Context) (pieces, error) {
+	for i := 1; i < len(g.frames); i++ {
+		if err := cmp.Or(ctx.Err(), g.frames[i].mend(&g.used)); err != nil {
+			return nil, err
+		}
+	}
+	const backgroundAt = 11
+	g.used[g.header[backgroundAt]] = true
+	g.palette = g.used.keep(g.palette, 3)
+	return g.join(g.frames), nil
 }
 
 func splitGIF(data []byte) (*gifFile, error) {
@@ -60,76 +68,66 @@ func splitGIF(data []byte) (*gifFile, error) {
 	c.take(signatureSize)
 	g := &gifFile{size: image.Pt(c.little(2), c.little(2))}
 	colours := gifColours(c.big(1))
-	c.take(2 + 3*colours)
-	header := c.since(data)
-	if err := g.readBlocks(c, colours); err != nil {
+	c.take(2)
+	g.header = slices.Clone(c.since(data))
+	g.palette = c.take(3 * colours)
+	if err := g.readBlocks(c); err != nil {
 		return nil, err
 	}
 	if len(g.frames) == 0 {
 		return nil, errNoPixels
 	}
+	var pixels int64
 	// The screen grows to hold the frames, as it does in a browser for the first.
 	for _, f := range g.frames {
 		g.size = image.Pt(max(g.size.X, f.bounds.Max.X), max(g.size.Y, f.bounds.Max.Y))
+		pixels += area(f.bounds.Size())
 	}
-	g.header = slices.Clone(header)
 	binary.LittleEndian.PutUint16(g.header[signatureSize:], uint16(g.size.X))
 	binary.LittleEndian.PutUint16(g.header[signatureSize+2:], uint16(g.size.Y))
-	return g, checkSize(g.size, maxPixels)
+	if err := checkSize(g.size, maxPixels); err != nil {
+		return nil, err
+	}
+	if pixels > maxFramePixels {
+		return nil, errTooManyFrames
+	}
+	return g, nil
 }
 
 // readBlocks stops, as browsers do, at the trailer or at whatever else is no block.
-func (g *gifFile) readBlocks(c *cursor, colours int) error {
+// Of repeated extensions it keeps the one that takes effect.
+func (g *gifFile) readBlocks(c *cursor) error {
 	var control []byte
-	for parts := 0; c.more(); {
+	for c.more() {
 		switch start := c.rest; start[0] {
 		case gifImage:
-			f := readGIFFrame(c, colours)
-			f.extensions, f.control = g.closing, control
-			g.frames, g.closing, control = append(g.frames, f), nil, nil
-			parts++
+			if len(g.frames) == maxParts {
+				return errTooManyParts
+			}
+			g.frames, control = append(g.frames, readGIFFrame(c, control, len(g.palette)/3)), nil
 		case gifExtension:
 			c.take(2)
 			skipSubBlocks(c)
-			if block := c.since(start); isGIFControl(block) || isGIFLoopCount(block) {
-				g.closing = append(g.closing, block)
-				parts++
-				if isGIFControl(block) {
-					control = block
-				}
+			if block := c.since(start); isGIFControl(block) {
+				control = block
+			} else if g.loop == nil && isGIFLoopCount(block) {
+				g.loop = block
 			}
 		case 0: // Some encoders end a block twice.
 			c.take(1)
 		default:
 			return nil
 		}
-		if parts > 2*maxParts {
-			return errTooManyParts
-		}
 	}
 	return c.err
 }
 
-// mend also finds the damage in later frames.
-func (g *gifFile) mend() error {
-	var pixels int64
-	for i := range g.frames {
-		if err := g.frames[i].mend(); err != nil {
-			return err
-		}
-		if pixels += area(g.frames[i].bounds.Size()); pixels > maxFramePixels {
-			break
-		}
+func (g *gifFile) join(frames []gifFrame) pieces {
+	file := pieces{g.header, g.palette, g.loop}
+	for _, f := range frames {
+		file = append(file, f.control, f.descriptor, f.palette, f.literalBits, f.blocks)
 	}
-	return nil
-}
-
-func (g *gifFile) join() pieces {
-	file := pieces{g.header}
-	for _, f := range g.frames {
-		file = append(append(file, f.extensions...), f.descriptor, f.blocks)
-	}
-	return append(append(file, g.closing...), []byte{gifTrailer})
+	return append(file, []byte{gifTrailer})
 }
 
 // gifColours returns the entries in the palette that a screen's or a frame's flags announce.

@@ -14,31 +14,32 @@ import (
 // gifFrame is one picture of a GIF, as slices of the file.
 type gifFrame struct {
 	bounds image.Rectangle
-	// extensions are the kept ones since the last frame, and control is the one that applies to this.
-	extensions pieces
-	control    []byte
-	// descriptor ends with the size of the LZW codes, and blocks holds them.
-	descriptor, blocks []byte
-	colours            int
+	// control is the frame's timing, and palette its own colours. Either may be empty.
+	control, descriptor, palette []byte
+	// literalBits is the one byte that sizes the LZW codes, and blocks holds them.
+	literalBits, blocks []byte
+	colours             int
 }
 
 // readGIFFrame starts at a frame's introducer.
-func readGIFFrame(c *cursor, globalColours int) gifFrame {
+func readGIFFrame(c *cursor, control []byte, globalColours int) gifFrame {
 	start := c.rest
 	c.take(1)
-	f := gifFrame{bounds: rectAt(c.little(2), c.little(2), image.Pt(c.little(2), c.little(2)))}
+	f := gifFrame{control: control, bounds: rectAt(c.little(2), c.little(2), image.Pt(c.little(2), c.little(2)))}
 	localColours := gifColours(c.big(1))
-	c.take(3*localColours + 1)
-	f.descriptor, f.colours, start = c.since(start), cmp.Or(localColours, globalColours), c.rest
+	f.descriptor, f.colours = c.since(start), cmp.Or(localColours, globalColours)
+	f.palette, f.literalBits = c.take(3*localColours), c.take(1)
+	start = c.rest
 	skipSubBlocks(c)
 	f.blocks = c.since(start)
 	return f
 }
 
 // mend makes the frame hold exactly its pixels, each within its palette.
-// Browsers forgive more of either, and image/gif does not.
-func (f *gifFrame) mend() error {
-	literalBits := int(f.descriptor[len(f.descriptor)-1])
+// Browsers forgive more of either, and image/gif does not. It blanks the unused
+// colours of the frame's own palette, or else adds the used ones to global.
+func (f *gifFrame) mend(global *paletteUse) error {
+	literalBits := int(f.literalBits[0])
 	if f.colours == 0 {
 		return errors.New("a frame has no palette")
 	}
@@ -54,11 +55,20 @@ func (f *gifFrame) mend() error {
 	_, err := io.CopyN(io.Discard, decoder, 1)
 	exact := (errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)) && coded.Len() == 0
 	transparent := f.transparentIndex()
+	used := global
+	if len(f.palette) > 0 {
+		used = &paletteUse{}
+	}
 	for i, index := range indices {
-		if int(index) >= f.colours && int(index) != transparent {
+		if int(index) == transparent {
+			continue
+		}
+		if int(index) >= f.colours {
 			indices[i], exact = 0, false
 		}
+		used[indices[i]] = true
 	}
+	f.palette = used.keep(f.palette, 3)
 	if exact {
 		return nil
 	}

@@ -1,7 +1,6 @@
 package format
 
 import (
-	"bytes"
 	"context"
 	"image"
 	"image/jpeg"
@@ -20,22 +19,21 @@ func parseJPEG(data []byte) (*File, error) {
 	if i := slices.IndexFunc(segments, func(s segment) bool { return s.is(app1, exifPrefix) }); i >= 0 {
 		file.Orientation, file.TakenAt = readEXIF(segments[i].body)
 	}
-	embedded := joinProfile(segments)
-	file.Profile = profile.Clean(embedded)
-	segments = allowedSegments(segments)
-	if !bytes.Equal(file.Profile, embedded) {
-		segments = replaceProfile(segments, file.Profile)
-	}
+	file.Profile = profile.Clean(joinProfile(segments))
+	segments = allowedSegments(segments, file.Profile)
 
 	// A frame of Motion JPEG implies its tables, which not every browser knows.
 	if scan := indexOfMarker(segments, sos); indexOfMarker(segments[:scan], dht) < 0 {
 		segments = slices.Insert(segments, scan, standardHuffmanTables())
 	}
+	if segments, err = withoutUnusedTables(segments, layout); err != nil {
+		return nil, err
+	}
 
 	stripped := joinJPEG(segments)
-	if cmyk := len(layout.components) == 4; !cmyk {
+	if cmyk := len(layout.components) == 4; !cmyk && !layout.overdrawn && !slices.ContainsFunc(segments, segment.hasOddHuffmanTable) {
 		file.StrippedBytes, file.ContentType = stripped.Len(), "image/jpeg"
-		file.strip = func() (pieces, error) { return trimScans(segments, layout) }
+		file.strip = func(context.Context) (pieces, error) { return trimScans(segments, layout) }
 	}
 	file.decode = func(context.Context, int) (image.Image, error) {
 		switch {
@@ -49,27 +47,38 @@ func parseJPEG(data []byte) (*File, error) {
 	return file, nil
 }
 
-// allowedSegments returns what it takes to show the picture, and nothing else.
-func allowedSegments(segments []segment) []segment {
+// allowedSegments returns what it takes to show the picture, with icc in the place of its own profile.
+func allowedSegments(segments []segment, icc []byte) []segment {
 	// Both headers say how to read the colours, in this many bytes.
 	const headerSize = 12
 	var kept []segment
+	seen := map[byte]bool{}
 	for _, s := range segments {
 		switch {
-		case slices.Contains([]byte{sof0, sof1, sof2, dht, dqt, dri, sos}, s.marker), isProfileSegment(s):
+		case slices.Contains([]byte{sof0, sof1, sof2, dht, dqt, dri, sos}, s.marker):
+			kept = append(kept, s)
+			continue
+		case seen[s.marker]:
+			continue
+		case isProfileSegment(s):
+			kept = append(kept, profileSegments(icc)...)
 		case s.is(app0, "JFIF\x00") && len(s.body) >= headerSize:
-			s.body = slices.Concat(s.body[:headerSize], []byte{0, 0}) // A thumbnail of 0×0 pixels.
+			kept = append(kept, segment{marker: app0, body: plainJFIF(s.body[:headerSize])})
 		case s.is(app14, "Adobe") && len(s.body) >= headerSize:
-			s.body = s.body[:headerSize]
+			// Decoders read only the last byte, which names the colour transform.
+			kept = append(kept, segment{marker: app14, body: append([]byte("Adobe\x00\x64\x00\x00\x00\x00"), s.body[headerSize-1])})
 		default:
 			continue
 		}
-		kept = append(kept, s)
+		seen[s.marker] = true
 	}
 	return kept
 }
 
-func replaceProfile(segments []segment, icc []byte) []segment {
-	at := slices.IndexFunc(segments, isProfileSegment)
-	return slices.Insert(slices.DeleteFunc(segments, isProfileSegment), at, profileSegments(icc)...)
+// plainJFIF keeps a version and a density that make sense, and declares a thumbnail of 0×0 pixels.
+func plainJFIF(header []byte) []byte {
+	if major, minor, unit := header[5], header[6], header[7]; major != 1 || minor > 2 || unit > 2 {
+		header = []byte("JFIF\x00\x01\x01\x00\x00\x01\x00\x01")
+	}
+	return slices.Concat(header, []byte{0, 0})
 }

@@ -2,7 +2,6 @@ package format
 
 import (
 	"encoding/binary"
-	"errors"
 	"image"
 	"io"
 	"slices"
@@ -31,19 +30,10 @@ func isBaseline(segments []segment, l *jpegLayout) bool {
 // decodeBaseline does the work of image/jpeg, for the files that isBaseline
 // accepts, in under half its time. Decoding is most of what a photo costs.
 func decodeBaseline(segments []segment, l *jpegLayout) (image.Image, error) {
-	r := newScanReader(l)
-	for _, s := range segments {
-		if err := r.define(s); err != nil {
-			return nil, err
-		}
-	}
+	r := newScanReader(l, segments...)
 	var steps [3]block
 	for i, c := range l.components {
-		table, err := quantisationTable(segments, c.quantTable)
-		if err != nil {
-			return nil, err
-		}
-		steps[i] = scaledForIDCT(table)
+		steps[i] = scaledForIDCT(r.steps(c))
 	}
 
 	luma, units := l.components[0].sampling, l.blocksAt(image.Pt(1, 1))
@@ -90,24 +80,4 @@ func signedValue(window uint64, size uint) int {
 	size %= 64 // This spares each shift its check.
 	negative := int(^int64(window) >> 63)
 	return int(window>>1>>(63-size)) + negative&(1-1<<size)
-}
-
-// quantisationTable returns the last table of that number, in zigzag order.
-func quantisationTable(segments []segment, number byte) (steps block, err error) {
-	err = errors.New("a quantisation table is missing")
-	for _, s := range segments {
-		for c := (cursor{rest: s.body}); s.marker == dqt && c.more(); {
-			spec := c.big(1)
-			values := cursor{rest: c.take(64 * (1 + spec>>4))}
-			if c.err != nil || spec&^0x13 != 0 {
-				return steps, errors.New("malformed quantisation table")
-			}
-			if spec&15 == int(number) {
-				for k := range steps {
-					steps[k], err = int64(values.big(1+spec>>4)), nil
-				}
-			}
-		}
-	}
-	return steps, err
 }

@@ -27,13 +27,13 @@ type huffmanTable struct {
 	counts, symbols []byte
 }
 
-// newHuffmanTable reads a definition: how many codes there are of each length, then their symbols.
+// newHuffmanTable reads a definition: its number, how many codes there are of each length, then their symbols.
 func newHuffmanTable(definition []byte) *huffmanTable {
 	t := &huffmanTable{}
 	if definition == nil {
 		return t // It decodes nothing, which matters only if the scan uses it.
 	}
-	t.counts, t.symbols = definition[:longestCode], definition[longestCode:]
+	t.counts, t.symbols = definition[1:][:longestCode], definition[1+longestCode:]
 	at, symbols := 0, t.symbols
 	for length := 1; length <= quickBits; length++ {
 		for range t.counts[length-1] {

@@ -17,6 +17,8 @@ type jpegLayout struct {
 	restarts    bool
 	components  []component
 	scans       int
+	// overdrawn says that a scan replaces an earlier one, which so can hold anything.
+	overdrawn bool
 }
 
 type component struct {
@@ -75,27 +77,40 @@ func (l *jpegLayout) readScan(s segment) error {
 	if l.scans++; l.scans > maxScans {
 		return unsupportedError("over a hundred scans")
 	}
-	c := cursor{rest: s.body}
-	selectors := c.take(2 * c.big(1))
-	first, last, lowBit := c.big(1), c.big(1), c.big(1)&0x0f
-	if c.err != nil || c.more() || len(selectors) == 0 || len(selectors) > 2*len(l.components) {
+	if len(s.body) == 0 || s.body[0] == 0 || int(s.body[0]) > len(l.components) || len(s.body) != 4+2*int(s.body[0]) {
 		return errors.New("malformed scan header")
 	}
-	if !l.progressive {
-		first, last, lowBit = 0, 63, 0
-	}
-	band := uint64(1)<<(last+1) - uint64(1)<<first
-	for selector := range slices.Chunk(selectors, 2) {
+	scan := l.scanHeader(s)
+	band := uint64(1)<<(scan.last+1) - uint64(1)<<scan.first
+	for selector := range slices.Chunk(scan.selectors, 2) {
 		i := l.indexOf(selector[0])
 		if i < 0 {
 			return errors.New("scan of an unknown component")
 		}
-		l.components[i].begun |= band
-		if lowBit == 0 {
-			l.components[i].finished |= band
+		c := &l.components[i]
+		l.overdrawn = l.overdrawn || c.finished&band != 0 || !scan.refining && c.begun&band != 0
+		if c.begun |= band; scan.lowBit == 0 {
+			c.finished |= band
 		}
 	}
 	return nil
+}
+
+// scanHeader says which bits of which coefficients a scan holds.
+type scanHeader struct {
+	// selectors has two bytes for each component: its id, and the numbers of its Huffman tables.
+	selectors           []byte
+	first, last, lowBit uint
+	refining            bool
+}
+
+// scanHeader takes a scan whose length readScan has checked.
+func (l *jpegLayout) scanHeader(s segment) scanHeader {
+	selectors, spectrum := s.body[1:len(s.body)-3], s.body[len(s.body)-3:]
+	if !l.progressive {
+		return scanHeader{selectors: selectors, last: 63}
+	}
+	return scanHeader{selectors, uint(spectrum[0]), uint(min(spectrum[1], 63)), uint(spectrum[2] & 15), spectrum[2]>>4 != 0}
 }
 
 func (l *jpegLayout) indexOf(id byte) int {

@@ -41,8 +41,7 @@ func decodeByPlanes(segments []segment, layout *jpegLayout) (image.Image, error)
 	frame := slices.IndexFunc(grey, func(s segment) bool { return s.marker >= sof0 && s.marker <= sof2 })
 	grey[frame].body = slices.Concat(grey[frame].body[:5], []byte{1, luma.id, 0x11, luma.quantTable})
 	if sharedDC {
-		steps, _ := quantisationTable(segments, luma.quantTable)
-		step := int(steps[0])
+		step := int(newScanReader(layout, segments...).steps(luma)[0])
 		if !layout.progressive || step == 0 {
 			return nil, unsupportedError("a rare order of scans with restart markers")
 		}

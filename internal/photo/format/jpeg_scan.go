@@ -2,6 +2,7 @@ package format
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"image"
 	"io"
@@ -12,10 +13,9 @@ import (
 // says where a scan ends, and image/jpeg does not tell.
 type scanReader struct {
 	layout *jpegLayout
-	// huffman holds the definitions so far, by class<<4 | number.
-	huffman  map[byte][]byte
-	interval int
-	bits     codedBits
+	// tables holds the definitions so far.
+	tables map[tableSlot][]byte
+	bits   codedBits
 	// emptyBands is how many more blocks have no new coefficient in a progressive scan.
 	emptyBands int
 }
@@ -32,29 +32,31 @@ type scanPart struct {
 // blockReader reads the block of a part that is so many across and down.
 type blockReader func(part *scanPart, at image.Point)
 
-func newScanReader(layout *jpegLayout) *scanReader {
-	return &scanReader{layout: layout, huffman: map[byte][]byte{}}
+// newScanReader returns a reader that has taken note of some segments.
+func newScanReader(layout *jpegLayout, segments ...segment) *scanReader {
+	r := &scanReader{layout: layout, tables: map[tableSlot][]byte{}}
+	for _, s := range segments {
+		r.define(s)
+	}
+	return r
 }
 
 // define takes note of a segment that later scans depend on.
-func (r *scanReader) define(s segment) error {
-	c := cursor{rest: s.body}
-	if s.marker == dri {
-		if r.interval = c.big(2); c.more() {
-			return errors.New("malformed restart interval")
-		}
+func (r *scanReader) define(s segment) {
+	tables, _ := s.tables() // A malformed one has been refused by then.
+	for _, table := range tables {
+		r.tables[table.slot] = table.definition
 	}
-	for s.marker == dht && c.more() {
-		id, start, symbols := c.big(1), c.rest, 0
-		for _, count := range c.take(longestCode) {
-			symbols += int(count)
-		}
-		if c.take(symbols); id&^0x13 != 0 || symbols > 256 {
-			return errors.New("malformed Huffman table")
-		}
-		r.huffman[byte(id)] = c.since(start)
+}
+
+// steps returns a component's quantisation table, in zigzag order.
+func (r *scanReader) steps(c component) (steps block) {
+	table := cursor{rest: r.tables[tableSlot{dqt, c.quantTable}]}
+	size := 1 + table.big(1)>>4
+	for k := range steps {
+		steps[k] = int64(table.big(size))
 	}
-	return c.err
+	return steps
 }
 
 // read passes each block of a scan to readBlock, and writes to used the coded data that they took.
@@ -62,10 +64,8 @@ func (r *scanReader) read(scan segment, readBlock blockReader, used io.Writer) e
 	parts, units := r.partsOf(scan)
 	total, rest := units.X*units.Y, scan.coded
 	r.bits.data = slices.Grow(r.bits.data[:0], len(rest)+longestBlock)
-	interval := total
-	if r.interval > 0 {
-		interval = r.interval
-	}
+	restarts := cursor{rest: r.tables[tableSlot{dri, 0}]}
+	interval := cmp.Or(restarts.big(2), total)
 	for first := 0; first < total; first += interval {
 		if first > 0 {
 			marker := []byte{0xff, rst0 + byte((first/interval-1)%8)}
@@ -120,13 +120,13 @@ func (r *scanReader) readUnit(parts []scanPart, unit image.Point, readBlock bloc
 
 // partsOf also returns how many units the scan has across and down.
 func (r *scanReader) partsOf(scan segment) (parts []scanPart, units image.Point) {
-	for selector := range slices.Chunk(scan.body[1:][:2*int(scan.body[0])], 2) {
+	for selector := range slices.Chunk(r.layout.scanHeader(scan).selectors, 2) {
 		i := r.layout.indexOf(selector[0])
 		parts = append(parts, scanPart{
 			component: i,
 			blocks:    r.layout.components[i].sampling,
-			dc:        newHuffmanTable(r.huffman[selector[1]>>4]),
-			ac:        newHuffmanTable(r.huffman[0x10|selector[1]&15]),
+			dc:        newHuffmanTable(r.tables[tableSlot{dht, selector[1] >> 4}]),
+			ac:        newHuffmanTable(r.tables[tableSlot{dht, acTable | selector[1]&15}]),
 		})
 	}
 	if len(parts) > 1 {

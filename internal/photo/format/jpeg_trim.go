@@ -15,15 +15,14 @@ func trimScans(segments []segment, layout *jpegLayout) (pieces, error) {
 	nonZero := make([][]uint64, len(layout.components))
 	segments = slices.Clone(segments)
 	for i, s := range segments {
-		err := r.define(s)
-		if s.marker == sos {
-			var used bytes.Buffer
-			err = r.read(s, r.blockSkipper(s, nonZero), &used)
-			segments[i].coded = used.Bytes()
+		if r.define(s); s.marker != sos {
+			continue
 		}
-		if err != nil {
+		var used bytes.Buffer
+		if err := r.read(s, r.blockSkipper(s, nonZero), &used); err != nil {
 			return nil, err
 		}
+		segments[i].coded = used.Bytes()
 	}
 	return joinJPEG(segments), nil
 }
@@ -31,8 +30,8 @@ func trimScans(segments []segment, layout *jpegLayout) (pieces, error) {
 // blockSkipper follows annex G of ITU-T T.81. For each block of each component,
 // nonZero has a bit for every coefficient that earlier scans have set.
 func (r *scanReader) blockSkipper(scan segment, nonZero [][]uint64) blockReader {
-	spectrum := scan.body[1+2*int(scan.body[0]):]
-	first, last, refining := uint(spectrum[0]), uint(min(spectrum[1], 63)), spectrum[2]>>4 != 0
+	header := r.layout.scanHeader(scan)
+	first, last, refining := header.first, header.last, header.refining
 	switch {
 	case !r.layout.progressive:
 		var ignored, steps block

@@ -13,8 +13,8 @@ const (
 	maxHEIFPixels = 50_000_000
 	// maxCodedPixels allows for their padding to whole blocks.
 	maxCodedPixels = maxHEIFPixels + maxHEIFPixels/50
-	// maxFramePixels is how much of an animation is decoded: no more than the largest still costs.
-	maxFramePixels = maxPixels
+	// maxFramePixels bounds the frames of an animation together, since each is decoded.
+	maxFramePixels = 1_000_000_000
 	// maxSide is the longest side that libjpeg, and so a browser, reads.
 	maxSide = 65_500
 	// maxParts bounds the segments, chunks, boxes or frames of a file, since
@@ -27,6 +27,9 @@ const isolatedTimeout = 2 * time.Minute
 
 var errTooManyParts = blog.Errorf(blog.TooLarge,
 	"the image has more than %d frames or chunks; shorten it, or save a fresh copy", maxParts)
+
+var errTooManyFrames = blog.Errorf(blog.TooLarge,
+	"the frames of the animation come to more than %d million pixels; shorten it or scale it down", maxFramePixels/1_000_000)
 
 func checkSize(size image.Point, limit int64) error {
 	switch {

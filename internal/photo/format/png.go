@@ -2,12 +2,9 @@ package format
 
 import (
 	"bytes"
-	"context"
 	"errors"
 	"image"
-	"image/png"
 	"slices"
-	"sync"
 )
 
 const (
@@ -23,11 +20,40 @@ var pngPixelChunks = map[string]bool{
 	"IHDR": true, "PLTE": true, "tRNS": true, "IDAT": true, "acTL": true, "fcTL": true, "fdAT": true,
 }
 
-// pngDisplayChunks say how to show the pixels. Each may come once, before the
-// pixels, and be this long at most.
-var pngDisplayChunks = map[string]int{
-	"acTL": 8, "bKGD": 6, "cHRM": 32, "cICP": 4, "cLLI": 8, "gAMA": 4, "iCCP": 1 << 20,
-	"mDCV": 24, "pHYs": 9, "sBIT": 4, "sRGB": 1,
+// isPNGDisplayChunk reports whether a chunk says how to show the pixels, in
+// numbers that make sense. Text never does: its bytes are too large.
+func isPNGDisplayChunk(c chunk) bool {
+	body := cursor{rest: c.body}
+	within := func(count, size, most int) bool {
+		for range count {
+			if body.big(size) > most {
+				return false
+			}
+		}
+		return body.err == nil
+	}
+	var sound bool
+	switch c.name {
+	case "iCCP": // cleanPNGColour writes it afresh.
+		return true
+	case "acTL":
+		sound = body.take(8) != nil
+	case "cHRM":
+		sound = within(8, 4, 200_000)
+	case "gAMA":
+		sound = within(1, 4, 1_000_000)
+	case "cICP":
+		sound = within(2, 1, 31) && within(2, 1, 1)
+	case "cLLI":
+		sound = within(2, 4, 100_000_000)
+	case "pHYs":
+		sound = within(2, 4, 1_000_000) && within(1, 1, 1)
+	case "sBIT":
+		sound = within(min(len(c.body), 4), 1, 16)
+	case "sRGB":
+		sound = within(1, 1, 3)
+	}
+	return sound && !body.more()
 }
 
 func parsePNG(data []byte) (*File, error) {
@@ -55,24 +81,9 @@ func parsePNG(data []byte) (*File, error) {
 	}
 	file.Animated = len(frames) > 1
 
-	mend := sync.OnceValues(func() ([]chunk, error) { return mendPNG(chunks) })
-	file.StrippedBytes = joinPNG(chunks).Len()
-	file.strip = func() (pieces, error) {
-		mended, err := mend()
-		return joinPNG(mended), err
-	}
-	file.decode = func(context.Context, int) (image.Image, error) {
-		mended, err := mend()
-		if err != nil {
-			return nil, err
-		}
-		frames, err := pngFrames(mended)
-		if err != nil {
-			return nil, err
-		}
-		return decodeFirstFrame(file.Size, frames, png.Decode)
-	}
-	return file, checkFrameBounds(file.Size, frames)
+	pixels := &pngPixels{chunks: chunks}
+	file.StrippedBytes, file.decode, file.strip = joinPNG(chunks).Len(), pixels.decode, pixels.strip
+	return file, checkFrames(file.Size, frames)
 }
 
 func readPNGSize(fields []byte) image.Point {
@@ -97,9 +108,8 @@ func allowedPNGChunks(chunks []chunk) []chunk {
 	var kept []chunk
 	seen := map[string]bool{}
 	for _, c := range chunks {
-		longest, display := pngDisplayChunks[c.name]
 		leading := !seen[c.name] && !seen["IDAT"]
-		allowed := display && leading && len(c.body) <= longest
+		allowed := leading && isPNGDisplayChunk(c)
 		switch c.name {
 		case "IHDR":
 			allowed = leading
@@ -127,14 +137,13 @@ func pngFrames(chunks []chunk) ([]frame, error) {
 	if animation.rest == nil {
 		return []frame{{rectAt(0, 0, readPNGSize(chunks[0].body)), joinPNG(chunks)}}, nil
 	}
-	var palette []chunk
+	palette := slices.DeleteFunc(slices.Clone(chunks), func(c chunk) bool { return c.name != "PLTE" && c.name != "tRNS" })
 	var stills [][]chunk
 	var frames []frame
+	plainFrame := -1 // The one that is also the still, and so has no fdAT.
 	for _, c := range chunks {
 		last := len(stills) - 1
 		switch {
-		case c.name == "PLTE" || c.name == "tRNS":
-			palette = append(palette, c)
 		case c.name == "fcTL" && len(c.body) == controlSize:
 			control := cursor{rest: c.body[pngSequenceSize:]}
 			header := chunk{"IHDR", slices.Concat(control.rest[:8], chunks[0].body[8:])}
@@ -142,8 +151,8 @@ func pngFrames(chunks []chunk) ([]frame, error) {
 			frames = append(frames, frame{bounds: rectAt(control.big(4), control.big(4), size)})
 			stills = append(stills, append([]chunk{header}, palette...))
 		case c.name == "IDAT" && last >= 0:
-			stills[last] = append(stills[last], c)
-		case c.name == "fdAT" && last >= 0 && len(c.body) >= pngSequenceSize:
+			stills[last], plainFrame = append(stills[last], c), last
+		case c.name == "fdAT" && last > plainFrame && len(c.body) >= pngSequenceSize:
 			stills[last] = append(stills[last], chunk{"IDAT", c.body[pngSequenceSize:]})
 		case c.name == "fcTL" || c.name == "fdAT":
 			return nil, errors.New("malformed frame")

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"hash/crc32"
+	"slices"
 	"strings"
 )
 
@@ -16,12 +17,14 @@ type chunk struct {
 	body []byte
 }
 
+func indexOfChunk(chunks []chunk, name string) int {
+	return slices.IndexFunc(chunks, func(c chunk) bool { return c.name == name })
+}
+
 // findChunk returns the body of the first chunk of that name, or nil.
 func findChunk(chunks []chunk, name string) []byte {
-	for _, c := range chunks {
-		if c.name == name {
-			return c.body
-		}
+	if i := indexOfChunk(chunks, name); i >= 0 {
+		return chunks[i].body
 	}
 	return nil
 }

@@ -15,16 +15,11 @@ const pngProfileName = "icc\x00\x00"
 // cleanPNGColour cleans the embedded profile, and returns the profile for
 // whichever of PNG's ways to describe colour takes precedence.
 func cleanPNGColour(chunks []chunk) (cleaned []chunk, icc []byte) {
-	if i := slices.IndexFunc(chunks, func(c chunk) bool { return c.name == "iCCP" }); i >= 0 {
-		embedded, exact := inflateProfile(chunks[i].body)
-		switch icc = profile.Clean(embedded); {
-		case icc == nil:
+	if i := indexOfChunk(chunks, "iCCP"); i >= 0 {
+		if icc = profile.Clean(inflateProfile(chunks[i].body)); icc == nil {
 			chunks = slices.Delete(chunks, i, i+1)
-		case !exact || !bytes.Equal(icc, embedded):
+		} else {
 			chunks[i] = profileChunk(icc)
-		default:
-			_, compressed, _ := bytes.Cut(chunks[i].body, []byte{0, 0})
-			chunks[i].body = append([]byte(pngProfileName), compressed...)
 		}
 	}
 	switch codes := findChunk(chunks, "cICP"); {
@@ -38,19 +33,17 @@ func cleanPNGColour(chunks []chunk) (cleaned []chunk, icc []byte) {
 	return chunks, gammaProfile(findChunk(chunks, "gAMA"), findChunk(chunks, "cHRM"))
 }
 
-// inflateProfile also reports whether the chunk holds nothing after the profile.
-func inflateProfile(body []byte) (icc []byte, exact bool) {
+func inflateProfile(body []byte) []byte {
 	_, compressed, _ := bytes.Cut(body, []byte{0, 0}) // The end of the name, then the method.
-	source := bytes.NewReader(compressed)
-	inflater, err := zlib.NewReader(source)
+	inflater, err := zlib.NewReader(bytes.NewReader(compressed))
 	if err != nil {
-		return nil, false
+		return nil
 	}
-	icc, err = io.ReadAll(io.LimitReader(inflater, profile.MaxBytes+1))
+	icc, err := io.ReadAll(io.LimitReader(inflater, profile.MaxBytes+1))
 	if err != nil {
-		return nil, false
+		return nil
 	}
-	return icc, source.Len() == 0
+	return icc
 }
 
 func profileChunk(icc []byte) chunk {

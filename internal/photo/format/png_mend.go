@@ -2,7 +2,9 @@ package format
 
 import (
 	"bytes"
+	"cmp"
 	"compress/zlib"
+	"context"
 	"encoding/binary"
 	"errors"
 	"image"
@@ -12,11 +14,10 @@ import (
 
 // mendPNG returns chunks whose coded data ends with the last row of each
 // picture. Browsers ignore what follows it, and image/png mostly refuses it.
-func mendPNG(chunks []chunk) ([]chunk, error) {
+func mendPNG(ctx context.Context, chunks []chunk) ([]chunk, error) {
 	header := chunks[0].body
 	var mended []chunk
 	var frameSize image.Point
-	var framePixels int64
 	for len(chunks) > 0 {
 		name, count := chunks[0].name, 1
 		for count < len(chunks) && chunks[count].name == name {
@@ -35,11 +36,9 @@ func mendPNG(chunks []chunk) ([]chunk, error) {
 			}
 			run, err = mendPixelChunks(run, 0, pngRawBytes(header, readPNGSize(header)))
 		case "fdAT":
-			if framePixels += area(frameSize); framePixels <= maxFramePixels {
-				run, err = mendPixelChunks(run, pngSequenceSize, pngRawBytes(header, frameSize))
-			}
+			run, err = mendPixelChunks(run, pngSequenceSize, pngRawBytes(header, frameSize))
 		}
-		if err != nil {
+		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return nil, err
 		}
 		mended = append(mended, run...)

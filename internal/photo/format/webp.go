@@ -19,6 +19,9 @@ const (
 	webpProfile   = 0x20
 )
 
+// webpFrameHeaderSize is a frame's place, size, duration and blending, which its chunks follow.
+const webpFrameHeaderSize = 16
+
 func parseWebP(data []byte) (*File, error) {
 	chunks, err := splitWebP(data)
 	if err != nil {
@@ -57,7 +60,8 @@ func parseWebP(data []byte) (*File, error) {
 		file.Size = frames[0].bounds.Size()
 	}
 	stripped := joinWebP(append(kept, pictures...))
-	file.StrippedBytes, file.strip = stripped.Len(), func() (pieces, error) { return stripped, nil }
+	file.StrippedBytes = stripped.Len()
+	file.strip = func(ctx context.Context) (pieces, error) { return blankWebP(ctx, stripped.Bytes()) }
 	file.Animated = len(frames) > 1
 	file.Lossless = findChunk(chunks, "VP8L") != nil
 	file.DecodeBytes = area(file.Size) * 12 // Colour, alpha decoded as a whole image, and the copy in RGBA.
@@ -65,9 +69,9 @@ func parseWebP(data []byte) (*File, error) {
 		return nil, err
 	}
 	file.decode = func(context.Context, int) (image.Image, error) {
-		return decodeFirstFrame(file.Size, frames, decodeWebP)
+		return frames[0].decode(file.Size, decodeWebP)
 	}
-	return file, checkFrameBounds(file.Size, frames)
+	return file, checkFrames(file.Size, frames)
 }
 
 // readWebPStill returns the chunks that make up one picture, and its one frame.

@@ -2,7 +2,6 @@ package isolate
 
 import (
 	"bufio"
-	"cmp"
 	"context"
 	"encoding/gob"
 	"errors"
@@ -10,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"runtime"
 	"time"
 
 	"github.com/img2web/img2web/internal/blog"
@@ -23,6 +23,8 @@ type child struct {
 	process  *exec.Cmd
 	requests io.Writer
 	replies  *bufio.Reader
+	// ended is closed once the process has been waited for.
+	ended chan struct{}
 	// expiry runs while the child is idle.
 	expiry *time.Timer
 }
@@ -33,13 +35,33 @@ func startChild(d decoder) (*child, error) {
 		return nil, blog.Outage(part, err)
 	}
 	process := exec.Command(program) //nolint:gosec,noctx // The program is this one, and it outlives a request.
-	process.Env = childEnvironment(d)
-	requests, inErr := process.StdinPipe()
-	replies, outErr := process.StdoutPipe()
-	if err := cmp.Or(inErr, outErr, process.Start()); err != nil {
+	process.Env, process.SysProcAttr = childEnvironment(d), dieWithParent()
+	requests, err := process.StdinPipe()
+	if err != nil {
 		return nil, blog.Outage(part, err)
 	}
-	return &child{decoder: d, process: process, requests: requests, replies: bufio.NewReader(replies)}, nil
+	replies, err := process.StdoutPipe()
+	if err != nil {
+		return nil, blog.Outage(part, errors.Join(err, requests.Close()))
+	}
+	c := &child{decoder: d, process: process, requests: requests, replies: bufio.NewReader(replies), ended: make(chan struct{})}
+	started := make(chan error)
+	go c.run(started)
+	if err := <-started; err != nil {
+		return nil, blog.Outage(part, err)
+	}
+	return c, nil
+}
+
+// run holds its thread for as long as the child lives, since to Linux that thread is the parent.
+func (c *child) run(started chan<- error) {
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	defer close(c.ended)
+	err := c.process.Start()
+	if started <- err; err == nil {
+		_ = c.process.Wait() // ask reads the exit status.
+	}
 }
 
 // childEnvironment leaves out the server's own, which holds its secrets.
@@ -77,5 +99,5 @@ const panicStatus = 2
 
 func (c *child) stop() {
 	_ = c.process.Process.Kill() // It may have ended already.
-	_ = c.process.Wait()
+	<-c.ended
 }

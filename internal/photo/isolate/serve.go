@@ -7,7 +7,9 @@ import (
 	"errors"
 	"image"
 	"os"
+	"os/signal"
 	"runtime/debug"
+	"syscall"
 	"time"
 
 	"github.com/gen2brain/avif"
@@ -45,6 +47,8 @@ func init() {
 
 // serve returns when the parent closes the pipe, or dies.
 func serve(d decoder) {
+	// A terminal or a service manager signals the children too, while the server finishes its uploads.
+	signal.Ignore(syscall.SIGHUP, syscall.SIGINT, syscall.SIGTERM)
 	in, out := bufio.NewReader(os.Stdin), os.Stdout
 	os.Stdout = os.Stderr // A decoder may print.
 	// Once the tiles stop coming, the memory that they took goes back to the system.

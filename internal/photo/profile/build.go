@@ -64,21 +64,17 @@ func build(gamut Primaries, curve []byte) []byte {
 	if !ok {
 		return nil
 	}
-	header := make([]byte, headerSize)
-	copy(header[8:], "\x04\x30\x00\x00mntrRGB XYZ \x07\xd0\x00\x01\x00\x01") // A fixed date keeps the output repeatable.
-	copy(header[36:], "acsp")
-	copy(header[68:], numbers("", d50[:]...))
-
 	const xyz = "XYZ \x00\x00\x00\x00"
 	chad := []byte("sf32\x00\x00\x00\x00")
-	tags := []tag{{"desc", text("RGB")}, {"cprt", text("CC0")}, {"wtpt", numbers(xyz, d50[:]...)}}
+	tags := []tag{{"wtpt", numbers(xyz, d50[:]...)}}
 	for i, channel := range []string{"r", "g", "b"} {
 		chad = append(chad, numbers("", adaptation[i][:]...)...)
 		tags = append(tags,
 			tag{channel + "XYZ", numbers(xyz, colorants[0][i], colorants[1][i], colorants[2][i])},
 			tag{channel + "TRC", curve})
 	}
-	return assemble(header, append(tags, tag{"chad", chad}), MaxBytes)
+	display := header{version: [2]byte{4, 0x30}, class: "mntr", space: RGB, connection: "XYZ "}
+	return Clean(assemble(display, append(tags, tag{"chad", chad}))) // This puts the tags in their served order.
 }
 
 // toD50 returns the matrix from linear RGB to XYZ under the white of ICC
@@ -108,18 +104,6 @@ func numbers(prefix string, values ...float64) []byte {
 	data := []byte(prefix)
 	for _, v := range values {
 		data = binary.BigEndian.AppendUint32(data, uint32(int32(math.Round(v*0x10000))))
-	}
-	return data
-}
-
-// text returns a localised-text tag with one record.
-func text(ascii string) []byte {
-	const textAt = 28
-	data := []byte("mluc\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x0cenUS")
-	data = binary.BigEndian.AppendUint32(data, uint32(2*len(ascii)))
-	data = binary.BigEndian.AppendUint32(data, textAt)
-	for _, c := range []byte(ascii) {
-		data = append(data, 0, c)
 	}
 	return data
 }

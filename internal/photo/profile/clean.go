@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"encoding/binary"
 	"slices"
-	"strings"
 )
 
 // Space is the kind of pixels that a profile describes.
@@ -29,13 +28,6 @@ const (
 	maxTags    = 100
 )
 
-// allowedTags describe colour, or name the profile and its copyright. Others
-// can hold a display's serial number, a calibration date or free text.
-var allowedTags = strings.Fields(`
-	rXYZ gXYZ bXYZ rTRC gTRC bTRC kTRC wtpt bkpt chad chrm cicp lumi meas view tech ciis rig0 rig2 gamt
-	A2B0 A2B1 A2B2 B2A0 B2A1 B2A2 D2B0 D2B1 D2B2 B2D0 B2D1 B2D2
-	desc cprt dmnd dmdd vued`)
-
 type tag struct {
 	name string
 	data []byte
@@ -49,35 +41,32 @@ func SpaceOf(icc []byte) Space {
 	return Space(icc[16:20])
 }
 
-// Clean returns a profile with only the allowed tags: icc itself if it has no
-// others, and nil if it is malformed or too large.
+// Clean returns a new profile that gives the same colours and says nothing
+// else, or nil if icc is malformed or too large.
 func Clean(icc []byte) []byte {
 	tags, ok := readTags(icc)
 	if !ok {
 		return nil
 	}
-	count := len(tags)
-	tags = slices.DeleteFunc(tags, func(t tag) bool { return !slices.Contains(allowedTags, t.name) })
-	if len(tags) == count && onlyTags(icc, tags) {
-		return icc
+	var kept []tag
+	for _, name := range colourTags[SpaceOf(icc)] {
+		if i := slices.IndexFunc(tags, func(t tag) bool { return t.name == name }); i >= 0 {
+			data := numbersOf(tags[i].data)
+			if data == nil {
+				return nil
+			}
+			kept = append(kept, tag{name, data})
+		}
 	}
-	return assemble(icc[:headerSize], tags, maxBytesFor(SpaceOf(icc)))
+	h := header{version: [2]byte(icc[8:]), class: string(icc[12:16]), space: SpaceOf(icc), connection: string(icc[20:24]), intent: icc[67] & 3}
+	if kept == nil || !slices.Contains(classes, h.class) || h.connection != "XYZ " && h.connection != "Lab " {
+		return nil
+	}
+	return assemble(h, kept)
 }
 
-// onlyTags reports whether a profile is blank outside its header's fields and
-// its tags. Editors leave the text of a replaced tag behind.
-func onlyTags(icc []byte, tags []tag) bool {
-	const headerFields, padding = 100, 3
-	rest, end := bytes.Clone(icc), 0
-	clear(rest[:headerFields])
-	clear(rest[headerSize:][:4+entrySize*len(tags)])
-	for _, t := range tags {
-		start := cap(icc) - cap(t.data) // It is a slice of icc.
-		clear(rest[start:][:len(t.data)])
-		end = max(end, start+len(t.data))
-	}
-	return len(icc) <= end+padding && bytes.Count(rest, []byte{0}) == len(rest)
-}
+// classes are the kinds of profile that can describe a picture.
+var classes = []string{"mntr", "scnr", "prtr", "spac"}
 
 func maxBytesFor(space Space) int {
 	switch space {
@@ -109,13 +98,10 @@ func readTags(icc []byte) (tags []tag, ok bool) {
 	return tags, true
 }
 
-// assemble lays a profile out, storing equal tags once. It returns nil for
-// one without tags, or over limit bytes.
-func assemble(header []byte, tags []tag, limit int) []byte {
-	if len(tags) == 0 {
-		return nil
-	}
-	icc := binary.BigEndian.AppendUint32(bytes.Clone(header), uint32(len(tags)))
+// assemble lays a profile out, storing equal tags once. It returns nil for one that is too large.
+func assemble(h header, tags []tag) []byte {
+	tags = append(h.labels(), tags...)
+	icc := binary.BigEndian.AppendUint32(h.encode(), uint32(len(tags)))
 	icc = append(icc, make([]byte, entrySize*len(tags))...)
 	offsets := make([]int, len(tags))
 	for i, t := range tags {
@@ -125,7 +111,7 @@ func assemble(header []byte, tags []tag, limit int) []byte {
 			offsets[i] = len(icc)
 			icc = append(append(icc, t.data...), make([]byte, -len(t.data)&3)...)
 		}
-		if len(icc) > limit {
+		if len(icc) > maxBytesFor(h.space) {
 			return nil
 		}
 		entry := icc[headerSize+4+entrySize*i:]
@@ -134,6 +120,5 @@ func assemble(header []byte, tags []tag, limit int) []byte {
 		binary.BigEndian.PutUint32(entry[8:], uint32(len(t.data)))
 	}
 	binary.BigEndian.PutUint32(icc, uint32(len(icc)))
-	clear(icc[84:headerSize]) // The checksum no longer holds, and zero stands for none.
 	return icc
 }
