@@ -2,7 +2,7 @@ SHELL := bash
 # need installs the tools that are missing, or names their packages.
 NEED := set -e; . scripts/tools.sh; need
 
-.PHONY: build run run-cassandra cluster test test-faults lint-tools lint bench bench-all dist
+.PHONY: build run run-cassandra cluster test test-faults test-upgrade lint-tools lint bench bench-all dist
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o bin/img2web ./cmd/img2web
@@ -23,6 +23,13 @@ test:
 test-faults:
 	$(NEED) cassandra redis-server nginx; \
 	IMG2WEB_TEST_SERVICES=1 go test -count=1 -timeout 30m -v -run TestAnyOnePartCanDie ./e2e -long
+
+test-upgrade: RELEASE ?= 5e20be1
+test-upgrade:
+	rm -rf bin/release && mkdir -p bin/release
+	git archive $(RELEASE) | tar -x -C bin/release
+	CGO_ENABLED=0 go -C bin/release build -tags nodynamic,disable_grpc_modules -o img2web ./cmd/img2web
+	scripts/test.sh -count=1 -v -run TestUpgrade ./e2e -release $(CURDIR)/bin/release/img2web
 
 lint-tools:
 	$(NEED) golangci-lint shellcheck tsc

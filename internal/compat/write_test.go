@@ -72,7 +72,7 @@ var (
 
 // timedTables are selected with a row's write time, on which repeats, edits and deletions depend.
 var timedTables = map[string]string{
-	"images":     "writetime(deleted) AS at, login, ts, caption, alts, pictures, media, deleted, undone, receipt",
+	"images":     "writetime(deleted) AS at, login, ts, caption, alts, pictures, media, deleted, undone, receipt, originals",
 	"image_data": "writetime(data) AS at, login, ts, position, rendition, data",
 }
 
