@@ -23,7 +23,9 @@ var caseMapped = precis.NewIdentifier(precis.FoldWidth, precis.LowerCase(), prec
 
 // ParseLogin trims and case-folds a login as someone typed it.
 func ParseLogin(typed string) (Login, error) {
-	typed = strings.TrimSpace(typed)
+	if typed = strings.TrimSpace(typed); isPlain(typed) {
+		return Login(typed), nil
+	}
 	// Composition can shorten the text, so the exact length is checked last.
 	if typed == "" || len(typed) > 16*MaxLoginLength {
 		return "", errLoginLength
@@ -48,6 +50,11 @@ func ParseLogin(typed string) (Login, error) {
 }
 
 var errLoginLength = Errorf(InvalidParameter, "a login is 1 to %d characters long", MaxLoginLength)
+
+// isPlain spares most logins the Unicode tables, none of which would change or refuse them.
+func isPlain(text string) bool {
+	return text != "" && len(text) <= MaxLoginLength && strings.Trim(text, "abcdefghijklmnopqrstuvwxyz0123456789_-") == ""
+}
 
 func isForeignToLogin(r rune) bool {
 	return !unicode.In(r, unicode.Letter, unicode.Mark, unicode.Nd) && !strings.ContainsRune("_.-", r)

@@ -27,6 +27,9 @@ var latinShapes = map[rune]rune{
 // Shape is the same for all logins that a reader could take for one another.
 // A login of plain ASCII is its own shape.
 func (l Login) Shape() Login {
+	if isPlain(string(l)) {
+		return l
+	}
 	return Login(norm.NFC.String(strings.Map(func(r rune) rune {
 		if latin, alike := latinShapes[r]; alike {
 			return latin
