@@ -21,8 +21,8 @@ test:
 	scripts/test.sh
 
 test-faults:
-	$(NEED) cassandra redis-server nginx; \
-	IMG2WEB_TEST_SERVICES=1 go test -count=1 -timeout 30m -v -run TestAnyOnePartCanDie ./e2e -long
+	$(NEED) cassandra redis-server nginx ip; \
+	IMG2WEB_TEST_SERVICES=1 go test -count=1 -timeout 30m -v -run TestAnyOnePartCanDie ./e2e -long -partitions
 
 test-upgrade: RELEASE ?= 5e20be1
 test-upgrade:

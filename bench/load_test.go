@@ -145,6 +145,8 @@ func (l load) saturate(b *testing.B, duration time.Duration) (answered int, took
 	return int(count.Load()), time.Since(began)
 }
 
+const maxLatency = 15 * time.Second
+
 // pace sends at a fixed rate. A latency runs from when its request was due, so
 // time spent waiting behind a slow one counts.
 func (l load) pace(b *testing.B, perSecond int, duration time.Duration) []time.Duration {
@@ -158,7 +160,10 @@ func (l load) pace(b *testing.B, perSecond int, duration time.Duration) []time.D
 			if !send(rand.IntN(len(l.requests))) {
 				return
 			}
-			latencies[i] = time.Since(due)
+			if latencies[i] = time.Since(due); latencies[i] > maxLatency {
+				b.Errorf("%s cannot keep up with %d requests a second", l.address, perSecond)
+				return
+			}
 		}
 	})
 	return latencies

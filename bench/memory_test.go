@@ -16,7 +16,10 @@ import (
 
 // measureDeployment runs the mix through nginx and two instances, with limits on.
 func measureDeployment(b *testing.B, g *stage) {
-	site := testenv.Deploy(b, append(testenv.CassandraFlags(g.config), "--rate-limit", limits)...)
+	site := testenv.DeployOn(b, g.redis, [2]string{g.redis.URL, g.redis.URL}, append(testenv.CassandraFlags(g.config), "--rate-limit", limits)...)
+	for _, instance := range site.Instances {
+		stopCleanly(b, instance)
+	}
 	through := load{address: site.Nginx.Address, requests: g.mix(), connections: 64}
 	through.saturate(b, 3**spell)
 	answered, took := through.saturate(b, 3**spell)
@@ -39,17 +42,16 @@ func measureDeployment(b *testing.B, g *stage) {
 
 func BenchmarkCacheAtTenTimesTheSize(b *testing.B) {
 	g := loadGraph(b, shape{users: 50_000, posts: 1_000_000, readers: map[int]int{200: 1000, 2000: 20}})
-	g.fillCaches(b)
-	g.fillCaches(b, "--feed-cache-size", "16MiB")
+	b.Run("default", func(b *testing.B) { g.fillCaches(b) })
+	b.Run("16MiB", func(b *testing.B) { g.fillCaches(b, "--feed-cache-size", "16MiB") })
 }
 
 // fillCaches has a new instance serve more posts and pictures than it can keep.
 func (g *graph) fillCaches(b *testing.B, flags ...string) {
 	server := g.serve(b, append(flags, "--rate-limit", "off")...)
-	defer server.Kill()
 	idle, _ := server.RSS()
 	readers := load{address: server.Address, connections: 64}
-	for _, r := range g.everyone()[:min(1000, len(g.everyone()))] {
+	for _, r := range g.readers[200][:min(1000, len(g.readers[200]))] {
 		readers.requests = append(readers.requests, get(firstPage+"&limit=100", r.token), get("/feed", r.token))
 	}
 	for user := range min(g.size.users, 10_000) {

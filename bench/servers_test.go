@@ -26,7 +26,14 @@ func (g *graph) flags(metrics string, more []string) []string {
 
 func (g *graph) serve(b *testing.B, flags ...string) *instance {
 	metrics := testenv.FreeAddress(b)
-	return &instance{Server: testenv.Serve(b, g.flags(metrics, flags)...), b: b, metrics: metrics}
+	server := testenv.Serve(b, g.flags(metrics, flags)...)
+	stopCleanly(b, server)
+	return &instance{Server: server, b: b, metrics: metrics}
+}
+
+// stopCleanly keeps a server from being killed at the end, which would make the others cache less for ten minutes.
+func stopCleanly(b *testing.B, server *testenv.Server) {
+	b.Cleanup(func() { testenv.Check(b, server.Stop()) })
 }
 
 func (g *graph) serveBaseline(b *testing.B, flags ...string) *instance {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -17,17 +18,23 @@ import (
 	"github.com/img2web/img2web/internal/testenv"
 )
 
-var long = flag.Bool("long", false, "harm every node and instance in turn, and for longer")
+var (
+	long       = flag.Bool("long", false, "harm every node and instance in turn, and for longer")
+	partitions = flag.Bool("partitions", false, "also drop packets, in a network namespace of the test's own")
+)
 
 const faultWorkers = 4
 
-// traffic is users who post, subscribe and read, and repeat what fails until it succeeds.
+// traffic is users who post, subscribe, edit their profiles, sign others up and read, and repeat what fails until it succeeds.
 type traffic struct {
 	t     *testing.T
+	site  *testenv.Deployment
 	users []*testenv.Client
 	// pause, between one user's rounds, leaves a restarting node some processor.
 	pause    time.Duration
 	rounds   atomic.Int64
+	requests atomic.Int64
+	guests   atomic.Int64
 	mu       sync.Mutex
 	failures []string
 	// posted has each user's acknowledged posts, oldest first. The nth shows picture n.
@@ -37,7 +44,7 @@ type traffic struct {
 func (tr *traffic) insist(what string, send func() *testenv.Response) *testenv.Response {
 	for {
 		answer := send()
-		if answer.Status == http.StatusOK || tr.t.Context().Err() != nil {
+		if tr.requests.Add(1); answer.Status/100 == 2 || tr.t.Context().Err() != nil {
 			return answer
 		}
 		tr.mu.Lock()
@@ -58,6 +65,12 @@ func (tr *traffic) work(ctx context.Context, worker int) {
 		})
 		change := []string{"/subscribe", "/unsubscribe"}[n%2]
 		tr.insist("subscription", func() *testenv.Response { return user.Do("POST", change, "username", neighbour) })
+		tr.insist("profile", func() *testenv.Response { return user.Do("PATCH", "/users/"+user.Login, "bio", fmt.Sprint(n)) })
+		if n%faultWorkers == worker {
+			tr.insist("sign-up", func() *testenv.Response {
+				return tr.site.Do("POST", "/users", "login", fmt.Sprint("guest", tr.guests.Add(1)), "password", testenv.Password)
+			})
+		}
 		feed := tr.insist("feed", func() *testenv.Response { return user.Get("/feed?limit=3") })
 		if tr.t.Context().Err() != nil {
 			return
@@ -66,8 +79,20 @@ func (tr *traffic) work(ctx context.Context, worker int) {
 		if shows := len(feed.Posts()) > 0; n > 1 && tr.rounds.Load() > 4*faultWorkers && shows != (change == "/subscribe") {
 			tr.t.Errorf("after %s the feed is %.200s", change, feed.Body)
 		}
+		tr.checkFresh(user, answer.Post(), fmt.Sprint(n))
 		tr.rounds.Add(1)
 		time.Sleep(tr.pause)
+	}
+}
+
+// checkFresh asks each instance that answers for the user's newest post and bio.
+func (tr *traffic) checkFresh(user *testenv.Client, newest testenv.Post, bio string) {
+	for _, instance := range tr.site.Instances {
+		for path, want := range map[string]string{"/posts?limit=1": newest.ID, "": `"bio":"` + bio + `"`} {
+			if answer := user.At(instance.URL).Get("/users/" + user.Login + path); answer.Status == http.StatusOK && !bytes.Contains(answer.Body, []byte(want)) {
+				tr.t.Errorf("%s is stale: %.200s lacks %s", instance.URL, answer.Body, want)
+			}
+		}
 	}
 }
 
@@ -75,21 +100,21 @@ func (tr *traffic) work(ctx context.Context, worker int) {
 func (tr *traffic) flow() {
 	target := tr.rounds.Load() + 10*faultWorkers
 	if *long {
-		time.Sleep(5 * time.Second)
+		time.Sleep(3 * time.Second)
 	}
 	testenv.Eventually(tr.t, "traffic", func() bool { return tr.rounds.Load() >= target })
 }
 
 // survive does harm and mends it. Only so many requests may fail meanwhile.
 func (tr *traffic) survive(fault string, allowed int, harm, mend func()) {
-	before := tr.rounds.Load()
+	before := tr.requests.Load()
 	harm()
 	tr.flow()
 	mend()
 	tr.flow()
 	tr.mu.Lock()
 	defer tr.mu.Unlock()
-	tr.t.Logf("%s: %d of %d requests failed", fault, len(tr.failures), 3*(tr.rounds.Load()-before))
+	tr.t.Logf("%s: %d of %d requests failed", fault, len(tr.failures), tr.requests.Load()-before)
 	if len(tr.failures) > allowed {
 		tr.t.Errorf("%s: %q", fault, tr.failures[:min(5, len(tr.failures))])
 	}
@@ -116,15 +141,44 @@ func (tr *traffic) verify() {
 	}
 }
 
+// partition drops packets between parts that all keep running, for long enough that each notices.
+func (tr *traffic) partition(network *testenv.Network, nodes *testenv.Cluster, toRedis *testenv.Link) {
+	cut := func(what string, noticed time.Duration, addresses ...string) {
+		var mend func()
+		tr.survive(what, 0, func() {
+			if mend = network.Drop(addresses...); *long {
+				time.Sleep(noticed)
+			}
+		}, func() { mend() })
+	}
+	cut("an instance is cut off from Redis", 3*time.Second, toRedis.Address)
+	cut("the instances are cut off from a node", 50*time.Second, nodes.Config.Hosts[0])
+	peerPort := strconv.Itoa(nodes.PeerPort)
+	toPeers := network.Dialed(nodes.PID(3), peerPort)
+	if len(toPeers) < 2 {
+		tr.t.Fatalf("found only these connections from node 3 to its peers: %v", toPeers)
+	}
+	cut("a node is cut off from its peers", 20*time.Second, append(toPeers, "127.0.0.3:"+peerPort)...)
+}
+
 func TestAnyOnePartCanDie(t *testing.T) {
+	var network *testenv.Network
+	if *partitions {
+		if network = testenv.OwnNetwork(t); network == nil {
+			return
+		}
+	}
 	nodes := testenv.StartCluster(t, 3)
 	flags := testenv.CassandraFlags(nodes.Config)
 	if output := testenv.Run(t, append([]string{"migrate"}, flags...)...); !strings.Contains(output, "Replicas in datacenter1: 3") {
 		t.Fatalf("migrate said %q, want 3 replicas", output)
 	}
-	site := testenv.Deploy(t, append(flags, "--rate-limit", "post=99999/1m read=99999/1m subscribe=99999/1m")...)
+	redis := testenv.StartRedis(t)
+	toRedis := testenv.NewLink(t, redis.Address)
+	flags = append(flags, "--rate-limit", "post=99999/1m read=99999/1m subscribe=99999/1m signup=99999/1m")
+	site := testenv.DeployOn(t, redis, [2]string{redis.URL, "redis://" + toRedis.Address}, flags...)
 
-	tr, turns := &traffic{t: t, pause: 250 * time.Millisecond}, 1
+	tr, turns := &traffic{t: t, site: site, pause: 250 * time.Millisecond}, 1
 	if *long {
 		tr.pause, turns = 50*time.Millisecond, 3
 	}
@@ -139,13 +193,18 @@ func TestAnyOnePartCanDie(t *testing.T) {
 	}
 	tr.flow()
 
+	if network != nil {
+		tr.partition(network, nodes, toRedis)
+	}
 	for turn := range turns {
-		killed, frozen, instance := turn+1, (turn+1)%3+1, site.Instances[turn%2]
+		killed, frozen := turn+1, (turn+1)%3+1
 		tr.survive("a node is killed", 0, func() { nodes.Do(fmt.Sprint("kill ", killed)) }, func() { nodes.Do(fmt.Sprint("start ", killed)) })
-		tr.survive("an instance is killed", faultWorkers, instance.Kill, func() { instance.Start() })
-		tr.survive("Redis is killed", 0, site.Redis.Kill, func() { site.Redis.Start() })
-		tr.survive("Redis is frozen", 0, func() { site.Redis.Signal(syscall.SIGSTOP) }, func() { site.Redis.Signal(syscall.SIGCONT) })
 		tr.survive("a node is frozen", 0, func() { nodes.Signal(frozen, syscall.SIGSTOP) }, func() { nodes.Signal(frozen, syscall.SIGCONT) })
+	}
+	tr.survive("Redis is killed", 0, redis.Kill, func() { redis.Start() })
+	tr.survive("Redis is frozen", 0, func() { redis.Signal(syscall.SIGSTOP) }, func() { redis.Signal(syscall.SIGCONT) })
+	for _, instance := range site.Instances[:min(turns, 2)] {
+		tr.survive("an instance is killed", faultWorkers, instance.Kill, func() { instance.Start() })
 	}
 
 	nodes.Do("kill 2")

@@ -75,6 +75,7 @@ install_tool() {
       debian libvips-tools libde265-0
       # Newer releases let vips read HEIC only with this package.
       if apt-cache show libheif-plugin-libde265 2>/dev/null | grep -q ^Package; then debian libheif-plugin-libde265; fi ;;
+    ip) debian iproute2 ;;
     exiftool) debian libimage-exiftool-perl ;;
     weed) conda_forge seaweedfs ;;
     docker-compose | golangci-lint | oauth2-proxy) conda_forge "$1" ;;

@@ -19,6 +19,9 @@ type Cluster struct {
 	// Config names the nodes, and a keyspace that has yet to be migrated.
 	Config cassandra.Config
 
+	// PeerPort is where the nodes listen to one another.
+	PeerPort int
+
 	t     testing.TB
 	state string
 	env   []string
@@ -29,9 +32,9 @@ func StartCluster(t testing.TB, nodes int, settings ...string) *Cluster {
 	t.Helper()
 	Slow(t)
 	port := freePort(t)
-	c := &Cluster{Config: cassandra.Config{Keyspace: "img2web", Log: Discard}, t: t, state: t.TempDir()}
+	c := &Cluster{Config: cassandra.Config{Keyspace: "img2web", Log: Discard}, PeerPort: freePort(t), t: t, state: t.TempDir()}
 	c.env = append(os.Environ(), "STATE="+c.state, fmt.Sprint("NODES=", nodes),
-		fmt.Sprint("CQL_PORT=", port), fmt.Sprint("STORAGE_PORT=", freePort(t)), fmt.Sprint("JMX_BASE=", freePort(t)-1))
+		fmt.Sprint("CQL_PORT=", port), fmt.Sprint("STORAGE_PORT=", c.PeerPort), fmt.Sprint("JMX_BASE=", freePort(t)-1))
 	c.env = append(c.env, settings...)
 	for node := range nodes {
 		c.Config.Hosts = append(c.Config.Hosts, fmt.Sprintf("127.0.0.%d:%d", node+1, port))
@@ -51,11 +54,16 @@ func (c *Cluster) Do(command string) {
 	}
 }
 
-// Signal sends a running node a signal.
-func (c *Cluster) Signal(node int, signal syscall.Signal) {
+// PID is a running node's process id.
+func (c *Cluster) PID(node int) int {
 	pid, err := strconv.Atoi(strings.TrimSpace(string(ReadFile(c.t, filepath.Join(c.state, fmt.Sprint("node", node), "pid")))))
 	Check(c.t, err)
-	Check(c.t, syscall.Kill(pid, signal))
+	return pid
+}
+
+// Signal sends a running node a signal.
+func (c *Cluster) Signal(node int, signal syscall.Signal) {
+	Check(c.t, syscall.Kill(c.PID(node), signal))
 }
 
 // Deployment is nginx, as deploy/nginx.conf has it, in front of two instances that share Redis.
@@ -70,10 +78,17 @@ type Deployment struct {
 // Deploy starts one. The flags, which must name a store, go to both instances.
 func Deploy(t testing.TB, flags ...string) *Deployment {
 	t.Helper()
+	redis := StartRedis(t)
+	return DeployOn(t, redis, [2]string{redis.URL, redis.URL}, flags...)
+}
+
+// DeployOn is Deploy for instances that each have their own way to Redis.
+func DeployOn(t testing.TB, redis *Redis, redisURLs [2]string, flags ...string) *Deployment {
+	t.Helper()
 	Tool(t, "nginx")
-	d, address := &Deployment{Redis: StartRedis(t)}, FreeAddress(t)
+	d, address := &Deployment{Redis: redis}, FreeAddress(t)
 	for i := range d.Instances {
-		d.Instances[i] = Serve(t, append([]string{"--redis", d.Redis.URL, "--trusted-proxy", "127.0.0.1"}, flags...)...)
+		d.Instances[i] = Serve(t, append([]string{"--redis", redisURLs[i], "--trusted-proxy", "127.0.0.1"}, flags...)...)
 	}
 	d.Nginx = NewProcess(t, address, Path("scripts", "nginx.sh"), t.TempDir(), address, d.Instances[0].Address, d.Instances[1].Address).Start()
 	d.Client = NewClient(t, "http://"+address)
