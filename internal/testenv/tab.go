@@ -2,9 +2,11 @@ package testenv
 
 import (
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"testing"
+	"time"
 )
 
 // driver is what differs between browsers.
@@ -22,6 +24,12 @@ type Tab struct {
 	t       testing.TB
 	baseURL string
 	driver  driver
+	lastTap tap
+}
+
+type tap struct {
+	x, y float64
+	at   time.Time
 }
 
 // Open loads a path of the site.
@@ -64,7 +72,14 @@ func (b *Tab) Point(selector string) (x, y float64) {
 // Tap presses the screen where an element is, so it fails for one that is covered.
 func (b *Tab) Tap(selector string) {
 	b.t.Helper()
-	Check(b.t, b.driver.press(b.Point(selector)))
+	x, y := b.Point(selector)
+	// A browser would take two quick taps this close for a double tap.
+	const doubleTapTime, doubleTapReach = 500 * time.Millisecond, 50
+	if math.Hypot(x-b.lastTap.x, y-b.lastTap.y) < doubleTapReach {
+		time.Sleep(doubleTapTime - time.Since(b.lastTap.at))
+	}
+	Check(b.t, b.driver.press(x, y))
+	b.lastTap = tap{x, y, time.Now()}
 }
 
 // Follow is Tap that waits for the page that it leads to.

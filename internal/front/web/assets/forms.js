@@ -28,8 +28,9 @@ export function sendFormsInPlace() {
     if (excess) return complain(form, excess);
     complain(form);
     const answer = await send(form, event.submitter);
-    if (answer.redirected || (answer.status >= 200 && answer.status < 300)) await accept(form, answer);
-    else refuse(form, answer);
+    if (answer.redirected || (answer.status >= 200 && answer.status < 300)) return accept(form, answer);
+    sentAt = -Infinity; // Trying again at once is no double click.
+    refuse(form, answer);
   });
 }
 

@@ -72,9 +72,12 @@ function currentPlace() {
 async function reach(page, { pages, items }) {
   // Unless the list has changed, these are the addresses that it will ask for.
   const fetched = new Map(pages.map((url) => [url, fetchPage(url)]));
+  let isPast = items.length === 0;
   for (let count = 0; count < pages.length + slackPages; count++) {
-    const isThere = count >= pages.length && (items.length === 0 || items.some(({ id }) => page.getElementById(id)));
-    if (isThere || !(await appendNext(page, fetched))) return;
+    if (count >= pages.length && isPast) return;
+    // A place at the very end of a list cannot be scrolled to the top, so one more page follows it.
+    isPast ||= items.some(({ id }) => page.getElementById(id));
+    if (!(await appendNext(page, fetched))) return;
   }
 }
 
