@@ -55,6 +55,8 @@ var (
 	open           = access{want: [5]int{200, 200, 200, 200, 200}}
 )
 
+var withPicture = []string{"image_binary_format", base64.StdEncoding.EncodeToString(testenv.Picture(1))}
+
 var accessTable = map[string]access{
 	"GET /feed":                              personal,
 	"GET /events":                            personal,
@@ -73,7 +75,7 @@ var accessTable = map[string]access{
 	"GET /readyz":                            open,
 	"GET /openapi.yaml":                      open,
 
-	"POST /post":        {form: []string{"image_binary_format", base64.StdEncoding.EncodeToString(testenv.Picture(1))}, want: personal.want},
+	"POST /post":        {form: withPicture, want: personal.want},
 	"POST /import":      {want: [5]int{refused, 415, 415, 415, refused}},
 	"POST /subscribe":   {form: []string{"username", "{login}"}, want: personal.want},
 	"POST /unsubscribe": {form: []string{"username", "{login}"}, want: personal.want},
@@ -110,6 +112,21 @@ var accessTable = map[string]access{
 	"PUT /mutes/{login}":                         towardsAnother,
 	"DELETE /mutes/{login}":                      undoing,
 	"DELETE /users/{login}/followers/{follower}": {want: [5]int{refused, 403, 204, 403, refused}},
+
+	"GET /everyone":                                 readable,
+	"GET /tags/{tag}":                               readable,
+	"GET /search":                                   {form: []string{"q", "o"}, want: readable.want},
+	"GET /notifications":                            personal,
+	"POST /notifications/read":                      undoing,
+	"GET /posts/{login}/{id}/likes":                 readable,
+	"PUT /posts/{login}/{id}/like":                  undoing,
+	"DELETE /posts/{login}/{id}/like":               undoing,
+	"GET /posts/{login}/{id}/comments":              readable,
+	"POST /posts/{login}/{id}/comments":             {form: []string{"text", "hi"}, want: [5]int{refused, 201, 201, 201, refused}},
+	"DELETE /posts/{login}/{id}/comments/{comment}": {want: [5]int{refused, 403, 204, 204, refused}},
+	"GET /users/{login}/avatar/{version}":           {want: [5]int{absent, 404, 404, 404, absent}},
+	"PUT /users/{login}/avatar":                     {form: withPicture, want: [5]int{refused, 403, 204, 403, refused}},
+	"DELETE /users/{login}/avatar":                  {want: [5]int{refused, 403, 204, 204, refused}},
 
 	"GET /invites":                     forAdmin,
 	"POST /invites":                    {want: [5]int{refused, 403, 403, 201, refused}},
@@ -190,12 +207,13 @@ func resolve(want, who int, options app.Options) int {
 
 var roles = [5]string{"stranger", "other", "owner", "admin", "suspended"}
 
-// cast is one caller of each role, and the owner's post.
+// cast is one caller of each role, and the owner's post and comment.
 type cast struct {
 	t       *testing.T
 	running *apptest.Site
 	callers [5]*testenv.Client
 	post    testenv.Post
+	comment string
 	owners  int
 }
 
@@ -211,6 +229,7 @@ func (c *cast) replaceOwner() {
 	c.owners++
 	c.callers[owner] = c.running.Member(fmt.Sprint("owner", c.owners))
 	c.post = c.callers[owner].Publish("mine")
+	c.comment = c.callers[owner].Comment(c.post, "mine too")
 }
 
 // try returns the status that a caller gets, and then mends what the request used up.
@@ -223,7 +242,7 @@ func (c *cast) try(route string, form []string, who int) int {
 			name = "stranger"
 		}
 	}
-	fill := strings.NewReplacer("{login}", c.post.Login, "{id}", c.post.ID, "{n}", "0", "{follower}", "other", "{caller}", name).Replace
+	fill := strings.NewReplacer("{login}", c.post.Login, "{id}", c.post.ID, "{n}", "0", "{follower}", "other", "{comment}", c.comment, "{tag}", "sea", "{caller}", name).Replace
 	method, path, _ := strings.Cut(fill(route), " ")
 	if path == "/events" {
 		method = http.MethodHead

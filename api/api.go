@@ -15,10 +15,14 @@ import (
 	"github.com/img2web/img2web/internal/platform/gate"
 	"github.com/img2web/img2web/internal/platform/ratelimit"
 	"github.com/img2web/img2web/internal/service/account"
+	"github.com/img2web/img2web/internal/service/discovery"
 	"github.com/img2web/img2web/internal/service/moderation"
+	"github.com/img2web/img2web/internal/service/notification"
 	"github.com/img2web/img2web/internal/service/post"
+	"github.com/img2web/img2web/internal/service/reaction"
 	"github.com/img2web/img2web/internal/service/relation"
 	"github.com/img2web/img2web/internal/service/stats"
+	"github.com/img2web/img2web/internal/service/view"
 	"github.com/img2web/img2web/internal/transfer/export"
 	"github.com/img2web/img2web/internal/transfer/importer/jobs"
 )
@@ -37,11 +41,16 @@ type Config struct {
 		Watch(ctx context.Context, reader blog.Login) (*feed.Watch, error)
 	}
 	// Authors reads one author's posts as a given viewer sees them.
-	Authors    *feed.Service
-	Moderation *moderation.Service
-	Exports    *export.Service
-	Imports    *jobs.Service
-	Activity   *stats.Counter
+	Authors       *feed.Service
+	Everyone      *feed.Everyone
+	Discovery     *discovery.Service
+	Reactions     *reaction.Service
+	Notifications *notification.Service
+	Views         *view.Service
+	Moderation    *moderation.Service
+	Exports       *export.Service
+	Imports       *jobs.Service
+	Activity      *stats.Counter
 	// CacheBytes bounds the posts that are kept as JSON; 0 keeps none.
 	CacheBytes int64
 	// Ready fails while the database does not answer.
@@ -73,7 +82,11 @@ func Routes(config Config) []route.Route {
 		eventStreams: gate.New(gate.Config{Work: "with event streams", Capacity: maxEventStreams}),
 		eventShares:  gate.NewShare[blog.Login](maxEventStreamsPerUser),
 	}
-	return slices.Concat(h.coreRoutes(), h.privacyRoutes(), h.importRoutes(), h.communityRoutes())
+	routes := slices.Concat(h.coreRoutes(), h.discoveryRoutes(), h.avatarRoutes(), h.reactionRoutes(), h.privacyRoutes(), h.importRoutes(), h.communityRoutes())
+	for i := range routes {
+		routes[i].Lists = append(routes[i].Lists, expandParam)
+	}
+	return routes
 }
 
 func (h *handler) coreRoutes() []route.Route {

@@ -56,19 +56,15 @@ const maxPooledBytes = 64 << 10
 
 var pageBuffers = sync.Pool{New: func() any { return new([]byte) }}
 
-// writePostArray answers with posts, in one write. If there is an extra, it
-// appends more fields to the ith post, each after a comma.
-func (h *handler) writePostArray(w http.ResponseWriter, posts []*blog.Post, signer *post.Signer, extra func(dst []byte, i int) []byte) error {
+// writePostArray answers with so many posts, in one write.
+func writePostArray(w http.ResponseWriter, count int, encode appendPosts) error {
 	buffer := pageBuffers.Get().(*[]byte)
 	page := append((*buffer)[:0], '[')
-	for i, post := range posts {
+	for i := range count {
 		if i > 0 {
 			page = append(page, ',')
 		}
-		if page = h.appendPost(page, post, signer); extra != nil {
-			page = extra(page, i)
-		}
-		page = append(page, '}')
+		page = append(encode(page, i), '}')
 	}
 	page = append(page, "]\n"...)
 	w.Header().Set("Content-Type", jsonType)

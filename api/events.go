@@ -9,6 +9,8 @@ import (
 	"github.com/img2web/img2web/feed"
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/route"
+	"github.com/img2web/img2web/internal/platform/cache"
+	"github.com/img2web/img2web/internal/service/view"
 )
 
 const (
@@ -18,11 +20,6 @@ const (
 	// A comment now and then keeps proxies, and the write deadline, from ending an idle stream.
 	heartbeatInterval = route.WriteTimeout * 2 / 3
 )
-
-type eventJSON struct {
-	Login blog.Login  `json:"login"`
-	ID    blog.PostID `json:"id"`
-}
 
 func (h *handler) events(w http.ResponseWriter, r *route.Request) error {
 	leaveShare, entered := h.eventShares.TryEnter(r.Caller.Login)
@@ -51,7 +48,7 @@ func (h *handler) events(w http.ResponseWriter, r *route.Request) error {
 		}
 		select {
 		case change := <-watch.Changes():
-			message, open = describe(r, watch, change)
+			message, open = h.describe(r, watch, change)
 		case <-heartbeats:
 			message = ":\n\n"
 		case <-h.Draining:
@@ -69,9 +66,12 @@ func sendEvent(w http.ResponseWriter, message string) bool {
 }
 
 // describe returns the event for a change, if it has one, and whether the stream may go on.
-func describe(r *route.Request, watch *feed.Watch, change *blog.Change) (message string, open bool) {
+func (h *handler) describe(r *route.Request, watch *feed.Watch, change *blog.Change) (message string, open bool) {
 	if change == nil {
 		return "", false
+	}
+	if change.Kind == blog.Notified {
+		return h.describeNotification(r, change.Post)
 	}
 	isNew, err := watch.IsNewPost(r.Context(), change)
 	if err != nil {
@@ -80,6 +80,19 @@ func describe(r *route.Request, watch *feed.Watch, change *blog.Change) (message
 	if !isNew {
 		return "", change.Kind == blog.PostAdded || r.Reconfirm() == nil
 	}
-	data, err := json.Marshal(eventJSON{Login: change.Login, ID: change.Post})
-	return "event: post\ndata: " + string(data) + "\n\n", err == nil
+	return event("post", postRefJSON{Login: change.Login, ID: change.Post})
+}
+
+// describeNotification bypasses the cache, which is only as new as the start of the request.
+func (h *handler) describeNotification(r *route.Request, id blog.PostID) (message string, open bool) {
+	seen, err := h.Notifications.Get(cache.Bypass(r.Context()), r.Caller, id)
+	if err != nil {
+		return "", blog.CodeOf(err) == blog.NotFound
+	}
+	return event("notification", toNotificationJSON(seen, view.Expand{}))
+}
+
+func event(name string, data any) (message string, ok bool) {
+	encoded, err := json.Marshal(data)
+	return "event: " + name + "\ndata: " + string(encoded) + "\n\n", err == nil
 }

@@ -31,6 +31,7 @@ paths:
         - $ref: "#/components/parameters/before"
         - $ref: "#/components/parameters/after"
         - $ref: "#/components/parameters/settled"
+        - $ref: "#/components/parameters/expand"
         - name: images
           in: query
           description: "`links` leaves `image_binary_format` out. `signed` does too, and gives addresses that work with no caller."
@@ -53,10 +54,8 @@ paths:
       parameters:
         - $ref: "#/components/parameters/caller"
         - $ref: "#/components/parameters/images"
-        - name: Idempotency-Key
-          in: header
-          description: Holds for an hour. A retry gets the same post, other content 409.
-          schema: { type: string, maxLength: 255 }
+        - $ref: "#/components/parameters/expand"
+        - $ref: "#/components/parameters/idempotencyKey"
       requestBody:
         required: true
         content:
@@ -131,6 +130,7 @@ paths:
       parameters: &listPaging
         - $ref: "#/components/parameters/listLimit"
         - $ref: "#/components/parameters/afterLogin"
+        - $ref: "#/components/parameters/expand"
       responses:
         "200": { $ref: "#/components/responses/Logins" }
         "400": { $ref: "#/components/responses/Problem" }
@@ -283,6 +283,8 @@ paths:
         - $ref: "#/components/parameters/before"
         - $ref: "#/components/parameters/after"
         - $ref: "#/components/parameters/settled"
+        - $ref: "#/components/parameters/expand"
+        - { name: q, in: query, description: Only posts whose caption or alt texts have every word., schema: { type: string, maxLength: 200 } }
       responses:
         "200": { $ref: "#/components/responses/Posts" }
         "400": { $ref: "#/components/responses/Problem" }
@@ -352,6 +354,7 @@ paths:
   /posts/{login}/{id}:
     parameters:
       - $ref: "#/components/parameters/images"
+      - $ref: "#/components/parameters/expand"
       - $ref: "#/components/parameters/login"
       - $ref: "#/components/parameters/id"
     get:
@@ -406,6 +409,259 @@ paths:
         "434": { $ref: "#/components/responses/Problem" }
         "503": { $ref: "#/components/responses/TryLater" }
 
+  /posts/{login}/{id}/like:
+    parameters:
+      - $ref: "#/components/parameters/login"
+      - $ref: "#/components/parameters/id"
+    put:
+      operationId: like
+      summary: Like a post. Repeating it is harmless.
+      responses:
+        "204": { description: Done. }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "404": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+    delete:
+      operationId: unlike
+      summary: Take a like back, even from a post that the caller can no longer see
+      responses:
+        "204": { description: Done. }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "404": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+
+  /posts/{login}/{id}/likes:
+    parameters:
+      - $ref: "#/components/parameters/login"
+      - $ref: "#/components/parameters/id"
+    get:
+      operationId: listLikes
+      summary: Who likes a post, sorted
+      security: *public
+      parameters: *listPaging
+      responses:
+        "200": { $ref: "#/components/responses/Logins" }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "404": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "503": { $ref: "#/components/responses/TryLater" }
+
+  /posts/{login}/{id}/comments:
+    parameters:
+      - $ref: "#/components/parameters/login"
+      - $ref: "#/components/parameters/id"
+      - $ref: "#/components/parameters/expand"
+    post:
+      operationId: addComment
+      summary: Comment on a post
+      parameters: [{ $ref: "#/components/parameters/idempotencyKey" }]
+      requestBody:
+        content:
+          application/json: &comment
+            schema:
+              type: object
+              required: [text]
+              properties:
+                text: { type: string, minLength: 1, maxLength: 2200 }
+          application/x-www-form-urlencoded: *comment
+      responses:
+        "201":
+          description: The comment.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Comment" } } }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "404": { $ref: "#/components/responses/Problem" }
+        "409": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+    get:
+      operationId: listComments
+      summary: A post's comments, oldest first
+      security: *public
+      parameters:
+        - $ref: "#/components/parameters/listLimit"
+        - $ref: "#/components/parameters/afterID"
+      responses:
+        "200":
+          description: Comments.
+          headers:
+            Link: { description: '`rel="next"`, absent at the end.', schema: { type: string } }
+          content: { application/json: { schema: { type: array, items: { $ref: "#/components/schemas/Comment" } } } }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "404": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "503": { $ref: "#/components/responses/TryLater" }
+
+  /posts/{login}/{id}/comments/{comment}:
+    parameters:
+      - $ref: "#/components/parameters/login"
+      - $ref: "#/components/parameters/id"
+      - { name: comment, in: path, required: true, schema: { $ref: "#/components/schemas/PostID" } }
+    delete:
+      operationId: deleteComment
+      summary: Delete a comment, as its writer, the post's author or an admin. Repeating it is harmless.
+      responses:
+        "204": { description: Done. }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "404": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+
+  /notifications:
+    get:
+      operationId: listNotifications
+      summary: The caller's notifications of the last 90 days, newest first
+      description: They are paged as posts are, by their own ids.
+      parameters:
+        - $ref: "#/components/parameters/caller"
+        - $ref: "#/components/parameters/expand"
+        - { name: limit, in: query, schema: { type: integer, minimum: 1, maximum: 100, default: 50 } }
+        - $ref: "#/components/parameters/pageNumber"
+        - $ref: "#/components/parameters/before"
+        - $ref: "#/components/parameters/after"
+        - $ref: "#/components/parameters/settled"
+      responses:
+        "200":
+          description: A page, which is empty past the end.
+          headers:
+            Link: { description: '`rel="next"` for older ones, absent at the end, and `rel="prev"` for newer.', schema: { type: string } }
+          content: { application/json: { schema: { type: array, maxItems: 100, items: { $ref: "#/components/schemas/Notification" } } } }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+
+  /notifications/read:
+    post:
+      operationId: readNotifications
+      summary: Mark the caller's notifications as read
+      parameters:
+        - $ref: "#/components/parameters/caller"
+        - { name: through, in: query, description: The newest to mark. Without it all are marked., schema: { $ref: "#/components/schemas/PostID" } }
+      responses:
+        "204": { description: Done. }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+
+  /everyone:
+    get:
+      operationId: listEveryonesPosts
+      summary: The posts of all public accounts, newest first
+      description: A site with more than 10,000 public accounts answers 404.
+      security: *public
+      parameters:
+        - $ref: "#/components/parameters/images"
+        - $ref: "#/components/parameters/expand"
+        - $ref: "#/components/parameters/pageLimit"
+        - $ref: "#/components/parameters/pageNumber"
+        - $ref: "#/components/parameters/before"
+        - $ref: "#/components/parameters/after"
+        - $ref: "#/components/parameters/settled"
+      responses:
+        "200": { $ref: "#/components/responses/Posts" }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "404": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "503": { $ref: "#/components/responses/TryLater" }
+
+  /tags/{tag}:
+    get:
+      operationId: listTaggedPosts
+      summary: The posts of public accounts that have a tag, newest first
+      security: *public
+      parameters:
+        - { name: tag, in: path, required: true, description: Letter case does not matter., schema: { type: string, example: sunset } }
+        - $ref: "#/components/parameters/images"
+        - $ref: "#/components/parameters/expand"
+        - $ref: "#/components/parameters/pageLimit"
+        - $ref: "#/components/parameters/pageNumber"
+        - $ref: "#/components/parameters/before"
+        - $ref: "#/components/parameters/after"
+        - $ref: "#/components/parameters/settled"
+      responses:
+        "200": { $ref: "#/components/responses/Posts" }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "503": { $ref: "#/components/responses/TryLater" }
+
+  /search:
+    get:
+      operationId: search
+      summary: The people and tags that begin with some text
+      security: *public
+      parameters:
+        - name: q
+          in: query
+          required: true
+          description: The start of a login, of a word in a display name, or of a tag, in any case.
+          schema: { type: string, minLength: 1, maxLength: 200 }
+        - { name: limit, in: query, description: For each of the two lists., schema: { type: integer, minimum: 1, maximum: 100, default: 20 } }
+      responses:
+        "200":
+          description: What was found.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [users, tags]
+                properties:
+                  users: { type: array, items: { $ref: "#/components/schemas/Profile" } }
+                  tags: { type: array, items: { type: string } }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "503": { $ref: "#/components/responses/TryLater" }
+
   /images/{login}/{id}/{n}:
     get:
       operationId: getImage
@@ -452,15 +708,75 @@ paths:
         - { name: "n", in: path, required: true, schema: { type: integer, minimum: 0, maximum: 19 } }
       responses: *imageResponses
 
+  /users/{login}/avatar:
+    parameters: [{ $ref: "#/components/parameters/login" }]
+    put:
+      operationId: setAvatar
+      summary: Make one's own avatar of an image, which is cut to a square
+      requestBody:
+        required: true
+        content:
+          multipart/form-data:
+            schema:
+              type: object
+              required: [image_binary_format]
+              properties:
+                image_binary_format: { type: string, format: binary }
+          application/json: &avatar
+            schema:
+              type: object
+              required: [image_binary_format]
+              properties:
+                image_binary_format: { type: string, description: Base64. }
+          application/x-www-form-urlencoded: *avatar
+          application/octet-stream:
+            schema: { type: string, format: binary }
+      responses:
+        "204": { description: Done. }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "404": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "422": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+    delete:
+      operationId: removeAvatar
+      summary: Remove an avatar, as its owner or an admin
+      responses:
+        "204": { description: Done. }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "404": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+
+  /users/{login}/avatar/{version}:
+    get:
+      operationId: getAvatar
+      summary: An avatar, at the address that `avatar_url` gives
+      security: *publicOrCookie
+      parameters:
+        - $ref: "#/components/parameters/login"
+        - { name: version, in: path, required: true, schema: { type: string } }
+      responses: *imageResponses
+
   /events:
     get:
       operationId: watchFeed
-      summary: Server-sent events for new posts in the caller's feed, with no replay
+      summary: Server-sent events for new posts in the caller's feed and for notifications, with no replay
       security: [{ token: [] }, { gateway: [] }, { cookie: [] }]
       parameters: [{ $ref: "#/components/parameters/caller" }]
       responses:
         "200":
-          description: 'An endless stream of `event: post` with `data: {"login", "id"}`.'
+          description: 'An endless stream of `event: post` with `data: {"login", "id"}`, and of `event: notification` with a Notification.'
           content: { text/event-stream: {} }
         "400": { $ref: "#/components/responses/Problem" }
         "401": { $ref: "#/components/responses/Problem" }
@@ -700,7 +1016,7 @@ paths:
   /reports:
     post:
       operationId: report
-      summary: Report a user, or one of their posts, to the admins
+      summary: Report a user, or one of their posts or comments, to the admins
       requestBody:
         content:
           application/json: &complaint
@@ -710,6 +1026,8 @@ paths:
               properties:
                 username: { $ref: "#/components/schemas/Login" }
                 post: { $ref: "#/components/schemas/PostID" }
+                comment: { type: string, format: uuid, description: A comment that `username` wrote on `post`. }
+                post_login: { type: string, description: "With `comment`, the author of `post`, if that is not `username`." }
                 reason: { type: string, maxLength: 1000 }
           application/x-www-form-urlencoded: *complaint
       responses:
@@ -730,7 +1048,7 @@ paths:
       summary: The reports that are not settled, oldest first, for an admin
       parameters:
         - $ref: "#/components/parameters/listLimit"
-        - { name: after, in: query, description: The last id of the page before., schema: { $ref: "#/components/schemas/PostID" } }
+        - $ref: "#/components/parameters/afterID"
       responses:
         "200":
           description: Reports.
@@ -1001,6 +1319,16 @@ components:
       in: query
       description: "`signed` gives addresses that work with no caller for at least 7 days."
       schema: { type: string, enum: [links, signed], default: links }
+    expand:
+      name: expand
+      in: query
+      description: "`author`, `reactions` or both, with a comma between. `author` adds names and avatars, and `reactions` a post's numbers."
+      schema: { type: string, example: "author,reactions" }
+    idempotencyKey:
+      name: Idempotency-Key
+      in: header
+      description: Holds for an hour. A retry gets the same answer, other content 409.
+      schema: { type: string, maxLength: 255 }
     signature: { name: signature, in: query, description: "From an address that `images=signed` gave.", schema: { type: string } }
     pageLimit: { name: limit, in: query, schema: { type: integer, minimum: 1, maximum: 100, default: 10 } }
     pageNumber:
@@ -1016,6 +1344,7 @@ components:
       schema: { $ref: "#/components/schemas/PostID" }
     settled: { name: settled, in: query, description: "Leaves out the last 10 seconds, so that polling with `after` misses no post.", schema: { type: boolean } }
     listLimit: { name: limit, in: query, description: Without it the whole list is streamed., schema: { type: integer, minimum: 1, maximum: 1000 } }
+    afterID: { name: after, in: query, description: The last id of the page before., schema: { $ref: "#/components/schemas/PostID" } }
     afterLogin: { name: after, in: query, description: The last login of the page before., schema: { $ref: "#/components/schemas/Login" } }
 
   requestBodies:
@@ -1104,6 +1433,8 @@ components:
               required: [login]
               properties:
                 login: { $ref: "#/components/schemas/Login" }
+                display_name: &expandedName { type: string, maxLength: 64, description: With `expand=author`. }
+                avatar_url: &expandedAvatar { type: string, description: With `expand=author`. Empty for none. }
     Session:
       description: The login as it is stored and, except in gateway mode, a token that lasts until 30 days after its last use.
       content:
@@ -1118,14 +1449,18 @@ components:
       description: The profile.
       content:
         application/json:
-          schema:
+          schema: &profile
             type: object
-            required: [login, display_name, bio, private]
+            required: [login, display_name, bio, private, avatar_url, posts, followers, subscriptions]
             properties:
               login: { $ref: "#/components/schemas/Login" }
               display_name: { type: string, maxLength: 64 }
               bio: { type: string, maxLength: 500 }
               private: { type: boolean }
+              avatar_url: { type: string, description: Empty for none. }
+              posts: { type: integer, minimum: 0, description: A list that the caller may not see counts as empty. }
+              followers: { type: integer, minimum: 0 }
+              subscriptions: { type: integer, minimum: 0 }
               relation: { $ref: "#/components/schemas/Relation" }
 
   schemas:
@@ -1166,6 +1501,50 @@ components:
         caption: { $ref: "#/components/schemas/Text" }
         images: { type: array, minItems: 1, maxItems: 20, items: { $ref: "#/components/schemas/Image" } }
         image_binary_format: { type: string, format: byte, description: The first image. Only in /feed. }
+        author: { $ref: "#/components/schemas/Author" }
+        likes: { type: integer, minimum: 0, description: With `expand=reactions`. }
+        comments: { type: integer, minimum: 0, description: With `expand=reactions`. }
+        liked: { type: boolean, description: With `expand=reactions`. Whether the caller likes the post. }
+    Author:
+      type: object
+      description: With `expand=author`.
+      required: [login, display_name, avatar_url]
+      properties:
+        login: { $ref: "#/components/schemas/Login" }
+        display_name: { type: string, maxLength: 64 }
+        avatar_url: { type: string, description: Empty for none. }
+    Profile: *profile
+    Comment:
+      type: object
+      required: [id, login, text, posted_at]
+      properties:
+        id: { $ref: "#/components/schemas/PostID" }
+        login: { $ref: "#/components/schemas/Login" }
+        display_name: *expandedName
+        avatar_url: *expandedAvatar
+        text: { $ref: "#/components/schemas/Text" }
+        posted_at: { type: string, format: date-time }
+    Notification:
+      type: object
+      description: What `login` did.
+      required: [id, type, login, created_at, read]
+      properties:
+        id: { $ref: "#/components/schemas/PostID" }
+        type: { type: string, enum: [like, comment, mention, subscribe, request] }
+        login: { $ref: "#/components/schemas/Login" }
+        display_name: *expandedName
+        avatar_url: *expandedAvatar
+        post:
+          type: object
+          description: Absent for `subscribe` and `request`.
+          required: [login, id]
+          properties:
+            login: { $ref: "#/components/schemas/Login" }
+            id: { $ref: "#/components/schemas/PostID" }
+        comment: { type: string, format: uuid, description: "For a comment, and for a mention in one." }
+        text: { type: string, maxLength: 2200, description: That comment's. }
+        created_at: { type: string, format: date-time }
+        read: { type: boolean }
     Image:
       type: object
       required: [url, thumbnail_url, content_type, width, height, alt, blurhash]
@@ -1195,6 +1574,8 @@ components:
         login: { $ref: "#/components/schemas/Login" }
         username: { $ref: "#/components/schemas/Login" }
         post: { type: string, description: "A post's id, or empty." }
+        post_login: { $ref: "#/components/schemas/Login" }
+        comment: { $ref: "#/components/schemas/PostID" }
         reason: { type: string, maxLength: 1000 }
     Invite:
       type: object

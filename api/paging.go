@@ -5,6 +5,7 @@ import (
 	"iter"
 	"net/http"
 	"net/url"
+	"strings"
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/form"
@@ -12,8 +13,8 @@ import (
 )
 
 // pageQuery reads limit, settled and one of page_number, before and after.
-func pageQuery(p *form.Params) (query blog.PageQuery, err error) {
-	if query.Limit, err = p.Number("limit", blog.DefaultPageLimit, 1, blog.MaxPageLimit); err != nil {
+func pageQuery(p *form.Params, defaultLimit int) (query blog.PageQuery, err error) {
+	if query.Limit, err = p.Number("limit", defaultLimit, 1, blog.MaxPageLimit); err != nil {
 		return query, err
 	}
 	settled, err := p.Flag("settled")
@@ -39,13 +40,14 @@ func pageQuery(p *form.Params) (query blog.PageQuery, err error) {
 	return query, err
 }
 
-func linkPages(w http.ResponseWriter, r *route.Request, query blog.PageQuery, page blog.Page) {
-	if page.HasOlder {
-		addLink(w, r, "next", "before", page.Posts[len(page.Posts)-1].ID.String())
+// linkPages links to the pages around one whose newest item comes first.
+func linkPages[T any](w http.ResponseWriter, r *route.Request, query blog.PageQuery, page []T, hasOlder bool, idOf func(T) blog.PostID) {
+	if hasOlder {
+		addLink(w, r, "next", "before", idOf(page[len(page)-1]).String())
 	}
 	newest := query.After // Someone who has caught up asks again from the same place.
-	if len(page.Posts) > 0 {
-		newest = page.Posts[0].ID
+	if len(page) > 0 {
+		newest = idOf(page[0])
 	}
 	if !newest.IsZero() {
 		addLink(w, r, "prev", "after", newest.String())
@@ -53,13 +55,13 @@ func linkPages(w http.ResponseWriter, r *route.Request, query blog.PageQuery, pa
 }
 
 // listParams are all that a link repeats. Any other parameter could be a secret.
-var listParams = []string{"login", "limit", "images", "expand", "q", "settled"}
+var listParams = []string{"login", "limit", "images", expandParam, "q", "settled"}
 
 // addLink links to another page of the same list.
 func addLink(w http.ResponseWriter, r *route.Request, relation, cursor, value string) {
 	query := url.Values{cursor: {value}}
 	for _, name := range listParams {
-		if text := r.Params.Word(name); text != "" {
+		if text := strings.TrimSpace(strings.Join(r.Params.Texts(name), ",")); text != "" {
 			query.Set(name, text)
 		}
 	}

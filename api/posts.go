@@ -7,7 +7,6 @@ import (
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/form"
 	"github.com/img2web/img2web/internal/front/route"
-	"github.com/img2web/img2web/internal/service/post"
 )
 
 func (h *handler) createPost(w http.ResponseWriter, r *route.Request) error {
@@ -48,17 +47,9 @@ func (h *handler) deletePost(w http.ResponseWriter, r *route.Request) error {
 
 func imagesParam(r *route.Request) string { return strings.ToLower(r.Params.Word("images")) }
 
-// signerFor returns nil unless the request asks for signed addresses.
-func (h *handler) signerFor(r *route.Request) (*post.Signer, error) {
-	if imagesParam(r) != "signed" {
-		return nil, nil
-	}
-	return h.Posts.Signer(r.Context())
-}
-
-// writePost answers with the post that find returns. All else that could fail comes first, since find may write.
+// writePost answers with the post that find returns. The request is checked first, since find may write.
 func (h *handler) writePost(w http.ResponseWriter, r *route.Request, find func() (*blog.Post, error)) error {
-	signer, err := h.signerFor(r)
+	format, err := h.postFormatOf(r)
 	if err != nil {
 		return err
 	}
@@ -66,13 +57,11 @@ func (h *handler) writePost(w http.ResponseWriter, r *route.Request, find func()
 	if err != nil {
 		return err
 	}
-	return writeJSON(w, http.StatusOK, toPostJSON(found, signer))
-}
-
-func (h *handler) writePosts(w http.ResponseWriter, r *route.Request, posts []*blog.Post) error {
-	signer, err := h.signerFor(r)
+	encode, err := h.encoderOf(r, format, []*blog.Post{found})
 	if err != nil {
 		return err
 	}
-	return h.writePostArray(w, posts, signer, nil)
+	w.Header().Set("Content-Type", jsonType)
+	_, err = w.Write(append(encode(nil, 0), "}\n"...))
+	return err
 }

@@ -15,10 +15,13 @@ type reportJSON struct {
 	// Post is empty in a report of a person.
 	Post   string `json:"post"`
 	Reason string `json:"reason"`
+	// Comment is Username's, on that post of PostLogin's.
+	Comment   blog.PostID `json:"comment,omitzero"`
+	PostLogin blog.Login  `json:"post_login,omitzero"`
 }
 
 func toReportJSON(report blog.Report) reportJSON {
-	shown := reportJSON{ID: report.ID, Login: report.Reporter, Username: report.Accused, Reason: report.Reason}
+	shown := reportJSON{ID: report.ID, Login: report.Reporter, Username: report.Accused, Reason: report.Reason, Comment: report.Comment, PostLogin: report.PostAuthor}
 	if !report.Post.IsZero() {
 		shown.Post = report.Post.String()
 	}
@@ -32,6 +35,14 @@ func (h *handler) createReport(w http.ResponseWriter, r *route.Request) (err err
 	}
 	if complaint.Post, err = r.Params.ID("post"); err != nil {
 		return err
+	}
+	if complaint.Comment, err = r.Params.ID("comment"); err != nil {
+		return err
+	}
+	if r.Params.Word("post_login") != "" {
+		if complaint.PostAuthor, err = r.Params.Login("post_login"); err != nil {
+			return err
+		}
 	}
 	report, err := h.Moderation.Report(r.Context(), r.Caller, complaint)
 	if err != nil {

@@ -32,14 +32,16 @@ func (h *handler) writeRelated(w http.ResponseWriter, r *route.Request, list blo
 	})
 }
 
-func writeUsers(w http.ResponseWriter, r *route.Request, list func(after blog.Login) iter.Seq2[blog.User, error]) (err error) {
-	var after blog.Login
-	if typed := r.Params.Word("after"); typed != "" {
-		if after, err = blog.ParseLogin(typed); err != nil {
-			return err
-		}
+func writeUsers(w http.ResponseWriter, r *route.Request, list func(after blog.Login) iter.Seq2[blog.User, error]) error {
+	after, err := r.Params.AfterLogin()
+	if err != nil {
+		return err
 	}
-	return writeList(w, r, list(after), func(user blog.User) (any, string) { return loginJSON{Login: user.Login}, string(user.Login) })
+	expand, err := expansion(&r.Params)
+	if err != nil {
+		return err
+	}
+	return writeList(w, r, list(after), func(user blog.User) (any, string) { return toPersonJSON(user, expand), string(user.Login) })
 }
 
 func (h *handler) pathUser(r *route.Request) (blog.User, error) {
@@ -59,17 +61,20 @@ func (h *handler) getProfile(w http.ResponseWriter, r *route.Request) error {
 }
 
 func (h *handler) writeProfile(w http.ResponseWriter, r *route.Request, user blog.User) error {
-	profile := profileJSON{Login: user.Login, DisplayName: user.DisplayName, Bio: user.Bio, Private: user.Private}
-	if r.Caller.IsActive() {
-		stance, err := h.Subscriptions.StanceTo(r.Context(), r.Caller, user.Login)
-		if err != nil {
-			return err
-		}
-		profile.Relation = &relationJSON{
-			Subscribed: stance.Subscribed, Requested: stance.Requested, FollowsYou: stance.FollowsViewer, Blocked: stance.Blocked, Muted: stance.Muted,
-		}
+	profiles, err := h.profilesOf(r, user)
+	if err != nil {
+		return err
 	}
-	return writeJSON(w, http.StatusOK, profile)
+	return writeJSON(w, http.StatusOK, profiles[0])
+}
+
+func (h *handler) profilesOf(r *route.Request, users ...blog.User) ([]profileJSON, error) {
+	profiles, err := h.Views.Profiles(r.Context(), r.Caller, users)
+	shown := make([]profileJSON, len(profiles))
+	for i, profile := range profiles {
+		shown[i] = toProfileJSON(profile, r.Caller)
+	}
+	return shown, err
 }
 
 func (h *handler) editProfile(w http.ResponseWriter, r *route.Request) error {

@@ -3,6 +3,7 @@ package api
 import (
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/service/post"
+	"github.com/img2web/img2web/internal/service/view"
 )
 
 const millisecondsUTC = "2006-01-02T15:04:05.000Z"
@@ -13,6 +14,11 @@ type postJSON struct {
 	PostedAt string      `json:"posted_at"`
 	Caption  string      `json:"caption"`
 	Images   []imageJSON `json:"images"`
+}
+
+type postRefJSON struct {
+	Login blog.Login  `json:"login"`
+	ID    blog.PostID `json:"id"`
 }
 
 type imageJSON struct {
@@ -58,10 +64,14 @@ type loginJSON struct {
 }
 
 type profileJSON struct {
-	Login       blog.Login `json:"login"`
-	DisplayName string     `json:"display_name"`
-	Bio         string     `json:"bio"`
-	Private     bool       `json:"private"`
+	Login         blog.Login `json:"login"`
+	DisplayName   string     `json:"display_name"`
+	Bio           string     `json:"bio"`
+	Private       bool       `json:"private"`
+	AvatarURL     string     `json:"avatar_url"`
+	Posts         int        `json:"posts"`
+	Followers     int        `json:"followers"`
+	Subscriptions int        `json:"subscriptions"`
 	// Relation is for a request that has a caller.
 	Relation *relationJSON `json:"relation,omitempty"`
 }
@@ -72,4 +82,15 @@ type relationJSON struct {
 	FollowsYou bool `json:"follows_you"`
 	Blocked    bool `json:"blocked"`
 	Muted      bool `json:"muted"`
+}
+
+func toProfileJSON(p view.Profile, caller blog.User) profileJSON {
+	shown := profileJSON{
+		Login: p.Login, DisplayName: p.DisplayName, Bio: p.Bio, Private: p.Private, AvatarURL: p.AvatarPath(),
+		Posts: p.Posts, Followers: p.Followers, Subscriptions: p.Subscriptions,
+	}
+	if caller.IsActive() {
+		shown.Relation = &relationJSON{Subscribed: p.Subscribed, Requested: p.Requested, FollowsYou: p.FollowsViewer, Blocked: p.Blocked, Muted: p.Muted}
+	}
+	return shown
 }

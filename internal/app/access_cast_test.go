@@ -2,6 +2,7 @@ package app_test
 
 import (
 	"net/http"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -13,12 +14,15 @@ import (
 	"github.com/img2web/img2web/internal/testenv"
 )
 
-// The authors of the table. Each has a post, a bio, and a follower whom they follow back.
+// The authors of the table. Each has a bio, an avatar, a post that has a tag and mentions every viewer,
+// and a follower whom they follow back, and who likes the post and comments on it.
 const (
 	publicAuthor    = "open"
 	privateAuthor   = "closed"
 	suspendedAuthor = "banned"
 )
+
+const tag = "sea"
 
 var authors = []string{publicAuthor, privateAuthor, suspendedAuthor}
 
@@ -74,6 +78,8 @@ type cast struct {
 	// callers call the writer.
 	callers map[string]*testenv.Client
 	posts   map[string]testenv.Post
+	// comments and avatars have the id and the version of each author's.
+	comments, avatars map[string]string
 }
 
 // newCast returns a site on which every author is still public, and read by all who will ever have followed them.
@@ -81,19 +87,26 @@ func newCast(t *testing.T, options app.Options) *cast {
 	options.CacheBytes = apptest.CacheBytes
 	database, redis := testenv.OpenSQLite(t, t.TempDir()), testenv.StartRedis(t)
 	instance := func() *apptest.Site { return apptest.Serve(t, apptest.WithRedis(t, database, redis.URL), options) }
-	c := &cast{t: t, writer: instance(), reader: instance(), posts: map[string]testenv.Post{}}
+	c := &cast{t: t, writer: instance(), reader: instance(), posts: map[string]testenv.Post{}, comments: map[string]string{}, avatars: map[string]string{}}
 	c.callers = map[string]*testenv.Client{stranger: c.writer.Client, admin: c.writer.Admin(admin)}
-	for _, author := range authors {
-		c.callers[author] = c.writer.Member(author)
-		c.posts[author] = c.callers[author].Upload(testenv.Picture(0), "caption", captionOf(author), "alt", captionOf(author)).Post()
-		c.callers[author].Do("PATCH", "/users/"+author, "bio", bioOf(author)).Want(http.StatusOK)
-		c.writer.Member(friendOf(author)).Subscribe(author)
-		c.callers[author].Subscribe(friendOf(author))
-	}
+	marks := " #" + tag
 	for _, viewer := range roles {
-		if c.callers[viewer.login] == nil {
+		if marks += " @" + viewer.login; c.callers[viewer.login] == nil {
 			c.callers[viewer.login] = c.writer.Member(viewer.login)
 		}
+	}
+	for _, author := range authors {
+		if c.callers[author] == nil {
+			c.callers[author] = c.writer.Member(author)
+		}
+		c.posts[author] = c.callers[author].Upload(testenv.Picture(0), "caption", captionOf(author)+marks, "alt", captionOf(author)).Post()
+		c.callers[author].Do("PATCH", "/users/"+author, "bio", bioOf(author)).Want(http.StatusOK)
+		c.avatars[author] = path.Base(c.callers[author].SetAvatar(testenv.Picture(0)))
+		friend := c.writer.Member(friendOf(author))
+		friend.Subscribe(author)
+		friend.Like(c.posts[author])
+		c.comments[author] = friend.Comment(c.posts[author], "hello")
+		c.callers[author].Subscribe(friendOf(author))
 	}
 	for _, follower := range []string{"follower", "removed", "blocked", "blocker", "muted", "muter"} {
 		c.callers[follower].Subscribe(authors...)
@@ -128,9 +141,10 @@ func (c *cast) ask(viewer role, author, request string, headers ...string) *test
 	for pair := range slices.Chunk(headers, 2) {
 		caller = caller.With(pair[0], pair[1])
 	}
-	request = strings.NewReplacer("{login}", author, "{id}", c.posts[author].ID, "{n}", "0").Replace(request)
-	method, path, _ := strings.Cut(otherVariable.ReplaceAllString(request, "0"), " ")
-	return caller.Do(method, path)
+	request = strings.NewReplacer("{login}", author, "{id}", c.posts[author].ID, "{n}", "0",
+		"{tag}", tag, "{comment}", c.comments[author], "{version}", c.avatars[author]).Replace(request)
+	method, address, _ := strings.Cut(otherVariable.ReplaceAllString(request, "0"), " ")
+	return caller.Do(method, address)
 }
 
 var otherVariable = regexp.MustCompile(`\{.*?\}`)

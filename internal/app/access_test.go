@@ -36,7 +36,29 @@ func ifInStanding(viewer role, author string, _ verdict) bool {
 	return author != suspendedAuthor || viewer.login == admin
 }
 
+// ifHeard is for what comes unasked, which a mute holds back too.
+func ifHeard(viewer role, _ string, sees verdict) bool {
+	return sees == visible && viewer.login != "muter"
+}
+
+func ifListed(viewer role, author string, sees verdict) bool {
+	return author == publicAuthor && ifHeard(viewer, author, sees)
+}
+
+func ifMentioned(viewer role, author string, sees verdict) bool {
+	return author != suspendedAuthor && author != viewer.login && ifHeard(viewer, author, sees)
+}
+
+func ifFound(viewer role, author string, _ verdict) bool {
+	return author != suspendedAuthor && viewer.login != "blocked" && viewer.login != "blocker"
+}
+
 var (
+	sitePosts  = row{statuses: [3]int{200, 200, 200}, mark: captionOf, marked: ifListed}
+	mentions   = row{statuses: [3]int{200, 200, 200}, mark: func(author string) string { return `"mention","login":"` + author + `"` }, marked: ifMentioned}
+	search     = row{statuses: [3]int{200, 200, 200}, mark: bioOf, marked: ifFound, query: "?q={login}"}
+	reactions  = row{statuses: [3]int{200, 404, 404}, mark: friendOf, marked: ifVisible}
+	avatar     = row{statuses: [3]int{200, 404, 0}}
 	onePost    = row{statuses: [3]int{200, 404, 404}, mark: captionOf, marked: ifVisible}
 	picture    = row{statuses: [3]int{200, 404, 404}}
 	postList   = row{statuses: [3]int{200, 200, 403}, mark: captionOf, marked: ifVisible}

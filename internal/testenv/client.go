@@ -250,3 +250,29 @@ func (c *Client) Subscribe(authors ...string) {
 		c.Do(http.MethodPost, "/subscribe", "username", author).Want(http.StatusOK)
 	}
 }
+
+// Like likes a post.
+func (c *Client) Like(post Post) {
+	c.t.Helper()
+	c.Do(http.MethodPut, post.Path()+"/like").Want(http.StatusNoContent)
+}
+
+// Comment comments on a post, and returns the comment's id.
+func (c *Client) Comment(post Post, text string) string {
+	c.t.Helper()
+	var comment struct{ ID string }
+	c.Do(http.MethodPost, post.Path()+"/comments", "text", text).Want(http.StatusCreated).Decode(&comment)
+	return comment.ID
+}
+
+// SetAvatar makes an image the caller's avatar, and returns its address.
+func (c *Client) SetAvatar(image []byte) string {
+	c.t.Helper()
+	profile := "/users/" + url.PathEscape(c.Login)
+	c.Send(http.MethodPut, profile+"/avatar", "application/octet-stream", image).Want(http.StatusNoContent)
+	var shown struct {
+		URL string `json:"avatar_url"`
+	}
+	c.Get(profile).Want(http.StatusOK).Decode(&shown)
+	return shown.URL
+}

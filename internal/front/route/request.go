@@ -93,6 +93,12 @@ func (r *Request) PathPost() (blog.Login, blog.PostID, error) {
 	return author, id, err
 }
 
+// PathRef is PathPost as one value.
+func (r *Request) PathRef() (blog.PostRef, error) {
+	author, id, err := r.PathPost()
+	return blog.PostRef{Author: author, ID: id}, err
+}
+
 // PathIndex returns a number in the path, or -1.
 func (r *Request) PathIndex(name string) int {
 	index, err := strconv.ParseUint(r.PathText(name), 10, 16)

@@ -25,6 +25,20 @@ func wordsOf(q string) ([]string, error) {
 	return strings.Fields(blog.Fold(blog.CleanName(q))), nil
 }
 
+// Found is what a search finds.
+type Found struct {
+	People []blog.User
+	Tags   []blog.Tag
+}
+
+// Search returns up to limit of both People and Tags.
+func (s *Service) Search(ctx context.Context, viewer blog.User, q string, limit int) (found Found, err error) {
+	if found.People, err = s.People(ctx, viewer, q, limit); err == nil {
+		found.Tags, err = s.Tags(ctx, viewer, q, limit)
+	}
+	return found, err
+}
+
 // People returns those whose login, or a word of whose name, begins with each word
 // of q. Logins come first. Private accounts are found, since their names are not private.
 func (s *Service) People(ctx context.Context, viewer blog.User, q string, limit int) (people []blog.User, _ error) {

@@ -57,6 +57,30 @@ func (s *Service) List(ctx context.Context, viewer blog.User, from blog.PostID, 
 	}
 }
 
+// Page returns viewer's notifications as a feed's posts are paged, newest first.
+func (s *Service) Page(ctx context.Context, viewer blog.User, query blog.PageQuery) (page []Seen, hasOlder bool, _ error) {
+	ascending, skip := !query.After.IsZero(), query.Skip
+	for n, err := range s.List(ctx, viewer, cmp.Or(query.After, query.Before), ascending) {
+		if err != nil {
+			return nil, false, err
+		}
+		if hasOlder = len(page) == query.Limit; hasOlder {
+			break
+		}
+		if query.IsTooNew(n.ID, s.config.Now()) {
+			continue
+		}
+		if skip--; skip < 0 {
+			page = append(page, n)
+		}
+	}
+	if ascending {
+		slices.Reverse(page)
+		hasOlder = len(page) > 0
+	}
+	return page, hasOlder, nil
+}
+
 var errNoNotification = blog.Errorf(blog.NotFound, "there is no such notification")
 
 // Get returns one of viewer's notifications.
