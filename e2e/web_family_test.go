@@ -11,7 +11,7 @@ import (
 // handedOver returns the path of the link that an admin is shown.
 func handedOver(admin pageTour) string {
 	admin.WaitFor(`document.querySelector(".handover img")?.naturalWidth > 0`, "true")
-	return admin.Eval(`(link => link.pathname + link.search)(document.querySelector(".handover .address a"))`)
+	return admin.Eval(`document.querySelector(".handover .address").textContent.replace(location.origin, "")`)
 }
 
 func confirm(browser *testenv.Tab, action string) {
@@ -21,7 +21,7 @@ func confirm(browser *testenv.Tab, action string) {
 
 func TestWebTakesAFamilyFromInvitationToAResetLink(t *testing.T) {
 	data := t.TempDir()
-	site := startWebSite(t, "--data", data, "--feed-cache", "off", "--visibility", "members", "--signup", "closed", "--site-name", "The Okafors", "--quota", "1GiB")
+	site := startWebSite(t, "--data", data, "--feed-cache", "off", "--visibility", "members", "--signup", "closed", "--site-name", "Our family", "--quota", "1GiB")
 	add := testenv.Command(t, "user", "add", "--data", data, "mum")
 	add.Stdin = strings.NewReader(testenv.Password)
 	testenv.Check(t, add.Run())
@@ -37,11 +37,14 @@ func TestWebTakesAFamilyFromInvitationToAResetLink(t *testing.T) {
 	mum.Tap(saveButton)
 	invitation := handedOver(mum)
 	mum.check("invitation")
+	mum.Eval(`navigator.clipboard.writeText = async text => window.copied = text`)
+	mum.Tap("[data-copy]")
+	mum.WaitFor(`window.copied`, site.line.URL+invitation)
 	ada.visit("invited", invitation)
-	ada.WaitForText("h1", "You are invited to The Okafors")
+	ada.WaitForText("h1", "You are invited to Our family")
 	sendCredentials(ada.Tab, "Ada", testenv.Password)
 	ada.WaitForText("#person-mum .subscribe button", "Subscribe to mum")
-	mum.Follow(".handover .button")
+	mum.Follow(".handover a.button")
 	mum.WaitFor(`document.querySelector(".rows p").firstChild.data`, "1 of 2 used")
 	mum.check("invitations")
 	ben.Open(invitation)

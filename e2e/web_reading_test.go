@@ -93,6 +93,10 @@ func TestWebTextHasLinksDirectionsAndLocalDates(t *testing.T) {
 		return range.getBoundingClientRect().x < 30 ? "left" : range.getBoundingClientRect().x > 340 ? "right" : "neither";
 	})`
 	browser.WaitFor(sides, "right,left")
+
+	ada.Do(http.MethodPatch, "/users/ada", "bio", "(www.example.com)").Want(http.StatusOK)
+	browser.Follow(".byline .name")
+	browser.WaitFor(`document.querySelector(".bio a").href`, "https://www.example.com/")
 }
 
 func TestWebMemberMadeByAnOperatorSeesTheirOwnPost(t *testing.T) {

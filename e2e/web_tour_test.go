@@ -61,6 +61,13 @@ const layoutShift = `(o => (o.observe({type: "layout-shift", buffered: true}), o
 const misfits = `[document.documentElement, ...document.querySelectorAll(".masthead a, .tabs a, main .button")].filter(element =>
 	element.getBoundingClientRect().right > innerWidth || element.scrollWidth > element.clientWidth + 1).map(element => element.outerHTML.slice(0, 60))`
 
+// brokenTabs are those whose word is split over two lines.
+const brokenTabs = `[...document.querySelectorAll(".tabs a, .tabbar a > span")].filter(tab => {
+	const word = new Range();
+	word.selectNodeContents(tab.firstChild);
+	return word.getClientRects().length > 1;
+}).map(tab => tab.textContent)`
+
 // Colours do not depend on the size, so axe-core finds in two looks whatever it would in the rest. The tour goes on in the last.
 var looks = []struct {
 	width, height           int64
@@ -72,7 +79,7 @@ var looks = []struct {
 	{width: 1280, height: 800, scheme: "dark", text: 100, onlyForPictures: true},
 	{width: 320, height: 640, scheme: "light", text: 100},
 	{width: 320, height: 640, scheme: "dark", text: 100, onlyForPictures: true},
-	{width: 390, height: 720, scheme: "light", text: 200},
+	{width: 320, height: 640, scheme: "light", text: 200},
 	{width: 390, height: 720, scheme: "light", text: 100, onlyForPictures: true},
 	{width: 390, height: 720, scheme: "dark", text: 100, forAxe: true},
 }
@@ -103,7 +110,7 @@ func (w pageTour) checkAt(name, selector string) {
 				w.t.Errorf("%s: axe-core found:\n%s", label, found)
 			}
 		}
-		if found := w.Eval(misfits); found != "" {
+		if found := w.Eval(misfits + ".concat(" + brokenTabs + ")"); found != "" {
 			w.t.Errorf("%s has no room for %s", label, found)
 		}
 		if folder != "" {

@@ -16,7 +16,7 @@ import (
 )
 
 // browserPatience ends a test whose page never gets there. It is for a loaded machine, and measures nothing.
-const browserPatience = 4 * time.Minute
+const browserPatience = 10 * time.Minute
 
 // The screen of a small phone, which every browser starts with.
 const (
@@ -43,6 +43,8 @@ func joinChromium(t testing.TB) context.Context {
 			chromedp.DisableGPU,
 			chromedp.Flag("disable-quic", true),
 			chromedp.Flag("disable-component-update", true),
+			// Each window would otherwise start processes to draw an address bar that nobody sees.
+			chromedp.Flag("disable-features", "Translate,InitialWebUI,WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,SpareRendererForSitePerProcess"),
 			chromedp.Flag("no-sandbox", os.Geteuid() == 0),
 		)...)
 		shared.ctx, _ = chromedp.NewContext(ctx)

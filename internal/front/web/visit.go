@@ -35,7 +35,7 @@ func (v visit) At(at time.Time) moment { return moment{at.UTC(), v.now} }
 func (m moment) Timestamp() string { return m.at.Format(time.RFC3339) }
 
 // IsDate means that the label is a date in UTC, which a script moves to the reader's zone.
-func (m moment) IsDate() bool { return m.now.Sub(m.at).Abs() >= 7*day }
+func (m moment) IsDate() bool { return m.now.Sub(m.at) >= 7*day || m.at.Sub(m.now) >= day }
 
 func (m moment) Label() string {
 	switch {

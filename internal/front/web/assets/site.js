@@ -2,6 +2,7 @@
 // Each page works without these scripts, and starts those that it has a use for.
 
 import { enhanceComposer } from "./compose.js";
+import { copyOnRequest } from "./copy.js";
 import { onEachUpdate } from "./dom.js";
 import { keepDrafts } from "./drafts.js";
 import { sendFormsInPlace } from "./forms.js";
@@ -28,5 +29,6 @@ sendFormsInPlace();
 keepDrafts();
 keepFresh();
 enhanceGalleries();
+copyOnRequest();
 onEachUpdate(localizeTimes);
 scrollEndlessly();
