@@ -56,6 +56,14 @@ const maxPooledBytes = 64 << 10
 
 var pageBuffers = sync.Pool{New: func() any { return new([]byte) }}
 
+// recycle returns a buffer, with what it has grown into.
+func recycle(buffer *[]byte, grown []byte) {
+	if cap(grown) <= maxPooledBytes {
+		*buffer = grown
+		pageBuffers.Put(buffer)
+	}
+}
+
 // writePostArray answers with so many posts, in one write.
 func writePostArray(w http.ResponseWriter, count int, encode appendPosts) error {
 	buffer := pageBuffers.Get().(*[]byte)
@@ -68,10 +76,6 @@ func writePostArray(w http.ResponseWriter, count int, encode appendPosts) error 
 	}
 	page = append(page, "]\n"...)
 	w.Header().Set("Content-Type", jsonType)
-	err := route.Observe(w).WriteWhole(page)
-	if cap(page) <= maxPooledBytes {
-		*buffer = page
-		pageBuffers.Put(buffer)
-	}
-	return err
+	defer recycle(buffer, page)
+	return route.Observe(w).WriteWhole(page)
 }

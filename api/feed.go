@@ -7,6 +7,7 @@ import (
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/route"
+	"github.com/img2web/img2web/internal/service/post"
 )
 
 func (h *handler) feed(w http.ResponseWriter, r *route.Request) error {
@@ -68,25 +69,33 @@ func (h *handler) writePage(w http.ResponseWriter, r *route.Request, list postLi
 	return writePostArray(w, len(posts), encode)
 }
 
+// streamWithImages sends the page whole if every image is cached, and otherwise each as it is read.
 func (h *handler) streamWithImages(w http.ResponseWriter, r *route.Request, posts []*blog.Post, encode appendPosts) error {
-	defer route.Observe(w).YieldWhen(h.Posts.IsCrowded)()
-	// What lies between two images goes out as one piece.
-	between, begun := []byte("["), false
-	err := h.Posts.SendFirstImages(r.Context(), posts, func(post *blog.Post, image []byte) error {
-		w.Header().Set("Content-Type", jsonType)
-		if _, err := w.Write(append(encode(between, slices.Index(posts, post)), `,"image_binary_format":"`...)); err != nil {
-			return err
+	const end = `"}]` + "\n"
+	response := route.Observe(w)
+	defer response.YieldWhen(h.Posts.IsCrowded)()
+	lead, isWhole := "[", false
+	err := h.Posts.SendFirstImages(r.Context(), posts, func(ready []post.FirstImage) error {
+		buffer := pageBuffers.Get().(*[]byte)
+		text, parts := (*buffer)[:0], make([][]byte, 0, 2*len(ready)+1)
+		defer func() { recycle(buffer, text) }()
+		for _, image := range ready {
+			from := len(text)
+			text = append(encode(append(text, lead...), image.Post), `,"image_binary_format":"`...)
+			parts, lead = append(parts, text[from:], image.Base64), `"},`
 		}
-		between, begun = append(between[:0], `"},`...), true
-		_, err := w.Write(image)
-		return err
+		w.Header().Set("Content-Type", jsonType)
+		if isWhole = len(ready) == len(posts); isWhole {
+			return response.WriteWhole(append(parts, []byte(end))...)
+		}
+		return response.WriteAll(parts...)
 	})
 	switch {
-	case err != nil:
+	case err != nil || isWhole:
 		return err
-	case !begun:
+	case response.Status == 0:
 		return writeJSON(w, http.StatusOK, []struct{}{})
 	}
-	_, err = io.WriteString(w, `"}]`+"\n")
+	_, err = io.WriteString(w, end)
 	return err
 }

@@ -38,3 +38,18 @@ func TestCachedPictureIsGoneAtOnceOnEveryInstance(t *testing.T) {
 		t.Errorf("the feed still has %v", posts)
 	}
 }
+
+func TestInlineFeedIsTheSameFromTheCache(t *testing.T) {
+	ada := apptest.Embedded(t, app.Options{CacheBytes: apptest.CacheBytes, ImageCacheBytes: 32 << 20}).SignUp("ada")
+	ada.Subscribe("ada")
+	for i, side := range []int{4, 200, 30, 90} {
+		ada.Upload(testenv.Noise(i, side, side)).Want(http.StatusOK)
+	}
+	streamed, whole := ada.Get("/feed"), ada.Get("/feed")
+	if len(streamed.Posts()) != 4 || !bytes.Equal(streamed.Body, whole.Body) {
+		t.Errorf("the feed was %.200s, and from the cache %.200s", streamed.Body, whole.Body)
+	}
+	if streamed.Header.Get("Content-Length") != "" || whole.Header.Get("Content-Length") == "" {
+		t.Errorf("only the cached feed should know its length: %v, then %v", streamed.Header, whole.Header)
+	}
+}

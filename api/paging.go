@@ -55,21 +55,27 @@ func linkPages[T any](w http.ResponseWriter, r *route.Request, query blog.PageQu
 }
 
 // listParams are all that a link repeats. Any other parameter could be a secret.
-var listParams = []string{"login", "limit", "images", expandParam, "q", "settled"}
+var listParams = []string{expandParam, "images", "limit", "login", "q", "settled"}
 
 // addLink links to another page of the same list.
 func addLink(w http.ResponseWriter, r *route.Request, relation, cursor, value string) {
-	query := url.Values{cursor: {value}}
-	for _, name := range listParams {
-		if text := strings.TrimSpace(strings.Join(r.Params.Texts(name), ",")); text != "" {
-			query.Set(name, text)
+	link := make([]byte, 0, 256)
+	add := func(texts ...string) {
+		for _, text := range texts {
+			link = append(link, text...)
 		}
 	}
-	link := "<" + r.URL.EscapedPath() + "?" + query.Encode() + `>; rel="` + relation + `"`
 	if earlier := w.Header().Get("Link"); earlier != "" {
-		link = earlier + ", " + link
+		add(earlier, ", ")
 	}
-	w.Header().Set("Link", link)
+	add("<", r.URL.EscapedPath(), "?", cursor, "=", url.QueryEscape(value))
+	for _, name := range listParams {
+		if text := strings.TrimSpace(strings.Join(r.Params.Texts(name), ",")); text != "" {
+			add("&", name, "=", url.QueryEscape(text))
+		}
+	}
+	add(`>; rel="`, relation, `"`)
+	w.Header().Set("Link", string(link))
 }
 
 const maxListLimit = 1000

@@ -25,6 +25,7 @@ type Config struct {
 	// Users tells whose posts are hidden.
 	Users interface {
 		FindAll(ctx context.Context, logins []blog.Login) ([]blog.User, error)
+		FindEach(ctx context.Context, logins []blog.Login, found func(i int, user blog.User)) error
 	}
 	Notices interface {
 		Listen(listener func(blog.Change))

@@ -267,15 +267,12 @@ func (m *merge) vetPicks(ctx context.Context) (stand bool, err error) {
 			streams, authors = append(streams, picked.from), append(authors, picked.from.author)
 		}
 	}
-	users, err := m.service.config.Users.FindAll(ctx, authors)
-	if err != nil {
-		return false, err
-	}
-	stand = true
-	for i, user := range users {
-		if !m.shows(user) {
-			streams[i].run, stand = run{complete: true}, false
+	var dropped atomic.Bool
+	err = m.service.config.Users.FindEach(ctx, authors, func(i int, author blog.User) {
+		if !m.shows(author) {
+			streams[i].run = run{complete: true}
+			dropped.Store(true)
 		}
-	}
-	return stand, nil
+	})
+	return !dropped.Load(), err
 }

@@ -74,16 +74,29 @@ func (r *Response) Write(data []byte) (written int, err error) {
 	return written, err
 }
 
+// WriteAll writes each part in turn.
+func (r *Response) WriteAll(parts ...[]byte) error {
+	for _, part := range parts {
+		if _, err := r.Write(part); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // WriteWhole sends 200 and all of the body. Left to itself, net/http would send
-// the first 4 KB apart from the rest.
-func (r *Response) WriteWhole(body []byte) error {
-	r.Header().Set("Content-Length", strconv.Itoa(len(body)))
-	if r.Connection == nil || len(body) > writeChunk {
-		_, err := r.Write(body)
-		return err
+// the first 4 KB of each part apart from the rest.
+func (r *Response) WriteWhole(parts ...[]byte) error {
+	length := 0
+	for _, part := range parts {
+		length += len(part)
+	}
+	r.Header().Set("Content-Length", strconv.Itoa(length))
+	if r.Connection == nil {
+		return r.WriteAll(parts...)
 	}
 	r.Connection.Gather()
-	_, err := r.Write(body)
+	err := r.WriteAll(parts...)
 	if err == nil {
 		err = http.NewResponseController(r.ResponseWriter).Flush()
 	}

@@ -41,9 +41,14 @@ func observe(log *slog.Logger, metrics *Metrics, next http.Handler) http.Handler
 			if isHealthCheck(response.Route) {
 				level = slog.LevelDebug
 			}
-			// Not the query: it may hold a password.
-			log.LogAttrs(ctx, level, "request", slog.String("method", r.Method), slog.String("path", r.URL.Path[:min(len(r.URL.Path), 256)]),
-				slog.Int("status", status), slog.Int64("bytes", response.Bytes), slog.Int64("microseconds", took.Microseconds()))
+			if log.Enabled(ctx, level) {
+				// The logger's own methods would walk the stack, to find this line.
+				line := slog.NewRecord(began.Add(took), level, "request", 0)
+				// Not the query: it may hold a password.
+				line.AddAttrs(slog.String("method", r.Method), slog.String("path", r.URL.Path[:min(len(r.URL.Path), 256)]),
+					slog.Int("status", status), slog.Int64("bytes", response.Bytes), slog.Int64("microseconds", took.Microseconds()))
+				_ = log.Handler().Handle(ctx, line) // There is nowhere else to report it.
+			}
 			if aborted {
 				panic(http.ErrAbortHandler)
 			}

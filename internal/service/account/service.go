@@ -62,7 +62,7 @@ type Config struct {
 type Service struct {
 	config     Config
 	hasher     *hasher
-	users      *cache.Cache[blog.Login, blog.User]
+	users      *cache.Cache[blog.Login, *blog.User]
 	tokens     *cache.Cache[blog.TokenID, blog.Token]
 	bindings   *cache.Cache[blog.SecretHash, blog.Login]
 	extensions singleflight.Group
@@ -75,8 +75,8 @@ func New(config Config) *Service {
 	s := &Service{
 		config: config,
 		hasher: newHasher(),
-		users: cache.New[blog.Login](config.CacheBytes*2/3, func(u blog.User) int {
-			return int(unsafe.Sizeof(u)) + len(u.Login) + len(u.DisplayName) + len(u.Bio) + len(u.Avatar) + len(u.PasswordHash)
+		users: cache.New[blog.Login](config.CacheBytes*2/3, func(u *blog.User) int {
+			return int(unsafe.Sizeof(*u)) + len(u.Login) + len(u.DisplayName) + len(u.Bio) + len(u.Avatar) + len(u.PasswordHash)
 		}),
 		// A site has tokens or bindings, never both.
 		tokens:   cache.New[blog.TokenID](config.CacheBytes/3, func(t blog.Token) int { return 128 + len(t.Login) }),
@@ -107,9 +107,14 @@ func (s *Service) CacheUsage() map[string]cache.Usage {
 // Find returns a user, who may not exist. Like Get and FindAll it is for
 // services, which ask the visibility rule before they show what it returns.
 func (s *Service) Find(ctx context.Context, login blog.Login) (blog.User, error) {
-	return s.users.View(ctx).Get(ctx, login, func(ctx context.Context) (blog.User, error) {
-		return s.config.Store.User(ctx, login)
+	user, err := s.users.View(ctx).Get(ctx, login, func(ctx context.Context) (*blog.User, error) {
+		user, err := s.config.Store.User(ctx, login)
+		return &user, err
 	})
+	if err != nil {
+		return blog.User{}, err
+	}
+	return *user, nil
 }
 
 // Get returns the user whom someone means by a login, in any letter case, and
@@ -126,19 +131,36 @@ const lookupParallelism = 16
 
 // FindAll is Find for many, in the same order.
 func (s *Service) FindAll(ctx context.Context, logins []blog.Login) ([]blog.User, error) {
-	users, cached := make([]blog.User, len(logins)), s.users.View(ctx)
-	var lookups errgroup.Group
-	lookups.SetLimit(lookupParallelism)
+	users := make([]blog.User, len(logins))
+	return users, s.FindEach(ctx, logins, func(i int, user blog.User) { users[i] = user })
+}
+
+// FindEach is FindAll for a caller who keeps little of each user. It calls found in any order, and perhaps concurrently.
+func (s *Service) FindEach(ctx context.Context, logins []blog.Login, found func(i int, user blog.User)) error {
+	var missing []int
+	cached := s.users.View(ctx)
 	for i, login := range logins {
-		var found bool
-		if users[i], found = cached.Peek(login); !found {
-			lookups.Go(func() (err error) {
-				users[i], err = s.Find(ctx, login)
-				return err
-			})
+		if user, isCached := cached.Peek(login); isCached {
+			found(i, *user)
+		} else {
+			missing = append(missing, i)
 		}
 	}
-	return users, lookups.Wait()
+	if missing == nil {
+		return nil
+	}
+	var lookups errgroup.Group
+	lookups.SetLimit(lookupParallelism)
+	for _, i := range missing {
+		lookups.Go(func() error {
+			user, err := s.Find(ctx, logins[i])
+			if err == nil {
+				found(i, user)
+			}
+			return err
+		})
+	}
+	return lookups.Wait()
 }
 
 const updateAttempts = 10

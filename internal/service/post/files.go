@@ -107,9 +107,29 @@ func (s *Service) Send(ctx context.Context, post *blog.Post, file blog.FileID, s
 
 var firstImage = blog.FileID{Position: 0, Rendition: blog.Full}
 
-// SendFirstImages calls send for each post in order, with its first image in base64,
-// reading a few images ahead. It skips posts that have been deleted since they were read.
-func (s *Service) SendFirstImages(ctx context.Context, posts []*blog.Post, send func(post *blog.Post, encoded []byte) error) error {
+// FirstImage is the first image of one post in a list.
+type FirstImage struct {
+	// Post is an index in the list.
+	Post   int
+	Base64 []byte
+}
+
+// cachedFirstImages returns nil unless it has them all.
+func (s *Service) cachedFirstImages(posts []*blog.Post) []FirstImage {
+	images := make([]FirstImage, len(posts))
+	for i, post := range posts {
+		data, found := s.files.Forever().Peek(fileKey{postKey{post.Author, post.ID}, firstImage, true})
+		if !found {
+			return nil
+		}
+		images[i] = FirstImage{i, data}
+	}
+	return images
+}
+
+// SendFirstImages passes the posts' first images to send, in order: all at once if they are small and cached,
+// or else one by one while it reads a few ahead. It skips posts that have been deleted since they were read.
+func (s *Service) SendFirstImages(ctx context.Context, posts []*blog.Post, send func(ready []FirstImage) error) error {
 	size := func(i int) int { return base64.StdEncoding.EncodedLen(posts[i].Format(firstImage).Bytes) }
 	total, window := 0, readAheadBytes
 	for i := range posts {
@@ -120,6 +140,11 @@ func (s *Service) SendFirstImages(ctx context.Context, posts []*blog.Post, send 
 		return err
 	}
 	defer leave()
+	if total <= window {
+		if all := s.cachedFirstImages(posts); len(all) > 0 {
+			return send(all)
+		}
+	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 
@@ -129,14 +154,10 @@ func (s *Service) SendFirstImages(ctx context.Context, posts []*blog.Post, send 
 	}
 	var ahead []chan fetched
 	held := 0
-	for i, post := range posts {
+	for i := range posts {
 		for next := i + len(ahead); next < len(posts) && len(ahead) < readAheadFiles && held+size(next) <= window; next++ {
 			result := make(chan fetched, 1)
 			ahead, held = append(ahead, result), held+size(next)
-			if data, found := s.files.Forever().Peek(fileKey{postKey{posts[next].Author, posts[next].ID}, firstImage, true}); found {
-				result <- fetched{data: data}
-				continue
-			}
 			go func() {
 				data, err := s.cachedFile(ctx, posts[next], firstImage, true)
 				result <- fetched{data, err}
@@ -144,7 +165,7 @@ func (s *Service) SendFirstImages(ctx context.Context, posts []*blog.Post, send 
 		}
 		image := <-ahead[0]
 		if image.err == nil {
-			image.err = send(post, image.data)
+			image.err = send([]FirstImage{{i, image.data}})
 		}
 		if image.err != nil && blog.CodeOf(image.err) != blog.NotFound {
 			return image.err
