@@ -83,6 +83,9 @@ func (e *Everyone) fromShared(ctx context.Context, sight visibility.Sight, query
 			if page, whole, err = sift(merged, sight, query, e.feeds.config.Now()); whole || err != nil || len(merged.posts) >= mostMerged {
 				return page, whole, err
 			}
+			if len(merged.posts) <= held {
+				break // The cache is too small to let them grow, or has just been cleared.
+			}
 			held = len(merged.posts)
 		}
 		merged, err = cached.Grow(ctx, struct{}{}, func(r *run) bool { return r.complete || len(r.posts) > held }, e.extend)

@@ -1,0 +1,43 @@
+package feed_test
+
+import (
+	"context"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/img2web/img2web/feed"
+	"github.com/img2web/img2web/internal/app"
+	"github.com/img2web/img2web/internal/app/apptest"
+	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/platform/cache"
+	"github.com/img2web/img2web/internal/testenv"
+)
+
+func TestEveryonePagesThroughAllPostsWhateverItsCacheCanHold(t *testing.T) {
+	authors := blog.Logins{"ada", "bob", "muted"}
+	site := apptest.Services(t, testenv.OpenSQLite(t, t.TempDir()), app.Options{CacheBytes: apptest.CacheBytes}, authors...)
+	testenv.Check(t, site.Subscriptions.Mute(t.Context(), "ada", "muted"))
+	var want []blog.PostID
+	for i := range 200 {
+		post, files := testenv.StoredPost(authors[i%3], blog.NewPostID(time.Now().Add(-time.Duration(i)*time.Hour)), "", testenv.Picture(0))
+		if testenv.Check(t, site.Posts.Insert(t.Context(), post, files)); post.Author != "muted" {
+			want = append(want, post.ID)
+		}
+	}
+	for _, cacheBytes := range []int64{0, 1000, apptest.CacheBytes} {
+		everyone := feed.NewEveryone(site.Feed, func(context.Context) (blog.Logins, error) { return slices.Clone(authors), nil }, cacheBytes)
+		var got []blog.PostID
+		for query, more := (blog.PageQuery{Limit: 30}), true; more; query.Before = got[len(got)-1] {
+			page, err := everyone.Page(cache.Allow(t.Context(), site.Notices), testenv.StoredUser("ada"), query)
+			testenv.Check(t, err)
+			for _, post := range page.Posts {
+				got = append(got, post.ID)
+			}
+			more = page.HasOlder
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("a cache of %d bytes gives %d posts, want these %d in order", cacheBytes, len(got), len(want))
+		}
+	}
+}
