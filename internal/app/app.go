@@ -166,7 +166,7 @@ func New(backends Backends, options Options) *Site {
 	s.connectSocial(options.cacheShare(socialShare))
 	s.Moderation = moderation.New(moderation.Config{Store: s.Store, Users: s.Accounts, Posts: s.Posts, Reactions: s.Reactions, Now: options.Now})
 	s.Imports = s.newImports()
-	s.Exports = export.New(export.Config{Store: s.Store, Posts: s.Posts, Relations: s.Subscriptions})
+	s.Exports = export.New(export.Config{Store: s.Store, Posts: s.Posts, Relations: s.Subscriptions, Reactions: s.Reactions, Notifications: s.Notifications})
 	options.Metrics.WatchCaches(s.Accounts.CacheUsage)
 	options.Metrics.WatchCaches(s.Visibility.CacheUsage)
 	options.Metrics.WatchCaches(s.Posts.CacheUsage)

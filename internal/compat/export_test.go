@@ -22,7 +22,10 @@ func writeExport(t *testing.T, dir string) {
 	ada.Subscribe("мария")
 	ada.Do("PUT", "/blocks/sam").Want(http.StatusNoContent)
 	contentType, form := testenv.MultipartForm(t, [][]byte{testenv.Noise(1, 4, 3), testenv.Noise(2, 5, 3)}, "caption", "Two at dawn 🌅", "alt", "A harbour")
-	ada.Send("POST", "/post", contentType, form).Want(http.StatusOK)
+	post := ada.Send("POST", "/post", contentType, form).Post()
+	ada.Like(post)
+	running.With("X-Forwarded-User", "мария").Comment(post, "Красиво")
+	ada.SetAvatar(testenv.Picture(0))
 	testenv.Check(t, os.WriteFile(filepath.Join(dir, "export.zip"), ada.Get("/export").Want(http.StatusOK).Body, 0o600))
 }
 

@@ -1,15 +1,18 @@
-// Package export writes one user's posts and lists as a zip, and defines that
-// format for package importer to read.
+// Package export writes one user's posts, lists and reactions as a zip, and defines
+// that format for package importer to read.
 package export
 
 import (
 	"context"
 	"io"
 	"iter"
+	"net/http"
 	"time"
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/platform/gate"
+	"github.com/img2web/img2web/internal/service/notification"
+	"github.com/img2web/img2web/internal/service/reaction"
 )
 
 const (
@@ -27,8 +30,13 @@ type Config struct {
 	Store interface {
 		Site(ctx context.Context) (blog.Site, error)
 		Posts(ctx context.Context, author blog.Login, span blog.Span) ([]blog.Post, error)
+		Avatar(ctx context.Context, login blog.Login) ([]byte, error)
+		ReactionsBy(ctx context.Context, login blog.Login) iter.Seq2[blog.Reaction, error]
+		Comment(ctx context.Context, post blog.PostRef, id blog.PostID) (blog.Comment, bool, error)
 	}
-	Posts interface {
+	Reactions     *reaction.Service
+	Notifications *notification.Service
+	Posts         interface {
 		File(ctx context.Context, post *blog.Post, file blog.FileID) ([]byte, error)
 	}
 	Relations interface {
@@ -92,11 +100,17 @@ func (s *Service) write(ctx context.Context, w io.Writer, user blog.User) error 
 		return err
 	}
 	out := newArchive(w)
+	if account.Avatar, err = s.writeAvatar(ctx, out, user); err != nil {
+		return err
+	}
 	if err := out.addAccount(account); err != nil {
 		return err
 	}
 	written, err := s.writePosts(ctx, out, user.Login)
 	if err != nil {
+		return err
+	}
+	if err := s.writeSocial(ctx, out, user, written); err != nil {
 		return err
 	}
 	if err := s.writePage(ctx, out, account, written); err != nil {
@@ -121,4 +135,18 @@ func (s *Service) account(ctx context.Context, user blog.User) (Account, error) 
 		}
 	}
 	return account, nil
+}
+
+// writeAvatar returns the path of the file, or "" if the user has none.
+func (s *Service) writeAvatar(ctx context.Context, out archive, user blog.User) (string, error) {
+	data, err := s.config.Store.Avatar(ctx, user.Login)
+	if err != nil || user.Avatar == "" || len(data) == 0 {
+		return "", err
+	}
+	name := PicturesFolder + "avatar" + extensions[http.DetectContentType(data)]
+	file, err := out.create(name, out.begun)
+	if err == nil {
+		_, err = file.Write(data)
+	}
+	return name, err
 }

@@ -20,6 +20,10 @@ const (
 	PicturesFolder = "pictures/"
 	// OriginalsFolder lies within PicturesFolder, whose files an import never posts by themselves.
 	OriginalsFolder = PicturesFolder + "originals/"
+	// These three have a JSON object on each line, and are there only if they have any.
+	LikesFile         = "likes.jsonl"
+	CommentsFile      = "comments.jsonl"
+	NotificationsFile = "notifications.jsonl"
 )
 
 // version rises when an export gains data. Every earlier one still opens.
@@ -40,6 +44,8 @@ type Account struct {
 	Requested []blog.Login `json:"requested"`
 	Blocks    []blog.Login `json:"blocks"`
 	Mutes     []blog.Login `json:"mutes"`
+	// Avatar is the path of its file, if there is one.
+	Avatar string `json:"avatar,omitzero"`
 }
 
 // lists pairs each of the account's lists with where it is kept.

@@ -31,6 +31,14 @@ func (w written) describe(stored *blog.Post) (post Post, found bool) {
 	return post, found && len(post.Images) > 0
 }
 
+func (w written) newestFirst(author blog.Login) (posts []blog.PostRef) {
+	for id := range w {
+		posts = append(posts, blog.PostRef{Author: author, ID: id})
+	}
+	slices.SortFunc(posts, func(a, b blog.PostRef) int { return b.ID.Compare(a.ID) })
+	return posts
+}
+
 func (s *Service) writePosts(ctx context.Context, out archive, author blog.Login) (written, error) {
 	done := written{}
 	var notes []string

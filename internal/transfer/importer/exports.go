@@ -18,7 +18,9 @@ func (l *listing) addExport(ctx context.Context, accountFile file, tree []file, 
 	l.accounts = append(l.accounts, account)
 
 	root := strings.TrimSuffix(accountFile.path, export.AccountFile)
-	claimed[accountFile.path], claimed[root+export.PageFile], claimed[root+export.MissingFile] = true, true, true
+	for _, name := range []string{export.AccountFile, export.PageFile, export.MissingFile, export.LikesFile, export.CommentsFile, export.NotificationsFile, account.Avatar} {
+		claimed[root+name] = true
+	}
 	var posts, pictures []file
 	byName := map[string]file{}
 	for _, found := range tree {
