@@ -3,6 +3,7 @@ package cassandra_test
 import (
 	"fmt"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -50,14 +51,20 @@ func TestPostIsOneWriteWhateverTheFollowers(t *testing.T) {
 	}
 }
 
-func TestEveryStatementIsAtQuorumAndOnlyUsersAreSerial(t *testing.T) {
+var serialWrite = regexp.MustCompile(`^(INSERT INTO|UPDATE|DELETE FROM) (users|imports)\b|^INSERT INTO notification_causes `)
+
+func TestEveryStatementIsAtQuorumAndFewAreSerial(t *testing.T) {
 	running, tap := tappedSite(t)
 	ada, bob := running.SignUp("ada"), running.SignUp("bob")
 	bob.Subscribe("ada")
-	post := ada.Publish("hello")
+	post := ada.Publish("#hello @bob")
+	bob.Like(post)
+	bob.Comment(post, "hi")
+	bob.SetAvatar(testenv.Picture(0))
 	for _, path := range []string{
 		"/feed", "/feed?before=" + post.ID, "/feed?after=" + post.ID, "/users", "/users?after=ada", "/users/ada/posts",
 		"/users/ada/followers", "/users/bob/subscriptions", post.Path(), post.Images[0].ThumbnailURL, "/export", "/readyz",
+		"/everyone?expand=author,reactions", "/tags/hello", "/search?q=h", "/notifications", post.Path() + "/likes", post.Path() + "/comments",
 	} {
 		bob.Get(path).Want(http.StatusOK)
 	}
@@ -77,9 +84,8 @@ func TestEveryStatementIsAtQuorumAndOnlyUsersAreSerial(t *testing.T) {
 		}
 		for _, statement := range sent.Statements {
 			isTransaction := strings.Contains(statement, " IF ")
-			writesUsers := strings.HasPrefix(statement, "INSERT INTO users") || strings.HasPrefix(statement, "UPDATE users")
-			if isTransaction != writesUsers {
-				t.Errorf("all writes to users, and no others, must be transactions: %s", statement)
+			if isTransaction != serialWrite.MatchString(statement) {
+				t.Errorf("all writes to a table with one winner for each row, and no others, must be transactions: %s", statement)
 			}
 			if isTransaction {
 				transactions++
@@ -104,6 +110,70 @@ func TestFeedReadsBytesOnlyForItsPage(t *testing.T) {
 		reads := slices.DeleteFunc(tap.Drain(), func(s cassandra.Sent) bool { return !strings.Contains(s.Statements[0], "image_data") })
 		if len(reads) != want {
 			t.Errorf("%s read %d images, want %d", path, len(reads), want)
+		}
+	}
+}
+
+var tableName = regexp.MustCompile(`FROM (\w+)`)
+
+func TestOnlyExpandMakesTheFeedReadReactions(t *testing.T) {
+	running, tap := tappedSite(t)
+	ada, bob := running.Member("ada"), running.Member("bob")
+	bob.Subscribe("ada")
+	for range 2 {
+		post := ada.Publish("#sea @bob")
+		bob.Like(post)
+		bob.Comment(post, "hi")
+	}
+	running.Tallies.Settle()
+	for path, want := range map[string]string{
+		"/feed?images=links":                         "map[images:1 subscriptions:1 ties:1 tokens:1 users:2]",
+		"/feed?images=links&expand=author,reactions": "map[counts:2 images:1 reactions_by_user:1 subscriptions:1 ties:1 tokens:1 users:4]",
+	} {
+		tap.Drain()
+		bob.Get(path).Posts()
+		reads := map[string]int{}
+		for _, sent := range tap.Drain() {
+			if table := tableName.FindStringSubmatch(sent.Statements[0]); table != nil && table[1] != "activity" {
+				reads[table[1]]++
+			}
+		}
+		if got := fmt.Sprint(reads); got != want {
+			t.Errorf("%s reads %s, want %s", path, got, want)
+		}
+	}
+}
+
+// The model test in internal/app kills an instance between calls of the store. This does so within one.
+func TestSweepMendsALikeOrACommentThatWasCutShortAtAnyStatement(t *testing.T) {
+	config, tap := testenv.Keyspace(t), new(cassandra.Tap)
+	survivor := apptest.Serve(t, apptest.Alone(testenv.OpenCassandra(t, config)), app.Options{})
+	tap.Attach(&config)
+	doomed := apptest.Serve(t, apptest.Alone(testenv.OpenCassandra(t, config)), app.Options{})
+	ada, bob := survivor.Member("ada"), survivor.Member("bob")
+	var posts []testenv.Post
+	for writes := range 5 {
+		post := ada.Publish("")
+		posts = append(posts, post)
+		for method, path := range map[string]string{"PUT": "/like", "POST": "/comments?text=hi"} {
+			tap.FailAfterWrites(writes)
+			bob.At(doomed.URL).Do(method, post.Path()+path)
+			doomed.Tallies.Settle()
+		}
+	}
+	testenv.Check(t, survivor.Repair(t.Context()))
+
+	notifications := string(ada.Get("/notifications").Body)
+	for writes, post := range posts {
+		var shown struct {
+			Likes, Comments int
+			Liked           bool
+		}
+		bob.Get(post.Path() + "?expand=reactions").Decode(&shown)
+		got := fmt.Sprint(shown, len(bob.Get(post.Path()+"/likes").Posts()), len(bob.Get(post.Path()+"/comments").Posts()), strings.Count(notifications, post.ID))
+		// A like stands from its first write, and a comment from its second.
+		if want := []string{"{0 0 false} 0 0 0", "{1 0 true} 1 0 1", "{1 1 true} 1 1 2"}[min(writes, 2)]; got != want {
+			t.Errorf("after %d writes the tally, the two lists and the notifications are %s, want %s", writes, got, want)
 		}
 	}
 }

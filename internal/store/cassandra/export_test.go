@@ -3,6 +3,7 @@ package cassandra
 import (
 	"context"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -26,6 +27,8 @@ type Sent struct {
 type Tap struct {
 	mu   sync.Mutex
 	sent []Sent
+	// writesLeft, if set, is how many more writes are sent.
+	writesLeft *int
 }
 
 // Attach makes a store that is opened with config report to the tap.
@@ -42,6 +45,13 @@ func (t *Tap) Drain() []Sent {
 	sent := slices.Clone(t.sent)
 	t.sent = nil
 	return sent
+}
+
+// FailAfterWrites lets so many more writes through, and then finds no node for any.
+func (t *Tap) FailAfterWrites(writes int) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.writesLeft = &writes
 }
 
 type tappedPolicy struct {
@@ -62,6 +72,11 @@ func (p tappedPolicy) Pick(request gocql.ExecutableQuery) gocql.NextHost {
 	p.tap.mu.Lock()
 	defer p.tap.mu.Unlock()
 	p.tap.sent = append(p.tap.sent, sent)
+	if left := p.tap.writesLeft; left != nil && !strings.HasPrefix(sent.Statements[0], "SELECT") {
+		if *left--; *left < 0 {
+			return func() gocql.SelectedHost { return nil }
+		}
+	}
 	return p.HostSelectionPolicy.Pick(request)
 }
 
