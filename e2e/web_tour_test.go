@@ -154,6 +154,8 @@ func TestWebDemoIsAccessibleAndSteadyOnEveryPage(t *testing.T) {
 	demo.With("Authorization", "Bearer "+session.Token).Upload(demo.Get(own.Images[0].URL).Body).Want(http.StatusOK)
 	tour.WaitForText(".news", "1 new post")
 	tour.checkAt("feed-notice", ".post:has(.carousel)")
+	tour.visit("demo-notifications", "/app/notifications")
+	tour.visit("search", "/app/search?q=ti")
 	tour.visit("people", "/app/people")
 	tour.visit("profile", "/@ridge-robot")
 	tour.visit("followers", "/app/people/ridge-robot/followers")

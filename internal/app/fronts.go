@@ -59,6 +59,11 @@ func (s *Site) Fronts(draining <-chan struct{}) Fronts {
 			MembersOnly:   options.MembersOnly,
 		},
 		Web: web.Config{
+			Everyone:      s.Everyone,
+			Discovery:     s.Discovery,
+			Reactions:     s.Reactions,
+			Notifications: s.Notifications,
+			Views:         s.Views,
 			Moderation:    s.Moderation,
 			Accounts:      s.Accounts,
 			Posts:         s.Posts,

@@ -29,7 +29,7 @@ var (
 	wholeTag     = regexp.MustCompile(`^` + tagPattern + `$`)
 	tagOrMention = regexp.MustCompile(`[#＃]` + tagPattern + `|[@＠][\pL\pM\p{Nd}_.-]+`)
 	addresses    = sync.OnceValue(func() *regexp.Regexp {
-		pattern, _ := xurls.StrictMatchingScheme(`https?://`) // It fails only for a scheme that is no pattern.
+		pattern, _ := xurls.StrictMatchingScheme(`https?://|www\.`) // It fails only for a scheme that is no pattern.
 		return pattern
 	})
 )
@@ -53,20 +53,34 @@ type Mark struct {
 	Start, End int
 	Tag        Tag
 	Mention    Login
-	// Address is an http or https URL.
+	// Address is a web address; see AddressURL.
 	Address bool
 }
 
 // Marks finds the tags, mentions and addresses in a text, in order.
 func Marks(text string) (marks []Mark) {
 	from := 0
-	if strings.Contains(text, "://") {
+	if strings.Contains(text, "://") || strings.Contains(strings.ToLower(text), "www.") {
 		for _, at := range addresses().FindAllStringIndex(text, -1) {
+			before, _ := utf8.DecodeLastRuneInString(text[:at[0]])
+			if lacksScheme(text[at[0]:at[1]]) && (unicode.Is(unicode.Latin, before) || before == '@') {
+				continue // "awww.cute" and "ada@www.example" are no addresses.
+			}
 			marks = append(appendSigned(marks, text[:at[0]], from), Mark{Start: at[0], End: at[1], Address: true})
 			from = at[1]
 		}
 	}
 	return appendSigned(marks, text, from)
+}
+
+func lacksScheme(address string) bool { return strings.EqualFold(address[:3], "www") }
+
+// AddressURL returns where the text of an Address mark leads.
+func AddressURL(address string) string {
+	if lacksScheme(address) {
+		return "https://" + address
+	}
+	return address
 }
 
 // appendSigned adds the tags and mentions in text[from:].

@@ -75,6 +75,19 @@ var accessRules = []rule{
 	{route: "POST /app/posts/{login}/{id}/edit", audience: ownerOnly, status: 303},
 	{route: "POST /app/posts/{login}/{id}/delete", audience: ownerOrAdmin, status: 303},
 
+	{route: "GET /app/everyone", audience: readers, status: 200},
+	{route: "GET /app/tags/{tag}", audience: readers, status: 200},
+	{route: "GET /app/search", audience: readers, status: 200},
+	{route: "GET /app/posts/{login}/{id}/likes", audience: readers, status: 200},
+	{route: "GET /app/notifications", audience: signedIn, status: 200},
+	{route: "GET /app/unread", audience: signedIn, status: 200, forPrograms: true},
+	{route: "POST /app/posts/{login}/{id}/like", audience: signedIn, status: 303},
+	{route: "POST /app/posts/{login}/{id}/unlike", audience: signedIn, status: 303},
+	{route: "POST /app/posts/{login}/{id}/comments", audience: signedIn, status: 400},
+	{route: "POST /app/posts/{login}/{id}/comments/{comment}/delete", audience: ownerOrAdmin, status: 303},
+	{route: "POST /app/settings/avatar", audience: signedIn, status: 400},
+	{route: "POST /app/people/{login}/avatar/remove", audience: ownerOrAdmin, status: 303},
+
 	{route: "GET /app/admin", audience: adminOnly, status: 200},
 	{route: "POST /app/people/{login}/reinstate", audience: adminOnly, status: 303},
 	{route: "POST /app/people/{login}/suspend", audience: adminOnly, status: 303},
@@ -170,7 +183,7 @@ func TestEveryRouteAdmitsOnlyItsAudience(t *testing.T) {
 				callers["other"], callers["owner"], callers["admin"] = s.Member(fmt.Sprint("other", i)), s.Member(fmt.Sprint("owner", i)), s.Admin(fmt.Sprint("admin", i))
 				post := callers["owner"].Publish("")
 				fill := strings.NewReplacer("{login}", post.Login, "{id}", post.ID, "{report}", post.ID, "{invite}", "0123456789abcdef",
-					"{version}", "0", "{name}", "site.js")
+					"{version}", "0", "{name}", "site.js", "{tag}", "sea", "{comment}", callers["owner"].Comment(post, "mine"))
 				for _, role := range roles {
 					checkAccess(t, rule, role, options, inBrowser(callers[role]).Do(route.Method, fill.Replace(route.Path)))
 				}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/route"
+	"github.com/img2web/img2web/internal/service/view"
 )
 
 // card is a post as the templates see one.
@@ -16,6 +17,19 @@ type card struct {
 	*blog.Post
 	By    person
 	Visit visit
+	// Tally and Liked are set only by cardsOf.
+	blog.Tally
+	Liked bool
+}
+
+// cardsOf is for posts by anyone, and reads their authors and reactions.
+func (h *handler) cardsOf(r *route.Request, posts ...*blog.Post) ([]card, error) {
+	expanded, err := h.Views.Posts(r.Context(), r.Caller, posts, view.Expand{Author: true, Reactions: true})
+	cards, visit := make([]card, len(expanded)), h.visitOf(r)
+	for i, post := range expanded {
+		cards[i] = card{Post: post.Post, By: person{post.By}, Visit: visit, Tally: post.Tally, Liked: post.Liked}
+	}
+	return cards, err
 }
 
 func (h *handler) cardsBy(r *route.Request, author blog.User, posts ...*blog.Post) []card {
@@ -29,11 +43,15 @@ func (h *handler) cardsBy(r *route.Request, author blog.User, posts ...*blog.Pos
 func (c card) PagePath() string { return postPath(c.Post) }
 
 // AppPath is what the post's forms are under.
-func (c card) AppPath() string {
-	return "/app/posts/" + url.PathEscape(string(c.Author)) + "/" + c.ID.String()
+func (c card) AppPath() string { return postAppPath(c.Ref()) }
+
+func postAppPath(post blog.PostRef) string {
+	return "/app/posts/" + url.PathEscape(string(post.Author)) + "/" + post.ID.String()
 }
 
-func postPath(post *blog.Post) string { return profilePath(post.Author) + "/" + post.ID.String() }
+func postPath(post *blog.Post) string { return refPath(post.Ref()) }
+
+func refPath(post blog.PostRef) string { return profilePath(post.Author) + "/" + post.ID.String() }
 
 func (c card) Posted() moment { return c.Visit.At(c.ID.Time()) }
 

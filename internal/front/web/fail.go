@@ -89,6 +89,7 @@ var fieldLabels = map[string]string{
 	"login":        "a login",
 	"new_password": "the new password",
 	"password":     "the password",
+	"q":            "the search",
 	"reason":       "the reason",
 	"text":         "the text",
 }

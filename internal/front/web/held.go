@@ -28,7 +28,7 @@ func hold(r *route.Request) string {
 	if keep(typedFields...); len(fields) == 0 {
 		return ""
 	}
-	keep(senderParam, nextParam, keyParam, versionParam)
+	keep(senderParam, nextParam, keyParam, versionParam, "post", "post_login", "comment")
 	return (&url.URL{Path: r.URL.Path, RawQuery: fields.Encode()}).String()
 }
 

@@ -3,7 +3,6 @@ package web
 import (
 	"encoding/json"
 	"net/http"
-	"slices"
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/route"
@@ -37,29 +36,36 @@ func (h *handler) home(w http.ResponseWriter, r *route.Request) error {
 	}
 }
 
-func (h *handler) feedPage(r *route.Request) (page, error) {
+// streamOf reads the page of a list that the request asks for.
+func (h *handler) streamOf(r *route.Request, list func(blog.PageQuery) (blog.Page, error)) (stream, error) {
 	before, err := r.Params.ID("before")
 	if err != nil {
-		return page{}, err
+		return stream{}, err
 	}
 	query := blog.PageQuery{Limit: blog.DefaultPageLimit, Before: before}
-	found, err := h.Feed.HomeWithOwn(r.Context(), r.Caller.Login, query)
+	found, err := list(query)
 	if err != nil {
-		return page{}, err
+		return stream{}, err
 	}
-	logins := make([]blog.Login, len(found.Posts))
-	for i, post := range found.Posts {
-		logins[i] = post.Author
+	cards, err := h.cardsOf(r, found.Posts...)
+	return newStream(query, found, cards), err
+}
+
+// ownFeed has a Wall of Everyone's posts only while it has none of its own.
+type ownFeed struct {
+	stream
+	Wall []card
+}
+
+func (h *handler) feedPage(r *route.Request) (_ page, err error) {
+	var shown ownFeed
+	shown.stream, err = h.streamOf(r, func(query blog.PageQuery) (blog.Page, error) {
+		return h.Feed.HomeWithOwn(r.Context(), r.Caller.Login, query)
+	})
+	if err == nil && shown.IsFirst && len(shown.Cards) == 0 {
+		shown.Wall, err = h.wall(r)
 	}
-	authors, err := h.Accounts.FindAll(r.Context(), logins)
-	if err != nil {
-		return page{}, err
-	}
-	var cards []card
-	for i, post := range found.Posts {
-		cards = append(cards, h.cardsBy(r, authors[i], post)...)
-	}
-	return page{Template: "feed", Title: "Your feed", Section: "feed", Data: newStream(query, found, cards)}, nil
+	return page{Template: "feed", Title: "Your feed", Section: "feed", Data: shown}, err
 }
 
 // newerPosts lists the ids that a feed page lacks. /events has no replay, and
@@ -81,18 +87,7 @@ func (h *handler) newerPosts(w http.ResponseWriter, r *route.Request) error {
 	return json.NewEncoder(w).Encode(ids)
 }
 
-// frontPage shows a stranger some recent pictures. No index holds the whole
-// site's newest, so they come from the first page of people.
 func (h *handler) frontPage(r *route.Request) (page, error) {
-	const shown = 12
-	people, err := h.listPeople(r, false, h.Accounts.All)
-	if err != nil {
-		return page{}, err
-	}
-	var cards []card
-	for _, entry := range people.Entries {
-		cards = append(cards, entry.Recent...)
-	}
-	slices.SortFunc(cards, func(a, b card) int { return b.ID.Compare(a.ID) })
-	return page{Template: "front", Title: "Pictures from people you choose", Data: cards[:min(len(cards), shown)]}, nil
+	cards, err := h.wall(r)
+	return page{Template: "front", Title: "Pictures from people you choose", Data: cards}, err
 }

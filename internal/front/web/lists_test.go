@@ -16,6 +16,9 @@ import (
 func walk(t *testing.T, caller *testenv.Client, path, class, attribute string) (values string, pages int) {
 	var all []string
 	for query := ""; pages == 0 || query != ""; pages++ {
+		if query != "" {
+			path, _, _ = strings.Cut(path, "?")
+		}
 		page := open(t, caller, path+query)
 		all, query = append(all, page.attributes("class", class, attribute)), page.attributes("rel", "next", "href")
 	}
@@ -28,7 +31,7 @@ func TestListsPageThroughEverythingOnce(t *testing.T) {
 	ada.Subscribe("ada")
 	var ids, posts, people []string
 	for i := range 25 {
-		post, follower := ada.Publish(""), s.SignUp(fmt.Sprintf("é%02d", i))
+		post, follower := ada.Publish("sea"), s.SignUp(fmt.Sprintf("é%02d", i))
 		follower.Subscribe("ada")
 		ids, posts = slices.Insert(ids, 0, post.ID), slices.Insert(posts, 0, pageOf(post))
 		people = append(people, fmt.Sprintf("/@%%C3%%A9%02d", i))
@@ -39,6 +42,8 @@ func TestListsPageThroughEverythingOnce(t *testing.T) {
 		pages                  int
 	}{
 		{"/", "post", "id", ids, 3},
+		{"/app/everyone", "post", "id", ids, 3},
+		{"/@ada?q=sea", "tile", "href", posts, 2},
 		{"/@ada", "tile", "href", posts, 2},
 		{"/app/people", "name", "href", append([]string{"/@ada"}, people...), 2},
 		{"/app/people/ada/followers", "name", "href", people, 2},

@@ -11,6 +11,9 @@ import (
 	"path"
 	"strings"
 
+	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/img2web/img2web/internal/front/route"
 )
 
@@ -24,7 +27,11 @@ var templateFiles embed.FS
 // templates has a set for each file in templates/pages, which defines "main" for the layout.
 var templates = parseTemplates()
 
-var templateFuncs = template.FuncMap{"asset": assetPath, "spans": spans, "random": rand.Text}
+var templateFuncs = template.FuncMap{"asset": assetPath, "spans": spans, "random": rand.Text, "plural": plural, "number": number}
+
+func number(n int) string { return humanize.Comma(int64(n)) }
+
+func plural(n int, noun string) string { return number(n) + " " + english.PluralWord(n, noun, "") }
 
 func parseTemplates() map[string]*template.Template {
 	common := template.Must(template.New("layout.html").Funcs(templateFuncs).ParseFS(templateFiles, "templates/*.html"))
@@ -78,6 +85,8 @@ type frame struct {
 	page
 	visit
 	SiteName, Confirmation string
+	// Unread is the mark on the caller's notifications, if any.
+	Unread string
 
 	Gateway, MembersOnly, SignupClosed bool
 }
@@ -105,6 +114,9 @@ func (h *handler) render(w http.ResponseWriter, r *route.Request, status int, sh
 		Gateway:      h.Gateway,
 		MembersOnly:  h.MembersOnly,
 		SignupClosed: h.SignupClosed,
+	}
+	if isSignedIn(r) && status < http.StatusInternalServerError {
+		whole.Unread, _ = h.unreadLabel(r) // A page is better without its mark than not at all.
 	}
 	var body bytes.Buffer
 	if err := templates[shown.Template].Execute(&body, whole); err != nil {

@@ -66,16 +66,21 @@ func (h *handler) listPeople(r *route.Request, isKeptByCaller bool, list func(ct
 		}
 		users = append(users, user)
 	}
-	people.Entries = make([]directoryEntry, len(users))
+	people.Entries, err = h.entriesOf(r, users)
+	return people, err
+}
+
+func (h *handler) entriesOf(r *route.Request, users []blog.User) ([]directoryEntry, error) {
+	entries := make([]directoryEntry, len(users))
 	var lookups errgroup.Group
 	lookups.SetLimit(lookupParallelism)
 	for i, user := range users {
 		lookups.Go(func() (err error) {
-			people.Entries[i], err = h.entryOf(r, user)
+			entries[i], err = h.entryOf(r, user)
 			return err
 		})
 	}
-	return people, lookups.Wait()
+	return entries, lookups.Wait()
 }
 
 func (h *handler) entryOf(r *route.Request, user blog.User) (directoryEntry, error) {

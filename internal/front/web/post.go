@@ -21,20 +21,41 @@ func (h *handler) pathCard(r *route.Request) (card, error) {
 type postDetail struct {
 	Card   card
 	Author contact
+	Thread thread
 }
 
-func (h *handler) postPage(r *route.Request) (page, error) {
+func (h *handler) pathDetail(r *route.Request) (detail postDetail, _ error) {
 	post, err := h.pathCard(r)
 	if err != nil {
-		return page{}, err
+		return detail, err
 	}
-	author, err := h.contactOf(r, post.By.User)
+	cards, err := h.cardsOf(r, post.Post)
+	if err != nil {
+		return detail, err
+	}
+	detail.Card = cards[0]
+	if detail.Author, err = h.contactOf(r, post.By.User); err == nil {
+		detail.Thread, err = h.threadOf(r, post.Ref())
+	}
+	return detail, err
+}
+
+func (d postDetail) page(r *route.Request) page {
+	post := d.Card
 	preview := &linkPreview{URL: r.Origin() + post.PagePath(), Description: "Posted by " + post.By.Name()}
 	if post.Caption != "" {
 		preview.Description = post.By.Name() + ": " + post.Caption
 	}
 	preview.illustrate(r.Origin(), post.Cover())
-	return page{Template: "post", Title: post.Headline(), Preview: preview, Atom: author.AtomPath(), Data: postDetail{post, author}}, err
+	return page{Template: "post", Title: post.Headline(), Preview: preview, Atom: d.Author.AtomPath(), Data: d}
+}
+
+func (h *handler) postPage(r *route.Request) (page, error) {
+	detail, err := h.pathDetail(r)
+	if err != nil {
+		return page{}, err
+	}
+	return detail.page(r), nil
 }
 
 // ownCard spares others a form that the service would refuse.

@@ -3,9 +3,11 @@ package web
 import (
 	"context"
 	"iter"
+	"net/url"
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/route"
+	"github.com/img2web/img2web/internal/service/view"
 )
 
 // postsPerGrid fills whole rows.
@@ -13,8 +15,11 @@ const postsPerGrid = 24
 
 // profile is a person's page, with Posts or People according to its Tab.
 type profile struct {
-	Owner  contact
-	Tab    string
+	Owner   contact
+	Numbers view.Numbers
+	Tab     string
+	// Query, if set, has the words that the Posts were searched for.
+	Query  string
 	Posts  stream
 	People directory
 	// Withheld means that privacy or a block keeps the tab from the caller.
@@ -29,33 +34,42 @@ func (h *handler) pathUser(r *route.Request) (blog.User, error) {
 	return h.Accounts.Profile(r.Context(), r.Caller, login)
 }
 
-func (h *handler) pathContact(r *route.Request) (contact, error) {
-	user, err := h.pathUser(r)
+// pathProfile leaves the owner out of their own numbers, as linkedPage leaves them off their lists.
+func (h *handler) pathProfile(r *route.Request, tab string) (profile, error) {
+	login, err := r.PathLogin()
 	if err != nil {
-		return contact{}, err
+		return profile{}, err
 	}
-	return h.contactOf(r, user)
+	seen, err := h.Views.Profile(r.Context(), r.Caller, login)
+	seen.Followers, seen.Subscriptions = max(0, seen.Followers-seen.Own), seen.Subscriptions-seen.Own
+	owner := contact{person: person{seen.User}, Stance: seen.Stance, IsCaller: seen.Login == r.Caller.Login, Visit: h.visitOf(r)}
+	return profile{Owner: owner, Numbers: seen.Numbers, Tab: tab, Withheld: seen.Withheld}, err
 }
 
 func (h *handler) profilePage(r *route.Request) (page, error) {
-	owner, err := h.pathContact(r)
-	if err != nil {
+	p, err := h.pathProfile(r, "Posts")
+	owner := p.Owner
+	if err != nil || p.Withheld {
+		return p.page(owner.Name()), err
+	}
+	query := blog.PageQuery{Limit: postsPerGrid}
+	if query.Before, err = r.Params.ID("before"); err != nil {
 		return page{}, err
 	}
-	before, err := r.Params.ID("before")
-	if err != nil {
-		return page{}, err
-	}
-	query := blog.PageQuery{Limit: postsPerGrid, Before: before}
-	found, err := h.Feed.ByFor(r.Context(), r.Caller, owner.Login, query)
-	if blog.CodeOf(err) == blog.Forbidden {
-		return profile{Owner: owner, Tab: "Posts", Withheld: true}.page(owner.Name()), nil
+	var found blog.Page
+	if p.Query = r.Params.Word("q"); p.Query != "" {
+		found, err = h.Discovery.PostsWith(r.Context(), r.Caller, owner.Login, p.Query, query)
+	} else {
+		found, err = h.Feed.ByFor(r.Context(), r.Caller, owner.Login, query)
 	}
 	if err != nil {
 		return page{}, err
 	}
 	cards := h.cardsBy(r, owner.User, found.Posts...)
-	shown := profile{Owner: owner, Tab: "Posts", Posts: newStream(query, found, cards)}.page(owner.Name())
+	if p.Posts = newStream(query, found, cards); p.Posts.Next != "" && p.Query != "" {
+		p.Posts.Next += "&q=" + url.QueryEscape(p.Query)
+	}
+	shown := p.page(owner.Name())
 	shown.Preview = &linkPreview{URL: r.Origin() + owner.Path(), Description: owner.Bio}
 	if len(cards) > 0 {
 		shown.Preview.illustrate(r.Origin(), cards[0].Cover())
@@ -67,18 +81,15 @@ func (h *handler) profilePage(r *route.Request) (page, error) {
 // the owner, who subscribes to themselves only to see their own posts.
 func (h *handler) linkedPage(tab string, listOf func(owner blog.Login) blog.List) func(*route.Request) (page, error) {
 	return func(r *route.Request) (page, error) {
-		owner, err := h.pathContact(r)
-		if err != nil {
-			return page{}, err
+		p, err := h.pathProfile(r, tab)
+		owner := p.Owner
+		if err != nil || p.Withheld {
+			return p.page(tab + " of " + owner.Name()), err
 		}
-		people, err := h.listPeople(r, owner.IsCaller && !listOf(owner.Login).Incoming, func(ctx context.Context, viewer blog.User, after blog.Login) iter.Seq2[blog.User, error] {
+		p.People, err = h.listPeople(r, owner.IsCaller && !listOf(owner.Login).Incoming, func(ctx context.Context, viewer blog.User, after blog.Login) iter.Seq2[blog.User, error] {
 			return without(owner.Login, h.Subscriptions.List(ctx, viewer, listOf(owner.Login), after))
 		})
-		withheld := blog.CodeOf(err) == blog.Forbidden
-		if withheld {
-			err = nil
-		}
-		return profile{Owner: owner, Tab: tab, People: people, Withheld: withheld}.page(tab + " of " + owner.Name()), err
+		return p.page(tab + " of " + owner.Name()), err
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/img2web/img2web/internal/front/route"
 	"github.com/img2web/img2web/internal/platform/ratelimit"
 	"github.com/img2web/img2web/internal/service/moderation"
+	"github.com/img2web/img2web/internal/service/reaction"
 )
 
 const (
@@ -34,7 +35,12 @@ func (h *handler) complaintOf(r *route.Request) (c complaint, err error) {
 		return c, err
 	}
 	c.Accused, c.Reason = c.About.Login, tidy(r.Params.Text("reason"))
-	c.Post, err = r.Params.ID("post")
+	if c.Post, err = r.Params.ID("post"); err != nil {
+		return c, err
+	}
+	if c.Comment, err = r.Params.ID("comment"); err == nil && !c.Comment.IsZero() {
+		c.PostAuthor, err = r.Params.Login("post_login")
+	}
 	return c, err
 }
 
@@ -68,6 +74,8 @@ type reportCase struct {
 	About contact
 	// Card is nil if the report is of a person, or its post is gone.
 	Card *card
+	// Remark is nil unless the report is of a comment that is still there.
+	Remark *comment
 }
 
 func (c reportCase) ReporterPath() string { return profilePath(c.Reporter) }
@@ -105,10 +113,17 @@ func (h *handler) caseOf(r *route.Request, report blog.Report) (reportCase, erro
 	seen, err := h.Posts.Get(r.Context(), r.Caller, report.PostAuthor, report.Post)
 	if err == nil {
 		shown.Card = &h.cardsBy(r, seen.By, seen.Post)[0]
-	} else if blog.CodeOf(err) != blog.NotFound {
-		return shown, err
 	}
-	return shown, nil
+	if err == nil && !report.Comment.IsZero() {
+		var remark reaction.Comment
+		if remark, err = h.Reactions.GetComment(r.Context(), r.Caller, seen.Ref(), report.Comment); err == nil {
+			shown.Remark = &comment{remark.Comment, person{remark.By}, shown.About.Visit}
+		}
+	}
+	if blog.CodeOf(err) == blog.NotFound {
+		err = nil
+	}
+	return shown, err
 }
 
 func (h *handler) settleReport(w http.ResponseWriter, r *route.Request) error {

@@ -104,7 +104,7 @@ func TestAGatewaysNewcomerIsAdmittedOnTheWayToAPage(t *testing.T) {
 		for range 2 {
 			path = browser.Get(path).Want(http.StatusSeeOther).Header.Get("Location")
 		}
-		wantEqual(t, "the title", open(t, browser, path).texts("class", "unseen"), "Your feed")
+		wantEqual(t, "the title", open(t, browser, path).find("id", "main")[0].texts("class", "unseen"), "Your feed")
 		wantEqual(t, "the subscriptions", browser.Get("/users/ada/subscriptions").Logins(), "ada")
 		if fields := open(t, browser, "/app/settings").find("type", "password"); len(fields) > 0 {
 			t.Errorf("the settings have %d password fields", len(fields))

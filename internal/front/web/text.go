@@ -1,13 +1,9 @@
 package web
 
 import (
-	"regexp"
 	"strings"
-	"sync"
-	"unicode"
-	"unicode/utf8"
 
-	"mvdan.cc/xurls/v2"
+	"github.com/img2web/img2web/internal/blog"
 )
 
 // span is a stretch of someone's text, which is a link if it has an Href.
@@ -16,33 +12,20 @@ type span struct{ Text, Href string }
 // IsOutside reports whether the link was written as a whole address.
 func (s span) IsOutside() bool { return !strings.HasPrefix(s.Href, "/") }
 
-var addresses = sync.OnceValue(func() *regexp.Regexp {
-	pattern, _ := xurls.StrictMatchingScheme(`https?://|www\.`) // Only a malformed pattern fails.
-	return pattern
-})
-
-// spans splits text at its links, and loses none of it.
+// spans splits text at its addresses, tags and mentions, and loses none of it.
 func spans(text string) (all []span) {
 	done := 0
-	for _, found := range addresses().FindAllStringIndex(text, -1) {
-		address := text[found[0]:found[1]]
-		href := address
-		if strings.EqualFold(address[:3], "www") {
-			if before, _ := utf8.DecodeLastRuneInString(text[:found[0]]); unicode.Is(unicode.Latin, before) || before == '@' {
-				continue // "awww.cute" and "ada@www.example" are no addresses.
-			}
-			href = "https://" + address
+	for _, mark := range blog.Marks(text) {
+		linked := span{Text: text[mark.Start:mark.End]}
+		switch {
+		case mark.Address:
+			linked.Href = blog.AddressURL(linked.Text)
+		case mark.Tag != "":
+			linked.Href = tagPath(mark.Tag)
+		default:
+			linked.Href = profilePath(mark.Mention)
 		}
-		all = append(append(all, plainSpans(text[done:found[0]])...), span{address, href})
-		done = found[1]
+		all, done = append(all, span{Text: text[done:mark.Start]}, linked), mark.End
 	}
-	return append(all, plainSpans(text[done:])...)
-}
-
-// plainSpans is for text that holds no address.
-func plainSpans(text string) []span {
-	if text == "" {
-		return nil
-	}
-	return []span{{Text: text}}
+	return append(all, span{Text: text[done:]})
 }

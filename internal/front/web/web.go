@@ -15,10 +15,14 @@ import (
 	"github.com/img2web/img2web/internal/front/route"
 	"github.com/img2web/img2web/internal/platform/ratelimit"
 	"github.com/img2web/img2web/internal/service/account"
+	"github.com/img2web/img2web/internal/service/discovery"
 	"github.com/img2web/img2web/internal/service/moderation"
+	"github.com/img2web/img2web/internal/service/notification"
 	"github.com/img2web/img2web/internal/service/post"
+	"github.com/img2web/img2web/internal/service/reaction"
 	"github.com/img2web/img2web/internal/service/relation"
 	"github.com/img2web/img2web/internal/service/stats"
+	"github.com/img2web/img2web/internal/service/view"
 	"github.com/img2web/img2web/internal/transfer/export"
 	"github.com/img2web/img2web/internal/transfer/importer/jobs"
 )
@@ -29,6 +33,11 @@ type Config struct {
 	Posts         *post.Service
 	Subscriptions *relation.Service
 	Feed          *feed.Service
+	Everyone      *feed.Everyone
+	Discovery     *discovery.Service
+	Reactions     *reaction.Service
+	Notifications *notification.Service
+	Views         *view.Service
 	Moderation    *moderation.Service
 	Exports       *export.Service
 	Imports       *jobs.Service
@@ -59,6 +68,8 @@ func Routes(config Config) []route.Route {
 	h := newHandler(config)
 	routes := slices.Concat(
 		h.pageRoutes(),
+		h.reactionRoutes(),
+		h.discoveryRoutes(),
 		h.sessionRoutes(),
 		h.privacyRoutes(),
 		h.adminRoutes(),
@@ -68,9 +79,10 @@ func Routes(config Config) []route.Route {
 		routes[i].Cookie, routes[i].Handle, routes[i].Fail = true, forSameAccount(routes[i].Handle), h.fail
 	}
 	return append(routes,
-		// Programs read these three, and would take a sign-in page for an answer.
+		// Programs read these, and would take a sign-in page for an answer.
 		route.Route{Method: "GET", Path: "/users/{login}/feed.atom", Access: viewer, Class: read, Cookie: true, Handle: h.atom},
 		route.Route{Method: "GET", Path: "/app/newer", Access: actor, Class: read, Cookie: true, Handle: h.newerPosts},
+		route.Route{Method: "GET", Path: "/app/unread", Access: actor, Class: read, Cookie: true, Handle: h.unread},
 		route.Route{Method: "GET", Path: "/app/assets/{version}/{name}", Access: anyone, Handle: h.asset},
 	)
 }
@@ -82,6 +94,7 @@ func (h *handler) pageRoutes() []route.Route {
 		{Method: "GET", Path: "/@{login}", Access: viewer, Class: read, Handle: h.show(h.profilePage)},
 		{Method: "GET", Path: "/@{login}/", Access: viewer, Class: read, Handle: h.show(h.profilePage)},
 		{Method: "GET", Path: "/@{login}/{id}", Access: viewer, Class: read, Handle: h.show(h.postPage)},
+		{Method: "GET", Path: "/app/notifications", Access: actor, Class: read, Handle: h.show(h.notificationsPage)},
 
 		{Method: "GET", Path: composePath, Access: actor, Class: read, Handle: h.newPost},
 		{Method: "POST", Path: composePath, Access: actor, Class: write, Body: form.Upload, Handle: h.createPost},
@@ -97,6 +110,8 @@ func (h *handler) pageRoutes() []route.Route {
 
 		{Method: "GET", Path: "/app/settings", Access: actor, Class: read, Handle: h.show(h.settingsPage)},
 		{Method: "POST", Path: "/app/settings", Access: actor, Class: write, Handle: h.editProfile},
+		{Method: "POST", Path: "/app/settings/avatar", Access: actor, Class: write, Body: form.Upload, Handle: h.setAvatar},
+		{Method: "POST", Path: "/app/people/{login}/avatar/remove", Access: actor, Class: write, Handle: h.removeAvatar},
 		{Method: "POST", Path: "/app/settings/delete", Access: actor, Class: write, Handle: h.deleteAccount},
 		{Method: "POST", Path: importPath, Access: actor, Class: write, Body: form.Streamed, Handle: h.startImport},
 		{Method: "GET", Path: "/app/export", Access: actor, Class: write, Handle: download.Export(h.Exports)},

@@ -74,7 +74,11 @@ func (s *Service) Posts(ctx context.Context, viewer blog.User, posts []*blog.Pos
 }
 
 // Numbers are how long a user's lists are. One that the viewer may not see counts as empty.
-type Numbers struct{ Posts, Followers, Subscriptions int }
+type Numbers struct {
+	Posts, Followers, Subscriptions int
+	// Own is 1 for a user who subscribes to themselves, and so is on both their lists.
+	Own int
+}
 
 // Numbers returns those of each user, in the same order.
 func (s *Service) Numbers(ctx context.Context, viewer blog.User, users []blog.User) ([]Numbers, error) {
@@ -95,6 +99,9 @@ func (s *Service) numbersOf(ctx context.Context, login blog.Login, verdict visib
 	}
 	subscriptions, err := s.config.Visibility.Subscriptions(ctx, login)
 	numbers = Numbers{Followers: stored[0][blog.Followers], Subscriptions: len(subscriptions)}
+	if subscriptions.Has(login) {
+		numbers.Own = 1
+	}
 	if err == nil && verdict == visibility.Visible {
 		numbers.Posts, err = s.config.Posts.Count(ctx, login)
 	}

@@ -1,14 +1,14 @@
 // @ts-check
 
 import { find } from "./dom.js";
+import { onEvent } from "./events.js";
 
 // The server lists no more than a page of missed posts, so a larger count could be wrong.
 const mostCounted = 9;
 // Posts that come together are counted by one request.
 const burstMs = 300;
 const firstRecountMs = 1_000;
-const firstRetryMs = 2_000;
-const longestRetryMs = 30_000;
+const longestRecountMs = 30_000;
 
 /**
  * Shows how many posts have arrived since the feed was drawn.
@@ -16,10 +16,6 @@ const longestRetryMs = 30_000;
  */
 export function announceNewPosts(region) {
   const link = find(region, "a", HTMLAnchorElement);
-  /** @type {EventSource | undefined} */
-  let events;
-  let retryMs = firstRetryMs;
-  let retryTimer = 0;
   let recountTimer = 0;
 
   // Events are not replayed, and none tells of a deletion. So they are only a
@@ -29,7 +25,7 @@ export function announceNewPosts(region) {
     clearTimeout(recountTimer);
     recountTimer = setTimeout(async () => {
       const isCounted = await count().catch(() => false);
-      if (!document.hidden && (!isCounted || !link.hidden)) recount(nextWaitMs, Math.min(1.5 * nextWaitMs, longestRetryMs));
+      if (!document.hidden && (!isCounted || !link.hidden)) recount(nextWaitMs, Math.min(1.5 * nextWaitMs, longestRecountMs));
     }, waitMs);
   }
 
@@ -44,32 +40,6 @@ export function announceNewPosts(region) {
     return true;
   }
 
-  function disconnect() {
-    clearTimeout(retryTimer);
-    clearTimeout(recountTimer);
-    events?.close();
-  }
-
-  // A hidden tab stays off: over HTTP/1.1 a browser has only six connections to a site.
-  function connect() {
-    disconnect();
-    if (document.hidden) return;
-    events = new EventSource("/events");
-    events.addEventListener("post", () => recount(burstMs));
-    events.addEventListener("open", () => {
-      retryMs = firstRetryMs;
-      recount(0);
-    });
-    // The browser itself gives up after an error status, such as a proxy's during a restart.
-    events.addEventListener("error", retry);
-  }
-
-  function retry() {
-    disconnect();
-    retryTimer = setTimeout(connect, retryMs * (0.5 + Math.random()));
-    retryMs = Math.min(2 * retryMs, longestRetryMs);
-  }
-
-  document.addEventListener("visibilitychange", connect);
-  connect();
+  onEvent("post", () => recount(burstMs));
+  onEvent("open", () => recount(0));
 }

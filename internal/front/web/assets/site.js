@@ -3,12 +3,14 @@
 
 import { enhanceComposer } from "./compose.js";
 import { copyOnRequest } from "./copy.js";
-import { onEachUpdate } from "./dom.js";
+import { accountOf, onEachUpdate } from "./dom.js";
 import { keepDrafts } from "./drafts.js";
+import { listenToEvents } from "./events.js";
 import { sendFormsInPlace } from "./forms.js";
 import { enhanceGalleries } from "./gallery.js";
 import { scrollEndlessly } from "./list.js";
 import { announceNewPosts } from "./news.js";
+import { announceNotifications, replyInPlace } from "./social.js";
 import { localizeTimes } from "./times.js";
 import { keepFresh } from "./update.js";
 
@@ -25,7 +27,13 @@ if (composer instanceof HTMLFormElement) enhanceComposer(composer);
 const news = document.querySelector(".news");
 if (news instanceof HTMLElement) announceNewPosts(news);
 
+if (accountOf(document)) {
+  announceNotifications();
+  listenToEvents();
+}
+
 sendFormsInPlace();
+replyInPlace();
 keepDrafts();
 keepFresh();
 enhanceGalleries();

@@ -1,0 +1,74 @@
+package web
+
+import (
+	"net/url"
+
+	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/front/route"
+)
+
+const (
+	// postsPerWall fills whole rows.
+	postsPerWall = 12
+	// mostFound bounds each of a search's two lists.
+	mostFound = 30
+)
+
+func (h *handler) discoveryRoutes() []route.Route {
+	return []route.Route{
+		{Method: "GET", Path: "/app/everyone", Access: viewer, Class: read, Handle: h.show(h.everyonePage)},
+		{Method: "GET", Path: "/app/tags/{tag}", Access: viewer, Class: read, Handle: h.show(h.tagPage)},
+		{Method: "GET", Path: "/app/search", Access: viewer, Class: read, Handle: h.show(h.searchPage)},
+	}
+}
+
+func tagPath(tag blog.Tag) string { return "/app/tags/" + url.PathEscape(string(tag)) }
+
+func (h *handler) everyonePage(r *route.Request) (page, error) {
+	posts, err := h.streamOf(r, func(query blog.PageQuery) (blog.Page, error) { return h.Everyone.Page(r.Context(), r.Caller, query) })
+	return page{Template: "everyone", Title: "Everyone", Section: "everyone", Data: posts}, err
+}
+
+// wall is Everyone's newest posts. A site that is too large for Everyone has none.
+func (h *handler) wall(r *route.Request) ([]card, error) {
+	found, err := h.Everyone.Page(r.Context(), r.Caller, blog.PageQuery{Limit: postsPerWall})
+	if err != nil && blog.CodeOf(err) != blog.NotFound {
+		return nil, err
+	}
+	return h.cardsOf(r, found.Posts...)
+}
+
+func (h *handler) tagPage(r *route.Request) (page, error) {
+	tag, err := blog.ParseTag(r.PathText("tag"))
+	if err != nil {
+		return page{}, err
+	}
+	posts, err := h.streamOf(r, func(query blog.PageQuery) (blog.Page, error) {
+		return h.Discovery.Tagged(r.Context(), r.Caller, tag, query)
+	})
+	return page{Template: "tag", Title: "#" + string(tag), Section: "everyone", Data: posts}, err
+}
+
+// results are what a search has found.
+type results struct {
+	Query  string
+	Tags   []link
+	People directory
+}
+
+func (h *handler) searchPage(r *route.Request) (page, error) {
+	shown := results{Query: r.Params.Word("q")}
+	found, err := h.Discovery.Search(r.Context(), r.Caller, shown.Query, mostFound)
+	if err != nil {
+		return page{}, refusedForm{err, shown.page()}
+	}
+	for _, tag := range found.Tags {
+		shown.Tags = append(shown.Tags, link{tagPath(tag), "#" + string(tag)})
+	}
+	shown.People.Entries, err = h.entriesOf(r, found.People)
+	return shown.page(), err
+}
+
+func (r results) page() page {
+	return page{Template: "search", Title: "Search", Section: "people", Data: r}
+}
