@@ -20,10 +20,11 @@ const Guest blog.Login = "demo"
 // postInterval spreads the posts over a few days.
 const postInterval = 197 * time.Minute
 
-// Populate makes the accounts, all with the one password, and their subscriptions and posts.
+// Populate makes the accounts, all with the one password, and their subscriptions, posts, likes and comments.
 func Populate(ctx context.Context, s *app.Site, password string) error {
 	work, workCtx := errgroup.WithContext(ctx)
 	work.SetLimit(runtime.GOMAXPROCS(0))
+	posts := make([][]blog.PostRef, len(cast))
 	for place, member := range cast {
 		work.Go(func() error {
 			if err := member.join(workCtx, s, password); err != nil {
@@ -32,9 +33,11 @@ func Populate(ctx context.Context, s *app.Site, password string) error {
 			for i, sketch := range member.posts {
 				// The members take turns, so that a feed alternates between them.
 				age := time.Duration(i*len(cast)+place)*postInterval + 12*time.Minute
-				if err := sketch.publish(workCtx, s, member.login, s.Options.Now().Add(-age)); err != nil {
+				ref := blog.PostRef{Author: member.login, ID: blog.NewPostID(s.Options.Now().Add(-age))}
+				if err := sketch.publish(workCtx, s, ref); err != nil {
 					return err
 				}
+				posts[place] = append(posts[place], ref)
 			}
 			return nil
 		})
@@ -49,6 +52,17 @@ func Populate(ctx context.Context, s *app.Site, password string) error {
 			}
 		}
 	}
+	// A restored post has no tags or mentions until this.
+	if err := s.Repair(ctx); err != nil {
+		return err
+	}
+	for place, member := range cast {
+		for i, sketch := range member.posts {
+			if err := sketch.react(ctx, s, posts[place][i]); err != nil {
+				return err
+			}
+		}
+	}
 	return s.Accounts.SetAdmin(ctx, Guest, true)
 }
 
@@ -58,10 +72,17 @@ func (m member) join(ctx context.Context, s *app.Site, password string) error {
 		return err
 	}
 	_, err = s.Accounts.EditProfile(ctx, user, m.login, account.ProfileEdit{DisplayName: &m.name, Bio: &m.bio})
-	return err
+	if err != nil || m.avatar == nil {
+		return err
+	}
+	file, err := m.avatar.jpeg()
+	if err != nil {
+		return err
+	}
+	return s.Accounts.SetAvatar(ctx, user, m.login, file)
 }
 
-func (k sketch) publish(ctx context.Context, s *app.Site, author blog.Login, at time.Time) error {
+func (k sketch) publish(ctx context.Context, s *app.Site, ref blog.PostRef) error {
 	draft := post.Draft{Caption: k.caption}
 	for _, drawing := range k.drawings {
 		file, err := drawing.jpeg()
@@ -70,10 +91,10 @@ func (k sketch) publish(ctx context.Context, s *app.Site, author blog.Login, at 
 		}
 		draft.Uploads, draft.Alts = append(draft.Uploads, file), append(draft.Alts, drawing.alt())
 	}
-	prepared, err := s.Posts.Prepare(ctx, author, draft)
+	prepared, err := s.Posts.Prepare(ctx, ref.Author, draft)
 	if err != nil {
 		return err
 	}
-	prepared.Post.ID = blog.NewPostID(at)
+	prepared.Post.ID = ref.ID
 	return s.Posts.Restore(ctx, prepared.Post, prepared.Files, true)
 }
