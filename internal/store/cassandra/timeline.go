@@ -60,6 +60,15 @@ func (s *Store) LoadList(ctx context.Context, list blog.List, others []blog.Logi
 	})
 }
 
+// LoadLikes stores the post's side of many likes, or of their withdrawal.
+func (s *Store) LoadLikes(ctx context.Context, post blog.PostRef, logins []blog.Login, stand bool, at time.Time) error {
+	return load(ctx, s, logins, func(login blog.Login) bound {
+		row := likeRow(post, login)
+		row.Stands, row.Written = stand, at.UnixMicro()
+		return insertReaction.withRow(row, nil)
+	})
+}
+
 // load writes rows of one partition in batches.
 func load[T any](ctx context.Context, s *Store, items []T, rowOf func(T) bound) error {
 	for chunk := range slices.Chunk(items, 200) {
