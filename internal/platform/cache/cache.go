@@ -10,33 +10,18 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
-
-	"github.com/maypok86/otter/v2"
 )
-
-// entryOverhead is the memory that an entry takes apart from its value.
-const entryOverhead = 192
 
 var errAbandoned = errors.New("the query that this request joined was abandoned")
 
 // Cache maps keys to immutable values. A nil Cache holds nothing.
 type Cache[K comparable, V any] struct {
-	entries      table[K, entry[V]]
+	entries      table[K, V]
 	hits, misses atomic.Uint64
 
 	// mu orders the end of a fill against invalidation. Reads do not take it.
 	mu    sync.Mutex
 	fills map[K]*fill[V]
-}
-
-// table is an otter.Cache. Every package that could reach that type through a
-// field would compile all of otter again, which takes seconds each.
-type table[K comparable, V any] interface {
-	GetIfPresent(key K) (V, bool)
-	Set(key K, value V) (V, bool)
-	Invalidate(key K) (V, bool)
-	InvalidateAll()
-	WeightedSize() uint64
 }
 
 type entry[V any] struct {
@@ -55,15 +40,7 @@ func New[K comparable, V any](maxBytes int64, bytesOf func(V) int) *Cache[K, V] 
 	if maxBytes <= 0 {
 		return nil
 	}
-	return &Cache[K, V]{
-		fills: map[K]*fill[V]{},
-		entries: otter.Must(&otter.Options[K, entry[V]]{
-			MaximumWeight: uint64(maxBytes),
-			Weigher: func(_ K, e entry[V]) uint32 {
-				return uint32(min(entryOverhead+bytesOf(e.value), math.MaxInt32))
-			},
-		}),
-	}
+	return &Cache[K, V]{fills: map[K]*fill[V]{}, entries: newTable[K](maxBytes, bytesOf)}
 }
 
 // Invalidate drops key. A query for it that is in flight may have missed the
@@ -75,7 +52,7 @@ func (c *Cache[K, V]) Invalidate(key K) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	delete(c.fills, key)
-	c.entries.Invalidate(key)
+	c.entries.drop(key)
 }
 
 // Clear invalidates every key.
@@ -143,7 +120,7 @@ func (v View[K, V]) PeekUntil(key K) (value V, expires time.Time, found bool) {
 
 func (v View[K, V]) live(key K) (entry[V], bool) {
 	if v.cache != nil {
-		if held, found := v.cache.entries.GetIfPresent(key); found && v.now.Before(held.expires) {
+		if held, found := v.cache.entries.get(key); found && v.now.Before(held.expires) {
 			return held, true
 		}
 	}
@@ -205,7 +182,7 @@ func (c *Cache[K, V]) run(ctx context.Context, key K, f *fill[V], extend func(co
 		if c.fills[key] == f {
 			delete(c.fills, key)
 			if f.err == nil {
-				c.entries.Set(key, f.entry)
+				c.entries.set(key, f.entry)
 			}
 		}
 		close(f.done)
