@@ -109,6 +109,25 @@ func TestWebKeepsTextThroughBeingSignedOut(t *testing.T) {
 	browser.WaitFor(`JSON.stringify(sessionStorage).includes("a caption")`, "false")
 }
 
+func TestWebHoldsAPlainFormThroughSigningIn(t *testing.T) {
+	site := startWebSite(t)
+	browser, ada := site.member("ada")
+	browser.Open("/app/settings")
+	browser.Type("[name=bio]", "a bio")
+	ada.Do(http.MethodPost, "/logout").Want(http.StatusNoContent)
+	// This sends it as a browser without scripts would.
+	browser.Eval(`document.querySelector('` + profileForm + `').submit()`)
+	browser.Type("[name=login]", "ada")
+	browser.Type("[name=password]", testenv.Password)
+	browser.Tap(".door button")
+	browser.WaitForText("h1", "Not sent yet")
+	newTour(t, browser).check("held")
+	browser.Follow(saveButton)
+	if bio := bioOf(site.Client, "ada"); bio != "a bio" {
+		t.Errorf("the bio is %q", bio)
+	}
+}
+
 func TestWebSubscribesAStrangerOnceTheyHaveSignedUp(t *testing.T) {
 	site := startWebSite(t)
 	site.SignUp("zoë")

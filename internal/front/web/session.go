@@ -29,7 +29,12 @@ type door struct {
 }
 
 func doorOf(r *route.Request) door {
-	return door{Login: typedLogin(r, "login"), Held: r.Params.Text(heldParam), Wanted: wantedAuthor(r), Invite: r.Params.Word("invite")}
+	typed := door{Login: typedLogin(r, "login"), Wanted: wantedAuthor(r), Invite: r.Params.Word("invite")}
+	// A link must not pass off a form of its own making as what the person had typed.
+	if !isNavigation(r) {
+		typed.Held = r.Params.Text(heldParam)
+	}
+	return typed
 }
 
 // wantedAuthor reads a next page that is the address of a Subscribe button's form.

@@ -125,3 +125,8 @@ func TestClosedSignUpAdmitsNobody(t *testing.T) {
 	vouched.Get("/").Want(http.StatusOK)
 	wantRefusal(t, vouched.Get("/app/sign-in"), 403, "This site takes no sign-ups; ask its admin for an invitation.")
 }
+
+func TestALinkCannotPlantAHeldForm(t *testing.T) {
+	page := open(t, apptest.Embedded(t, app.Options{}).Client, "/app/sign-in?held=/app/settings%3Fbio=planted")
+	wantEqual(t, "the held form", page.attributes("name", "held", "value"), "")
+}

@@ -5,6 +5,8 @@ import { accountOf, announceUpdate, memory, onEachUpdate, parsePage } from "./do
 
 /** How many more pages than before an item is looked for in, since newer ones push it down. */
 const slackPages = 5;
+/** The page is hidden while it returns to a place, so no request may hang. */
+const stallMs = 30_000;
 
 /**
  * @typedef {object} Place
@@ -21,7 +23,7 @@ const appended = new WeakMap();
  */
 export async function fetchPage(url) {
   try {
-    const response = await fetch(url);
+    const response = await fetch(url, { signal: AbortSignal.timeout(stallMs) });
     return response.ok ? parsePage(await response.text()) : undefined;
   } catch {
     return undefined;
