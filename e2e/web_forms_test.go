@@ -122,7 +122,8 @@ func TestWebHoldsAPlainFormThroughSigningIn(t *testing.T) {
 	browser.Tap(".door button")
 	browser.WaitForText("h1", "Not sent yet")
 	newTour(t, browser).check("held")
-	browser.Follow(saveButton)
+	browser.Tap(saveButton)
+	browser.WaitForText(".toast", "Your changes are saved.")
 	if bio := bioOf(site.Client, "ada"); bio != "a bio" {
 		t.Errorf("the bio is %q", bio)
 	}
