@@ -53,6 +53,15 @@ func wantOldSite(t *testing.T, reader *testenv.Client, post testenv.Post) {
 			t.Errorf("the picture in %s has changed", path)
 		}
 	}
+	var found struct {
+		Users []struct{ Login string }
+		Tags  []string
+	}
+	for q, want := range map[string]string{"STRASS": "{[{straße}] []}", "harb": "{[] [harbour]}"} {
+		if reader.Get("/search?q=" + q).Decode(&found); fmt.Sprint(found) != want {
+			t.Errorf("a search for %s finds %v", q, found)
+		}
+	}
 	var numbers struct{ Posts, Followers int }
 	if reader.Get("/users/straße").Decode(&numbers); numbers.Posts != 1 || numbers.Followers != 1 {
 		t.Errorf("the profile has %+v", numbers)

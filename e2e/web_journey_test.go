@@ -48,7 +48,7 @@ func journey(t *testing.T, site *testenv.Client, browser *testenv.Tab) {
 	browser.WaitForText(".news", "1 new post")
 	browser.Follow(".news a")
 	browser.WaitFor(`(scrollTo(0, document.body.scrollHeight), `+shownCaptions+`)`, "new"+older)
-	browser.WaitForText(".more", "You have seen everything. Find more people")
+	browser.WaitForText(".more", "You have seen everything. See what everyone posts")
 	browser.Follow(".post:nth-child(22) .byline time")
 	browser.Back()
 	browser.WaitFor(isInView(".post:nth-child(22) .byline"), "true")
