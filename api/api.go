@@ -94,7 +94,7 @@ func (h *handler) coreRoutes() []route.Route {
 		{Method: "GET", Path: "/feed", Access: actor, Class: read, Handle: h.feed},
 		{Method: "GET", Path: "/images/{login}/{id}/{n}", Access: viewer, Class: read, Cookie: true, Signed: true, Handle: h.image(blog.Full)},
 		{Method: "GET", Path: "/images/{login}/{id}/{n}/thumbnail", Access: viewer, Class: read, Cookie: true, Signed: true, Handle: h.image(blog.Thumbnail)},
-		{Method: "GET", Path: "/images/{login}/{id}/{n}/original", Access: viewer, Class: read, Cookie: true, Handle: h.original},
+		{Method: "GET", Path: "/images/{login}/{id}/{n}/original", Access: viewer, Class: read, Cookie: true, Scope: route.NoApp, Handle: h.original},
 		{Method: "GET", Path: "/users/{login}/posts", Access: viewer, Class: read, Handle: h.userPosts},
 		{Method: "GET", Path: "/events", Access: actor, Class: read, Cookie: true, Handle: h.events},
 
@@ -111,13 +111,13 @@ func (h *handler) coreRoutes() []route.Route {
 		{Method: "GET", Path: "/users", Access: viewer, Class: read, Handle: h.listUsers},
 		{Method: "GET", Path: "/users/{login}", Access: viewer, Class: read, Handle: h.getProfile},
 		{Method: "PATCH", Path: "/users/{login}", Access: actor, Class: write, Handle: h.editProfile},
-		{Method: "DELETE", Path: "/users/{login}", Access: actor, Class: write, Handle: h.deleteAccount},
-		{Method: "GET", Path: "/export", Access: actor, Class: write, Handle: download.Export(h.Exports)},
+		{Method: "DELETE", Path: "/users/{login}", Access: actor, Class: write, Scope: route.NoApp, Handle: h.deleteAccount},
+		{Method: "GET", Path: "/export", Access: actor, Class: write, Scope: route.NoApp, Handle: download.Export(h.Exports)},
 
 		{Method: "POST", Path: "/users", Access: anyone, Class: ratelimit.Signup, Handle: h.signUp},
 		{Method: "POST", Path: "/login", Access: anyone, Class: read, Handle: h.signIn},
-		{Method: "POST", Path: "/logout", Access: actor, Class: read, Handle: h.signOut},
-		{Method: "POST", Path: "/password", Access: actor, Class: write, Handle: h.changePassword},
+		{Method: "POST", Path: "/logout", Access: actor, Class: read, Scope: route.NoApp, Handle: h.signOut},
+		{Method: "POST", Path: "/password", Access: actor, Class: write, Scope: route.NoApp, Handle: h.changePassword},
 
 		{Method: "GET", Path: "/stats", Access: actor, Class: read, Handle: h.getStats},
 		{Method: "DELETE", Path: "/stats", Access: actor, Class: write, Handle: h.resetStats},

@@ -2,17 +2,19 @@ package api
 
 import (
 	"bytes"
+	"cmp"
 	"net/http"
 	"time"
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/form"
 	"github.com/img2web/img2web/internal/front/route"
+	"github.com/img2web/img2web/internal/service/post"
 )
 
 func (h *handler) avatarRoutes() []route.Route {
 	return []route.Route{
-		{Method: "GET", Path: "/users/{login}/avatar/{version}", Access: viewer, Class: read, Cookie: true, Handle: h.getAvatar},
+		{Method: "GET", Path: "/users/{login}/avatar/{version}", Access: viewer, Class: read, Cookie: true, Signed: true, Handle: h.getAvatar},
 		{Method: "PUT", Path: "/users/{login}/avatar", Access: actor, Class: write, Body: form.Upload, Handle: h.setAvatar},
 		{Method: "DELETE", Path: "/users/{login}/avatar", Access: actor, Class: write, Handle: h.removeAvatar},
 	}
@@ -22,6 +24,12 @@ func (h *handler) getAvatar(w http.ResponseWriter, r *route.Request) error {
 	login, err := r.PathLogin()
 	if err != nil {
 		return err
+	}
+	// Admission has let any signature past a members-only site's door, even a blank one.
+	if signature := r.Params.Text(post.SignatureParam); signature != "" {
+		if signer, err := h.Posts.Signer(r.Context()); err != nil || !signer.AcceptsForAvatar(login, signature) {
+			return cmp.Or(err, blog.Errorf(blog.NotFound, "this address of an avatar is wrong, or has expired"))
+		}
 	}
 	version := r.PathText("version")
 	avatar, err := h.Accounts.Avatar(r.Context(), r.Caller, login, version)

@@ -766,6 +766,7 @@ paths:
       parameters:
         - $ref: "#/components/parameters/login"
         - { name: version, in: path, required: true, schema: { type: string } }
+        - $ref: "#/components/parameters/signature"
       responses: *imageResponses
 
   /events:
@@ -1329,7 +1330,7 @@ components:
       in: header
       description: Holds for an hour. A retry gets the same answer, other content 409.
       schema: { type: string, maxLength: 255 }
-    signature: { name: signature, in: query, description: "From an address that `images=signed` gave.", schema: { type: string } }
+    signature: { name: signature, in: query, description: "From an address that `images=signed` or the Mastodon API gave.", schema: { type: string } }
     pageLimit: { name: limit, in: query, schema: { type: integer, minimum: 1, maximum: 100, default: 10 } }
     pageNumber:
       name: page_number

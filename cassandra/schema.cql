@@ -242,6 +242,68 @@ CREATE TABLE IF NOT EXISTS activity (
     PRIMARY KEY ((period), minute, media, writer)
 );
 
+-- Apps that have registered to use the Mastodon API. One that nobody connects expires by TTL.
+CREATE TABLE IF NOT EXISTS apps (
+    id         text PRIMARY KEY,
+    secret     blob,  -- its SHA-256
+    name       text,
+    website    text,
+    redirects  frozen<list<text>>,
+    scopes     text,  -- separated by spaces
+    expires_at bigint -- Unix seconds, or 0 once someone has connected it
+);
+
+-- The apps that a user has let in. A grant's secret is first a code, which expires
+-- by TTL. A lightweight transaction trades that, once, for a row with the token.
+CREATE TABLE IF NOT EXISTS grants (
+    login      text,
+    hash       blob,   -- the SHA-256 of the code or the token
+    app_id     text,
+    app_name   text,
+    scopes     text,
+    generation bigint, -- it is valid only for this token generation of the user's
+    created_at timestamp,
+    is_code    boolean,
+    redirect   text,
+    challenge  text,   -- PKCE's, if the app sent one
+    PRIMARY KEY ((login), hash)
+);
+
+-- How far a user's apps have read each timeline.
+CREATE TABLE IF NOT EXISTS markers (
+    login      text,
+    timeline   text,
+    last_read  text,
+    version    bigint,
+    updated_at timestamp,
+    PRIMARY KEY ((login), timeline)
+);
+
+-- Apps know an account by a number, which is a hash of its login. This is the way
+-- back. A row is written when an app is first shown the account.
+CREATE TABLE IF NOT EXISTS account_numbers (
+    number bigint PRIMARY KEY,
+    login  text
+);
+
+-- Pictures that apps have sent ahead of their post. Rows expire by TTL within
+-- three hours, so no tombstone is needed for longer than that.
+CREATE TABLE IF NOT EXISTS uploads (
+    login        text,
+    id           timeuuid,
+    content_type text,
+    width        int,
+    height       int,
+    bytes        int,
+    alt          text,
+    blurhash     text,
+    spare        boolean, -- a deleted post's, kept in case the app posts it again
+    post         text,    -- the post that has used it, at position; data is then empty
+    position     int,
+    data         blob,
+    PRIMARY KEY ((login), id)
+) WITH gc_grace_seconds = 10800;
+
 -- Each process that writes or caches rewrites its row every second, and reads the
 -- others' to learn whether it may trust its cache. Rows expire by TTL.
 CREATE TABLE IF NOT EXISTS roll (

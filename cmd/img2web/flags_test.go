@@ -51,6 +51,14 @@ func TestFeedCacheIsOnOnlyWhereItHearsOfEveryChange(t *testing.T) {
 	}
 }
 
+func TestMastodonAPIIsOnUnlessBehindAGateway(t *testing.T) {
+	for args, want := range map[string]bool{"": true, "--mastodon-api OFF": false, "--auth gateway": false, "--auth gateway --mastodon-api on": true} {
+		if _, options, err := parseServe(strings.Fields(args)...); err != nil || options.NoApps == want {
+			t.Errorf("%q: NoApps is %t, %v", args, options.NoApps, err)
+		}
+	}
+}
+
 func TestBadFlagsAreNamed(t *testing.T) {
 	for flag, value := range map[string]string{
 		"--site-name": strings.Repeat("é", 65), "--auth": "none", "--consistency": "ONE", "--feed-cache-size": "big", "--allow-ip": "10.0.0.0/33", "--public-url": "photos.example", "--cors-origin": "https://a.example/app",

@@ -42,6 +42,7 @@ type serveCommand struct {
 	GatewayIDHeader string   `group:"Access" name:"gateway-id-header" placeholder:"NAME" help:"With --auth gateway, the header that has the gateway's own id for the caller."`
 	Signup          string   `group:"Access" type:"word" enum:"open,closed" default:"open" help:"open or closed."`
 	Visibility      string   `group:"Access" type:"word" enum:"public,members" default:"public" help:"public, or members to show strangers nothing."`
+	MastodonAPI     string   `group:"Access" name:"mastodon-api" type:"word" enum:"auto,on,off" default:"auto" help:"on or off: whether apps for Mastodon can use the site. auto means on, unless --auth is gateway."`
 	RateLimit       []string `group:"Access" sep:"none" placeholder:"RULE" help:"off, or CLASS=N/WINDOW[,gap=D] for read, post, subscribe, react, report, signup or login."`
 	AllowIP         []string `group:"Access" name:"allow-ip" placeholder:"CIDR" help:"Serve only these addresses."`
 	CORSOrigin      []string `group:"Access" name:"cors-origin" placeholder:"ORIGIN" help:"Let pages on these origins, or *, call the API."`
@@ -88,6 +89,7 @@ func (c *serveCommand) serve(ctx context.Context, s *app.Site, certificate *serv
 	go limitGarbage(ctx)
 	fronts := s.Fronts(ctx.Done())
 	fronts.Web.SiteName = blog.CleanName(c.SiteName)
+	fronts.Mastodon.SiteName, fronts.Mastodon.Version = fronts.Web.SiteName, versionName()
 	handler, err := fronts.Handler()
 	if err != nil {
 		return err
@@ -143,6 +145,7 @@ func (c *serveCommand) options(streams console) (options app.Options, err error)
 		Gateway:      c.Auth == "gateway",
 		MembersOnly:  c.Visibility == "members",
 		SignupClosed: c.Signup == "closed",
+		NoApps:       c.MastodonAPI == "off" || c.MastodonAPI != "on" && c.Auth == "gateway",
 		Imports:      app.ImportOptions{Limit: int64(c.ImportLimit)},
 		Log:          c.logger(streams),
 	}

@@ -3,6 +3,7 @@ package main
 import (
 	"runtime"
 	"runtime/debug"
+	"strings"
 )
 
 // version is set by make dist.
@@ -10,11 +11,14 @@ var version string
 
 type versionCommand struct{}
 
-func (versionCommand) Run(streams console) error {
-	name := version
-	if build, ok := debug.ReadBuildInfo(); ok && name == "" {
-		name = build.Main.Version
+func versionName() string {
+	if build, ok := debug.ReadBuildInfo(); ok && version == "" {
+		return strings.Trim(build.Main.Version, "()")
 	}
-	streams.printf("img2web %s %s %s/%s\n", name, runtime.Version(), runtime.GOOS, runtime.GOARCH)
+	return version
+}
+
+func (versionCommand) Run(streams console) error {
+	streams.printf("img2web %s %s %s/%s\n", versionName(), runtime.Version(), runtime.GOOS, runtime.GOARCH)
 	return nil
 }

@@ -80,6 +80,7 @@ type cast struct {
 	posts   map[string]testenv.Post
 	// comments and avatars have the id and the version of each author's.
 	comments, avatars map[string]string
+	apps              appView
 }
 
 // newCast returns a site on which every author is still public, and read by all who will ever have followed them.
@@ -111,6 +112,7 @@ func newCast(t *testing.T, options app.Options) *cast {
 	for _, follower := range []string{"follower", "removed", "blocked", "blocker", "muted", "muter"} {
 		c.callers[follower].Subscribe(authors...)
 	}
+	c.connectApps()
 	return c
 }
 
@@ -135,6 +137,9 @@ func (c *cast) assumeRoles() {
 // ask sends a request about an author to the reader, with the viewer's token and its cookie.
 func (c *cast) ask(viewer role, author, request string, headers ...string) *testenv.Response {
 	caller := c.callers[viewer.login].At(c.reader.URL)
+	if strings.Contains(request, " /api/") {
+		caller, request = c.apps.callers[viewer.login].At(c.reader.URL), c.apps.fill(request, author)
+	}
 	if token, signedIn := strings.CutPrefix(caller.Header.Get("Authorization"), "Bearer "); signedIn {
 		caller = caller.With("Cookie", route.SessionCookie+"="+token)
 	}

@@ -79,7 +79,7 @@ func (r row) with(query string) row {
 // accessTable has a row for every route of every front.
 func accessTable() map[string]row {
 	table := map[string]row{}
-	for _, front := range []map[string]row{apiRows, webRows} {
+	for _, front := range []map[string]row{apiRows, webRows, mastodonRows()} {
 		maps.Copy(table, front)
 	}
 	return table
@@ -133,6 +133,7 @@ func TestEachViewerSeesWhatTheRuleAllows(t *testing.T) {
 				}
 			})
 			c.checkPictures(options)
+			c.checkReplies(options.MembersOnly)
 		})
 	}
 }

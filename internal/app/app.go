@@ -57,6 +57,8 @@ func InRedis(conn *redisconn.Conn) (shared Shared, stop func()) {
 // Options are a site's settings. The zero value is an open, public site with no cache and no limits.
 type Options struct {
 	Gateway, MembersOnly, SignupClosed bool
+	// NoApps turns the Mastodon API off, and with it the tokens that apps hold.
+	NoApps bool
 	// GatewayIDHeader names the header with a gateway's own id for the caller, if it has such ids.
 	GatewayIDHeader string
 	CacheBytes      int64
@@ -84,6 +86,7 @@ func (o Options) UploadMemory() int64 { return o.ImageMemory / 4 }
 type Site struct {
 	Backends
 	Social
+	AppServices
 	Options       Options
 	Photos        *photo.Processor
 	Visibility    *visibility.Rule
@@ -100,8 +103,8 @@ type Site struct {
 // Each service's share of the cache, in sixteenths. The feed has the rest.
 const (
 	accountShare, visibilityShare, postShare, encodedShare = 2, 1, 1, 1
-	socialShare                                            = 2
-	feedShare                                              = 16 - accountShare - visibilityShare - postShare - encodedShare - socialShare
+	socialShare, appsShare                                 = 2, 1
+	feedShare                                              = 16 - accountShare - visibilityShare - postShare - encodedShare - socialShare - appsShare
 )
 
 func (o Options) cacheShare(sixteenths int64) int64 { return o.CacheBytes * sixteenths / 16 }
@@ -165,6 +168,7 @@ func New(backends Backends, options Options) *Site {
 	})
 	s.connectSocial(options.cacheShare(socialShare))
 	s.Moderation = moderation.New(moderation.Config{Store: s.Store, Users: s.Accounts, Posts: s.Posts, Reactions: s.Reactions, Now: options.Now})
+	s.connectApps()
 	s.Imports = s.newImports()
 	s.Exports = export.New(export.Config{Store: s.Store, Posts: s.Posts, Relations: s.Subscriptions, Reactions: s.Reactions, Notifications: s.Notifications})
 	options.Metrics.WatchCaches(s.Accounts.CacheUsage)

@@ -4,6 +4,7 @@ import (
 	"net/http"
 
 	"github.com/img2web/img2web/api"
+	"github.com/img2web/img2web/internal/front/mastodon"
 	"github.com/img2web/img2web/internal/front/route"
 	"github.com/img2web/img2web/internal/front/server"
 	"github.com/img2web/img2web/internal/front/web"
@@ -16,12 +17,13 @@ type Fronts struct {
 	Admission route.Config
 	API       api.Config
 	Web       web.Config
+	Mastodon  mastodon.Config
 }
 
 // Fronts returns them for a server that begins to shut down when draining is closed.
 func (s *Site) Fronts(draining <-chan struct{}) Fronts {
 	options := s.Options
-	return Fronts{
+	fronts := Fronts{
 		site: s,
 		Admission: route.Config{
 			Accounts:        s.Accounts,
@@ -77,12 +79,21 @@ func (s *Site) Fronts(draining <-chan struct{}) Fronts {
 			MembersOnly:   options.MembersOnly,
 			SignupClosed:  options.SignupClosed,
 		},
+		Mastodon: s.mastodonConfig(),
 	}
+	if !options.NoApps {
+		fronts.Admission.Apps, fronts.Web.Apps = s.OAuth, s.OAuth
+	}
+	return fronts
 }
 
 // Routes lists every route of the site.
 func (f Fronts) Routes() []route.Route {
-	return append(api.Routes(f.API), web.Routes(f.Web)...)
+	routes := append(api.Routes(f.API), web.Routes(f.Web)...)
+	if f.site.Options.NoApps {
+		return routes
+	}
+	return append(routes, mastodon.Routes(f.Mastodon)...)
 }
 
 // Handler serves the site. Call it once.
@@ -97,7 +108,7 @@ func (f Fronts) Handler() (http.Handler, error) {
 		return nil, err
 	}
 	options.Metrics.WatchDecodeQueue(func() int { return admission.Waiting() + f.site.Photos.Waiting() })
-	return server.NewHandler(server.HandlerConfig{
+	routes, config := f.Routes(), server.HandlerConfig{
 		Admission:   admission,
 		Proxies:     f.Admission.Proxies,
 		AllowedIPs:  options.AllowedIPs,
@@ -105,5 +116,9 @@ func (f Fronts) Handler() (http.Handler, error) {
 		Lost:        web.Lost(f.Web),
 		Metrics:     options.Metrics,
 		Log:         options.Log,
-	}, f.Routes()), nil
+	}
+	if !options.NoApps {
+		routes, config.Before = append(routes, mastodon.Unmatched(routes)...), mastodon.Surround
+	}
+	return server.NewHandler(config, routes), nil
 }

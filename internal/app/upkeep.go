@@ -27,6 +27,8 @@ func (s *Site) Repair(ctx context.Context) error {
 		s.Accounts.ReserveShapes,
 		s.Accounts.ForgetExpiredInvites,
 		s.repairSocial,
+		s.Numbering.PublishAll,
+		s.Uploads.Expire,
 	} {
 		if err := repair(ctx); err != nil {
 			return err

@@ -63,6 +63,7 @@ var additions = []addition{
 	{2, fillCommunity, wantCommunity},
 	{2, fillImports, wantImports},
 	{2, fillSocial, wantSocial},
+	{2, fillApps, wantApps},
 }
 
 func fillBeforeDeletion(t *testing.T, s *app.Site) (token string) {

@@ -18,11 +18,13 @@ import (
 )
 
 // namesNobody has the tables in which no row belongs to a user, so that deleting an account has nothing to do there.
-var namesNobody = []string{"site", "activity", "invites", "roll"}
+var namesNobody = []string{"site", "activity", "invites", "roll", "apps"}
 
 // notBackedUp has the tables that a restore does not bring back row for row, and why.
 var notBackedUp = map[string]string{
 	"tokens":   "a restored site signs everyone out",
+	"grants":   "a restored site signs apps out too",
+	"uploads":  "they are not yet posted, and soon expire",
 	"imports":  "no import survives a move",
 	"activity": "it is counted again from the posts",
 	"roll":     "it lists running processes",

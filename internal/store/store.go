@@ -27,6 +27,10 @@ type Store interface {
 	Invites
 	Reports
 	Activity
+	Apps
+	Markers
+	AccountNumbers
+	Uploads
 
 	// Site identifies the data.
 	Site(ctx context.Context) (blog.Site, error)

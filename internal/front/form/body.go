@@ -70,16 +70,9 @@ const (
 // error. lists names those that may have several values.
 func (rd *Reader) Read(w http.ResponseWriter, r *http.Request, takes Body, lists []string) (params Params, err error) {
 	var body []byte
-	if r.ContentLength != 0 && takes != Streamed {
-		limit := int64(maxOtherBody)
-		if takes == Upload {
-			limit = MaxUploadBody
-		}
-		if body, params.leave, err = rd.read(w, r, limit); err != nil {
-			return params, err
-		}
+	if body, params.leave, err = rd.read(w, r, takes); err == nil {
+		err = params.parse(r.URL.RawQuery, r.Header.Get("Content-Type"), body, lists)
 	}
-	err = params.parse(r.URL.RawQuery, r.Header.Get("Content-Type"), body, lists)
 	return params, err
 }
 
@@ -92,7 +85,14 @@ func Paced(w http.ResponseWriter, r *http.Request, limit int64) (io.Reader, erro
 }
 
 // read returns the body. Its memory is accounted for until release, which may be nil, is called.
-func (rd *Reader) read(w http.ResponseWriter, r *http.Request, limit int64) (body []byte, release func(), err error) {
+func (rd *Reader) read(w http.ResponseWriter, r *http.Request, takes Body) (body []byte, release func(), err error) {
+	if r.ContentLength == 0 || takes == Streamed {
+		return nil, nil, nil
+	}
+	limit := int64(maxOtherBody)
+	if takes == Upload {
+		limit = MaxUploadBody
+	}
 	source, err := Paced(w, r, limit)
 	if err != nil {
 		return nil, nil, err

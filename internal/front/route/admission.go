@@ -24,9 +24,11 @@ type Accounts interface {
 // Config is what an Admission needs.
 type Config struct {
 	Accounts Accounts
-	Notices  cache.Notices
-	Limiter  ratelimit.Limiter
-	Limits   ratelimit.Rules
+	// Apps is nil on a site that takes no app's token.
+	Apps    Apps
+	Notices cache.Notices
+	Limiter ratelimit.Limiter
+	Limits  ratelimit.Rules
 	// Gateway trusts the caller's name, and has no passwords or tokens.
 	Gateway bool
 	// GatewayIDHeader, if set, has the gateway's own id for the caller, in place of a name.
@@ -109,6 +111,9 @@ func (a *Admission) Handler(route Route) http.Handler {
 
 // admit reads the body as late as it can, so that most refusals are cheap.
 func (a *Admission) admit(w http.ResponseWriter, r *Request, route *Route) error {
+	if route.ForApps {
+		return a.admitApp(w, r, route)
+	}
 	if err := a.checkOrigin(r, route); err != nil {
 		return err
 	}
@@ -129,6 +134,9 @@ func (a *Admission) admit(w http.ResponseWriter, r *Request, route *Route) error
 		return noCaller
 	}
 	if err := a.limit(w, r, route.Class); err != nil {
+		return err
+	}
+	if err := checkScope(r, route); err != nil {
 		return err
 	}
 	if a.config.MembersOnly && route.Access != Anyone && noCaller != nil && !isSigned(r, route) {

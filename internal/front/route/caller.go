@@ -30,6 +30,10 @@ func (a *Admission) identify(r *Request, route *Route) (blog.User, error) {
 	if a.config.Gateway {
 		return a.vouchedFor(r.Context(), r)
 	}
+	return a.bearer(r, route)
+}
+
+func (a *Admission) bearer(r *Request, route *Route) (user blog.User, err error) {
 	if scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
 		r.Token = strings.TrimSpace(token)
 	} else if route.Cookie {
@@ -40,7 +44,8 @@ func (a *Admission) identify(r *Request, route *Route) (blog.User, error) {
 	if r.Token == "" {
 		return blog.User{}, errNoToken
 	}
-	return a.config.Accounts.Authenticate(r.Context(), r.Token)
+	user, r.Grant, err = a.authenticate(r.Context(), r.Token)
+	return user, err
 }
 
 func (a *Admission) vouchedFor(ctx context.Context, r *Request) (blog.User, error) {
@@ -106,7 +111,7 @@ func (r *Request) Reconfirm() (err error) {
 	if r.admission.config.Gateway {
 		_, err = r.admission.vouchedFor(ctx, r)
 	} else {
-		_, err = r.admission.config.Accounts.Authenticate(ctx, r.Token)
+		_, _, err = r.admission.authenticate(ctx, r.Token)
 	}
 	return err
 }

@@ -8,6 +8,9 @@ const (
 	ResetPath  = "/app/reset"
 )
 
+// ConsentPath is the page to which an app sends people, to let it use their account.
+const ConsentPath = "/oauth/authorize"
+
 // InviteURL is the link that an admin hands to a newcomer.
 func InviteURL(origin, code string) string {
 	return origin + SignUpPath + "?invite=" + url.QueryEscape(code)

@@ -39,6 +39,10 @@ type Route struct {
 	Signed bool
 	// Cookie lets the session cookie stand for a token.
 	Cookie bool
+	// Scope is what an app's token must allow. Unless set, that is read for a GET, and otherwise write.
+	Scope blog.Scope
+	// ForApps admits a route as Mastodon would: from any origin, by a token alone, and with nested parameters.
+	ForApps bool
 	// OtherUser is a parameter that names a user besides the caller. Like
 	// login, an unknown one is reported before a missing token is.
 	OtherUser string
@@ -62,6 +66,8 @@ type Request struct {
 	Caller blog.User
 	// Token is the caller's, if they have one.
 	Token string
+	// Grant is set if the token is an app's.
+	Grant *blog.Grant
 
 	admission *Admission
 }

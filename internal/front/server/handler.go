@@ -20,7 +20,9 @@ type HandlerConfig struct {
 	CORSOrigins []string
 	// Lost, if set, answers a browser that opens an address with no page. Its Fail also explains
 	// why one cannot open a file, such as a picture, that the session cookie is good for.
-	Lost    route.Route
+	Lost route.Route
+	// Before, if set, wraps the routes, for a front that has conventions of its own.
+	Before  func(next http.Handler) http.Handler
 	Metrics *Metrics
 	Log     *slog.Logger
 }
@@ -37,6 +39,9 @@ func NewHandler(config HandlerConfig, routes []route.Route) http.Handler {
 			ExposedHeaders: []string{"Link", "ETag", "Retry-After", "RateLimit", "RateLimit-Policy", requestIDHeader},
 			MaxAge:         3600,
 		}).Handler(handler)
+	}
+	if config.Before != nil {
+		handler = config.Before(handler)
 	}
 	if len(config.AllowedIPs) > 0 {
 		handler = allowOnly(config.AllowedIPs, config.Proxies, handler)

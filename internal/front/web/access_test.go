@@ -114,6 +114,11 @@ var accessRules = []rule{
 	{route: "GET /app/people/{login}/report", audience: signedIn, status: 200},
 	{route: "POST /app/people/{login}/report", audience: signedIn, status: 303},
 
+	{route: "GET /oauth/authorize", audience: signedIn, status: 400},
+	{route: "GET /oauth/authorize/", audience: signedIn, status: 400},
+	{route: "POST /oauth/authorize", audience: signedIn, status: 400},
+	{route: "POST /app/settings/disconnect", audience: signedIn, status: 400},
+
 	{route: "POST /app/settings/password", audience: signedIn, status: 401, needsPasswords: true},
 	{route: "POST /app/settings/delete", audience: signedIn, status: 401, behindGateway: byRole{"other": 400, "owner": 400, "admin": 400}},
 	{route: "GET /app/sign-in", audience: everybody, status: 303, except: formToStrangers, behindGateway: byRole{"stranger": 401, "suspended": 403}},

@@ -64,7 +64,17 @@ type page struct {
 	Problem string
 	// Remedy, if set, follows the Problem.
 	Remedy *link
-	Data   any
+	// FormScheme, if set, is that of an address outside the site to which the page's form may lead.
+	FormScheme string
+	Data       any
+}
+
+// policy names the FormScheme, since browsers hold the redirect after a form to form-action too.
+func (p page) policy() string {
+	if p.FormScheme == "" {
+		return contentSecurityPolicy
+	}
+	return strings.Replace(contentSecurityPolicy, "form-action 'self'", "form-action 'self' "+p.FormScheme+":", 1)
 }
 
 type link struct{ Path, Label string }
@@ -123,7 +133,7 @@ func (h *handler) render(w http.ResponseWriter, r *route.Request, status int, sh
 		return err
 	}
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
-	w.Header().Set("Content-Security-Policy", contentSecurityPolicy)
+	w.Header().Set("Content-Security-Policy", shown.policy())
 	// Back must not show a page as it was, least of all to the next person at the browser.
 	w.Header().Set("Cache-Control", "private, no-store")
 	w.Header().Set("Referrer-Policy", "same-origin")

@@ -30,6 +30,7 @@ var confirmations = map[string]string{
 	"reported":        "Thank you. The admins have your report.",
 	"settled":         "The report is settled.",
 	"revoked":         "The invitation is ended.",
+	"disconnected":    "The app is disconnected.",
 	"suspended":       "The account is suspended, and its posts are hidden.",
 	"reinstated":      "The account is active again.",
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/img2web/img2web/internal/service/discovery"
 	"github.com/img2web/img2web/internal/service/moderation"
 	"github.com/img2web/img2web/internal/service/notification"
+	"github.com/img2web/img2web/internal/service/oauth"
 	"github.com/img2web/img2web/internal/service/post"
 	"github.com/img2web/img2web/internal/service/reaction"
 	"github.com/img2web/img2web/internal/service/relation"
@@ -43,6 +44,8 @@ type Config struct {
 	Imports       *jobs.Service
 	Activity      *stats.Counter
 	Now           func() time.Time
+	// Apps is nil on a site that takes no apps.
+	Apps *oauth.Service
 	// SiteName is "img2web" unless set.
 	SiteName string
 
@@ -74,9 +77,11 @@ func Routes(config Config) []route.Route {
 		h.privacyRoutes(),
 		h.adminRoutes(),
 		h.reportRoutes(),
+		h.appRoutes(),
 	)
 	for i := range routes {
 		routes[i].Cookie, routes[i].Handle, routes[i].Fail = true, forSameAccount(routes[i].Handle), h.fail
+		routes[i].Scope = route.NoApp // Otherwise an app could consent to more for itself.
 	}
 	return append(routes,
 		// Programs read these, and would take a sign-in page for an answer.

@@ -21,6 +21,8 @@ var erasers = []func(s *Store, ctx context.Context, login blog.Login) error{
 	(*Store).eraseNotifications,
 	(*Store).eraseReactions,
 	(*Store).eraseTags,
+	(*Store).eraseAccountNumber,
+	partitionsOf(grantsTable, markersTable, uploadsTable),
 	partitionsOf(avatarsTable, pointersTable, countsTable, notificationsTable, causesTable),
 	partitionsOf(imagesTable, imageDataTable, tokensTable, subscriptionsTable, followersTable, tiesTable),
 }

@@ -22,6 +22,10 @@ var erasers = []string{
 	"DELETE FROM counts WHERE login = ?1",
 	"DELETE FROM tags WHERE author = ?1",
 	"DELETE FROM avatars WHERE login = ?1",
+	"DELETE FROM grants WHERE login = ?1",
+	"DELETE FROM markers WHERE login = ?1",
+	"DELETE FROM account_numbers WHERE login = ?1",
+	"DELETE FROM uploads WHERE login = ?1",
 	"DELETE FROM tokens WHERE login = ?1",
 	"DELETE FROM images WHERE login = ?1",
 }

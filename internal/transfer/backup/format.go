@@ -56,6 +56,8 @@ var sections = []section{
 	readSection,
 	inviteSection,
 	reportSection,
+	appSection,
+	markerSection,
 }
 
 // blankOf returns a record of a kind, or nil.

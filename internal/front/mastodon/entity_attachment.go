@@ -1,0 +1,62 @@
+package mastodon
+
+import (
+	"net/url"
+
+	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/service/upload"
+)
+
+type attachmentJSON struct {
+	ID          string  `json:"id"`
+	Type        string  `json:"type"`
+	URL         string  `json:"url"`
+	PreviewURL  string  `json:"preview_url"`
+	RemoteURL   *string `json:"remote_url"`
+	Description *string `json:"description"`
+	BlurHash    *string `json:"blurhash"`
+	Meta        struct {
+		Original sizeJSON `json:"original"`
+		Small    sizeJSON `json:"small"`
+	} `json:"meta"`
+}
+
+type sizeJSON struct {
+	Width  int     `json:"width"`
+	Height int     `json:"height"`
+	Aspect float32 `json:"aspect"`
+}
+
+func sizeOf(format blog.Format) sizeJSON {
+	return sizeJSON{Width: format.Width, Height: format.Height, Aspect: float32(format.Width) / float32(max(format.Height, 1))}
+}
+
+func newAttachment(id string, image blog.Image, address, previewAddress string) attachmentJSON {
+	attachment := attachmentJSON{
+		ID: id, Type: "image", URL: address, PreviewURL: previewAddress, Description: orNull(image.Alt), BlurHash: orNull(image.BlurHash),
+	}
+	attachment.Meta.Original, attachment.Meta.Small = sizeOf(image.Full), sizeOf(image.Thumbnail)
+	return attachment
+}
+
+// pictures signs the addresses that a stranger could not open, since apps load pictures without their token.
+func (p *presenter) pictures(post *blog.Post, author blog.User) []attachmentJSON {
+	var signature string
+	if !p.Visibility.IsPublic(author) {
+		signature = p.signer.QueryFor(post)
+	}
+	attachments := make([]attachmentJSON, len(post.Images))
+	for position, image := range post.Images {
+		address := func(rendition blog.Rendition) string {
+			return p.origin + post.Path(blog.FileID{Position: position, Rendition: rendition}) + signature
+		}
+		attachments[position] = newAttachment(pictureID(post.ID, position), image, address(blog.Full), address(blog.Thumbnail))
+	}
+	return attachments
+}
+
+func (p *presenter) upload(waiting blog.Upload) attachmentJSON {
+	address := p.origin + uploadsPath + url.PathEscape(string(waiting.Login)) + "/" + waiting.ID.String() + p.signer.Query(upload.Subject(waiting.Login, waiting.ID))
+	image := blog.Image{Full: waiting.Format, Thumbnail: waiting.Format, Alt: waiting.Alt, BlurHash: waiting.BlurHash}
+	return newAttachment(spellID(waiting.ID), image, address, address)
+}

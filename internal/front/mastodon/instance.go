@@ -1,0 +1,94 @@
+package mastodon
+
+import (
+	"cmp"
+	"net/http"
+	"strings"
+
+	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/front/route"
+)
+
+const (
+	software     = "img2web"
+	description  = "A place to share pictures. Every post has at least one."
+	nodeinfoPath = "/nodeinfo/2.0"
+)
+
+func (h *handler) instanceRoutes() []route.Route {
+	return []route.Route{
+		{Method: "GET", Path: v1 + "/instance", Access: anyone, Class: read, Handle: h.instanceV1},
+		{Method: "GET", Path: v2 + "/instance", Access: anyone, Class: read, Handle: h.instanceV2},
+		{Method: "GET", Path: "/.well-known/nodeinfo", Access: anyone, Class: read, Handle: nodeinfoLinks},
+		{Method: "GET", Path: nodeinfoPath, Access: anyone, Class: read, Handle: h.nodeinfo},
+	}
+}
+
+func (h *handler) title() string      { return cmp.Or(h.SiteName, software) }
+func (h *handler) ownVersion() string { return cmp.Or(h.Version, "unknown") }
+
+// version names the last Mastodon of which apps do not expect grouped notifications.
+func (h *handler) version() string {
+	return "4.2.0 (compatible; " + software + " " + h.ownVersion() + ")"
+}
+
+func hostOf(r *route.Request) string {
+	_, host, _ := strings.Cut(r.Origin(), "://")
+	return host
+}
+
+// configuration has parts for videos and polls, since some apps fail without them.
+var configuration = object{
+	"urls":     object{},
+	"accounts": object{"max_featured_tags": 0, "max_pinned_statuses": 0},
+	"statuses": object{"max_characters": blog.MaxCaptionLength, "max_media_attachments": blog.MaxImages, "characters_reserved_per_url": 23},
+	"media_attachments": object{
+		"supported_mime_types": []string{"image/jpeg", "image/png", "image/gif", "image/webp", "image/heic", "image/heif", "image/avif"},
+		"description_limit":    blog.MaxAltLength,
+		"image_size_limit":     blog.MaxUploadBytes,
+		// Apps scale larger pictures down themselves, which spares an upload that the site would scale anyway.
+		"image_matrix_limit":     4096 * 4096,
+		"video_size_limit":       0,
+		"video_frame_rate_limit": 0,
+		"video_matrix_limit":     0,
+	},
+	"polls":       object{"max_options": 0, "max_characters_per_option": 0, "min_expiration": 0, "max_expiration": 0},
+	"translation": object{"enabled": false},
+}
+
+// Both versions say that registrations are off, since people sign up on the web site and not in an app.
+
+func (h *handler) instanceV1(w http.ResponseWriter, r *route.Request) error {
+	return writeJSON(w, object{
+		"uri": hostOf(r), "title": h.title(), "version": h.version(), "email": "", "contact_account": nil,
+		"description": description, "short_description": description, "thumbnail": r.Origin() + blankHeaderPath,
+		"registrations": false, "approval_required": false, "invites_enabled": false, "languages": []string{"en"}, "rules": none,
+		"max_toot_chars": blog.MaxCaptionLength,
+		"configuration": object{
+			"statuses": configuration["statuses"], "media_attachments": configuration["media_attachments"], "polls": configuration["polls"],
+		},
+	})
+}
+
+func (h *handler) instanceV2(w http.ResponseWriter, r *route.Request) error {
+	return writeJSON(w, object{
+		"domain": hostOf(r), "title": h.title(), "version": h.version(), "source_url": "", "contact": object{"email": "", "account": nil},
+		"description": description, "thumbnail": object{"url": r.Origin() + blankHeaderPath},
+		"registrations": object{"enabled": false, "approval_required": false, "message": nil}, "languages": []string{"en"}, "rules": none,
+		"usage":         object{"users": object{"active_month": 0}},
+		"configuration": configuration,
+	})
+}
+
+func nodeinfoLinks(w http.ResponseWriter, r *route.Request) error {
+	return writeJSON(w, object{"links": []object{{"rel": "http://nodeinfo.diaspora.software/ns/schema/2.0", "href": r.Origin() + nodeinfoPath}}})
+}
+
+// nodeinfo lists no protocol, since the site federates with nobody.
+func (h *handler) nodeinfo(w http.ResponseWriter, _ *route.Request) error {
+	return writeJSON(w, object{
+		"version": "2.0", "software": object{"name": software, "version": h.ownVersion()},
+		"protocols": none, "services": object{"inbound": none, "outbound": none},
+		"openRegistrations": !h.SignupClosed, "usage": object{"users": object{}}, "metadata": object{"nodeName": h.title()},
+	})
+}

@@ -1,0 +1,144 @@
+package mastodon
+
+import (
+	"cmp"
+	"net/http"
+	"slices"
+
+	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/front/route"
+	"github.com/img2web/img2web/internal/platform/ratelimit"
+	"github.com/img2web/img2web/internal/service/marker"
+	"github.com/img2web/img2web/internal/service/notification"
+	"github.com/img2web/img2web/internal/service/reaction"
+)
+
+func (h *handler) notificationRoutes() []route.Route {
+	const all, one = v1 + "/notifications", v1 + "/notifications/{notification}"
+	return []route.Route{
+		{Method: "GET", Path: all, Access: actor, Class: read, Scope: "read:notifications", Handle: h.listNotifications},
+		{Method: "GET", Path: all + "/unread_count", Access: actor, Class: read, Scope: "read:notifications", Handle: h.countUnread},
+		{Method: "POST", Path: all + "/clear", Access: actor, Class: ratelimit.React, Scope: "write:notifications", Handle: h.clearNotifications},
+		{Method: "GET", Path: one, Access: actor, Class: read, Scope: "read:notifications", Handle: h.getNotification},
+		{Method: "POST", Path: one + "/dismiss", Access: actor, Class: ratelimit.React, Scope: "write:notifications", Handle: h.dismissNotification},
+	}
+}
+
+var notificationTypes = map[blog.NotificationType]string{
+	blog.LikeNotification:      "favourite",
+	blog.CommentNotification:   "mention",
+	blog.MentionNotification:   "mention",
+	blog.SubscribeNotification: "follow",
+	blog.RequestNotification:   "follow_request",
+}
+
+type notificationJSON struct {
+	ID        string `json:"id"`
+	Type      string `json:"type"`
+	CreatedAt string `json:"created_at"`
+	Account   entity `json:"account"`
+	Status    entity `json:"status,omitzero"`
+}
+
+func notificationID(n notification.Seen) string { return spellID(n.ID) }
+
+func (p *presenter) notifications(all []notification.Seen) ([]entity, error) {
+	var senders []blog.User
+	var posts []*blog.Post
+	var comments []reaction.Comment
+	for _, n := range all {
+		if senders = append(senders, n.By); !n.Comment.IsZero() {
+			comments = append(comments, reaction.Comment{Comment: blog.Comment{Post: n.Post, ID: n.Comment, Login: n.From, Text: n.Text}, By: n.By})
+		} else if n.About != nil {
+			posts = append(posts, n.About)
+		}
+	}
+	entities, accountsErr := p.accounts(senders)
+	statuses, statusesErr := p.statuses(posts)
+	replies, repliesErr := p.replies(comments)
+	if err := cmp.Or(accountsErr, statusesErr, repliesErr); err != nil {
+		return nil, err
+	}
+	for i, n := range all {
+		shown := notificationJSON{ID: notificationID(n), Type: notificationTypes[n.Type], CreatedAt: timestamp(n.ID.Time()), Account: entities[i]}
+		if !n.Comment.IsZero() {
+			shown.Status, replies = replies[0], replies[1:]
+		} else if n.About != nil {
+			shown.Status, statuses = statuses[0], statuses[1:]
+		}
+		entities[i] = append(openObject(shown), '}')
+	}
+	return entities, nil
+}
+
+func (h *handler) listNotifications(w http.ResponseWriter, r *route.Request) error {
+	asked, err := windowOf(&r.Params, idDigits, othersAPage)
+	if err != nil {
+		return err
+	}
+	markers, err := h.Markers.Of(r.Context(), r.Caller.Login)
+	if err != nil {
+		return err
+	}
+	asked.above = max(asked.above, markers[marker.Cleared].LastRead)
+	wanted, unwanted, sender := listParam(r, "types"), listParam(r, "exclude_types"), r.Params.Word("account_id")
+	page, err := fill(asked, h.Notifications.List(r.Context(), r.Caller, asked.start(), asked.ascending), notificationID, func(n notification.Seen) bool {
+		kind := notificationTypes[n.Type]
+		return (wanted == nil || slices.Contains(wanted, kind)) && !slices.Contains(unwanted, kind) && (sender == "" || sender == accountID(n.From))
+	})
+	if err != nil {
+		return err
+	}
+	if len(page) > 0 {
+		linkPages(w, r, notificationID(page[0]), notificationID(page[len(page)-1]))
+	}
+	return writeAll(h, w, r, (*presenter).notifications, page)
+}
+
+func (h *handler) countUnread(w http.ResponseWriter, r *route.Request) error {
+	count, err := h.Notifications.Unread(r.Context(), r.Caller)
+	if err != nil {
+		return err
+	}
+	return writeJSON(w, object{"count": count})
+}
+
+func pathNotification(r *route.Request) (blog.PostID, error) {
+	id, ok := parseID(r.PathText("notification"))
+	if !ok {
+		return id, blog.Errorf(blog.NotFound, "there is no such notification")
+	}
+	return id, nil
+}
+
+func (h *handler) getNotification(w http.ResponseWriter, r *route.Request) error {
+	id, err := pathNotification(r)
+	if err != nil {
+		return err
+	}
+	seen, err := h.Notifications.Get(r.Context(), r.Caller, id)
+	if err != nil {
+		return err
+	}
+	return writeOne(h, w, r, (*presenter).notifications, seen)
+}
+
+func (h *handler) dismissNotification(w http.ResponseWriter, r *route.Request) error {
+	id, err := pathNotification(r)
+	if err != nil {
+		return err
+	}
+	return done(w, h.Notifications.Dismiss(r.Context(), r.Caller, id))
+}
+
+// clearNotifications takes one write however many there are: apps are shown only those above a marker.
+func (h *handler) clearNotifications(w http.ResponseWriter, r *route.Request) error {
+	if err := h.Notifications.MarkRead(r.Context(), r.Caller, blog.PostID{}); err != nil {
+		return err
+	}
+	newest, err := h.Notifications.ReadThrough(r.Context(), r.Caller)
+	if err == nil && !newest.IsZero() {
+		_, err = h.Markers.Set(r.Context(), r.Caller.Login, marker.Cleared, spellID(newest))
+	}
+	return done(w, err)
+}

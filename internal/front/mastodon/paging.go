@@ -1,0 +1,163 @@
+package mastodon
+
+import (
+	"iter"
+	"math"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/front/form"
+	"github.com/img2web/img2web/internal/front/route"
+)
+
+// The usual lengths of a page. An app may ask for up to twice as many.
+const (
+	statusesAPage = 20
+	othersAPage   = 40
+)
+
+// limitOf never refuses, since apps ask for more than they expect to get.
+func limitOf(params *form.Params, usual int) int {
+	limit, _ := strconv.Atoi(params.Word("limit"))
+	if limit < 1 {
+		return usual
+	}
+	return min(limit, 2*usual)
+}
+
+// window is the part of a list that an app asks for.
+type window struct {
+	// above and below are exclusive bounds, as long as the list's ids, or empty.
+	above, below string
+	// ascending asks for the items just above the lower bound, and not for the newest.
+	ascending bool
+	limit     int
+}
+
+// windowOf reads the bounds on a list whose ids have so many digits.
+func windowOf(params *form.Params, digits, usualLimit int) (window, error) {
+	bounds := map[string]string{}
+	for _, name := range []string{"max_id", "since_id", "min_id"} {
+		if text := params.Word(name); isDecimal(text) {
+			bounds[name] = boundOf(text, digits)
+		} else if text != "" {
+			return window{}, invalid("the app sent %.20q as %s, which must be an id", text, name)
+		}
+	}
+	return window{
+		above: max(bounds["since_id"], bounds["min_id"]), below: bounds["max_id"],
+		ascending: bounds["min_id"] != "", limit: limitOf(params, usualLimit),
+	}, nil
+}
+
+// boundOf gives a number the length of an id, so that the two compare as text.
+func boundOf(number string, digits int) string {
+	number = strings.TrimLeft(number, "0")
+	// Mastodon's own ids are milliseconds << 16, and libraries turn a date into a bound in that form.
+	const shortestDate, longestDate = 17, 19
+	switch length := len(number); {
+	case length > digits:
+		return strings.Repeat("9", digits)
+	case length >= shortestDate && length <= longestDate:
+		date, _ := strconv.ParseUint(number, 10, 64)
+		return spellID(blog.FirstPostIDAt(time.UnixMilli(int64(date>>16)))) + strings.Repeat("0", digits-idDigits)
+	default:
+		return strings.Repeat("0", digits-length) + number
+	}
+}
+
+// start is the cursor from which to read, or zero for the newest. It lies one step
+// outside the window, since a status can share its PostID with a bound and still be within it.
+func (w window) start() blog.PostID {
+	switch {
+	case w.ascending:
+		first, second := halvesOf(nearestID(w.above))
+		return idOfHalves(first, max(second, 1)-1)
+	case w.below != "":
+		first, second := halvesOf(nearestID(w.below))
+		return idOfHalves(first, min(second, math.MaxUint64-1)+1)
+	}
+	return blog.PostID{}
+}
+
+// fill returns the window's items that keep accepts, newest first. It reads on until the page
+// is full, since apps take a short page for the last. items run from w.start, in w's direction.
+func fill[T any](w window, items iter.Seq2[T, error], idOf func(T) string, keep func(T) bool) (page []T, _ error) {
+	for item, err := range items {
+		if err != nil {
+			return nil, err
+		}
+		tooOld, tooNew := w.above != "" && idOf(item) <= w.above, w.below != "" && idOf(item) >= w.below
+		if w.ascending && tooNew || !w.ascending && tooOld {
+			break
+		}
+		if !tooOld && !tooNew && keep(item) {
+			page = append(page, item)
+		}
+		if len(page) == w.limit {
+			break
+		}
+	}
+	if w.ascending {
+		slices.Reverse(page)
+	}
+	return page, nil
+}
+
+// timeline reads pages of posts.
+type timeline func(blog.PageQuery) (blog.Page, error)
+
+// within yields the posts for fill.
+func (t timeline) within(w window) iter.Seq2[*blog.Post, error] {
+	return func(yield func(*blog.Post, error) bool) {
+		query := blog.PageQuery{Limit: w.limit}
+		cursor := &query.Before
+		if w.ascending {
+			cursor = &query.After
+		}
+		if *cursor = w.start(); !cursor.IsZero() {
+			query.Limit++ // for the post that is the bound
+		}
+		for ; ; query.Limit = blog.MaxPageLimit {
+			page, err := t(query)
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+			inOrder := slices.All[[]*blog.Post]
+			if w.ascending {
+				inOrder = slices.Backward
+			}
+			for _, post := range inOrder(page.Posts) {
+				if *cursor = post.ID; !yield(post, nil) {
+					return
+				}
+			}
+			if !page.HasOlder || len(page.Posts) < query.Limit {
+				return
+			}
+		}
+	}
+}
+
+// linkPages names the pages before and after one, with the same filters. Without a last id there is no next page.
+func linkPages(w http.ResponseWriter, r *route.Request, firstID, lastID string) {
+	query := r.URL.Query()
+	for _, name := range []string{"max_id", "since_id", "min_id"} {
+		query.Del(name)
+	}
+	// Some apps find the bound only at the end of the address.
+	start := "<" + r.Origin() + r.URL.EscapedPath() + "?"
+	if len(query) > 0 {
+		start += query.Encode() + "&"
+	}
+	links := start + "min_id=" + firstID + `>; rel="prev"`
+	if lastID != "" {
+		links = start + "max_id=" + lastID + `>; rel="next", ` + links
+	}
+	w.Header().Set("Link", links)
+}

@@ -1,0 +1,161 @@
+package mastodon
+
+import (
+	"cmp"
+	"net/http"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/front/route"
+)
+
+func (h *handler) searchRoutes() []route.Route {
+	return []route.Route{
+		{Method: "GET", Path: v2 + "/search", Access: viewer, Class: read, Scope: "read:search", Handle: h.search},
+		{Method: "GET", Path: v1 + "/accounts/search", Access: actor, Class: read, Scope: "read:accounts", Handle: h.searchAccounts},
+		{Method: "GET", Path: v1 + "/tags/{tag}", Access: viewer, Class: read, Scope: "read:statuses", Handle: getTag},
+	}
+}
+
+// maxOffset is where results end, since each page finds all that come before it again.
+const maxOffset = 400
+
+// search is what an app looks for.
+type search struct {
+	q             string
+	offset, limit int
+}
+
+func searchOf(r *route.Request, usualLimit int) search {
+	offset, _ := strconv.Atoi(r.Params.Word("offset"))
+	if offset > maxOffset {
+		return search{limit: usualLimit}
+	}
+	return search{q: r.Params.Word("q"), offset: max(offset, 0), limit: limitOf(&r.Params, usualLimit)}
+}
+
+func (s search) end() int { return s.offset + s.limit }
+
+func pageOf[T any](s search, found []T) []T {
+	return found[min(s.offset, len(found)):min(s.end(), len(found))]
+}
+
+func unlessAbsent(err error) error {
+	if code := blog.CodeOf(err); code == blog.NotFound || code == blog.Forbidden {
+		return nil
+	}
+	return err
+}
+
+// withoutOwnHost reads @ada@this.site as ada. It leaves another site's name, which then is nobody's login.
+func withoutOwnHost(r *route.Request, typed string) string {
+	name, host, _ := strings.Cut(strings.TrimPrefix(typed, "@"), "@")
+	site, err := url.Parse(r.Origin())
+	if err == nil && host != "" && !strings.EqualFold(host, site.Host) && !strings.EqualFold(host, site.Hostname()) {
+		return typed
+	}
+	return name
+}
+
+// pageAt returns what the address of a profile or a post on this site names, or nothing.
+func pageAt(r *route.Request, address string) (login, postID string) {
+	path, isOwn := strings.CutPrefix(address, r.Origin()+"/@")
+	parsed, err := url.Parse("/" + path)
+	if !isOwn || err != nil {
+		return "", ""
+	}
+	login, postID, _ = strings.Cut(parsed.Path[1:], "/")
+	return login, postID
+}
+
+// userNamed takes a login, a handle or the address of a profile.
+func (h *handler) userNamed(r *route.Request, typed string) (blog.User, error) {
+	if login, postID := pageAt(r, typed); login != "" && postID == "" {
+		typed = login
+	}
+	login, err := blog.NamedLogin(withoutOwnHost(r, typed), blog.NotFound)
+	if err != nil {
+		return blog.User{}, err
+	}
+	return h.Accounts.Profile(r.Context(), r.Caller, login)
+}
+
+// findPeople puts whoever is named exactly first, even across a block, since that is how some apps find whom to unblock.
+func (h *handler) findPeople(r *route.Request, s search) ([]entity, error) {
+	people, err := h.Discovery.People(r.Context(), r.Caller, withoutOwnHost(r, s.q), s.end())
+	named, namedErr := h.userNamed(r, s.q)
+	if named.IsActive() {
+		people = slices.Insert(slices.DeleteFunc(people, func(user blog.User) bool { return user.Login == named.Login }), 0, named)
+	}
+	if err := cmp.Or(err, unlessAbsent(namedErr)); err != nil {
+		return nil, err
+	}
+	return present(h, r, (*presenter).accounts, pageOf(s, people)...)
+}
+
+// findPosts finds a post by its address, or by words among those of one account: the caller's, unless another is named.
+func (h *handler) findPosts(r *route.Request, s search) (found []entity, err error) {
+	var page blog.Page
+	author := r.Caller.Login
+	if id := r.Params.Word("account_id"); id != "" {
+		author, err = h.loginOf(r.Context(), id)
+	}
+	name, idText := pageAt(r, s.q)
+	login, _ := blog.ParseLogin(name)
+	if id, _ := blog.ParsePostID(idText); login != "" && !id.IsZero() {
+		page.Posts, err = h.Posts.GetAll(r.Context(), r.Caller, []blog.PostRef{{Author: login, ID: id}})
+		page.Posts = pageOf(s, page.Posts)
+	} else if author != "" && blog.CleanName(s.q) != "" {
+		page, err = h.Discovery.PostsWith(r.Context(), r.Caller, author, s.q, blog.PageQuery{Skip: s.offset, Limit: s.limit})
+	}
+	if err := unlessAbsent(err); err != nil {
+		return nil, err
+	}
+	return present(h, r, (*presenter).statuses, page.Posts...)
+}
+
+func (h *handler) findTags(r *route.Request, s search) ([]entity, error) {
+	tags, err := h.Discovery.Tags(r.Context(), r.Caller, s.q, s.end())
+	found := []entity{}
+	for _, tag := range pageOf(s, tags) {
+		found = append(found, tagEntity(r, tag))
+	}
+	return found, err
+}
+
+func tagEntity(r *route.Request, tag blog.Tag) entity {
+	return append(openObject(object{"name": tag, "url": addresses{origin: r.Origin()}.tagURL(tag), "history": none, "following": false}), '}')
+}
+
+func getTag(w http.ResponseWriter, r *route.Request) error {
+	tag, err := blog.ParseTag(r.PathText("tag"))
+	if err != nil {
+		return blog.Errorf(blog.NotFound, "%s", blog.MessageOf(err))
+	}
+	return writeJSON(w, tagEntity(r, tag))
+}
+
+func (h *handler) search(w http.ResponseWriter, r *route.Request) (err error) {
+	results, only := object{}, r.Params.Word("type")
+	for kind, find := range map[string]func(*route.Request, search) ([]entity, error){
+		"accounts": h.findPeople, "statuses": h.findPosts, "hashtags": h.findTags,
+	} {
+		if only != "" && only != kind {
+			results[kind] = none
+		} else if results[kind], err = find(r, searchOf(r, statusesAPage)); err != nil {
+			return err
+		}
+	}
+	return writeJSON(w, results)
+}
+
+func (h *handler) searchAccounts(w http.ResponseWriter, r *route.Request) error {
+	found, err := h.findPeople(r, searchOf(r, othersAPage))
+	if err != nil {
+		return err
+	}
+	return writeList(w, found)
+}

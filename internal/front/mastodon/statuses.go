@@ -1,0 +1,129 @@
+package mastodon
+
+import (
+	"iter"
+	"net/http"
+
+	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/front/route"
+	"github.com/img2web/img2web/internal/platform/ratelimit"
+	"github.com/img2web/img2web/internal/service/post"
+	"github.com/img2web/img2web/internal/service/reaction"
+)
+
+const statusPath = v1 + "/statuses/{status}"
+
+func (h *handler) statusRoutes() []route.Route {
+	return []route.Route{
+		{Method: "GET", Path: statusPath, Access: viewer, Class: read, Scope: "read:statuses", Handle: h.onStatus(h.writeStatus)},
+		{Method: "GET", Path: statusPath + "/context", Access: viewer, Class: read, Scope: "read:statuses", Handle: h.onStatus(h.thread)},
+		{Method: "GET", Path: statusPath + "/source", Access: actor, Class: read, Scope: "read:statuses", Handle: h.onStatus(h.source)},
+		{Method: "GET", Path: statusPath + "/history", Access: viewer, Class: read, Scope: "read:statuses", Handle: h.onStatus(h.history)},
+		{Method: "GET", Path: statusPath + "/favourited_by", Access: viewer, Class: read, Scope: "read:accounts", Handle: h.onStatus(h.likers)},
+		{Method: "POST", Path: statusPath + "/favourite", Access: actor, Class: ratelimit.React, Scope: "write:favourites", Handle: h.onStatus(h.like)},
+		{Method: "POST", Path: statusPath + "/unfavourite", Access: actor, Class: ratelimit.React, Scope: "write:favourites", Handle: h.onStatus(h.unlike)},
+	}
+}
+
+// status returns a post or a comment that the caller may see, and its text as it was typed.
+func (h *handler) status(r *route.Request, ref statusRef) (status entity, text string, err error) {
+	var entities []entity
+	if ref.isReply() {
+		var comment reaction.Comment
+		if comment, err = h.Reactions.GetComment(r.Context(), r.Caller, ref.post, ref.comment); err != nil {
+			return nil, "", err
+		}
+		text = comment.Text
+		entities, err = present(h, r, (*presenter).replies, comment)
+	} else {
+		var seen post.Seen
+		if seen, err = h.Posts.Get(r.Context(), r.Caller, ref.post.Author, ref.post.ID); err != nil {
+			return nil, "", err
+		}
+		text = seen.Caption
+		entities, err = present(h, r, (*presenter).statuses, seen.Post)
+	}
+	if err != nil {
+		return nil, "", err
+	}
+	return entities[0], text, nil
+}
+
+func (h *handler) writeStatus(w http.ResponseWriter, r *route.Request, ref statusRef) error {
+	status, _, err := h.status(r, ref)
+	if err != nil {
+		return err
+	}
+	return writeJSON(w, status)
+}
+
+func (h *handler) source(w http.ResponseWriter, r *route.Request, ref statusRef) error {
+	_, text, err := h.status(r, ref)
+	if err != nil {
+		return err
+	}
+	return writeJSON(w, object{"id": ref.id(), "text": text, "spoiler_text": ""})
+}
+
+// history has only the current version, since the site keeps no other. A status has every field of one.
+func (h *handler) history(w http.ResponseWriter, r *route.Request, ref statusRef) error {
+	status, _, err := h.status(r, ref)
+	if err != nil {
+		return err
+	}
+	return writeList(w, []entity{status})
+}
+
+// maxReplies bounds a thread, which Mastodon's API does not page.
+const maxReplies = 1000
+
+// thread is flat: every comment answers the post.
+func (h *handler) thread(w http.ResponseWriter, r *route.Request, ref statusRef) error {
+	if ref.isReply() {
+		if _, err := h.Reactions.GetComment(r.Context(), r.Caller, ref.post, ref.comment); err != nil {
+			return err
+		}
+		parent, _, err := h.status(r, statusRef{post: ref.post})
+		if err != nil {
+			return err
+		}
+		return writeJSON(w, object{"ancestors": []entity{parent}, "descendants": none})
+	}
+	comments, _, err := firstOf(h.Reactions.Comments(r.Context(), r.Caller, ref.post, blog.PostID{}), maxReplies)
+	if err != nil {
+		return err
+	}
+	replies, err := present(h, r, (*presenter).replies, comments...)
+	if err != nil {
+		return err
+	}
+	return writeJSON(w, object{"ancestors": none, "descendants": replies})
+}
+
+func (h *handler) likers(w http.ResponseWriter, r *route.Request, ref statusRef) error {
+	if ref.isReply() {
+		return writeList(w, nil)
+	}
+	return h.writePeople(w, r, func(after blog.Login) iter.Seq2[blog.User, error] {
+		return h.Reactions.Likers(r.Context(), r.Caller, ref.post, after)
+	})
+}
+
+func (h *handler) like(w http.ResponseWriter, r *route.Request, ref statusRef) error {
+	if ref.isReply() {
+		return invalid("on this site only posts can be liked, and not replies; like the post instead")
+	}
+	if err := h.Reactions.Like(r.Context(), r.Caller, ref.post); err != nil {
+		return err
+	}
+	return h.writeStatus(w, r, ref)
+}
+
+func (h *handler) unlike(w http.ResponseWriter, r *route.Request, ref statusRef) error {
+	if !ref.isReply() {
+		if err := h.Reactions.Unlike(r.Context(), r.Caller, ref.post); err != nil {
+			return err
+		}
+	}
+	return h.writeStatus(w, r, ref)
+}

@@ -1,0 +1,145 @@
+package web
+
+import (
+	"cmp"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/dustin/go-humanize/english"
+
+	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/front/route"
+	"github.com/img2web/img2web/internal/service/oauth"
+)
+
+// consent is an app's request, as the person who decides on it sees it.
+type consent struct {
+	oauth.Proposal
+	// Action is the request's own address, where the decision is sent.
+	Action string
+	// Destination is the web site that gets the answer, or empty for an app on the device.
+	Destination string
+}
+
+func (c consent) Permissions() []string { return permissionsOf(c.Scopes) }
+
+// consentAddress has only the parameters of the app's request.
+func consentAddress(r *route.Request) string {
+	query := url.Values{}
+	for _, name := range []string{"client_id", "redirect_uri", "scope", "state", "code_challenge", "code_challenge_method"} {
+		if text := r.Params.Text(name); text != "" {
+			query.Set(name, text)
+		}
+	}
+	return route.ConsentPath + "?" + query.Encode()
+}
+
+// proposal's refusals are shown here and never sent to the app, whose address may be a stranger's.
+func (h *handler) proposal(r *route.Request) (oauth.Proposal, error) {
+	if kind := r.Params.Word("response_type"); kind != "" && kind != "code" {
+		return oauth.Proposal{}, blog.Errorf(blog.InvalidParameter, "the app asks for a response_type other than code, which is the only one that this site has")
+	}
+	return h.Apps.Consider(r.Context(), oauth.Ask{
+		AppID: r.Params.Word("client_id"), Redirect: r.Params.Word("redirect_uri"), Scopes: r.Params.Text("scope"),
+		Challenge: r.Params.Word("code_challenge"), ChallengeMethod: r.Params.Word("code_challenge_method"),
+	})
+}
+
+func (h *handler) consentPage(r *route.Request) (page, error) {
+	proposal, err := h.proposal(r)
+	if err != nil {
+		return page{}, err
+	}
+	redirect, err := url.Parse(proposal.Redirect)
+	if err != nil {
+		return page{}, err
+	}
+	shown := consent{Proposal: proposal, Action: consentAddress(r)}
+	if redirect.Scheme == "https" || redirect.Scheme == "http" {
+		shown.Destination = cmp.Or(redirect.Host, proposal.Redirect)
+	}
+	return page{Template: "consent", Title: "Connect " + proposal.App.Name, FormScheme: redirect.Scheme, Data: shown}, nil
+}
+
+func (h *handler) decide(w http.ResponseWriter, r *route.Request) error {
+	proposal, err := h.proposal(r)
+	if err != nil {
+		return err
+	}
+	answer := url.Values{}
+	switch decision := r.Params.Word("decision"); {
+	case decision == "allow":
+		code, err := h.Apps.Consent(r.Context(), r.Caller, proposal)
+		if err != nil {
+			return err
+		}
+		answer.Set("code", code)
+	case decision == "switch" && !h.Gateway:
+		return h.switchAccount(w, r)
+	default:
+		answer.Set("error", "access_denied")
+	}
+	if proposal.Redirect == oauth.OutOfBand {
+		return h.render(w, r, http.StatusOK, page{Template: "code", Title: proposal.App.Name, Data: answer.Get("code")})
+	}
+	if state := r.Params.Text("state"); state != "" {
+		answer.Set("state", state)
+	}
+	// The address is not parsed and written again, which would change icecubesapp:// and its like.
+	if strings.Contains(proposal.Redirect, "?") {
+		return seeOther(w, proposal.Redirect+"&"+answer.Encode())
+	}
+	return seeOther(w, proposal.Redirect+"?"+answer.Encode())
+}
+
+// switchAccount signs out, and comes back to the app's request after the next sign-in.
+func (h *handler) switchAccount(w http.ResponseWriter, r *route.Request) error {
+	if err := h.Accounts.SignOut(r.Context(), r.Token); err != nil {
+		return err
+	}
+	setSession(w, r, "")
+	return seeOther(w, signInPath+"?"+url.Values{nextParam: {consentAddress(r)}}.Encode())
+}
+
+// scopeParts are the parts of read and write that mean something on this site, in a person's words.
+var scopeParts = []struct{ part, reads, writes string }{
+	{"statuses", "the posts and comments that you can see", "post, comment, edit and delete"},
+	{"media", "", "upload pictures"},
+	{"favourites", "your likes", "like posts"},
+	{"accounts", "profiles", "change your profile and its privacy"},
+	{"follows", "your subscriptions and requests", "manage subscriptions and followers"},
+	{"blocks", "whom you block", "block people"},
+	{"mutes", "whom you mute", "mute people"},
+	{"notifications", "your notifications", "clear notifications"},
+	{"search", "search results", ""},
+	{"reports", "", "report people"},
+}
+
+// permissionsOf says what scopes let an app do, in a sentence or two.
+func permissionsOf(scopes blog.Scopes) (sentences []string) {
+	var reads, writes []string
+	for _, named := range scopeParts {
+		if named.reads != "" && scopes.Allow(blog.Scope("read:"+named.part)) {
+			reads = append(reads, named.reads)
+		}
+		if named.writes != "" && scopes.Allow(blog.Scope("write:"+named.part)) {
+			writes = append(writes, named.writes)
+		}
+	}
+	switch {
+	case scopes.Allow(blog.ReadScope):
+		sentences = append(sentences, "It can read all that you can see, private posts included.")
+	case reads != nil:
+		sentences = append(sentences, "It can read "+english.OxfordWordSeries(reads, "and")+".")
+	default:
+		sentences = append(sentences, "It can see whose account this is.")
+	}
+	switch {
+	case scopes.Allow(blog.WriteScope):
+		return append(sentences, "It can act as you: post, comment, like, delete, subscribe, block, and change your profile and its privacy.")
+	case writes != nil:
+		return append(sentences, "Acting as you, it can "+strings.Join(writes, "; ")+".")
+	}
+	return append(sentences, "It can change nothing.")
+}

@@ -1,0 +1,80 @@
+// Package numbering finds the account that a number stands for. A login gives its number by a
+// hash. The way back is stored when a number is first shown, so signing up and posting gain no write.
+package numbering
+
+import (
+	"context"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/img2web/img2web/internal/blog"
+)
+
+// Store is the part of store.Store that numbering uses.
+type Store interface {
+	AddAccountNumber(ctx context.Context, login blog.Login) error
+	NumberedLogin(ctx context.Context, number int64) (blog.Login, error)
+	Users(ctx context.Context, after blog.Login, limit int) ([]blog.User, error)
+}
+
+const (
+	remembered  = 1 << 16
+	parallelism = 16
+)
+
+// Service applies the rules.
+type Service struct {
+	store Store
+	// stored has numbers that the store is known to have, each in the place that its remainder
+	// gives. A number never changes its login, so this needs no notices.
+	stored [remembered]atomic.Int64
+}
+
+// New returns a Service.
+func New(store Store) *Service { return &Service{store: store} }
+
+// Login returns the login that has a number. Its account may have been deleted.
+func (s *Service) Login(ctx context.Context, number int64) (blog.Login, error) {
+	login, err := s.store.NumberedLogin(ctx, number)
+	if err == nil && login == "" {
+		err = blog.Errorf(blog.NotFound, "there is no such account; it may have been deleted")
+	}
+	return login, err
+}
+
+// Publish makes sure that Login will find these users. Call it before their numbers are shown.
+func (s *Service) Publish(ctx context.Context, logins []blog.Login) error {
+	var writes errgroup.Group
+	writes.SetLimit(parallelism)
+	for _, login := range logins {
+		if number := login.Number(); s.stored[number%remembered].Load() != number {
+			writes.Go(func() error { return s.add(ctx, login, number) })
+		}
+	}
+	return writes.Wait()
+}
+
+func (s *Service) add(ctx context.Context, login blog.Login, number int64) error {
+	holder, err := s.store.NumberedLogin(ctx, number)
+	if err == nil && holder == "" {
+		err = s.store.AddAccountNumber(ctx, login)
+	}
+	if err == nil {
+		s.stored[number%remembered].Store(number)
+	}
+	return err
+}
+
+// PublishAll does so for every account, since apps may hold numbers from before a restore.
+func (s *Service) PublishAll(ctx context.Context) error {
+	for user, err := range blog.WalkUsers(ctx, "", s.store.Users) {
+		if err == nil && user.Exists() {
+			err = s.add(ctx, user.Login, user.Login.Number())
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,68 @@
+package storetest
+
+import (
+	"testing"
+	"time"
+
+	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/store"
+	"github.com/img2web/img2web/internal/testenv"
+)
+
+var appTests = []test{
+	{"a registration that is kept never gets its expiry back", func(t *testing.T, s store.Store) {
+		ctx, kept := t.Context(), blog.App{
+			ID: "one", Secret: blog.HashSecret("secret"), Name: "It's mine", Website: "https://app.example",
+			Redirects: []string{"app://", "urn:ietf:wg:oauth:2.0:oob"}, Scopes: blog.Scopes{"read", "write:media"},
+		}
+		unused := kept
+		unused.ExpiresAt = time.Now().Add(time.Hour).Truncate(time.Second)
+		testenv.Check(t, s.PutApp(ctx, unused))
+		same(t, "unused", found(s.App(ctx, "one")), &unused)
+		testenv.Check(t, s.PutApp(ctx, kept))
+		testenv.Check(t, s.PutApp(ctx, unused))
+		same(t, "listed", must(s.Apps(ctx, "", 9)), []blog.App{kept})
+		same(t, "after the last", must(s.Apps(ctx, "one", 9)), nil)
+	}},
+
+	{"a grant is taken once, and is no token", func(t *testing.T, s store.Store) {
+		ctx, grant := t.Context(), blog.Grant{
+			TokenID: blog.TokenID{Login: "ada", Hash: blog.TokenHash{1}}, AppID: "one", AppName: "Mine", Scopes: blog.Scopes{"read"},
+			Generation: 3, CreatedAt: idAt(1).Time(), IsCode: true, Redirect: "app://", Challenge: "hash",
+		}
+		testenv.Check(t, s.AddGrant(ctx, grant))
+		same(t, "stored", found(s.Grant(ctx, grant.TokenID)), &grant)
+		same(t, "listed", must(s.Grants(ctx, "ada")), []blog.Grant{grant})
+		same(t, "as a token", found(s.Token(ctx, grant.TokenID)), nil)
+		same(t, "taken", must(s.TakeGrant(ctx, grant.TokenID)), true)
+		same(t, "taken again", must(s.TakeGrant(ctx, grant.TokenID)), false)
+		same(t, "gone", found(s.Grant(ctx, grant.TokenID)), nil)
+	}},
+
+	{"a marker is replaced, and a number leads to its login", func(t *testing.T, s store.Store) {
+		ctx, marker := t.Context(), blog.Marker{Login: "ada", Timeline: "home", LastRead: "17", Version: 2, UpdatedAt: idAt(2).Time()}
+		testenv.Check(t, s.PutMarker(ctx, blog.Marker{Login: "ada", Timeline: "home", UpdatedAt: idAt(1).Time()}))
+		testenv.Check(t, s.PutMarker(ctx, marker))
+		same(t, "markers", must(s.Markers(ctx, "ada")), []blog.Marker{marker})
+		testenv.Check(t, s.AddAccountNumber(ctx, "ada"))
+		same(t, "ada's number", must(s.NumberedLogin(ctx, blog.Login("ada").Number())), "ada")
+		same(t, "another", must(s.NumberedLogin(ctx, 17)), "")
+	}},
+
+	{"an upload gives up its bytes to its post", func(t *testing.T, s store.Store) {
+		ctx, upload := t.Context(), blog.Upload{
+			Login: "ada", ID: idAt(5), Format: blog.Format{ContentType: "image/png", Width: 4, Height: 3, Bytes: 5}, BlurHash: "L6", Spare: true,
+		}
+		testenv.Check(t, s.AddUpload(ctx, blog.Upload{Login: "ada", ID: idAt(1)}, []byte("old")))
+		testenv.Check(t, s.AddUpload(ctx, upload, []byte("bytes")))
+		same(t, "bytes", must(s.UploadData(ctx, "ada", upload.ID)), []byte("bytes"))
+		upload.Alt, upload.Post, upload.Position = "a cat", idAt(6), 2
+		testenv.Check(t, s.DescribeUpload(ctx, upload))
+		testenv.Check(t, s.AttachUpload(ctx, upload))
+		testenv.Check(t, s.ExpireUploads(ctx, idAt(3).Time()))
+		same(t, "recent", must(s.Uploads(ctx, "ada", idAt(3).Time())), []blog.Upload{upload})
+		same(t, "bytes once attached", must(s.UploadData(ctx, "ada", upload.ID)), nil)
+		testenv.Check(t, s.DeleteUpload(ctx, "ada", upload.ID))
+		same(t, "deleted", must(s.Uploads(ctx, "ada", idAt(3).Time())), nil)
+	}},
+}
