@@ -25,7 +25,7 @@ linters:
     depguard:
       rules:
         driver:
-          files: ["$all", "!**/internal/store/cassandra/**"]
+          files: ["$all", "!**/internal/store/cassandra/**", "!**/internal/testenv/**"]
           deny:
             - { pkg: github.com/gocql/gocql, desc: only the Cassandra store talks to the driver }
             - { pkg: github.com/scylladb/gocqlx, desc: only the Cassandra store talks to the driver }

@@ -1,9 +1,7 @@
 package testenv
 
 import (
-	"crypto/rand"
 	"log/slog"
-	"os"
 	"strings"
 	"testing"
 
@@ -15,33 +13,6 @@ import (
 
 // Discard is a log for tests that do not read it.
 var Discard = slog.New(slog.DiscardHandler)
-
-// UnusedKeyspace names a keyspace that does not exist, on the throwaway node that make test starts.
-func UnusedKeyspace(t testing.TB) cassandra.Config {
-	t.Helper()
-	host := os.Getenv("IMG2WEB_TEST_CASSANDRA")
-	if host == "" {
-		missing(t, "Cassandra at IMG2WEB_TEST_CASSANDRA")
-	}
-	return cassandra.Config{Hosts: []string{host}, Keyspace: "test_" + strings.ToLower(rand.Text()[:12]), Log: Discard}
-}
-
-// ChangeSchema runs work while no other test changes a schema, which Cassandra cannot take.
-func ChangeSchema(t testing.TB, work func()) {
-	t.Helper()
-	exclusively(t, "schema", work)
-}
-
-// Keyspace returns a new, empty keyspace with the schema.
-func Keyspace(t testing.TB) cassandra.Config {
-	t.Helper()
-	config := UnusedKeyspace(t)
-	ChangeSchema(t, func() {
-		_, err := cassandra.Migrate(t.Context(), config, 0)
-		Check(t, err)
-	})
-	return config
-}
 
 // OpenCassandra opens a keyspace until the test ends.
 func OpenCassandra(t testing.TB, config cassandra.Config) *cassandra.Store {

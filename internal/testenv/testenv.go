@@ -125,11 +125,16 @@ func Eventually(t testing.TB, what string, done func() bool) {
 // exclusively runs work while no other test process runs work of that name.
 func exclusively(t testing.TB, name string, work func()) {
 	t.Helper()
-	lock, err := os.Create(filepath.Join(os.TempDir(), fmt.Sprintf("img2web-test-%d-%s.lock", os.Getuid(), name)))
-	Check(t, err)
+	lock := lockFile(t, name)
 	defer lock.Close()
 	Check(t, syscall.Flock(int(lock.Fd()), syscall.LOCK_EX))
 	work()
+}
+
+func lockFile(t testing.TB, name string) *os.File {
+	lock, err := os.Create(filepath.Join(os.TempDir(), fmt.Sprintf("img2web-test-%d-%s.lock", os.Getuid(), name)))
+	Check(t, err)
+	return lock
 }
 
 // cleanEnviron is the environment without the developer's own img2web settings.
