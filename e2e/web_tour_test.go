@@ -156,6 +156,8 @@ func TestWebDemoIsAccessibleAndSteadyOnEveryPage(t *testing.T) {
 	tour.checkAt("feed-notice", ".post:has(.carousel)")
 	tour.visit("demo-notifications", "/app/notifications")
 	tour.visit("search", "/app/search?q=ti")
+	tour.visit("tag", "/app/tags/mountains")
+	tour.visit("likes", "/app"+others.Path()+"/likes")
 	tour.visit("people", "/app/people")
 	tour.visit("profile", "/@ridge-robot")
 	tour.visit("followers", "/app/people/ridge-robot/followers")
