@@ -109,6 +109,18 @@ func TestWebKeepsTextThroughBeingSignedOut(t *testing.T) {
 	browser.WaitFor(`JSON.stringify(sessionStorage).includes("a caption")`, "false")
 }
 
+func TestWebSetsAndRemovesAnAvatarInPlace(t *testing.T) {
+	browser, _ := startWebSite(t).member("ada")
+	const shown = `document.querySelector(".portrait img")?.naturalWidth > 0`
+	browser.Open("/app/settings")
+	browser.Choose(".portrait [type=file]", testenv.Noise(0, 300, 200))
+	browser.Tap(".portrait button.strong")
+	browser.WaitFor(shown, "true")
+	newTour(t, browser).checkAt("avatar", ".portrait")
+	browser.Tap(`[action$="/avatar/remove"] button`)
+	browser.WaitForText(".portrait .avatar", "A")
+}
+
 func TestWebHoldsAPlainFormThroughSigningIn(t *testing.T) {
 	site := startWebSite(t)
 	browser, ada := site.member("ada")

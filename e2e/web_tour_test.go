@@ -64,8 +64,8 @@ const misfits = `[document.documentElement, ...document.querySelectorAll(".masth
 // brokenTabs are those whose word is split over two lines.
 const brokenTabs = `[...document.querySelectorAll(".tabs a, .tabbar a > span")].filter(tab => {
 	const word = new Range();
-	word.selectNodeContents(tab.firstChild);
-	return word.getClientRects().length > 1;
+	word.selectNodeContents(tab.lastChild);
+	return [...word.getClientRects()].filter(line => line.width > 0).length > 1;
 }).map(tab => tab.textContent)`
 
 // Colours do not depend on the size, so axe-core finds in two looks whatever it would in the rest. The tour goes on in the last.

@@ -17,6 +17,8 @@ export function sendFormsInPlace() {
   on("click", "form[method=post] button:not([type=button])", HTMLButtonElement, (_, event) => {
     if (event.detail > 1 && event.timeStamp - sentAt < doubleClickMs) event.preventDefault();
   });
+  // On a phone the last confirmation may lie over the field.
+  on("input", "form", HTMLFormElement, () => document.querySelector(".toast[role=status]")?.remove());
   on("submit", "form[method=post]", HTMLFormElement, async (form, event) => {
     if (event.defaultPrevented) return;
     const isRepeat = event.timeStamp - sentAt < doubleClickMs;
