@@ -75,6 +75,8 @@ func (c Config) cluster(keyspace string, hosts *hostPolicy) *gocql.ClusterConfig
 	cluster.ConnectTimeout = attemptTimeout
 	cluster.ReconnectInterval = time.Second
 	cluster.ReconnectionPolicy = &gocql.ConstantReconnectionPolicy{MaxRetries: 1}
+	// A node that is cut off from its peers reports them all as down, and the driver would leave them for it.
+	cluster.Events.DisableNodeStatusEvents = true
 	cluster.WriteCoalesceWaitTime = 0
 	cluster.PageSize = 0 // Every list has a LIMIT.
 	cluster.Logger = slog.NewLogLogger(c.Log.Handler(), slog.LevelDebug)
