@@ -4,7 +4,6 @@ package bench
 
 import (
 	"bytes"
-	"flag"
 	"fmt"
 	"net/http"
 	"os"
@@ -17,8 +16,6 @@ import (
 	"github.com/img2web/img2web/internal/platform/redisconn"
 	"github.com/img2web/img2web/internal/testenv"
 )
-
-var away = flag.Duration("away", 35*time.Second, "how long the quiet site's reader stays away")
 
 func comparePages(b *testing.B, s *stage) {
 	someone, pageFile := s.readers[200][0], filepath.Join(b.TempDir(), "page.json")
@@ -107,42 +104,4 @@ func compareCold(b *testing.B, s *stage) {
 	}
 	without, with := scroll(s.plain), scroll(s.cached)
 	fmt.Printf("Scrolling 100 pages from a cold cache takes %.0f queries, %.1f%% of plain pull's %.0f.\n", with, 100*with/without, without)
-}
-
-// measureQuietSite has a reader come back to the graph's instance, and to a lone one without Redis.
-func measureQuietSite(b *testing.B, s *stage) {
-	config, metrics := s.config, testenv.FreeAddress(b)
-	config.Keyspace += "_lone"
-	flags := append(testenv.CassandraFlags(config), "--metrics-listen", metrics, "--migrate", "--auth", "gateway")
-	lone := &instance{b: b, metrics: metrics}
-	testenv.ChangeSchema(b, func() { lone.Server = testenv.Serve(b, flags...) })
-	var member *testenv.Client
-	for user := range 20 {
-		member = lone.With("X-Forwarded-User", string(login(user)))
-		member.Do("POST", "/login")
-		member.Publish("")
-	}
-	for user := range 20 {
-		member.Subscribe(string(login(user)))
-	}
-	time.Sleep(*away / 4) // for what the posts and subscriptions set off in the background
-
-	sites := []struct {
-		name   string
-		server *instance
-		reader *testenv.Client
-	}{{"With Redis", s.cached, s.cached.as(s.readers[200][0].token)}, {"Alone without Redis", lone, member}}
-	statements := func(server *instance) float64 { return server.queries() + server.metric("img2web_roll_queries_total") }
-	var before []float64
-	for _, site := range sites {
-		site.reader.Get(firstPage).Want(http.StatusOK)
-		before = append(before, statements(site.server))
-	}
-	time.Sleep(*away)
-	for i, site := range sites {
-		idle, queries := statements(site.server)-before[i], site.server.queries()
-		site.reader.Get(firstPage).Want(http.StatusOK)
-		fmt.Printf("%s, an idle instance makes %.1f queries a second, and a reader back after %v costs %.0f.\n",
-			site.name, idle/away.Seconds(), *away, site.server.queries()-queries)
-	}
 }

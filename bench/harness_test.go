@@ -51,7 +51,6 @@ var comparisons = []comparison{
 	{name: "limits", run: compareLimits},
 	{name: "ties", run: compareTies},
 	{name: "cold", run: compareCold},
-	{name: "quiet", run: measureQuietSite},
 	{name: "memory", run: func(b *testing.B, s *stage) { s.fillCaches(b) }},
 	{name: "tail", writes: true, run: compareLongTail},
 	{name: "followers", writes: true, run: compareFollowers},
@@ -70,6 +69,11 @@ func BenchmarkFeed(b *testing.B) {
 		plain:  g.serve(b, "--rate-limit", "off", "--feed-cache", "off", "--image-cache-size", "0"),
 		push:   g.serveBaseline(b),
 	}
+	// The other comparisons fill the time for which these readers stay away.
+	var quiet []*quietSite
+	parent := b
+	b.Run("quiet_leaving", func(*testing.B) { quiet = g.leaveQuietSites(parent) })
+	defer b.Run("quiet_returning", func(*testing.B) { returnTo(quiet) })
 	if !*small {
 		// Cassandra's JVM needs this long to compile its read path.
 		s.pull().load().saturate(b, 12*time.Second)
