@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -67,17 +66,12 @@ func loadGraph(b *testing.B, size shape) *graph {
 	b.Setenv("GOGC", "") // The servers are measured as they come.
 	began := time.Now()
 	g := &graph{size: size, redis: testenv.StartRedis(b), readers: map[int][]reader{}}
-	var node *testenv.Cluster
-	if *small && os.Getenv("IMG2WEB_TEST_CASSANDRA") != "" {
-		g.config = testenv.Keyspace(b)
-	} else {
-		node = testenv.StartCluster(b, 1, "BENCH=1", "HEAP=4g", "THROWAWAY=1")
-		g.config = node.Config
-		_, err := cassandra.Migrate(b.Context(), g.config, 0)
-		testenv.Check(b, err)
-	}
+	node := testenv.StartCluster(b, 1, "BENCH=1", "HEAP=4g", "THROWAWAY=1")
+	g.config = node.Config
+	_, err := cassandra.Migrate(b.Context(), g.config, 0)
+	testenv.Check(b, err)
 	g.store = testenv.OpenCassandra(b, g.config)
-	testenv.ChangeSchema(b, func() { testenv.Check(b, g.store.CreateTimelines(b.Context())) })
+	testenv.Check(b, g.store.CreateTimelines(b.Context()))
 	g.site = app.New(app.Backends{Store: g.store, Shared: app.InMemory()}, app.Options{})
 
 	random := rand.New(rand.NewPCG(1, 1))
@@ -93,11 +87,9 @@ func loadGraph(b *testing.B, size shape) *graph {
 		})
 	}
 	testenv.Check(b, writes.Wait())
-	if node != nil {
-		// Reads then come from files, as they mostly would, and no compaction runs beside them.
-		node.Do("nodetool 1 flush")
-		node.Do("nodetool 1 compact img2web")
-	}
+	// Reads then come from files, as they mostly would, and no compaction runs beside them.
+	node.Do("nodetool 1 flush")
+	node.Do("nodetool 1 compact img2web")
 	fmt.Printf("Loaded %d users and %d posts in %.0f s.\n", size.users, size.posts, time.Since(began).Seconds())
 	return g
 }

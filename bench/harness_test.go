@@ -19,7 +19,7 @@ import (
 var (
 	rounds   = flag.Int("rounds", 3, "how often each case is measured")
 	spell    = flag.Duration("spell", 2*time.Second, "how long each measurement lasts")
-	small    = flag.Bool("small", false, "use a small graph, on the node at IMG2WEB_TEST_CASSANDRA if that is set")
+	small    = flag.Bool("small", false, "use a small graph, to try a case out")
 	profiles = flag.String("profiles", "", "a folder in which to save a CPU profile of each case")
 )
 
@@ -76,7 +76,9 @@ func BenchmarkFeed(b *testing.B) {
 	defer b.Run("quiet_returning", func(*testing.B) { returnTo(quiet) })
 	if !*small {
 		// Cassandra's JVM needs this long to compile its read path.
-		s.pull().load().saturate(b, 12*time.Second)
+		gently := s.pull().load()
+		gently.connections = 8
+		gently.saturate(b, 12*time.Second)
 		s.pushed().load().saturate(b, 6*time.Second)
 	}
 	for _, writes := range []bool{false, true} {

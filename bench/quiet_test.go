@@ -35,7 +35,7 @@ func (g *graph) leaveQuietSite(b *testing.B, name string, flags ...string) *quie
 	q, config := &quietSite{name: name, instance: &instance{b: b, metrics: testenv.FreeAddress(b)}}, g.config
 	config.Keyspace += "_" + name
 	flags = slices.Concat(flags, testenv.CassandraFlags(config), []string{"--metrics-listen", q.metrics, "--migrate", "--auth", "gateway", "--rate-limit", "off"})
-	testenv.ChangeSchema(b, func() { q.Server = testenv.Serve(b, flags...) })
+	q.Server = testenv.Serve(b, flags...)
 	const users = 20
 	for user := range users {
 		q.reader = q.With("X-Forwarded-User", string(login(user)))

@@ -12,6 +12,8 @@ import (
 // compareScreens measures a page with its ten thumbnails, and the pictures by themselves, beside nginx sending the same bytes.
 func compareScreens(b *testing.B, s *stage) {
 	s.warm().load().eachOnce(b)
+	// An instance of its own, since the pictures do not fit in one cache in both forms.
+	inlining := s.serve(b, "--rate-limit", "off")
 	files, regulars := map[string][]byte{}, s.regulars(200)
 	var pictures [][][]byte
 	var inlineFiles [][]byte
@@ -27,7 +29,7 @@ func compareScreens(b *testing.B, s *stage) {
 		pictures = append(pictures, onPage)
 		// Few enough for nginx to work from the processor's cache as much as img2web does.
 		if path := fmt.Sprint("/inline/", i); i < 40 {
-			files[path], inlineFiles = caller.Get("/feed").Want(http.StatusOK).Body, append(inlineFiles, get(path, r.token))
+			files[path], inlineFiles = caller.At(inlining.URL).Get("/feed").Want(http.StatusOK).Body, append(inlineFiles, get(path, r.token))
 		}
 	}
 	nginx, thumbnails := serveFiles(b, files), slices.Concat(pictures...)
@@ -35,11 +37,12 @@ func compareScreens(b *testing.B, s *stage) {
 	screen := &scenario{name: "Screen", server: s.cached, requests: s.warm().requests, pictures: pictures, rate: 200}
 	uncached := &scenario{name: "Screen, no caches", server: s.plain, requests: screen.requests, pictures: pictures, uncached: true}
 	pushed := &scenario{name: "Screen, push and nginx", server: s.push, requests: s.pushed().requests, pictures: pictures, picturesFrom: nginx, rate: 200}
+	limited := &scenario{name: "Screen, limits on", server: s.serve(b, "--rate-limit", limits), requests: screen.requests, pictures: pictures}
 	one := &scenario{name: "Thumbnail", server: s.cached, requests: thumbnails}
 	oneFile := &scenario{name: "Thumbnail, nginx", server: nginx, requests: thumbnails}
-	inline := &scenario{name: "Inline feed", server: s.cached, requests: s.requests("/feed", 200)}
+	inline := &scenario{name: "Inline feed", server: inlining, requests: s.requests("/feed", 200)}
 	inlineFile := &scenario{name: "Inline feed, nginx", server: nginx, requests: inlineFiles}
-	measure(b, screen, uncached, pushed, one, oneFile, inline, inlineFile)
+	measure(b, screen, limited, uncached, pushed, one, oneFile, inline, inlineFile)
 	fmt.Printf("The screens show %d different thumbnails. A screen has %.2f times the throughput of push and nginx, and %.0f times that without caches.\n",
 		len(files)-len(inlineFiles), screen.over(pushed), screen.over(uncached))
 	fmt.Printf("Thumbnails reach %.0f%% of nginx's rate, and the inline feed %.0f%%.\n", 100*one.over(oneFile), 100*inline.over(inlineFile))
