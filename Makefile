@@ -32,13 +32,15 @@ test-upgrade:
 	scripts/test.sh -count=1 -v -run TestUpgrade ./e2e -release $(CURDIR)/bin/release/img2web
 
 lint-tools:
-	$(NEED) golangci-lint shellcheck tsc
+	$(NEED) golangci-lint shellcheck tsc masto
 
 lint: lint-tools
 	set -e; . scripts/tools.sh; . scripts/quick-compile.sh; \
 	CGO_ENABLED=0 golangci-lint run; \
 	shellcheck -x .ci/run deploy/img2web-* scripts/*.sh scripts/cassandra/*.sh; \
-	tsc --noEmit --allowJs --checkJs --strict --target es2023 $$(find internal/front/web -name '*.js')
+	tsc --noEmit --allowJs --checkJs --strict --target es2023 $$(find internal/front/web -name '*.js'); \
+	tsc --noEmit --allowJs --checkJs --strict --target es2023 --module preserve --skipLibCheck \
+		--baseUrl "$$tools/node_modules" --typeRoots "$$tools/node_modules/@types" --types node e2e/testdata/*.mjs
 
 bench: BENCH ?= ^BenchmarkFeed$$
 bench-all: BENCH ?= .

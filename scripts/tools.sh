@@ -7,6 +7,7 @@ tools=$cache/tools
 export PATH=$tools/bin:$tools/conda/bin:$tools/node_modules/.bin:$PATH:/usr/sbin
 export LIB=$cache/cassandra/lib
 export IMG2WEB_TEST_AXE=$tools/node_modules/axe-core/axe.min.js
+export IMG2WEB_TEST_MASTO=$tools/node_modules/masto
 scripts=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 
 have() { command -v "$1" >/dev/null; }
@@ -36,14 +37,14 @@ conda_forge() {
 pypi() {
   python3 -c 'import ensurepip' 2>/dev/null || debian python3-venv
   python3 -m venv "$tools/venv-$1"
-  "$tools/venv-$1/bin/pip" install -q --disable-pip-version-check "$2"
+  "$tools/venv-$1/bin/pip" install -q --disable-pip-version-check "${@:2}"
   mkdir -p "$tools/bin"
   ln -sf "$tools/venv-$1/bin/$1" "$tools/bin/"
 }
 
 npm_package() {
   have npm || debian npm
-  npm install --silent --prefix "$tools" "$1"
+  npm install --silent --prefix "$tools" "$@"
 }
 
 has_java_17() { java -version 2>&1 | grep -q 'version "17\.'; }
@@ -62,6 +63,7 @@ need() {
         fi ;;
       pillow) /usr/bin/python3 -c 'import PIL' 2>/dev/null || debian python3-pil ;;
       axe-core) [[ -f $IMG2WEB_TEST_AXE ]] || npm_package axe-core@4 ;;
+      masto) [[ -d $IMG2WEB_TEST_MASTO ]] || npm_package masto@7.12 @types/node@20 ;;
       *) have "$tool" || install_tool "$tool" ;;
     esac
   done
@@ -83,6 +85,7 @@ install_tool() {
     cqlsh) pypi cqlsh 'cqlsh==6.*' ;;
     schemathesis) pypi schemathesis 'schemathesis==4.*' ;;
     openapi-python-client) pypi openapi-python-client 'openapi-python-client==0.29.*' ;;
+    toot) pypi toot 'toot==0.52.*' 'Mastodon.py==2.4.*' ;;
     systemd-analyze) debian systemd ;;
     *) debian "$1" ;;
   esac

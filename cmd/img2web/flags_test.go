@@ -41,9 +41,9 @@ func TestFlagsAsPeopleTypeThem(t *testing.T) {
 	}
 }
 
-func TestFeedCacheIsOnOnlyWhereItHearsOfEveryChange(t *testing.T) {
+func TestFeedCacheIsOnUnlessTurnedOff(t *testing.T) {
 	for args, want := range map[string]bool{
-		"": true, "--feed-cache off": false, "--cassandra a": false, "--cassandra a --feed-cache on": true, "--cassandra a --redis redis://b": true,
+		"": true, "--feed-cache off": false, "--cassandra a": true, "--cassandra a --feed-cache on": true, "--cassandra a --redis redis://b": true,
 	} {
 		if _, options, err := parseServe(strings.Fields(args)...); err != nil || options.CacheBytes > 0 != want {
 			t.Errorf("%q: a cache of %d bytes, %v", args, options.CacheBytes, err)

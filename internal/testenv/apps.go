@@ -3,7 +3,19 @@ package testenv
 import (
 	"net/http"
 	"net/url"
+	"os"
+	"testing"
 )
+
+// MastoJS returns the folder of the npm package masto.
+func MastoJS(t testing.TB) string {
+	t.Helper()
+	folder := os.Getenv("IMG2WEB_TEST_MASTO")
+	if _, err := os.Stat(folder); err != nil {
+		missing(t, "the npm package masto at IMG2WEB_TEST_MASTO")
+	}
+	return folder
+}
 
 // App is a Mastodon app that a site has registered.
 type App struct {
