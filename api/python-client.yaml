@@ -15,3 +15,8 @@ post_hooks:
     python3 -c "import pathlib;
     [file.write_bytes(file.read_bytes().replace(b'HTTPStatus(response.status_code)', b'response.status_code'))
     for file in pathlib.Path().glob('**/api/*/*.py')]"
+  # A route with several kinds of body and no optional parameter uses Unset without importing it.
+  - >-
+    python3 -c "import pathlib;
+    [file.write_bytes(file.read_bytes().replace(b'import Response, UNSET', b'import Response, UNSET, Unset'))
+    for file in pathlib.Path().glob('**/api/*/*.py')]"
