@@ -23,8 +23,13 @@ else
   # shellcheck source=scripts/quick-compile.sh
   . scripts/quick-compile.sh
   # make lint runs vet.
-  go test -vet=off -count=1 -race -parallel 4 -timeout 25m ./...
-  # The wasm decoders are too slow under the race detector, so their tests run without it.
-  CGO_ENABLED=0 go test -vet=off -count=1 ./internal/photo/...
-  CGO_ENABLED=0 go test -vet=off -count=1 -tags noheic -run WithoutItsDecoder ./internal/photo/...
+  run() { go test -vet=off -count=1 -parallel 4 -timeout 25m "$@"; }
+  # The race detector cannot see into the binary that e2e starts, and makes the wasm decoders too slow.
+  CGO_ENABLED=0 run ./e2e ./internal/photo/... &
+  unwatched=$!
+  failed=0
+  go list ./... | grep -v /e2e$ | { mapfile -t packages && run -race "${packages[@]}"; } || failed=1
+  wait "$unwatched" || failed=1
+  CGO_ENABLED=0 run -tags noheic -run WithoutItsDecoder ./internal/photo
+  exit "$failed"
 fi
