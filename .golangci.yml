@@ -75,5 +75,9 @@ linters:
       - path: (_test\.go|^bench/|^internal/testenv/)
         linters: [gosec]
 
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
+
 formatters:
   enable: [gofumpt]

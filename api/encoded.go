@@ -67,7 +67,8 @@ func recycle(buffer *[]byte, grown []byte) {
 // writePostArray answers with so many posts, in one write.
 func writePostArray(w http.ResponseWriter, count int, encode appendPosts) error {
 	buffer := pageBuffers.Get().(*[]byte)
-	page := append((*buffer)[:0], '[')
+	page := (*buffer)[:0]
+	page = append(page, '[')
 	for i := range count {
 		if i > 0 {
 			page = append(page, ',')

@@ -148,7 +148,7 @@ func TestMetricsAreOffThePublicPort(t *testing.T) {
 		`img2web_requests_total{method="GET",route="/feed",status="200"}`:    3,
 		`img2web_request_duration_seconds_count{method="GET",route="/feed"}`: 4,
 		`img2web_rate_limited_total{class="read"}`:                           1,
-		`img2web_cache_hits_total{cache="posts"}`:                            2,
+		`img2web_cache_hits_total{cache="posts"}`:                            1, // The third read passes over an author who has no posts.
 		`img2web_feed_queries_sum`:                                           1,
 	} {
 		if got := testenv.Metric(t, metrics, series); got != want {

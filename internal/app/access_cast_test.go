@@ -90,9 +90,9 @@ func newCast(t *testing.T, options app.Options) *cast {
 	instance := func() *apptest.Site { return apptest.Serve(t, apptest.WithRedis(t, database, redis.URL), options) }
 	c := &cast{t: t, writer: instance(), reader: instance(), posts: map[string]testenv.Post{}, comments: map[string]string{}, avatars: map[string]string{}}
 	c.callers = map[string]*testenv.Client{stranger: c.writer.Client, admin: c.writer.Admin(admin)}
-	marks := " #" + tag
+	marks := []string{"", "#" + tag}
 	for _, viewer := range roles {
-		if marks += " @" + viewer.login; c.callers[viewer.login] == nil {
+		if marks = append(marks, "@"+viewer.login); c.callers[viewer.login] == nil {
 			c.callers[viewer.login] = c.writer.Member(viewer.login)
 		}
 	}
@@ -100,7 +100,7 @@ func newCast(t *testing.T, options app.Options) *cast {
 		if c.callers[author] == nil {
 			c.callers[author] = c.writer.Member(author)
 		}
-		c.posts[author] = c.callers[author].Upload(testenv.Picture(0), "caption", captionOf(author)+marks, "alt", captionOf(author)).Post()
+		c.posts[author] = c.callers[author].Upload(testenv.Picture(0), "caption", captionOf(author)+strings.Join(marks, " "), "alt", captionOf(author)).Post()
 		c.callers[author].Do("PATCH", "/users/"+author, "bio", bioOf(author)).Want(http.StatusOK)
 		c.avatars[author] = path.Base(c.callers[author].SetAvatar(testenv.Picture(0)))
 		friend := c.writer.Member(friendOf(author))

@@ -86,7 +86,7 @@ func (o Options) UploadMemory() int64 { return o.ImageMemory / 4 }
 type Site struct {
 	Backends
 	Social
-	AppServices
+	MastodonServices
 	Options       Options
 	Photos        *photo.Processor
 	Visibility    *visibility.Rule

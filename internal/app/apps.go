@@ -8,8 +8,8 @@ import (
 	"github.com/img2web/img2web/internal/service/upload"
 )
 
-// AppServices are the services that only Mastodon apps need.
-type AppServices struct {
+// MastodonServices are the services that only Mastodon apps need.
+type MastodonServices struct {
 	OAuth     *oauth.Service
 	Markers   *marker.Service
 	Numbering *numbering.Service

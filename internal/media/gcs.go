@@ -69,7 +69,7 @@ func (b *gcsBucket) write(ctx context.Context, key, contentType string, data []b
 }
 
 func (b *gcsBucket) open(ctx context.Context, key string) (io.ReadCloser, Object, error) {
-	response, err := b.do(ctx, http.MethodGet, b.object(key)+"?alt=media", nil, nil) //nolint:bodyclose // The caller closes it.
+	response, err := b.do(ctx, http.MethodGet, b.object(key)+"?alt=media", nil, nil)
 	if err != nil {
 		return nil, Object{}, err
 	}

@@ -47,7 +47,7 @@ func (b *s3Bucket) open(ctx context.Context, key string) (io.ReadCloser, Object,
 	if b.checksCRC {
 		header.Set("X-Amz-Checksum-Mode", "ENABLED")
 	}
-	response, err := b.do(ctx, http.MethodGet, s3Path(key), header, nil) //nolint:bodyclose // The caller closes it.
+	response, err := b.do(ctx, http.MethodGet, s3Path(key), header, nil)
 	if err != nil {
 		return nil, Object{}, err
 	}

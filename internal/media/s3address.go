@@ -79,7 +79,7 @@ type awsEndpointSource interface {
 
 // configuredEndpoint prefers the environment to the profile and, within each, S3's own endpoint to that of all services.
 func configuredEndpoint(ctx context.Context, settings aws.Config) *string {
-	own := firstSetting(ctx, settings, func(source awsEndpointSource, ctx context.Context) (string, bool, error) { //nolint:revive // It is shaped as a method.
+	own := firstSetting(ctx, settings, func(source awsEndpointSource, ctx context.Context) (string, bool, error) {
 		return source.GetServiceBaseEndpoint(ctx, "S3")
 	})
 	isOutranked := os.Getenv("AWS_ENDPOINT_URL") != "" && os.Getenv("AWS_ENDPOINT_URL_S3") == ""

@@ -39,7 +39,7 @@ func (s *service) do(ctx context.Context, method, path string, header http.Heade
 }
 
 func (s *service) doOnce(ctx context.Context, method, path string, header http.Header, body []byte) (*http.Response, error) {
-	request, err := http.NewRequestWithContext(ctx, method, s.base+path, bytes.NewReader(body)) //nolint:gosec // The operator names the server.
+	request, err := http.NewRequestWithContext(ctx, method, s.base+path, bytes.NewReader(body))
 	if err != nil {
 		return nil, err
 	}

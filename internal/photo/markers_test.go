@@ -105,7 +105,7 @@ func TestMarkersInPNG(t *testing.T) {
 	}{"still": {pngOf(t, img), "IDAT", 0}, "animation": {apngOf(t, img, img), "fdAT", 4}} {
 		t.Run(name, func(t *testing.T) {
 			var chunks []byte
-			for _, kind := range strings.Fields("tEXt zTXt iTXt eXIf tIME sPLT hIST caBX iDOT prVt PRIV PLTE tRNS IHDR iCCP sRGB pHYs bKGD") {
+			for kind := range strings.FieldsSeq("tEXt zTXt iTXt eXIf tIME sPLT hIST caBX iDOT prVt PRIV PLTE tRNS IHDR iCCP sRGB pHYs bKGD") {
 				chunks = append(chunks, pngChunk(kind, []byte(marker))...)
 			}
 			end := len(tt.clean) - 12
@@ -126,10 +126,8 @@ func TestMarkersInGIF(t *testing.T) {
 	still := rawGIF(fixtureSize, bytes.Clone)
 	const header = 13 + 12
 	block := string([]byte{byte(len(marker))}) + marker
-	var extensions string
-	for _, start := range []string{"\xfe", "\x01", "\x99", "\xf9", "\xff\x0bXMP DataXMP", "\xff\x0bNETSCAPE2.0\x03\x01\x00\x00"} {
-		extensions += "!" + start + block + "\x00"
-	}
+	starts := []string{"\xfe", "\x01", "\x99", "\xf9", "\xff\x0bXMP DataXMP", "\xff\x0bNETSCAPE2.0\x03\x01\x00\x00"}
+	extensions := "!" + strings.Join(starts, block+"\x00!") + block + "\x00"
 	for name, clean := range map[string][]byte{"still": still, "animation": slices.Concat(still[:len(still)-1], still[header:])} {
 		t.Run(name, func(t *testing.T) {
 			more := rawGIF(fixtureSize, func(p []byte) []byte { return append(p, marker...) })

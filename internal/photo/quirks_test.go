@@ -18,7 +18,8 @@ import (
 
 // withoutHuffmanTables returns a JPEG by image/jpeg as a webcam would write it.
 func withoutHuffmanTables(file []byte) []byte {
-	return slices.Concat(file[:bytes.Index(file, []byte("\xff\xc4"))], file[bytes.Index(file, []byte("\xff\xda")):])
+	head, _, _ := bytes.Cut(file, []byte("\xff\xc4"))
+	return slices.Concat(head, file[bytes.Index(file, []byte("\xff\xda")):])
 }
 
 // withStream changes the body of a PNG's last chunk of a name.

@@ -162,7 +162,7 @@ func TestMarkersInJPEGHeaders(t *testing.T) {
 func TestJPEGScanThatALaterOneCoversIsNotServed(t *testing.T) {
 	clean := process(t, fixture(t, "progressive.jpg")).Full.Data
 	start := bytes.Index(clean, []byte("\xff\xda"))
-	scan := clean[start:][:bytes.Index(clean[start:], []byte("\xff\xc4"))]
+	scan, _, _ := bytes.Cut(clean[start:], []byte("\xff\xc4"))
 	got := process(t, inserted(clean, start, string(scan))).Full
 	wantQuarters(t, got, upright)
 	if bytes.Count(got.Data, scan) > 1 {

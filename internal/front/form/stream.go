@@ -32,7 +32,7 @@ func Files(r *http.Request, body io.Reader, field string) iter.Seq2[File, error]
 		}
 		for parts := multipart.NewReader(body, boundaryOf(r)); ; {
 			part, err := parts.NextPart()
-			if err == io.EOF { //nolint:errorlint // A wrapped one means that the form was cut short.
+			if err == io.EOF { // A wrapped one means that the form was cut short.
 				return
 			}
 			if err != nil {

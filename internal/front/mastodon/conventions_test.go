@@ -76,6 +76,6 @@ func TestBehindAGatewayOnlyConsentTakesItsWord(t *testing.T) {
 	s := newSite(t, app.Options{Gateway: true})
 	ada := s.phone("ada")
 	ada.own.Get(v1 + "/timelines/home").Want(http.StatusUnauthorized)
-	ada.Client.Header.Del(route.GatewayHeader)
+	ada.Header.Del(route.GatewayHeader)
 	wantEqual(t, "the author", ada.publish("").Account.Acct, "ada")
 }

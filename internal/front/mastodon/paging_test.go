@@ -47,14 +47,14 @@ func TestEveryTimelinePagesAsArithmeticOnItsIdsWould(t *testing.T) {
 		ada.own.Subscribe("bob")
 		// Post i has the tag of each of 2, 3 and 5 that divides it. Three share each moment, and the first are from before 1970.
 		for i := range 36 {
-			caption := strconv.Itoa(i)
-			for divisor, tag := range map[int]string{2: " #two", 3: " #three", 5: " #five"} {
+			words := []string{strconv.Itoa(i)}
+			for divisor, tag := range map[int]string{2: "#two", 3: "#three", 5: "#five"} {
 				if i%divisor == 0 {
-					caption += tag
+					words = append(words, tag)
 				}
 			}
 			at := time.Date(1960+5*(i/3), 1, 1, 0, 0, 0, 0, time.UTC)
-			post, files := testenv.StoredPost([]blog.Login{"ada", "bob"}[i%2], blog.PostIDAt(at, [8]byte{byte(i)}), caption, []byte("bytes"))
+			post, files := testenv.StoredPost([]blog.Login{"ada", "bob"}[i%2], blog.PostIDAt(at, [8]byte{byte(i)}), strings.Join(words, " "), []byte("bytes"))
 			testenv.Check(t, s.Posts.Insert(t.Context(), post, files))
 		}
 		home := list(ada.Get(v1 + "/timelines/home?limit=100"))

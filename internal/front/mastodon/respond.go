@@ -68,7 +68,8 @@ var listBuffers = sync.Pool{New: func() any { return new([]byte) }}
 // writeList is writeJSON without reading the entities again.
 func writeList(w http.ResponseWriter, entities []entity) error {
 	buffer := listBuffers.Get().(*[]byte)
-	list := append((*buffer)[:0], '[')
+	list := (*buffer)[:0]
+	list = append(list, '[')
 	for i, one := range entities {
 		if i > 0 {
 			list = append(list, ',')

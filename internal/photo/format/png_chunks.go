@@ -43,7 +43,7 @@ func splitPNG(data []byte) ([]chunk, error) {
 		case c.err != nil && pngPixelChunks[next.name]:
 			return nil, c.err
 		case c.err != nil || next.name == "IEND" || strings.ContainsFunc(next.name, notLetter):
-			return chunks, nil
+			return chunks, nil //nolint:nilerr // The picture ends where the chunks do.
 		case bytes.Equal(sum, pngChecksum(next)):
 			chunks = append(chunks, next)
 		case pngPixelChunks[next.name]:

@@ -14,8 +14,10 @@ import (
 
 // The terms of an invitation.
 const (
-	DefaultInviteUses, MaxInviteUses = 1, 10_000
-	DefaultInviteDays, MaxInviteDays = 7, 365
+	DefaultInviteUses = 1
+	MaxInviteUses     = 10_000
+	DefaultInviteDays = 7
+	MaxInviteDays     = 365
 )
 
 const inviteIDBytes = 8

@@ -105,7 +105,7 @@ func (s *Store) writeTogether(ctx context.Context, writes ...bound) error {
 		}
 		batch.Entries = append(batch.Entries, gocql.BatchEntry{Stmt: write.text, Args: query.Values(), Idempotent: true})
 	}
-	return s.send(ctx, func() error { return s.session.Session.ExecuteBatch(batch) })
+	return s.send(ctx, func() error { return s.session.ExecuteBatch(batch) })
 }
 
 // These get a transaction past a bad coordinator, or a rival transaction.

@@ -108,8 +108,14 @@ var userTests = []test{
 			old, login, then blog.Login
 			replaced         bool
 		}{
-			{"ada", "bob", "", false}, {"", "ada", "ada", true}, {"", "ada", "ada", true}, {"", "bob", "ada", false},
-			{"bob", "", "ada", false}, {"ada", "bob", "bob", true}, {"bob", "", "", true}, {"bob", "", "", true},
+			{"ada", "bob", "", false},
+			{"", "ada", "ada", true},
+			{"", "ada", "ada", true},
+			{"", "bob", "ada", false},
+			{"bob", "", "ada", false},
+			{"ada", "bob", "bob", true},
+			{"bob", "", "", true},
+			{"bob", "", "", true},
 		} {
 			same(t, fmt.Sprint(step, " replaced"), must(s.ReplaceBinding(ctx, id, step.old, step.login)), step.replaced)
 			same(t, fmt.Sprint(step, " bound"), must(s.Binding(ctx, id)), step.then)

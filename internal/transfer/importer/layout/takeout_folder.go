@@ -17,9 +17,12 @@ const cutLength = 46
 // maxNamesakes bounds the sidecars that are compared for one picture.
 const maxNamesakes = 100
 
+// sidecarSuffix comes before ".json", and is cut wherever the name grows too long.
+const sidecarSuffix = ".supplemental-metadata"
+
 // editSuffixes mark the edited copy of a photo.
 var editSuffixes = []string{
-	"edited", "bearbeitet", "modifié", "modificato", "ha editado", "editado", "editat", "bewerkt", "edytowane", "編集済み",
+	"edited", "bearbeitet", "modifié", "modificato", "ha editado", "editado", "editat", "bewerkt", "edytowane", "編集済み", //nolint:misspell // Not all are English.
 }
 
 // folder is a year, an album, or one of the folders that Google keeps for itself.
@@ -66,7 +69,7 @@ func (f *folder) indexSidecars() {
 		if len(key.name) >= cutLength {
 			f.byStart[key.name] = append(f.byStart[key.name], s)
 		}
-		if suffix := path.Ext(key.name); strings.HasPrefix(".supplemental-metadata", suffix) || suffix == ".metadata" {
+		if suffix := path.Ext(key.name); strings.HasPrefix(sidecarSuffix, suffix) || suffix == ".metadata" {
 			key.name = withoutExtension(key.name)
 		}
 		f.byName[key] = append(f.byName[key], s)
