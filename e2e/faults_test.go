@@ -18,20 +18,19 @@ import (
 	"github.com/img2web/img2web/internal/testenv"
 )
 
-var (
-	long       = flag.Bool("long", false, "harm every node and instance in turn, and for longer")
-	partitions = flag.Bool("partitions", false, "also drop packets, in a network namespace of the test's own")
-)
+var long = flag.Bool("long", false, "run the fault test, and poll for longer")
 
-const faultWorkers = 4
+const (
+	faultWorkers = 4
+	// roundPause, between one user's rounds, leaves a restarting node some processor.
+	roundPause = 50 * time.Millisecond
+)
 
 // traffic is users who post, subscribe, edit their profiles, sign others up and read, and repeat what fails until it succeeds.
 type traffic struct {
-	t     *testing.T
-	site  *testenv.Deployment
-	users []*testenv.Client
-	// pause, between one user's rounds, leaves a restarting node some processor.
-	pause    time.Duration
+	t        *testing.T
+	site     *testenv.Deployment
+	users    []*testenv.Client
 	rounds   atomic.Int64
 	requests atomic.Int64
 	guests   atomic.Int64
@@ -81,7 +80,7 @@ func (tr *traffic) work(ctx context.Context, worker int) {
 		}
 		tr.checkFresh(user, answer.Post(), fmt.Sprint(n))
 		tr.rounds.Add(1)
-		time.Sleep(tr.pause)
+		time.Sleep(roundPause)
 	}
 }
 
@@ -99,9 +98,7 @@ func (tr *traffic) checkFresh(user *testenv.Client, newest testenv.Post, bio str
 // flow waits while the traffic goes on for a time.
 func (tr *traffic) flow() {
 	target := tr.rounds.Load() + 10*faultWorkers
-	if *long {
-		time.Sleep(3 * time.Second)
-	}
+	time.Sleep(3 * time.Second)
 	testenv.Eventually(tr.t, "traffic", func() bool { return tr.rounds.Load() >= target })
 }
 
@@ -146,9 +143,8 @@ func (tr *traffic) partition(network *testenv.Network, nodes *testenv.Cluster, t
 	cut := func(what string, noticed time.Duration, addresses ...string) {
 		var mend func()
 		tr.survive(what, 0, func() {
-			if mend = network.Drop(addresses...); *long {
-				time.Sleep(noticed)
-			}
+			mend = network.Drop(addresses...)
+			time.Sleep(noticed)
 		}, func() { mend() })
 	}
 	cut("an instance is cut off from Redis", 3*time.Second, toRedis.Address)
@@ -162,11 +158,12 @@ func (tr *traffic) partition(network *testenv.Network, nodes *testenv.Cluster, t
 }
 
 func TestAnyOnePartCanDie(t *testing.T) {
-	var network *testenv.Network
-	if *partitions {
-		if network = testenv.OwnNetwork(t); network == nil {
-			return
-		}
+	if !*long {
+		t.Skip("three nodes take many minutes: run make test-faults")
+	}
+	network := testenv.OwnNetwork(t)
+	if network == nil {
+		return
 	}
 	nodes := testenv.StartCluster(t, 3)
 	flags := testenv.CassandraFlags(nodes.Config)
@@ -178,10 +175,7 @@ func TestAnyOnePartCanDie(t *testing.T) {
 	flags = append(flags, "--rate-limit", "post=99999/1m read=99999/1m subscribe=99999/1m signup=99999/1m")
 	site := testenv.DeployOn(t, redis, [2]string{redis.URL, "redis://" + toRedis.Address}, flags...)
 
-	tr, turns := &traffic{t: t, site: site, pause: 250 * time.Millisecond}, 1
-	if *long {
-		tr.pause, turns = 50*time.Millisecond, 3
-	}
+	tr := &traffic{t: t, site: site}
 	for worker := range faultWorkers {
 		tr.users = append(tr.users, site.SignUp(fmt.Sprint("user", worker)))
 	}
@@ -193,17 +187,15 @@ func TestAnyOnePartCanDie(t *testing.T) {
 	}
 	tr.flow()
 
-	if network != nil {
-		tr.partition(network, nodes, toRedis)
-	}
-	for turn := range turns {
+	tr.partition(network, nodes, toRedis)
+	for turn := range 3 {
 		killed, frozen := turn+1, (turn+1)%3+1
 		tr.survive("a node is killed", 0, func() { nodes.Do(fmt.Sprint("kill ", killed)) }, func() { nodes.Do(fmt.Sprint("start ", killed)) })
 		tr.survive("a node is frozen", 0, func() { nodes.Signal(frozen, syscall.SIGSTOP) }, func() { nodes.Signal(frozen, syscall.SIGCONT) })
 	}
 	tr.survive("Redis is killed", 0, redis.Kill, func() { redis.Start() })
 	tr.survive("Redis is frozen", 0, func() { redis.Signal(syscall.SIGSTOP) }, func() { redis.Signal(syscall.SIGCONT) })
-	for _, instance := range site.Instances[:min(turns, 2)] {
+	for _, instance := range site.Instances {
 		tr.survive("an instance is killed", faultWorkers, instance.Kill, func() { instance.Start() })
 	}
 

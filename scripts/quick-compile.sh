@@ -4,11 +4,9 @@
 
 GOFLAGS+=" '-gcflags=all=-dwarf=false -l'"
 # Tests spend their time in these, so they stay fast.
-for hot in std github.com/img2web/... github.com/tetratelabs/...; do
+for hot in std github.com/img2web/... golang.org/x/{crypto,image}/... github.com/{kovidgoyal,tetratelabs}/...; do
   GOFLAGS+=" -gcflags=$hot=-dwarf=false"
 done
-# These only compute. Watched by the race detector, they would take most of the tests' time.
-for plain in modernc.org/... golang.org/x/{crypto,image}/... github.com/kovidgoyal/... image/... compress/...; do
-  GOFLAGS+=" '-gcflags=$plain=-dwarf=false -race=false -d=checkptr=0'"
-done
+# -race would also check each of SQLite's pointer conversions, of which it has one for every access to memory.
+GOFLAGS+=" '-gcflags=modernc.org/...=-dwarf=false -d=checkptr=0'"
 export GOFLAGS GOGC=400

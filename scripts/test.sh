@@ -23,7 +23,7 @@ else
   # shellcheck source=scripts/quick-compile.sh
   . scripts/quick-compile.sh
   # make lint runs vet.
-  run() { go test -vet=off -count=1 -parallel 4 -timeout 25m "$@"; }
+  run() { go test -vet=off -count=1 -parallel 4 -timeout 45m "$@"; }
   # The race detector cannot see into the binary that e2e starts, and makes the wasm decoders too slow.
   CGO_ENABLED=0 run ./e2e ./internal/photo/... &
   unwatched=$!

@@ -19,7 +19,8 @@ import (
 // withoutHuffmanTables returns a JPEG by image/jpeg as a webcam would write it.
 func withoutHuffmanTables(file []byte) []byte {
 	head, _, _ := bytes.Cut(file, []byte("\xff\xc4"))
-	return slices.Concat(head, file[bytes.Index(file, []byte("\xff\xda")):])
+	_, scan, _ := bytes.Cut(file, []byte("\xff\xda"))
+	return slices.Concat(head, []byte("\xff\xda"), scan)
 }
 
 // withStream changes the body of a PNG's last chunk of a name.
