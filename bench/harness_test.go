@@ -17,8 +17,8 @@ import (
 )
 
 var (
-	rounds   = flag.Int("rounds", 3, "how often each case is measured")
-	spell    = flag.Duration("spell", 2*time.Second, "how long each measurement lasts")
+	rounds   = flag.Int("rounds", 6, "how often each case is measured")
+	spell    = flag.Duration("spell", time.Second, "how long each measurement lasts")
 	small    = flag.Bool("small", false, "use a small graph, to try a case out")
 	profiles = flag.String("profiles", "", "a folder in which to save a CPU profile of each case")
 )
@@ -27,6 +27,8 @@ const (
 	firstPage = "/feed?images=links"
 	// Limits that are checked on every request, and that the load does not reach.
 	limits = "read=300000/1m post=30000/1m"
+	// fewConnections saturate plain pull. With more, its queue grows until it refuses requests.
+	fewConnections = 8
 )
 
 // stage is the graph, and the servers that most comparisons need. None has rate limits.
@@ -76,9 +78,7 @@ func BenchmarkFeed(b *testing.B) {
 	defer b.Run("quiet_returning", func(*testing.B) { returnTo(quiet) })
 	if !*small {
 		// Cassandra's JVM needs this long to compile its read path.
-		gently := s.pull().load()
-		gently.connections = 8
-		gently.saturate(b, 12*time.Second)
+		s.pull().load().saturate(b, 12*time.Second)
 		s.pushed().load().saturate(b, 6*time.Second)
 	}
 	for _, writes := range []bool{false, true} {
@@ -97,7 +97,7 @@ func (s *stage) warm() *scenario {
 }
 
 func (s *stage) pull() *scenario {
-	return &scenario{name: "Plain pull", server: s.plain, requests: s.requests(firstPage, 200), rate: 20, uncached: true}
+	return &scenario{name: "Plain pull", server: s.plain, requests: s.requests(firstPage, 200), rate: 10, uncached: true, connections: fewConnections}
 }
 
 func (s *stage) pushed() *scenario {
@@ -116,6 +116,8 @@ type scenario struct {
 	rate int
 	// uncached means that there is nothing to warm.
 	uncached bool
+	// connections is 64 unless it is set.
+	connections int
 
 	answered            int
 	took                time.Duration
@@ -124,7 +126,7 @@ type scenario struct {
 }
 
 func (s *scenario) load() load {
-	return load{address: s.server.Address, requests: s.requests, connections: 64, pictures: s.pictures, picturesAt: cmp.Or(s.picturesFrom, s.server).Address}
+	return load{address: s.server.Address, requests: s.requests, connections: cmp.Or(s.connections, 64), pictures: s.pictures, picturesAt: cmp.Or(s.picturesFrom, s.server).Address}
 }
 
 // tally adds work to the scenario's totals.

@@ -21,8 +21,8 @@ func measureDeployment(b *testing.B, g *stage) {
 		stopCleanly(b, instance)
 	}
 	through := load{address: site.Nginx.Address, requests: g.mix(), connections: 64}
-	through.saturate(b, 3**spell)
-	answered, took := through.saturate(b, 3**spell)
+	through.saturate(b, 6**spell)
+	answered, took := through.saturate(b, 6**spell)
 	latencies := through.pace(b, 500, 3*time.Second)
 
 	pids := []int{site.Instances[0].PID(), site.Instances[1].PID(), site.Redis.PID(), site.Nginx.PID()}
@@ -61,7 +61,7 @@ func (g *graph) fillCaches(b *testing.B, flags ...string) {
 		readers.requests = append(readers.requests, get(post.Path(thumbnail), ""))
 	}
 	readers.eachOnce(b)
-	readers.saturate(b, 2**spell)
+	readers.saturate(b, 4**spell)
 	held := server.metric("img2web_cache_bytes")
 	_, peak := server.RSS()
 	testenv.NewClient(b, "http://"+server.metrics).Get("/debug/pprof/heap?gc=1").Want(http.StatusOK)

@@ -35,7 +35,7 @@ func compareScreens(b *testing.B, s *stage) {
 	nginx, thumbnails := serveFiles(b, files), slices.Concat(pictures...)
 
 	screen := &scenario{name: "Screen", server: s.cached, requests: s.warm().requests, pictures: pictures, rate: 200}
-	uncached := &scenario{name: "Screen, no caches", server: s.plain, requests: screen.requests, pictures: pictures, uncached: true}
+	uncached := &scenario{name: "Screen, no caches", server: s.plain, requests: screen.requests, pictures: pictures, uncached: true, connections: fewConnections}
 	pushed := &scenario{name: "Screen, push and nginx", server: s.push, requests: s.pushed().requests, pictures: pictures, picturesFrom: nginx, rate: 200}
 	limited := &scenario{name: "Screen, limits on", server: s.serve(b, "--rate-limit", limits), requests: screen.requests, pictures: pictures}
 	one := &scenario{name: "Thumbnail", server: s.cached, requests: thumbnails}

@@ -48,12 +48,13 @@ func (s *Site) connectSocial(cacheBytes int64) {
 		Visibility:    s.Visibility,
 		Notices:       s.Notices,
 		Keys:          s.Keys,
-		CacheBytes:    2 * eighth,
+		CacheBytes:    3 * eighth / 2,
 		Now:           options.Now,
 		Log:           options.Log,
 	})
 	s.Views = view.New(view.Config{
 		Accounts: s.Accounts, Posts: s.Posts, Relations: s.Subscriptions, Reactions: s.Reactions, Tallies: s.Tallies, Visibility: s.Visibility,
+		Notices: s.Notices, CacheBytes: eighth / 2,
 	})
 	options.Metrics.WatchCaches(s.Tallies.CacheUsage)
 }

@@ -4,11 +4,11 @@ package numbering
 
 import (
 	"context"
-	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/platform/cache"
 )
 
 // Store is the part of store.Store that numbering uses.
@@ -19,20 +19,22 @@ type Store interface {
 }
 
 const (
-	remembered  = 1 << 16
+	// cacheBytes has room for some 9,000 logins.
+	cacheBytes  = 2 << 20
 	parallelism = 16
 )
 
 // Service applies the rules.
 type Service struct {
 	store Store
-	// stored has numbers that the store is known to have, each in the place that its remainder
-	// gives. A number never changes its login, so this needs no notices.
-	stored [remembered]atomic.Int64
+	// stored has logins whose numbers the store is known to have. A number never changes its login, so this needs no notices.
+	stored cache.View[blog.Login, struct{}]
 }
 
 // New returns a Service.
-func New(store Store) *Service { return &Service{store: store} }
+func New(store Store) *Service {
+	return &Service{store: store, stored: cache.New[blog.Login](cacheBytes, func(struct{}) int { return 0 }).Forever()}
+}
 
 // Login returns the login that has a number. Its account may have been deleted.
 func (s *Service) Login(ctx context.Context, number int64) (blog.Login, error) {
@@ -48,20 +50,20 @@ func (s *Service) Publish(ctx context.Context, logins []blog.Login) error {
 	var writes errgroup.Group
 	writes.SetLimit(parallelism)
 	for _, login := range logins {
-		if number := login.Number(); s.stored[number%remembered].Load() != number {
-			writes.Go(func() error { return s.add(ctx, login, number) })
+		if _, known := s.stored.Peek(login); !known {
+			writes.Go(func() error {
+				_, err := s.stored.Get(ctx, login, func(ctx context.Context) (struct{}, error) { return struct{}{}, s.add(ctx, login) })
+				return err
+			})
 		}
 	}
 	return writes.Wait()
 }
 
-func (s *Service) add(ctx context.Context, login blog.Login, number int64) error {
-	holder, err := s.store.NumberedLogin(ctx, number)
+func (s *Service) add(ctx context.Context, login blog.Login) error {
+	holder, err := s.store.NumberedLogin(ctx, login.Number())
 	if err == nil && holder == "" {
 		err = s.store.AddAccountNumber(ctx, login)
-	}
-	if err == nil {
-		s.stored[number%remembered].Store(number)
 	}
 	return err
 }
@@ -70,7 +72,7 @@ func (s *Service) add(ctx context.Context, login blog.Login, number int64) error
 func (s *Service) PublishAll(ctx context.Context) error {
 	for user, err := range blog.WalkUsers(ctx, "", s.store.Users) {
 		if err == nil && user.Exists() {
-			err = s.add(ctx, user.Login, user.Login.Number())
+			err = s.add(ctx, user.Login)
 		}
 		if err != nil {
 			return err

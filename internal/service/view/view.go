@@ -8,6 +8,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/platform/cache"
+	"github.com/img2web/img2web/internal/platform/changes"
 	"github.com/img2web/img2web/internal/service/account"
 	"github.com/img2web/img2web/internal/service/post"
 	"github.com/img2web/img2web/internal/service/reaction"
@@ -24,13 +26,23 @@ type Config struct {
 	Reactions  *reaction.Service
 	Tallies    *tally.Service
 	Visibility *visibility.Rule
+	Notices    changes.Bus
+	// CacheBytes bounds the cached counts of subscriptions; 0 caches nothing.
+	CacheBytes int64
 }
 
 // Service builds views.
-type Service struct{ config Config }
+type Service struct {
+	config        Config
+	subscriptions *cache.Cache[blog.Login, Numbers]
+}
 
-// New returns a Service.
-func New(config Config) *Service { return &Service{config: config} }
+// New returns a Service that listens to config.Notices.
+func New(config Config) *Service {
+	s := &Service{config: config, subscriptions: cache.New[blog.Login](config.CacheBytes, func(Numbers) int { return 0 })}
+	config.Notices.Listen(s.forget)
+	return s
+}
 
 // Expand says what to add to posts.
 type Expand struct{ Author, Reactions bool }
@@ -71,41 +83,6 @@ func (s *Service) Posts(ctx context.Context, viewer blog.User, posts []*blog.Pos
 		shown[i].Tally, shown[i].Liked = blog.Tally{Likes: numbers[i][blog.Likes], Comments: numbers[i][blog.Comments]}, liked[ref]
 	}
 	return shown, err
-}
-
-// Numbers are how long a user's lists are. One that the viewer may not see counts as empty.
-type Numbers struct {
-	Posts, Followers, Subscriptions int
-	// Own is 1 for a user who subscribes to themselves, and so is on both their lists.
-	Own int
-}
-
-// Numbers returns those of each user, in the same order.
-func (s *Service) Numbers(ctx context.Context, viewer blog.User, users []blog.User) ([]Numbers, error) {
-	numbers := make([]Numbers, len(users))
-	return numbers, s.each(ctx, viewer, users, func(i int, verdict visibility.Verdict) (err error) {
-		numbers[i], err = s.numbersOf(ctx, users[i].Login, verdict)
-		return err
-	})
-}
-
-func (s *Service) numbersOf(ctx context.Context, login blog.Login, verdict visibility.Verdict) (numbers Numbers, err error) {
-	if verdict == visibility.Withheld {
-		return numbers, nil
-	}
-	stored, err := s.config.Tallies.Of(ctx, []blog.PostRef{blog.FollowersOf(login).Subject})
-	if err != nil {
-		return numbers, err
-	}
-	subscriptions, err := s.config.Visibility.Subscriptions(ctx, login)
-	numbers = Numbers{Followers: stored[0][blog.Followers], Subscriptions: len(subscriptions)}
-	if subscriptions.Has(login) {
-		numbers.Own = 1
-	}
-	if err == nil && verdict == visibility.Visible {
-		numbers.Posts, err = s.config.Posts.Count(ctx, login)
-	}
-	return numbers, err
 }
 
 // Profile is a user as a viewer sees them.

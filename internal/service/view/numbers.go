@@ -1,0 +1,63 @@
+package view
+
+import (
+	"context"
+
+	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/platform/cache"
+	"github.com/img2web/img2web/internal/service/visibility"
+)
+
+// Numbers are how long a user's lists are. One that the viewer may not see counts as empty.
+type Numbers struct {
+	Posts, Followers, Subscriptions int
+	// Own is 1 for a user who subscribes to themselves, and so is on both their lists.
+	Own int
+}
+
+// Numbers returns those of each user, in the same order.
+func (s *Service) Numbers(ctx context.Context, viewer blog.User, users []blog.User) ([]Numbers, error) {
+	numbers := make([]Numbers, len(users))
+	return numbers, s.each(ctx, viewer, users, func(i int, verdict visibility.Verdict) (err error) {
+		numbers[i], err = s.numbersOf(ctx, users[i].Login, verdict)
+		return err
+	})
+}
+
+func (s *Service) numbersOf(ctx context.Context, login blog.Login, verdict visibility.Verdict) (numbers Numbers, err error) {
+	if verdict == visibility.Withheld {
+		return numbers, nil
+	}
+	stored, err := s.config.Tallies.Of(ctx, []blog.PostRef{blog.FollowersOf(login).Subject})
+	if err != nil {
+		return numbers, err
+	}
+	numbers, err = s.countSubscriptions(ctx, login)
+	numbers.Followers = stored[0][blog.Followers]
+	if err == nil && verdict == visibility.Visible {
+		numbers.Posts, err = s.config.Posts.Count(ctx, login)
+	}
+	return numbers, err
+}
+
+// countSubscriptions keeps the count and not the list, since one page may show twenty people's.
+func (s *Service) countSubscriptions(ctx context.Context, login blog.Login) (Numbers, error) {
+	return s.subscriptions.View(ctx).Get(ctx, login, func(ctx context.Context) (Numbers, error) {
+		authors, err := s.config.Visibility.Subscriptions(cache.Bypass(ctx), login)
+		numbers := Numbers{Subscriptions: len(authors)}
+		if authors.Has(login) {
+			numbers.Own = 1
+		}
+		return numbers, err
+	})
+}
+
+func (s *Service) forget(change blog.Change) {
+	switch change.Kind {
+	case blog.SubscriptionsChanged:
+		s.subscriptions.Invalidate(change.Login)
+	case blog.AnythingChanged:
+		s.subscriptions.Clear()
+	default:
+	}
+}
