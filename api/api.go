@@ -92,8 +92,9 @@ func Routes(config Config) []route.Route {
 func (h *handler) coreRoutes() []route.Route {
 	return []route.Route{
 		{Method: "GET", Path: "/feed", Access: actor, Class: read, Handle: h.feed},
-		{Method: "GET", Path: "/images/{login}/{id}/{n}", Access: viewer, Class: read, Cookie: true, Signed: true, Handle: h.image(blog.Full)},
+		// Patterns are tried in order, and most requests are for thumbnails.
 		{Method: "GET", Path: "/images/{login}/{id}/{n}/thumbnail", Access: viewer, Class: read, Cookie: true, Signed: true, Handle: h.image(blog.Thumbnail)},
+		{Method: "GET", Path: "/images/{login}/{id}/{n}", Access: viewer, Class: read, Cookie: true, Signed: true, Handle: h.image(blog.Full)},
 		{Method: "GET", Path: "/images/{login}/{id}/{n}/original", Access: viewer, Class: read, Cookie: true, Scope: route.NoApp, Handle: h.original},
 		{Method: "GET", Path: "/users/{login}/posts", Access: viewer, Class: read, Handle: h.userPosts},
 		{Method: "GET", Path: "/events", Access: actor, Class: read, Cookie: true, Handle: h.events},

@@ -42,7 +42,9 @@ func compareScreens(b *testing.B, s *stage) {
 	oneFile := &scenario{name: "Thumbnail, nginx", server: nginx, requests: thumbnails}
 	inline := &scenario{name: "Inline feed", server: inlining, requests: s.requests("/feed", 200)}
 	inlineFile := &scenario{name: "Inline feed, nginx", server: nginx, requests: inlineFiles}
-	measure(b, screen, limited, uncached, pushed, one, oneFile, inline, inlineFile)
+	// Cassandra's JVM stays busy for a while after a load, which would tax whichever case came next.
+	measure(b, one, oneFile, inline, inlineFile)
+	measure(b, screen, limited, pushed, uncached)
 	fmt.Printf("The screens show %d different thumbnails. A screen has %.2f times the throughput of push and nginx, and %.0f times that without caches.\n",
 		len(files)-len(inlineFiles), screen.over(pushed), screen.over(uncached))
 	fmt.Printf("Thumbnails reach %.0f%% of nginx's rate, and the inline feed %.0f%%.\n", 100*one.over(oneFile), 100*inline.over(inlineFile))
