@@ -22,7 +22,8 @@ test:
 
 test-faults:
 	$(NEED) cassandra redis-server nginx ip; \
-	IMG2WEB_TEST_SERVICES=1 go test -count=1 -timeout 30m -v -run 'TestAnyOnePartCanDie|TestPolling' ./e2e -long
+	IMG2WEB_TEST_SERVICES=1 go test -count=1 -timeout 30m -v -run TestAnyOnePartCanDie ./e2e -long
+	scripts/test.sh -count=1 -v -run TestPolling ./e2e -long
 
 test-upgrade: RELEASE ?= 5e20be1
 test-upgrade:
