@@ -7,8 +7,6 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/config"
-	"github.com/aws/aws-sdk-go-v2/service/s3"
-	smithyendpoints "github.com/aws/smithy-go/endpoints"
 )
 
 // s3Addressing is what a URL says about where its bucket is.
@@ -39,28 +37,23 @@ func (a s3Addressing) loadOptions() (options []func(*config.LoadOptions) error) 
 	return options
 }
 
-// resolve returns the bucket's address, by the SDK's rules.
-func (a s3Addressing) resolve(ctx context.Context, bucket string, settings aws.Config) (smithyendpoints.Endpoint, error) {
-	asked := s3.EndpointParameters{
-		Bucket: &bucket, Region: &settings.Region, Endpoint: configuredEndpoint(ctx, settings),
-		ForcePathStyle: new(a.pathStyle || a.fixedHost), DisableS3ExpressSessionAuth: new(true),
+// resolve adds what the environment and the profile say, and returns the bucket's endpoint.
+func (a s3Addressing) resolve(ctx context.Context, bucket string, settings aws.Config) (s3Endpoint, error) {
+	place := s3Place{bucket: bucket, region: settings.Region, server: a.endpoint, pathStyle: a.pathStyle || a.fixedHost}
+	if a.endpoint == "" {
+		place.server, place.accelerate = aws.ToString(configuredEndpoint(ctx, settings)), a.accelerate
+		place.fips = firstSetting(ctx, settings, awsSource.GetUseFIPSEndpoint) == aws.FIPSEndpointStateEnabled
+		place.dualStack = firstSetting(ctx, settings, awsSource.GetUseDualStackEndpoint) == aws.DualStackEndpointStateEnabled
 	}
-	if a.endpoint != "" {
-		asked.Endpoint = &a.endpoint
-	} else {
-		asked.Accelerate = &a.accelerate
-		asked.UseFIPS = new(firstSetting(ctx, settings, awsSource.GetUseFIPSEndpoint) == aws.FIPSEndpointStateEnabled)
-		asked.UseDualStack = new(firstSetting(ctx, settings, awsSource.GetUseDualStackEndpoint) == aws.DualStackEndpointStateEnabled)
-	}
-	if settings.Region == "" {
-		if asked.Endpoint == nil {
-			return smithyendpoints.Endpoint{}, errors.New("the bucket has no region; add ?region=REGION, or set AWS_REGION")
+	if place.region == "" {
+		if place.server == "" {
+			return s3Endpoint{}, errors.New("the bucket has no region; add ?region=REGION, or set AWS_REGION")
 		}
-		asked.Region = new("us-east-1") // Servers that have no regions go by this one.
+		place.region = defaultRegion // Servers that have no regions go by this one.
 	}
-	endpoint, err := s3.NewDefaultEndpointResolverV2().ResolveEndpoint(ctx, asked)
+	endpoint, err := place.endpoint()
 	if a.plainHTTP && !a.fixedHost {
-		endpoint.URI.Scheme = "http"
+		endpoint.Scheme = "http"
 	}
 	return endpoint, err
 }

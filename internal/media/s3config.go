@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"net/http"
 	"strconv"
@@ -16,17 +15,13 @@ import (
 	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
 	"github.com/aws/aws-sdk-go-v2/config"
 	"github.com/aws/aws-sdk-go-v2/credentials/stscreds"
-	"github.com/aws/aws-sdk-go-v2/service/s3/types"
 	"github.com/aws/aws-sdk-go-v2/service/sts"
-	"github.com/aws/smithy-go/auth"
-	smithyendpoints "github.com/aws/smithy-go/endpoints"
-	smithyhttp "github.com/aws/smithy-go/transport/http"
 )
 
 const whenSupported, whenRequired = "when_supported", "when_required"
 
 // openS3 takes the parameters that docs/media.md lists. Posts record them, so none may be dropped.
-// Amazon's SDK finds the credentials and the address, and signs. Its s3.Client would add 6 MB.
+// Amazon's SDK finds the credentials, and signs. Its package s3 would add 6 MB, and a tenth to a cold build.
 func openS3(ctx context.Context, name string, p *parameters) (driver, error) {
 	bucket := &s3Bucket{encryption: readEncryption(p)}
 	region, profile, anonymous := p.text("region"), p.text("profile"), p.flag("anonymous")
@@ -52,23 +47,22 @@ func openS3(ctx context.Context, name string, p *parameters) (driver, error) {
 	if err != nil {
 		return nil, err
 	}
-	bucket.client, bucket.base = settings.HTTPClient, strings.TrimSuffix(endpoint.URI.String(), "/")
+	bucket.client, bucket.base = settings.HTTPClient, strings.TrimSuffix(endpoint.String(), "/")
 	// Amazon's directory buckets take no MD5.
-	isDirectoryBucket := strings.HasSuffix(name, "--x-s3") || strings.HasSuffix(name, "--xa-s3")
-	bucket.sendsCRC = sendCRC == whenSupported || sendCRC == "" && asksForCRC(settings) || isDirectoryBucket
+	bucket.sendsCRC = sendCRC == whenSupported || sendCRC == "" && asksForCRC(settings) || endpoint.service == directoryService
 	if role.arn != "" {
 		settings.Credentials = aws.NewCredentialsCache(role.assume(sts.NewFromConfig(settings)))
 	}
 	if !anonymous {
-		bucket.sign, err = signerFor(endpoint, settings.Credentials)
+		bucket.sign = signerFor(endpoint, settings.Credentials)
 	}
-	return bucket, err
+	return bucket, nil
 }
 
 func readEncryption(p *parameters) http.Header {
 	header := http.Header{}
-	if kind := choice(p, "ssetype", types.ServerSideEncryption("").Values()...); kind != "" {
-		header.Set("X-Amz-Server-Side-Encryption", string(kind))
+	if kind := choice(p, "ssetype", "AES256", "aws:kms", "aws:kms:dsse", "aws:fsx", "aws:backup"); kind != "" {
+		header.Set("X-Amz-Server-Side-Encryption", kind)
 	}
 	if key := p.text("kmskeyid"); key != "" {
 		header.Set("X-Amz-Server-Side-Encryption-Aws-Kms-Key-Id", key)
@@ -90,26 +84,17 @@ func asksForCRC(settings aws.Config) bool {
 	return chosen == aws.RequestChecksumCalculationWhenSupported
 }
 
-func signerFor(endpoint smithyendpoints.Endpoint, provider aws.CredentialsProvider) (func(*http.Request, []byte) error, error) {
-	schemes, _ := auth.GetAuthOptions(&endpoint.Properties)
-	for _, scheme := range schemes {
-		if !strings.HasSuffix(scheme.SchemeID, "sigv4") {
-			continue
+func signerFor(endpoint s3Endpoint, provider aws.CredentialsProvider) func(*http.Request, []byte) error {
+	signer := v4.NewSigner(func(o *v4.SignerOptions) { o.DisableURIPathEscaping = true })
+	return func(request *http.Request, body []byte) error {
+		credentials, err := provider.Retrieve(request.Context())
+		if err != nil {
+			return err
 		}
-		name, _ := smithyhttp.GetSigV4SigningName(&scheme.SignerProperties)
-		region, _ := smithyhttp.GetSigV4SigningRegion(&scheme.SignerProperties)
-		signer := v4.NewSigner(func(o *v4.SignerOptions) { o.DisableURIPathEscaping = true })
-		return func(request *http.Request, body []byte) error {
-			credentials, err := provider.Retrieve(request.Context())
-			if err != nil {
-				return err
-			}
-			sum := fmt.Sprintf("%x", sha256.Sum256(body))
-			request.Header.Set("X-Amz-Content-Sha256", sum)
-			return signer.SignHTTP(request.Context(), credentials, request, sum, name, region, time.Now())
-		}, nil
+		sum := fmt.Sprintf("%x", sha256.Sum256(body))
+		request.Header.Set("X-Amz-Content-Sha256", sum)
+		return signer.SignHTTP(request.Context(), credentials, request, sum, endpoint.service, endpoint.region, time.Now())
 	}
-	return nil, errors.New("this kind of bucket needs a kind of signature that img2web cannot make")
 }
 
 // awsRole is a role to assume, if it has an ARN.
