@@ -9,8 +9,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
+	"syscall"
 	"testing"
 	"time"
 
@@ -102,8 +105,10 @@ func TestUpgradeOneInstanceAtATimeFailsNoRequest(t *testing.T) {
 	store = append(store, "--redis", testenv.StartRedis(t).URL)
 	flags := append([]string{"--trusted-proxy", "127.0.0.1", "--rate-limit", "off"}, store...)
 	instances := []*testenv.Server{oldServer(t, flags...), oldServer(t, flags...)}
-	testenv.NewProcess(t, address, testenv.Path("scripts", "nginx.sh"), t.TempDir(), address, instances[0].Address, instances[1].Address).Start()
-	site := testenv.NewClient(t, "http://"+address)
+	folder := t.TempDir()
+	nginx := testenv.NewProcess(t, address, testenv.Path("scripts", "nginx.sh"), folder, address, instances[0].Address, instances[1].Address).Start()
+	// A reload closes idle connections, after which browsers repeat a POST and Go's client does not.
+	site := testenv.NewClient(t, "http://"+address).With("Connection", "close")
 	reader, post := seedOldSite(site)
 
 	var rounds atomic.Int64
@@ -127,10 +132,21 @@ func TestUpgradeOneInstanceAtATimeFailsNoRequest(t *testing.T) {
 
 	letRun()
 	testenv.ChangeSchema(t, func() { testenv.Run(t, append([]string{"migrate"}, store...)...) })
+	var upgraded []*testenv.Process
+	config := filepath.Join(folder, "nginx.conf")
+	whole := string(testenv.ReadFile(t, config))
 	for _, old := range instances {
 		letRun()
+		reload(t, nginx, config, strings.ReplaceAll(whole, "server "+old.Address, "server "+old.Address+" down"))
 		testenv.Check(t, old.Stop())
-		testenv.NewProcess(t, old.Address, append([]string{testenv.Binary(t), "serve", "--listen", old.Address}, flags...)...).Start()
+		upgraded = append(upgraded, testenv.NewProcess(t, old.Address, append([]string{testenv.Binary(t), "serve", "--listen", old.Address}, flags...)...).Start())
+		reload(t, nginx, config, whole)
+	}
+	// This release can be restarted without a word to the proxy.
+	for _, instance := range upgraded {
+		letRun()
+		testenv.Check(t, instance.Stop())
+		instance.Start()
 		// nginx passes over an instance that it found stopped, and the next may not stop before it is back in use.
 		for began := time.Now(); time.Since(began) < nginxFailTimeout; {
 			letRun()
@@ -143,6 +159,19 @@ func TestUpgradeOneInstanceAtATimeFailsNoRequest(t *testing.T) {
 }
 
 const nginxFailTimeout = 11 * time.Second
+
+// reload gives nginx another configuration, and waits for the workers of the last one to end.
+func reload(t *testing.T, nginx *testenv.Process, path, config string) {
+	workers := func() []string {
+		return strings.Fields(string(testenv.ReadFile(t, fmt.Sprintf("/proc/%d/task/%[1]d/children", nginx.PID()))))
+	}
+	former := workers()
+	testenv.Check(t, os.WriteFile(path, []byte(config), 0o600))
+	nginx.Signal(syscall.SIGHUP)
+	testenv.Eventually(t, "nginx to reload", func() bool {
+		return !slices.ContainsFunc(workers(), func(pid string) bool { return slices.Contains(former, pid) })
+	})
+}
 
 // useSite makes each kind of write, and checks that the next read shows the post.
 func useSite(t *testing.T, member *testenv.Client, caption string) {

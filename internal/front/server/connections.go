@@ -69,6 +69,12 @@ func (l *boundedListener) Close() error {
 	return l.Listener.Close()
 }
 
+func (l *boundedListener) isEmpty() bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.open == 0
+}
+
 func (l *boundedListener) takePlace() bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()

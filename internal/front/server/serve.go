@@ -20,12 +20,16 @@ const (
 	drainTimeout = 25 * time.Second
 )
 
+// partingGrace is how long an idle connection may still bring a request, once the server is stopping.
+// A proxy cannot repeat a POST that it sent just as the connection closed.
+var partingGrace = time.Second
+
 // Serve answers on listener until ctx ends, and then lets the requests in
 // flight finish. It speaks TLS if it has a certificate.
 func Serve(ctx context.Context, listener net.Listener, certificate *Certificate, handler http.Handler, log *slog.Logger) error {
 	bounded := &boundedListener{Listener: listener}
 	server := &http.Server{
-		Handler:           handler,
+		Handler:           closingAfter(ctx, handler),
 		MaxHeaderBytes:    maxHeaderBytes,
 		ReadHeaderTimeout: headerTimeout,
 		// Package route moves this on, and sets write deadlines, while a client keeps up.
@@ -51,6 +55,11 @@ func Serve(ctx context.Context, listener net.Listener, certificate *Certificate,
 		return err
 	case <-ctx.Done():
 	}
+	_ = bounded.Close() // It fails only if serving has failed too.
+	<-failed
+	for began := time.Now(); !bounded.isEmpty() && time.Since(began) < partingGrace; {
+		time.Sleep(10 * time.Millisecond)
+	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainTimeout)
 	defer cancel()
 	if err := server.Shutdown(ctx); !errors.Is(err, context.DeadlineExceeded) {
@@ -58,4 +67,14 @@ func Serve(ctx context.Context, listener net.Listener, certificate *Certificate,
 	}
 	log.Warn("cutting off requests that outlasted the drain")
 	return server.Close()
+}
+
+// closingAfter makes each answer the last on its connection, once ctx has ended.
+func closingAfter(ctx context.Context, next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if ctx.Err() != nil {
+			w.Header().Set("Connection", "close")
+		}
+		next.ServeHTTP(w, r)
+	})
 }
