@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Source this before a lint or a test run, never a benchmark. Most of a cold run
 # is compiling dependencies, which takes half as long without inlining.
+# shellcheck disable=SC2089,SC2090 # The go command reads the quotes.
 
 GOFLAGS+=" '-gcflags=all=-dwarf=false -l'"
 # Tests spend their time in these, so they stay fast.
