@@ -105,9 +105,13 @@ func BenchmarkServerMemory(b *testing.B) {
 		measure("a feed of 100 inline photos", func() {
 			fmt.Printf("%s, that feed has %.0f MB\n", name, megabytes(int64(len(ada.Get("/feed?limit=100").Want(http.StatusOK).Body))))
 		})
+		var listeners []*testenv.Client
+		for user := range 10 {
+			listeners = append(listeners, server.SignUp(string(login(user))))
+		}
 		measure("1,000 idle event streams", func() {
-			for range 1000 {
-				ada.Events()
+			for stream := range 1000 {
+				listeners[stream%len(listeners)].Events()
 			}
 		})
 		began := time.Now()
