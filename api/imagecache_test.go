@@ -40,7 +40,7 @@ func TestCachedPictureIsGoneAtOnceOnEveryInstance(t *testing.T) {
 }
 
 func TestInlineFeedIsTheSameFromTheCache(t *testing.T) {
-	ada := apptest.Embedded(t, app.Options{CacheBytes: apptest.CacheBytes, ImageCacheBytes: 32 << 20}).SignUp("ada")
+	ada := apptest.Embedded(t, app.Options{ImageCacheBytes: 32 << 20}).SignUp("ada")
 	ada.Subscribe("ada")
 	for i, side := range []int{4, 200, 30, 90} {
 		ada.Upload(testenv.Noise(i, side, side)).Want(http.StatusOK)
@@ -52,4 +52,17 @@ func TestInlineFeedIsTheSameFromTheCache(t *testing.T) {
 	if streamed.Header.Get("Content-Length") != "" || whole.Header.Get("Content-Length") == "" {
 		t.Errorf("only the cached feed should know its length: %v, then %v", streamed.Header, whole.Header)
 	}
+}
+
+func TestALongInlinePageDoesNotFillTheCache(t *testing.T) {
+	running := apptest.Embedded(t, app.Options{ImageCacheBytes: 1 << 20})
+	ada := running.SignUp("ada")
+	ada.Subscribe("ada")
+	for i := range 20 {
+		ada.Upload(testenv.Noise(i, 100, 100)).Want(http.StatusOK)
+	}
+	equal(t, "posts on the long page", len(ada.Get("/feed?limit=20").Posts()), 20)
+	equal(t, "pictures that it cached", running.Posts.CacheUsage()["images"].Misses, 0)
+	ada.Get("/feed?limit=3").Want(http.StatusOK)
+	equal(t, "pictures that a short page cached", running.Posts.CacheUsage()["images"].Misses, 3)
 }

@@ -2,6 +2,7 @@
 package apptest
 
 import (
+	"cmp"
 	"encoding/base64"
 	"net/http/httptest"
 	"testing"
@@ -55,7 +56,7 @@ func Serve(t testing.TB, backends app.Backends, options app.Options) *Site {
 // Embedded serves an empty site as a laptop would: on the embedded store, with the caches on.
 func Embedded(t testing.TB, options app.Options) *Site {
 	t.Helper()
-	options.CacheBytes, options.ImageCacheBytes = CacheBytes, CacheBytes
+	options.CacheBytes, options.ImageCacheBytes = cmp.Or(options.CacheBytes, CacheBytes), cmp.Or(options.ImageCacheBytes, CacheBytes)
 	return Serve(t, Alone(testenv.OpenSQLite(t, t.TempDir())), options)
 }
 

@@ -69,23 +69,29 @@ type fileKey struct {
 	inBase64 bool
 }
 
-// maxCacheShare keeps one large file from pushing many thumbnails out.
-const maxCacheShare = 16
+const (
+	// maxFileShare keeps one large file from pushing many thumbnails out of the cache.
+	maxFileShare = 16
+	// maxPageShare does the same for one long page of inline images.
+	maxPageShare = 2
+)
 
 // cachedFile is File through the cache. A file's bytes never change, so that needs no
 // notices: the post, which the caller has just read, decides whether they are served.
 func (s *Service) cachedFile(ctx context.Context, post *blog.Post, file blog.FileID, inBase64 bool) ([]byte, error) {
-	read := func(ctx context.Context) ([]byte, error) {
-		data, err := s.File(ctx, post, file)
-		if inBase64 {
-			data = base64.StdEncoding.AppendEncode(nil, data)
-		}
-		return data, err
-	}
-	if file.Rendition == blog.Original || int64(post.Format(file).Bytes) > s.config.ImageCacheBytes/maxCacheShare {
+	read := func(ctx context.Context) ([]byte, error) { return s.uncachedFile(ctx, post, file, inBase64) }
+	if file.Rendition == blog.Original || int64(post.Format(file).Bytes) > s.config.ImageCacheBytes/maxFileShare {
 		return read(ctx)
 	}
 	return s.files.Forever().Get(ctx, fileKey{postKey{post.Author, post.ID}, file, inBase64}, read)
+}
+
+func (s *Service) uncachedFile(ctx context.Context, post *blog.Post, file blog.FileID, inBase64 bool) ([]byte, error) {
+	data, err := s.File(ctx, post, file)
+	if inBase64 {
+		data = base64.StdEncoding.AppendEncode(nil, data)
+	}
+	return data, err
 }
 
 // IsCrowded reports whether clients are waiting for others to take their images.
@@ -145,6 +151,10 @@ func (s *Service) SendFirstImages(ctx context.Context, posts []*blog.Post, send 
 			return send(all)
 		}
 	}
+	read := s.cachedFile
+	if int64(total) > s.config.ImageCacheBytes/maxPageShare {
+		read = s.uncachedFile
+	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 
@@ -159,7 +169,7 @@ func (s *Service) SendFirstImages(ctx context.Context, posts []*blog.Post, send 
 			result := make(chan fetched, 1)
 			ahead, held = append(ahead, result), held+size(next)
 			go func() {
-				data, err := s.cachedFile(ctx, posts[next], firstImage, true)
+				data, err := read(ctx, posts[next], firstImage, true)
 				result <- fetched{data, err}
 			}()
 		}
