@@ -67,7 +67,9 @@ func (s *Service) add(ctx context.Context, post *blog.Post, files []blog.File, k
 	if err := s.write(ctx, post, files, kind); err != nil {
 		return err
 	}
-	s.config.Activity.Count(post, s.config.Now())
+	if s.isFirstToStore(ctx, post) {
+		s.config.Activity.Count(post, s.config.Now())
+	}
 	s.config.Dependents.Posted(context.WithoutCancel(ctx), post)
 	return nil
 }

@@ -1,15 +1,20 @@
 package post_test
 
 import (
+	"context"
 	"errors"
 	"strings"
+	"sync"
 	"testing"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/img2web/img2web/internal/app"
 	"github.com/img2web/img2web/internal/app/apptest"
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/service/post"
+	"github.com/img2web/img2web/internal/service/stats"
 	"github.com/img2web/img2web/internal/store"
 	"github.com/img2web/img2web/internal/testenv"
 )
@@ -57,6 +62,38 @@ func TestARetryFindsItsPostThoughTheKeysWereLost(t *testing.T) {
 			t.Errorf("she has %d posts, want %d (%v)", usage.Posts, later+2, err)
 		}
 	})
+}
+
+// overlappingStore holds each post back until all of them have arrived.
+type overlappingStore struct {
+	store.Store
+	arrivals *sync.WaitGroup
+}
+
+func (s overlappingStore) AddPost(ctx context.Context, post *blog.Post, files []blog.File) error {
+	s.arrivals.Done()
+	s.arrivals.Wait()
+	return s.Store.AddPost(ctx, post, files)
+}
+
+func TestOverlappingRetriesCountAsOnePost(t *testing.T) {
+	const attempts = 3
+	var arrivals sync.WaitGroup
+	arrivals.Add(attempts)
+	s := apptest.Services(t, overlappingStore{testenv.OpenSQLite(t, t.TempDir()), &arrivals}, app.Options{}, "ada")
+	var senders errgroup.Group
+	for range attempts {
+		senders.Go(func() error {
+			_, err := s.Posts.Create(t.Context(), "ada", draft("", "key"))
+			return err
+		})
+	}
+	testenv.Check(t, senders.Wait())
+	admin := ada
+	admin.Admin = true
+	if summary, err := s.Activity.Summary(t.Context(), admin, stats.Period{}); summary.Posts != 1 || err != nil {
+		t.Errorf("counted %d posts, want 1 (%v)", summary.Posts, err)
+	}
 }
 
 func TestAQuotaStopsPostsAndImportsUntilThereIsRoom(t *testing.T) {

@@ -2,6 +2,7 @@ package post
 
 import (
 	"context"
+	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
@@ -44,6 +45,15 @@ func (s *Service) applyKey(ctx context.Context, post *blog.Post, draft Draft) (s
 	}
 	post.ID = held.ID
 	return stored, nil
+}
+
+// isFirstToStore is true for one of the attempts with a key that overlapped, and so all stored the post.
+func (s *Service) isFirstToStore(ctx context.Context, post *blog.Post) bool {
+	if post.Receipt == "" {
+		return true
+	}
+	claim := idempotency.Reservation{ID: post.ID, Content: rand.Text()}
+	return s.config.Keys.Reserve(ctx, post.Author, "stored\n"+post.ID.String(), claim) == claim
 }
 
 // receiptReads are the sizes of the reads that look for a receipt. The first is nearly always
