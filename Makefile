@@ -35,9 +35,11 @@ test-upgrade:
 lint-tools:
 	$(NEED) golangci-lint shellcheck tsc masto
 
+# golangci-lint caches findings with their absolute paths. Replayed in another
+# checkout, they miss its nolint comments and exclusions, so each has its own cache.
 lint: lint-tools
 	set -e; . scripts/tools.sh; . scripts/quick-compile.sh; \
-	CGO_ENABLED=0 golangci-lint run; \
+	CGO_ENABLED=0 GOLANGCI_LINT_CACHE="$$cache/lint$$PWD" golangci-lint run; \
 	shellcheck -x .ci/run deploy/img2web-* scripts/*.sh scripts/cassandra/*.sh; \
 	tsc --noEmit --allowJs --checkJs --strict --target es2023 $$(find internal/front/web -name '*.js'); \
 	tsc --noEmit --allowJs --checkJs --strict --target es2023 --module preserve --skipLibCheck \
