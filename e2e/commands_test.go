@@ -39,6 +39,7 @@ func TestWithNoArgumentsItServesAndSurvivesKill(t *testing.T) {
 	ada.With("X-Request-Id", "from-the-proxy").Publish("kept")
 	ada.Do("POST", "/login?password=hunter2-secret", "login", "ada").Want(http.StatusUnauthorized)
 	wantText(t, testenv.Run(t, "healthcheck", "--listen", address), "ready")
+	testenv.Eventually(t, "the last request's line", func() bool { return strings.Contains(server.Log(), `"path":"/login","status":401`) })
 
 	server.Kill()
 	wantFailure(t, "refused", "healthcheck", "--listen", address)
@@ -129,6 +130,7 @@ func TestShutdownFinishesRequestsAndEndsEventStreams(t *testing.T) {
 		t.Error("the upload in flight was lost")
 	}
 	testenv.Check(t, <-stopped)
+	wantText(t, server.Log(), `"path":"/post","status":200`, `"msg":"stopped"`)
 	if strings.Contains(server.Log(), "cutting off") {
 		t.Error("something held up the shutdown")
 	}

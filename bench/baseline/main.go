@@ -10,7 +10,6 @@ import (
 	"context"
 	"flag"
 	"log"
-	"log/slog"
 	"net"
 	"net/http"
 	"os"
@@ -61,7 +60,7 @@ func main() {
 	flag.Parse()
 
 	ctx, metrics := context.Background(), server.NewMetrics()
-	logger := slog.New(server.WithRequestIDs(slog.NewJSONHandler(os.Stderr, nil)))
+	logger := server.NewLog(os.Stderr, server.LogConfig{})
 	store := must(cassandra.Open(ctx, cassandra.Config{Hosts: []string{*host}, Keyspace: *keyspace, OnQuery: metrics.CountQuery, Log: logger}))
 	redis := must(redisconn.Open(*redisURL, "baseline", logger))
 	var kept timelines = inCassandra{store}

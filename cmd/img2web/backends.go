@@ -181,9 +181,5 @@ func (f *siteFlags) cassandraConfig(log *slog.Logger) cassandra.Config {
 }
 
 func (f *siteFlags) logger(streams console) *slog.Logger {
-	options := &slog.HandlerOptions{Level: f.LogLevel}
-	if f.LogFormat == "text" {
-		return slog.New(server.WithRequestIDs(slog.NewTextHandler(streams.err, options)))
-	}
-	return slog.New(server.WithRequestIDs(slog.NewJSONHandler(streams.err, options)))
+	return server.NewLog(streams.err, server.LogConfig{Level: f.LogLevel, Text: f.LogFormat == "text"})
 }

@@ -110,6 +110,7 @@ func (c *serveCommand) serve(ctx context.Context, s *app.Site, certificate *serv
 	go s.Imports.Tidy(ctx)
 	context.AfterFunc(ctx, s.Imports.Close) // The last requests need the processors.
 	listening(c.localURL(public.Addr().String()))
+	defer s.Options.Log.Info("stopped") // This also writes out the last requests' lines.
 	return servers.Wait()
 }
 

@@ -43,7 +43,7 @@ func observe(log *slog.Logger, metrics *Metrics, next http.Handler) http.Handler
 			}
 			if log.Enabled(ctx, level) {
 				// The logger's own methods would walk the stack, to find this line.
-				line := slog.NewRecord(began.Add(took), level, "request", 0)
+				line := slog.NewRecord(began.Add(took), level, requestMessage, 0)
 				// Not the query: it may hold a password.
 				line.AddAttrs(slog.String("method", r.Method), slog.String("path", r.URL.Path[:min(len(r.URL.Path), 256)]),
 					slog.Int("status", status), slog.Int64("bytes", response.Bytes), slog.Int64("microseconds", took.Microseconds()))
@@ -69,21 +69,3 @@ func answerPanic(ctx context.Context, log *slog.Logger, response *route.Response
 	route.WriteProblem(response, errors.New("panic"))
 	return true
 }
-
-// WithRequestIDs adds the request's id to whatever is logged under its context.
-func WithRequestIDs(handler slog.Handler) slog.Handler { return idHandler{handler} }
-
-type idHandler struct{ slog.Handler }
-
-func (h idHandler) Handle(ctx context.Context, record slog.Record) error {
-	if id, ok := ctx.Value(requestIDKey{}).(string); ok {
-		record.AddAttrs(slog.String("request_id", id))
-	}
-	return h.Handler.Handle(ctx, record)
-}
-
-func (h idHandler) WithAttrs(attrs []slog.Attr) slog.Handler {
-	return idHandler{h.Handler.WithAttrs(attrs)}
-}
-
-func (h idHandler) WithGroup(name string) slog.Handler { return idHandler{h.Handler.WithGroup(name)} }
