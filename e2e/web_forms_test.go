@@ -166,3 +166,32 @@ func TestWebSaysInMinutesHowLongALockOutLasts(t *testing.T) {
 	browser.Tap(".door button")
 	browser.WaitForText(".problem", "Too many login requests; try again in 10 minutes.")
 }
+
+func TestWebCancelHoldsStillWhileAnUploadGoesOn(t *testing.T) {
+	site := startWebSite(t)
+	browser, _ := site.member("ada")
+	site.setFault(onForms(stalled, working))
+	// It is measured from the form's corner, since the page may scroll.
+	const cancelAt = `(form => {
+		const cancel = form.querySelector("[data-cancel]").getBoundingClientRect(), corner = form.getBoundingClientRect();
+		return [cancel.x - corner.x, cancel.y - corner.y].map(Math.round).join();
+	})(document.querySelector("form[aria-busy]"))`
+	// The composer is last, because it warns anyone who leaves it.
+	for _, upload := range []struct{ page, form string }{
+		{"/app/settings", `[action$="/avatar"]`}, {"/app/settings", "#import form"}, {"/app/new", ".composer"},
+	} {
+		browser.Open(upload.page)
+		browser.Eval(`addEventListener("submit", () => window.cancelWasAt = ` + cancelAt + `)`)
+		browser.Choose(upload.form+" [type=file]", testenv.Picture(0))
+		for _, width := range []int64{320, testenv.PhoneWidth, 1280} {
+			browser.Emulate(width, testenv.PhoneHeight, "light")
+			browser.Tap(upload.form + " > .row > button")
+			browser.WaitForText(upload.form+" .sending .meta", "Working on it…")
+			if was, is := browser.Eval("cancelWasAt"), browser.Eval(cancelAt); was != is {
+				t.Errorf("at %d px, Cancel in %s moved from %s to %s", width, upload.form, was, is)
+			}
+			browser.Tap(upload.form + " [data-cancel]")
+			browser.WaitForText(upload.form+" .problem", "The upload is cancelled.")
+		}
+	}
+}

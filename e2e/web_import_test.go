@@ -41,6 +41,7 @@ func TestWebImportsAnArchiveWhileTheMemberIsAway(t *testing.T) {
 	browser.Tap(importButton)
 	browser.Tap(`.tabbar [href="/"]`)
 	testenv.Eventually(t, "a warning", func() bool { return browser.Warnings() == 1 })
+	tour.checkAt("import-sending", "#import form")
 	browser.Tap("#import [data-cancel]")
 	browser.WaitForText("#import .problem", "The upload is cancelled.")
 
