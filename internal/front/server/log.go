@@ -63,28 +63,23 @@ type batch struct {
 
 	mu      sync.Mutex
 	waiting []byte
-	// isDue is true while a timer is set to write what waits.
-	isDue bool
 }
 
 func (b *batch) Write(line []byte) (int, error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if len(b.waiting)+len(line) > batchBytes {
-		b.writeWaiting()
+	if len(b.waiting) == 0 {
+		time.AfterFunc(batchDelay, b.flush)
+	} else if len(b.waiting)+len(line) > batchBytes {
+		b.writeWaiting() // The timer that these lines set is still to come.
 	}
 	b.waiting = append(b.waiting, line...)
-	if !b.isDue {
-		b.isDue = true
-		time.AfterFunc(batchDelay, b.flush)
-	}
 	return len(line), nil
 }
 
 func (b *batch) flush() {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.isDue = false
 	b.writeWaiting()
 }
 
