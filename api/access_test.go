@@ -70,6 +70,7 @@ var accessTable = map[string]access{
 	"GET /posts/{login}/{id}":                readable,
 	"GET /images/{login}/{id}/{n}":           readable,
 	"GET /images/{login}/{id}/{n}/thumbnail": readable,
+	"GET /images/{login}/{id}/{n}/{name}":    readable,
 	"GET /images/{login}/{id}/{n}/original":  {want: [5]int{absent, 404, 404, 404, absent}},
 	"GET /healthz":                           open,
 	"GET /readyz":                            open,
@@ -242,7 +243,7 @@ func (c *cast) try(route string, form []string, who int) int {
 			name = "stranger"
 		}
 	}
-	fill := strings.NewReplacer("{login}", c.post.Login, "{id}", c.post.ID, "{n}", "0", "{follower}", "other", "{comment}", c.comment, "{tag}", "sea", "{caller}", name).Replace
+	fill := strings.NewReplacer("{login}", c.post.Login, "{id}", c.post.ID, "{n}", "0", "{name}", c.post.ID+"-0.png", "{follower}", "other", "{comment}", c.comment, "{tag}", "sea", "{caller}", name).Replace
 	method, path, _ := strings.Cut(fill(route), " ")
 	if path == "/events" {
 		method = http.MethodHead

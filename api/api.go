@@ -82,7 +82,7 @@ func Routes(config Config) []route.Route {
 		eventStreams: gate.New(gate.Config{Work: "with event streams", Capacity: maxEventStreams}),
 		eventShares:  gate.NewShare[blog.Login](maxEventStreamsPerUser),
 	}
-	routes := slices.Concat(h.coreRoutes(), h.discoveryRoutes(), h.avatarRoutes(), h.reactionRoutes(), h.privacyRoutes(), h.importRoutes(), h.communityRoutes())
+	routes := slices.Concat(h.coreRoutes(), h.imageRoutes(), h.discoveryRoutes(), h.avatarRoutes(), h.reactionRoutes(), h.privacyRoutes(), h.importRoutes(), h.communityRoutes())
 	for i := range routes {
 		routes[i].Lists = append(routes[i].Lists, expandParam)
 	}
@@ -92,10 +92,6 @@ func Routes(config Config) []route.Route {
 func (h *handler) coreRoutes() []route.Route {
 	return []route.Route{
 		{Method: "GET", Path: "/feed", Access: actor, Class: read, Handle: h.feed},
-		// Patterns are tried in order, and most requests are for thumbnails.
-		{Method: "GET", Path: "/images/{login}/{id}/{n}/thumbnail", Access: viewer, Class: read, Cookie: true, Signed: true, Handle: h.image(blog.Thumbnail)},
-		{Method: "GET", Path: "/images/{login}/{id}/{n}", Access: viewer, Class: read, Cookie: true, Signed: true, Handle: h.image(blog.Full)},
-		{Method: "GET", Path: "/images/{login}/{id}/{n}/original", Access: viewer, Class: read, Cookie: true, Scope: route.NoApp, Handle: h.original},
 		{Method: "GET", Path: "/users/{login}/posts", Access: viewer, Class: read, Handle: h.userPosts},
 		{Method: "GET", Path: "/events", Access: actor, Class: read, Cookie: true, Handle: h.events},
 

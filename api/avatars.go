@@ -2,7 +2,6 @@ package api
 
 import (
 	"bytes"
-	"cmp"
 	"net/http"
 	"time"
 
@@ -14,7 +13,7 @@ import (
 
 func (h *handler) avatarRoutes() []route.Route {
 	return []route.Route{
-		{Method: "GET", Path: "/users/{login}/avatar/{version}", Access: viewer, Class: read, Cookie: true, Signed: true, Handle: h.getAvatar},
+		{Method: "GET", Path: "/users/{login}/avatar/{version}", Access: viewer, Class: read, Cookie: true, Signed: true, Unguarded: true, Handle: h.getAvatar},
 		{Method: "PUT", Path: "/users/{login}/avatar", Access: actor, Class: write, Body: form.Upload, Handle: h.setAvatar},
 		{Method: "DELETE", Path: "/users/{login}/avatar", Access: actor, Class: write, Handle: h.removeAvatar},
 	}
@@ -27,8 +26,8 @@ func (h *handler) getAvatar(w http.ResponseWriter, r *route.Request) error {
 	}
 	// Admission has let any signature past a members-only site's door, even a blank one.
 	if signature := r.Params.Text(post.SignatureParam); signature != "" {
-		if signer, err := h.Posts.Signer(r.Context()); err != nil || !signer.AcceptsForAvatar(login, signature) {
-			return cmp.Or(err, blog.Errorf(blog.NotFound, "this address of an avatar is wrong, or has expired"))
+		if err := h.Posts.CheckAvatarSignature(r.Context(), signature, login); err != nil {
+			return err
 		}
 	}
 	version := r.PathText("version")

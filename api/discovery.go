@@ -10,7 +10,7 @@ import (
 func (h *handler) discoveryRoutes() []route.Route {
 	return []route.Route{
 		{Method: "GET", Path: "/everyone", Access: viewer, Class: read, Handle: h.everyone},
-		{Method: "GET", Path: "/tags/{tag}", Access: viewer, Class: read, Handle: h.tagged},
+		{Method: "GET", Path: "/tags/{tag}", Access: viewer, Class: read, HasPage: true, Handle: h.tagged},
 		{Method: "GET", Path: "/search", Access: viewer, Class: read, Handle: h.search},
 	}
 }

@@ -31,21 +31,21 @@ func (e *encodedPost) shows(post *blog.Post) bool {
 }
 
 // encodePost leaves the object open.
-func encodePost(post *blog.Post, signer *post.Signer) []byte {
+func encodePost(post *blog.Post, signer post.Signer) []byte {
 	object, _ := json.Marshal(toPostJSON(post, signer)) // Strings and numbers always encode.
 	return object[:len(object)-1]
 }
 
 // appendPost appends a post's JSON without its closing brace, so that fields can follow.
-func (h *handler) appendPost(dst []byte, post *blog.Post, signer *post.Signer) []byte {
-	if signer != nil {
+func (h *handler) appendPost(dst []byte, post *blog.Post, signer post.Signer) []byte {
+	if !signer.IsZero() {
 		return append(dst, encodePost(post, signer)...)
 	}
 	kept, found := h.encoded.Peek(post.ID)
 	if !found || !kept.shows(post) {
 		kept, _ = h.encoded.Grow(context.Background(), post.ID, func(e *encodedPost) bool { return e.shows(post) },
 			func(context.Context, *encodedPost) (*encodedPost, error) {
-				return &encodedPost{from: *post, json: encodePost(post, nil)}, nil
+				return &encodedPost{from: *post, json: encodePost(post, signer)}, nil
 			})
 	}
 	return append(dst, kept.json...)

@@ -48,14 +48,14 @@ func toPersonJSON(user blog.User, expand view.Expand) personJSON {
 
 // postFormat is how a request wants its posts.
 type postFormat struct {
-	// signer is nil unless the request asks for signed addresses.
-	signer *post.Signer
+	// signer is zero unless the request asks for signed addresses.
+	signer post.Signer
 	expand view.Expand
 }
 
 func (h *handler) postFormatOf(r *route.Request) (format postFormat, err error) {
 	if format.expand, err = expansion(&r.Params); err == nil && imagesParam(r) == "signed" {
-		format.signer, err = h.Posts.Signer(r.Context())
+		format.signer, err = h.Posts.Signer(r.Context(), r.Caller)
 	}
 	return format, err
 }

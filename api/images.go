@@ -16,22 +16,41 @@ import (
 // An image never changes, but it may be deleted: this bounds how long caches go on showing it.
 const imageMaxAge = "max-age=3600"
 
+// imageRoutes are tried in order, and most requests are for thumbnails.
+func (h *handler) imageRoutes() []route.Route {
+	const image = "/images/{login}/{id}/{n}"
+	routes := []route.Route{
+		{Path: image + "/thumbnail", Signed: true, Handle: h.image(blog.Thumbnail)},
+		{Path: image, Signed: true, Handle: h.image(blog.Full)},
+		{Path: image + "/original", Scope: route.NoApp, Handle: h.original},
+		{Path: image + "/{name}", Signed: true, Handle: h.image(blog.Full)},
+	}
+	for i := range routes {
+		served := &routes[i]
+		served.Method, served.Access, served.Class, served.Cookie, served.Unguarded = http.MethodGet, viewer, read, true, true
+	}
+	return routes
+}
+
 // pathImagePost returns the post of an image's path, and who may keep the image for how long.
 func (h *handler) pathImagePost(r *route.Request) (_ *blog.Post, cacheControl string, _ error) {
 	author, id, err := r.PathPost()
 	if err != nil {
 		return nil, "", err
 	}
+	var seen post.Seen
+	sharing := "public, "
 	if signature := r.Params.Word(post.SignatureParam); signature != "" {
-		seen, err := h.Posts.GetSigned(r.Context(), signature, author, id)
-		return seen.Post, "private, " + imageMaxAge, err
+		sharing = "private, "
+		seen, err = h.Posts.GetSigned(r.Context(), signature, author, id)
+	} else {
+		seen, err = h.Posts.Get(r.Context(), r.Caller, author, id)
 	}
-	seen, err := h.Posts.Get(r.Context(), r.Caller, author, id)
 	if !seen.IsPublic {
 		// The browser must ask each time, since its user may have signed out or been removed.
 		return seen.Post, "private, no-cache", err
 	}
-	return seen.Post, "public, " + imageMaxAge, err
+	return seen.Post, sharing + imageMaxAge, err
 }
 
 // isConditional reports whether the answer may be other than the whole image.
@@ -49,11 +68,17 @@ func (h *handler) image(rendition blog.Rendition) route.HandleFunc {
 		if file.Position < 0 || file.Position >= len(post.Images) {
 			return blog.Errorf(blog.NotFound, "this post's images are numbered 0 to %d", len(post.Images)-1)
 		}
+		if name := r.PathText("name"); name != "" && name != post.FileName(file.Position) {
+			return blog.Errorf(blog.NotFound, "this image is named %s", post.FileName(file.Position))
+		}
 		etag := `"` + post.ID.String() + "-" + strconv.Itoa(file.Position) + "-" + string(rendition) + `"`
 		serve := func(data []byte) {
 			w.Header().Set("Content-Type", post.Format(file).ContentType)
 			w.Header().Set("Cache-Control", cacheControl)
 			w.Header().Set("Etag", etag)
+			if rendition == blog.Full {
+				w.Header().Set("Content-Disposition", "inline; filename="+post.FileName(file.Position))
+			}
 			if data != nil && !isConditional(r.Header) {
 				w.Header().Set("Accept-Ranges", "bytes")
 				_ = route.Observe(w).WriteWhole(data) // It fails only if the client has gone.

@@ -611,6 +611,7 @@ paths:
     get:
       operationId: listTaggedPosts
       summary: The posts of public accounts that have a tag, newest first
+      description: A browser that asks for HTML is sent on to the tag's page.
       security: *public
       parameters:
         - { name: tag, in: path, required: true, description: Letter case does not matter., schema: { type: string, example: sunset } }
@@ -706,6 +707,19 @@ paths:
         - $ref: "#/components/parameters/login"
         - $ref: "#/components/parameters/id"
         - { name: "n", in: path, required: true, schema: { type: integer, minimum: 0, maximum: 19 } }
+      responses: *imageResponses
+
+  /images/{login}/{id}/{n}/{name}:
+    get:
+      operationId: getNamedImage
+      summary: The image, at an address that ends in its file name
+      security: *publicOrCookie
+      parameters:
+        - $ref: "#/components/parameters/login"
+        - $ref: "#/components/parameters/id"
+        - { name: "n", in: path, required: true, schema: { type: integer, minimum: 0, maximum: 19 } }
+        - { name: name, in: path, required: true, description: "`{id}-{n}` and the image's extension, such as `.jpg`.", schema: { type: string } }
+        - $ref: "#/components/parameters/signature"
       responses: *imageResponses
 
   /users/{login}/avatar:

@@ -31,12 +31,8 @@ type imageJSON struct {
 	BlurHash     string `json:"blurhash"`
 }
 
-// toPostJSON signs the addresses if it is given a signer.
-func toPostJSON(post *blog.Post, signer *post.Signer) postJSON {
-	var query string
-	if signer != nil {
-		query = signer.QueryFor(post)
-	}
+func toPostJSON(post *blog.Post, signer post.Signer) postJSON {
+	query := signer.QueryFor(post)
 	images := make([]imageJSON, len(post.Images))
 	for i, image := range post.Images {
 		images[i] = imageJSON{

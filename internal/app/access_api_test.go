@@ -9,6 +9,7 @@ var apiRows = map[string]row{
 	"GET /posts/{login}/{id}":                onePost,
 	"GET /images/{login}/{id}/{n}":           picture,
 	"GET /images/{login}/{id}/{n}/thumbnail": picture,
+	"GET /images/{login}/{id}/{n}/{name}":    picture,
 	// These posts have no originals. e2e/originals_test.go has who gets one that is kept.
 	"GET /images/{login}/{id}/{n}/original": {statuses: [3]int{404, 404, 404}},
 	"PATCH /posts/{login}/{id}":             onPost,

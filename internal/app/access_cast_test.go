@@ -146,7 +146,7 @@ func (c *cast) ask(viewer role, author, request string, headers ...string) *test
 	for pair := range slices.Chunk(headers, 2) {
 		caller = caller.With(pair[0], pair[1])
 	}
-	request = strings.NewReplacer("{login}", author, "{id}", c.posts[author].ID, "{n}", "0",
+	request = strings.NewReplacer("{login}", author, "{id}", c.posts[author].ID, "{n}", "0", "{name}", c.posts[author].ID+"-0.png",
 		"{tag}", tag, "{comment}", c.comments[author], "{version}", c.avatars[author]).Replace(request)
 	method, address, _ := strings.Cut(otherVariable.ReplaceAllString(request, "0"), " ")
 	return caller.Do(method, address)

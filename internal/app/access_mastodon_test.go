@@ -85,7 +85,7 @@ func mastodonRows() map[string]row {
 	}
 	for method, paths := range map[string]string{
 		"GET": `/.well-known/nodeinfo /.well-known/oauth-authorization-server /nodeinfo/2.0 /api/v2/instance /api/v2/filters /api/v2/suggestions
-			/api/pictures/avatar.png /api/pictures/header.png /api/pictures/uploads/{login}/{id}
+			/api/v1/instance/extended_description /api/pictures/avatar.png /api/pictures/header.png /api/pictures/uploads/{login}/{name}
 			instance instance/peers instance/rules apps/verify_credentials accounts/verify_credentials accounts/relationships preferences
 			favourites follow_requests blocks mutes markers media/{upload} tags/{tag} notifications/unread_count notifications/{notification}
 			accounts/familiar_followers accounts/{account}/featured_tags accounts/{account}/lists statuses/{status}/reblogged_by

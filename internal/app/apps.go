@@ -23,7 +23,7 @@ func (s *Site) connectApps() {
 	s.Markers = marker.New(s.Store, options.Now)
 	s.Numbering = numbering.New(s.Store)
 	s.Uploads = upload.New(upload.Config{
-		Store: s.Store, Posts: s.Posts, Users: s.Accounts, Memory: options.UploadMemory(), Now: options.Now, Log: options.Log,
+		Store: s.Store, Posts: s.Posts, Memory: options.UploadMemory(), Now: options.Now, Log: options.Log,
 	})
 }
 

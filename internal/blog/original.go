@@ -22,9 +22,9 @@ type OriginalFile struct {
 }
 
 // Extension ends the name of such a file, as in ".heic".
-func (f OriginalFile) Extension() string { return originalExtensions[f.ContentType] }
+func (f OriginalFile) Extension() string { return extensions[f.ContentType] }
 
-var originalExtensions = map[string]string{
+var extensions = map[string]string{
 	"image/jpeg": ".jpg", "image/png": ".png", "image/gif": ".gif", "image/webp": ".webp",
 	"image/heic": ".heic", "image/avif": ".avif", "image/bmp": ".bmp", "image/tiff": ".tif",
 }

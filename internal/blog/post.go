@@ -43,6 +43,9 @@ type Format struct {
 	Bytes         int
 }
 
+// Extension ends the name of such a file, as in ".jpg".
+func (f Format) Extension() string { return extensions[f.ContentType] }
+
 // Rendition is one of the sizes in which an image is stored.
 type Rendition string
 
@@ -124,6 +127,11 @@ func (p *Post) Path(id FileID) string {
 		suffix = "/" + string(id.Rendition)
 	}
 	return "/images/" + url.PathEscape(string(p.Author)) + "/" + p.ID.String() + "/" + strconv.Itoa(id.Position) + suffix
+}
+
+// FileName is what an image is called when someone saves it. No other has the same.
+func (p *Post) FileName(position int) string {
+	return p.ID.String() + "-" + strconv.Itoa(position) + p.Images[position].Full.Extension()
 }
 
 // Edit is a change to a post's text. A nil field is left as it is.

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"io"
 	"maps"
+	"mime/multipart"
 	"net/http"
 	"net/url"
 	"regexp"
@@ -115,6 +116,16 @@ func (c *Client) Do(method, path string, pairs ...string) *Response {
 		form.Add(pairs[i], pairs[i+1])
 	}
 	return c.Send(method, path, "application/x-www-form-urlencoded", []byte(form.Encode()))
+}
+
+// SendFile sends a multipart form of one field.
+func (c *Client) SendFile(method, path, field string, file []byte) *Response {
+	c.t.Helper()
+	var body bytes.Buffer
+	form := multipart.NewWriter(&body)
+	Check(c.t, form.WriteField(field, string(file)))
+	Check(c.t, form.Close())
+	return c.Send(method, path, form.FormDataContentType(), body.Bytes())
 }
 
 // Get sends a GET.

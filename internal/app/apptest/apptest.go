@@ -94,3 +94,9 @@ func Services(t testing.TB, s store.Store, options app.Options, logins ...blog.L
 	}
 	return services
 }
+
+// OnEachStore runs a test on an empty site of each kind of store, with the caches on.
+func OnEachStore(t *testing.T, options app.Options, test func(t *testing.T, s *Site)) {
+	options.CacheBytes = CacheBytes
+	testenv.EachStore(t, func(t *testing.T, database store.Store) { test(t, Serve(t, Alone(database), options)) })
+}

@@ -54,7 +54,7 @@ func TestWhatTheSiteLacksIsEmptyOrRefusedInWords(t *testing.T) {
 		"no boosts":       ada.post("/statuses/" + status.ID + "/reblog"),
 		"no polls":        ada.post("/polls/1/votes"),
 		"no time limit":   ada.post("/accounts/"+s.phone("bob").id+"/mute", "duration", "3600"),
-		"no header":       ada.sendFile("PATCH", v1+"/accounts/update_credentials", "header", testenv.Picture(0)),
+		"no header":       ada.SendFile("PATCH", v1+"/accounts/update_credentials", "header", testenv.Picture(0)),
 		"no extra fields": ada.Do("PATCH", v1+"/accounts/update_credentials", "fields_attributes[0][name]", "Blog"),
 	} {
 		wantError(t, refused, http.StatusUnprocessableEntity, says)

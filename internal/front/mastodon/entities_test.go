@@ -126,7 +126,7 @@ func TestEveryEntityHasTheFieldsThatAppsNeed(t *testing.T) {
 		{"[]Account", s.Get(v1 + post + "/favourited_by")},
 		{"[]Account", ada.Get(v1 + "/accounts/search?q=мар")},
 		{"OwnAccount", ada.Get(v1 + "/accounts/verify_credentials")},
-		{"OwnAccount", maria.sendFile("PATCH", v1+"/accounts/update_credentials", "avatar", testenv.Picture(2))},
+		{"OwnAccount", maria.SendFile("PATCH", v1+"/accounts/update_credentials", "avatar", testenv.Picture(2))},
 		{"[]Relationship", maria.Get(v1 + "/accounts/relationships?id=" + ada.id)},
 		{"[]Notification", ada.Get(v1 + "/notifications")},
 		{"[]PostNotice", ada.Get(v1 + "/notifications?exclude_types[]=follow")},
@@ -168,7 +168,7 @@ func TestTextStaysTextAndItsMarksBecomeLinks(t *testing.T) {
 	ada := s.phone("ada")
 	status := ada.publish("<b>\"A\" & b</b>\r\n#Sea @Ada @nobody https://a.example/?x=1&y=2")
 	wantEqual(t, "the content", strings.ReplaceAll(status.Content, s.URL, ""), `<p>&lt;b&gt;&#34;A&#34; &amp; b&lt;/b&gt;<br>`+
-		`<a href="/app/tags/sea" class="mention hashtag" rel="tag">#<span>Sea</span></a> `+
+		`<a href="/tags/sea" class="mention hashtag" rel="tag">#<span>Sea</span></a> `+
 		`<span class="h-card"><a href="/@ada" class="u-url mention">@<span>Ada</span></a></span> @nobody `+
 		`<a href="https://a.example/?x=1&amp;y=2" rel="nofollow noopener noreferrer" target="_blank">https://a.example/?x=1&amp;y=2</a></p>`)
 

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/service/post"
 )
 
 // accountJSON is an Account without its numbers.
@@ -31,7 +32,7 @@ type accountJSON struct {
 	Emojis       [0]struct{} `json:"emojis"`
 }
 
-// unknownDate stands for when an account was made, which the site does not record and apps require.
+// unknownDate stands for a date, such as when an account was made, that the site does not record and apps require.
 var unknownDate = timestamp(time.Unix(0, 0))
 
 func (a addresses) profileURL(login blog.Login) string {
@@ -68,12 +69,14 @@ func (p *presenter) accounts(users []blog.User) ([]entity, error) {
 func (p *presenter) openAccount(user blog.User) []byte {
 	type key struct {
 		addresses
+		signer            post.Signer
 		login             blog.Login
 		name, bio, avatar string
 		private, active   bool
 	}
-	return p.open(key{p.addresses, user.Login, user.DisplayName, user.Bio, user.Avatar, user.Private, user.IsActive()}, func() any {
-		avatar, header := p.avatarURL(user), p.origin+blankHeaderPath
+	signer := p.signerUnless(!p.MembersOnly || user.Avatar == "")
+	return p.open(key{p.addresses, signer, user.Login, user.DisplayName, user.Bio, user.Avatar, user.Private, user.IsActive()}, func() any {
+		avatar, header := p.avatarURL(user, signer), p.origin+blankHeaderPath
 		return accountJSON{
 			ID: accountID(user.Login), Username: user.Login, Acct: user.Login, DisplayName: user.DisplayName,
 			Note: p.html(user.Bio, nil), URL: p.profileURL(user.Login),
@@ -83,14 +86,11 @@ func (p *presenter) openAccount(user blog.User) []byte {
 	})
 }
 
-func (p *presenter) avatarURL(user blog.User) string {
-	switch {
-	case user.Avatar == "":
-		return p.origin + blankAvatarPath
-	case p.MembersOnly:
-		return p.origin + user.AvatarPath() + p.signer.QueryForAvatar(user.Login)
+func (a addresses) avatarURL(user blog.User, signer post.Signer) string {
+	if user.Avatar == "" {
+		return a.origin + blankAvatarPath
 	}
-	return p.origin + user.AvatarPath()
+	return a.origin + user.AvatarPath() + signer.QueryForAvatar(user.Login)
 }
 
 // withRoom copies an open object, with room for a few numbers and so many bytes more.

@@ -39,24 +39,21 @@ func newAttachment(id string, image blog.Image, address, previewAddress string) 
 	return attachment
 }
 
-// pictures signs the addresses that a stranger could not open, since apps load pictures without their token.
+// pictures end in their names, since apps name a saved picture after its address.
 func (p *presenter) pictures(post *blog.Post, author blog.User) []attachmentJSON {
-	var signature string
-	if !p.Visibility.IsPublic(author) {
-		signature = p.signer.QueryFor(post)
-	}
+	signature := p.signerUnless(p.Visibility.IsPublic(author)).QueryFor(post)
 	attachments := make([]attachmentJSON, len(post.Images))
 	for position, image := range post.Images {
-		address := func(rendition blog.Rendition) string {
-			return p.origin + post.Path(blog.FileID{Position: position, Rendition: rendition}) + signature
-		}
-		attachments[position] = newAttachment(pictureID(post.ID, position), image, address(blog.Full), address(blog.Thumbnail))
+		full := post.Path(blog.FileID{Position: position, Rendition: blog.Full}) + "/" + post.FileName(position)
+		thumbnail := post.Path(blog.FileID{Position: position, Rendition: blog.Thumbnail})
+		attachments[position] = newAttachment(pictureID(post.ID, position), image, p.origin+full+signature, p.origin+thumbnail+signature)
 	}
 	return attachments
 }
 
 func (p *presenter) upload(waiting blog.Upload) attachmentJSON {
-	address := p.origin + uploadsPath + url.PathEscape(string(waiting.Login)) + "/" + waiting.ID.String() + p.signer.Query(upload.Subject(waiting.Login, waiting.ID))
+	name := upload.FileName(waiting)
+	address := p.origin + uploadsPath + url.PathEscape(string(waiting.Login)) + "/" + name + p.signer.Query(upload.Subject(waiting.Login, name))
 	image := blog.Image{Full: waiting.Format, Thumbnail: waiting.Format, Alt: waiting.Alt, BlurHash: waiting.BlurHash}
 	return newAttachment(spellID(waiting.ID), image, address, address)
 }

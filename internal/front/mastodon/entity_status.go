@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/service/post"
 	"github.com/img2web/img2web/internal/service/reaction"
 	"github.com/img2web/img2web/internal/service/view"
 )
@@ -147,24 +148,25 @@ func (p *presenter) keepExisting(lists [][]blog.Login) error {
 	return p.Numbering.Publish(p.ctx, existing)
 }
 
-func (p *presenter) openPost(post view.Post, mentioned []blog.Login) []byte {
+func (p *presenter) openPost(shown view.Post, mentioned []blog.Login) []byte {
 	// All else about a post's pictures is fixed for good.
 	type key struct {
 		addresses
 		blog.PostRef
 		caption, alts, mentioned string
-		private, public          bool
+		private                  bool
+		signer                   post.Signer
 	}
 	made := key{
-		addresses: p.addresses, PostRef: post.Ref(), caption: post.Caption, alts: strings.Join(post.Alts(), "\x00"),
-		private: post.By.Private, public: p.Visibility.IsPublic(post.By),
+		addresses: p.addresses, PostRef: shown.Ref(), caption: shown.Caption, alts: strings.Join(shown.Alts(), "\x00"),
+		private: shown.By.Private, signer: p.signerUnless(p.Visibility.IsPublic(shown.By)),
 	}
 	if len(mentioned) > 0 {
 		made.mentioned = fmt.Sprint(mentioned)
 	}
 	return p.open(made, func() any {
-		status := p.newStatus(statusRef{post: post.Ref()}, post.Caption, mentioned, post.By)
-		status.MediaAttachments = p.pictures(post.Post, post.By)
+		status := p.newStatus(statusRef{post: shown.Ref()}, shown.Caption, mentioned, shown.By)
+		status.MediaAttachments = p.pictures(shown.Post, shown.By)
 		return status
 	})
 }

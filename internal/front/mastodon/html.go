@@ -12,8 +12,9 @@ import (
 
 var lineBreaks = strings.NewReplacer("\r\n", "<br>", "\n", "<br>", "\r", "<br>")
 
+// tagURL has the only path by which some apps know a tag's link.
 func (a addresses) tagURL(tag blog.Tag) string {
-	return a.origin + "/app/tags/" + url.PathEscape(string(tag))
+	return a.origin + "/tags/" + url.PathEscape(string(tag))
 }
 
 // html marks someone's text up with the classes by which apps know a tag and a mention.

@@ -19,6 +19,7 @@ func (h *handler) instanceRoutes() []route.Route {
 	return []route.Route{
 		{Method: "GET", Path: v1 + "/instance", Access: anyone, Class: read, Handle: h.instanceV1},
 		{Method: "GET", Path: v2 + "/instance", Access: anyone, Class: read, Handle: h.instanceV2},
+		{Method: "GET", Path: v1 + "/instance/extended_description", Access: anyone, Class: read, Handle: extendedDescription},
 		{Method: "GET", Path: "/.well-known/nodeinfo", Access: anyone, Class: read, Handle: nodeinfoLinks},
 		{Method: "GET", Path: nodeinfoPath, Access: anyone, Class: read, Handle: h.nodeinfo},
 	}
@@ -37,7 +38,7 @@ func hostOf(r *route.Request) string {
 	return host
 }
 
-// configuration has parts for videos and polls, since some apps fail without them.
+// configuration has parts for videos and polls, since some apps fail without them, or if a poll could last no time.
 var configuration = object{
 	"urls":     object{},
 	"accounts": object{"max_featured_tags": 0, "max_pinned_statuses": 0},
@@ -52,7 +53,7 @@ var configuration = object{
 		"video_frame_rate_limit": 0,
 		"video_matrix_limit":     0,
 	},
-	"polls":       object{"max_options": 0, "max_characters_per_option": 0, "min_expiration": 0, "max_expiration": 0},
+	"polls":       object{"max_options": 0, "max_characters_per_option": 0, "min_expiration": 300, "max_expiration": 604800},
 	"translation": object{"enabled": false},
 }
 
@@ -78,6 +79,10 @@ func (h *handler) instanceV2(w http.ResponseWriter, r *route.Request) error {
 		"usage":         object{"users": object{"active_month": 0}},
 		"configuration": configuration,
 	})
+}
+
+func extendedDescription(w http.ResponseWriter, _ *route.Request) error {
+	return writeJSON(w, object{"updated_at": unknownDate, "content": "<p>" + description + "</p>"})
 }
 
 func nodeinfoLinks(w http.ResponseWriter, r *route.Request) error {

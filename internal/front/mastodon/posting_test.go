@@ -36,7 +36,7 @@ func TestARefusedPostSaysWhatToDoAndKeepsItsUpload(t *testing.T) {
 		}
 		wantError(t, ada.sendJSON("POST", "/statuses", fields), http.StatusUnprocessableEntity, says)
 	}
-	wantError(t, ada.sendFile("POST", v1+"/media", "file", []byte("\x00 no picture")), http.StatusUnprocessableEntity, "")
+	wantError(t, ada.SendFile("POST", v1+"/media", "file", []byte("\x00 no picture")), http.StatusUnprocessableEntity, "")
 	wantError(t, ada.post("/media"), http.StatusUnprocessableEntity, "no picture")
 	wantEqual(t, "the posts", len(ada.own.Get("/users/ada/posts").Posts()), 0)
 
@@ -87,7 +87,7 @@ func TestUploadsThatAreNotPostedAreBoundedAndExpire(t *testing.T) {
 	for range upload.MaxWaiting {
 		last = ada.upload(0)
 	}
-	wantError(t, ada.sendFile("POST", v1+"/media", "file", testenv.Picture(0)), http.StatusUnprocessableEntity, "without posting")
+	wantError(t, ada.SendFile("POST", v1+"/media", "file", testenv.Picture(0)), http.StatusUnprocessableEntity, "without posting")
 	one(ada.post("/statuses", "media_ids[]", last.ID))
 	ada.Do("DELETE", v1+"/media/"+ada.upload(0).ID).Want(http.StatusOK)
 	last = ada.upload(0)
@@ -111,7 +111,7 @@ func TestPicturesLoadWithoutATokenWhereStrangersSeeNothing(t *testing.T) {
 				ada.lock()
 			}
 			s.fetch(one(ada.Get(path)).Account.Avatar).Want(http.StatusOK)
-			ada.sendFile("PATCH", v1+"/accounts/update_credentials", "avatar", testenv.Picture(1)).Want(http.StatusOK)
+			ada.SendFile("PATCH", v1+"/accounts/update_credentials", "avatar", testenv.Picture(1)).Want(http.StatusOK)
 			status := one(ada.Get(path))
 			signed := []string{status.Pictures[0].URL, ada.upload(2).URL}
 			if s.fetch(status.Account.Avatar).Want(http.StatusOK); options.MembersOnly {

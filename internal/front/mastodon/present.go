@@ -11,7 +11,7 @@ import (
 	"github.com/img2web/img2web/internal/service/post"
 )
 
-// encodings keeps the parts of entities that are the same for every viewer. It
+// encodings keeps the parts of entities that few viewers see differently. It
 // needs no notices, since a key holds all that its entry was made from.
 type encodings = cache.View[any, []byte]
 
@@ -25,29 +25,35 @@ type presenter struct {
 	*handler
 	ctx     context.Context
 	viewer  blog.User
-	signer  *post.Signer
+	signer  post.Signer
 	encoded encodings
 	addresses
 }
 
-// addresses has all that an entity's addresses depend on, apart from the entity.
+// addresses makes those that are the same for every viewer.
 type addresses struct {
 	origin string
-	// signing changes whenever the signatures do.
-	signing string
 }
 
 func (h *handler) presenter(r *route.Request) (*presenter, error) {
-	signer, err := h.Posts.Signer(r.Context())
+	signer, err := h.Posts.Signer(r.Context(), r.Caller)
 	if err != nil {
 		return nil, err
 	}
-	p := &presenter{handler: h, ctx: r.Context(), viewer: r.Caller, signer: signer, addresses: addresses{r.Origin(), signer.Query("")}}
+	p := &presenter{handler: h, ctx: r.Context(), viewer: r.Caller, signer: signer, addresses: addresses{r.Origin()}}
 	// The texts of a write are part of its body, which a key would keep in memory.
 	if r.Method == http.MethodGet {
 		p.encoded = h.encoded
 	}
 	return p, nil
+}
+
+// signerUnless returns the viewer's signer for what a stranger could not open, since apps load pictures without their token.
+func (p *presenter) signerUnless(isPublic bool) post.Signer {
+	if isPublic {
+		return post.Signer{}
+	}
+	return p.signer
 }
 
 // open returns the JSON of what build makes, without its closing brace, so that fields can follow. It must not be changed.

@@ -46,12 +46,11 @@ type relationshipJSON struct {
 	MutingNotifications bool   `json:"muting_notifications"`
 
 	// The site tells nobody who blocks them, and has none of the rest.
-	BlockedBy      bool   `json:"blocked_by"`
-	ShowingReblogs bool   `json:"showing_reblogs"`
-	Notifying      bool   `json:"notifying"`
-	DomainBlocking bool   `json:"domain_blocking"`
-	Endorsed       bool   `json:"endorsed"`
-	Note           string `json:"note"`
+	BlockedBy      bool `json:"blocked_by"`
+	ShowingReblogs bool `json:"showing_reblogs"`
+	Notifying      bool `json:"notifying"`
+	DomainBlocking bool `json:"domain_blocking"`
+	Endorsed       bool `json:"endorsed"`
 }
 
 func (h *handler) relationship(r *route.Request, other blog.Login) (relationshipJSON, error) {

@@ -1,9 +1,7 @@
 package mastodon_test
 
 import (
-	"bytes"
 	"encoding/json"
-	"mime/multipart"
 	"net/http"
 	"strings"
 	"sync/atomic"
@@ -104,18 +102,9 @@ func (p *phone) sendJSON(method, path string, body map[string]any) *testenv.Resp
 	return p.Send(method, v1+path, "application/json", encoded)
 }
 
-func (p *phone) sendFile(method, path, field string, file []byte) *testenv.Response {
-	p.t.Helper()
-	var body bytes.Buffer
-	form := multipart.NewWriter(&body)
-	testenv.Check(p.t, form.WriteField(field, string(file)))
-	testenv.Check(p.t, form.Close())
-	return p.Send(method, path, form.FormDataContentType(), body.Bytes())
-}
-
 func (p *phone) upload(seed int) thing {
 	p.t.Helper()
-	return one(p.sendFile(http.MethodPost, "/api/v2/media?description=noise", "file", testenv.Picture(seed)))
+	return one(p.SendFile(http.MethodPost, "/api/v2/media?description=noise", "file", testenv.Picture(seed)))
 }
 
 func (p *phone) publish(text string) thing {

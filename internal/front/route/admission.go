@@ -120,7 +120,7 @@ func (a *Admission) admit(w http.ResponseWriter, r *Request, route *Route) error
 	if route.Access == Anyone && route.Class == "" && r.Method != http.MethodPost && !route.Cookie {
 		return nil
 	}
-	namedInParams := a.trustsNames() && r.Header.Get(GatewayHeader) == ""
+	namedInParams := a.trustsNames() && !route.Unguarded && !r.IsVouchedFor()
 	if namedInParams {
 		if route.Body == form.Streamed {
 			form.Hoist(r.Request, "login")

@@ -27,10 +27,13 @@ func (a *Admission) trustsNames() bool { return a.config.Gateway && a.config.Gat
 
 // identify returns the caller, or why there is none.
 func (a *Admission) identify(r *Request, route *Route) (blog.User, error) {
-	if a.config.Gateway {
-		return a.vouchedFor(r.Context(), r)
+	switch {
+	case !a.config.Gateway:
+		return a.bearer(r, route)
+	case route.Unguarded && !r.IsVouchedFor():
+		return blog.User{}, errNoID
 	}
-	return a.bearer(r, route)
+	return a.vouchedFor(r.Context(), r)
 }
 
 func (a *Admission) bearer(r *Request, route *Route) (user blog.User, err error) {

@@ -37,6 +37,11 @@ type Route struct {
 	Lists []string
 	// Signed lets an address with a signature past a members-only site's door. The handler checks it.
 	Signed bool
+	// Unguarded marks a route that a gateway may let through without signing anyone in.
+	// Only its header then names a caller, since a parameter is the stranger's own word.
+	Unguarded bool
+	// HasPage sends a browser to the page that shows the same thing.
+	HasPage bool
 	// Cookie lets the session cookie stand for a token.
 	Cookie bool
 	// Scope is what an app's token must allow. Unless set, that is read for a GET, and otherwise write.

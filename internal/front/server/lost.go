@@ -38,6 +38,21 @@ func (l lostBrowsers) before(path byMethod) http.Handler {
 	})
 }
 
+// divert takes the requests for a page from a route that has one elsewhere.
+func (l lostBrowsers) divert(served route.Route, handler http.Handler) http.Handler {
+	if l.page == nil || !served.HasPage {
+		return handler
+	}
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Add("Vary", "Accept")
+		if wantsPage(r) {
+			l.page.ServeHTTP(w, r)
+			return
+		}
+		handler.ServeHTTP(w, r)
+	})
+}
+
 // explain makes a route that takes the cookie fail with a page, for those who want one.
 func (l lostBrowsers) explain(served route.Route) route.Route {
 	if l.fail == nil || !served.Cookie || served.Fail != nil {

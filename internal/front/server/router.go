@@ -34,9 +34,10 @@ func newRouter(admission *route.Admission, routes []route.Route, lostRoute route
 			byPath[route.Path] = byMethod{}
 			root.add(route.Path, lost.before(byPath[route.Path]))
 		}
-		byPath[route.Path][route.Method] = admission.Handler(route)
+		handler := lost.divert(route, admission.Handler(route))
+		byPath[route.Path][route.Method] = handler
 		if route.Method == http.MethodGet {
-			byPath[route.Path][http.MethodHead] = admission.Handler(route)
+			byPath[route.Path][http.MethodHead] = handler
 		}
 	}
 	return root

@@ -19,7 +19,7 @@ var guesses = map[string]string{
 // Lost answers a browser that opens an address with no page: a guess, a slip, or that of a form.
 func Lost(config Config) route.Route {
 	h := newHandler(config)
-	return route.Route{Method: "GET", Path: "unmatched", Access: viewer, Class: read, Cookie: true, Handle: h.lost, Fail: h.fail}
+	return route.Route{Method: "GET", Path: "unmatched", Access: viewer, Class: read, Cookie: true, Unguarded: true, Handle: h.lost, Fail: h.fail}
 }
 
 func (h *handler) lost(w http.ResponseWriter, r *route.Request) error {
@@ -38,6 +38,8 @@ func pageMeantBy(path string) string {
 	switch parts := strings.Split(path, "/"); {
 	case guesses[path] != "":
 		return guesses[path]
+	case len(parts) == 3 && parts[1] == "tags":
+		return "/app" + path
 	case len(parts) < 4 || parts[1] != "app":
 		return ""
 	case parts[2] == "admin" && len(parts) > 4:

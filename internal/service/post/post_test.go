@@ -135,7 +135,7 @@ func TestASignatureOpensOnePostForAWeekWhileItsAuthorIsInStanding(t *testing.T) 
 	options := app.Options{MembersOnly: true, Now: func() time.Time { return now }}
 	s, ctx := apptest.Services(t, testenv.OpenSQLite(t, t.TempDir()), options, "ada"), t.Context()
 	signed, other := create(t, s, draft("", "")), create(t, s, draft("", ""))
-	signer, err := s.Posts.Signer(ctx)
+	signer, err := s.Posts.Signer(ctx, testenv.StoredUser("ada"))
 	testenv.Check(t, err)
 	signature := strings.TrimPrefix(signer.QueryFor(signed), "?signature=")
 	try := func(what, signature string, id blog.PostID, want blog.Code) {

@@ -79,7 +79,7 @@ type Service struct {
 	files   *cache.Cache[fileKey, []byte]
 	amounts *cache.Cache[blog.Login, blog.Amount]
 	storage *allowance.Allowance
-	signer  atomic.Pointer[Signer]
+	secret  atomic.Pointer[string]
 }
 
 // New returns a Service that listens to config.Notices.

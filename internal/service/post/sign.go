@@ -1,7 +1,6 @@
 package post
 
 import (
-	"cmp"
 	"context"
 	"crypto/hmac"
 	"crypto/sha256"
@@ -22,64 +21,120 @@ const (
 	signatureStep     = 24 * time.Hour
 )
 
-// Signer makes addresses that work with no caller.
+var errSignature = blog.Errorf(blog.NotFound, "this address is wrong, or has expired")
+
+// Signer makes addresses that stand for one viewer, for a client that cannot send its token.
+// Two that are equal make the same addresses.
 type Signer struct {
-	secret []byte
-	now    func() time.Time
+	secret string
+	// claims are the expiry, the viewer's login in base64, and whether they act as an admin, each before a dot.
+	claims string
 }
 
-// Signer returns the site's.
-func (s *Service) Signer(ctx context.Context) (*Signer, error) {
-	if signer := s.signer.Load(); signer != nil {
-		return signer, nil
+// Signer returns the one for a viewer, who is the zero User for a stranger.
+func (s *Service) Signer(ctx context.Context, viewer blog.User) (Signer, error) {
+	secret, err := s.siteSecret(ctx)
+	if err != nil {
+		return Signer{}, err
+	}
+	expires := s.config.Now().Truncate(signatureStep).Add(signatureStep + signatureLifetime)
+	login := base64.RawURLEncoding.EncodeToString([]byte(viewer.Login))
+	return Signer{secret: secret, claims: strconv.FormatInt(expires.Unix(), 10) + "." + login + "." + strconv.FormatBool(viewer.Admin) + "."}, nil
+}
+
+func (s *Service) siteSecret(ctx context.Context) (string, error) {
+	if secret := s.secret.Load(); secret != nil {
+		return *secret, nil
 	}
 	site, err := s.config.Store.Site(ctx)
 	if err != nil {
-		return nil, err
+		return "", err
 	}
-	s.signer.Store(&Signer{secret: []byte(site.Secret), now: s.config.Now})
-	return s.signer.Load(), nil
+	s.secret.Store(&site.Secret)
+	return site.Secret, nil
 }
 
-// Query returns what to add to an address, from its question mark, so that it opens the thing named by subject.
-func (s *Signer) Query(subject string) string {
-	expires := s.now().Truncate(signatureStep).Add(signatureStep + signatureLifetime)
-	return "?" + SignatureParam + "=" + s.sign(subject, strconv.FormatInt(expires.Unix(), 10))
+// IsZero reports whether s signs nothing.
+func (s Signer) IsZero() bool { return s.claims == "" }
+
+// Query returns what to add to an address, from its question mark, so that it opens the
+// thing named by subject. The zero Signer adds nothing.
+func (s Signer) Query(subject string) string {
+	if s.IsZero() {
+		return ""
+	}
+	return "?" + SignatureParam + "=" + s.sign(subject)
 }
 
-// QueryFor is Query for all the images of a post, which the caller must be allowed to see.
-func (s *Signer) QueryFor(post *blog.Post) string { return s.Query(subjectOf(post.Author, post.ID)) }
+// QueryFor is Query for all the images of a post.
+func (s Signer) QueryFor(post *blog.Post) string { return s.Query(postSubject(post.Author, post.ID)) }
 
 // QueryForAvatar is Query for a user's avatar.
-func (s *Signer) QueryForAvatar(login blog.Login) string { return s.Query("avatar " + string(login)) }
+func (s Signer) QueryForAvatar(login blog.Login) string { return s.Query(avatarSubject(login)) }
 
-// AcceptsForAvatar is Accepts for a user's avatar.
-func (s *Signer) AcceptsForAvatar(login blog.Login, signature string) bool {
-	return s.Accepts("avatar "+string(login), signature)
+func (s Signer) sign(subject string) string {
+	mac := hmac.New(sha256.New, []byte(s.secret))
+	mac.Write([]byte(s.claims + " " + subject))
+	return s.claims + base64.RawURLEncoding.EncodeToString(mac.Sum(nil)[:18])
 }
 
-// Accepts reports whether a signature is for subject, and has not expired.
-func (s *Signer) Accepts(subject, signature string) bool {
-	expires, _, _ := strings.Cut(signature, ".")
-	seconds, err := strconv.ParseInt(expires, 10, 64)
-	return err == nil && s.now().Unix() < seconds && hmac.Equal([]byte(signature), []byte(s.sign(subject, expires)))
-}
-
-func (s *Signer) sign(subject, expires string) string {
-	mac := hmac.New(sha256.New, s.secret)
-	mac.Write([]byte(expires + " " + subject))
-	return expires + "." + base64.RawURLEncoding.EncodeToString(mac.Sum(nil)[:18])
-}
-
-func subjectOf(author blog.Login, id blog.PostID) string {
+func postSubject(author blog.Login, id blog.PostID) string {
 	return "post " + string(author) + " " + id.String()
 }
 
-// GetSigned is Get for whoever holds a signed address of the post.
-func (s *Service) GetSigned(ctx context.Context, signature string, author blog.Login, id blog.PostID) (Seen, error) {
-	signer, err := s.Signer(ctx)
-	if err != nil || !signer.Accepts(subjectOf(author, id), signature) {
-		return Seen{}, cmp.Or(err, errNoPost)
+func avatarSubject(login blog.Login) string { return "avatar " + string(login) }
+
+// Holder returns the viewer for whom a signature was made, as they stand now. It fails with
+// blog.NotFound unless the signature is for subject, has not expired, and they may still act.
+func (s *Service) Holder(ctx context.Context, signature, subject string) (blog.User, error) {
+	secret, err := s.siteSecret(ctx)
+	if err != nil {
+		return blog.User{}, err
 	}
-	return s.get(ctx, author, id, func(author blog.User) (bool, error) { return author.IsActive(), nil })
+	signer := Signer{secret: secret, claims: signature[:strings.LastIndex(signature, ".")+1]}
+	claims := strings.Split(signer.claims, ".")
+	if len(claims) != 4 || !hmac.Equal([]byte(signature), []byte(signer.sign(subject))) {
+		return blog.User{}, errSignature
+	}
+
+	// The site wrote these itself.
+	expires, _ := strconv.ParseInt(claims[0], 10, 64)
+	login, _ := base64.RawURLEncoding.DecodeString(claims[1])
+	asAdmin, _ := strconv.ParseBool(claims[2])
+	if s.config.Now().Unix() >= expires {
+		return blog.User{}, errSignature
+	}
+	if len(login) == 0 {
+		return blog.User{}, nil
+	}
+	holder, err := s.config.Users.Find(ctx, blog.Login(login))
+	if err != nil {
+		return blog.User{}, err
+	}
+	if !holder.IsActive() {
+		return blog.User{}, errSignature
+	}
+	holder.Admin = holder.Admin && asAdmin
+	return holder, nil
+}
+
+// GetSigned is Get for the viewer whom a signed address of the post stands for.
+func (s *Service) GetSigned(ctx context.Context, signature string, author blog.Login, id blog.PostID) (Seen, error) {
+	holder, err := s.Holder(ctx, signature, postSubject(author, id))
+	if err != nil {
+		return Seen{}, err
+	}
+	return s.Get(ctx, holder, author, id)
+}
+
+// CheckAvatarSignature refuses a signed address of an avatar unless it stands for a member.
+func (s *Service) CheckAvatarSignature(ctx context.Context, signature string, login blog.Login) error {
+	holder, err := s.Holder(ctx, signature, avatarSubject(login))
+	if err != nil {
+		return err
+	}
+	if !holder.IsActive() {
+		return errSignature
+	}
+	return nil
 }

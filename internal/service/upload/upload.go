@@ -5,7 +5,9 @@ import (
 	"cmp"
 	"context"
 	"log/slog"
+	"path"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/img2web/img2web/internal/blog"
@@ -34,9 +36,6 @@ type Store interface {
 type Config struct {
 	Store Store
 	Posts *post.Service
-	Users interface {
-		Find(ctx context.Context, login blog.Login) (blog.User, error)
-	}
 	// Memory bounds the bytes of the uploads that are being posted or served.
 	Memory int64
 	Now    func() time.Time
@@ -152,24 +151,26 @@ func (s *Service) Discard(ctx context.Context, owner blog.Login, id blog.PostID)
 	return s.config.Store.DeleteUpload(ctx, owner, id)
 }
 
+// FileName ends an upload's address.
+func FileName(upload blog.Upload) string { return upload.ID.String() + upload.Extension() }
+
 // Subject is what the signature in an upload's address is for.
-func Subject(owner blog.Login, id blog.PostID) string {
-	return "upload " + string(owner) + " " + id.String()
-}
+func Subject(owner blog.Login, name string) string { return "upload " + string(owner) + " " + name }
 
 // IsCrowded reports whether others are waiting for the memory that Send holds.
 func (s *Service) IsCrowded() bool { return s.reading.Waiting() > 0 }
 
-// Send gives an upload to whoever holds its signed address. The bytes count against a bound until send returns.
-func (s *Service) Send(ctx context.Context, signature string, owner blog.Login, id blog.PostID, send func(blog.Upload, []byte)) error {
-	signer, err := s.config.Posts.Signer(ctx)
-	if err != nil || !signer.Accepts(Subject(owner, id), signature) {
-		return cmp.Or(err, errNoUpload)
+// Send gives an upload, by its FileName, to whoever holds its signed address. The bytes count against a bound until send returns.
+func (s *Service) Send(ctx context.Context, signature string, owner blog.Login, name string, send func(blog.Upload, []byte)) error {
+	holder, err := s.config.Posts.Holder(ctx, signature, Subject(owner, name))
+	if err != nil {
+		return err
 	}
-	if user, err := s.config.Users.Find(ctx, owner); err != nil || !user.IsActive() {
-		return cmp.Or(err, errNoUpload)
+	id, err := blog.ParsePostID(strings.TrimSuffix(name, path.Ext(name)))
+	if err != nil {
+		return err
 	}
-	upload, err := s.Get(ctx, owner, id)
+	upload, err := s.Get(ctx, holder.Login, id)
 	if err != nil {
 		return err
 	}
