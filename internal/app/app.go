@@ -131,6 +131,7 @@ func New(backends Backends, options Options) *Site {
 	s.Accounts = account.New(account.Config{
 		Store:        s.Store,
 		Notices:      s.Notices,
+		Keys:         s.Keys,
 		MakeAvatar:   s.Photos.Avatar,
 		Erase:        s.erase,
 		WentPublic:   func(ctx context.Context, login blog.Login) error { return s.Subscriptions.ApproveAll(ctx, login) },

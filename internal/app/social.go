@@ -159,7 +159,11 @@ func (s *Site) repairSocial(ctx context.Context) error {
 				return err
 			}
 			repairs.Go(func() error {
-				return errors.Join(s.Tallies.Recount(running, blog.FollowersOf(user.Login)), s.Notifications.EraseOrphans(running, user.Login))
+				return errors.Join(
+					s.Accounts.MendAvatar(running, user),
+					s.Tallies.Recount(running, blog.FollowersOf(user.Login)),
+					s.Notifications.EraseOrphans(running, user.Login),
+				)
 			})
 			for post, err := range blog.WalkPosts(running, user.Login, s.Store.Posts) {
 				if err = errors.Join(err, running.Err()); err != nil {

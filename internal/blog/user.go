@@ -58,8 +58,11 @@ func (u User) Exists() bool { return u.Standing == Active || u.Standing == OnSus
 // IsActive reports whether u may act and u's posts may be shown.
 func (u User) IsActive() bool { return u.Standing == Active }
 
-// AvatarVersion names an avatar's file by its content, so that a new one has a new address.
+// AvatarVersion names an avatar's file by its content, so that a new one has a new address. No file has no version.
 func AvatarVersion(data []byte) string {
+	if len(data) == 0 {
+		return ""
+	}
 	hash := sha256.Sum256(data)
 	return hex.EncodeToString(hash[:8])
 }

@@ -48,14 +48,8 @@ func (h *handler) editProfile(w http.ResponseWriter, r *route.Request) (err erro
 }
 
 func (h *handler) changePassword(w http.ResponseWriter, r *route.Request) error {
-	wanted := r.Params.Text("new_password")
 	err := guardOwnPassword(w, r, func(password string) error {
-		err := h.Accounts.ChangePassword(r.Context(), r.Token, password, wanted)
-		if code := blog.CodeOf(err); code == blog.WrongPassword || code == blog.Unauthenticated {
-			// If the form was sent twice, the new password is the current one by now.
-			return h.Accounts.ChangePassword(r.Context(), r.Token, wanted, wanted)
-		}
-		return err
+		return h.Accounts.ChangePassword(r.Context(), r.Token, password, r.Params.Text("new_password"))
 	})
 	if err != nil {
 		return h.refusedSetting(r, err)

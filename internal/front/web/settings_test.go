@@ -87,3 +87,15 @@ func TestSuspensionHidesAPersonFromAllButAdmins(t *testing.T) {
 	wantRedirect(t, send(admin, "/app/people/ada/reinstate"), "/@ada?done=reinstated")
 	s.Get(pageOf(post)).Want(http.StatusOK)
 }
+
+func TestOnlyTheSameFormSentAgainPassesWithoutTheCurrentPassword(t *testing.T) {
+	browser := inBrowser(apptest.Embedded(t, app.Options{}).SignUp("ada"))
+	const change, refusal = "/app/settings/password", "That is not your current password, so nothing was changed."
+	for range 2 {
+		wantRefusal(t, send(browser, change, "password", "a wrong one", "new_password", testenv.Password), 401, refusal)
+	}
+	for range 2 {
+		wantRedirect(t, send(browser, change, "password", testenv.Password, "new_password", "battery staple"), "/app/settings?done=password")
+	}
+	wantRefusal(t, send(browser, change, "password", "a wrong one", "new_password", "battery staple"), 401, refusal)
+}

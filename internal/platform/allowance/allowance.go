@@ -65,6 +65,13 @@ func (a *Allowance) Raise(login blog.Login, amount int64) {
 	}
 }
 
+// Drop forgets one user's estimate.
+func (a *Allowance) Drop(login blog.Login) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	delete(a.estimates, login)
+}
+
 // Forget drops every estimate.
 func (a *Allowance) Forget() {
 	a.mu.Lock()

@@ -20,12 +20,7 @@ func (s *Service) SetAvatar(ctx context.Context, actor blog.User, login blog.Log
 	if err != nil {
 		return err
 	}
-	ctx = context.WithoutCancel(ctx)
-	if err := s.config.Store.PutAvatar(ctx, actor.Login, avatar.Data); err != nil {
-		return err
-	}
-	_, err = s.updateExisting(ctx, actor.Login, func(user *blog.User) { user.Avatar = blog.AvatarVersion(avatar.Data) })
-	return err
+	return s.putAvatar(ctx, actor.Login, avatar.Data)
 }
 
 // RemoveAvatar is for its owner or an admin. Repeating it is harmless.
@@ -34,11 +29,45 @@ func (s *Service) RemoveAvatar(ctx context.Context, actor blog.User, login blog.
 	if err != nil || owner.Login != actor.Login && !actor.Admin {
 		return cmp.Or(err, blog.Errorf(blog.Forbidden, "only %q or an admin can remove this avatar", login))
 	}
+	return s.putAvatar(ctx, owner.Login, nil)
+}
+
+func (s *Service) putAvatar(ctx context.Context, login blog.Login, data []byte) error {
 	ctx = context.WithoutCancel(ctx)
-	if _, err := s.updateExisting(ctx, owner.Login, func(user *blog.User) { user.Avatar = "" }); err != nil {
+	if err := s.config.Store.PutAvatar(ctx, login, data); err != nil {
 		return err
 	}
-	return s.config.Store.PutAvatar(ctx, owner.Login, nil)
+	return s.nameAvatar(ctx, login)
+}
+
+// nameAvatar gives a user the version of the file that is stored. It reads that within the
+// update, so of several who store a file at once, the last to finish names the one that won.
+func (s *Service) nameAvatar(ctx context.Context, login blog.Login) error {
+	_, err := s.update(ctx, login, func(user *blog.User) error {
+		if !user.Exists() {
+			return blog.NoSuchUser(blog.NotFound, string(login))
+		}
+		data, err := s.config.Store.Avatar(ctx, login)
+		user.Avatar = blog.AvatarVersion(data)
+		return err
+	})
+	return err
+}
+
+// MendAvatar renames a user's avatar if an interrupted change has left it under another file's version.
+func (s *Service) MendAvatar(ctx context.Context, user blog.User) error {
+	if user.Avatar == "" {
+		return nil
+	}
+	data, err := s.config.Store.Avatar(ctx, user.Login)
+	if err != nil {
+		return err
+	}
+	// A missing file keeps its version, by which a restore brings it back.
+	if len(data) == 0 || blog.AvatarVersion(data) == user.Avatar {
+		return nil
+	}
+	return s.nameAvatar(ctx, user.Login)
 }
 
 // Avatar is the file of a user's avatar.
@@ -57,8 +86,11 @@ func (s *Service) Avatar(ctx context.Context, viewer blog.User, login blog.Login
 		return Avatar{}, cmp.Or(err, errNoAvatar)
 	}
 	data, err := s.config.Store.Avatar(ctx, user.Login)
-	if err != nil || len(data) == 0 {
-		return Avatar{}, cmp.Or(err, errNoAvatar)
+	if err != nil {
+		return Avatar{}, err
+	}
+	if blog.AvatarVersion(data) != version { // It is being changed, and no cache may keep the new file under this address.
+		return Avatar{}, errNoAvatar
 	}
 	return Avatar{Data: data, IsPublic: user.IsActive() && !s.config.MembersOnly}, nil
 }

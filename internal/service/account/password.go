@@ -2,9 +2,13 @@ package account
 
 import (
 	"context"
+	"errors"
+	"fmt"
+	"strconv"
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/platform/cache"
+	"github.com/img2web/img2web/internal/platform/idempotency"
 )
 
 // errWrongPassword does not say which of the two was wrong, so that it can
@@ -44,13 +48,24 @@ func (s *Service) checkPassword(ctx context.Context, login blog.Login, password 
 	return user, nil
 }
 
-// ChangePassword changes the password of a valid token's user, and ends their other tokens.
+// ChangePassword changes the password of a valid token's user, and ends their other
+// tokens. The very same call can be repeated, though its password is then the old one.
 func (s *Service) ChangePassword(ctx context.Context, token, password, newPassword string) error {
 	id, ok := parseToken(token)
 	if !ok {
 		return errInvalidToken
 	}
+	// wasRight remembers the first verdict on this call. The token is secret, so the key's hash gives no password away.
+	wasRight := func(isRight bool) bool {
+		key := fmt.Sprintf("password\n%q %q %q", token, password, newPassword)
+		proposed := idempotency.Reservation{ID: blog.NewPostID(s.config.Now()), Content: strconv.FormatBool(isRight)}
+		return s.config.Keys.Reserve(ctx, id.Login, key, proposed).Content == "true"
+	}
+
 	checked, err := s.checkPassword(ctx, id.Login, password)
+	if errors.Is(err, errWrongPassword) && wasRight(false) {
+		return s.ConfirmPassword(ctx, id.Login, newPassword)
+	}
 	if err != nil {
 		return err
 	}
@@ -58,8 +73,12 @@ func (s *Service) ChangePassword(ctx context.Context, token, password, newPasswo
 	if err != nil {
 		return err
 	}
+	wasRight(true)
+
+	var isRepeat bool
 	_, err = s.update(ctx, id.Login, func(user *blog.User) error {
 		if user.TokenGeneration != checked.TokenGeneration || !user.IsActive() {
+			isRepeat = user.SparedToken == id.Hash
 			return errInvalidToken
 		}
 		user.PasswordHash = hash
@@ -67,6 +86,9 @@ func (s *Service) ChangePassword(ctx context.Context, token, password, newPasswo
 		user.SparedToken = id.Hash
 		return nil
 	})
+	if isRepeat {
+		return s.ConfirmPassword(ctx, id.Login, newPassword)
+	}
 	return err
 }
 

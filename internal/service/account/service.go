@@ -16,6 +16,7 @@ import (
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/platform/cache"
 	"github.com/img2web/img2web/internal/platform/changes"
+	"github.com/img2web/img2web/internal/platform/idempotency"
 )
 
 // Store is the part of store.Store that accounts use.
@@ -43,6 +44,7 @@ type Store interface {
 type Config struct {
 	Store   Store
 	Notices changes.Bus
+	Keys    idempotency.Keys
 	// Erase removes all that a deleted user has but their own row, and mends what
 	// others have derived from them. It can run again.
 	Erase func(ctx context.Context, login blog.Login) error

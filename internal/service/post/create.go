@@ -56,15 +56,12 @@ func (s *Service) Create(ctx context.Context, author blog.Login, draft Draft) (*
 	if !draft.PostedAt.IsZero() {
 		kind = blog.PostChanged // A post from the past is not announced as new.
 	}
-	return post, s.add(ctx, post, files, kind)
+	return post, s.add(ctx, post, files, kind, false)
 }
 
 // add stores a post that the site does not have.
-func (s *Service) add(ctx context.Context, post *blog.Post, files []blog.File, kind blog.ChangeKind) error {
-	if err := s.checkQuota(ctx, post); err != nil {
-		return err
-	}
-	if err := s.write(ctx, post, files, kind); err != nil {
+func (s *Service) add(ctx context.Context, post *blog.Post, files []blog.File, kind blog.ChangeKind, isImport bool) error {
+	if err := s.withinQuota(ctx, post, isImport, func() error { return s.write(ctx, post, files, kind) }); err != nil {
 		return err
 	}
 	if s.isFirstToStore(ctx, post) {
@@ -117,7 +114,7 @@ func formatOf(image blog.Encoded) blog.Format {
 // Insert stores an imported post, whose id the caller chose. It is not
 // announced as new, and repeating it undoes neither an edit nor a deletion.
 func (s *Service) Insert(ctx context.Context, post *blog.Post, files []blog.File) error {
-	return s.add(ctx, post, files, blog.PostChanged)
+	return s.add(ctx, post, files, blog.PostChanged, true)
 }
 
 // Restore is Insert for a post from a backup, which no quota stops. If isNew it counts as posted on its own date.

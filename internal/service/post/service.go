@@ -79,6 +79,8 @@ type Service struct {
 	files   *cache.Cache[fileKey, []byte]
 	amounts *cache.Cache[blog.Login, blog.Amount]
 	storage *allowance.Allowance
+	// storing lets each author store one post at a time, on a site with a quota.
+	storing gate.Locks[blog.Login]
 	secret  atomic.Pointer[string]
 }
 

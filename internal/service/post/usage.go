@@ -49,12 +49,33 @@ func (s *Service) count(ctx context.Context, author blog.Login) (amount blog.Amo
 	return amount, nil
 }
 
-func (s *Service) checkQuota(ctx context.Context, post *blog.Post) error {
+// withinQuota runs a post's write if its author has room. Each check here sees the post
+// before it, so only the one that each other instance is storing can pass the quota.
+func (s *Service) withinQuota(ctx context.Context, post *blog.Post, isImport bool, write func() error) error {
 	if s.config.Quota == 0 {
-		return nil
+		return write()
 	}
-	if room, err := s.storage.HasRoom(ctx, post.Author, int64(post.AllBytes())); err != nil || !room {
-		return cmp.Or(err, blog.Errorf(blog.QuotaExceeded, "this post would take you past your %s of storage; delete some posts to make room", humanize.IBytes(uint64(s.config.Quota))))
+	defer s.storing.Lock(post.Author)()
+
+	// Without notices, the estimate may lack what other instances have stored. An import
+	// relies on it all the same, for up to a minute, since a count reads every post.
+	if !s.config.Notices.CatchUp(ctx) && !isImport {
+		s.storage.Drop(post.Author)
 	}
-	return nil
+	room, err := s.storage.HasRoom(ctx, post.Author, int64(post.AllBytes()))
+	if err != nil {
+		return err
+	}
+	if room {
+		return write()
+	}
+	// An overlapping retry may have taken the last of the room with this very post.
+	_, isStored, err := s.config.Store.Post(ctx, post.Author, post.ID)
+	if err != nil {
+		return err
+	}
+	if isStored {
+		return write()
+	}
+	return blog.Errorf(blog.QuotaExceeded, "this post would take you past your %s of storage; delete some posts to make room", humanize.IBytes(uint64(s.config.Quota)))
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/platform/cache"
 )
 
 // Approve lets someone who has asked subscribe to owner. Repeating it is harmless.
@@ -37,15 +38,23 @@ func (s *Service) grant(ctx context.Context, request blog.Edge) error {
 	return s.remove(ctx, request)
 }
 
-// ApproveAll approves those who wait for an account that has gone public. It
-// declines any who cannot subscribe.
+// ApproveAll approves those who wait for an account that has gone public, for as
+// long as it stays so. It declines any who cannot subscribe.
 func (s *Service) ApproveAll(ctx context.Context, owner blog.Login) error {
 	waiting := blog.Request.To(owner)
 	for requester, err := range blog.WalkList(ctx, waiting, s.config.Store.Logins) {
-		if err == nil {
-			err = s.approveOrDecline(ctx, waiting.Edge(requester))
-		}
 		if err != nil {
+			return err
+		}
+		// Privacy is read after the request, which therefore stood while the account was public.
+		user, err := s.config.Users.Get(cache.Bypass(ctx), owner, blog.NotFound)
+		if err != nil {
+			return err
+		}
+		if user.Private {
+			return nil
+		}
+		if err := s.approveOrDecline(ctx, waiting.Edge(requester)); err != nil {
 			return err
 		}
 	}
