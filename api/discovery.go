@@ -53,5 +53,9 @@ func (h *handler) search(w http.ResponseWriter, r *route.Request) error {
 	if err != nil {
 		return err
 	}
-	return writeJSON(w, http.StatusOK, foundJSON{Users: profiles, Tags: append([]blog.Tag{}, found.Tags...)})
+	tags := make([]blog.Tag, len(found.Tags))
+	for i, tag := range found.Tags {
+		tags[i] = tag.Tag
+	}
+	return writeJSON(w, http.StatusOK, foundJSON{Users: profiles, Tags: tags})
 }

@@ -37,6 +37,7 @@ func (s *Site) mastodonConfig() mastodon.Config {
 		Discovery:     s.Discovery,
 		Reactions:     s.Reactions,
 		Notifications: s.Notifications,
+		Mentions:      s.Mentions,
 		Moderation:    s.Moderation,
 		Views:         s.Views,
 		Visibility:    s.Visibility,

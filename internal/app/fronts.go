@@ -61,6 +61,7 @@ func (s *Site) Fronts(draining <-chan struct{}) Fronts {
 			MembersOnly:   options.MembersOnly,
 		},
 		Web: web.Config{
+			Mentions:      s.Mentions,
 			Everyone:      s.Everyone,
 			Discovery:     s.Discovery,
 			Reactions:     s.Reactions,

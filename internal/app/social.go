@@ -11,6 +11,7 @@ import (
 	"github.com/img2web/img2web/internal/platform/changes"
 	"github.com/img2web/img2web/internal/service/directory"
 	"github.com/img2web/img2web/internal/service/discovery"
+	"github.com/img2web/img2web/internal/service/mention"
 	"github.com/img2web/img2web/internal/service/notification"
 	"github.com/img2web/img2web/internal/service/reaction"
 	"github.com/img2web/img2web/internal/service/tally"
@@ -19,6 +20,7 @@ import (
 
 // Social are the services by which people answer and find one another.
 type Social struct {
+	Mentions      *mention.Service
 	Tallies       *tally.Service
 	Notifications *notification.Service
 	Reactions     *reaction.Service
@@ -35,9 +37,10 @@ func (s *Site) connectSocial(cacheBytes int64) {
 	s.Discovery = discovery.New(discovery.Config{
 		Store: s.Store, Users: s.Accounts, Directory: people, Posts: s.Posts, Visibility: s.Visibility, Now: options.Now,
 	})
+	s.Mentions = mention.New(s.Accounts, options.PublicURL)
 	s.Tallies = tally.New(tally.Config{Store: s.Store, Notices: s.Notices, CacheBytes: 2 * eighth, Log: options.Log})
 	s.Notifications = notification.New(notification.Config{
-		Store: s.Store, Users: s.Accounts, Posts: s.Posts, Visibility: s.Visibility, Notices: s.Notices, Now: options.Now,
+		Store: s.Store, Users: s.Accounts, Posts: s.Posts, Mentions: s.Mentions, Visibility: s.Visibility, Notices: s.Notices, Now: options.Now,
 	})
 	s.Reactions = reaction.New(reaction.Config{
 		Store:         s.Store,

@@ -2,6 +2,7 @@ package blog
 
 import (
 	"strings"
+	"unicode"
 
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
@@ -13,7 +14,15 @@ var oneI = strings.NewReplacer("i\u0307", "i", "ı", "i")
 // Caseless is the same for all logins that are one word in different letter
 // cases, such as straße and strasse. Lower-casing alone does not join those.
 func (l Login) Caseless() string {
-	return norm.NFC.String(oneI.Replace(cases.Fold().String(string(l))))
+	return norm.NFC.String(oneI.Replace(strings.Map(upperCherokee, cases.Fold().String(string(l)))))
+}
+
+// upperCherokee folds as Unicode does. cases.Fold swaps that script's two cases instead.
+func upperCherokee(r rune) rune {
+	if unicode.Is(unicode.Cherokee, r) {
+		return unicode.ToUpper(r)
+	}
+	return r
 }
 
 // latinShapes has the small letters that common fonts draw like a Latin one.

@@ -8,15 +8,18 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"golang.org/x/text/width"
 	"mvdan.cc/xurls/v2"
 )
 
-// Limits on tags and mentions. Those past the limit of one text are plain text to all but the eye.
+// Limits on the marks of one text.
 const (
 	MaxTagLength = 100
-	MaxTags      = 30
-	MaxMentions  = 20
+	// MaxTags is how many different tags list a post, and MaxMentions how many different people are told.
+	MaxTags     = 30
+	MaxMentions = 20
+	// MaxLinks is how many tags become links, and likewise mentions and addresses. A link's markup
+	// can be fifty times as long as its text.
+	MaxLinks = 50
 )
 
 // Tag is a hashtag without its sign. It is in canonical form, so == compares tags.
@@ -27,15 +30,12 @@ const tagPattern = `[\pL\pM\p{Nd}_]+(?:[\x{200c}\x{200d}][\pL\pM\p{Nd}_]+)*`
 
 var (
 	wholeTag     = regexp.MustCompile(`^` + tagPattern + `$`)
-	tagOrMention = regexp.MustCompile(`[#＃]` + tagPattern + `|[@＠][\pL\pM\p{Nd}_.-]+`)
+	tagOrMention = regexp.MustCompile(`[#＃]` + tagPattern + `|[@＠][\pL\pM\p{Nd}_.-]+(?:@[A-Za-z0-9.-]*(?::[0-9]+)?)?`)
 	addresses    = sync.OnceValue(func() *regexp.Regexp {
 		pattern, _ := xurls.StrictMatchingScheme(`https?://|www\.`) // It fails only for a scheme that is no pattern.
 		return pattern
 	})
 )
-
-// Fold returns the form in which texts are equal whatever their letter case or width, as logins are.
-func Fold(text string) string { return Login(width.Fold.String(text)).Caseless() }
 
 // ParseTag reads a tag as someone typed it, with its sign or without.
 func ParseTag(typed string) (Tag, error) {
@@ -48,29 +48,47 @@ func ParseTag(typed string) (Tag, error) {
 	return "", Errorf(InvalidParameter, "a tag is up to %d letters, digits and _, and has a letter", MaxTagLength)
 }
 
-// Mark is the part text[Start:End] of someone's text that can be a link. One other field is set.
+// Mark is the part text[Start:End] of someone's text that can be a link: a tag, a mention or an address.
 type Mark struct {
 	Start, End int
 	Tag        Tag
-	Mention    Login
+	// Handle is what follows a mention's sign, as it was typed: a name, and perhaps @ and a host.
+	Handle string
+	// Mention is whom Handle names, once package mention has looked that up.
+	Mention Login
 	// Address is a web address; see AddressURL.
 	Address bool
 }
 
 // Marks finds the tags, mentions and addresses in a text, in order.
-func Marks(text string) (marks []Mark) {
+func Marks(text string) []Mark {
+	var found marker
 	from := 0
 	if strings.Contains(text, "://") || strings.Contains(strings.ToLower(text), "www.") {
-		for _, at := range addresses().FindAllStringIndex(text, -1) {
+		for _, at := range addresses().FindAllStringIndex(blankPunctuation(text), MaxLinks) {
 			before, _ := utf8.DecodeLastRuneInString(text[:at[0]])
 			if lacksScheme(text[at[0]:at[1]]) && (unicode.Is(unicode.Latin, before) || before == '@') {
 				continue // "awww.cute" and "ada@www.example" are no addresses.
 			}
-			marks = append(appendSigned(marks, text[:at[0]], from), Mark{Start: at[0], End: at[1], Address: true})
+			found.addSigned(text[:at[0]], from)
+			found.marks = append(found.marks, Mark{Start: at[0], End: at[1], Address: true})
 			from = at[1]
 		}
 	}
-	return appendSigned(marks, text, from)
+	found.addSigned(text, from)
+	return found.marks
+}
+
+// blankPunctuation puts spaces in place of the punctuation beyond ASCII that parts phrases. Some scripts
+// put no space after it, so it must end an address by itself. All other bytes keep their places.
+func blankPunctuation(text string) string {
+	blanked := []byte(text)
+	for i, r := range text {
+		if r > unicode.MaxASCII && (unicode.In(r, unicode.Terminal_Punctuation, unicode.Ps, unicode.Pe, unicode.Pi, unicode.Pf) || r == '…' || r == '—') {
+			copy(blanked[i:], strings.Repeat(" ", utf8.RuneLen(r)))
+		}
+	}
+	return string(blanked)
 }
 
 func lacksScheme(address string) bool { return strings.EqualFold(address[:3], "www") }
@@ -83,28 +101,30 @@ func AddressURL(address string) string {
 	return address
 }
 
-// appendSigned adds the tags and mentions in text[from:].
-func appendSigned(marks []Mark, text string, from int) []Mark {
+// marker collects the marks of one text.
+type marker struct {
+	marks          []Mark
+	tags, mentions int
+}
+
+// addSigned adds the tags and mentions in text[from:].
+func (m *marker) addSigned(text string, from int) {
 	for _, at := range tagOrMention.FindAllStringIndex(text[from:], -1) {
 		mark := Mark{Start: from + at[0], End: from + at[1]}
 		sign, signBytes := utf8.DecodeRuneInString(text[mark.Start:])
 		word, isTag := text[mark.Start+signBytes:mark.End], sign == '#' || sign == '＃'
-		inRow := isTag && len(marks) > 0 && marks[len(marks)-1].Tag != "" && marks[len(marks)-1].End == mark.Start // #one#two
-		if !inRow && !startsWord(text[:mark.Start]) {
-			continue
-		}
-		if isTag {
-			mark.Tag, _ = ParseTag(word)
-		} else if !strings.HasPrefix(text[mark.End:], "@") { // @ada@example.org is on another site.
-			login := strings.TrimRight(word, ".")
-			mark.End -= len(word) - len(login)
-			mark.Mention, _ = ParseLogin(login)
-		}
-		if mark.Tag != "" || mark.Mention != "" {
-			marks = append(marks, mark)
+		inRow := isTag && len(m.marks) > 0 && m.marks[len(m.marks)-1].Tag != "" && m.marks[len(m.marks)-1].End == mark.Start // #one#two
+		switch {
+		case !inRow && !startsWord(text[:mark.Start]):
+		case isTag && m.tags < MaxLinks:
+			if mark.Tag, _ = ParseTag(word); mark.Tag != "" {
+				m.marks, m.tags = append(m.marks, mark), m.tags+1
+			}
+		case !isTag && m.mentions < MaxLinks:
+			mark.Handle = word
+			m.marks, m.mentions = append(m.marks, mark), m.mentions+1
 		}
 	}
-	return marks
 }
 
 // startsWord reports whether a sign after this text starts a word, and is not
@@ -118,21 +138,29 @@ func startsWord(before string) bool {
 }
 
 // Tags returns the first MaxTags different tags in a text.
-func Tags(text string) []Tag { return firstMarked(text, MaxTags, func(m Mark) Tag { return m.Tag }) }
-
-// Mentions returns the first MaxMentions different logins that a text mentions. They may be nobody's.
-func Mentions(text string) []Login {
-	return firstMarked(text, MaxMentions, func(m Mark) Login { return m.Mention })
-}
-
-func firstMarked[T ~string](text string, most int, pick func(Mark) T) (found []T) {
-	if !strings.ContainsAny(text, "#＃@＠") {
+func Tags(text string) []Tag {
+	if !strings.ContainsAny(text, "#＃") {
 		return nil
 	}
-	for _, mark := range Marks(text) {
-		if one := pick(mark); one != "" && len(found) < most && !slices.Contains(found, one) {
-			found = append(found, one)
+	return TagsAmong(Marks(text))
+}
+
+// TagsAmong is Tags for a text whose marks are at hand.
+func TagsAmong(marks []Mark) (tags []Tag) {
+	for _, mark := range marks {
+		if mark.Tag != "" && len(tags) < MaxTags && !slices.Contains(tags, mark.Tag) {
+			tags = append(tags, mark.Tag)
 		}
 	}
-	return found
+	return tags
+}
+
+// SpellingIn returns the tag as a text has it, without its sign, or else in canonical form.
+func (t Tag) SpellingIn(text string) string {
+	for _, mark := range Marks(text) {
+		if mark.Tag == t {
+			return strings.TrimLeft(text[mark.Start:mark.End], "#＃")
+		}
+	}
+	return string(t)
 }

@@ -79,7 +79,7 @@ func (p *presenter) openAccount(user blog.User) []byte {
 		avatar, header := p.avatarURL(user, signer), p.origin+blankHeaderPath
 		return accountJSON{
 			ID: accountID(user.Login), Username: user.Login, Acct: user.Login, DisplayName: user.DisplayName,
-			Note: p.html(user.Bio, nil), URL: p.profileURL(user.Login),
+			Note: p.html(user.Bio, blog.Marks(user.Bio)), URL: p.profileURL(user.Login),
 			Avatar: avatar, AvatarStatic: avatar, Header: header, HeaderStatic: header,
 			Locked: user.Private, Suspended: !user.IsActive(), CreatedAt: unknownDate,
 		}

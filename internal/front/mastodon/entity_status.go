@@ -1,13 +1,13 @@
 package mastodon
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/service/mention"
 	"github.com/img2web/img2web/internal/service/post"
 	"github.com/img2web/img2web/internal/service/reaction"
 	"github.com/img2web/img2web/internal/service/view"
@@ -80,32 +80,37 @@ func (p *presenter) statuses(posts []*blog.Post) ([]entity, error) {
 	if err != nil {
 		return nil, err
 	}
-	authors, named := make([]blog.User, len(shown)), make([][]blog.Login, len(shown))
+	authors := make([]blog.User, len(shown))
 	for i, post := range shown {
-		authors[i], named[i] = post.By, mentionsIn(post.Caption)
+		authors[i] = post.By
 	}
 	entities, err := p.accounts(authors)
-	if err := cmp.Or(err, p.keepExisting(named)); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	for i, post := range shown {
-		entities[i] = closeStatus(p.openPost(post, named[i]), entities[i], post.Tally, post.Liked)
+		open, err := p.openPost(post)
+		if err != nil {
+			return nil, err
+		}
+		entities[i] = closeStatus(open, entities[i], post.Tally, post.Liked)
 	}
 	return entities, nil
 }
 
 // replies presents comments that a service has returned to the viewer.
 func (p *presenter) replies(comments []reaction.Comment) ([]entity, error) {
-	writers, answered, named := make([]blog.User, len(comments)), make([]blog.Login, len(comments)), make([][]blog.Login, len(comments))
+	return p.repliesTo("", comments)
+}
+
+// repliesTo is replies for someone who was notified of them, if anyone was.
+func (p *presenter) repliesTo(notified blog.Login, comments []reaction.Comment) ([]entity, error) {
+	writers, answered := make([]blog.User, len(comments)), make([]blog.Login, len(comments))
 	for i, comment := range comments {
-		writers[i], answered[i], named[i] = comment.By, comment.Post.Author, mentionsIn(comment.Text)
-		// An app alerts someone to a reply only if it lists them.
-		if comment.Login != comment.Post.Author && !slices.Contains(named[i], comment.Post.Author) {
-			named[i] = append(named[i], comment.Post.Author)
-		}
+		writers[i], answered[i] = comment.By, comment.Post.Author
 	}
 	authors, err := p.Accounts.FindAll(p.ctx, answered)
-	if err := cmp.Or(err, p.Numbering.Publish(p.ctx, slices.Compact(answered)), p.keepExisting(named)); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	entities, err := p.accounts(writers)
@@ -113,42 +118,28 @@ func (p *presenter) replies(comments []reaction.Comment) ([]entity, error) {
 		return nil, err
 	}
 	for i, comment := range comments {
-		status := p.newStatus(statusRef{comment.Post, comment.ID}, comment.Text, named[i], authors[i])
+		marks, err := p.mentions.Marks(comment.Text)
+		if err != nil {
+			return nil, err
+		}
+		// An app alerts someone to a reply only if it lists them.
+		mentioned := mention.Among(marks)
+		for _, login := range []blog.Login{comment.Post.Author, notified} {
+			if login != "" && login != comment.Login && !slices.Contains(mentioned, login) {
+				mentioned = append(mentioned, login)
+			}
+		}
+		if err := p.Numbering.Publish(p.ctx, slices.Concat(mentioned, answered[i:i+1])); err != nil {
+			return nil, err
+		}
+		status := p.newStatus(statusRef{comment.Post, comment.ID}, comment.Text, marks, mentioned, authors[i])
 		status.InReplyToID, status.InReplyToAccountID = new(statusRef{post: comment.Post}.id()), new(accountID(comment.Post.Author))
 		entities[i] = closeStatus(openObject(status), entities[i], blog.Tally{}, false)
 	}
 	return entities, nil
 }
 
-// mentionsIn spares a text that has only tags from being parsed for every page.
-func mentionsIn(text string) []blog.Login {
-	if !strings.Contains(text, "@") && !strings.Contains(text, "＠") {
-		return nil
-	}
-	return blog.Mentions(text)
-}
-
-// keepExisting takes the logins that are nobody's out of each list.
-func (p *presenter) keepExisting(lists [][]blog.Login) error {
-	all := slices.Concat(lists...)
-	slices.Sort(all)
-	users, err := p.Accounts.FindAll(p.ctx, slices.Compact(all))
-	var existing blog.Logins
-	for _, user := range users {
-		if user.Exists() {
-			existing = append(existing, user.Login)
-		}
-	}
-	for i := range lists {
-		lists[i] = slices.DeleteFunc(lists[i], func(login blog.Login) bool { return !existing.Has(login) })
-	}
-	if err != nil {
-		return err
-	}
-	return p.Numbering.Publish(p.ctx, existing)
-}
-
-func (p *presenter) openPost(shown view.Post, mentioned []blog.Login) []byte {
+func (p *presenter) openPost(shown view.Post) (_ []byte, err error) {
 	// All else about a post's pictures is fixed for good.
 	type key struct {
 		addresses
@@ -161,29 +152,40 @@ func (p *presenter) openPost(shown view.Post, mentioned []blog.Login) []byte {
 		addresses: p.addresses, PostRef: shown.Ref(), caption: shown.Caption, alts: strings.Join(shown.Alts(), "\x00"),
 		private: shown.By.Private, signer: p.signerUnless(p.Visibility.IsPublic(shown.By)),
 	}
-	if len(mentioned) > 0 {
-		made.mentioned = fmt.Sprint(mentioned)
+	// Only a caption with mentions is parsed for every page, since whom it names can change.
+	var marks []blog.Mark
+	if mention.MayBeIn(shown.Caption) {
+		if marks, err = p.mentions.Marks(shown.Caption); err != nil {
+			return nil, err
+		}
+		if err := p.Numbering.Publish(p.ctx, mention.Among(marks)); err != nil {
+			return nil, err
+		}
+		made.mentioned = fmt.Sprint(mention.Among(marks))
 	}
 	return p.open(made, func() any {
-		status := p.newStatus(statusRef{post: shown.Ref()}, shown.Caption, mentioned, shown.By)
+		if made.mentioned == "" {
+			marks = blog.Marks(shown.Caption)
+		}
+		status := p.newStatus(statusRef{post: shown.Ref()}, shown.Caption, marks, mention.Among(marks), shown.By)
 		status.MediaAttachments = p.pictures(shown.Post, shown.By)
 		return status
-	})
+	}), nil
 }
 
-func (p *presenter) newStatus(ref statusRef, text string, mentioned []blog.Login, author blog.User) statusJSON {
+func (p *presenter) newStatus(ref statusRef, text string, marks []blog.Mark, mentioned []blog.Login, author blog.User) statusJSON {
 	address, made := p.postURL(ref.post), ref.post.ID
 	if ref.isReply() {
 		address, made = address+"#comment-"+ref.comment.String(), ref.comment
 	}
 	status := statusJSON{
-		ID: ref.id(), URI: address, URL: address, CreatedAt: timestamp(made.Time()), Content: p.html(text, mentioned), Visibility: visibilityOf(author),
+		ID: ref.id(), URI: address, URL: address, CreatedAt: timestamp(made.Time()), Content: p.html(text, marks), Visibility: visibilityOf(author),
 		MediaAttachments: []attachmentJSON{}, Mentions: []mentionJSON{}, Tags: []tagJSON{},
 	}
 	for _, login := range mentioned {
 		status.Mentions = append(status.Mentions, mentionJSON{ID: accountID(login), Username: login, Acct: login, URL: p.profileURL(login)})
 	}
-	for _, tag := range blog.Tags(text) {
+	for _, tag := range blog.TagsAmong(marks) {
 		status.Tags = append(status.Tags, tagJSON{Name: tag, URL: p.tagURL(tag)})
 	}
 	return status

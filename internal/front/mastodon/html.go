@@ -3,7 +3,6 @@ package mastodon
 import (
 	"html"
 	"net/url"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -18,15 +17,15 @@ func (a addresses) tagURL(tag blog.Tag) string {
 }
 
 // html marks someone's text up with the classes by which apps know a tag and a mention.
-// Of the logins in it, only those that are mentioned become links.
-func (a addresses) html(text string, mentioned []blog.Login) string {
+// A mention that has not been looked up stays text.
+func (a addresses) html(text string, marks []blog.Mark) string {
 	if text == "" {
 		return ""
 	}
 	page, done := []string{"<p>"}, 0
 	plain := func(end int) { page = append(page, lineBreaks.Replace(html.EscapeString(text[done:end]))) }
-	for _, mark := range blog.Marks(text) {
-		if link := a.link(mark, text[mark.Start:mark.End], mentioned); link != "" {
+	for _, mark := range marks {
+		if link := a.link(mark, text[mark.Start:mark.End]); link != "" {
 			plain(mark.Start)
 			page, done = append(page, link), mark.End
 		}
@@ -35,7 +34,7 @@ func (a addresses) html(text string, mentioned []blog.Login) string {
 	return strings.Join(append(page, "</p>"), "")
 }
 
-func (a addresses) link(mark blog.Mark, typed string, mentioned []blog.Login) string {
+func (a addresses) link(mark blog.Mark, typed string) string {
 	anchor := func(address, attributes, label string) string {
 		return `<a href="` + html.EscapeString(address) + `" ` + attributes + `>` + label + `</a>`
 	}
@@ -46,7 +45,7 @@ func (a addresses) link(mark blog.Mark, typed string, mentioned []blog.Login) st
 		return anchor(blog.AddressURL(typed), `rel="nofollow noopener noreferrer" target="_blank"`, html.EscapeString(typed))
 	case mark.Tag != "":
 		return anchor(a.tagURL(mark.Tag), `class="mention hashtag" rel="tag"`, signed)
-	case slices.Contains(mentioned, mark.Mention):
+	case mark.Mention != "":
 		return `<span class="h-card">` + anchor(a.profileURL(mark.Mention), `class="u-url mention"`, signed) + `</span>`
 	}
 	return ""

@@ -12,6 +12,7 @@ import (
 	"github.com/img2web/img2web/internal/service/account"
 	"github.com/img2web/img2web/internal/service/discovery"
 	"github.com/img2web/img2web/internal/service/marker"
+	"github.com/img2web/img2web/internal/service/mention"
 	"github.com/img2web/img2web/internal/service/moderation"
 	"github.com/img2web/img2web/internal/service/notification"
 	"github.com/img2web/img2web/internal/service/numbering"
@@ -34,6 +35,7 @@ type Config struct {
 	Discovery     *discovery.Service
 	Reactions     *reaction.Service
 	Notifications *notification.Service
+	Mentions      *mention.Service
 	Moderation    *moderation.Service
 	Views         *view.Service
 	Visibility    *visibility.Rule

@@ -55,7 +55,7 @@ func (p *presenter) notifications(all []notification.Seen) ([]entity, error) {
 	}
 	entities, accountsErr := p.accounts(senders)
 	statuses, statusesErr := p.statuses(posts)
-	replies, repliesErr := p.replies(comments)
+	replies, repliesErr := p.repliesTo(p.viewer.Login, comments)
 	if err := cmp.Or(accountsErr, statusesErr, repliesErr); err != nil {
 		return nil, err
 	}

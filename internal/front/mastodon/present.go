@@ -8,6 +8,7 @@ import (
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/route"
 	"github.com/img2web/img2web/internal/platform/cache"
+	"github.com/img2web/img2web/internal/service/mention"
 	"github.com/img2web/img2web/internal/service/post"
 )
 
@@ -23,10 +24,11 @@ func newEncodings(maxBytes int64) encodings {
 // presenter makes the entities of one request.
 type presenter struct {
 	*handler
-	ctx     context.Context
-	viewer  blog.User
-	signer  post.Signer
-	encoded encodings
+	ctx      context.Context
+	viewer   blog.User
+	signer   post.Signer
+	mentions *mention.Reader
+	encoded  encodings
 	addresses
 }
 
@@ -40,7 +42,7 @@ func (h *handler) presenter(r *route.Request) (*presenter, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &presenter{handler: h, ctx: r.Context(), viewer: r.Caller, signer: signer, addresses: addresses{r.Origin()}}
+	p := &presenter{handler: h, ctx: r.Context(), viewer: r.Caller, signer: signer, mentions: h.Mentions.Reader(r.Context()), addresses: addresses{r.Origin()}}
 	// The texts of a write are part of its body, which a key would keep in memory.
 	if r.Method == http.MethodGet {
 		p.encoded = h.encoded

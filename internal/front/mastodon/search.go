@@ -121,7 +121,7 @@ func (h *handler) findTags(r *route.Request, s search) ([]entity, error) {
 	tags, err := h.Discovery.Tags(r.Context(), r.Caller, s.q, s.end())
 	found := []entity{}
 	for _, tag := range pageOf(s, tags) {
-		found = append(found, tagEntity(r, tag))
+		found = append(found, tagEntity(r, tag.Tag))
 	}
 	return found, err
 }

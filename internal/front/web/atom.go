@@ -18,9 +18,9 @@ const (
 	atomEntries = 20
 )
 
-var atomContent = template.Must(template.New("").Funcs(template.FuncMap{"lines": strings.Lines, "spans": spans}).Parse(
+var atomContent = template.Must(template.New("").Funcs(template.FuncMap{"lines": strings.Lines}).Parse(
 	`{{range .Card.Pictures}}<p><img src="{{$.Origin}}{{.FullPath}}" width="{{.Full.Width}}" height="{{.Full.Height}}" alt="{{.Alt}}"></p>{{end}}` +
-		`{{range lines .Card.Caption}}<p dir="auto">{{range spans .}}` +
+		`{{range lines .Card.Caption}}<p dir="auto">{{range $.Card.Visit.Spans .}}` +
 		`{{if .Href}}<a href="{{if not .IsOutside}}{{$.Origin}}{{end}}{{.Href}}">{{.Text}}</a>{{else}}{{.Text}}{{end}}` +
 		`{{end}}</p>{{end}}`))
 

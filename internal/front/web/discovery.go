@@ -46,7 +46,12 @@ func (h *handler) tagPage(r *route.Request) (page, error) {
 	posts, err := h.streamOf(r, func(query blog.PageQuery) (blog.Page, error) {
 		return h.Discovery.Tagged(r.Context(), r.Caller, tag, query)
 	})
-	return page{Template: "tag", Title: "#" + string(tag), Section: "everyone", Data: posts}, err
+	// The canonical form is for comparing, and may be no word.
+	spelled := "#" + r.PathText("tag")
+	if len(posts.Cards) > 0 {
+		spelled = posts.Cards[0].Caption
+	}
+	return page{Template: "tag", Title: "#" + tag.SpellingIn(spelled), Section: "everyone", Data: posts}, err
 }
 
 // results are what a search has found.
@@ -63,7 +68,7 @@ func (h *handler) searchPage(r *route.Request) (page, error) {
 		return page{}, refusedForm{err, shown.page()}
 	}
 	for _, tag := range found.Tags {
-		shown.Tags = append(shown.Tags, link{tagPath(tag), "#" + string(tag)})
+		shown.Tags = append(shown.Tags, link{tagPath(tag.Tag), "#" + tag.Spelling})
 	}
 	shown.People.Entries, err = h.entriesOf(r, found.People)
 	return shown.page(), err

@@ -27,7 +27,7 @@ var templateFiles embed.FS
 // templates has a set for each file in templates/pages, which defines "main" for the layout.
 var templates = parseTemplates()
 
-var templateFuncs = template.FuncMap{"asset": assetPath, "spans": spans, "random": rand.Text, "plural": plural, "number": number}
+var templateFuncs = template.FuncMap{"asset": assetPath, "random": rand.Text, "plural": plural, "number": number}
 
 func number(n int) string { return humanize.Comma(int64(n)) }
 

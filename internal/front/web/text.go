@@ -12,10 +12,14 @@ type span struct{ Text, Href string }
 // IsOutside reports whether the link was written as a whole address.
 func (s span) IsOutside() bool { return !strings.HasPrefix(s.Href, "/") }
 
-// spans splits text at its addresses, tags and mentions, and loses none of it.
-func spans(text string) (all []span) {
+// Spans splits text at its addresses, tags and mentions, and loses none of it.
+func (v visit) Spans(text string) (all []span, _ error) {
+	marks, err := v.mentions.Marks(text)
+	if err != nil {
+		return nil, err
+	}
 	done := 0
-	for _, mark := range blog.Marks(text) {
+	for _, mark := range marks {
 		linked := span{Text: text[mark.Start:mark.End]}
 		switch {
 		case mark.Address:
@@ -27,5 +31,5 @@ func spans(text string) (all []span) {
 		}
 		all, done = append(all, span{Text: text[done:mark.Start]}, linked), mark.End
 	}
-	return append(all, span{Text: text[done:]})
+	return append(all, span{Text: text[done:]}), nil
 }

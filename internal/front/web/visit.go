@@ -6,6 +6,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/img2web/img2web/internal/front/route"
+	"github.com/img2web/img2web/internal/service/mention"
 )
 
 // visit is who is looking, where and when. Whatever holds a form or a time carries one.
@@ -13,12 +14,13 @@ type visit struct {
 	// Caller is nil for a stranger.
 	Caller *person
 	// Here is where to come back to after signing in or sending a form.
-	Here string
-	now  time.Time
+	Here     string
+	now      time.Time
+	mentions *mention.Reader
 }
 
 func (h *handler) visitOf(r *route.Request) visit {
-	v := visit{Here: here(r), now: h.Now()}
+	v := visit{Here: here(r), now: h.Now(), mentions: h.Mentions.Reader(r.Context())}
 	if isSignedIn(r) {
 		v.Caller = &person{r.Caller}
 	}

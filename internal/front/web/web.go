@@ -16,6 +16,7 @@ import (
 	"github.com/img2web/img2web/internal/platform/ratelimit"
 	"github.com/img2web/img2web/internal/service/account"
 	"github.com/img2web/img2web/internal/service/discovery"
+	"github.com/img2web/img2web/internal/service/mention"
 	"github.com/img2web/img2web/internal/service/moderation"
 	"github.com/img2web/img2web/internal/service/notification"
 	"github.com/img2web/img2web/internal/service/oauth"
@@ -39,6 +40,7 @@ type Config struct {
 	Reactions     *reaction.Service
 	Notifications *notification.Service
 	Views         *view.Service
+	Mentions      *mention.Service
 	Moderation    *moderation.Service
 	Exports       *export.Service
 	Imports       *jobs.Service

@@ -28,16 +28,16 @@ func (s *Service) All(ctx context.Context, viewer blog.User, after blog.Login) i
 	}
 }
 
-// Members is All for an admin, who looks for those with a text in their login or name, in any letter case.
+// Members is All for an admin, who looks for those with a text in their login or name, whatever its letter case and accents.
 func (s *Service) Members(ctx context.Context, viewer blog.User, search string, after blog.Login) iter.Seq2[blog.User, error] {
 	return func(yield func(blog.User, error) bool) {
 		if err := viewer.CheckAdmin(); err != nil {
 			yield(blog.User{}, err)
 			return
 		}
-		wanted := blog.Login(strings.TrimPrefix(search, "@")).Caseless()
+		wanted := blog.SearchKey(strings.TrimPrefix(search, "@"))
 		for user, err := range s.All(ctx, viewer, after) {
-			matches := strings.Contains(user.Login.Caseless(), wanted) || strings.Contains(blog.Login(user.DisplayName).Caseless(), wanted)
+			matches := strings.Contains(blog.SearchKey(string(user.Login)), wanted) || strings.Contains(blog.SearchKey(user.DisplayName), wanted)
 			if (matches || err != nil) && !yield(user, err) {
 				return
 			}

@@ -32,7 +32,7 @@ type Config struct {
 // Entry is an active account.
 type Entry struct {
 	Login blog.Login
-	// Name is the display name as blog.Fold leaves it.
+	// Name is the display name as blog.SearchKey leaves it.
 	Name string
 	// Listed is visibility.IsListed.
 	Listed bool
@@ -121,7 +121,7 @@ func appendActive(entries []Entry, user blog.User) []Entry {
 	if !user.IsActive() {
 		return entries
 	}
-	return append(entries, Entry{Login: user.Login, Name: blog.Fold(user.DisplayName), Listed: visibility.IsListed(user)})
+	return append(entries, Entry{Login: user.Login, Name: blog.SearchKey(user.DisplayName), Listed: visibility.IsListed(user)})
 }
 
 func sorted(entries []Entry) []Entry {

@@ -18,17 +18,24 @@ const (
 	tagCandidates = 100
 )
 
-func wordsOf(q string) ([]string, error) {
+// wordsOf returns a query's words, each as fold leaves it.
+func wordsOf(q string, fold func(string) string) ([]string, error) {
 	if err := blog.CheckText("q", q, MaxQueryLength); err != nil {
 		return nil, err
 	}
-	return strings.Fields(blog.Fold(blog.CleanName(q))), nil
+	return strings.Fields(fold(blog.CleanName(q))), nil
 }
 
 // Found is what a search finds.
 type Found struct {
 	People []blog.User
-	Tags   []blog.Tag
+	Tags   []Tag
+}
+
+// Tag is one that was found, with its Spelling in its newest post.
+type Tag struct {
+	blog.Tag
+	Spelling string
 }
 
 // Search returns up to limit of both People and Tags.
@@ -42,7 +49,7 @@ func (s *Service) Search(ctx context.Context, viewer blog.User, q string, limit 
 // People returns those whose login, or a word of whose name, begins with each word
 // of q. Logins come first. Private accounts are found, since their names are not private.
 func (s *Service) People(ctx context.Context, viewer blog.User, q string, limit int) (people []blog.User, _ error) {
-	words, err := wordsOf(q)
+	words, err := wordsOf(q, blog.SearchKey)
 	if err != nil || len(words) == 0 {
 		return nil, err
 	}
@@ -53,10 +60,7 @@ func (s *Service) People(ctx context.Context, viewer blog.User, q string, limit 
 	}
 	var byLogin, byName []blog.Login
 	for _, entry := range entries {
-		login := string(entry.Login)
-		if strings.ContainsFunc(login, func(r rune) bool { return r > unicode.MaxASCII }) {
-			login = entry.Login.Caseless()
-		}
+		login := blog.SearchKey(string(entry.Login))
 		switch {
 		case slices.ContainsFunc(words, func(word string) bool { return !strings.HasPrefix(login, word) && !beginsWord(entry.Name, word) }):
 		case strings.HasPrefix(login, words[0]):
@@ -99,8 +103,8 @@ func beginsWord(name, start string) bool {
 }
 
 // Tags returns those that begin with q, and whose page would show viewer a post.
-func (s *Service) Tags(ctx context.Context, viewer blog.User, q string, limit int) (tags []blog.Tag, _ error) {
-	words, err := wordsOf(q)
+func (s *Service) Tags(ctx context.Context, viewer blog.User, q string, limit int) (tags []Tag, _ error) {
+	words, err := wordsOf(q, blog.Fold)
 	if err != nil || len(words) != 1 || words[0] == "#" {
 		return nil, err
 	}
@@ -112,7 +116,7 @@ func (s *Service) Tags(ctx context.Context, viewer blog.User, q string, limit in
 		}
 		var page blog.Page
 		if page, err = s.Tagged(ctx, viewer, tag, blog.PageQuery{Limit: 1}); len(page.Posts) > 0 {
-			tags = append(tags, tag)
+			tags = append(tags, Tag{Tag: tag, Spelling: tag.SpellingIn(page.Posts[0].Caption)})
 		}
 	}
 	return tags, err
@@ -121,7 +125,7 @@ func (s *Service) Tags(ctx context.Context, viewer blog.User, q string, limit in
 // PostsWith returns a page of an author's posts whose caption and alt texts have every word of q.
 // A word may be part of a longer one, since some scripts put no spaces between words.
 func (s *Service) PostsWith(ctx context.Context, viewer blog.User, author blog.Login, q string, query blog.PageQuery) (blog.Page, error) {
-	words, err := wordsOf(q)
+	words, err := wordsOf(q, blog.SearchKey)
 	if err != nil {
 		return blog.Page{}, err
 	}
@@ -136,7 +140,7 @@ func (s *Service) PostsWith(ctx context.Context, viewer blog.User, author blog.L
 	return blog.Gather(query, s.config.Now(), func(span blog.Span) (found []*blog.Post, next blog.PostID, err error) {
 		rows, err := s.config.Store.Posts(ctx, user.Login, span)
 		for _, row := range rows {
-			text := blog.Fold(row.Caption + "\n" + strings.Join(row.Alts(), "\n"))
+			text := blog.SearchKey(row.Caption + "\n" + strings.Join(row.Alts(), "\n"))
 			if !row.Deleted && !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) }) {
 				found = append(found, &row)
 			}

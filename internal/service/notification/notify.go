@@ -8,6 +8,7 @@ import (
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/platform/changes"
+	"github.com/img2web/img2web/internal/service/mention"
 	"github.com/img2web/img2web/internal/service/post"
 	"github.com/img2web/img2web/internal/service/visibility"
 )
@@ -28,10 +29,10 @@ type Store interface {
 type Config struct {
 	Store Store
 	Users interface {
-		Get(ctx context.Context, login blog.Login, ifMissing blog.Code) (blog.User, error)
 		FindAll(ctx context.Context, logins []blog.Login) ([]blog.User, error)
 	}
 	Posts      *post.Service
+	Mentions   *mention.Service
 	Visibility *visibility.Rule
 	Notices    changes.Bus
 	Now        func() time.Time
@@ -80,17 +81,14 @@ func (s *Service) Subscribed(ctx context.Context, edge blog.Edge) error {
 
 // mention leaves out the post's author, who is told of a comment anyway.
 func (s *Service) mention(ctx context.Context, n blog.Notification, text string) error {
-	for _, login := range blog.Mentions(text) {
-		user, err := s.config.Users.Get(ctx, login, blog.NotFound)
-		if err == nil && user.Login != n.Post.Author {
-			n.To, n.Type = user.Login, blog.MentionNotification
-			err = s.notify(ctx, n)
-		}
-		if err != nil && blog.CodeOf(err) != blog.NotFound {
-			return err
+	mentioned, err := s.config.Mentions.Reader(ctx).In(text)
+	for _, login := range mentioned {
+		if login != n.Post.Author {
+			n.To, n.Type = login, blog.MentionNotification
+			err = errors.Join(err, s.notify(ctx, n))
 		}
 	}
-	return nil
+	return err
 }
 
 // notify stores a notification whoever may see it: that can change, and is decided when it is read.
