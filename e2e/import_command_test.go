@@ -1,6 +1,7 @@
 package e2e_test
 
 import (
+	"archive/zip"
 	"bytes"
 	"fmt"
 	"net/http"
@@ -12,6 +13,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -152,5 +154,40 @@ func TestImportOfAnExportKeepsItsOriginals(t *testing.T) {
 	address := bob.Get("/users/bob/posts").Posts()[0].Images[0].URL
 	if !bytes.Equal(bob.Get(address+"/original").Want(http.StatusOK).Body, upload) {
 		t.Error("the original differs from the upload")
+	}
+}
+
+func TestImportReadsATimeWithoutAnOffsetInItsOwnZone(t *testing.T) {
+	t.Parallel()
+	withOffset := testenv.ReadFile(t, testenv.Path("internal", "photo", "testdata", "p3.jpg"))
+	var packed bytes.Buffer
+	archive := zip.NewWriter(&packed)
+	for header, data := range map[*zip.FileHeader][]byte{
+		{Name: "offset.jpg"}:    withOffset,
+		{Name: "no offset.jpg"}: bytes.Replace(withOffset, []byte("+02:00"), []byte("   :  "), 1),
+		{Name: "exact.png", Modified: time.Date(2020, 2, 3, 4, 5, 6, 0, time.UTC)}:        testenv.Picture(1),
+		{Name: "dos.png", ModifiedDate: 40<<9 | 2<<5 | 3, ModifiedTime: 4<<11 | 5<<5 | 3}: testenv.Picture(2), //nolint:staticcheck // Windows writes only these.
+	} {
+		entry, err := archive.CreateHeader(header)
+		testenv.Check(t, err)
+		_, err = entry.Write(data)
+		testenv.Check(t, err)
+	}
+	testenv.Check(t, archive.Close())
+	source, data := writeFile(t, t.TempDir(), "a.zip", packed.Bytes()), t.TempDir()
+	ada := testenv.Serve(t, "--data", data).SignUp("ada")
+
+	// The second run would give other dates, and must still know the pictures.
+	for _, zone := range []string{"Pacific/Auckland", "UTC"} {
+		command := testenv.Command(t, "import", "--login", "ada", "--data", data, source)
+		command.Env = append(command.Env, "TZ="+zone)
+		testenv.Check(t, command.Run())
+	}
+	var dates []string
+	for _, post := range ada.Get("/users/ada/posts").Posts() {
+		dates = append(dates, post.PostedAt.Format(time.DateTime))
+	}
+	if diff := cmp.Diff([]string{"2021-03-04 03:06:07", "2021-03-03 16:06:07", "2020-02-03 04:05:06", "2020-02-02 15:05:06"}, dates); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
 	}
 }

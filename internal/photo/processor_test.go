@@ -179,7 +179,7 @@ func TestTakenAt(t *testing.T) {
 		"JPEG":         {dated, fixtureTime},
 		"WebP":         {fixture(t, "alpha.webp"), fixtureTime},
 		"TIFF":         {fixture(t, "p3-sideways.tif"), fixtureTime},
-		"blank offset": {overwritten(dated, "+02:00", 0, []byte("   :  ")), fixtureTime.Add(2 * time.Hour)},
+		"blank offset": {overwritten(dated, "+02:00", 0, []byte("   :  ")), time.Date(2021, 3, 4, 5, 6, 7, 0, time.Local)},
 		"unset clock":  {overwritten(dated, "2021:03", 0, []byte("0000:00:00")), time.Time{}},
 		"no EXIF":      {jpegOf(t, noise(fixtureSize, true)), time.Time{}},
 	} {

@@ -107,6 +107,6 @@ func parseEXIFTime(local, fraction, offset string) time.Time {
 	if t, err := time.Parse(layout+"Z07:00", local+offset); err == nil {
 		return t
 	}
-	t, _ := time.Parse(layout, local) // Zero for the blanks of a camera whose clock was never set.
+	t, _ := time.ParseInLocation(layout, local, time.Local) // Zero for the blanks of a camera whose clock was never set.
 	return t
 }

@@ -12,6 +12,7 @@ import (
 	"math"
 	"path/filepath"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"github.com/dustin/go-humanize"
@@ -113,12 +114,21 @@ func unicodePath(entry *zip.File) string {
 	return entry.Name
 }
 
+// zipTime reads a time without a zone as local. Only to such a time does archive/zip give UTC.
+func zipTime(entry *zip.File) time.Time {
+	at := entry.Modified
+	if at.Location() != time.UTC {
+		return at
+	}
+	return time.Date(at.Year(), at.Month(), at.Day(), at.Hour(), at.Minute(), at.Second(), 0, time.Local)
+}
+
 func zipFile(archiveName, within string, entry *zip.File) file {
 	const encrypted = 1
 	size := int64(entry.UncompressedSize64)
 	found := file{name: archiveName + "/" + within, path: within, size: size, open: func(context.Context) (content, error) {
 		opened, err := entry.Open()
-		return content{ReadCloser: opened, size: size, modified: entry.Modified}, err
+		return content{ReadCloser: opened, size: size, modified: zipTime(entry)}, err
 	}}
 	switch {
 	case !entry.Mode().IsRegular():

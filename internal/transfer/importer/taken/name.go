@@ -29,11 +29,9 @@ func InName(name string) time.Time {
 	}
 	day, hour, half := separators.Replace(parts[1]), separators.Replace(parts[2]), strings.ToUpper(parts[6])
 	clock := hour + ":" + parts[3] + ":" + parts[4] + "." + cmp.Or(parts[5], "0") + half
-	if at := firstOf(day+" "+clock, "20060102 15:04:05", "20060102 3:04:05PM"); !at.IsZero() {
-		return at
+	zone := time.Local
+	if strings.HasPrefix(name, "PXL_") {
+		zone = time.UTC // A Pixel names its photos so, wherever it is.
 	}
-	if at := firstOf(day, "20060102"); !at.IsZero() {
-		return at.Add(noon)
-	}
-	return time.Time{}
+	return cmp.Or(firstOf(zone, day+" "+clock, "20060102 15:04:05", "20060102 3:04:05PM"), noonOf(day, "20060102"))
 }

@@ -1,5 +1,5 @@
 // Package taken finds out when a picture was taken, from what programs write
-// in it, beside it and in its name. A time without an offset is read as UTC,
+// in it, beside it and in its name. A time without an offset is local,
 // and what is absent or malformed is the zero time.
 package taken
 
@@ -60,26 +60,28 @@ func formatOf(picture []byte) imagemeta.ImageFormat {
 	return imagemeta.JPEG
 }
 
-// noon stands for an unknown time of day, as it is on the same day in nearly every zone.
-const noon = 12 * time.Hour
-
 // parse reads ISO 8601 at any precision, and EXIF's spelling of it.
 func parse(text string) time.Time {
 	day, clock, hasClock := strings.Cut(strings.Replace(strings.TrimSpace(text), " ", "T", 1), "T")
 	day = strings.ReplaceAll(day, ":", "-")
 	if hasClock {
-		return firstOf(day+"T"+clock, time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05", "2006-01-02T15:04Z07:00", "2006-01-02T15:04")
+		return firstOf(time.Local, day+"T"+clock, time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05", "2006-01-02T15:04Z07:00", "2006-01-02T15:04")
 	}
-	at := firstOf(day, time.DateOnly, "2006-01", "2006")
+	return noonOf(day, time.DateOnly, "2006-01", "2006")
+}
+
+// noonOf takes noon for an unknown time of day, as that is on the same day in most other zones.
+func noonOf(day string, layouts ...string) time.Time {
+	at := firstOf(time.UTC, day, layouts...)
 	if at.IsZero() {
 		return at
 	}
-	return at.Add(noon)
+	return time.Date(at.Year(), at.Month(), at.Day(), 12, 0, 0, 0, time.Local).UTC()
 }
 
-func firstOf(text string, layouts ...string) time.Time {
+func firstOf(zone *time.Location, text string, layouts ...string) time.Time {
 	for _, layout := range layouts {
-		if at, err := time.Parse(layout, text); err == nil {
+		if at, err := time.ParseInLocation(layout, text, zone); err == nil {
 			return at.UTC()
 		}
 	}

@@ -6,6 +6,8 @@ import (
 	"time"
 )
 
+func init() { time.Local = time.UTC }
+
 func show(at time.Time) string {
 	if at.IsZero() {
 		return ""
@@ -126,4 +128,22 @@ func FuzzDates(f *testing.F) {
 			t.Errorf("the name gives %v", at)
 		}
 	})
+}
+
+func TestATimeWithoutAnOffsetIsLocal(t *testing.T) {
+	defer func(zone *time.Location) { time.Local = zone }(time.Local)
+	time.Local = time.FixedZone("", 13*60*60)
+	for want, at := range map[string]time.Time{
+		"2019-07-03 23:30:45":     InName("IMG_20190704_123045.jpg"),
+		"2019-07-03 23:00:00":     InName("IMG-20190704-WA0007.jpg"),
+		"2019-07-04 12:30:45.678": InName("PXL_20190704_123045678.jpg"),
+		"2019-07-03 23:30:00":     InXMP([]byte(xmp(`ps:DateCreated="2019-07-04T12:30"`, ""))),
+		"2019-07-04 12:30:00":     InXMP([]byte(xmp(`ps:DateCreated="2019-07-04T12:30Z"`, ""))),
+		"1985-05-31 23:00:00":     InXMP([]byte(xmp(`ps:DateCreated="1985-06"`, ""))),
+		"2020-01-01 14:04:05":     InPicture(jpegWith(map[byte]string{0xe1: digitized}))[3],
+	} {
+		if got := show(at); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
 }
