@@ -206,3 +206,46 @@ func TestDeletingAnAccountEndsItsImport(t *testing.T) {
 	testenv.Check(t, err)
 	equal(t, "posts", len(posts), 0)
 }
+
+// sendParts takes names and contents in turn, and returns the import's outcome.
+func sendParts(t *testing.T, caller *testenv.Client, pairs ...string) jobs.Status {
+	var body bytes.Buffer
+	parts := multipart.NewWriter(&body)
+	for i := 0; i < len(pairs); i += 2 {
+		part, err := parts.CreateFormFile("archive", pairs[i])
+		testenv.Check(t, err)
+		_, err = io.WriteString(part, pairs[i+1])
+		testenv.Check(t, err)
+	}
+	testenv.Check(t, parts.Close())
+	caller.Send("POST", "/import", parts.FormDataContentType(), body.Bytes()).Want(202)
+	return importOutcome(t, caller)
+}
+
+func TestAnUploadedArchiveKeepsWhatIsPrivate(t *testing.T) {
+	const (
+		outbox = `{"orderedItems": [{"type": "Create", "object": {"to": ["https://www.w3.org/ns/activitystreams#Public"],
+			"attachment": [{"mediaType": "image/png", "url": "media_attachments/files/1.png"}]}},
+			{"type": "Create", "object": {"to": [], "attachment": [{"mediaType": "image/png", "url": "media_attachments/files/2.png"}]}}]}`
+		year    = "Takeout/Google Photos/Photos from 2019/"
+		sidecar = `{"photoTakenTime": {"timestamp": "1562243445"}}`
+	)
+	running := serve(t, app.Options{})
+	shown, private := string(testenv.Picture(1)), string(testenv.Picture(2))
+	for login, test := range map[string]struct {
+		parts  []string
+		reason string
+	}{
+		"mastodon": {[]string{"a.zip", string(zipOf(t, "outbox.json", outbox, "media_attachments/files/1.png", shown, "media_attachments/files/2.png", private))}, "sent in a direct message"},
+		"icloud":   {[]string{"a.zip", string(zipOf(t, "Photo Details.csv", "imgName,hidden,deleted\n1.png,no,no\n2.png,yes,no", "1.png", shown, "2.png", private))}, "hidden"},
+		"takeout": {[]string{
+			"takeout-20250601T120000Z-001.zip", string(zipOf(t, year+"1.png", shown)), "Wedding-002.MP4", "\x00\x00\x00\x18ftypmp42",
+			"takeout-20250601T120000Z-003.zip", string(zipOf(t, year+"1.png.json", sidecar)),
+		}, "a video"},
+	} {
+		caller := running.SignUp(login)
+		status := sendParts(t, caller, test.parts...)
+		equal(t, login, fmt.Sprint(status.State, status.Posted, status.SkippedByKind), fmt.Sprint(jobs.Done, 1, []importer.Kind{{Reason: test.reason, Count: 1}}))
+		equal(t, login+"'s picture", string(caller.Get(caller.Get("/users/" + login + "/posts").Posts()[0].Images[0].URL).Body) == shown, true)
+	}
+}

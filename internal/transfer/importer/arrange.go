@@ -3,6 +3,7 @@ package importer
 import (
 	"cmp"
 	"context"
+	"io"
 	"strings"
 	"unicode/utf8"
 
@@ -15,21 +16,39 @@ func (l *listing) addUnarranged(ctx context.Context, tree int, path string, foun
 	l.unarranged = append(l.unarranged, &layout.File{
 		ID: len(l.items), Source: tree, Path: path, Size: found.size,
 		Read: func(maxBytes int) ([]byte, error) { return l.readRecord(ctx, found, maxBytes) },
+		Open: func() (io.ReadCloser, error) { return l.openRecord(ctx, found) },
 	})
 	l.add(item{unarranged: &found})
 }
 
-// readRecord reads a list or a sidecar. What those say stays in memory, so it has a bound.
-func (l *listing) readRecord(ctx context.Context, found file, maxBytes int) ([]byte, error) {
-	if err := cmp.Or(ctx.Err(), l.room.check(), found.verdict); err != nil {
+func (l *listing) openRecord(ctx context.Context, found file) (io.ReadCloser, error) {
+	if err := ctx.Err(); err != nil {
 		return nil, err
+	}
+	if err := l.room.check(); err != nil {
+		return nil, err
+	}
+	if found.verdict != nil {
+		return nil, found.verdict
 	}
 	opened, err := found.open(ctx)
 	if err != nil {
 		return nil, err
 	}
+	return struct {
+		io.Reader
+		io.Closer
+	}{decodeText(opened), opened}, nil
+}
+
+// readRecord reads a list or a sidecar. What those say stays in memory, so it has a bound.
+func (l *listing) readRecord(ctx context.Context, found file, maxBytes int) ([]byte, error) {
+	opened, err := l.openRecord(ctx, found)
+	if err != nil {
+		return nil, err
+	}
 	defer opened.Close()
-	text, err := readText(opened, maxBytes)
+	text, err := readAtMost(opened, maxBytes)
 	l.room.textBytes -= int64(len(text))
 	return text, err
 }
@@ -51,7 +70,11 @@ func (l *listing) arrange(ctx context.Context) error {
 			items = append(items, listed)
 		}
 		for _, entry := range byPlace[place] {
-			items = append(items, l.itemOf(entry))
+			if entry.Err == nil {
+				items = append(items, l.itemOf(entry))
+			} else if found, isNeeded := l.withheldItem(entry); isNeeded {
+				items = append(items, found)
+			}
 		}
 	}
 	l.items, l.unarranged = items, nil
@@ -61,17 +84,18 @@ func (l *listing) arrange(ctx context.Context) error {
 
 func (l *listing) itemOf(entry layout.Entry) item {
 	first := l.items[entry.Files[0].ID].unarranged
-	found := item{name: first.name, path: first.path, at: entry.At, hint: entry.Hint, verdict: entry.Err}
+	found := item{name: first.name, path: first.path, at: entry.At, hint: entry.Hint}
 	switch {
-	case found.verdict != nil:
-		return found
 	case namedAsRaw(first.name):
 		return item{name: first.name, verdict: skipRaw}
 	case first.verdict != nil && layout.IsVideo(first.name):
 		return item{name: first.name, verdict: layout.SkipVideo}
 	}
 	found.mayBeStray = len(entry.Files) == 1 && !namedAsPicture(first.name)
-	found.caption, found.captionIsCut = fitCaption(entry.Caption)
+	found.setTexts(entry.Caption, entry.Alts...)
+	if entry.Omitted != "" {
+		found.omitted = append(found.omitted, entry.Omitted)
+	}
 	for _, each := range entry.Files {
 		picture := l.items[each.ID].unarranged
 		if picture.verdict != nil {
@@ -82,11 +106,18 @@ func (l *listing) itemOf(entry layout.Entry) item {
 	return found
 }
 
-// fitCaption saves a picture from being refused for a text that its owner cannot mend.
-func fitCaption(caption string) (fitted string, isCut bool) {
-	caption = strings.ReplaceAll(caption, "\x00", "")
-	if utf8.RuneCountInString(caption) <= blog.MaxCaptionLength {
-		return caption, false
+// setTexts saves a picture from being refused for a text that its owner cannot mend.
+func (i *item) setTexts(caption string, alts ...string) {
+	fit := func(text string, maxLength int, ifCut skip) string {
+		text = strings.ReplaceAll(text, "\x00", "")
+		if utf8.RuneCountInString(text) <= maxLength {
+			return text
+		}
+		i.omitted = append(i.omitted, ifCut)
+		return string([]rune(text)[:maxLength-1]) + "…"
 	}
-	return string([]rune(caption)[:blog.MaxCaptionLength-1]) + "…", true
+	i.caption = fit(caption, blog.MaxCaptionLength, skipCaptionEnd)
+	for _, alt := range alts {
+		i.alts = append(i.alts, fit(alt, blog.MaxAltLength, skipAltEnd))
+	}
 }

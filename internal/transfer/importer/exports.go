@@ -59,7 +59,7 @@ func (l *listing) exportedItem(ctx context.Context, account *export.Account, pos
 	if err != nil {
 		return item{name: postFile.name, verdict: err}
 	}
-	found := item{name: postFile.name, exported: &exportedPost{Post: post, from: account}}
+	found := item{name: postFile.name, caption: post.Caption, exported: &exportedPost{Post: post, from: account}}
 	for _, image := range post.Images {
 		// An original is posted in its picture's place, so that this site can keep it too.
 		picture, present := pictures[image.Original]
@@ -69,7 +69,7 @@ func (l *listing) exportedItem(ctx context.Context, account *export.Account, pos
 		if !present || picture.verdict != nil {
 			found.verdict = fmt.Errorf("its picture %q is not a readable file of the export", image.File)
 		}
-		found.pictures = append(found.pictures, picture.reserve())
+		found.pictures, found.alts = append(found.pictures, picture.reserve()), append(found.alts, image.Alt)
 	}
 	return found
 }

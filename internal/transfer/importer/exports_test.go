@@ -125,3 +125,14 @@ func TestAPrivateExportStaysPrivateAndKeepsItsBlocksAndMutes(t *testing.T) {
 	same(t, "blocks", away.ada.Get("/blocks").Logins(), "eve")
 	same(t, "mutes", away.ada.Get("/mutes").Logins(), "bob")
 }
+
+func TestAnExportsDeletedPostsAreCalledDeleted(t *testing.T) {
+	l := newLibrary(t)
+	l.ada.Publish("kept")
+	gone := l.ada.Publish("gone")
+	exported := exportOf(t, l.ada, "").zip(t)
+	l.ada.Do("DELETE", gone.Path()).Want(204)
+	same(t, "skipped", l.importAs("ada", exported).SkippedByKind(), []importer.Kind{
+		{Reason: "already posted", Count: 1}, {Reason: "posted and then deleted, so it stays deleted", Count: 1},
+	})
+}

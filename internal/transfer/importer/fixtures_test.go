@@ -31,6 +31,9 @@ const (
 	tooLarge    = "the file is over the limit of 40 MiB; scale it down"
 )
 
+// The dates that the tests expect are those of an import that runs in UTC.
+func init() { time.Local = time.UTC }
+
 // library is a running site with the user ada, and the settings for importing into it.
 type library struct {
 	*apptest.Site
@@ -77,6 +80,18 @@ func (l *library) postsOf(login string) (posts []shown) {
 		posts = append(posts, post)
 	}
 	return posts
+}
+
+// idOf returns the id of ada's post of testenv.Picture with this seed.
+func (l *library) idOf(seed int) string {
+	l.t.Helper()
+	for _, post := range l.Get("/users/ada/posts?limit=100").Posts() {
+		if bytes.Equal(l.Get(post.Images[0].URL).Body, testenv.Picture(seed)) {
+			return post.ID
+		}
+	}
+	l.t.Fatalf("ada has no post of the picture %d", seed)
+	return ""
 }
 
 // wantPictures checks that ada has exactly the posts of testenv.Picture with these seeds, in any order.

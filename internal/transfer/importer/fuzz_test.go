@@ -20,10 +20,13 @@ import (
 func FuzzURLList(f *testing.F) {
 	f.Add([]byte("\ufeffhttp://ada:secret@example.org/a b.png?x=1\r\n\n# note\n<https://example.org/%1b>\rwords"))
 	f.Add([]byte("\xff\xfeh\x00t\x00t\x00p\x00:\x00/\x00/\x00a\x00"))
+	f.Add([]byte("Trip\nalt;URL;caption\n\"a\nb\";http://a/b,c;d\n"))
+	f.Add([]byte("url\nhttp://a/b.png,Low tide\nhttp://a/c\tMud"))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		text, err := readText(bytes.NewReader(data), maxListBytes)
+		text, err := readAtMost(decodeText(bytes.NewReader(data)), maxListBytes)
 		testenv.Check(t, err)
-		for _, line := range parseURLList(string(text)) {
+		lines, _ := parseList("urls.csv", string(text))
+		for _, line := range lines {
 			if line.err != nil {
 				continue
 			}

@@ -12,6 +12,7 @@ import (
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/media"
 	"github.com/img2web/img2web/internal/service/post"
+	"github.com/img2web/img2web/internal/transfer/importer/layout"
 )
 
 // Config is what an import needs.
@@ -57,7 +58,8 @@ type Config struct {
 	Now      func() time.Time
 }
 
-// Archive is a zip or a tgz at Path, which the summary calls Name.
+// Archive is a zip or a tgz at Path, which the summary calls Name. Of a video
+// that Takeout delivered beside its parts, only the name is used.
 type Archive struct{ Name, Path string }
 
 // Run imports the sources as author's posts. A picture that fails is in the
@@ -72,7 +74,10 @@ func Run(ctx context.Context, config Config, author blog.Login, sources []string
 func RunArchives(ctx context.Context, config Config, author blog.Login, archives []Archive) (*Summary, error) {
 	return run(ctx, config, author, func(l *listing) error {
 		for _, archive := range archives {
-			if err := l.addArchive(ctx, archive); err != nil {
+			if layout.IsLooseVideo(archive.Name) {
+				l.trees++
+				l.addUnarranged(ctx, l.trees, archive.Name, file{name: archive.Name, verdict: layout.SkipVideo})
+			} else if err := l.addArchive(ctx, archive); err != nil {
 				return badSource(archive.Name, err)
 			}
 		}
@@ -80,7 +85,8 @@ func RunArchives(ctx context.Context, config Config, author blog.Login, archives
 	})
 }
 
-func run(ctx context.Context, config Config, author blog.Login, list func(*listing) error) (*Summary, error) {
+func run(ctx context.Context, config Config, author blog.Login, list func(*listing) error) (_ *Summary, err error) {
+	defer Recover(&err, "the sources")
 	user, err := config.Users.Get(ctx, author, blog.UnknownLogin)
 	if err != nil {
 		return nil, err
@@ -94,14 +100,15 @@ func run(ctx context.Context, config Config, author blog.Login, list func(*listi
 	if err := list(found); err != nil {
 		return nil, err
 	}
-	if err := found.arrange(ctx); err != nil {
-		return nil, err
-	}
 	if err := checkPrivacy(found.accounts, user); err != nil && !config.Undo {
 		return nil, err
 	}
 	posted, err := readLedger(ctx, config, author)
 	if err != nil {
+		return nil, err
+	}
+	found.authorHasPosts = len(posted.ids) > 0
+	if err := found.arrange(ctx); err != nil {
 		return nil, err
 	}
 

@@ -73,7 +73,7 @@ func TestASecondRunDecodesNothingAndRevivesNothing(t *testing.T) {
 	if first.Posted != 2 || len(first.Skipped) != 1 || !strings.HasPrefix(first.Skipped[0].Reason, "the same as "+folder) {
 		t.Errorf("first run:\n%s", first)
 	}
-	l.ada.Do("DELETE", l.Get("/users/ada/posts").Posts()[0].Path()).Want(204)
+	l.ada.Do("DELETE", "/posts/ada/"+l.idOf(2)).Want(204)
 	before := l.postsOf("ada")
 
 	for _, name := range []string{"a.png", "b.png"} {
@@ -82,7 +82,9 @@ func TestASecondRunDecodesNothingAndRevivesNothing(t *testing.T) {
 	watched := &watchedPosts{Service: l.Posts}
 	l.config.Posts = watched
 	second := l.importAs("ada", folder)
-	same(t, "skipped", reasons(second.Skipped), map[string]string{"a.png": "already posted", "b.png": "already posted", "copy of a.png": "already posted"})
+	same(t, "skipped", reasons(second.Skipped), map[string]string{
+		"a.png": "already posted", "b.png": "posted and then deleted, so it stays deleted", "copy of a.png": "already posted",
+	})
 	same(t, "decodes", watched.decodes.Load(), 0)
 	same(t, "posts", l.postsOf("ada"), before)
 }

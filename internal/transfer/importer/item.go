@@ -19,14 +19,19 @@ type item struct {
 	// mayBeStray is set when nothing claims that the file is a picture, so that it is no failure if it is not.
 	mayBeStray bool
 
-	caption      string
-	captionIsCut bool
+	caption string
+	// alts may be shorter than pictures.
+	alts []string
+	// omitted is why parts of it would not be in its post.
+	omitted []skip
 	// at is the date that an archive gives, and hint the one in a sidecar. tieBreak is added to whichever date it gets.
 	at, hint time.Time
 	tieBreak time.Duration
 
 	// exported is set for a post of an export.
 	exported *exportedPost
+	// withheld is set for pictures that are read, and never posted.
+	withheld *withheld
 	// unarranged is set, alone, until all the sources are listed.
 	unarranged *file
 	// verdict is set when the listing already shows that the item is skipped or fails.
@@ -53,7 +58,6 @@ type content struct {
 type skip = layout.Skip
 
 const (
-	skipNotPicture   skip = "not a picture"
 	skipRaw          skip = "a camera's raw file"
 	skipHidden       skip = "a hidden or system file"
 	skipIrregular    skip = "not a regular file"
@@ -61,10 +65,13 @@ const (
 	skipUnclaimed    skip = "no post of its export names it"
 	skipUnknown      skip = "not a picture, an archive or a list of http(s) URLs"
 	skipPosted       skip = "already posted"
+	skipDeleted      skip = "posted and then deleted, so it stays deleted"
 	skipNoUser       skip = "there is no such user here"
 	skipNotAllowed   skip = "not allowed between these two accounts"
 	skipCopy         skip = "a copy of another picture"
 	skipCaptionEnd   skip = "the end of a caption that is too long"
+	skipAltEnd       skip = "the end of an alt text that is too long"
+	skipColumn       skip = "a column that is not named caption or alt"
 )
 
 // copyOf is a skipCopy that names the other picture.

@@ -67,12 +67,13 @@ type ledger struct {
 	mu sync.Mutex
 	// claimedBy holds the items' names.
 	claimedBy map[fingerprint]string
+	wanted    map[fingerprint]bool
 }
 
 func readLedger(ctx context.Context, config Config, author blog.Login) (*ledger, error) {
 	l := &ledger{
 		ids: map[fingerprint][]blog.PostID{}, deleted: map[fingerprint]bool{}, undone: map[fingerprint]bool{},
-		claimedBy: map[fingerprint]string{},
+		claimedBy: map[fingerprint]string{}, wanted: map[fingerprint]bool{},
 	}
 	for post, err := range blog.WalkPosts(ctx, author, config.Store.Posts) {
 		if err != nil {
@@ -107,14 +108,38 @@ func (l *ledger) standing(identity fingerprint) []blog.PostID {
 	return l.ids[identity]
 }
 
-// hasEach reports whether every picture is a post of its own, as when an archive was imported as loose files.
-func (l *ledger) hasEach(pictures []fingerprint) bool {
+// checkNew returns a skip if a post has been made, or each of its pictures has
+// been a post of its own, as when an archive was imported as loose files.
+func (l *ledger) checkNew(identity fingerprint, pictures []fingerprint) error {
+	if _, isPosted := l.current(identity); isPosted || len(pictures) == 0 {
+		pictures = []fingerprint{identity}
+	}
+	reason := skipDeleted
 	for _, picture := range pictures {
-		if _, isPosted := l.current(picture); !isPosted {
-			return false
+		picture, isPosted := l.current(picture)
+		if !isPosted {
+			return nil
+		}
+		if l.ids[picture] != nil {
+			reason = skipPosted
 		}
 	}
-	return len(pictures) > 0
+	return reason
+}
+
+// want notes that this run's sources have these as posts.
+func (l *ledger) want(identities []fingerprint) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for _, identity := range identities {
+		l.wanted[identity] = true
+	}
+}
+
+func (l *ledger) isWanted(identity fingerprint) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.wanted[identity]
 }
 
 // claim returns a skip unless the named item is this run's first with its fingerprint.

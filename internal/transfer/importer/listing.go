@@ -20,6 +20,8 @@ type listing struct {
 	accounts []export.Account
 	// isRemote is set if anything is read over the network.
 	isRemote bool
+	// authorHasPosts is set if an earlier import can have posted what these sources withhold.
+	authorHasPosts bool
 
 	// unarranged are the files of all the trees, which are numbered from 1.
 	unarranged []*layout.File
@@ -49,10 +51,16 @@ func (l *listing) add(found item) { l.items = append(l.items, found) }
 
 func (l *listing) addSources(ctx context.Context, sources []string) error {
 	for _, source := range sources {
+		// The URLs in an archive's own files are no list to download.
+		if len(sources) > 1 && hasExtension(source, ".json", ".xmp") && diskFile(source).verdict == nil {
+			l.addFile(ctx, source)
+			continue
+		}
 		name, err := l.addSource(ctx, source)
 		// Among several sources it is a stray that a shell's * matched. Alone, it is a mistake.
 		switch isStray := errors.Is(err, skipUnknown) && len(sources) > 1; {
-		case isStray && hasExtension(name, ".json", ".xmp"):
+		// These may say something about the other sources.
+		case isStray && (hasExtension(name, ".csv") || layout.IsLooseVideo(name)):
 			l.addFile(ctx, source)
 		case isStray:
 			l.add(item{name: name, verdict: err})

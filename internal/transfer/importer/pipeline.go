@@ -35,7 +35,10 @@ type job struct {
 	// listedAt dates it if nothing else does. It is in the past, and keeps the listing's order.
 	listedAt time.Time
 
-	uploads  [][]byte
+	uploads    [][]byte
+	uploadAlts []string
+	// identity is kept only if it is withheld.
+	identity fingerprint
 	modified time.Time
 	// memory is its share of the pipeline's.
 	memory int64
@@ -64,6 +67,7 @@ func (p *pipeline) run(ctx context.Context, items []item, summary *Summary) erro
 	}
 	finished := stage(ctx, read, runtime.GOMAXPROCS(0)+extraPosters, finish)
 
+	var withheld []*job
 	summary.Total, summary.NotReached = len(items), len(items)
 	p.config.Progress(summary)
 	for j := range finished {
@@ -72,14 +76,22 @@ func (p *pipeline) run(ctx context.Context, items []item, summary *Summary) erro
 			stop(j.err)
 		}
 		// Once it is stopping, an error says nothing about the picture.
-		if j.err == nil || ctx.Err() == nil {
+		if j.err != nil && ctx.Err() != nil {
+			continue
+		}
+		if j.withheld != nil {
+			j.uploads, withheld = nil, append(withheld, j)
+		} else {
 			summary.record(j.place, j.name, j.err)
 			for _, reason := range j.leftOut {
 				summary.record(j.place, j.name, reason)
 			}
-			summary.NotReached--
-			p.config.Progress(summary)
 		}
+		summary.NotReached--
+		p.config.Progress(summary)
+	}
+	for _, j := range withheld {
+		p.recordWithheld(j, summary)
 	}
 	return context.Cause(ctx)
 }
@@ -98,6 +110,10 @@ func (p *pipeline) queue(ctx context.Context, items []item) <-chan *job {
 
 // stage does work on each job that has not failed, and passes every job on.
 func stage(ctx context.Context, in <-chan *job, workers int, work func(context.Context, *job) error) <-chan *job {
+	do := func(j *job) (err error) {
+		defer Recover(&err, j.name)
+		return work(ctx, j)
+	}
 	out := make(chan *job)
 	var running sync.WaitGroup
 	for range workers {
@@ -107,7 +123,7 @@ func stage(ctx context.Context, in <-chan *job, workers int, work func(context.C
 					j.err = ctx.Err()
 				}
 				if j.err == nil {
-					j.err = work(ctx, j)
+					j.err = do(j)
 				}
 				out <- j
 			}

@@ -10,23 +10,26 @@ import (
 // post decodes a job's pictures and stores them, unless they have been before.
 func (p *pipeline) post(ctx context.Context, j *job) error {
 	identity, pictures := j.fingerprints()
-	identity, isPosted := p.ledger.current(identity)
-	if isPosted || p.ledger.hasEach(pictures) {
-		return skipPosted
+	if j.withheld != nil {
+		j.identity = identity
+		return nil
 	}
+	p.ledger.want(append(pictures, identity))
+	if err := p.ledger.checkNew(identity, pictures); err != nil {
+		return err
+	}
+	identity, _ = p.ledger.current(identity)
 	if err := p.ledger.claim(identity, j.name); err != nil {
 		return err
 	}
-	prepared, err := p.config.Posts.Prepare(ctx, p.author, j.draft())
+	prepared, err := p.config.Posts.Prepare(ctx, p.author, post.Draft{Uploads: j.uploads, Caption: j.caption, Alts: j.uploadAlts})
 	if code := blog.CodeOf(err); code == blog.QuotaExceeded || code == blog.Unavailable {
 		return siteFailure{err}
 	}
 	if err != nil {
 		return err
 	}
-	if j.captionIsCut {
-		j.leftOut = append(j.leftOut, skipCaptionEnd)
-	}
+	j.leftOut = append(j.leftOut, j.omitted...)
 	if p.config.DryRun {
 		return nil
 	}
@@ -48,18 +51,7 @@ func (j *job) fingerprints() (identity fingerprint, pictures []fingerprint) {
 	return combined(pictures), pictures
 }
 
-func (j *job) draft() post.Draft {
-	draft := post.Draft{Uploads: j.uploads, Caption: j.caption}
-	if j.exported != nil {
-		draft.Caption = j.exported.Caption
-		for _, image := range j.exported.Images {
-			draft.Alts = append(draft.Alts, image.Alt)
-		}
-	}
-	return draft
-}
-
-// siteFailure is an error that the next picture would meet too.
+// siteFailure is an error that stops the import, as the next picture may meet it too.
 type siteFailure struct{ error }
 
 func (f siteFailure) Unwrap() error { return f.error }

@@ -40,7 +40,7 @@ func (p *pipeline) read(ctx context.Context, j *job) (err error) {
 
 	var need int64
 	var pictures []*openPicture
-	for _, open := range j.pictures {
+	for i, open := range j.pictures {
 		picture, err := sniff(transfer, open)
 		// A carousel's video may have no extension to be known by.
 		if errors.Is(err, errVideo) && len(j.pictures) > 1 && j.exported == nil {
@@ -52,6 +52,9 @@ func (p *pipeline) read(ctx context.Context, j *job) (err error) {
 		}
 		defer picture.Close()
 		pictures, need = append(pictures, picture), need+picture.mostBytes()
+		if i < len(j.alts) {
+			j.uploadAlts = append(j.uploadAlts, j.alts[i])
+		}
 	}
 	if len(pictures) == 0 {
 		j.leftOut = j.leftOut[1:]
@@ -91,7 +94,7 @@ func (j *job) excuse(err error) error {
 	case isUnsupported:
 		return skip(unsupported.Error())
 	case errors.Is(err, errNotPicture):
-		return skipNotPicture
+		return layout.SkipNotPicture
 	}
 	return err
 }

@@ -40,7 +40,9 @@ type Kind struct {
 
 // FoundNothing reports whether something failed, and nothing was posted now or before.
 func (s *Summary) FoundNothing() bool {
-	return s.Posted == 0 && len(s.Failed) > 0 && !slices.ContainsFunc(s.Skipped, func(note Note) bool { return note.kind == string(skipPosted) })
+	return s.Posted == 0 && len(s.Failed) > 0 && !slices.ContainsFunc(s.Skipped, func(note Note) bool {
+		return note.kind == string(skipPosted) || note.kind == string(skipDeleted)
+	})
 }
 
 // SkippedByKind has the commonest first.

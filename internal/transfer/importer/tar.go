@@ -13,6 +13,7 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"sync"
 
 	"github.com/img2web/img2web/internal/blog"
@@ -92,6 +93,10 @@ func (t *tarball) list(name string, bounds *bounds) (files []file, err error) {
 		if err != nil {
 			return nil, damaged(err)
 		}
+		// Before it made zips, Mastodon gave these the paths that they had on its server.
+		if layout.IsMastodonMedia(header.Name) {
+			header.Name = strings.TrimLeft(header.Name, "/")
+		}
 		within, err := bounds.admit(header.Name, uint64(max(header.Size, 0)))
 		if err != nil {
 			return nil, err
@@ -129,11 +134,8 @@ func (t *tarball) index(found *file, index int, header *tar.Header, data io.Read
 		return err
 	}
 	described := content{size: header.Size, modified: header.ModTime}
-	var rest int64
-	switch {
-	case hasExtension(found.path, ".json", ".xmp"):
-		rest = layout.MaxListBytes // With the head, that is enough to see that it is too long.
-	case photo.Recognize(head) && header.Size <= blog.MaxUploadBytes:
+	rest := layout.RecordBytes(found.path) // With the head, that is enough to see that it is too long.
+	if rest == 0 && photo.Recognize(head) && header.Size <= blog.MaxUploadBytes {
 		found.onReserve = func() { t.reserved[index]++ }
 		found.open = func(context.Context) (opened content, err error) {
 			opened = described

@@ -10,10 +10,13 @@ import (
 
 var errLongText = errors.New("the file is too long")
 
-// readText returns UTF-8, from UTF-8 or from UTF-16 with a byte-order mark.
-func readText(r io.Reader, maxBytes int) ([]byte, error) {
-	decoded := transform.NewReader(r, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
-	text, err := io.ReadAll(io.LimitReader(decoded, int64(maxBytes)+1))
+// decodeText gives UTF-8, from UTF-8 or from UTF-16 with a byte-order mark.
+func decodeText(r io.Reader) io.Reader {
+	return transform.NewReader(r, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
+}
+
+func readAtMost(r io.Reader, maxBytes int) ([]byte, error) {
+	text, err := io.ReadAll(io.LimitReader(r, int64(maxBytes)+1))
 	if len(text) > maxBytes {
 		return text, errLongText
 	}

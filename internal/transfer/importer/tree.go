@@ -49,7 +49,7 @@ func (l *listing) addTree(ctx context.Context, nameEnd string, files []file) err
 		case claimed[found.path]:
 		case isHidden(found.path):
 			l.add(item{name: found.name, verdict: skipHidden})
-		case hasExtension(found.path, ".zip", ".tgz", ".tar"):
+		case hasExtension(found.path, ".zip", ".tgz", ".gz", ".tar"):
 			l.add(item{name: found.name, verdict: skipInnerArchive})
 		default:
 			l.addUnarranged(ctx, l.trees, nameEnd+"/"+found.path, found)

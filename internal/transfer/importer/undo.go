@@ -18,7 +18,7 @@ const (
 func everyPost(files []*layout.File, arranged []layout.Entry) (entries []layout.Entry) {
 	for _, entry := range arranged {
 		if len(entry.Files) > 1 {
-			entries = append(entries, entry)
+			entries = append(entries, layout.Entry{Files: entry.Files})
 		}
 	}
 	for _, file := range files {

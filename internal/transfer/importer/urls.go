@@ -16,21 +16,28 @@ const maxListBytes = 64 << 20
 
 // listLine is a line of a URL list: an address, or why it is none.
 type listLine struct {
-	number  int
-	address *url.URL
-	err     error
+	number       int
+	address      *url.URL
+	caption, alt string
+	err          error
 }
 
 func (l *listing) addURLList(name string, r io.Reader) error {
-	text, err := readText(r, maxListBytes)
-	if err != nil && !errors.Is(err, errLongText) {
+	text, err := readAtMost(decodeText(r), maxListBytes)
+	isTooLong := errors.Is(err, errLongText)
+	if isTooLong {
+		text = text[:len(text)/64] // Its start shows whether it is a list.
+	} else if err != nil {
 		return err
 	}
-	lines := parseURLList(string(text))
-	if !slices.ContainsFunc(lines, func(line listLine) bool { return line.err == nil }) {
+	lines, err := parseList(name, string(text))
+	if err != nil {
+		return err
+	}
+	if !slices.ContainsFunc(lines, func(line listLine) bool { return line.address != nil }) {
 		return skipUnknown
 	}
-	if err != nil {
+	if isTooLong {
 		return fmt.Errorf("the list is over %d MiB; split it", maxListBytes>>20)
 	}
 	l.isRemote = true
@@ -40,33 +47,37 @@ func (l *listing) addURLList(name string, r io.Reader) error {
 		if line.err == nil {
 			found.name += " " + publicName(line.address)
 			found.pictures = []opener{download(l.client, line.address)}
+			found.setTexts(line.caption, line.alt)
 		}
 		l.add(found)
 	}
 	return nil
 }
 
-var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
-
-// parseURLList leaves out blank lines and comments. Binary data has no lines.
-func parseURLList(text string) (lines []listLine) {
-	if strings.ContainsRune(text, 0) {
-		return nil
-	}
-	for i, typed := range strings.Split(lineEnds.Replace(text), "\n") {
-		if typed = strings.TrimFunc(typed, isPadding); typed == "" || typed[0] == '#' {
-			continue
+// parseLines leaves out blank lines and comments.
+func parseLines(text string) (lines []listLine) {
+	for i, typed := range strings.Split(text, "\n") {
+		if typed = strings.TrimFunc(typed, isPadding); typed != "" && typed[0] != '#' {
+			lines = append(lines, parseLine(i+1, typed))
 		}
-		address, err := parseURL(typed)
-		switch {
-		case err != nil || address.Scheme != "http" && address.Scheme != "https":
-			err = errors.New("the line is not a valid http:// or https:// URL")
-		case strings.ContainsRune(typed, utf8.RuneError):
-			err = errors.New("the line is not UTF-8; save the list as UTF-8")
-		}
-		lines = append(lines, listLine{number: i + 1, address: address, err: err})
 	}
 	return lines
+}
+
+var (
+	errNotURL  = errors.New("the line is not a valid http:// or https:// URL")
+	errNotUTF8 = errors.New("the line is not UTF-8; save the list as UTF-8")
+)
+
+func parseLine(number int, typed string) listLine {
+	address, err := parseURL(strings.TrimFunc(typed, isPadding))
+	switch {
+	case err != nil, address.Scheme != "http" && address.Scheme != "https":
+		return listLine{number: number, err: errNotURL}
+	case strings.ContainsRune(typed, utf8.RuneError):
+		return listLine{number: number, address: address, err: errNotUTF8}
+	}
+	return listLine{number: number, address: address}
 }
 
 // isPadding matches what editors, spreadsheets and mail put around a URL. Cf has the zero-width marks.

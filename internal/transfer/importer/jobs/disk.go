@@ -19,6 +19,7 @@ import (
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/transfer/importer"
+	"github.com/img2web/img2web/internal/transfer/importer/layout"
 )
 
 const (
@@ -36,6 +37,7 @@ func (j *job) folder() string {
 
 // receive writes the uploads to the job's folder, under names of its own.
 func (j *job) receive(uploads iter.Seq2[Upload, error]) (archives []importer.Archive, err error) {
+	defer importer.Recover(&err, "the upload")
 	if err := os.Mkdir(j.folder(), 0o700); err != nil {
 		return nil, diskFailure(err)
 	}
@@ -79,7 +81,7 @@ func save(archive importer.Archive, data io.Reader) (int64, error) {
 	if err != nil && !errors.Is(err, io.EOF) {
 		return 0, err
 	}
-	if !importer.IsArchive("", head) {
+	if !importer.IsArchive("", head) && !layout.IsLooseVideo(archive.Name) {
 		return 0, blog.Errorf(blog.UnsupportedFormat, "%q is not a zip or a tgz", archive.Name)
 	}
 	file, err := os.Create(archive.Path)

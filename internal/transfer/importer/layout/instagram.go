@@ -3,13 +3,10 @@ package layout
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/img2web/img2web/internal/blog"
 )
 
 const (
@@ -19,6 +16,9 @@ const (
 	skipStory    Skip = "a story"
 	skipProfile  Skip = "a profile picture"
 	skipUnlisted Skip = "no post of its archive names it"
+
+	skipNewList       Skip = "a list in a newer form, from which nothing is posted; it may name more pictures than posts_1.json"
+	skipOnlyInNewList Skip = "only posts.json names it, and it may be a draft; name its file as a source to post it"
 )
 
 var (
@@ -47,35 +47,10 @@ var (
 )
 
 // instagram is the parts of an archive. Only what its lists of posts name is published.
-type instagram struct {
-	files []instagramFile
-}
-
-type instagramFile struct {
-	*File
-	// uri is the path from the archive's top.
-	uri string
-}
+type instagram []archiveFile
 
 func findInstagram(files []*File) (archive instagram, rest []*File) {
-	tops := map[place]bool{}
-	for _, file := range files {
-		if top, found := instagramTop(file); found {
-			tops[place{file.Source, top}] = true
-		}
-	}
-	for _, file := range files {
-		top := file.Path
-		for top != "" && !tops[place{file.Source, top}] {
-			top, _ = path.Split(strings.TrimSuffix(top, "/"))
-		}
-		if tops[place{file.Source, top}] {
-			archive.files = append(archive.files, instagramFile{file, file.Path[len(top):]})
-		} else {
-			rest = append(rest, file)
-		}
-	}
-	return archive, rest
+	return underTops(files, instagramTop)
 }
 
 // instagramTop returns the folder that is an archive's top, if this file shows that there is one.
@@ -93,26 +68,31 @@ func instagramTop(file *File) (top string, found bool) {
 }
 
 func (a instagram) entries() []Entry {
-	if len(a.files) == 0 {
+	if len(a) == 0 {
 		return nil
 	}
-	lists := readLists(a.files)
-	entries := lists.failures
+	lists := readLists(a)
+	entries := lists.notes
 	byURI := map[string]*File{}
-	for _, file := range a.files {
+	for _, file := range a {
 		byURI[file.uri] = cmp.Or(byURI[file.uri], file.File)
 	}
 	posted := map[string]bool{}
 	for _, post := range lists.posts {
 		// A post that is also listed as withdrawn is in doubt.
 		if !slices.ContainsFunc(post.uris, lists.isWithdrawn) {
-			entries = append(entries, post.entries(byURI)...)
+			entries = append(entries, post.entries(byURI, "import all the parts of the archive together")...)
 			for _, uri := range post.uris {
 				posted[uri] = true
 			}
 		}
 	}
-	for _, file := range a.files {
+	for _, post := range slices.Concat(lists.posts, lists.withdrawn) {
+		if i := slices.IndexFunc(post.uris, lists.isWithdrawn); i >= 0 {
+			entries = append(entries, post.withheldCarousels(byURI, lists.reasons[post.uris[i]])...)
+		}
+	}
+	for _, file := range a {
 		if IsVideo(file.uri) || !posted[file.uri] && !isRecord(file.uri) {
 			entries = append(entries, leftOut(file.File, cmp.Or(lists.reasons[file.uri], reasonByFolder(file.uri))))
 		}
@@ -127,23 +107,4 @@ func reasonByFolder(uri string) Skip {
 		}
 	}
 	return skipUnlisted
-}
-
-// entries fails a post that lacks a picture, since it could not be completed later.
-func (p listedPost) entries(byURI map[string]*File) (entries []Entry) {
-	var pictures []*File
-	for _, uri := range p.uris {
-		switch {
-		case IsVideo(uri):
-		case byURI[uri] == nil:
-			err := fmt.Errorf("a post's picture %.200q is missing; import all the parts of the archive together", uri)
-			return []Entry{{Files: []*File{p.list}, Err: err}}
-		default:
-			pictures = append(pictures, byURI[uri])
-		}
-	}
-	for carousel := range slices.Chunk(pictures, blog.MaxImages) {
-		entries = append(entries, Entry{Files: carousel, Caption: p.caption, At: p.at})
-	}
-	return entries
 }

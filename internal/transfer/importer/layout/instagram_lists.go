@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"strings"
 	"time"
 	"unicode/utf8"
 
@@ -17,7 +16,7 @@ import (
 // The bounds of one list, and of all together. They are far above a real
 // account's, and keep a made-up list from filling the memory.
 const (
-	MaxListBytes  = 32 << 20
+	maxListBytes  = 32 << 20
 	maxListValues = 1 << 20
 	maxListed     = 500_000
 )
@@ -29,10 +28,12 @@ const flatListName = "media.json"
 
 // lists is what an archive says of its files.
 type lists struct {
-	posts []listedPost
+	// withdrawn are the posts that were archived or deleted.
+	posts, withdrawn []listedPost
 	// reasons has the files that are listed as something else than a post.
-	reasons  map[string]Skip
-	failures []Entry
+	reasons map[string]Skip
+	// notes are about the lists themselves.
+	notes []Entry
 
 	listed int
 	// carousels finds the post that a flat list's row belongs to.
@@ -40,17 +41,11 @@ type lists struct {
 	rows      map[flatRow]bool
 }
 
-type listedPost struct {
-	list    *File
-	uris    []string
-	caption string
-	at      time.Time
-}
-
-func readLists(files []instagramFile) *lists {
+func readLists(files []archiveFile) *lists {
 	l := &lists{reasons: map[string]Skip{}, carousels: map[flatPost]int{}, rows: map[flatRow]bool{}}
 	unread := Entry{Files: []*File{files[0].File}, Err: errNoList}
 	hasPosts := false
+	var newLists []*File
 	for _, file := range files {
 		var err error
 		switch match := instagramList.FindStringSubmatch(file.uri); {
@@ -62,17 +57,23 @@ func readLists(files []instagramFile) *lists {
 		// How this form marks a draft or an archived post is not known.
 		case path.Base(file.uri) == "posts.json":
 			unread = Entry{Files: []*File{file.File}, Err: errNewList}
+			newLists = append(newLists, file.File)
 		case match[1] == "posts":
 			hasPosts, err = true, l.addPosts(file.File)
 		case unpublished[match[1]] != "":
 			err = l.addOthers(file.File, unpublished[match[1]])
 		}
 		if err != nil {
-			l.failures = append(l.failures, Entry{Files: []*File{file.File}, Err: fmt.Errorf("the list cannot be read: %w", err)})
+			l.notes = append(l.notes, Entry{Files: []*File{file.File}, Err: fmt.Errorf("the list cannot be read: %w", err)})
 		}
 	}
 	if !hasPosts {
-		l.failures = append(l.failures, unread)
+		l.notes = append(l.notes, unread)
+		return l
+	}
+	for _, file := range newLists {
+		_ = l.addOthers(file, skipOnlyInNewList) // Nothing is posted from it either way.
+		l.notes = append(l.notes, leftOut(file, skipNewList))
 	}
 	return l
 }
@@ -83,7 +84,7 @@ func (l *lists) isWithdrawn(uri string) bool {
 
 // read counts a list's values by their commas, before any memory is spent on them.
 func (l *lists) read(file *File) ([]byte, error) {
-	text, err := file.Read(MaxListBytes)
+	text, err := file.Read(maxListBytes)
 	if err == nil && (l.listed > maxListed || bytes.Count(text, []byte(",")) > maxListValues) {
 		err = errLongList
 	}
@@ -96,6 +97,13 @@ type medium struct {
 	Title   string   `json:"title"`
 	Created int64    `json:"creation_timestamp"`
 	Media   []medium `json:"media"`
+}
+
+func (m medium) uris() (uris []string) {
+	for _, item := range m.Media {
+		uris = append(uris, cleanURI(item.URI))
+	}
+	return uris
 }
 
 func (l *lists) addPosts(file *File) error {
@@ -116,15 +124,10 @@ func (l *lists) addPosts(file *File) error {
 		if len(post.Media) == 0 {
 			continue
 		}
+		listed := listedPost{list: file, uris: post.uris()}
 		// A carousel has its own caption and time, and a lone picture carries them itself.
-		listed := listedPost{
-			list:    file,
-			caption: repairText(cmp.Or(post.Title, post.Media[0].Title)),
-			at:      unixTime(cmp.Or(post.Created, post.Media[0].Created)),
-		}
-		for _, item := range post.Media {
-			listed.uris = append(listed.uris, cleanURI(item.URI))
-		}
+		listed.caption = repairText(cmp.Or(post.Title, post.Media[0].Title))
+		listed.at = unixTime(cmp.Or(post.Created, post.Media[0].Created))
 		l.posts, l.listed = append(l.posts, listed), l.listed+len(listed.uris)
 	}
 	if len(posts) > 0 && len(l.posts) == before {
@@ -145,13 +148,35 @@ func (l *lists) addOthers(file *File, reason Skip) error {
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	var previous json.Token
 	for token, err := decoder.Token(); err == nil; token, err = decoder.Token() {
-		if uri, isText := token.(string); isText && previous == "uri" && !l.isWithdrawn(cleanURI(uri)) {
-			l.reasons[cleanURI(uri)] = reason
-			l.listed++
+		if uri, isText := token.(string); isText && previous == "uri" {
+			l.addReason(cleanURI(uri), reason)
 		}
 		previous = token
 	}
+	if reason == skipDeleted || reason == skipArchived {
+		l.addWithdrawn(file, text)
+	}
 	return nil
+}
+
+// addReason keeps the reason that says the most.
+func (l *lists) addReason(uri string, reason Skip) {
+	if l.reasons[uri] == "" || !l.isWithdrawn(uri) && reason != skipOnlyInNewList {
+		l.reasons[uri] = reason
+		l.listed++
+	}
+}
+
+func (l *lists) addWithdrawn(file *File, text []byte) {
+	var byKey map[string][]medium
+	_ = json.Unmarshal(text, &byKey) // In any other form, its pictures are still known one by one.
+	for _, posts := range byKey {
+		for _, post := range posts {
+			if len(post.Media) > 1 {
+				l.withdrawn, l.listed = append(l.withdrawn, listedPost{list: file, uris: post.uris()}), l.listed+len(post.Media)
+			}
+		}
+	}
 }
 
 // flatPost is what the rows of one carousel share.
@@ -166,7 +191,7 @@ type flatRow struct {
 }
 
 func isFlatList(file *File) bool {
-	text, _ := file.Read(MaxListBytes) // Other programs write a media.json too.
+	text, _ := file.Read(maxListBytes) // Other programs write a media.json too.
 	return bytes.Contains(text, []byte(`"taken_at"`)) && bytes.Contains(text, []byte(`"path"`))
 }
 
@@ -202,8 +227,6 @@ func (l *lists) addFlatList(file *File) error {
 	}
 	return nil
 }
-
-func cleanURI(uri string) string { return strings.TrimPrefix(path.Clean(uri), "/") }
 
 // unixTime takes 0 for unknown.
 func unixTime(seconds int64) time.Time {

@@ -17,10 +17,11 @@ func TestOnlyWholePostsThatWereNotWithdrawnArePublished(t *testing.T) {
 		"your_instagram_activity/media/posts.json":          `[{"label_values": []}]`,
 		"media/posts/a.jpg":                                 "", "media/posts/b": "", "media/posts/c.jpg": "", "media/posts/e.jpg": "",
 	}.want(t, "Downloads/ada/", map[string]any{
-		"media/posts/a.jpg":               "Café@1",
-		"media/posts/b+media/posts/a.jpg": "Déjà 海@2",
-		postsList:                         `a post's picture "http:/127.0.0.1:1/d.jpg" is missing; import all the parts of the archive together`,
-		"media/posts/e.jpg":               skipArchived,
+		"media/posts/a.jpg":                        "Café@1",
+		"media/posts/b+media/posts/a.jpg":          "Déjà 海@2",
+		postsList:                                  `a post's picture "http:/127.0.0.1:1/d.jpg" is missing; import all the parts of the archive together`,
+		"media/posts/e.jpg":                        skipArchived,
+		"your_instagram_activity/media/posts.json": skipNewList,
 	})
 }
 

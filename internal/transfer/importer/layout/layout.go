@@ -1,12 +1,15 @@
 // Package layout works out what the files of an import are: the posts of an
-// Instagram archive, the photos of a Google Takeout, or loose pictures with
-// their sidecars. It reads lists and sidecars, and never a picture.
+// archive from Instagram or Mastodon, the photos of a Google Takeout or an
+// iCloud export, or loose pictures with their sidecars. It reads lists and
+// sidecars, and never a picture.
 //
-// Neither archive's format is documented, and both hold private things. So
-// whatever is in doubt is left out, with a reason. docs/archives.md has the rules.
+// No archive's format is documented, and all hold private things. So whatever
+// is in doubt is left out, with a reason. docs/archives.md has the rules.
 package layout
 
 import (
+	"errors"
+	"io"
 	"path"
 	"slices"
 	"strings"
@@ -25,16 +28,36 @@ type File struct {
 	Size int64
 	// Read returns the file as UTF-8 text, and fails if it is longer than maxBytes.
 	Read func(maxBytes int) ([]byte, error)
+	// Open gives the same text, for a reader that keeps little of it.
+	Open func() (io.ReadCloser, error)
+}
+
+func (f *File) folder() place { return place{f.Source, path.Dir(f.Path)} }
+
+// RecordBytes returns the most that is read of a file with this name, which is
+// 0 unless it may be a list or a sidecar.
+func RecordBytes(name string) int64 {
+	switch {
+	case path.Base(name) == outboxName:
+		return maxOutboxBytes
+	case HasExtension(name, ".json", ".xmp", ".csv"):
+		return maxListBytes
+	}
+	return 0
 }
 
 // Entry is a post, or the reason why a file is none.
 type Entry struct {
 	// Files has a post's pictures in order. What they hold is not yet known.
 	Files   []*File
+	Alts    []string
 	Caption string
 	// At is the date that an archive gives, and Hint the one in an XMP sidecar. Either may be zero.
 	At, Hint time.Time
-	// Err is a Skip or a failure.
+	// Omitted is why something is missing from the post, if anything is.
+	Omitted Skip
+	// Err is a Skip or a failure. With several Files it is about a carousel
+	// as a whole, and each of them has an entry of its own too.
 	Err error
 }
 
@@ -46,13 +69,30 @@ func (s Skip) Error() string { return string(s) }
 // SkipVideo is the reason for every video, wherever it is.
 const SkipVideo Skip = "a video"
 
+// SkipNotPicture is the reason for a file of any other kind.
+const SkipNotPicture Skip = "not a picture"
+
+// IsWithheld reports whether a reason says that a picture should not be seen, or may not.
+func IsWithheld(err error) bool {
+	reason, isSkip := errors.AsType[Skip](err)
+	return isSkip && !slices.Contains([]Skip{SkipVideo, SkipNotPicture, skipRepeated, skipLoneSidecar, skipNewList, skipNoPictures}, reason)
+}
+
+// IsDoubt reports whether a picture is withheld only because too little is known of it.
+func IsDoubt(err error) bool {
+	reason, _ := errors.AsType[Skip](err)
+	return slices.Contains([]Skip{skipNoPart, skipUnknown, skipUnlisted, skipOnlyInNewList, skipNoRow, skipBadDetails}, reason)
+}
+
 // Arrange takes the files of all sources together, as one archive may come in
 // several parts. Sidecars and an archive's other records get no entry.
 func Arrange(files []*File) []Entry {
 	takeout, files := findTakeout(files)
 	instagram, files := findInstagram(files)
+	mastodon, files := findMastodon(files)
+	icloud, files := findICloud(files)
 	albums, files := findAlbums(files)
-	return slices.Concat(takeout.entries(), instagram.entries(), albums.entries(), looseEntries(files))
+	return slices.Concat(takeout.entries(), instagram.entries(), mastodon.entries(), icloud.entries(), albums.entries(), looseEntries(files))
 }
 
 func leftOut(file *File, why error) Entry {

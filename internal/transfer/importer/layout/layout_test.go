@@ -3,6 +3,7 @@ package layout
 import (
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"path"
 	"slices"
@@ -24,7 +25,7 @@ func (t tree) files() (files []*File) {
 		}
 		files = append(files, &File{ID: i, Source: sources[source], Path: name, Size: int64(len(t[name])), Read: func(int) ([]byte, error) {
 			return []byte(t[name]), nil
-		}})
+		}, Open: func() (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(t[name])), nil }})
 	}
 	return files
 }
@@ -75,6 +76,9 @@ func FuzzArrange(f *testing.F) {
 	f.Add("a-edited(1).jpg", sidecarOf("a.jpg", 1, ""))
 	f.Add(strings.Repeat("é", 46)+"(2).json", `[{"media": [{"uri": "media/posts/1.jpg", "title": "\u00c3"}]}]`)
 	f.Add("media.json", `{"photos": [{"path": "a.jpg", "taken_at": "2019-01-01T00:00:00"}]}`)
+	f.Add("Photo Details-1.csv", "imgName;hidden;deleted;originalCreationDate\na.jpg;no;no;Saturday June 4,2022 12:11 PM GMT")
+	f.Add("avatar.png", `{"orderedItems": [{"type": "Create", "object": {"to": ["as:Public"], "content": "<p><a href=\"https://a/@b\">@b</a>",
+		"attachment": [{"url": "/media_attachments/files/a"}]}}]}`)
 	f.Fuzz(func(t *testing.T, name, text string) {
 		name = path.Base(path.Clean("/" + name))
 		const year = "t.zip/Takeout/Google Photos/Photos from 2019/"
@@ -83,6 +87,8 @@ func FuzzArrange(f *testing.F) {
 			"t.zip/Takeout/Google Photos/Trash/\x00": "b", "t.zip/Takeout/Drive/\x00": "c",
 			"i.zip/" + name: text, "i.zip/content/posts_1.json": text, "i.zip/content/stories.json": text, "i.zip/media.json": text,
 			"i.zip/content/recently_deleted_content.json": `{"uri": "\u0000"}`, "i.zip/\x00": "d",
+			"m.zip/outbox.json": text, "m.zip/" + name: text, "m.zip/media_attachments/files/a": "e",
+			"c.zip/Photo Details.csv": text, "c.zip/" + name: text, "c.zip/a.jpg": "f", "c.zip/Recently Deleted/\x00": "g",
 		}
 		for _, entry := range Arrange(files.files()) {
 			if len(entry.Files) == 0 {

@@ -4,7 +4,6 @@ import (
 	"path"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -18,7 +17,6 @@ var (
 	driveFolder = regexp.MustCompile(`(?:^|/)Takeout[^/]*/(?:Google )?Drive/`)
 	// photosFolder is for an archive whose top folder was left behind.
 	photosFolder = regexp.MustCompile(`(?:^|/)(Google\p{Zs}(?:Photos|Fotos?|Фото))/(.+)`)
-	takeoutPart  = regexp.MustCompile(`(?:^|/)takeout-\d{8}T\d{6}Z(?:-\d+)?-(\d{3})\D`)
 )
 
 // takeout is the folders of Google Photos, each put together from all the parts.
@@ -26,8 +24,9 @@ type takeout struct {
 	folders []*folder
 	byPath  map[place]*folder
 	others  []*File
-	// lacksParts is set when the parts' numbers have a gap.
-	lacksParts bool
+	parts   parts
+	// isInTakeout is set unless the folders were taken out of their Takeout.
+	isInTakeout bool
 }
 
 func (t *takeout) add(at place, file *File) {
@@ -44,9 +43,9 @@ func (t *takeout) add(at place, file *File) {
 func findTakeout(files []*File) (archive *takeout, rest []*File) {
 	archive = &takeout{}
 	isPhotos := photosProducts(files)
-	parts := map[int]bool{}
 	for _, file := range files {
 		match := takeoutFolder.FindStringSubmatch(file.Path)
+		archive.isInTakeout = archive.isInTakeout || match != nil
 		if match == nil {
 			match = photosFolder.FindStringSubmatch(file.Path)
 		}
@@ -58,14 +57,8 @@ func findTakeout(files []*File) (archive *takeout, rest []*File) {
 		case path.Base(file.Path) != "archive_browser.html":
 			rest = append(rest, file)
 		}
-		if part := takeoutPart.FindStringSubmatch(file.Path); part != nil {
-			number, _ := strconv.Atoi(part[1]) // It is three digits.
-			parts[number] = true
-		}
 	}
-	for number := range parts {
-		archive.lacksParts = archive.lacksParts || number > len(parts)
-	}
+	archive.parts = countParts(files, rest)
 	return archive, rest
 }
 
@@ -88,15 +81,14 @@ func photosProducts(files []*File) map[string]bool {
 // findAlbums finds folders that were taken out of a Takeout, by their sidecars.
 func findAlbums(files []*File) (albums *takeout, rest []*File) {
 	albums = &takeout{}
-	folderOf := func(file *File) place { return place{file.Source, path.Dir(file.Path)} }
 	hasSidecars := map[place]bool{}
 	for _, file := range files {
-		if at := folderOf(file); !hasSidecars[at] && isSidecar(file) {
+		if at := file.folder(); !hasSidecars[at] && isSidecar(file) {
 			hasSidecars[at] = true
 		}
 	}
 	for _, file := range files {
-		if at := folderOf(file); hasSidecars[at] {
+		if at := file.folder(); hasSidecars[at] {
 			albums.add(at, file)
 		} else {
 			rest = append(rest, file)

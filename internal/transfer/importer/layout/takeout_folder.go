@@ -25,6 +25,9 @@ var editSuffixes = []string{
 	"edited", "bearbeitet", "modifié", "modificato", "ha editado", "editado", "editat", "bewerkt", "edytowane", "編集済み", //nolint:misspell // Not all are English.
 }
 
+// creationSuffixes mark what Google made from a photo, which does not take its place.
+var creationSuffixes = []string{"", "effects", "animation", "collage", "mix", "motion", "pano", "smile", "color pop"}
+
 // folder is a year, an album, or one of the folders that Google keeps for itself.
 type folder struct {
 	name     string
@@ -89,11 +92,12 @@ func (f *folder) pair() []*photo {
 		if p.sidecar = p.choose(f.named(p.name)); p.sidecar != nil {
 			continue
 		}
-		stem, isEdit := derivedFrom(withoutExtension(p.name))
+		stem, suffix, isEdit := derivedFrom(withoutExtension(p.name))
 		if original := byStem[stem]; original != nil && stem != "" {
 			p.original, p.isEdit = original, isEdit
+			p.hasUnknownSuffix = !isEdit && !slices.Contains(creationSuffixes, suffix)
 		} else if isEdit {
-			p.sidecar = p.choose(f.named(stem + path.Ext(p.name)))
+			p.sidecar, p.lacksOriginal = p.choose(f.named(stem+path.Ext(p.name))), true
 		}
 		if p.sidecar == nil && p.original == nil {
 			p.sidecar = p.choose(f.startingAs(p.name))
@@ -162,14 +166,14 @@ func preferring(all []*sidecar, test func(*sidecar) bool) []*sidecar {
 var derivedName = regexp.MustCompile(`^(.+)-([\pL\pM ]*)(\(\d+\))?$`)
 
 // derivedFrom returns the stem of the photo that one such as "a-edited(1)" or
-// "a-effects" would be made from, and whether the suffix is known to mark an edit.
-func derivedFrom(stem string) (original string, isEdit bool) {
+// "a-effects" would be made from, the suffix, and whether that is known to mark an edit.
+func derivedFrom(stem string) (original, suffix string, isEdit bool) {
 	match := derivedName.FindStringSubmatch(stem)
 	if match == nil {
-		return "", false
+		return "", "", false
 	}
 	wasCut := len(stem) >= cutLength
-	return match[1] + match[3], slices.ContainsFunc(editSuffixes, func(suffix string) bool {
-		return suffix == match[2] || wasCut && strings.HasPrefix(suffix, match[2])
+	return match[1] + match[3], match[2], slices.ContainsFunc(editSuffixes, func(known string) bool {
+		return known == match[2] || wasCut && strings.HasPrefix(known, match[2])
 	})
 }

@@ -4,12 +4,13 @@ import (
 	"cmp"
 	"errors"
 	"regexp"
+	"slices"
 )
 
 const (
 	skipReplaced Skip = "replaced by its edit"
 	skipRepeated Skip = "repeated in an album"
-	skipNoPart   Skip = "its sidecar is missing, and may say that it is private; import all the parts of the archive together"
+	skipNoPart   Skip = "its sidecar is missing, and may say that it is private; import all the parts together, or name its file as a source"
 	skipUnknown  Skip = "in a folder that is neither a year nor an album, and may be private; name the folder as a source to import it"
 )
 
@@ -22,6 +23,9 @@ var ownFolders = map[Skip]*regexp.Regexp{
 
 var yearName = regexp.MustCompile(`(^|\D)(18|19|20|25)\d\d(\D|$)`) // Thai years are in the 2500s.
 
+// knownYearName is a year in one of the languages whose locked folder is known.
+var knownYearName = regexp.MustCompile(`^((photos (from|de)|fotos (von|del?)|foto d[ae]l) )?\d{4}$`)
+
 // photo is one file of a folder. An album repeats it, under the same title and time.
 type photo struct {
 	*File
@@ -31,6 +35,10 @@ type photo struct {
 	// original is the photo that this one was made from, and isEdit says that it takes its place.
 	original *photo
 	isEdit   bool
+	// hasUnknownSuffix is set when only its name suggests that it was made from the original.
+	hasUnknownSuffix bool
+	// lacksOriginal is set for an edit that is alone.
+	lacksOriginal bool
 	// verdict is why it is not posted.
 	verdict error
 }
@@ -74,7 +82,8 @@ func (p *photo) likeness() likeness { return likeness{p.name, p.Size} }
 func (t *takeout) judge(photos []*photo) {
 	borrowSidecars(photos)
 	t.withholdPrivate(photos)
-	t.withholdDoubtful()
+	t.withholdDoubtful(photos)
+	guessEdits(photos)
 	keepOneOfEach(photos)
 }
 
@@ -142,28 +151,24 @@ func (t *takeout) withholdPrivate(photos []*photo) {
 }
 
 // withholdDoubtful leaves out what may be private, though nothing at hand says so.
-func (t *takeout) withholdDoubtful() {
-	var sidecars, unpaired int
-	var hasYears, hasAlbums bool
+func (t *takeout) withholdDoubtful(photos []*photo) {
+	var hasYears, hasAlbums, isKnownLanguage bool
 	for _, f := range t.folders {
 		isYear := yearName.MatchString(f.name)
 		hasYears, hasAlbums = hasYears || isYear, hasAlbums || f.isAlbum && !isYear && f.name != "."
-		for _, s := range f.sidecars {
-			if sidecars++; !s.paired && !s.at.IsZero() {
-				unpaired++
-			}
-		}
+		isKnownLanguage = isKnownLanguage || knownYearName.MatchString(f.name)
 	}
-	// A whole archive has a few sidecars without pictures, and a part of one has many.
-	isPartial := t.lacksParts || unpaired*10 > sidecars
+	// Where albums have no file of their own, a folder without one is suspect only in an unknown language.
+	suspectsFolders := hasYears && (hasAlbums || t.isInTakeout && !isKnownLanguage)
+	isPartial := t.seemsPartial(photos)
 	for _, f := range t.folders {
 		hidesSidecars := isPartial || f.mayHideSidecars()
 		// Such is the locked folder in a language that is not known.
-		isUnknown := hasYears && hasAlbums && !f.isAlbum && !yearName.MatchString(f.name)
+		isUnknown := suspectsFolders && !f.isAlbum && !yearName.MatchString(f.name)
 		for _, p := range f.photos {
 			switch {
 			case p.verdict != nil:
-			case p.sidecar == nil && hidesSidecars:
+			case hidesSidecars && (p.sidecar == nil || p.hasUnknownSuffix):
 				p.verdict = skipNoPart
 			case isUnknown:
 				p.verdict = skipUnknown
@@ -184,6 +189,17 @@ func (f *folder) mayHideSidecars() bool {
 		}
 	}
 	return private > 0 && private == len(f.sidecars)
+}
+
+// guessEdits serves an archive whose word for an edit is not known. An
+// original may show what its edit cropped away, so it must not be posted too.
+func guessEdits(photos []*photo) {
+	if slices.ContainsFunc(photos, func(p *photo) bool { return p.isEdit }) {
+		return
+	}
+	for _, p := range photos {
+		p.isEdit = p.hasUnknownSuffix
+	}
 }
 
 // keepOneOfEach prefers an edit to its original, and otherwise the first copy.

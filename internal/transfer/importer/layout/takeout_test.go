@@ -105,7 +105,58 @@ func TestUnpackedPartsFormOneTree(t *testing.T) {
 
 func TestAPhotoWaitsForASidecarInAMissingPart(t *testing.T) {
 	const within = "/Takeout/Google Photos/2019/"
-	tree{"a.jpg": ""}.want(t, "takeout-20250601T120000Z-1-001.zip"+within, map[string]any{"a.jpg": "@0"})
-	tree{"a.jpg": ""}.want(t, "takeout-20250601T120000Z-1-002.zip"+within, map[string]any{"a.jpg": skipNoPart})
+	files := tree{"a.jpg": "", "b.jpg": "", "b.jpg.json": sidecarOf("b.jpg", 1, "")}
+	files.want(t, "takeout-20250601T120000Z-1-001.zip"+within, map[string]any{"a.jpg": "@0", "b.jpg": "@1"})
+	files.want(t, "takeout-20250601T120000Z-1-002.zip"+within, map[string]any{"a.jpg": skipNoPart, "b.jpg": "@1"})
 	tree{"a.jpg": "", "b.jpg.json": sidecarOf("b.jpg", 1, "")}.want(t, "t.zip"+within, map[string]any{"a.jpg": skipNoPart})
+}
+
+func TestEachSignOfAMissingPartCounts(t *testing.T) {
+	const first = "takeout-20250601T120000Z-001.zip/Takeout/Google Photos/2019/"
+	whole := func() (tree, map[string]any) {
+		files, want := tree{"bare.jpg": ""}, map[string]any{"bare.jpg": "@0"}
+		for i := range 20 {
+			name := fmt.Sprint(i, ".jpg")
+			files[name], files[name+".json"], want[name] = name, sidecarOf(name, 1, ""), "@1"
+		}
+		return files, want
+	}
+	files, want := whole()
+	files.want(t, first, want)
+
+	for _, orphan := range []string{"x.jpg", "x.mp4"} {
+		files, want = whole()
+		files[orphan+".json"], want["bare.jpg"] = sidecarOf(orphan, 1, ""), skipNoPart
+		// This may be a photo of its own, and not one that was made from 1.jpg.
+		files["1-beach.jpg"], want["1-beach.jpg"] = "", skipNoPart
+		files.want(t, first, want)
+	}
+
+	files, want = whole()
+	files["x-edited.jpg"], want["x-edited.jpg"], want["bare.jpg"] = "", skipNoPart, skipNoPart
+	files.want(t, first, want)
+
+	tree{"a.jpg": "", "b.jpg": ""}.want(t, first, map[string]any{"a.jpg": skipNoPart, "b.jpg": skipNoPart})
+}
+
+func TestAnEditInAnUnknownLanguageTakesItsOriginalsPlace(t *testing.T) {
+	files := tree{
+		"a.jpg": "1", "a-muokattu.jpg": "22", "a.jpg.json": sidecarOf("a.jpg", 1, ""),
+		"b.jpg": "3", "b-EFFECTS.jpg": "44", "b.jpg.json": sidecarOf("b.jpg", 2, ""),
+	}
+	want := map[string]any{"a.jpg": skipReplaced, "a-muokattu.jpg": "@1", "b.jpg": "@2", "b-EFFECTS.jpg": "@2"}
+	files.want(t, googlePhotos+"2019/", want)
+
+	// An archive has one word for an edit.
+	files["b-edited.jpg"], want["b-edited.jpg"], want["b.jpg"], want["a.jpg"] = "555", "@2", skipReplaced, "@1"
+	files.want(t, googlePhotos+"2019/", want)
+}
+
+func TestAnUnknownLockedFolderIsLeftOutWhereThereAreNoAlbums(t *testing.T) {
+	for year, want := range map[string]any{"Kuvat vuodelta 2019": skipUnknown, "Photos from 2019": "@2"} {
+		tree{
+			year + "/a.jpg": "1", year + "/a.jpg.json": sidecarOf("a.jpg", 1, ""),
+			"Lukittu kansio/b.jpg": "2", "Lukittu kansio/b.jpg.json": sidecarOf("b.jpg", 2, ""),
+		}.want(t, googlePhotos, map[string]any{year + "/a.jpg": "@1", "Lukittu kansio/b.jpg": want})
+	}
 }

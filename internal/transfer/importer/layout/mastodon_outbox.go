@@ -1,0 +1,173 @@
+package layout
+
+import (
+	"encoding/json"
+	"errors"
+	"io"
+	"slices"
+	"strings"
+	"time"
+)
+
+// An outbox has every post and boost of an account, so it is read one at a
+// time. These bound the file, one activity, and what is kept of all outboxes.
+const (
+	maxOutboxBytes   = 1 << 30
+	maxActivityBytes = 1 << 20
+	maxOutboxText    = 64 << 20
+)
+
+const (
+	skipFollowers Skip = "for followers only"
+	skipQuiet     Skip = "unlisted, and would be listed here"
+	skipCovered   Skip = "behind a content warning, and would be shown uncovered here"
+	skipLocalOnly Skip = "for its own server only"
+)
+
+var errOutboxForm = errors.New("it is cut short, or its form is unknown")
+
+// status is a post with attachments.
+type status struct {
+	listedPost
+	sounds []string
+	// withheld is empty for a public one.
+	withheld Skip
+}
+
+type outbox struct {
+	file *File
+	// room is the bytes that may yet be kept.
+	room *int
+
+	posts []status
+	// bare counts the posts without attachments.
+	boosts, bare int
+}
+
+func (o *outbox) read() error {
+	text, err := o.file.Open()
+	if err != nil {
+		return err
+	}
+	defer text.Close()
+	window := &io.LimitedReader{R: io.LimitReader(text, maxOutboxBytes), N: maxActivityBytes}
+	decoder := json.NewDecoder(window)
+	if !takes(decoder, '{') {
+		return errOutboxForm
+	}
+	hasItems := false
+	for decoder.More() {
+		key, err := decoder.Token()
+		if err != nil {
+			return err
+		}
+		if key == "orderedItems" {
+			hasItems, err = true, o.readItems(decoder, window)
+		} else {
+			err = decoder.Decode(new(json.RawMessage))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if !hasItems || !takes(decoder, '}') {
+		return errOutboxForm
+	}
+	return nil
+}
+
+func takes(decoder *json.Decoder, delimiter json.Delim) bool {
+	token, _ := decoder.Token() // An error gives no token.
+	return token == delimiter
+}
+
+func (o *outbox) readItems(decoder *json.Decoder, window *io.LimitedReader) error {
+	if !takes(decoder, '[') {
+		return errOutboxForm
+	}
+	for decoder.More() {
+		window.N = maxActivityBytes
+		var activity struct {
+			Type string
+			// Object is mostly a string for a boost.
+			Object json.RawMessage
+		}
+		if err := decoder.Decode(&activity); err != nil {
+			return err
+		}
+		switch activity.Type {
+		case "Announce":
+			o.boosts++
+		case "Create":
+			if err := o.addNote(activity.Object); err != nil {
+				return err
+			}
+		}
+	}
+	if !takes(decoder, ']') {
+		return errOutboxForm
+	}
+	return nil
+}
+
+// note is a post in ActivityPub. LocalOnly is from Mastodon's fork Hometown.
+type note struct {
+	To, CC                      []string
+	Published, Summary, Content string
+	Sensitive, LocalOnly        bool
+	Attachment                  []struct{ URL, MediaType, Name string }
+}
+
+func (o *outbox) addNote(object json.RawMessage) error {
+	var n note
+	if err := json.Unmarshal(object, &n); err != nil {
+		return err
+	}
+	const overheadBytes = 128
+	post := status{listedPost: listedPost{list: o.file}, withheld: n.withheld()}
+	for _, attachment := range n.Attachment {
+		key := mediaKey(attachment.URL)
+		switch {
+		case attachment.URL == "": // It is a link's preview.
+			continue
+		case strings.HasPrefix(attachment.MediaType, "audio/"):
+			post.sounds = append(post.sounds, key)
+		default:
+			post.uris, post.alts = append(post.uris, key), append(post.alts, attachment.Name)
+		}
+		*o.room -= overheadBytes + len(attachment.URL) + len(attachment.Name)
+	}
+	if len(post.uris)+len(post.sounds) == 0 {
+		o.bare++
+		return nil
+	}
+	post.caption = plainText(n.Content)
+	post.at, _ = time.Parse(time.RFC3339, n.Published) // Zero leaves the date to the picture.
+	if *o.room -= overheadBytes + len(post.caption); *o.room < 0 {
+		return errLongList
+	}
+	o.posts = append(o.posts, post)
+	return nil
+}
+
+// withheld says why a post here would be shown more widely, or more openly, than it was.
+func (n note) withheld() Skip {
+	isPublic := slices.ContainsFunc(n.To, isEveryone)
+	switch {
+	case isPublic && n.LocalOnly:
+		return skipLocalOnly
+	case isPublic && (n.Sensitive || n.Summary != ""):
+		return skipCovered
+	case isPublic:
+		return ""
+	case slices.ContainsFunc(n.CC, isEveryone):
+		return skipQuiet
+	case slices.ContainsFunc(n.To, func(address string) bool { return strings.HasSuffix(address, "/followers") }):
+		return skipFollowers
+	}
+	return skipMessage
+}
+
+func isEveryone(address string) bool {
+	return address == "https://www.w3.org/ns/activitystreams#Public" || address == "as:Public" || address == "Public"
+}

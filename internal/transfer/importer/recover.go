@@ -1,0 +1,20 @@
+package importer
+
+import (
+	"fmt"
+	"runtime/debug"
+
+	"github.com/img2web/img2web/internal/blog"
+)
+
+// Recover turns a panic into *err, so that no archive can end the server. Each
+// goroutine that reads one must defer it. What is being read goes in the message.
+func Recover(err *error, what string) {
+	if cause := recover(); cause != nil {
+		*err = siteFailure{&blog.Error{
+			Code:    blog.Internal,
+			Message: "a bug in img2web stopped the import while reading " + printable(what),
+			Cause:   fmt.Errorf("panic: %v\n%s", cause, debug.Stack()),
+		}}
+	}
+}

@@ -1,0 +1,53 @@
+package importer
+
+import (
+	"fmt"
+	"net/url"
+
+	"github.com/img2web/img2web/internal/transfer/importer/layout"
+)
+
+// withheld is why an archive's pictures are not to be posted. They are still
+// read, as an earlier import may have posted them.
+type withheld struct {
+	reason error
+	// isCarousel is set for a whole post, whose pictures have their own lines in the summary.
+	isCarousel bool
+}
+
+// withheldItem returns false for a carousel that there is no need to look for.
+func (l *listing) withheldItem(entry layout.Entry) (_ item, isNeeded bool) {
+	isCarousel := len(entry.Files) > 1
+	found := item{name: l.items[entry.Files[0].ID].unarranged.name, verdict: entry.Err}
+	if !l.authorHasPosts || !layout.IsWithheld(entry.Err) {
+		return found, !isCarousel
+	}
+	for _, each := range entry.Files {
+		if l.items[each.ID].unarranged.verdict != nil {
+			return found, !isCarousel
+		}
+	}
+	found.verdict, found.withheld = nil, &withheld{entry.Err, isCarousel}
+	for _, each := range entry.Files {
+		found.pictures = append(found.pictures, l.items[each.ID].unarranged.reserve())
+	}
+	return found, true
+}
+
+// recordWithheld is for when all other jobs have ended, since any of them may
+// be a copy of the same picture that is meant to be a post.
+func (p *pipeline) recordWithheld(j *job, summary *Summary) {
+	ids, reason := p.ledger.standing(j.identity), j.withheld.reason
+	switch {
+	case j.err != nil || len(ids) == 0 || p.ledger.isWanted(j.identity):
+		if !j.withheld.isCarousel {
+			summary.record(j.place, j.name, reason)
+		}
+	case layout.IsDoubt(reason):
+		summary.record(j.place, j.name, skipPosted)
+	default:
+		// The reason is not wrapped, as this is a failure and no skip.
+		summary.record(j.place, j.name, fmt.Errorf("%s, but an earlier import posted it; to take it back, delete /@%s/%s",
+			reason.Error(), url.PathEscape(string(p.author)), ids[0]))
+	}
+}

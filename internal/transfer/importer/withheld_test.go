@@ -1,0 +1,129 @@
+package importer_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/transfer/importer"
+)
+
+const year = "Takeout/Google Photos/Photos from 2019/"
+
+func sidecar(title, flags string) []byte {
+	return fmt.Appendf(nil, `{"title": %q, "photoTakenTime": {"timestamp": "1562243445"} %s}`, title, flags)
+}
+
+// takeoutOf has so many photos with their sidecars, and the picture 99 without one.
+func takeoutOf(count int) (files tree, seeds []int) {
+	files = tree{year + "bare.png": picture(99)}
+	for seed := range count {
+		name := fmt.Sprint(seed, ".png")
+		files[year+name], files[year+name+".json"], seeds = picture(seed), sidecar(name, ""), append(seeds, seed)
+	}
+	return files, seeds
+}
+
+func (files tree) part(t *testing.T, number int) string {
+	return saved(t, fmt.Sprintf("takeout-20250601T120000Z-%03d.zip", number), files.zipped(t))
+}
+
+func TestAFirstPartAlonePublishesNothingThatTheSecondMayMark(t *testing.T) {
+	l := newLibrary(t)
+	first, seeds := takeoutOf(12)
+	first[year+"late.png.json"] = sidecar("late.png", "")
+	second := tree{year + "late.png": picture(50), year + "bare.png.json": sidecar("bare.png", `, "archived": true`)}
+	l.importAs("ada", first.part(t, 1))
+	l.wantPictures(seeds...)
+	same(t, "skipped", reasons(l.importAs("ada", first.part(t, 1), second.part(t, 2)).Skipped)["bare.png"], "archived")
+	l.wantPictures(append(seeds, 50)...)
+}
+
+func TestALooseVideoIsNoMissingPart(t *testing.T) {
+	l := newLibrary(t)
+	first, _ := takeoutOf(2)
+	first[year+"Wedding.MP4.json"] = sidecar("Wedding.MP4", "")
+	third := tree{year + "c.png": picture(3), year + "c.png.json": sidecar("c.png", "")}
+	video := saved(t, "Wedding-002.MP4", []byte("\x00\x00\x00\x18ftypmp42"))
+	for i, test := range []struct {
+		sources []string
+		want    string
+	}{
+		{[]string{first.part(t, 1), video, third.part(t, 3)}, ": a video\n4 posted, 1 skipped, 0 failed.\n"},
+		{[]string{first.part(t, 1), third.part(t, 3)}, "4 posted, 0 skipped, 0 failed.\n"},
+		{[]string{first.part(t, 1), video}, ": a video\n3 posted, 1 skipped, 0 failed.\n"},
+		{[]string{first.part(t, 1), video, third.part(t, 4)}, "3 posted, 2 skipped, 0 failed.\n"},
+	} {
+		login := l.SignUp(fmt.Sprint("user", i)).Login
+		if summary := l.importAs(blog.Login(login), test.sources...).String(); !strings.HasSuffix(summary, test.want) {
+			t.Errorf("case %d: want %q at the end of:\n%s", i, test.want, summary)
+		}
+	}
+}
+
+func TestWhatAnEarlierImportPostedIsNotCalledLeftOut(t *testing.T) {
+	eachPacking(t, func(t *testing.T, pack func(tree) string) {
+		l := newLibrary(t)
+		files, _ := takeoutOf(2)
+		l.importAs("ada", pack(files))
+		id := l.idOf(99)
+		files["Takeout/Drive/copy.png"] = picture(0) // Its twin is meant to be a post.
+		files[year+"bare.png.json"] = sidecar("bare.png", `, "archived": true`)
+		summary := l.importAs("ada", pack(files))
+		same(t, "failed", reasons(summary.Failed), map[string]string{"bare.png": "archived, but an earlier import posted it; to take it back, delete /@ada/" + id})
+		same(t, "skipped", reasons(summary.Skipped), map[string]string{
+			"0.png": "already posted", "1.png": "already posted", "copy.png": "from another Google product than Photos",
+		})
+
+		l.ada.Do("DELETE", "/posts/ada/"+id).Want(204)
+		summary = l.importAs("ada", pack(files))
+		same(t, "failed after its deletion", summary.Failed, nil)
+		same(t, "skipped after its deletion", reasons(summary.Skipped)["bare.png"], "archived")
+	})
+}
+
+func TestAPhotoInDoubtThatWasPostedIsCalledPosted(t *testing.T) {
+	l := newLibrary(t)
+	files, _ := takeoutOf(2)
+	l.importAs("ada", files.part(t, 1))
+	same(t, "skipped", l.importAs("ada", files.part(t, 2)).SkippedByKind(), []importer.Kind{{Reason: "already posted", Count: 3}})
+}
+
+func TestACarouselThatWasWithdrawnSinceIsReportedAndUndone(t *testing.T) {
+	const carousel = `[{"media": [{"uri": "a.png"}, {"uri": "film.mp4"}, {"uri": "b.png"}]}]`
+	covered := mastodonArchive(t, "", "")
+	covered["outbox.json"] = []byte(strings.Replace(string(covered["outbox.json"]), `"summary":null`, `"summary":"Mud"`, 1))
+	for name, archives := range map[string][2]tree{
+		"Instagram": {
+			{"content/posts_1.json": []byte(carousel), "a.png": picture(1), "b.png": picture(2)},
+			{
+				"content/posts_1.json": []byte("[]"), "a.png": picture(1), "b.png": picture(2),
+				"content/archived_posts.json": []byte(`{"ig_archived_post_media": ` + carousel + `}`),
+			},
+		},
+		"Mastodon": {mastodonArchive(t, "", ""), covered},
+	} {
+		l := newLibrary(t)
+		l.importAs("ada", archives[0].zip(t))
+		later := archives[1].tgz(t)
+		if summary := l.importAs("ada", later); len(summary.Failed) != 1 || !strings.Contains(summary.Failed[0].Reason, "an earlier import posted it") {
+			t.Errorf("%s:\n%s", name, summary)
+		}
+		same(t, name+" undone", l.undoAs("ada", later).Deleted, 1)
+	}
+}
+
+func TestInstagramsNewerListIsNotPassedOverInSilence(t *testing.T) {
+	const lists = "your_instagram_activity/media/"
+	l := newLibrary(t)
+	summary := l.importAs("ada", tree{
+		lists + "posts_1.json": []byte(`[{"media": [{"uri": "a.png"}]}]`), "a.png": picture(1), "b.png": picture(2),
+		lists + "posts.json": []byte(`[{"label_values": [{"media": [{"uri": "a.png"}]}, {"dict": [{"media": [{"uri": "b.png"}]}]}]}]`),
+	}.zip(t))
+	l.wantPictures(1)
+	same(t, "skipped", reasons(summary.Skipped), map[string]string{
+		"posts.json": "a list in a newer form, from which nothing is posted; it may name more pictures than posts_1.json",
+		"b.png":      "only posts.json names it, and it may be a draft; name its file as a source to post it",
+	})
+}
