@@ -825,8 +825,8 @@ paths:
       operationId: startImport
       summary: Send an archive, which is imported after the answer
       description: >-
-        A zip or a tgz of pictures, from Instagram, from Google Takeout or from `/export`. The parts of one archive go
-        together, as the files of one form. A user has one import at a time.
+        A zip or a tgz of pictures, or an archive from Instagram, Mastodon, Google Takeout, iCloud or `/export`. The
+        parts of one archive go together, as the files of one form. A user has one import at a time.
       parameters: [{ $ref: "#/components/parameters/caller" }]
       requestBody:
         required: true

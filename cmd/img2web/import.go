@@ -17,7 +17,7 @@ import (
 )
 
 type importCommand struct {
-	Sources []string `arg:"" name:"source" help:"A picture, a folder, a zip or tgz, an export, an s3:// or gs:// prefix, an http(s) URL, or a text file of such URLs."`
+	Sources []string `arg:"" name:"source" help:"A picture, a folder, a zip or tgz, an export, an s3:// or gs:// prefix, an http(s) URL, or a text or CSV file of such URLs."`
 
 	Login           loginArg      `required:"" placeholder:"LOGIN" help:"The account that gets the posts."`
 	DryRun          bool          `help:"Read and check everything, say what would be done, and change nothing."`
