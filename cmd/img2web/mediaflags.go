@@ -50,13 +50,13 @@ func (f *mediaFlags) originalsLocation() (*media.Location, error) {
 	return &location, err
 }
 
-// watchMedia refuses to start a server that could take no upload, such as for a mistyped bucket.
+// watchMedia refuses to start a server that could not keep and serve an upload, such as for a mistyped bucket.
 func (i *instance) watchMedia(ctx context.Context) error {
 	if err := i.media.Probe(ctx); err != nil {
-		return fmt.Errorf("--media: cannot write to %w", err)
+		return fmt.Errorf("--media: %w", err)
 	}
 	if err := i.media.ProbeOriginals(ctx); err != nil {
-		return fmt.Errorf("--originals: cannot write to %w", err)
+		return fmt.Errorf("--originals: %w", err)
 	}
 	i.closers = append(i.closers, i.media.Watch(ctx))
 	return nil

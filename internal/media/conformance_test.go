@@ -17,6 +17,7 @@ import (
 // suite holds every kind of store to the same behaviour. Each case gets an empty store's URL.
 var suite = map[string]func(t *testing.T, url string){
 	"returns what was put":              testRoundTrip,
+	"a probe leaves nothing behind":     testProbe,
 	"holds any login":                   testLogins,
 	"a repeated put leaves one copy":    testRepeatedPut,
 	"deleting a post frees its bytes":   testDeletePost,
@@ -38,7 +39,9 @@ func TestStores(t *testing.T) {
 			bucket := start(t).Setenv(t)
 			run(t, func(t *testing.T) string { return bucket.Under("фото " + t.Name()) })
 			t.Run("lists past the first page", func(t *testing.T) { testManyKeys(t, bucket.Under("many")) })
+			t.Run("is probed by reading too", func(t *testing.T) { testProbeReads(t, bucket) })
 			if name == "s3" {
+				t.Run("works behind a proxy that rewrites headers", func(t *testing.T) { testRewritingProxy(t, bucket) })
 				t.Run("suits a strict look-alike", func(t *testing.T) { testLookAlike(t, bucket) })
 			}
 		})
@@ -60,6 +63,11 @@ func testRoundTrip(t *testing.T, url string) {
 	if _, found, err := s.stores.Get(t.Context(), post, blog.FileID{Rendition: blog.Full}); found || err != nil {
 		t.Errorf("a file that was never put: found %v, error %v", found, err)
 	}
+}
+
+func testProbe(t *testing.T, url string) {
+	testenv.Check(t, newSite(t, url).stores.Probe(t.Context()))
+	wantKeys(t, url)
 }
 
 func testLogins(t *testing.T, url string) {

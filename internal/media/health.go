@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"fmt"
 	"log/slog"
 	"slices"
 	"sync"
@@ -73,7 +74,7 @@ func (t *target) record(ctx context.Context, latency time.Duration, err error) {
 	}
 }
 
-// probe writes, since a full or read-only store still answers reads.
+// probe writes an object and reads it back, since a store may allow either without the other. It times the write.
 func (s *store) probe(ctx context.Context) (time.Duration, error) {
 	start := time.Now()
 	if s.isDatabase() {
@@ -81,13 +82,24 @@ func (s *store) probe(ctx context.Context) (time.Duration, error) {
 		return time.Since(start), err
 	}
 	key := probePrefix + rand.Text()
-	if err := s.write(ctx, key, "text/plain", []byte("img2web\n")); err != nil {
-		return 0, err
+	if err := s.write(ctx, key, "application/octet-stream", []byte(key)); err != nil {
+		return 0, fmt.Errorf("cannot write to %w", err)
 	}
-	return time.Since(start), s.remove(ctx, key)
+	latency := time.Since(start)
+	data, readErr := s.read(ctx, key, len(key))
+	removeErr := s.remove(ctx, key)
+	switch {
+	case readErr != nil:
+		return 0, fmt.Errorf("cannot read back from %w", readErr)
+	case string(data) != key:
+		return 0, fmt.Errorf("cannot read back from %s: it gives other bytes than were written", s.Location)
+	case removeErr != nil:
+		return 0, fmt.Errorf("cannot delete from %w", removeErr)
+	}
+	return latency, nil
 }
 
-// Probe tries the primary and the fallback, and fails if neither takes a write.
+// Probe tries the primary and the fallback, and fails if neither works.
 func (s *Stores) Probe(ctx context.Context) error {
 	failures := make([]error, len(s.targets))
 	var probes sync.WaitGroup

@@ -36,7 +36,7 @@ func (s *Stores) PutOriginals(ctx context.Context, post *blog.Post, files []blog
 	return s.originals.String(), outage(s.originals.put(ctx, post, files))
 }
 
-// ProbeOriginals fails if the site keeps originals, and their store takes no write.
+// ProbeOriginals fails if the site keeps originals, and their store does not work.
 func (s *Stores) ProbeOriginals(ctx context.Context) (err error) {
 	if s.originals != nil {
 		_, err = s.originals.probe(ctx)

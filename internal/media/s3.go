@@ -43,7 +43,7 @@ func (b *s3Bucket) write(ctx context.Context, key, contentType string, data []by
 }
 
 func (b *s3Bucket) open(ctx context.Context, key string) (io.ReadCloser, Object, error) {
-	header := http.Header{"Accept-Encoding": {"identity"}}
+	header := http.Header{}
 	if b.checksCRC {
 		header.Set("X-Amz-Checksum-Mode", "ENABLED")
 	}

@@ -51,6 +51,8 @@ func (s *service) doOnce(ctx context.Context, method, path string, header http.H
 			return nil, err
 		}
 	}
+	// An answer that is compressed has no size. Proxies rewrite this header, so it is set after the signing.
+	request.Header.Set("Accept-Encoding", "identity")
 	response, err := s.client.Do(request)
 	if err != nil || response.StatusCode < http.StatusMultipleChoices {
 		return response, err

@@ -81,6 +81,54 @@ func testLookAlike(t *testing.T, bucket *testenv.Bucket) {
 	}
 }
 
+// testRewritingProxy changes what Cloudflare's proxy and Google's S3 endpoint change on the way.
+func testRewritingProxy(t *testing.T, bucket *testenv.Bucket) {
+	proxied := strings.Replace(bucket.Under("proxied"), bucket.Address, guard(t, bucket, func(r *http.Request) int {
+		r.Header.Set("Accept-Encoding", "gzip, br")
+		r.Header.Set("User-Agent", r.UserAgent()+",gzip(gfe)")
+		return 0
+	}), 1)
+	s := newSite(t, proxied)
+	testenv.Check(t, s.stores.Probe(t.Context()))
+	s.wantFiles(s.insert("ada", []byte("proxied")), []byte("proxied"))
+	s.orphan("ada")
+	s.wantSwept(media.Sweep{Before: tomorrow()}, 2)
+
+	t.Setenv("AWS_SECRET_ACCESS_KEY", "wrong")
+	if newSite(t, proxied).stores.Probe(t.Context()) == nil {
+		t.Error("the server does not check signatures, so this test shows nothing")
+	}
+}
+
+func testProbeReads(t *testing.T, bucket *testenv.Bucket) {
+	for name, status := range map[string]int{"refused": http.StatusForbidden, "missing": http.StatusNotFound, "empty": http.StatusOK} {
+		t.Run(name, func(t *testing.T) {
+			direct := bucket.Under("probed-" + name)
+			proxy := guard(t, bucket, func(r *http.Request) int {
+				if r.Method == http.MethodGet {
+					return status
+				}
+				return 0
+			})
+			t.Setenv("STORAGE_EMULATOR_HOST", proxy)
+			unreadable := location(t, strings.Replace(direct, bucket.Address, proxy, 1))
+			s := newSite(t, "db").with(media.Config{Primary: unreadable, Originals: &unreadable})
+			for _, err := range []error{s.stores.Probe(t.Context()), s.stores.ProbeOriginals(t.Context())} {
+				if err == nil || !strings.Contains(err.Error(), "cannot read back from") {
+					t.Errorf("got %v, want the read named", err)
+				}
+			}
+
+			s = s.with(media.Config{Primary: unreadable, Fallback: &media.Location{}})
+			testenv.Check(t, s.stores.Probe(t.Context()))
+			s.wantNextPostIn("db")
+
+			bucket.Setenv(t)
+			wantKeys(t, direct)
+		})
+	}
+}
+
 func testManyKeys(t *testing.T, url string) {
 	bucket, err := media.OpenBucket(t.Context(), url)
 	testenv.Check(t, err)
