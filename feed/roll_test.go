@@ -203,6 +203,8 @@ func TestInstancesAreNeverStale(t *testing.T) {
 		{"an instance joins", func() func() { return join(redis, instance) }},
 		{"an instance joins on another Redis", func() func() { return join(testenv.StartRedis(t), instance) }},
 		{"a command without Redis", func() func() { return join(nil, command) }},
+		// It comes last, since caching would resume only after a long pause.
+		{"Redis full", func() func() { redis.Fill(); return func() {} }},
 	} {
 		// Freshness would prove nothing if the caches were not in use.
 		for _, p := range []*process{one, other} {

@@ -33,6 +33,13 @@ func (r *Redis) Do(command ...string) string {
 	return strings.TrimSpace(string(reply))
 }
 
+// Fill puts it over its memory limit, where its default policy refuses most writes. Setting maxmemory to 0 undoes that.
+func (r *Redis) Fill() {
+	r.t.Helper()
+	r.Do("SETRANGE", "filler", "4000000", "x")
+	r.Do("CONFIG", "SET", "maxmemory", "3mb")
+}
+
 // ConnectRedis opens a connection, as the site of keyspace "test", until the test ends.
 func ConnectRedis(t testing.TB, url string) *redisconn.Conn {
 	t.Helper()

@@ -25,12 +25,12 @@ var nameScript = radix.NewEvalScript(`
 // may reach one Redis by different addresses, or two by the same.
 type busName struct {
 	text string
-	// dials identifies the connection for which it holds.
-	dials uint64
+	// epoch is that of the connection, for as long as the name holds.
+	epoch uint64
 }
 
 func (r *Redis) learnName(ctx context.Context) bool {
-	name := &busName{dials: r.conn.Dials()}
+	name := &busName{epoch: r.conn.Epoch()}
 	ask := nameScript.Cmd(&name.text, []string{r.key, r.key + ":name"}, strconv.Itoa(int(RedisLifetime.Seconds())), rand.Text())
 	if r.conn.Do(ctx, ask) != nil {
 		return false
@@ -44,7 +44,7 @@ func (r *Redis) learnName(ctx context.Context) bool {
 func (r *Redis) bus() string { return r.current(r.name.Load()) }
 
 func (r *Redis) current(name *busName) string {
-	if name == nil || !r.conn.IsUp() || name.dials != r.conn.Dials() {
+	if name == nil || !r.conn.IsUp() || name.epoch != r.conn.Epoch() {
 		return ""
 	}
 	return name.text

@@ -115,6 +115,16 @@ func TestInstanceThatFailedToSendOwnsUp(t *testing.T) {
 	other.want(t, anything)
 }
 
+// A command whose notice is refused ends before it can own up.
+func TestAReaderThatSawWritesRefusedAssumesThatAnythingChanged(t *testing.T) {
+	redis := testenv.StartRedis(t)
+	reader := onRedis(t, redis.URL)
+	redis.Do("CONFIG", "SET", "min-replicas-to-write", "1")
+	testenv.Eventually(t, "the reader to notice", func() bool { return !reader.CatchUp(t.Context()) })
+	redis.Do("CONFIG", "SET", "min-replicas-to-write", "0")
+	reader.want(t, anything)
+}
+
 func TestOperatorRingsTheServersDoorbell(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "changed")
 	open := func(rings bool) *instance {

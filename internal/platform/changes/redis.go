@@ -39,7 +39,7 @@ var appendScript = radix.NewEvalScript(`
 //
 // A stream that was flushed, trimmed or restored looks whole. So each read
 // starts at the last notice read, the anchor, and no two notices are alike. If
-// the anchor is gone, or the connection is new, anything may have been missed.
+// the anchor is gone, or Redis was away meanwhile, anything may have been missed.
 //
 // By itself it cannot tell the others of a notice that it fails to send. A Roll can.
 type Redis struct {
@@ -60,7 +60,7 @@ type Redis struct {
 
 	// Only the reading goroutine uses these.
 	anchorID, anchor string
-	dials            uint64
+	epoch            uint64
 	namedAt          time.Time
 
 	stop    context.CancelFunc
@@ -194,7 +194,7 @@ func (r *Redis) read(ctx context.Context) bool {
 	if err := r.conn.Do(ctx, radix.Cmd(&entries, "XRANGE", r.key, r.anchorID, "+")); err != nil {
 		return false
 	}
-	if r.conn.Dials() != r.dials || len(entries) == 0 || noticeIn(entries[0]) != r.anchor {
+	if r.conn.Epoch() != r.epoch || len(entries) == 0 || noticeIn(entries[0]) != r.anchor {
 		return r.startOver(ctx)
 	}
 	for _, entry := range entries[1:] {
@@ -217,12 +217,12 @@ func noticeIn(entry radix.StreamEntry) string {
 
 // startOver drops an anchor, a notice of no kind, and then forgets all that came before it.
 func (r *Redis) startOver(ctx context.Context) bool {
-	dials := r.conn.Dials()
+	epoch := r.conn.Epoch()
 	id, notice, err := r.send(ctx, blog.Change{})
 	if err != nil || !r.learnName(ctx) {
 		return false
 	}
-	r.anchorID, r.anchor, r.dials = id, notice, dials
+	r.anchorID, r.anchor, r.epoch = id, notice, epoch
 	r.deliver(blog.Change{Kind: blog.AnythingChanged})
 	return true
 }

@@ -96,6 +96,20 @@ func TestLimitsHoldWhileRedisIsDown(t *testing.T) {
 	}
 }
 
+func TestLimitsHoldWhileRedisIsFull(t *testing.T) {
+	redis := testenv.StartRedis(t)
+	limiter, rule := NewRedis(testenv.ConnectRedis(t, redis.URL)), Rule{Limit: 1, Window: time.Hour}
+	redis.Fill()
+	limiter.Take(t.Context(), "key", rule)
+	// A check writes nothing, so a full Redis would answer it, from a log that lacks the request above.
+	for range 20 {
+		if limiter.Check(t.Context(), "key", rule).Allowed {
+			t.Fatal("a second request is allowed")
+		}
+		time.Sleep(20 * time.Millisecond)
+	}
+}
+
 func TestRulesAsPeopleTypeThem(t *testing.T) {
 	want := Rules{Post: {Limit: 100, Window: time.Minute, Gap: 2 * time.Second}, Read: {Limit: 5, Window: time.Second}}
 	for _, settings := range [][]string{

@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
-	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -19,14 +18,10 @@ import (
 	"github.com/mediocregopher/radix/v4/resp/resp3"
 )
 
-const (
-	timeout = time.Second
-	// Redis is probed at every tick while it is down, and at every tenth while it is up.
-	probeTick = 100 * time.Millisecond
-)
+const timeout = time.Second
 
-// errDown is returned at once, without trying, while Redis is known to be unreachable.
-var errDown = errors.New("redis is unreachable")
+// errDown is returned at once, without trying, while Redis is known to be down.
+var errDown = errors.New("redis is down")
 
 // Conn is a connection that knows whether it is up. Commands from many goroutines are pipelined on it.
 type Conn struct {
@@ -37,11 +32,12 @@ type Conn struct {
 	// link is nil until the next command connects. Only the holder of dialing sets it.
 	link    atomic.Pointer[link]
 	dialing chan struct{}
-	dials   atomic.Uint64
+	epoch   atomic.Uint64
 
-	down, closed atomic.Bool
-	stop         context.CancelFunc
-	probing      sync.WaitGroup
+	health  health
+	closed  atomic.Bool
+	stop    context.CancelFunc
+	probing sync.WaitGroup
 }
 
 type link struct{ radix.Conn }
@@ -55,35 +51,21 @@ func Open(rawURL, keyspace string, log *slog.Logger) (*Conn, error) {
 	}
 	ctx, stop := context.WithCancel(context.Background())
 	c := &Conn{server: server, prefix: "img2web:" + keyspace + ":", log: log, dialing: make(chan struct{}, 1), stop: stop}
-	err = c.run(ctx, c.probe())
-	if code := errorCode(err); code != "" && !slices.Contains([]string{"READONLY", "MASTERDOWN", "LOADING", "BUSY", "MISCONF", "NOREPLICAS"}, code) {
-		c.Close()
-		return nil, fmt.Errorf("redis refused the connection: %w", err)
+	c.health.pause = refusalPause
+	if err := c.run(ctx, c.probe()); err != nil {
+		if isRefusal(err) && !isFull(err) {
+			c.Close()
+			return nil, fmt.Errorf("redis refused the connection: %w", err)
+		}
+		c.markDown(err)
 	}
-	c.note(err)
 	c.probing.Go(func() { c.keepProbing(ctx) })
 	return c, nil
 }
 
-// probe is a write that changes nothing. A replica refuses it, where it would answer a PING.
-func (c *Conn) probe() radix.Action { return radix.Cmd(nil, "UNLINK", c.Key("probe")) }
-
-func (c *Conn) keepProbing(ctx context.Context) {
-	for ticks, n := time.Tick(probeTick), 1; ; n++ {
-		select {
-		case <-ctx.Done():
-			return
-		case <-ticks:
-			if c.down.Load() || n%10 == 0 {
-				_ = c.Try(ctx, c.probe()) // Try records the outcome.
-			}
-		}
-	}
-}
-
 // Do runs a command or a pipeline, unless Redis is down: then no request waits for it.
 func (c *Conn) Do(ctx context.Context, action radix.Action) error {
-	if c.down.Load() {
+	if !c.IsUp() {
 		return errDown
 	}
 	return c.Try(ctx, action)
@@ -93,7 +75,9 @@ func (c *Conn) Do(ctx context.Context, action radix.Action) error {
 func (c *Conn) Try(ctx context.Context, action radix.Action) error {
 	// A caller that leaves says nothing about Redis.
 	err := c.run(context.WithoutCancel(ctx), action)
-	c.note(err)
+	if err != nil {
+		c.markDown(err)
+	}
 	return err
 }
 
@@ -134,7 +118,7 @@ func (c *Conn) connect(ctx context.Context, deadline time.Time) (*link, error) {
 	if c.closed.Load() {
 		return nil, net.ErrClosed
 	}
-	c.dials.Add(1)
+	c.epoch.Add(1)
 	conn, err := c.server.dial(ctx)
 	if err != nil {
 		return nil, err
@@ -157,23 +141,8 @@ func errorCode(err error) string {
 	return code
 }
 
-func (c *Conn) note(err error) {
-	failed := err != nil
-	if c.down.Load() == failed || c.down.Swap(failed) == failed {
-		return
-	}
-	if failed {
-		c.log.Warn("redis failed; caches are off and limits are per instance until it is back", "error", err)
-	} else {
-		c.log.Info("redis is back")
-	}
-}
-
-// IsUp reports whether the last use succeeded.
-func (c *Conn) IsUp() bool { return !c.down.Load() }
-
-// Dials counts attempts to connect. When it changes, Redis may have lost data.
-func (c *Conn) Dials() uint64 { return c.dials.Load() }
+// Epoch changes with each attempt to connect and each recovery, when Redis may have lost or refused data.
+func (c *Conn) Epoch() uint64 { return c.epoch.Load() }
 
 // Key puts name under the site's prefix.
 func (c *Conn) Key(name string) string { return c.prefix + name }

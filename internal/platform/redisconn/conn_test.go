@@ -49,9 +49,23 @@ func TestOpensWhileRedisIsDownAndConnectsLater(t *testing.T) {
 func TestMistakesAreNamedWithoutThePassword(t *testing.T) {
 	redis := testenv.StartRedis(t)
 	redis.Do("CONFIG", "SET", "requirepass", "right")
-	for _, url := range []string{"redis://:hunter2@" + redis.Address, "redis://:hunter2@127.0.0.1:port", redis.Address} {
-		if _, err := redisconn.Open(url, "test", testenv.Discard); err == nil || strings.Contains(err.Error(), "hunter2") {
-			t.Errorf("%s: %v", url, err)
+	for url, want := range map[string]string{
+		"redis://:hunter2@" + redis.Address: "WRONGPASS",
+		"redis://:hunter2@127.0.0.1:port":   "a host and a port",
+		redis.Address:                       "such as redis://",
+		// A character that ends the password early makes the rest look like an address.
+		"redis://:hunter2/x@" + redis.Address:                                   "percent-encode",
+		"redis://:hunter2#x@" + redis.Address:                                   "percent-encode",
+		"redis://:%hunter2@" + redis.Address:                                    "percent-encode",
+		"redis://" + redis.Address + "#hunter2@" + redis.Address:                "percent-encode",
+		"redis://" + redis.Address + "?hunter2@" + redis.Address:                "percent-encode",
+		"redis://" + redis.Address + "?master_set=a&sentinel_password=%hunter2": "percent-encode",
+		"redis://" + redis.Address + "?master_set=a?sentinel_password=hunter2":  "percent-encode",
+		"redis://" + redis.Address + "?sentinel_password=hunter2":               "master_set",
+	} {
+		_, err := redisconn.Open(url, "test", testenv.Discard)
+		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "%hu") || strings.Contains(err.Error(), "hunter2") {
+			t.Errorf("%s: got %v, want %q and no password", url, err, want)
 		}
 	}
 }

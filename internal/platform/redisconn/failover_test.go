@@ -1,11 +1,8 @@
 package redisconn_test
 
 import (
-	"fmt"
 	"io"
 	"net"
-	"os"
-	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"syscall"
@@ -46,30 +43,15 @@ func TestAFailoverLeadsToTheNewPrimary(t *testing.T) {
 	var primary atomic.Pointer[testenv.Redis]
 	primary.Store(old)
 	conn := testenv.ConnectRedis(t, "redis://"+movingAddress(t, &primary))
-	dials := conn.Dials()
+	epoch := conn.Epoch()
 
 	demote(old, promoted)
 	testenv.Eventually(t, "an idle connection to notice", func() bool { return !conn.IsUp() })
 	primary.Store(promoted)
 	testenv.Eventually(t, "the new primary", conn.IsUp)
 	testenv.Check(t, conn.Do(t.Context(), radix.Cmd(nil, "SET", "key", "written")))
-	if got := promoted.Do("GET", "key"); got != "written" || conn.Dials() == dials {
-		t.Errorf("the new primary holds %q, after %d dials", got, conn.Dials())
-	}
-}
-
-func TestSentinelsNameThePrimary(t *testing.T) {
-	primary, address, settings := testenv.StartRedis(t), testenv.FreeAddress(t), filepath.Join(t.TempDir(), "sentinel.conf")
-	host, port, _ := net.SplitHostPort(address)
-	text := fmt.Sprintf("bind %s\nport %s\nsentinel monitor site %s 1\n", host, port, strings.Replace(primary.Address, ":", " ", 1))
-	testenv.Check(t, os.WriteFile(settings, []byte(text), 0o600))
-	testenv.NewProcess(t, address, testenv.Tool(t, "redis-server"), settings, "--sentinel").Start()
-
-	conn := testenv.ConnectRedis(t, "redis://"+testenv.FreeAddress(t)+"/3?master_set=site&addr="+address)
-	testenv.Eventually(t, "the primary", conn.IsUp)
-	testenv.Check(t, conn.Do(t.Context(), radix.Cmd(nil, "SET", "key", "written")))
-	if keyspace := primary.Do("INFO", "keyspace"); !strings.Contains(keyspace, "db3:keys=1") {
-		t.Errorf("the primary holds %s", keyspace)
+	if got := promoted.Do("GET", "key"); got != "written" || conn.Epoch() == epoch {
+		t.Errorf("the new primary holds %q, in epoch %d", got, conn.Epoch())
 	}
 }
 

@@ -5,7 +5,6 @@ import (
 	"context"
 	"crypto/tls"
 	"errors"
-	"fmt"
 	"net"
 	"net/url"
 	"strconv"
@@ -20,14 +19,18 @@ type server struct {
 	// With a masterSet, the addresses are those of Sentinels that know its primary. Otherwise the first is Redis.
 	addresses []string
 	masterSet string
+	// These are for a Sentinel that asks who is calling.
+	sentinelUser, sentinelPassword string
 }
 
+// errMalformed stands in for the errors of net/url, which quote what may be part of a password.
+var errMalformed = errors.New("it needs a host and a port, and you must percent-encode any / ? # % & or ; in a password")
+
 func parseURL(rawURL string) (s server, err error) {
-	parsed, err := url.Parse(rawURL)
+	parsed, query, err := splitURL(rawURL)
 	if err != nil {
-		return s, errors.Unwrap(err) // The whole error would repeat the password.
+		return s, err
 	}
-	query := parsed.Query()
 	switch parsed.Scheme {
 	case "redis", "valkey":
 	case "rediss", "valkeys":
@@ -35,8 +38,9 @@ func parseURL(rawURL string) (s server, err error) {
 		if err != nil {
 			return s, errors.New("skip_verify is true or false")
 		}
+		// With no ServerName, each server's certificate must name the host that was dialled.
 		s.dialer.NetDialer = &tls.Dialer{Config: &tls.Config{
-			MinVersion: tls.VersionTLS12, ServerName: cmp.Or(parsed.Hostname(), "localhost"),
+			MinVersion:         tls.VersionTLS12,
 			InsecureSkipVerify: skipVerify, //nolint:gosec // The operator asked for it.
 		}}
 	default:
@@ -52,6 +56,13 @@ func parseURL(rawURL string) (s server, err error) {
 	s.dialer.AuthUser = parsed.User.Username()
 	s.dialer.AuthPass, _ = parsed.User.Password()
 	s.masterSet = query.Get("master_set")
+	s.sentinelUser, s.sentinelPassword = query.Get("sentinel_username"), query.Get("sentinel_password")
+	if s.masterSet == "" && s.sentinelUser+s.sentinelPassword != "" {
+		return s, errors.New("sentinel_username and sentinel_password need master_set")
+	}
+	if s.sentinelPassword == "" {
+		s.sentinelUser, s.sentinelPassword = cmp.Or(s.sentinelUser, s.dialer.AuthUser), s.dialer.AuthPass
+	}
 	for _, host := range append([]string{parsed.Host}, query["addr"]...) {
 		address := url.URL{Host: host}
 		s.addresses = append(s.addresses, net.JoinHostPort(cmp.Or(address.Hostname(), parsed.Hostname(), "localhost"), cmp.Or(address.Port(), "6379")))
@@ -59,37 +70,32 @@ func parseURL(rawURL string) (s server, err error) {
 	return s, nil
 }
 
-// dial looks the primary up afresh, so that it follows a failover.
-func (s server) dial(ctx context.Context) (radix.Conn, error) {
-	if s.masterSet == "" {
-		return s.dialer.Dial(ctx, "tcp", s.addresses[0])
+// splitURL refuses a URL in which punctuation has cut a password short, since its parts would be taken for addresses, and logged.
+func splitURL(rawURL string) (*url.URL, url.Values, error) {
+	parsed, err := url.Parse(rawURL)
+	if err != nil {
+		return nil, nil, errMalformed
 	}
-	var failures error
-	for _, sentinel := range s.addresses {
-		primary, err := s.askForPrimary(ctx, sentinel)
-		if err == nil {
-			return s.dialer.Dial(ctx, "tcp", primary)
-		}
-		failures = errors.Join(failures, err)
+	// A plus sign stands for itself here, as it does before the host.
+	query, err := url.ParseQuery(strings.ReplaceAll(parsed.RawQuery, "+", "%2B"))
+	if err != nil {
+		return nil, nil, errMalformed
 	}
-	return nil, failures
+	firstName, _, _ := strings.Cut(parsed.RawQuery, "=")
+	if parsed.Fragment != "" || strings.Contains(firstName, "@") || strings.Contains(parsed.RawQuery, "?") {
+		return nil, nil, errMalformed
+	}
+	return parsed, query, nil
 }
 
-func (s server) askForPrimary(ctx context.Context, sentinel string) (string, error) {
-	// One that is silent must leave time for the others.
-	ctx, cancel := context.WithTimeout(ctx, timeout/4)
-	defer cancel()
-	conn, err := radix.Dial(ctx, "tcp", sentinel)
-	if err != nil {
-		return "", err
+// dial looks the primary up afresh, so that it follows a failover.
+func (s server) dial(ctx context.Context) (radix.Conn, error) {
+	address := s.addresses[0]
+	if s.masterSet != "" {
+		var err error
+		if address, err = s.findPrimary(ctx); err != nil {
+			return nil, err
+		}
 	}
-	defer conn.Close()
-	var primary []string
-	if err := conn.Do(ctx, radix.Cmd(&primary, "SENTINEL", "GET-MASTER-ADDR-BY-NAME", s.masterSet)); err != nil {
-		return "", err
-	}
-	if len(primary) != 2 {
-		return "", fmt.Errorf("the Sentinel at %s does not know %q", sentinel, s.masterSet)
-	}
-	return net.JoinHostPort(primary[0], primary[1]), nil
+	return s.dialer.Dial(ctx, "tcp", address)
 }
