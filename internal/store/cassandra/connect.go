@@ -82,10 +82,7 @@ func (c Config) cluster(keyspace string, hosts *hostPolicy) *gocql.ClusterConfig
 	cluster.Logger = slog.NewLogLogger(c.Log.Handler(), slog.LevelDebug)
 	cluster.PoolConfig.HostSelectionPolicy = hosts
 	if c.Local {
-		cluster.HostFilter = gocql.HostFilterFunc(func(host *gocql.HostInfo) bool {
-			// A contact point's datacenter is unknown until it has been asked.
-			return host.DataCenter() == "" || host.DataCenter() == c.Datacenter
-		})
+		cluster.HostFilter = &datacenterFilter{name: c.Datacenter}
 	}
 	if c.User != "" {
 		cluster.Authenticator = gocql.PasswordAuthenticator{Username: c.User, Password: c.Password}
@@ -128,10 +125,14 @@ func connect(ctx context.Context, cluster *gocql.ClusterConfig) (gocqlx.Session,
 	case <-ctx.Done():
 		result.err = ctx.Err()
 	}
-	if result.err != nil {
-		return result.session, fmt.Errorf("cannot reach Cassandra at %s: %w", strings.Join(cluster.Hosts, ", "), result.err)
+	if result.err == nil {
+		return result.session, nil
 	}
-	return result.session, nil
+	err := fmt.Errorf("cannot reach Cassandra at %s: %w", strings.Join(cluster.Hosts, ", "), result.err)
+	if filter, ok := cluster.HostFilter.(*datacenterFilter); ok {
+		err = filter.explain(err)
+	}
+	return result.session, err
 }
 
 // disconnect gives up after a while, since Session.Close can hang.

@@ -119,3 +119,13 @@ func Run(ctx context.Context, config Config, keyspace string, statements ...stri
 		return nil
 	})
 }
+
+// TellOfKeyspace does at once what the driver does a while after a keyspace is made or altered.
+func (s *Store) TellOfKeyspace(name string) {
+	s.hosts.KeyspaceChanged(gocql.KeyspaceUpdateEvent{Keyspace: name})
+}
+
+// KnowsReplicas reports whether statements are still sent to their replicas.
+func (s *Store) KnowsReplicas() bool {
+	return !s.hosts.HostSelectionPolicy.(*replicaPolicy).failed.Load()
+}

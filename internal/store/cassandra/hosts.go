@@ -37,13 +37,13 @@ type hostPolicy struct {
 	suspected map[string]time.Time
 }
 
-func newHostPolicy(datacenter string) *hostPolicy {
+func newHostPolicy(config Config) *hostPolicy {
 	nearby := gocql.RoundRobinHostPolicy()
-	if datacenter != "" {
-		nearby = gocql.DCAwareRoundRobinPolicy(datacenter)
+	if config.Datacenter != "" {
+		nearby = gocql.DCAwareRoundRobinPolicy(config.Datacenter)
 	}
 	return &hostPolicy{
-		HostSelectionPolicy: gocql.TokenAwareHostPolicy(nearby, gocql.ShuffleReplicas()),
+		HostSelectionPolicy: newReplicaPolicy(config, nearby),
 		nearby:              nearby,
 		up:                  map[string]bool{},
 		suspected:           map[string]time.Time{},

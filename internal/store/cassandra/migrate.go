@@ -97,13 +97,16 @@ func checkVersion(ctx context.Context, session gocqlx.Session, keyspace string) 
 }
 
 func (c Config) withSchemaSession(ctx context.Context, keyspace string, use func(gocqlx.Session) error) error {
-	cluster := c.cluster(keyspace, newHostPolicy(c.Datacenter))
+	cluster := c.cluster(keyspace, newHostPolicy(c))
 	cluster.Timeout = schemaTimeout
 	session, err := connect(ctx, cluster)
 	if err != nil {
 		return err
 	}
 	defer disconnect(session)
+	if err := c.checkReplicas(ctx, session); err != nil {
+		return err
+	}
 	return use(session)
 }
 

@@ -32,7 +32,7 @@ func Open(ctx context.Context, config Config) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	hosts := newHostPolicy(config.Datacenter)
+	hosts := newHostPolicy(config)
 	session, err := connect(ctx, config.cluster(config.Keyspace, hosts))
 	if err != nil {
 		return nil, err
