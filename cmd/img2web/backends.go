@@ -95,6 +95,13 @@ func (f *siteFlags) open(ctx context.Context, as role, options app.Options) (_ *
 	if err != nil {
 		return nil, err
 	}
+	if as == asServer && !f.usesCassandra() {
+		unlock, err := f.lockFolder()
+		if err != nil {
+			return nil, err
+		}
+		opened.closers = append(opened.closers, unlock)
+	}
 	backends := app.Backends{Shared: app.InMemory()}
 	if backends.Store, err = f.openStore(ctx, options); err != nil {
 		return nil, err

@@ -1,0 +1,30 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/gofrs/flock"
+)
+
+// lockFolder keeps a second server off the embedded store, since neither would hear of the
+// other's changes. Servers that have Redis do hear, and may share it.
+func (f *siteFlags) lockFolder() (unlock func(), err error) {
+	if err := os.MkdirAll(f.Data, 0o700); err != nil {
+		return nil, err
+	}
+	lock := flock.New(filepath.Join(f.Data, "server.lock"))
+	try := lock.TryLock
+	if f.usesRedis() {
+		try = lock.TryRLock
+	}
+	locked, err := try()
+	if err != nil {
+		return nil, fmt.Errorf("lock %s: %w", f.describeStore(), err)
+	}
+	if !locked {
+		return nil, fmt.Errorf("another server is using %s; stop it, or give this one its own --data", f.describeStore())
+	}
+	return func() { _ = lock.Close() }, nil // The lock ends with the process in any case.
+}
