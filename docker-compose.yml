@@ -9,8 +9,9 @@ x-logging: &logging
 
 x-cassandra: &cassandra
   logging: *logging
-  image: cassandra:5.0.6
+  image: cassandra:5.0.9
   restart: unless-stopped
+  # The heap, the direct memory, and 768 MiB for the JVM itself.
   mem_limit: 3584m
   stop_grace_period: 2m
   environment:
@@ -18,7 +19,13 @@ x-cassandra: &cassandra
     CASSANDRA_SEEDS: cassandra-1,cassandra-2
     # With 1G, a few dozen reads of the largest posts at once run out of memory.
     MAX_HEAP_SIZE: 2G
-    HEAP_NEWSIZE: 512M
+    # Unless set, this is a quarter of the host's memory, whatever the container's limit.
+    MAX_DIRECT_MEMORY_SIZE: 768M
+    # One power cut stops all three nodes, so a write must be on disk before it is acknowledged.
+    JVM_EXTRA_OPTS: >-
+      -Dcassandra.config.allow_system_properties=true
+      -Dcassandra.settings.commitlog_sync=batch
+      -Dcassandra.settings.commitlog_sync_period=0ms
   healthcheck:
     test: [CMD, bash, -c, "exec 3<>/dev/tcp/127.0.0.1/9042"]
     interval: 5s
@@ -94,7 +101,7 @@ services:
       cassandra-3: { condition: service_healthy }
 
   redis:
-    image: redis:7.4.2-alpine
+    image: redis:7.4.11-alpine
     restart: unless-stopped
     logging: *logging
     mem_limit: 320m

@@ -80,6 +80,38 @@ func TestComposeInstancesKeepTheirAddressesAndFitTheirMemory(t *testing.T) {
 	}
 }
 
+func TestComposeCassandraFitsItsMemory(t *testing.T) {
+	node := composeServices(t)["cassandra-1"]
+	// This is for the JVM's classes, code, stacks and collector.
+	needed := uint64(768 << 20)
+	for _, variable := range []string{"MAX_HEAP_SIZE", "MAX_DIRECT_MEMORY_SIZE"} {
+		size, err := humanize.ParseBytes(node.Environment[variable] + "iB")
+		if err != nil {
+			t.Fatalf("%s is not a size, so it would follow the host's memory: %v", variable, err)
+		}
+		needed += size
+	}
+	if node.MemLimit < needed {
+		t.Errorf("a node may take %d MiB, and needs %d", node.MemLimit>>20, needed>>20)
+	}
+}
+
+// All three nodes are on one machine, so replicas are no guard against a power cut.
+func TestComposeCassandraSyncsBeforeItAcknowledges(t *testing.T) {
+	t.Parallel()
+	node := testenv.StartCluster(t, 1, "JDK_JAVA_OPTIONS="+composeServices(t)["cassandra-1"].Environment["JVM_EXTRA_OPTS"])
+	if mode := node.Setting("commitlog_sync"); mode != "batch" {
+		t.Errorf("commitlog_sync is %s", mode)
+	}
+}
+
+func TestComposeRunsTheCassandraThatIsTested(t *testing.T) {
+	version := strings.TrimPrefix(composeServices(t)["cassandra-1"].Image, "cassandra:")
+	if pom := testenv.ReadFile(t, testenv.Path("scripts", "cassandra", "pom.xml")); !strings.Contains(string(pom), "<cassandra.version>"+version+"<") {
+		t.Errorf("the tests do not run on Cassandra %s", version)
+	}
+}
+
 func TestTheImageAndTheArchivesGetEveryLicence(t *testing.T) {
 	testenv.Slow(t)
 	folder := t.TempDir()

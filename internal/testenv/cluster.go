@@ -10,6 +10,9 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
+
+	"github.com/gocql/gocql"
 
 	"github.com/img2web/img2web/internal/store/cassandra"
 )
@@ -64,6 +67,17 @@ func (c *Cluster) PID(node int) int {
 // Signal sends a running node a signal.
 func (c *Cluster) Signal(node int, signal syscall.Signal) {
 	Check(c.t, syscall.Kill(c.PID(node), signal))
+}
+
+// Setting returns a value of cassandra.yaml, as a running node has it.
+func (c *Cluster) Setting(name string) (value string) {
+	cluster := gocql.NewCluster(c.Config.Hosts...)
+	cluster.Timeout, cluster.ConnectTimeout = time.Minute, time.Minute
+	session, err := cluster.CreateSession()
+	Check(c.t, err)
+	defer session.Close()
+	Check(c.t, session.Query("SELECT value FROM system_views.settings WHERE name = ?", name).Scan(&value))
+	return value
 }
 
 // Deployment is nginx, as deploy/nginx.conf has it, in front of two instances that share Redis.
