@@ -166,7 +166,7 @@ func TestImportReadsATimeWithoutAnOffsetInItsOwnZone(t *testing.T) {
 		{Name: "offset.jpg"}:    withOffset,
 		{Name: "no offset.jpg"}: bytes.Replace(withOffset, []byte("+02:00"), []byte("   :  "), 1),
 		{Name: "exact.png", Modified: time.Date(2020, 2, 3, 4, 5, 6, 0, time.UTC)}:        testenv.Picture(1),
-		{Name: "dos.png", ModifiedDate: 40<<9 | 2<<5 | 3, ModifiedTime: 4<<11 | 5<<5 | 3}: testenv.Picture(2), //nolint:staticcheck // Windows writes only these.
+		{Name: "dos.png", ModifiedDate: 40<<9 | 2<<5 | 3, ModifiedTime: 4<<11 | 5<<5 | 3}: testenv.Picture(2), // Windows writes only these.
 	} {
 		entry, err := archive.CreateHeader(header)
 		testenv.Check(t, err)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -13,6 +14,9 @@ import (
 
 // maxListBytes also bounds what is read of a stray video, to learn that it is no list.
 const maxListBytes = 64 << 20
+
+// startsWithURL matches a text that has a URL at the start of a line, and no binary data before it.
+var startsWithURL = regexp.MustCompile(`(?i)^(?:[^\x00]*[\r\n])?[ "]*https?://`)
 
 // listLine is a line of a URL list: an address, or why it is none.
 type listLine struct {
@@ -24,10 +28,13 @@ type listLine struct {
 
 func (l *listing) addURLList(name string, r io.Reader) error {
 	text, err := readAtMost(decodeText(r), maxListBytes)
-	isTooLong := errors.Is(err, errLongText)
-	if isTooLong {
-		text = text[:len(text)/64] // Its start shows whether it is a list.
-	} else if err != nil {
+	if errors.Is(err, errLongText) {
+		if !startsWithURL.Match(text) {
+			return skipUnknown
+		}
+		return fmt.Errorf("the list is over %d MiB; split it", maxListBytes>>20)
+	}
+	if err != nil {
 		return err
 	}
 	lines, err := parseList(name, string(text))
@@ -36,9 +43,6 @@ func (l *listing) addURLList(name string, r io.Reader) error {
 	}
 	if !slices.ContainsFunc(lines, func(line listLine) bool { return line.address != nil }) {
 		return skipUnknown
-	}
-	if isTooLong {
-		return fmt.Errorf("the list is over %d MiB; split it", maxListBytes>>20)
 	}
 	l.isRemote = true
 	for _, line := range lines {

@@ -181,3 +181,11 @@ func TestAFastSourceWaitsForMemory(t *testing.T) {
 		t.Errorf("%d pictures were held at once, in memory for 2", most)
 	}
 }
+
+func TestAListOverTheLimitIsRefused(t *testing.T) {
+	list := saved(t, "urls.csv", []byte("url\nhttp://127.0.0.1:1/a.png"+strings.Repeat("\n", 64<<20)))
+	_, err := importer.Run(t.Context(), newLibrary(t).config, "ada", []string{list})
+	if !strings.HasSuffix(fmt.Sprint(err), "the list is over 64 MiB; split it") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -1,11 +1,9 @@
 package layout
 
 import (
-	"cmp"
 	"fmt"
 	"path"
 	"regexp"
-	"time"
 )
 
 const (
@@ -49,7 +47,7 @@ func findICloud(files []*File) (export icloud, rest []*File) {
 }
 
 func (e icloud) entries() (entries []Entry) {
-	d := details{rows: map[fileName][]detail{}, others: map[fileName]bool{}, unreadable: map[place]bool{}}
+	d := details{rows: map[fileName]detail{}, others: map[fileName]bool{}, unreadable: map[place]bool{}}
 	var photos []*File
 	for _, file := range e {
 		isDetails, isCSV := detailsName.MatchString(file.Path), HasExtension(file.Path, ".csv")
@@ -84,23 +82,23 @@ func (d *details) findStrays(photos []*File) {
 	for _, file := range photos {
 		present[nameOf(file)] = true
 	}
-	d.strays = map[fileName][]detail{}
-	for name, rows := range d.rows {
+	d.strays = map[fileName]detail{}
+	for name, row := range d.rows {
 		if !present[name] {
-			d.strays[name.anyPart()] = append(d.strays[name.anyPart()], rows...)
+			d.strays[name.anyPart()] = d.strays[name.anyPart()].merged(row)
 		}
 	}
 }
 
-// rowsOf returns the rows that may be about a file.
-func (d *details) rowsOf(file *File) []detail {
+// detailOf returns what the rows that may be about a file say.
+func (d *details) detailOf(file *File) detail {
 	name := nameOf(file)
-	if rows := d.rows[name]; rows != nil {
-		return rows
+	if own := d.rows[name]; own.rows > 0 {
+		return own
 	}
 	unnumbered := fileName{name.folder, clashNumber.ReplaceAllString(withoutExtension(name.name), "") + path.Ext(name.name)}
-	if rows := d.rows[unnumbered]; len(rows) > 1 {
-		return rows
+	if shared := d.rows[unnumbered]; shared.rows > 1 {
+		return shared
 	}
 	return d.strays[name.anyPart()]
 }
@@ -116,22 +114,12 @@ func (d *details) entry(file *File) Entry {
 	case d.unreadable[file.folder()]:
 		return leftOut(file, skipBadDetails)
 	}
-	rows := d.rowsOf(file)
-	if len(rows) == 0 || len(rows) > maxNamesakes {
+	known := d.detailOf(file)
+	switch {
+	case known.rows == 0:
 		return leftOut(file, skipNoRow)
+	case known.withheld != nil, IsVideo(file.Path):
+		return leftOut(file, known.withheld)
 	}
-	entry := Entry{Files: []*File{file}, At: rows[0].at}
-	for _, row := range rows {
-		entry.Err = cmp.Or(entry.Err, row.withheld)
-		if !row.at.Equal(rows[0].at) {
-			entry.At = time.Time{} // The picture's own date tells namesakes apart.
-		}
-		if row.hasBadDate {
-			entry.Omitted = skipBadDate
-		}
-	}
-	if entry.Err != nil || IsVideo(file.Path) {
-		return leftOut(file, entry.Err)
-	}
-	return entry
+	return Entry{Files: []*File{file}, At: known.at, Omitted: known.omitted}
 }

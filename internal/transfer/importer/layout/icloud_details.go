@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -11,7 +12,7 @@ import (
 
 // details is what the lists of an iCloud export say of its files.
 type details struct {
-	rows, strays map[fileName][]detail
+	rows, strays map[fileName]detail
 	// others has the photos of a shared library that someone else added.
 	others     map[fileName]bool
 	unreadable map[place]bool
@@ -24,11 +25,23 @@ type fileName struct {
 	name   string
 }
 
-// detail is a row of Photo Details.csv.
+// detail is what the rows of Photo Details.csv say of one name.
 type detail struct {
-	at         time.Time
-	hasBadDate bool
-	withheld   error
+	rows     int
+	at       time.Time
+	omitted  Skip
+	withheld error
+}
+
+// merged is for namesakes. If their dates differ, each picture's own is used.
+func (d detail) merged(other detail) detail {
+	if d.rows == 0 {
+		return other
+	}
+	if !d.at.Equal(other.at) {
+		d.at = time.Time{}
+	}
+	return detail{d.rows + other.rows, d.at, cmp.Or(d.omitted, other.omitted), cmp.Or(d.withheld, other.withheld)}
 }
 
 var errDetailsForm = errors.New("it lacks one of the columns imgName, hidden and deleted")
@@ -59,10 +72,14 @@ func (d *details) read(file *File) error {
 		if isMine, isKnown := yesOrNo[strings.ToLower(row.Cell(mine))]; isKnown && !isMine {
 			d.others[key] = true
 		}
-		if !isLibraryList {
-			at := parseICloudDate(row.Cell(created))
-			d.rows[key] = append(d.rows[key], detail{at, at.IsZero() && row.Cell(created) != "", withheldBy(row, hidden, deleted)})
+		if isLibraryList {
+			continue
 		}
+		one := detail{rows: 1, at: parseICloudDate(row.Cell(created)), withheld: withheldBy(row, hidden, deleted)}
+		if one.at.IsZero() && row.Cell(created) != "" {
+			one.omitted = skipBadDate
+		}
+		d.rows[key] = d.rows[key].merged(one)
 	}
 	return nil
 }
