@@ -25,7 +25,7 @@ test-faults:
 	IMG2WEB_TEST_SERVICES=1 go test -count=1 -timeout 30m -v -run TestAnyOnePartCanDie ./e2e -long
 	scripts/test.sh -count=1 -v -run TestPolling ./e2e -long
 
-test-upgrade: RELEASE ?= 5e20be1
+test-upgrade: RELEASE ?= b8766b0
 test-upgrade:
 	rm -rf bin/release && mkdir -p bin/release
 	git archive $(RELEASE) | tar -x -C bin/release

@@ -139,6 +139,7 @@ var accessTable = map[string]access{
 	"GET /users/{login}/usage":         {want: [5]int{refused, 403, 200, 200, refused}},
 	"POST /reports":                    {form: []string{"username", "{login}", "post", "{id}"}, want: [5]int{refused, 201, 201, 201, refused}},
 	"GET /reports":                     forAdmin,
+	"GET /reports/{id}/images/{n}":     {want: [5]int{refused, 403, 403, 404, refused}},
 	"DELETE /reports/{id}":             adminsAct,
 }
 

@@ -22,6 +22,7 @@ func (h *handler) communityRoutes() []route.Route {
 		{Method: "POST", Path: "/reports", Access: actor, Class: ratelimit.Report, OtherUser: "username", Handle: h.createReport},
 		{Method: "GET", Path: "/reports", Access: actor, Class: read, Handle: h.listReports},
 		{Method: "DELETE", Path: "/reports/{id}", Access: actor, Class: write, Handle: h.settleReport},
+		{Method: "GET", Path: "/reports/{id}/images/{n}", Access: actor, Class: read, Cookie: true, Handle: h.getEvidence},
 	}
 }
 

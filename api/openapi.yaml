@@ -1094,6 +1094,28 @@ paths:
         "434": { $ref: "#/components/responses/Problem" }
         "503": { $ref: "#/components/responses/TryLater" }
 
+  /reports/{id}/images/{n}:
+    get:
+      operationId: getEvidenceImage
+      summary: A picture in a report's evidence, for an admin
+      security: [{ token: [] }, { gateway: [] }, { cookie: [] }]
+      parameters:
+        - $ref: "#/components/parameters/id"
+        - { name: "n", in: path, required: true, schema: { type: integer, minimum: 0, maximum: 19 } }
+      responses:
+        "200":
+          description: The picture.
+          content: { image/*: {} }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "404": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+
   /invites:
     post:
       operationId: createInvite
@@ -1545,18 +1567,18 @@ components:
       required: [id, type, login, created_at, read]
       properties:
         id: { $ref: "#/components/schemas/PostID" }
-        type: { type: string, enum: [like, comment, mention, subscribe, request] }
+        type: { type: string, enum: [like, comment, mention, reply, subscribe, request, approval] }
         login: { $ref: "#/components/schemas/Login" }
         display_name: *expandedName
         avatar_url: *expandedAvatar
         post:
           type: object
-          description: Absent for `subscribe` and `request`.
+          description: Absent for `subscribe`, `request` and `approval`.
           required: [login, id]
           properties:
             login: { $ref: "#/components/schemas/Login" }
             id: { $ref: "#/components/schemas/PostID" }
-        comment: { type: string, format: uuid, description: "For a comment, and for a mention in one." }
+        comment: { type: string, format: uuid, description: "For a comment, a reply, and a mention in either." }
         text: { type: string, maxLength: 2200, description: That comment's. }
         created_at: { type: string, format: date-time }
         read: { type: boolean }
@@ -1592,6 +1614,22 @@ components:
         post_login: { $ref: "#/components/schemas/Login" }
         comment: { $ref: "#/components/schemas/PostID" }
         reason: { type: string, maxLength: 1000 }
+        evidence:
+          type: object
+          description: What was reported, as it was then. Only the admins' list has it.
+          required: [display_name, text, images]
+          properties:
+            display_name: { type: string, description: For a report of a person. }
+            text: { type: string, description: "The caption, the comment or the bio." }
+            images:
+              type: array
+              description: A post's thumbnails, or an avatar.
+              items:
+                type: object
+                required: [url, alt]
+                properties:
+                  url: { type: string }
+                  alt: { type: string }
     Invite:
       type: object
       required: [id, uses, used, expires_at]

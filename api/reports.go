@@ -16,8 +16,32 @@ type reportJSON struct {
 	Post   string `json:"post"`
 	Reason string `json:"reason"`
 	// Comment is Username's, on that post of PostLogin's.
-	Comment   blog.PostID `json:"comment,omitzero"`
-	PostLogin blog.Login  `json:"post_login,omitzero"`
+	Comment   blog.PostID   `json:"comment,omitzero"`
+	PostLogin blog.Login    `json:"post_login,omitzero"`
+	Evidence  *evidenceJSON `json:"evidence,omitzero"`
+}
+
+type evidenceJSON struct {
+	DisplayName string              `json:"display_name"`
+	Text        string              `json:"text"`
+	Images      []evidenceImageJSON `json:"images"`
+}
+
+type evidenceImageJSON struct {
+	URL string `json:"url"`
+	Alt string `json:"alt"`
+}
+
+func toCaseJSON(c moderation.Case) reportJSON {
+	shown := toReportJSON(c.Report)
+	if c.Evidence == nil {
+		return shown
+	}
+	shown.Evidence = &evidenceJSON{DisplayName: c.Evidence.DisplayName, Text: c.Evidence.Text, Images: []evidenceImageJSON{}}
+	for position, alt := range c.Evidence.Alts {
+		shown.Evidence.Images = append(shown.Evidence.Images, evidenceImageJSON{URL: c.PicturePath(position), Alt: alt})
+	}
+	return shown
 }
 
 func toReportJSON(report blog.Report) reportJSON {
@@ -56,9 +80,23 @@ func (h *handler) listReports(w http.ResponseWriter, r *route.Request) error {
 	if err != nil {
 		return err
 	}
-	return writeList(w, r, h.Moderation.Reports(r.Context(), r.Caller, after), func(report blog.Report) (any, string) {
-		return toReportJSON(report), report.ID.String()
+	return writeList(w, r, h.Moderation.Cases(r.Context(), r.Caller, after), func(c moderation.Case) (any, string) {
+		return toCaseJSON(c), c.ID.String()
 	})
+}
+
+func (h *handler) getEvidence(w http.ResponseWriter, r *route.Request) error {
+	id, err := r.PathID("id")
+	if err != nil {
+		return err
+	}
+	data, err := h.Moderation.Picture(r.Context(), r.Caller, id, r.PathIndex("n"))
+	if err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", http.DetectContentType(data))
+	w.Header().Set("Cache-Control", "private, no-store")
+	return route.Observe(w).WriteWhole(data)
 }
 
 func (h *handler) settleReport(w http.ResponseWriter, r *route.Request) error {

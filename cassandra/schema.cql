@@ -1,4 +1,4 @@
--- The img2web schema, version 2. `img2web migrate` applies it to the keyspace
+-- The img2web schema, version 3. `img2web migrate` applies it to the keyspace
 -- that --keyspace names. It also runs as it is: cqlsh -f schema.cql
 --
 -- A statement ends with a semicolon at the end of a line. Each can run again.
@@ -173,6 +173,14 @@ CREATE TABLE IF NOT EXISTS counts (
     PRIMARY KEY ((login), post, counted)
 );
 
+-- The suspended users, in one partition, so that a count leaves them out without
+-- reading each user. It is derived from `users`.
+CREATE TABLE IF NOT EXISTS suspensions (
+    list  text,
+    login text,
+    PRIMARY KEY ((list), login)
+);
+
 -- Rows expire by TTL. One that is erased before then is emptied.
 CREATE TABLE IF NOT EXISTS notifications (
     recipient    text,
@@ -183,6 +191,7 @@ CREATE TABLE IF NOT EXISTS notifications (
     author       text,
     post         text, -- an id, or empty
     comment      text,
+    dismissed    boolean, -- the row and its cause stay, so that it is not told again
     PRIMARY KEY ((recipient), id)
 ) WITH CLUSTERING ORDER BY (id DESC);
 
@@ -228,6 +237,18 @@ CREATE TABLE IF NOT EXISTS reports (
     comment     text,
     reason      text,
     PRIMARY KEY ((queue), id)
+);
+
+-- What a report is about, as it was when it was reported. It is written after the
+-- report and deleted before it.
+CREATE TABLE IF NOT EXISTS evidence (
+    report       timeuuid,
+    position     int,
+    display_name text STATIC,
+    body         text STATIC,
+    alts         frozen<list<text>> STATIC, -- one for each picture
+    data         blob,
+    PRIMARY KEY ((report), position)
 );
 
 -- Running totals of posting, which each process writes for itself every few
@@ -300,6 +321,7 @@ CREATE TABLE IF NOT EXISTS uploads (
     spare        boolean, -- a deleted post's, kept in case the app posts it again
     post         text,    -- the post that has used it, at position; data is then empty
     position     int,
+    claim        text,    -- taken by a lightweight transaction, so that only one post uses it
     data         blob,
     PRIMARY KEY ((login), id)
 ) WITH gc_grace_seconds = 10800;
@@ -328,4 +350,4 @@ CREATE TABLE IF NOT EXISTS site (
 );
 
 INSERT INTO site (name, id, schema_version, oldest_to_serve, derived_version, restored_from)
-    VALUES ('site', uuid(), 2, 2, 2, '') IF NOT EXISTS;
+    VALUES ('site', uuid(), 3, 3, 3, '') IF NOT EXISTS;

@@ -88,6 +88,7 @@ func TestWebTakesAFamilyFromInvitationToAResetLink(t *testing.T) {
 	mum.check("reports")
 	confirm(mum.Tab, "delete")
 	mum.WaitFor(countOf(".case")+` + " " + `+countOf(".exhibit"), "1 0")
+	mum.WaitFor(`String(document.querySelector(".evidence img").naturalWidth > 0)`, "true")
 	mum.Tap(`[action$="/settle"] button`)
 	mum.WaitForText(".empty h2", "No open reports")
 	ben.Follow(`.tabbar [href="/"]`)

@@ -108,6 +108,7 @@ func (c *serveCommand) serve(ctx context.Context, s *app.Site, certificate *serv
 	}
 	servers.Go(func() error { return server.Serve(ctx, public, certificate, handler, s.Options.Log) })
 	go s.Imports.Tidy(ctx)
+	go s.Uploads.Tidy(ctx)
 	context.AfterFunc(ctx, s.Imports.Close) // The last requests need the processors.
 	listening(c.localURL(public.Addr().String()))
 	defer s.Options.Log.Info("stopped") // This also writes out the last requests' lines.

@@ -14,7 +14,7 @@ var apiRows = map[string]row{
 	"GET /images/{login}/{id}/{n}/original": {statuses: [3]int{404, 404, 404}},
 	"PATCH /posts/{login}/{id}":             onPost,
 	"DELETE /posts/{login}/{id}":            onPost,
-	"POST /reports":                         onPost.with("?username={login}&post={id}"),
+	"POST /reports":                         report.with("?username={login}&post={id}"),
 
 	"GET /everyone":                                 sitePosts.with("?expand=author,reactions"),
 	"GET /tags/{tag}":                               sitePosts,
@@ -42,6 +42,7 @@ var apiRows = map[string]row{
 	"GET /blocks":                  unrelated,
 	"GET /mutes":                   unrelated,
 	"GET /invites":                 unrelated,
+	"GET /reports/{id}/images/{n}": unrelated,
 	"GET /reports":                 unrelated,
 	"GET /stats":                   unrelated,
 	"GET /healthz":                 unrelated,

@@ -76,7 +76,7 @@ func mastodonRows() map[string]row {
 		"POST /api/v1/statuses/{status}/favourite":    onPost,
 		"POST /api/v1/statuses/{status}/unfavourite":  onePost,
 		"POST /api/v1/statuses":                       onPost.with("?status=hi&in_reply_to_id={reply}"),
-		"POST /api/v1/reports":                        onPost.with("?account_id={account}&status_ids[]={status}"),
+		"POST /api/v1/reports":                        report.with("?account_id={account}&status_ids[]={status}"),
 
 		"GET /oauth/authorize":          unrelated,
 		"GET /oauth/authorize/":         unrelated,

@@ -25,6 +25,8 @@ type row struct {
 	// mark, if set, is in the answer exactly when marked says so.
 	mark   func(author string) string
 	marked func(viewer role, author string, sees verdict) bool
+	// crossesBlocks is not tried by those whom a block parts from the author. reports_test.go has them.
+	crossesBlocks bool
 	// query is added to the path.
 	query string
 }
@@ -67,6 +69,7 @@ var (
 	homeFeed   = row{statuses: [3]int{200, 200, 200}, mark: captionOf, marked: ifRead}
 	// onPost is an action on a post, which is as if absent to those who may not see it. Only they try it.
 	onPost = row{statuses: [3]int{0, 404, 404}}
+	report = row{statuses: onPost.statuses, crossesBlocks: true}
 	// unrelated is a route that shows no author. One that writes is not tried: each front tests who may call it.
 	unrelated = row{}
 )
@@ -105,7 +108,8 @@ func (c *cast) eachCase(try func(viewer role, author string, sees verdict, serve
 		for _, viewer := range roles {
 			for i, author := range authors {
 				isTried := row.statuses[viewer.sees[i]] != 0 || served.Method == http.MethodGet && (i == 0 || strings.Contains(served.Path, "{"))
-				if isTried && served.Path != "/events" {
+				isLetPast := row.crossesBlocks && (viewer.login == "blocked" || viewer.login == "blocker")
+				if isTried && !isLetPast && served.Path != "/events" {
 					try(viewer, author, viewer.sees[i], served, row)
 				}
 			}

@@ -16,7 +16,7 @@ var webRows = map[string]row{
 	"GET /users/{login}/feed.atom":          postList,
 	"GET /app/people/{login}/followers":     peoplePage,
 	"GET /app/people/{login}/subscriptions": peoplePage,
-	"POST /app/people/{login}/report":       onPost.with("?post={id}"),
+	"POST /app/people/{login}/report":       report.with("?post={id}"),
 	"GET /app/posts/{login}/{id}/edit":      onPost,
 	"POST /app/posts/{login}/{id}/edit":     onPost,
 	"POST /app/posts/{login}/{id}/delete":   onPost,

@@ -45,11 +45,16 @@ func (m *socialModel) like(login blog.Login, post blog.PostRef) {
 }
 
 func (m *socialModel) comment(c blog.Comment, mentioned blog.Login) {
-	m.comments = append(m.comments, c)
 	m.tell(blog.Notification{To: c.Post.Author, From: c.Login, Type: blog.CommentNotification, Post: c.Post, Comment: c.ID})
 	if mentioned != c.Post.Author {
 		m.tell(blog.Notification{To: mentioned, From: c.Login, Type: blog.MentionNotification, Post: c.Post, Comment: c.ID})
 	}
+	for _, earlier := range m.comments {
+		if earlier.Post == c.Post && earlier.Login != c.Post.Author && earlier.Login != mentioned {
+			m.tell(blog.Notification{To: earlier.Login, From: c.Login, Type: blog.ReplyNotification, Post: c.Post, Comment: c.ID})
+		}
+	}
+	m.comments = append(m.comments, c)
 }
 
 func (m *socialModel) deleteComment(id blog.PostID) {
@@ -141,13 +146,12 @@ func (m *socialModel) checkPost(ctx context.Context, t *rapid.T, s *app.Site, vi
 func (m *socialModel) checkUser(ctx context.Context, t *rapid.T, s *app.Site, user blog.User) {
 	var want view.Numbers
 	for _, other := range m.users {
-		want.Followers += count(m.follows[testenv.Subscription(other, user.Login)])
-		want.Subscriptions += count(m.follows[testenv.Subscription(user.Login, other)])
+		want.Followers += count(other != user.Login && m.follows[testenv.Subscription(other, user.Login)])
+		want.Subscriptions += count(other != user.Login && m.follows[testenv.Subscription(user.Login, other)])
 	}
 	for _, post := range m.posts {
 		want.Posts += count(post.Author == user.Login)
 	}
-	want.Own = count(m.follows[testenv.Subscription(user.Login, user.Login)])
 	same(t, "a profile's numbers", must(s.Views.Numbers(ctx, user, []blog.User{user}))(t)[0], want)
 
 	var told []blog.Notification

@@ -26,6 +26,7 @@ func (s *Site) Repair(ctx context.Context) error {
 	for _, repair := range []func(context.Context) error{
 		s.Accounts.ReserveShapes,
 		s.Accounts.ForgetExpiredInvites,
+		s.repairSuspensions,
 		s.repairSocial,
 		s.Numbering.PublishAll,
 		s.Uploads.Expire,

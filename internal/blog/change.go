@@ -11,6 +11,8 @@ const (
 	TiesChanged          ChangeKind = "ties-changed"
 	UserChanged          ChangeKind = "user-changed"
 	TokenChanged         ChangeKind = "token-changed"
+	// SuspensionsChanged is of the list of suspended users.
+	SuspensionsChanged ChangeKind = "suspensions-changed"
 	// TallyChanged is of a post or, without one, of Login's followers.
 	TallyChanged ChangeKind = "tally-changed"
 	// LikesChanged is of the posts that Login likes.

@@ -35,6 +35,14 @@ type Report struct {
 	Reason        string
 }
 
+// Evidence is what a report is about, as it was when it was reported.
+type Evidence struct {
+	// DisplayName is set for a person, whose Text is their bio and whose picture is their avatar.
+	DisplayName, Text string
+	// Alts has a text for each picture. Of a post's pictures, the thumbnails are kept.
+	Alts []string
+}
+
 // Amount is a number of posts, and the size of their files.
 type Amount struct {
 	Posts int64 `json:"posts"`

@@ -62,27 +62,36 @@ func FollowersOf(login Login) CountKey {
 // NotificationType says what someone did. The values are part of the API and the stored formats.
 type NotificationType string
 
-// The types. The last two concern no post.
+// The types. A reply is a comment after one of the recipient's own. The last three concern no post.
 const (
 	LikeNotification      NotificationType = "like"
 	CommentNotification   NotificationType = "comment"
 	MentionNotification   NotificationType = "mention"
+	ReplyNotification     NotificationType = "reply"
 	SubscribeNotification NotificationType = "subscribe"
 	RequestNotification   NotificationType = "request"
+	ApprovalNotification  NotificationType = "approval"
 )
 
 // NotificationLifetime is how long a notification is kept.
 const NotificationLifetime = 90 * 24 * time.Hour
 
-// Notification tells To of something that From did. All its fields but ID are
-// its cause, and one cause has one notification.
+// Notification tells To of something that From did. One cause has one notification.
 type Notification struct {
 	ID       PostID
 	To, From Login
 	Type     NotificationType
 	Post     PostRef
-	// Comment is set for a comment, and for a mention in one.
+	// Comment is set for a comment, a reply, and a mention in either.
 	Comment PostID
+	// Dismissed ones are not shown. They are kept so that their cause is not told again.
+	Dismissed bool
+}
+
+// Cause is the fields of n that say what happened.
+func (n Notification) Cause() Notification {
+	n.ID, n.Dismissed = PostID{}, false
+	return n
 }
 
 // IsErased reports whether n only marks the place of a notification.

@@ -29,7 +29,10 @@ func fillApps(t *testing.T, s *app.Site) {
 			TokenID: blog.TokenID{Login: login, Hash: blog.TokenHash{1}}, AppID: phoneApp.ID, AppName: phoneApp.Name, Scopes: phoneApp.Scopes, CreatedAt: longAgo,
 		}))
 	}
-	testenv.Check(t, s.Store.AddUpload(ctx, blog.Upload{Login: "gone", ID: blog.NewPostID(time.Now())}, []byte("never posted")))
+	upload := blog.Upload{Login: "gone", ID: blog.NewPostID(time.Now())}
+	testenv.Check(t, s.Store.AddUpload(ctx, upload, []byte("never posted")))
+	_, err := s.Store.ClaimUpload(ctx, upload.Login, upload.ID, "a post's")
+	testenv.Check(t, err)
 	testenv.Check(t, s.Numbering.PublishAll(ctx))
 }
 

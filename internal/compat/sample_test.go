@@ -64,6 +64,7 @@ var additions = []addition{
 	{2, fillImports, wantImports},
 	{2, fillSocial, wantSocial},
 	{2, fillApps, wantApps},
+	{3, fillModeration, wantModeration},
 }
 
 func fillBeforeDeletion(t *testing.T, s *app.Site) (token string) {

@@ -78,4 +78,8 @@ func wantFound(t *testing.T, s *app.Site) {
 	numbers, err := s.Views.Numbers(t.Context(), blog.User{}, people)
 	testenv.Check(t, err)
 	wantEqual(t, "the numbers of those found", numbers, []view.Numbers{{Posts: 1, Followers: 1}})
+	// Of ada's three subscriptions one is to herself, and one to someone who is suspended.
+	ada, err := s.Views.Profile(t.Context(), blog.User{}, "ada")
+	testenv.Check(t, err)
+	wantEqual(t, "ada's numbers", ada.Numbers, view.Numbers{Posts: 1, Subscriptions: 1})
 }

@@ -22,12 +22,13 @@ var namesNobody = []string{"site", "activity", "invites", "roll", "apps"}
 
 // notBackedUp has the tables that a restore does not bring back row for row, and why.
 var notBackedUp = map[string]string{
-	"tokens":   "a restored site signs everyone out",
-	"grants":   "a restored site signs apps out too",
-	"uploads":  "they are not yet posted, and soon expire",
-	"imports":  "no import survives a move",
-	"activity": "it is counted again from the posts",
-	"roll":     "it lists running processes",
+	"tokens":        "a restored site signs everyone out",
+	"grants":        "a restored site signs apps out too",
+	"uploads":       "they are not yet posted, and soon expire",
+	"upload_claims": "they go with their uploads",
+	"imports":       "no import survives a move",
+	"activity":      "it is counted again from the posts",
+	"roll":          "it lists running processes",
 }
 
 // keepsMarks has the tables in which a deletion leaves a row that is empty or zero, which a backup leaves out.

@@ -46,7 +46,11 @@ type Uploads interface {
 	UploadData(ctx context.Context, login blog.Login, id blog.PostID) ([]byte, error)
 	// DescribeUpload stores the Alt of a stored upload.
 	DescribeUpload(ctx context.Context, upload blog.Upload) error
-	// AttachUpload stores the Post and Position of a stored upload, and drops its bytes.
+	// ClaimUpload reports false if a stored upload has another claim.
+	ClaimUpload(ctx context.Context, login blog.Login, id blog.PostID, claim string) (bool, error)
+	// ReleaseUpload ends a claim, if the upload has that one.
+	ReleaseUpload(ctx context.Context, login blog.Login, id blog.PostID, claim string) error
+	// AttachUpload stores the Post and Position of a stored upload. It drops its bytes, Alt and BlurHash, which must not outlast the post.
 	AttachUpload(ctx context.Context, upload blog.Upload) error
 	DeleteUpload(ctx context.Context, login blog.Login, id blog.PostID) error
 	// ExpireUploads deletes those from before a time, if the database does not by itself.

@@ -25,6 +25,8 @@ type Reactions interface {
 	Comment(ctx context.Context, post blog.PostRef, id blog.PostID) (comment blog.Comment, found bool, err error)
 	// Comments pages through a post's, oldest first.
 	Comments(ctx context.Context, post blog.PostRef, after blog.PostID, limit int) ([]blog.Comment, error)
+	// Commenters returns the writers among the last few comments before one, newest first.
+	Commenters(ctx context.Context, post blog.PostRef, before blog.PostID, few int) ([]blog.Login, error)
 	// DeleteComment leaves a mark in place of a stored comment, and erases the notifications that it caused.
 	DeleteComment(ctx context.Context, comment blog.Comment) error
 
@@ -38,12 +40,19 @@ type Reactions interface {
 
 // Counts holds numbers that would take too long to count for each reader.
 type Counts interface {
-	// Count counts afresh. It gives up, and reports false, once it has read more than most rows.
-	Count(ctx context.Context, key blog.CountKey, most int) (count int, finished bool, err error)
+	// Count counts afresh the rows of those whom counts accepts. It gives up, and reports false, once it has read more than most rows.
+	Count(ctx context.Context, key blog.CountKey, counts func(blog.Login) bool, most int) (count int, finished bool, err error)
 	// PutCount loses to a count that began later.
 	PutCount(ctx context.Context, key blog.CountKey, count int, began time.Time) error
 	// Counts returns the stored numbers of a CountKey's Subject.
 	Counts(ctx context.Context, subject blog.PostRef) (map[blog.Counted]int, error)
+}
+
+// Suspensions lists the users who are suspended. It is derived from Users.
+type Suspensions interface {
+	SetSuspension(ctx context.Context, login blog.Login, suspended bool) error
+	// Suspensions pages through them, sorted by bytes.
+	Suspensions(ctx context.Context, after blog.Login, limit int) ([]blog.Login, error)
 }
 
 // Notifications holds them for blog.NotificationLifetime from the time in their ids.
@@ -53,6 +62,11 @@ type Notifications interface {
 	// Notifications pages through a user's. Erased ones may be among them.
 	Notifications(ctx context.Context, to blog.Login, span blog.Span) ([]blog.Notification, error)
 	Notification(ctx context.Context, to blog.Login, id blog.PostID) (notification blog.Notification, found bool, err error)
+	// DismissNotification marks a stored one.
+	DismissNotification(ctx context.Context, notification blog.Notification) error
+	// WithdrawNotification removes the one of a cause that can happen again, and is then told again.
+	WithdrawNotification(ctx context.Context, cause blog.Notification) error
+	// EraseNotification removes one whose cause is gone for good.
 	EraseNotification(ctx context.Context, notification blog.Notification) error
 	// ReadThrough returns the id of the newest that a user has read, or zero.
 	ReadThrough(ctx context.Context, login blog.Login) (blog.PostID, error)

@@ -21,6 +21,7 @@ type Store interface {
 	Avatars
 	Reactions
 	Counts
+	Suspensions
 	Notifications
 	Tags
 	Imports
@@ -126,8 +127,14 @@ type Invites interface {
 // Reports holds the reports that are not yet settled.
 type Reports interface {
 	AddReport(ctx context.Context, report blog.Report) error
+	// AddEvidence takes a picture for each of the Alts. It does nothing if the report has been deleted.
+	AddEvidence(ctx context.Context, report blog.PostID, evidence blog.Evidence, pictures [][]byte) error
+	Evidence(ctx context.Context, report blog.PostID) (evidence blog.Evidence, found bool, err error)
+	// EvidencePicture returns no data if there is none.
+	EvidencePicture(ctx context.Context, report blog.PostID, position int) ([]byte, error)
 	// Reports pages through them, oldest first.
 	Reports(ctx context.Context, after blog.PostID, limit int) ([]blog.Report, error)
+	// DeleteReport deletes its evidence too.
 	DeleteReport(ctx context.Context, id blog.PostID) error
 }
 

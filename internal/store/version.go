@@ -4,10 +4,10 @@ import "fmt"
 
 const (
 	// Version is the schema that this release makes, in both stores.
-	Version = 2
+	Version = 3
 	// OldestToServe is the oldest Version of a binary that may serve a site at
 	// this Version. It rises when an older one would show or lose what it must not.
-	OldestToServe = 2
+	OldestToServe = 3
 )
 
 // CheckMayServe refuses a site whose mark says that this release is too old for it.

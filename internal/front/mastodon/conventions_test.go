@@ -69,7 +69,7 @@ func TestTurningItOffEndsItsRoutesAndItsTokens(t *testing.T) {
 	for _, path := range []string{v1 + "/instance", "/.well-known/nodeinfo", "/oauth/authorize?client_id=" + s.app.ID} {
 		ada.own.At(off.URL).Get(path).Want(http.StatusNotFound)
 	}
-	wantEqual(t, "apps in the settings", strings.Contains(string(ada.own.At(off.URL).Get("/app/settings").Want(http.StatusOK).Body), "Mastodon"), false)
+	wantEqual(t, "apps in the settings", strings.Contains(string(ada.own.At(off.URL).Get("/app/settings").Want(http.StatusOK).Body), `id="apps"`), false)
 }
 
 func TestBehindAGatewayOnlyConsentTakesItsWord(t *testing.T) {

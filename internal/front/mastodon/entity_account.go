@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/platform/budget"
 	"github.com/img2web/img2web/internal/service/post"
 )
 
@@ -44,6 +45,9 @@ func (p *presenter) accounts(users []blog.User) ([]entity, error) {
 	var distinct []blog.User
 	var logins []blog.Login
 	for _, user := range users {
+		if err := budget.Reserve(p.ctx, len(user.Bio)); err != nil {
+			return nil, err
+		}
 		if !slices.Contains(logins, user.Login) {
 			distinct, logins = append(distinct, user), append(logins, user.Login)
 		}

@@ -24,10 +24,12 @@ func (h *handler) notificationRoutes() []route.Route {
 	}
 }
 
+// notificationTypes lacks approvals, since Mastodon has no such type.
 var notificationTypes = map[blog.NotificationType]string{
 	blog.LikeNotification:      "favourite",
 	blog.CommentNotification:   "mention",
 	blog.MentionNotification:   "mention",
+	blog.ReplyNotification:     "mention",
 	blog.SubscribeNotification: "follow",
 	blog.RequestNotification:   "follow_request",
 }
@@ -84,7 +86,7 @@ func (h *handler) listNotifications(w http.ResponseWriter, r *route.Request) err
 	wanted, unwanted, sender := listParam(r, "types"), listParam(r, "exclude_types"), r.Params.Word("account_id")
 	page, err := fill(asked, h.Notifications.List(r.Context(), r.Caller, asked.start(), asked.ascending), notificationID, func(n notification.Seen) bool {
 		kind := notificationTypes[n.Type]
-		return (wanted == nil || slices.Contains(wanted, kind)) && !slices.Contains(unwanted, kind) && (sender == "" || sender == accountID(n.From))
+		return kind != "" && (wanted == nil || slices.Contains(wanted, kind)) && !slices.Contains(unwanted, kind) && (sender == "" || sender == accountID(n.From))
 	})
 	if err != nil {
 		return err
@@ -96,17 +98,19 @@ func (h *handler) listNotifications(w http.ResponseWriter, r *route.Request) err
 }
 
 func (h *handler) countUnread(w http.ResponseWriter, r *route.Request) error {
-	count, err := h.Notifications.Unread(r.Context(), r.Caller)
+	count, err := h.Notifications.Unread(r.Context(), r.Caller, blog.ApprovalNotification)
 	if err != nil {
 		return err
 	}
 	return writeJSON(w, object{"count": count})
 }
 
+var errNoNotification = blog.Errorf(blog.NotFound, "there is no such notification")
+
 func pathNotification(r *route.Request) (blog.PostID, error) {
 	id, ok := parseID(r.PathText("notification"))
 	if !ok {
-		return id, blog.Errorf(blog.NotFound, "there is no such notification")
+		return id, errNoNotification
 	}
 	return id, nil
 }
@@ -119,6 +123,9 @@ func (h *handler) getNotification(w http.ResponseWriter, r *route.Request) error
 	seen, err := h.Notifications.Get(r.Context(), r.Caller, id)
 	if err != nil {
 		return err
+	}
+	if notificationTypes[seen.Type] == "" {
+		return errNoNotification
 	}
 	return writeOne(h, w, r, (*presenter).notifications, seen)
 }

@@ -96,6 +96,7 @@ func TestUploadsThatAreNotPostedAreBoundedAndExpire(t *testing.T) {
 	s.fetch(last.URL).Want(http.StatusNotFound)
 	wantError(t, ada.post("/statuses", "media_ids[]", last.ID), http.StatusUnprocessableEntity, "expired")
 	ada.upload(0)
+	testenv.Check(t, s.Uploads.Expire(t.Context()))
 	stored, err := s.Store.Uploads(t.Context(), "ada", s.Options.Now().AddDate(-1, 0, 0))
 	testenv.Check(t, err)
 	wantEqual(t, "the uploads that are stored", len(stored), 1)

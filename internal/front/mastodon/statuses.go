@@ -74,32 +74,6 @@ func (h *handler) history(w http.ResponseWriter, r *route.Request, ref statusRef
 	return writeList(w, []entity{status})
 }
 
-// maxReplies bounds a thread, which Mastodon's API does not page.
-const maxReplies = 1000
-
-// thread is flat: every comment answers the post.
-func (h *handler) thread(w http.ResponseWriter, r *route.Request, ref statusRef) error {
-	if ref.isReply() {
-		if _, err := h.Reactions.GetComment(r.Context(), r.Caller, ref.post, ref.comment); err != nil {
-			return err
-		}
-		parent, _, err := h.status(r, statusRef{post: ref.post})
-		if err != nil {
-			return err
-		}
-		return writeJSON(w, object{"ancestors": []entity{parent}, "descendants": none})
-	}
-	comments, _, err := firstOf(h.Reactions.Comments(r.Context(), r.Caller, ref.post, blog.PostID{}), maxReplies)
-	if err != nil {
-		return err
-	}
-	replies, err := present(h, r, (*presenter).replies, comments...)
-	if err != nil {
-		return err
-	}
-	return writeJSON(w, object{"ancestors": none, "descendants": replies})
-}
-
 func (h *handler) likers(w http.ResponseWriter, r *route.Request, ref statusRef) error {
 	if ref.isReply() {
 		return writeList(w, nil)

@@ -34,6 +34,8 @@ func (n notice) Path(caller *person) string {
 		return "/app/requests"
 	case n.Type == blog.SubscribeNotification:
 		return caller.AppPath() + "/followers"
+	case n.Type == blog.ApprovalNotification:
+		return profilePath(n.From)
 	case n.Comment.IsZero():
 		return refPath(n.Post)
 	}
@@ -51,6 +53,8 @@ var deeds = map[blog.NotificationType]string{
 	blog.LikeNotification:      "liked your post",
 	blog.CommentNotification:   "commented on your post",
 	blog.MentionNotification:   "mentioned you in a post",
+	blog.ReplyNotification:     "also commented on a post",
+	blog.ApprovalNotification:  "approved your request",
 	blog.SubscribeNotification: "subscribed to you",
 	blog.RequestNotification:   "asked to subscribe to you",
 }
@@ -62,9 +66,10 @@ func (n notice) Excerpt() string {
 	return shortened(n.Text, excerptLength)
 }
 
-// absorbs reports whether another says the same but for who did it. One that has words of its own never does.
+// absorbs reports whether another says the same but for who did it. One that has words of its own, or
+// that leads to its sender, never does.
 func (n notice) absorbs(other notification.Seen) bool {
-	return n.Type == other.Type && n.Post == other.Post && n.Read == other.Read && n.Excerpt() == ""
+	return n.Type == other.Type && n.Post == other.Post && n.Read == other.Read && n.Excerpt() == "" && n.Type != blog.ApprovalNotification
 }
 
 type inbox struct {
@@ -75,6 +80,11 @@ type inbox struct {
 
 func (h *handler) notificationsPage(r *route.Request) (page, error) {
 	before, err := r.Params.ID("before")
+	if err != nil {
+		return page{}, err
+	}
+	// The mark also passes those that are not shown, which every page would otherwise read again.
+	newest, err := h.Notifications.NewestUnread(r.Context(), r.Caller)
 	if err != nil {
 		return page{}, err
 	}
@@ -89,8 +99,8 @@ func (h *handler) notificationsPage(r *route.Request) (page, error) {
 	if shown.Notices, err = h.noticesOf(r, found); err != nil {
 		return page{}, err
 	}
-	if len(found) > 0 && !found[0].Read && r.Method == http.MethodGet {
-		err = h.Notifications.MarkRead(r.Context(), r.Caller, found[0].ID)
+	if !newest.IsZero() && shown.IsFirst && r.Method == http.MethodGet {
+		err = h.Notifications.MarkRead(r.Context(), r.Caller, newest)
 	}
 	return page{Template: "notifications", Title: "Notifications", Section: "notifications", Data: shown}, err
 }

@@ -45,9 +45,7 @@ type directoryEntry struct {
 	Recent  []card
 }
 
-// listPeople shows suspended accounts only to an admin, who may want to reinstate
-// them, and on a list that the caller keeps, who may want to take them off it.
-func (h *handler) listPeople(r *route.Request, isKeptByCaller bool, list func(ctx context.Context, viewer blog.User, after blog.Login) iter.Seq2[blog.User, error]) (people directory, err error) {
+func (h *handler) listPeople(r *route.Request, list func(ctx context.Context, viewer blog.User, after blog.Login) iter.Seq2[blog.User, error]) (people directory, err error) {
 	after, err := r.Params.AfterLogin()
 	if err != nil {
 		return people, err
@@ -56,9 +54,6 @@ func (h *handler) listPeople(r *route.Request, isKeptByCaller bool, list func(ct
 	for user, err := range list(r.Context(), r.Caller, after) {
 		if err != nil {
 			return people, err
-		}
-		if !user.IsActive() && !r.Caller.Admin && !isKeptByCaller {
-			continue
 		}
 		if len(users) == peoplePerPage {
 			people.Next = "?after=" + url.QueryEscape(string(users[peoplePerPage-1].Login))
@@ -92,8 +87,23 @@ func (h *handler) entryOf(r *route.Request, user blog.User) (directoryEntry, err
 	return directoryEntry{Contact: contact, Recent: h.cardsBy(r, user, recent.Posts...)}, err
 }
 
+// members shows suspended accounts only to an admin, who may want to reinstate them.
+func (h *handler) members(ctx context.Context, viewer blog.User, after blog.Login) iter.Seq2[blog.User, error] {
+	return func(yield func(blog.User, error) bool) {
+		for user, err := range h.Accounts.All(ctx, viewer, after) {
+			if err != nil {
+				yield(user, err)
+				return
+			}
+			if (user.IsActive() || viewer.Admin) && !yield(user, nil) {
+				return
+			}
+		}
+	}
+}
+
 func (h *handler) peoplePage(r *route.Request) (page, error) {
-	people, err := h.listPeople(r, false, h.Accounts.All)
+	people, err := h.listPeople(r, h.members)
 	return page{Template: "people", Title: "People", Section: "people", Data: people}, err
 }
 

@@ -34,14 +34,12 @@ func (h *handler) pathUser(r *route.Request) (blog.User, error) {
 	return h.Accounts.Profile(r.Context(), r.Caller, login)
 }
 
-// pathProfile leaves the owner out of their own numbers, as linkedPage leaves them off their lists.
 func (h *handler) pathProfile(r *route.Request, tab string) (profile, error) {
 	login, err := r.PathLogin()
 	if err != nil {
 		return profile{}, err
 	}
 	seen, err := h.Views.Profile(r.Context(), r.Caller, login)
-	seen.Followers, seen.Subscriptions = max(0, seen.Followers-seen.Own), seen.Subscriptions-seen.Own
 	owner := contact{person: person{seen.User}, Stance: seen.Stance, IsCaller: seen.Login == r.Caller.Login, Visit: h.visitOf(r)}
 	return profile{Owner: owner, Numbers: seen.Numbers, Tab: tab, Withheld: seen.Withheld}, err
 }
@@ -77,8 +75,7 @@ func (h *handler) profilePage(r *route.Request) (page, error) {
 	return shown, nil
 }
 
-// linkedPage is a profile's tab for one of its lists of people. It leaves out
-// the owner, who subscribes to themselves only to see their own posts.
+// linkedPage is a profile's tab for one of its lists of people.
 func (h *handler) linkedPage(tab string, listOf func(owner blog.Login) blog.List) func(*route.Request) (page, error) {
 	return func(r *route.Request) (page, error) {
 		p, err := h.pathProfile(r, tab)
@@ -86,20 +83,10 @@ func (h *handler) linkedPage(tab string, listOf func(owner blog.Login) blog.List
 		if err != nil || p.Withheld {
 			return p.page(tab + " of " + owner.Name()), err
 		}
-		p.People, err = h.listPeople(r, owner.IsCaller && !listOf(owner.Login).Incoming, func(ctx context.Context, viewer blog.User, after blog.Login) iter.Seq2[blog.User, error] {
-			return without(owner.Login, h.Subscriptions.List(ctx, viewer, listOf(owner.Login), after))
+		p.People, err = h.listPeople(r, func(ctx context.Context, viewer blog.User, after blog.Login) iter.Seq2[blog.User, error] {
+			return h.Subscriptions.List(ctx, viewer, listOf(owner.Login), after)
 		})
 		return p.page(tab + " of " + owner.Name()), err
-	}
-}
-
-func without(login blog.Login, users iter.Seq2[blog.User, error]) iter.Seq2[blog.User, error] {
-	return func(yield func(blog.User, error) bool) {
-		for user, err := range users {
-			if user.Login != login && !yield(user, err) {
-				return
-			}
-		}
 	}
 }
 

@@ -64,7 +64,7 @@ func (h *handler) likesPage(r *route.Request) (page, error) {
 	if err != nil {
 		return page{}, err
 	}
-	people, err := h.listPeople(r, false, func(ctx context.Context, viewer blog.User, after blog.Login) iter.Seq2[blog.User, error] {
+	people, err := h.listPeople(r, func(ctx context.Context, viewer blog.User, after blog.Login) iter.Seq2[blog.User, error] {
 		return h.Reactions.Likers(ctx, viewer, post.Ref(), after)
 	})
 	return page{Template: "likes", Title: "Likes", Data: likers{post, people}}, err

@@ -68,9 +68,9 @@ type docket struct {
 	Next  string
 }
 
-// reportCase is a report, with what it is about.
+// reportCase is a report, with what it is about as that is now.
 type reportCase struct {
-	blog.Report
+	moderation.Case
 	About contact
 	// Card is nil if the report is of a person, or its post is gone.
 	Card *card
@@ -86,7 +86,7 @@ func (h *handler) reportsPage(r *route.Request) (page, error) {
 		return page{}, err
 	}
 	var open docket
-	for report, err := range h.Moderation.Reports(r.Context(), r.Caller, after) {
+	for report, err := range h.Moderation.Cases(r.Context(), r.Caller, after) {
 		if err != nil {
 			return page{}, err
 		}
@@ -104,9 +104,9 @@ func (h *handler) reportsPage(r *route.Request) (page, error) {
 	return page{Template: "reports", Title: "Reports", Section: "admin", Data: open}, nil
 }
 
-func (h *handler) caseOf(r *route.Request, report blog.Report) (reportCase, error) {
+func (h *handler) caseOf(r *route.Request, report moderation.Case) (reportCase, error) {
 	accused, err := h.Accounts.Profile(r.Context(), r.Caller, report.Accused)
-	shown := reportCase{Report: report, About: contact{person: person{accused}, IsCaller: accused.Login == r.Caller.Login, Visit: h.visitOf(r)}}
+	shown := reportCase{Case: report, About: contact{person: person{accused}, IsCaller: accused.Login == r.Caller.Login, Visit: h.visitOf(r)}}
 	if err != nil || report.Post.IsZero() {
 		return shown, err
 	}
@@ -116,7 +116,7 @@ func (h *handler) caseOf(r *route.Request, report blog.Report) (reportCase, erro
 	}
 	if err == nil && !report.Comment.IsZero() {
 		var remark reaction.Comment
-		if remark, err = h.Reactions.GetComment(r.Context(), r.Caller, seen.Ref(), report.Comment); err == nil {
+		if remark, err = h.Reactions.GetToReport(r.Context(), r.Caller, seen.Ref(), report.Comment); err == nil {
 			shown.Remark = &comment{remark.Comment, person{remark.By}, shown.About.Visit}
 		}
 	}

@@ -1,6 +1,7 @@
 package web_test
 
 import (
+	"fmt"
 	"net/http"
 	"net/url"
 	"testing"
@@ -21,6 +22,13 @@ func cookieOf(t *testing.T, answer *testenv.Response) *http.Cookie {
 	return cookie
 }
 
+func wantOwnPostsInFeed(t *testing.T, s *apptest.Site, login blog.Login) {
+	t.Helper()
+	subscribed, err := s.Subscriptions.Has(t.Context(), login, login)
+	testenv.Check(t, err)
+	wantEqual(t, "subscribed to themselves", fmt.Sprint(subscribed), "true")
+}
+
 func TestSigningUpSubscribesToOneselfAndSigningOutEndsTheToken(t *testing.T) {
 	s := apptest.Embedded(t, app.Options{})
 	answer := send(s.Client, "/app/sign-up", "login", " @Zoë ", "password", testenv.Password, "next", "/app/people")
@@ -29,7 +37,7 @@ func TestSigningUpSubscribesToOneselfAndSigningOutEndsTheToken(t *testing.T) {
 	if !cookie.HttpOnly || cookie.SameSite != http.SameSiteLaxMode || cookie.Secure {
 		t.Errorf("the cookie over HTTP is %s", cookie)
 	}
-	wantEqual(t, "the subscriptions", s.Get("/users/zoë/subscriptions").Logins(), "zoë")
+	wantOwnPostsInFeed(t, s, "zoë")
 
 	browser := s.With("Cookie", cookie.Name+"="+cookie.Value)
 	browser.Get("/app/settings").Want(http.StatusOK)
@@ -105,7 +113,7 @@ func TestAGatewaysNewcomerIsAdmittedOnTheWayToAPage(t *testing.T) {
 			path = browser.Get(path).Want(http.StatusSeeOther).Header.Get("Location")
 		}
 		wantEqual(t, "the title", open(t, browser, path).find("id", "main")[0].texts("class", "unseen"), "Your feed")
-		wantEqual(t, "the subscriptions", browser.Get("/users/ada/subscriptions").Logins(), "ada")
+		wantOwnPostsInFeed(t, s, "ada")
 		if fields := open(t, browser, "/app/settings").find("type", "password"); len(fields) > 0 {
 			t.Errorf("the settings have %d password fields", len(fields))
 		}

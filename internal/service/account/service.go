@@ -51,9 +51,11 @@ type Config struct {
 	// MakeAvatar makes an upload fit to serve as one.
 	MakeAvatar func(ctx context.Context, upload []byte) (blog.Encoded, error)
 	// WentPublic approves those who wait to subscribe to an account.
-	WentPublic   func(ctx context.Context, login blog.Login) error
-	SignupClosed bool
-	MembersOnly  bool
+	WentPublic func(ctx context.Context, login blog.Login) error
+	// StandingChanged mends what is derived from a user who has been suspended or reinstated. It can run again.
+	StandingChanged func(ctx context.Context, login blog.Login) error
+	SignupClosed    bool
+	MembersOnly     bool
 	// CacheBytes bounds the cached users and tokens; 0 caches nothing.
 	CacheBytes int64
 	Now        func() time.Time

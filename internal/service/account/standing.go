@@ -21,14 +21,17 @@ func (s *Service) SetSuspended(ctx context.Context, actor blog.User, login blog.
 	if user, err := s.Get(ctx, login, blog.NotFound); err != nil || user.Login == actor.Login {
 		return cmp.Or(err, blog.Errorf(blog.Forbidden, "an admin cannot suspend or reinstate their own account"))
 	}
-	_, err := s.updateExisting(ctx, login, func(user *blog.User) {
+	changed, err := s.updateExisting(ctx, login, func(user *blog.User) {
 		user.Standing = blog.Active
 		if suspended {
 			user.Standing = blog.OnSuspension
 			endTokens(user)
 		}
 	})
-	return err
+	if err != nil {
+		return err
+	}
+	return s.config.StandingChanged(context.WithoutCancel(ctx), changed.Login)
 }
 
 // HasAdmin reports whether any active account but except is an admin.

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/platform/budget"
 )
 
 const (
@@ -122,6 +123,9 @@ func (s *Service) Tags(ctx context.Context, viewer blog.User, q string, limit in
 	return tags, err
 }
 
+// searchedAtOnce bounds the posts that a search holds, besides those that it has found.
+const searchedAtOnce = 128
+
 // PostsWith returns a page of an author's posts whose caption and alt texts have every word of q.
 // A word may be part of a longer one, since some scripts put no spaces between words.
 func (s *Service) PostsWith(ctx context.Context, viewer blog.User, author blog.Login, q string, query blog.PageQuery) (blog.Page, error) {
@@ -138,8 +142,12 @@ func (s *Service) PostsWith(ctx context.Context, viewer blog.User, author blog.L
 		return blog.Page{}, cmp.Or(err, sight.CheckLists(user))
 	}
 	return blog.Gather(query, s.config.Now(), func(span blog.Span) (found []*blog.Post, next blog.PostID, err error) {
+		span.Limit = min(span.Limit, searchedAtOnce)
 		rows, err := s.config.Store.Posts(ctx, user.Login, span)
 		for _, row := range rows {
+			if err := budget.Reserve(ctx, row.Size()); err != nil {
+				return nil, next, err
+			}
 			text := blog.SearchKey(row.Caption + "\n" + strings.Join(row.Alts(), "\n"))
 			if !row.Deleted && !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) }) {
 				found = append(found, &row)

@@ -77,6 +77,24 @@ func (r *Reader) In(text string) ([]blog.Login, error) {
 	return Among(marks), err
 }
 
+// Names reports whether a text mentions one person. It looks up only the names that could be theirs.
+func (r *Reader) Names(text string, person blog.Login) (bool, error) {
+	key := blog.SearchKey(string(person))
+	for _, mark := range blog.Marks(text) {
+		if mark.Handle == "" || !strings.HasPrefix(blog.SearchKey(mark.Handle), key) {
+			continue
+		}
+		login, _, err := r.resolve(mark.Handle)
+		if err != nil {
+			return false, err
+		}
+		if login == person {
+			return true, nil
+		}
+	}
+	return false, nil
+}
+
 // Among is In for a text whose marks are at hand.
 func Among(marks []blog.Mark) (people []blog.Login) {
 	for _, mark := range marks {

@@ -2,7 +2,6 @@
 package moderation
 
 import (
-	"cmp"
 	"context"
 	"iter"
 	"time"
@@ -17,6 +16,10 @@ type Config struct {
 	Store interface {
 		AddReport(ctx context.Context, report blog.Report) error
 		Reports(ctx context.Context, after blog.PostID, limit int) ([]blog.Report, error)
+		AddEvidence(ctx context.Context, report blog.PostID, evidence blog.Evidence, pictures [][]byte) error
+		Evidence(ctx context.Context, report blog.PostID) (blog.Evidence, bool, error)
+		EvidencePicture(ctx context.Context, report blog.PostID, position int) ([]byte, error)
+		Avatar(ctx context.Context, login blog.Login) ([]byte, error)
 		DeleteReport(ctx context.Context, id blog.PostID) error
 	}
 	Users interface {
@@ -36,14 +39,14 @@ func New(config Config) *Service { return &Service{config: config} }
 // Complaint is a report as someone sent it.
 type Complaint struct {
 	Accused blog.Login
-	// Post, if set, is one of the accused's that the reporter may see. With Comment it
-	// is the post of PostAuthor on which the accused wrote that.
+	// Post, if set, is one of the accused's that the reporter may see, or could but for a block.
+	// With Comment it is the post of PostAuthor on which the accused wrote that.
 	PostAuthor    blog.Login
 	Post, Comment blog.PostID
 	Reason        string
 }
 
-// Report files a complaint for the admins.
+// Report files a complaint for the admins, with a copy of what it is about.
 func (s *Service) Report(ctx context.Context, reporter blog.User, complaint Complaint) (blog.Report, error) {
 	accused, err := s.config.Users.Get(ctx, complaint.Accused, blog.UnknownLogin)
 	if err != nil {
@@ -52,35 +55,55 @@ func (s *Service) Report(ctx context.Context, reporter blog.User, complaint Comp
 	if err := blog.CheckText("reason", complaint.Reason, blog.MaxReasonLength); err != nil {
 		return blog.Report{}, err
 	}
-	report := blog.Report{ID: blog.NewPostID(s.config.Now()), Reporter: reporter.Login, Accused: accused.Login, Reason: complaint.Reason}
+	var about subject
 	switch {
 	case !complaint.Comment.IsZero():
-		on := blog.PostRef{Author: cmp.Or(complaint.PostAuthor, accused.Login), ID: complaint.Post}
-		if on.ID.IsZero() {
-			return blog.Report{}, blog.Errorf(blog.InvalidParameter, "a report of a comment needs the post that it is on")
-		}
-		comment, err := s.config.Reactions.GetComment(ctx, reporter, on, complaint.Comment)
-		if err != nil || comment.Login != accused.Login {
-			return blog.Report{}, cmp.Or(err, blog.Errorf(blog.InvalidParameter, "%q did not write this comment", accused.Login))
-		}
-		report.PostAuthor, report.Post, report.Comment = comment.Post.Author, on.ID, comment.ID
+		about, err = s.comment(ctx, reporter, accused, complaint)
 	case !complaint.Post.IsZero():
-		if _, err := s.config.Posts.Get(ctx, reporter, accused.Login, complaint.Post); err != nil {
-			return blog.Report{}, err
-		}
-		report.PostAuthor, report.Post = accused.Login, complaint.Post
+		about, err = s.post(ctx, reporter, accused, complaint.Post)
+	default:
+		about, err = s.person(ctx, accused)
 	}
-	return report, s.config.Store.AddReport(ctx, report)
+	if err != nil {
+		return blog.Report{}, err
+	}
+	report := blog.Report{
+		ID: blog.NewPostID(s.config.Now()), Reporter: reporter.Login, Accused: accused.Login, Reason: complaint.Reason,
+		PostAuthor: about.post.Author, Post: about.post.ID, Comment: complaint.Comment,
+	}
+	ctx = context.WithoutCancel(ctx)
+	if err := s.config.Store.AddReport(ctx, report); err != nil {
+		return blog.Report{}, err
+	}
+	return report, s.config.Store.AddEvidence(ctx, report.ID, about.Evidence, about.pictures)
 }
 
-// Reports yields an admin the reports that are not settled, oldest first, from the one after an id.
-func (s *Service) Reports(ctx context.Context, viewer blog.User, after blog.PostID) iter.Seq2[blog.Report, error] {
-	return blog.Walk(after, func(r blog.Report) blog.PostID { return r.ID }, func(after blog.PostID, limit int) ([]blog.Report, error) {
+// Case is a report as an admin sees it.
+type Case struct {
+	blog.Report
+	// Evidence is nil if none was kept.
+	Evidence *blog.Evidence
+}
+
+// Cases yields an admin the reports that are not settled, oldest first, from the one after an id.
+func (s *Service) Cases(ctx context.Context, viewer blog.User, after blog.PostID) iter.Seq2[Case, error] {
+	reports := blog.Walk(after, func(r blog.Report) blog.PostID { return r.ID }, func(after blog.PostID, limit int) ([]blog.Report, error) {
 		if err := viewer.CheckAdmin(); err != nil {
 			return nil, err
 		}
 		return s.config.Store.Reports(ctx, after, limit)
 	})
+	return func(yield func(Case, error) bool) {
+		for report, err := range reports {
+			if err != nil {
+				yield(Case{}, err)
+				return
+			}
+			if !yield(s.caseOf(ctx, report)) {
+				return
+			}
+		}
+	}
 }
 
 // Settle lets an admin close a report. Repeating it is harmless.

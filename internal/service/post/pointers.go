@@ -7,6 +7,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/platform/budget"
 )
 
 // Dependents keep what is derived from posts. Each is told after the post's own write, and cannot fail it.
@@ -26,15 +27,22 @@ func (s *Service) GetAll(ctx context.Context, viewer blog.User, refs []blog.Post
 
 func (s *Service) getAll(ctx context.Context, refs []blog.PostRef, sees func(author blog.User) (bool, error)) ([]*blog.Post, error) {
 	posts := make([]*blog.Post, len(refs))
-	var lookups errgroup.Group
+	lookups, running := errgroup.WithContext(ctx)
 	lookups.SetLimit(lookupParallelism)
 	for i, ref := range refs {
 		lookups.Go(func() error {
+			if err := running.Err(); err != nil {
+				return blog.Outage("the database", err)
+			}
 			seen, err := s.get(ctx, ref.Author, ref.ID, sees)
-			if posts[i] = seen.Post; blog.CodeOf(err) == blog.NotFound {
+			if blog.CodeOf(err) == blog.NotFound {
 				return nil
 			}
-			return err
+			if err != nil {
+				return err
+			}
+			posts[i] = seen.Post
+			return budget.Reserve(ctx, seen.Size())
 		})
 	}
 	err := lookups.Wait()

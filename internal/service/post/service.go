@@ -140,6 +140,11 @@ func (s *Service) Get(ctx context.Context, viewer blog.User, author blog.Login, 
 	return s.get(ctx, author, id, s.config.Visibility.Sight(ctx, viewer).SeesPosts)
 }
 
+// GetToReport is Get past any block. What it returns is for admins only.
+func (s *Service) GetToReport(ctx context.Context, reporter blog.User, author blog.Login, id blog.PostID) (Seen, error) {
+	return s.get(ctx, author, id, s.config.Visibility.Sight(ctx, reporter).MayReport)
+}
+
 func (s *Service) get(ctx context.Context, author blog.Login, id blog.PostID, sees func(author blog.User) (bool, error)) (Seen, error) {
 	user, err := s.config.Users.Get(ctx, author, blog.NotFound)
 	if err != nil {

@@ -1,13 +1,13 @@
 package reaction
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
 	"iter"
 
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/platform/budget"
 	"github.com/img2web/img2web/internal/platform/idempotency"
 )
 
@@ -66,18 +66,39 @@ func (s *Service) GetComment(ctx context.Context, viewer blog.User, ref blog.Pos
 	if err != nil {
 		return Comment{}, err
 	}
-	comment, _, err := s.config.Store.Comment(ctx, ref, id)
-	if err != nil || comment.IsDeleted() {
-		return Comment{}, cmp.Or(err, errNoComment)
-	}
-	writers, err := s.config.Users.FindAll(ctx, []blog.Login{comment.Login})
+	comment, err := s.comment(ctx, ref, id)
 	if err != nil {
 		return Comment{}, err
 	}
-	if meets, err := s.config.Visibility.Sight(ctx, viewer).Meets(writers[0]); !meets {
-		return Comment{}, cmp.Or(err, errNoComment)
+	meets, err := s.config.Visibility.ThreadSight(ctx, viewer).MeetsUnder(ref.Author, comment.By)
+	if err != nil {
+		return Comment{}, err
 	}
-	return Comment{Comment: comment, By: writers[0]}, nil
+	if !meets {
+		return Comment{}, errNoComment
+	}
+	return comment, nil
+}
+
+// GetToReport is GetComment past any block. What it returns is for admins only.
+func (s *Service) GetToReport(ctx context.Context, reporter blog.User, ref blog.PostRef, id blog.PostID) (Comment, error) {
+	on, err := s.config.Posts.GetToReport(ctx, reporter, ref.Author, ref.ID)
+	if err != nil {
+		return Comment{}, err
+	}
+	return s.comment(ctx, on.Ref(), id)
+}
+
+func (s *Service) comment(ctx context.Context, ref blog.PostRef, id blog.PostID) (Comment, error) {
+	comment, _, err := s.config.Store.Comment(ctx, ref, id)
+	if err != nil {
+		return Comment{}, err
+	}
+	if comment.IsDeleted() {
+		return Comment{}, errNoComment
+	}
+	writers, err := s.config.Users.FindAll(ctx, []blog.Login{comment.Login})
+	return Comment{Comment: comment, By: writers[0]}, err
 }
 
 // Comments yields a post's comments by those whom viewer meets, oldest first, from the one after an id.
@@ -87,7 +108,15 @@ func (s *Service) Comments(ctx context.Context, viewer blog.User, ref blog.PostR
 			if last == nil {
 				last = &blog.Comment{ID: after}
 			}
-			return s.config.Store.Comments(ctx, post, last.ID, listBatch)
+			comments, err := s.config.Store.Comments(ctx, post, last.ID, listBatch)
+			if err != nil {
+				return nil, err
+			}
+			size := 0
+			for _, comment := range comments {
+				size += len(comment.Text)
+			}
+			return comments, budget.Reserve(ctx, size)
 		},
 		login: func(comment blog.Comment) blog.Login { return comment.Login },
 		show:  func(comment blog.Comment, by blog.User) Comment { return Comment{Comment: comment, By: by} },

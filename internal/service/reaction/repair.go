@@ -10,16 +10,16 @@ import (
 func (s *Service) Repair(ctx context.Context, post blog.PostRef) error {
 	notifications := s.config.Notifications
 	for like, err := range blog.WalkLikes(ctx, post, s.config.Store.Likes) {
-		if err == nil && notifications.IsNews(like.At) {
-			err = notifications.Liked(ctx, like)
+		if err == nil {
+			err = notifications.RepairLike(ctx, like)
 		}
 		if err != nil {
 			return err
 		}
 	}
 	for comment, err := range blog.WalkComments(ctx, post, s.config.Store.Comments) {
-		if err == nil && notifications.IsNews(comment.ID.Time()) {
-			err = notifications.Commented(ctx, comment)
+		if err == nil {
+			err = notifications.RepairComment(ctx, comment)
 		}
 		if err != nil {
 			return err

@@ -106,8 +106,8 @@ func (s *Service) told(ctx context.Context, err error) {
 	}
 }
 
-// listBatch is small because each item costs a lookup of its user, and a page may want only a few.
-const listBatch = 64
+// listBatch is small because each item costs a lookup of its user, a page may want only a few, and a stream holds a batch.
+const listBatch = 32
 
 // list says how to read what people have left on a post, and how to show it.
 type list[Item, Shown any] struct {
@@ -120,8 +120,8 @@ type list[Item, Shown any] struct {
 // seenBy yields the items of those whom viewer meets, if viewer may see the post.
 func (l list[Item, Shown]) seenBy(ctx context.Context, s *Service, viewer blog.User, ref blog.PostRef) iter.Seq2[Shown, error] {
 	return func(yield func(Shown, error) bool) {
-		sight := s.config.Visibility.Sight(ctx, viewer)
 		ref, err := s.seenBy(ctx, viewer, ref)
+		sight := s.config.Visibility.ThreadSight(ctx, viewer)
 		for last, more := (*Item)(nil), true; err == nil && more; {
 			var items []Item
 			var users []blog.User
@@ -134,7 +134,7 @@ func (l list[Item, Shown]) seenBy(ctx context.Context, s *Service, viewer blog.U
 			}
 			for i := 0; err == nil && i < len(items); i++ {
 				var meets bool
-				if meets, err = sight.Meets(users[i]); meets && !yield(l.show(items[i], users[i]), nil) {
+				if meets, err = sight.MeetsUnder(ref.Author, users[i]); meets && !yield(l.show(items[i], users[i]), nil) {
 					return
 				}
 			}

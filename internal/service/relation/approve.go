@@ -15,10 +15,16 @@ func (s *Service) Approve(ctx context.Context, owner, requester blog.Login) erro
 		return err
 	}
 	request := edge.Reversed()
-	if asked, err := s.config.Store.HasEdge(ctx, request); err != nil {
+	asked, err := s.config.Store.HasEdge(ctx, request)
+	if err != nil {
 		return err
-	} else if asked {
-		return s.grant(context.WithoutCancel(ctx), request)
+	}
+	if asked {
+		if err := s.grant(context.WithoutCancel(ctx), request); err != nil {
+			return err
+		}
+		s.config.Dependents.Approved(ctx, request)
+		return nil
 	}
 	if follows, err := s.config.Store.HasEdge(ctx, request.As(blog.Subscription)); err != nil || !follows {
 		return cmp.Or(err, blog.Errorf(blog.NotFound, "%q has not asked to subscribe", request.From))
@@ -66,7 +72,7 @@ func (s *Service) approveOrDecline(ctx context.Context, request blog.Edge) error
 	case "", blog.Unavailable, blog.Internal:
 		return err
 	default:
-		return s.remove(ctx, request)
+		return s.withdraw(ctx, request)
 	}
 }
 
@@ -76,7 +82,7 @@ func (s *Service) Decline(ctx context.Context, owner, requester blog.Login) erro
 	if err != nil {
 		return err
 	}
-	return s.remove(ctx, edge.Reversed())
+	return s.withdraw(ctx, edge.Reversed())
 }
 
 // RemoveFollower ends someone's subscription to the actor's own account. Repeating it is harmless.

@@ -22,7 +22,7 @@ func (s *Service) List(ctx context.Context, viewer blog.User, list blog.List, af
 				users, err = s.config.Users.FindAll(ctx, logins)
 			}
 			for _, user := range users {
-				if err == nil && user.Exists() && !yield(visibility.Profile(viewer, user), nil) {
+				if err == nil && isShown(viewer, list, user) && !yield(visibility.Profile(viewer, user), nil) {
 					return
 				}
 			}
@@ -34,6 +34,16 @@ func (s *Service) List(ctx context.Context, viewer blog.User, list blog.List, af
 			yield(blog.User{}, err)
 		}
 	}
+}
+
+// isShown leaves out the list's owner, who subscribes to themselves only to see their own posts. Suspended
+// accounts are for an admin, who may want to reinstate them, and for someone who may want to take them off a list.
+func isShown(viewer blog.User, list blog.List, user blog.User) bool {
+	if !user.Exists() || user.Login == list.Owner {
+		return false
+	}
+	isKeptByViewer := list.Owner == viewer.Login && list != blog.Subscription.To(viewer.Login)
+	return user.IsActive() || viewer.Admin || isKeptByViewer
 }
 
 // checkList returns the list under its owner's own login. Subscriptions are seen by whoever
@@ -67,9 +77,9 @@ type Stance struct {
 	BlocksViewer bool
 }
 
-// StanceTo returns the zero Stance for a stranger.
+// StanceTo returns the zero Stance for a stranger, and for the viewer themselves.
 func (s *Service) StanceTo(ctx context.Context, viewer blog.User, other blog.Login) (stance Stance, err error) {
-	if viewer.Login == "" {
+	if viewer.Login == "" || viewer.Login == other {
 		return stance, nil
 	}
 	ties, err := s.config.Visibility.Ties(ctx, viewer.Login)

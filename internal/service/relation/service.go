@@ -30,11 +30,15 @@ type Users interface {
 	FindAll(ctx context.Context, logins []blog.Login) ([]blog.User, error)
 }
 
-// Dependents keep what is derived from subscriptions. Each is told after the edge's own write, and cannot fail it.
+// Dependents keep what is derived from edges. Each is told after the edge's own write, and cannot fail it.
 type Dependents interface {
 	// Subscribed is told of a subscription or a request, and of each repeat of it.
 	Subscribed(ctx context.Context, edge blog.Edge)
+	// Withdrawn is told of a request that has ended unapproved, or that a new one replaces.
+	Withdrawn(ctx context.Context, request blog.Edge)
+	Approved(ctx context.Context, request blog.Edge)
 	FollowersChanged(ctx context.Context, login blog.Login)
+	BlockChanged(ctx context.Context, block blog.Edge)
 }
 
 // Config is what a Service needs.
@@ -81,8 +85,12 @@ func (s *Service) remove(ctx context.Context, edge blog.Edge) error {
 
 func (s *Service) write(ctx context.Context, edge blog.Edge, write func(context.Context, blog.Edge) error) error {
 	err := changes.Write(ctx, s.config.Notices, func(ctx context.Context) error { return write(ctx, edge) }, changesOf(edge)...)
-	if edge.Relation == blog.Subscription {
+	switch edge.Relation {
+	case blog.Subscription:
 		s.config.Dependents.FollowersChanged(ctx, edge.To)
+	case blog.Block:
+		s.config.Dependents.BlockChanged(ctx, edge)
+	default:
 	}
 	return err
 }

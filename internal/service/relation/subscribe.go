@@ -70,6 +70,9 @@ func (s *Service) ask(ctx context.Context, request blog.Edge, ties blog.Ties) (a
 	if len(ties.Asked) >= Limit && !ties.Asked.Has(request.To) {
 		return false, errFull(request)
 	}
+	if !ties.Asked.Has(request.To) {
+		s.config.Dependents.Withdrawn(ctx, request)
+	}
 	author, err := s.addAndRecheck(ctx, request)
 	if err != nil || author.Private {
 		return err == nil, err
@@ -130,10 +133,19 @@ func (s *Service) end(ctx context.Context, edge blog.Edge) error {
 	request := edge.As(blog.Request)
 	asked, err := s.config.Store.HasEdge(ctx, request)
 	if err == nil && asked {
-		err = s.remove(ctx, request)
+		err = s.withdraw(ctx, request)
 	}
 	if err != nil {
 		return err
 	}
 	return s.remove(ctx, edge.As(blog.Subscription))
+}
+
+// withdraw ends a request without a subscription.
+func (s *Service) withdraw(ctx context.Context, request blog.Edge) error {
+	if err := s.remove(ctx, request); err != nil {
+		return err
+	}
+	s.config.Dependents.Withdrawn(ctx, request)
+	return nil
 }

@@ -14,7 +14,7 @@ import (
 
 // Store is the part of store.Store that tallies use.
 type Store interface {
-	Count(ctx context.Context, key blog.CountKey, most int) (count int, finished bool, err error)
+	Count(ctx context.Context, key blog.CountKey, counts func(blog.Login) bool, most int) (count int, finished bool, err error)
 	PutCount(ctx context.Context, key blog.CountKey, count int, began time.Time) error
 	Counts(ctx context.Context, subject blog.PostRef) (map[blog.Counted]int, error)
 }
@@ -134,7 +134,11 @@ func (s *Service) wake(key blog.CountKey, p *pending) {
 // it differs, which keeps settling and repairs from emptying caches.
 func (s *Service) recount(ctx context.Context, key blog.CountKey, most int) (finished bool, err error) {
 	began := time.Now()
-	count, finished, err := s.config.Store.Count(ctx, key, most)
+	counts, err := s.config.Visibility.Counted(ctx, key)
+	if err != nil {
+		return false, err
+	}
+	count, finished, err := s.config.Store.Count(ctx, key, counts, most)
 	if err != nil || !finished {
 		return false, err
 	}

@@ -12,12 +12,14 @@ import (
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/platform/cache"
 	"github.com/img2web/img2web/internal/platform/changes"
+	"github.com/img2web/img2web/internal/service/visibility"
 )
 
 // Config is what a Service needs.
 type Config struct {
-	Store   Store
-	Notices changes.Bus
+	Store      Store
+	Visibility *visibility.Rule
+	Notices    changes.Bus
 	// CacheBytes bounds the cached numbers; 0 caches nothing.
 	CacheBytes int64
 	Log        *slog.Logger

@@ -1,7 +1,9 @@
 package upload
 
 import (
+	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"slices"
 	"strings"
@@ -50,10 +52,15 @@ func (s *Service) post(ctx context.Context, author blog.User, draft Draft) (made
 			alts[i] = upload.Alt
 		}
 	}
+	release, err := s.claim(ctx, author.Login, draft)
+	if err != nil {
+		return nil, err
+	}
 	if err := s.withData(ctx, uploads, func(files [][]byte) (err error) {
 		made, err = s.config.Posts.Create(ctx, author.Login, post.Draft{Caption: draft.Caption, Uploads: files, Alts: alts, IdempotencyKey: draft.IdempotencyKey})
 		return err
 	}); err != nil {
+		release()
 		return nil, err
 	}
 	for i, upload := range uploads {
@@ -63,6 +70,28 @@ func (s *Service) post(ctx context.Context, author blog.User, draft Draft) (made
 		}
 	}
 	return made, nil
+}
+
+// claim takes a draft's uploads for one post, which the attempts with one key share.
+// They are taken in order, so that of two posts that want the same ones, one gets them all.
+func (s *Service) claim(ctx context.Context, owner blog.Login, draft Draft) (release func(), _ error) {
+	ctx, claim := context.WithoutCancel(ctx), idempotency.Hash(owner, cmp.Or(draft.IdempotencyKey, rand.Text()))
+	ids := slices.SortedFunc(slices.Values(draft.Uploads), blog.PostID.Compare)
+	release = func() {
+		for _, id := range ids {
+			if err := s.config.Store.ReleaseUpload(ctx, owner, id, claim); err != nil {
+				s.config.Log.WarnContext(ctx, "an upload is left claimed until it expires", "error", err)
+			}
+		}
+	}
+	for _, id := range ids {
+		claimed, err := s.config.Store.ClaimUpload(ctx, owner, id, claim)
+		if !claimed {
+			release()
+			return nil, cmp.Or(err, errPosted)
+		}
+	}
+	return release, nil
 }
 
 func (s *Service) pick(ctx context.Context, owner blog.Login, ids []blog.PostID) (picked []blog.Upload, err error) {

@@ -15,7 +15,7 @@ import (
 	"github.com/img2web/img2web/internal/service/post"
 )
 
-// The bounds on what one user has uploaded and not posted. Concurrent uploads can each take the last place.
+// The bounds on what one user has uploaded and not posted. Each instance can give out the last place.
 const (
 	MaxWaiting      = 2 * blog.MaxImages
 	MaxWaitingBytes = 96 << 20
@@ -27,6 +27,8 @@ type Store interface {
 	Uploads(ctx context.Context, login blog.Login, since time.Time) ([]blog.Upload, error)
 	UploadData(ctx context.Context, login blog.Login, id blog.PostID) ([]byte, error)
 	DescribeUpload(ctx context.Context, upload blog.Upload) error
+	ClaimUpload(ctx context.Context, login blog.Login, id blog.PostID, claim string) (bool, error)
+	ReleaseUpload(ctx context.Context, login blog.Login, id blog.PostID, claim string) error
 	AttachUpload(ctx context.Context, upload blog.Upload) error
 	DeleteUpload(ctx context.Context, login blog.Login, id blog.PostID) error
 	ExpireUploads(ctx context.Context, before time.Time) error
@@ -46,6 +48,7 @@ type Config struct {
 type Service struct {
 	config  Config
 	reading *gate.Gate
+	keeping gate.Locks[blog.Login]
 }
 
 // New returns a Service.
@@ -62,7 +65,7 @@ var (
 // Add develops a picture as a post would, and keeps it for its post.
 func (s *Service) Add(ctx context.Context, owner blog.Login, file []byte, alt string) (blog.Upload, error) {
 	// A picture is refused before the work of decoding it, if it can be.
-	if err := cmp.Or(s.Expire(ctx), s.makeRoom(ctx, owner, 0)); err != nil {
+	if err := s.makeRoom(ctx, owner, 0); err != nil {
 		return blog.Upload{}, err
 	}
 	prepared, err := s.config.Posts.Prepare(ctx, owner, post.Draft{Uploads: [][]byte{file}, Alts: []string{alt}})
@@ -77,6 +80,7 @@ func (s *Service) newUpload(owner blog.Login, image blog.Image) blog.Upload {
 }
 
 func (s *Service) keep(ctx context.Context, upload blog.Upload, data []byte) (blog.Upload, error) {
+	defer s.keeping.Lock(upload.Login)()
 	if err := s.makeRoom(ctx, upload.Login, len(data)); err != nil {
 		return blog.Upload{}, err
 	}
@@ -116,6 +120,19 @@ func (s *Service) oldest() time.Time { return s.config.Now().Add(-blog.UploadLif
 // Expire frees the uploads that have waited too long.
 func (s *Service) Expire(ctx context.Context) error {
 	return s.config.Store.ExpireUploads(ctx, s.oldest())
+}
+
+// Tidy runs Expire every minute, until ctx ends.
+func (s *Service) Tidy(ctx context.Context) {
+	for ctx.Err() == nil {
+		if err := s.Expire(ctx); err != nil && ctx.Err() == nil {
+			s.config.Log.WarnContext(ctx, "could not delete the uploads that have expired", "error", err)
+		}
+		select {
+		case <-ctx.Done():
+		case <-time.After(time.Minute):
+		}
+	}
 }
 
 // Recent returns the owner's uploads that have not expired, posted ones too, oldest first.

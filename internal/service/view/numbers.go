@@ -11,8 +11,6 @@ import (
 // Numbers are how long a user's lists are. One that the viewer may not see counts as empty.
 type Numbers struct {
 	Posts, Followers, Subscriptions int
-	// Own is 1 for a user who subscribes to themselves, and so is on both their lists.
-	Own int
 }
 
 // Numbers returns those of each user, in the same order.
@@ -32,7 +30,7 @@ func (s *Service) numbersOf(ctx context.Context, login blog.Login, verdict visib
 	if err != nil {
 		return numbers, err
 	}
-	numbers, err = s.countSubscriptions(ctx, login)
+	numbers.Subscriptions, err = s.countSubscriptions(ctx, login)
 	numbers.Followers = stored[0][blog.Followers]
 	if err == nil && verdict == visibility.Visible {
 		numbers.Posts, err = s.config.Posts.Count(ctx, login)
@@ -41,14 +39,19 @@ func (s *Service) numbersOf(ctx context.Context, login blog.Login, verdict visib
 }
 
 // countSubscriptions keeps the count and not the list, since one page may show twenty people's.
-func (s *Service) countSubscriptions(ctx context.Context, login blog.Login) (Numbers, error) {
-	return s.subscriptions.View(ctx).Get(ctx, login, func(ctx context.Context) (Numbers, error) {
-		authors, err := s.config.Visibility.Subscriptions(cache.Bypass(ctx), login)
-		numbers := Numbers{Subscriptions: len(authors)}
-		if authors.Has(login) {
-			numbers.Own = 1
+func (s *Service) countSubscriptions(ctx context.Context, login blog.Login) (int, error) {
+	return s.subscriptions.View(ctx).Get(ctx, login, func(ctx context.Context) (count int, _ error) {
+		counts, err := s.config.Visibility.CountedBeside(ctx, login)
+		if err != nil {
+			return 0, err
 		}
-		return numbers, err
+		authors, err := s.config.Visibility.Subscriptions(cache.Bypass(ctx), login)
+		for _, author := range authors {
+			if counts(author) {
+				count++
+			}
+		}
+		return count, err
 	})
 }
 
@@ -56,7 +59,7 @@ func (s *Service) forget(change blog.Change) {
 	switch change.Kind {
 	case blog.SubscriptionsChanged:
 		s.subscriptions.Invalidate(change.Login)
-	case blog.AnythingChanged:
+	case blog.SuspensionsChanged, blog.AnythingChanged:
 		s.subscriptions.Clear()
 	default:
 	}

@@ -34,12 +34,12 @@ type Config struct {
 // Service builds views.
 type Service struct {
 	config        Config
-	subscriptions *cache.Cache[blog.Login, Numbers]
+	subscriptions *cache.Cache[blog.Login, int]
 }
 
 // New returns a Service that listens to config.Notices.
 func New(config Config) *Service {
-	s := &Service{config: config, subscriptions: cache.New[blog.Login](config.CacheBytes, func(Numbers) int { return 0 })}
+	s := &Service{config: config, subscriptions: cache.New[blog.Login](config.CacheBytes, func(int) int { return 0 })}
 	config.Notices.Listen(s.forget)
 	return s
 }

@@ -1,15 +1,63 @@
 package visibility
 
-import "github.com/img2web/img2web/internal/blog"
+import (
+	"context"
+	"sync"
 
-// Meets reports whether the viewer is shown another user's likes and comments on a
-// post that the viewer may see. Privacy does not hide those, since they were left in another's place.
+	"github.com/img2web/img2web/internal/blog"
+)
+
+// Meets reports whether the viewer is shown another user in a search, or under a post.
+// Privacy does not hide likes and comments, since they were left in another's place.
 func (s Sight) Meets(other blog.User) (bool, error) {
 	if s.viewer.Admin || !other.IsActive() {
 		return s.viewer.Admin && other.Exists(), nil
 	}
 	ties, err := s.ties()
 	return err == nil && !s.shutOut && !ties.Parted(other.Login), err
+}
+
+// ThreadSight is a Sight that also knows how posts' authors stand to others. It is for one goroutine.
+type ThreadSight struct {
+	Sight
+	tiesOf func(author blog.Login) (blog.Ties, error)
+}
+
+// ThreadSight returns the rule for a viewer. It reads each author's ties once.
+func (r *Rule) ThreadSight(ctx context.Context, viewer blog.User) ThreadSight {
+	sight, known := r.Sight(ctx, viewer), map[blog.Login]func() (blog.Ties, error){}
+	known[viewer.Login] = sight.ties
+	return ThreadSight{Sight: sight, tiesOf: func(author blog.Login) (blog.Ties, error) {
+		if known[author] == nil {
+			known[author] = sync.OnceValues(func() (blog.Ties, error) { return r.Ties(ctx, author) })
+		}
+		return known[author]()
+	}}
+}
+
+// MeetsUnder is Meets under a post of author's that the viewer may see. A block with the
+// author hides someone's likes and comments from everyone, since the author could not answer them.
+func (s ThreadSight) MeetsUnder(author blog.Login, other blog.User) (bool, error) {
+	ties, err := s.tiesOf(author)
+	if err != nil {
+		return false, err
+	}
+	if ties.Parted(other.Login) {
+		return false, nil
+	}
+	return s.Meets(other)
+}
+
+// MayReport is SeesPosts but for a block, since that must not shield what was seen before it.
+func (s Sight) MayReport(author blog.User) (bool, error) {
+	ties, err := s.ties()
+	if err != nil {
+		return false, err
+	}
+	if author.IsActive() && ties.Parted(author.Login) {
+		return true, nil
+	}
+	return s.SeesPosts(author)
 }
 
 // Finds reports whether an author's posts belong on the viewer's pages of the whole site: Everyone, and a tag's.

@@ -14,6 +14,7 @@ import (
 type Store interface {
 	Subscriptions(ctx context.Context, reader, after blog.Login, limit int) ([]blog.Login, error)
 	Ties(ctx context.Context, login blog.Login) (blog.Ties, error)
+	Suspensions(ctx context.Context, after blog.Login, limit int) ([]blog.Login, error)
 }
 
 // Config is what a Rule needs.
@@ -21,7 +22,7 @@ type Config struct {
 	Store       Store
 	Notices     changes.Bus
 	MembersOnly bool
-	// CacheBytes bounds the cached ties and subscriptions; 0 caches nothing.
+	// CacheBytes bounds the cached ties, subscriptions and suspensions; 0 caches nothing.
 	CacheBytes int64
 }
 
@@ -30,16 +31,19 @@ type Rule struct {
 	config        Config
 	ties          *cache.Cache[blog.Login, blog.Ties]
 	subscriptions *cache.Cache[blog.Login, blog.Logins]
+	// suspended has one entry.
+	suspended *cache.Cache[struct{}, blog.Logins]
 }
 
 // New returns a Rule that listens to config.Notices.
 func New(config Config) *Rule {
 	r := &Rule{
 		config: config,
-		ties: cache.New[blog.Login](config.CacheBytes/2, func(t blog.Ties) int {
+		ties: cache.New[blog.Login](config.CacheBytes*3/8, func(t blog.Ties) int {
 			return t.Blocks.Bytes() + t.BlockedBy.Bytes() + t.Mutes.Bytes() + t.Asked.Bytes()
 		}),
-		subscriptions: cache.New[blog.Login](config.CacheBytes/2, blog.Logins.Bytes),
+		subscriptions: cache.New[blog.Login](config.CacheBytes*3/8, blog.Logins.Bytes),
+		suspended:     cache.New[struct{}](config.CacheBytes/4, blog.Logins.Bytes),
 	}
 	config.Notices.Listen(r.forget)
 	return r
@@ -51,7 +55,10 @@ func (r *Rule) forget(change blog.Change) {
 		r.ties.Invalidate(change.Login)
 	case blog.SubscriptionsChanged:
 		r.subscriptions.Invalidate(change.Login)
+	case blog.SuspensionsChanged:
+		r.suspended.Clear()
 	case blog.AnythingChanged:
+		r.suspended.Clear()
 		r.ties.Clear()
 		r.subscriptions.Clear()
 	default:

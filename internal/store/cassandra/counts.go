@@ -37,12 +37,12 @@ func countsOf(subject blog.PostRef) countRow {
 }
 
 // Count implements store.Counts. It reads page by page, since one count(*) of a large partition would time out.
-func (s *Store) Count(ctx context.Context, key blog.CountKey, most int) (int, bool, error) {
+func (s *Store) Count(ctx context.Context, key blog.CountKey, counts func(blog.Login) bool, most int) (int, bool, error) {
 	if key.Of == blog.Followers {
-		return countOf(blog.WalkList(ctx, blog.Subscription.To(key.Subject.Author), s.Logins), most, func(blog.Login) bool { return true })
+		return countOf(blog.WalkList(ctx, blog.Subscription.To(key.Subject.Author), s.Logins), most, counts)
 	}
 	rows := s.reactionsAfter(ctx, reactionRow{Author: key.Subject.Author, Post: timeUUID(key.Subject.ID), Kind: key.Of}, min(most+1, longRead))
-	return countOf(rows, most, func(row reactionRow) bool { return row.Stands })
+	return countOf(rows, most, func(row reactionRow) bool { return row.Stands && counts(row.Login) })
 }
 
 func countOf[Row any](rows iter.Seq2[Row, error], most int, counts func(Row) bool) (count int, finished bool, _ error) {

@@ -20,6 +20,7 @@ var erasers = []func(s *Store, ctx context.Context, login blog.Login) error{
 	(*Store).eraseFromOthersLists,
 	(*Store).eraseNotifications,
 	(*Store).eraseReactions,
+	(*Store).eraseSuspension,
 	(*Store).eraseTags,
 	(*Store).eraseAccountNumber,
 	partitionsOf(grantsTable, markersTable, uploadsTable),

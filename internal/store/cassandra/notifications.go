@@ -14,6 +14,7 @@ import (
 
 var (
 	notificationColumns = []string{"recipient", "id", "sender", "type", "author", "post", "comment"}
+	shownColumns        = append([]string{"dismissed"}, notificationColumns...)
 	notificationsTable  = table.New(table.Metadata{
 		Name:    "notifications",
 		Columns: notificationColumns,
@@ -27,15 +28,18 @@ var (
 		SortKey: []string{"author", "post", "comment", "type", "recipient"},
 	})
 
-	insertNotification = cql(notificationsTable.InsertBuilder().TimestampNamed("at").TTLNamed("ttl").ToCql())
-	selectNotification = cql(notificationsTable.Get(notificationColumns...))
+	insertNotification  = cql(notificationsTable.InsertBuilder().TimestampNamed("at").TTLNamed("ttl").ToCql())
+	dismissNotification = cql(notificationsTable.UpdateBuilder("dismissed").TimestampNamed("at").TTLNamed("ttl").ToCql())
+	selectNotification  = cql(notificationsTable.Get(shownColumns...))
 	// A read stops short of the expired rows, which are tombstones.
-	selectOlderNotifications = cql(notificationsTable.SelectBuilder(notificationColumns...).Where(qb.Lt("id"), qb.GtNamed("id", "oldest")).LimitNamed("limit").ToCql())
-	selectNewerNotifications = cql(notificationsTable.SelectBuilder(notificationColumns...).Where(qb.Gt("id")).OrderBy("id", qb.ASC).LimitNamed("limit").ToCql())
+	selectOlderNotifications = cql(notificationsTable.SelectBuilder(shownColumns...).Where(qb.Lt("id"), qb.GtNamed("id", "oldest")).LimitNamed("limit").ToCql())
+	selectNewerNotifications = cql(notificationsTable.SelectBuilder(shownColumns...).Where(qb.Gt("id")).OrderBy("id", qb.ASC).LimitNamed("limit").ToCql())
 	selectReadThrough        = cql(qb.Select(notificationsTable.Name()).Distinct("read_through").Where(qb.Eq("recipient")).ToCql())
 	updateReadThrough        = cql(qb.Update(notificationsTable.Name()).TimestampNamed("at").Set("read_through").Where(qb.Eq("recipient")).ToCql())
 
 	insertCause    = cql(causesTable.InsertBuilder().Unique().TTLNamed("ttl").ToCql())
+	selectCause    = cql(causesTable.Get("id"))
+	withdrawCause  = cql(causesTable.DeleteBuilder().If(qb.Eq("id")).ToCql())
 	deleteCause    = cql(causesTable.DeleteBuilder().TimestampNamed("at").ToCql())
 	selectCausesIn = cql(causesTable.SelectBuilder(notificationColumns...).Where(qb.Eq("author"), qb.Eq("post"), qb.Eq("comment")).ToCql())
 	selectCauses   = cql(
@@ -51,6 +55,7 @@ type notificationRow struct {
 	Type          blog.NotificationType
 	Author        blog.Login
 	Post, Comment string
+	Dismissed     bool
 }
 
 func rowOfNotification(n blog.Notification) notificationRow {
@@ -63,7 +68,7 @@ func rowOfNotification(n blog.Notification) notificationRow {
 func (r notificationRow) notification() blog.Notification {
 	return blog.Notification{
 		ID: blog.PostIDFromUUID(r.ID), To: r.Recipient, From: r.Sender, Type: r.Type,
-		Post: blog.PostRef{Author: r.Author, ID: store.ID(r.Post)}, Comment: store.ID(r.Comment),
+		Post: blog.PostRef{Author: r.Author, ID: store.ID(r.Post)}, Comment: store.ID(r.Comment), Dismissed: r.Dismissed,
 	}
 }
 
@@ -101,14 +106,39 @@ func (s *Store) Notification(ctx context.Context, to blog.Login, id blog.PostID)
 	return row.notification(), found && row.Type != "", err
 }
 
-// EraseNotification implements store.Notifications. The row is emptied and left to expire, since
-// the tombstones of a much-liked post would make its author's notifications unreadable.
+// DismissNotification implements store.Notifications.
+func (s *Store) DismissNotification(ctx context.Context, n blog.Notification) error {
+	row := notificationRow{Recipient: n.To, ID: timeUUID(n.ID), Dismissed: true}
+	return s.write(ctx, dismissNotification.withRow(row, qb.M{"at": n.ID.Time().UnixMicro(), "ttl": secondsLeft(n.ID)}))
+}
+
+// WithdrawNotification implements store.Notifications. The cause is deleted by a
+// transaction, so that the next one that adds it comes later whatever the clocks say.
+func (s *Store) WithdrawNotification(ctx context.Context, n blog.Notification) error {
+	id, found, err := get[gocql.UUID](ctx, s, selectCause.withRow(rowOfNotification(n), nil))
+	if !found {
+		return err
+	}
+	n.ID = blog.PostIDFromUUID(id)
+	if err := s.emptyNotification(ctx, n); err != nil {
+		return err
+	}
+	_, err = s.transact(ctx, withdrawCause.withRow(rowOfNotification(n), nil))
+	return err
+}
+
+// EraseNotification implements store.Notifications.
 func (s *Store) EraseNotification(ctx context.Context, n blog.Notification) error {
-	empty := notificationRow{Recipient: n.To, ID: timeUUID(n.ID)}
-	if err := s.write(ctx, insertNotification.withRow(empty, qb.M{"at": deletedForGood, "ttl": secondsLeft(n.ID)})); err != nil {
+	if err := s.emptyNotification(ctx, n); err != nil {
 		return err
 	}
 	return s.write(ctx, deleteCause.withRow(rowOfNotification(n), forGood))
+}
+
+// emptyNotification leaves the row to expire, since the tombstones of a much-liked post would make its author's notifications unreadable.
+func (s *Store) emptyNotification(ctx context.Context, n blog.Notification) error {
+	empty := notificationRow{Recipient: n.To, ID: timeUUID(n.ID)}
+	return s.write(ctx, insertNotification.withRow(empty, qb.M{"at": deletedForGood, "ttl": secondsLeft(n.ID)}))
 }
 
 // ReadThrough implements store.Notifications.

@@ -33,6 +33,7 @@ var (
 	insertReaction  = cql(reactionsTable.InsertBuilder().TimestampNamed("written").ToCql())
 	selectReaction  = cql(reactionsTable.Get(reactionColumns...))
 	selectReactions = cql(reactionsTable.SelectBuilder(reactionColumns...).Where(qb.Eq("kind"), qb.Gt("item")).LimitNamed("limit").ToCql())
+	selectEarlier   = cql(reactionsTable.SelectBuilder("login").Where(qb.Eq("kind"), qb.Lt("item")).OrderBy("kind", qb.DESC).OrderBy("item", qb.DESC).LimitNamed("limit").ToCql())
 
 	insertPointer      = cql(pointersTable.InsertBuilder().TimestampNamed("written").ToCql())
 	selectPointer      = cql(pointersTable.Get(pointerColumns...))
@@ -178,6 +179,12 @@ func (s *Store) Comment(ctx context.Context, post blog.PostRef, id blog.PostID) 
 // Comments implements store.Reactions.
 func (s *Store) Comments(ctx context.Context, post blog.PostRef, after blog.PostID, limit int) ([]blog.Comment, error) {
 	return standing(s.reactionsAfter(ctx, commentRow(blog.Comment{Post: post, ID: after}), limit), limit, reactionRow.comment)
+}
+
+// Commenters implements store.Reactions.
+func (s *Store) Commenters(ctx context.Context, post blog.PostRef, before blog.PostID, few int) ([]blog.Login, error) {
+	logins, err := list[blog.Login](ctx, s, selectEarlier.withRow(commentRow(blog.Comment{Post: post, ID: before}), qb.M{"limit": few}))
+	return slices.DeleteFunc(logins, func(login blog.Login) bool { return login == "" }), err
 }
 
 // DeleteComment implements store.Reactions.

@@ -61,6 +61,9 @@ func (s *Store) Reports(ctx context.Context, after blog.PostID, limit int) ([]bl
 
 // DeleteReport implements store.Reports.
 func (s *Store) DeleteReport(ctx context.Context, id blog.PostID) error {
+	if err := s.write(ctx, deleteEvidence.with(qb.M{"report": timeUUID(id), "at": deletedForGood})); err != nil {
+		return err
+	}
 	return s.write(ctx, deleteReport.with(qb.M{"queue": openReports, "id": timeUUID(id), "at": deletedForGood}))
 }
 

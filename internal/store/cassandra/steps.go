@@ -17,4 +17,8 @@ var steps = []step{
 		"ALTER TABLE images ADD IF NOT EXISTS (undone boolean, receipt text, originals text)",
 		"ALTER TABLE site ADD IF NOT EXISTS (oldest_to_serve int, derived_version int, secret text)",
 	}},
+	{3, []string{
+		"ALTER TABLE notifications ADD IF NOT EXISTS dismissed boolean",
+		"ALTER TABLE uploads ADD IF NOT EXISTS claim text",
+	}},
 }

@@ -26,7 +26,9 @@ var (
 	selectUploads    = cql(uploadsTable.SelectBuilder(uploadColumns...).Where(qb.Gt("id")).ToCql())
 	selectUploadData = cql(uploadsTable.Get("data"))
 	describeUpload   = cql(uploadsTable.UpdateBuilder("alt").TTL(blog.UploadLifetime).TimestampNamed("at").ToCql())
-	attachUpload     = cql(uploadsTable.UpdateBuilder("post", "position", "data").TTL(blog.UploadLifetime).TimestampNamed("at").ToCql())
+	claimUpload      = cql(uploadsTable.UpdateBuilder("claim").TTL(blog.UploadLifetime).If(qb.EqLit("claim", "null")).ToCql())
+	releaseUpload    = cql(uploadsTable.DeleteBuilder("claim").If(qb.Eq("claim")).ToCql())
+	attachUpload     = cql(uploadsTable.UpdateBuilder("post", "position", "alt", "blurhash", "data").TTL(blog.UploadLifetime).TimestampNamed("at").ToCql())
 	deleteUpload     = cql(uploadsTable.DeleteBuilder().TimestampNamed("at").ToCql())
 )
 
@@ -75,8 +77,24 @@ func (s *Store) DescribeUpload(ctx context.Context, upload blog.Upload) error {
 	return s.write(ctx, describeUpload.withRow(rowOfUpload(upload), qb.M{"at": time.Now().UnixMicro()}))
 }
 
+// ClaimUpload implements store.Uploads.
+func (s *Store) ClaimUpload(ctx context.Context, login blog.Login, id blog.PostID, claim string) (bool, error) {
+	obstacle, err := s.transact(ctx, claimUpload.with(qb.M{"login": login, "id": timeUUID(id), "claim": claim}))
+	if err != nil {
+		return false, err
+	}
+	return obstacle == nil || obstacle["claim"] == claim, nil
+}
+
+// ReleaseUpload implements store.Uploads.
+func (s *Store) ReleaseUpload(ctx context.Context, login blog.Login, id blog.PostID, claim string) error {
+	_, err := s.transact(ctx, releaseUpload.with(qb.M{"login": login, "id": timeUUID(id), "claim": claim}))
+	return err
+}
+
 // AttachUpload implements store.Uploads.
 func (s *Store) AttachUpload(ctx context.Context, upload blog.Upload) error {
+	upload.Alt, upload.BlurHash = "", ""
 	return s.write(ctx, attachUpload.withRow(rowOfUpload(upload), qb.M{"data": []byte{}, "at": time.Now().UnixMicro()}))
 }
 

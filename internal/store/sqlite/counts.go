@@ -8,17 +8,22 @@ import (
 	"github.com/img2web/img2web/internal/blog"
 )
 
-var countedRows = map[blog.Counted]string{
-	blog.Likes:     "likes WHERE author = ?1 AND ts = ?2",
-	blog.Comments:  "comments WHERE author = ?1 AND ts = ?2 AND login != ''",
-	blog.Followers: "subscriptions WHERE login_to = ?1",
+var countedLogins = map[blog.Counted]string{
+	blog.Likes:     "SELECT login FROM likes WHERE author = ?1 AND ts = ?2",
+	blog.Comments:  "SELECT login FROM comments WHERE author = ?1 AND ts = ?2 AND login != ''",
+	blog.Followers: "SELECT login_from FROM subscriptions WHERE login_to = ?1",
 }
 
 // Count implements store.Counts.
-func (s *Store) Count(ctx context.Context, key blog.CountKey, most int) (int, bool, error) {
-	count, _, err := get(ctx, s, scanValue[int], "SELECT count(*) FROM (SELECT 1 FROM "+countedRows[key.Of]+" LIMIT ?3 + 1)",
-		key.Subject.Author, key.Subject.ID.SortKey(), most)
-	return count, count <= most, err
+func (s *Store) Count(ctx context.Context, key blog.CountKey, counts func(blog.Login) bool, most int) (count int, finished bool, _ error) {
+	read, err := list(ctx, s, func(rows *sql.Rows) (struct{}, error) {
+		login, err := scanValue[blog.Login](rows)
+		if counts(login) {
+			count++
+		}
+		return struct{}{}, err
+	}, countedLogins[key.Of]+" LIMIT ?3 + 1", key.Subject.Author, key.Subject.ID.SortKey(), most)
+	return count, len(read) <= most, err
 }
 
 // PutCount implements store.Counts.

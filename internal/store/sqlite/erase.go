@@ -20,6 +20,7 @@ var erasers = []string{
 	"DELETE FROM likes WHERE login = ?1 OR author = ?1",
 	"DELETE FROM comments WHERE login = ?1 OR author = ?1",
 	"DELETE FROM counts WHERE login = ?1",
+	"DELETE FROM suspensions WHERE login = ?1",
 	"DELETE FROM tags WHERE author = ?1",
 	"DELETE FROM avatars WHERE login = ?1",
 	"DELETE FROM grants WHERE login = ?1",

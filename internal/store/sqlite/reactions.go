@@ -89,6 +89,13 @@ func (s *Store) Comments(ctx context.Context, post blog.PostRef, after blog.Post
 	return list(ctx, s, scanComment, selectComments+"AND id > ? AND login != '' ORDER BY id LIMIT ?", post.Author, post.ID.SortKey(), after.SortKey(), limit)
 }
 
+// Commenters implements store.Reactions.
+func (s *Store) Commenters(ctx context.Context, post blog.PostRef, before blog.PostID, few int) ([]blog.Login, error) {
+	return list(ctx, s, scanValue[blog.Login],
+		"SELECT login FROM (SELECT id, login FROM comments WHERE author = ? AND ts = ? AND id < ? ORDER BY id DESC LIMIT ?) WHERE login != '' ORDER BY id DESC",
+		post.Author, post.ID.SortKey(), before.SortKey(), few)
+}
+
 // DeleteComment implements store.Reactions.
 func (s *Store) DeleteComment(ctx context.Context, c blog.Comment) error {
 	return s.exec(ctx, `

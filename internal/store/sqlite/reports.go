@@ -27,7 +27,7 @@ func (s *Store) Reports(ctx context.Context, after blog.PostID, limit int) ([]bl
 		"SELECT id, reporter, accused, post_author, post, comment, reason FROM reports WHERE id > ? ORDER BY id LIMIT ?", after.SortKey(), limit)
 }
 
-// DeleteReport implements store.Reports.
+// DeleteReport implements store.Reports. A trigger deletes the evidence.
 func (s *Store) DeleteReport(ctx context.Context, id blog.PostID) error {
 	return s.exec(ctx, "DELETE FROM reports WHERE id = ?", id.SortKey())
 }

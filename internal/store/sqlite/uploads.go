@@ -37,12 +37,25 @@ func (s *Store) UploadData(ctx context.Context, login blog.Login, id blog.PostID
 
 // DescribeUpload implements store.Uploads.
 func (s *Store) DescribeUpload(ctx context.Context, u blog.Upload) error {
-	return s.exec(ctx, "UPDATE uploads SET alt = ? WHERE login = ? AND id = ?", u.Alt, u.Login, u.ID.SortKey())
+	return s.exec(ctx, "UPDATE uploads SET alt = ? WHERE login = ? AND id = ? AND post = ''", u.Alt, u.Login, u.ID.SortKey())
+}
+
+// ClaimUpload implements store.Uploads.
+func (s *Store) ClaimUpload(ctx context.Context, login blog.Login, id blog.PostID, claim string) (bool, error) {
+	return s.write(ctx, `
+		INSERT INTO upload_claims SELECT login, id, ?3 FROM uploads WHERE login = ?1 AND id = ?2
+		ON CONFLICT DO UPDATE SET claim = ?3 WHERE claim = ?3`, login, id.SortKey(), claim)
+}
+
+// ReleaseUpload implements store.Uploads.
+func (s *Store) ReleaseUpload(ctx context.Context, login blog.Login, id blog.PostID, claim string) error {
+	return s.exec(ctx, "DELETE FROM upload_claims WHERE login = ? AND id = ? AND claim = ?", login, id.SortKey(), claim)
 }
 
 // AttachUpload implements store.Uploads.
 func (s *Store) AttachUpload(ctx context.Context, u blog.Upload) error {
-	return s.exec(ctx, "UPDATE uploads SET post = ?, position = ?, data = x'' WHERE login = ? AND id = ?", store.IDText(u.Post), u.Position, u.Login, u.ID.SortKey())
+	return s.exec(ctx, "UPDATE uploads SET post = ?, position = ?, alt = '', blurhash = '', data = x'' WHERE login = ? AND id = ?",
+		store.IDText(u.Post), u.Position, u.Login, u.ID.SortKey())
 }
 
 // DeleteUpload implements store.Uploads.

@@ -49,6 +49,16 @@ var appTests = []test{
 		same(t, "another", must(s.NumberedLogin(ctx, 17)), "")
 	}},
 
+	{"an upload has one claim at a time", func(t *testing.T, s store.Store) {
+		ctx, id := t.Context(), idAt(1)
+		testenv.Check(t, s.AddUpload(ctx, blog.Upload{Login: "ada", ID: id}, []byte("bytes")))
+		same(t, "claimed", must(s.ClaimUpload(ctx, "ada", id, "one")), true)
+		same(t, "claimed again", must(s.ClaimUpload(ctx, "ada", id, "one")), true)
+		testenv.Check(t, s.ReleaseUpload(ctx, "ada", id, "two"))
+		same(t, "claimed by another", must(s.ClaimUpload(ctx, "ada", id, "two")), false)
+		testenv.Check(t, s.ReleaseUpload(ctx, "ada", id, "one"))
+		same(t, "claimed once released", must(s.ClaimUpload(ctx, "ada", id, "two")), true)
+	}},
 	{"an upload gives up its bytes to its post", func(t *testing.T, s store.Store) {
 		ctx, upload := t.Context(), blog.Upload{
 			Login: "ada", ID: idAt(5), Format: blog.Format{ContentType: "image/png", Width: 4, Height: 3, Bytes: 5}, BlurHash: "L6", Spare: true,
@@ -56,9 +66,12 @@ var appTests = []test{
 		testenv.Check(t, s.AddUpload(ctx, blog.Upload{Login: "ada", ID: idAt(1)}, []byte("old")))
 		testenv.Check(t, s.AddUpload(ctx, upload, []byte("bytes")))
 		same(t, "bytes", must(s.UploadData(ctx, "ada", upload.ID)), []byte("bytes"))
-		upload.Alt, upload.Post, upload.Position = "a cat", idAt(6), 2
+		upload.Alt = "a cat"
 		testenv.Check(t, s.DescribeUpload(ctx, upload))
+		same(t, "described", must(s.Uploads(ctx, "ada", idAt(3).Time())), []blog.Upload{upload})
+		upload.Post, upload.Position = idAt(6), 2
 		testenv.Check(t, s.AttachUpload(ctx, upload))
+		upload.Alt, upload.BlurHash = "", ""
 		testenv.Check(t, s.ExpireUploads(ctx, idAt(3).Time()))
 		same(t, "recent", must(s.Uploads(ctx, "ada", idAt(3).Time())), []blog.Upload{upload})
 		same(t, "bytes once attached", must(s.UploadData(ctx, "ada", upload.ID)), nil)

@@ -38,6 +38,19 @@ var communityTests = []test{
 		same(t, "after the first", must(s.Reports(ctx, idAt(1), 9)), reports[2:])
 	}},
 
+	{"evidence goes with its report, even if it comes late", func(t *testing.T, s store.Store) {
+		ctx, id, evidence := t.Context(), idAt(1), blog.Evidence{DisplayName: "Bob", Text: "it's 'bad'", Alts: []string{"", "two"}}
+		pictures := [][]byte{[]byte("one"), []byte("two")}
+		testenv.Check(t, s.AddReport(ctx, blog.Report{ID: id, Reporter: "ada", Accused: "bob"}))
+		same(t, "before there is any", found(s.Evidence(ctx, id)), nil)
+		testenv.Check(t, s.AddEvidence(ctx, id, evidence, pictures))
+		same(t, "stored", found(s.Evidence(ctx, id)), &evidence)
+		same(t, "its second picture", must(s.EvidencePicture(ctx, id, 1)), pictures[1])
+		testenv.Check(t, s.DeleteReport(ctx, id))
+		testenv.Check(t, s.AddEvidence(ctx, id, evidence, pictures))
+		same(t, "settled", found(s.Evidence(ctx, id)), nil)
+		same(t, "its picture once settled", must(s.EvidencePicture(ctx, id, 1)), nil)
+	}},
 	{"a total of activity is replaced, and deleted with its period", func(t *testing.T, s store.Store) {
 		ctx, key := t.Context(), blog.ActivityKey{Period: "2026-01-02", Minute: idAt(0).Time().Unix(), Media: "db", Writer: "one"}
 		total := blog.Activity{ActivityKey: key, Amount: blog.Amount{Posts: 2, Bytes: 1 << 40}}

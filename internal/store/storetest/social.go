@@ -41,9 +41,10 @@ var socialTests = []test{
 		same(t, "bob's newer", must(s.LikedPosts(ctx, "bob", blog.Span{From: idAt(0), Ascending: true, Limit: 1})), []blog.PostRef{first})
 
 		key := blog.CountKey{Subject: first, Of: blog.Likes}
-		count, finished, err := s.Count(ctx, key, 3)
-		same(t, "counted", []any{count, finished, err}, []any{2, true, nil})
-		_, finished, err = s.Count(ctx, key, 1)
+		notDee := func(login blog.Login) bool { return login != "dee" }
+		count, finished, err := s.Count(ctx, key, notDee, 3)
+		same(t, "counted", []any{count, finished, err}, []any{1, true, nil})
+		_, finished, err = s.Count(ctx, key, notDee, 1)
 		same(t, "counted within one row", must(finished, err), false)
 		testenv.Check(t, s.PutCount(ctx, key, 2, idAt(5).Time()))
 		testenv.Check(t, s.PutCount(ctx, key, 7, idAt(4).Time()))
@@ -58,7 +59,9 @@ var socialTests = []test{
 		}
 		must(s.AddNotification(ctx, blog.Notification{ID: daysAgo(0), To: "ada", From: "bob", Type: blog.CommentNotification, Post: post, Comment: idAt(3)}))
 		same(t, "a page", must(s.Comments(ctx, post, blog.PostID{}, 2)), comments[:2])
+		same(t, "who wrote before the last", must(s.Commenters(ctx, post, idAt(4), 9)), []blog.Login{"bob", "cy"})
 		testenv.Check(t, s.DeleteComment(ctx, comments[1]))
+		same(t, "who wrote the last two", must(s.Commenters(ctx, post, idAt(9), 2)), []blog.Login{"cy"})
 		testenv.Check(t, s.AddComment(ctx, comments[1]))
 		same(t, "after the first", must(s.Comments(ctx, post, idAt(2), 1)), comments[2:])
 		same(t, "its mark", found(s.Comment(ctx, post, idAt(3))), &blog.Comment{Post: post, ID: idAt(3)})
@@ -90,6 +93,26 @@ var socialTests = []test{
 		same(t, "erased", found(s.Notification(ctx, "ada", kept[1].ID)), nil)
 	}},
 
+	{"a cause is told again once it is withdrawn, but not once it is dismissed", func(t *testing.T, s store.Store) {
+		ctx, first := t.Context(), blog.Notification{ID: daysAgo(1), To: "ada", From: "bob", Type: blog.RequestNotification}
+		again := first
+		again.ID, first.Dismissed = daysAgo(0), true
+		must(s.AddNotification(ctx, first))
+		testenv.Check(t, s.DismissNotification(ctx, first))
+		must(s.AddNotification(ctx, again))
+		same(t, "dismissed", notificationsOf(t, s, "ada"), []blog.Notification{first})
+		testenv.Check(t, s.WithdrawNotification(ctx, first.Cause()))
+		same(t, "withdrawn", notificationsOf(t, s, "ada"), nil)
+		must(s.AddNotification(ctx, again))
+		same(t, "told again", notificationsOf(t, s, "ada"), []blog.Notification{again})
+	}},
+	{"suspensions are listed while they last", func(t *testing.T, s store.Store) {
+		for _, login := range []blog.Login{"dee", "cy", "bob", "ada"} {
+			testenv.Check(t, s.SetSuspension(t.Context(), login, true))
+		}
+		testenv.Check(t, s.SetSuspension(t.Context(), "bob", false))
+		same(t, "after ada", must(s.Suspensions(t.Context(), "ada", 1)), []blog.Login{"cy"})
+	}},
 	{"a tag is paged across the years, and listed while it is in use", func(t *testing.T, s store.Store) {
 		ctx, posts := t.Context(), []blog.PostRef{{Author: "ada", ID: daysAgo(0)}, {Author: "bob", ID: daysAgo(400)}, {Author: "ada", ID: daysAgo(9000)}}
 		for _, post := range posts {

@@ -1,11 +1,9 @@
 package backup
 
 import (
-	"cmp"
 	"context"
 	"encoding/hex"
 	"errors"
-	"slices"
 	"time"
 
 	"github.com/img2web/img2web/internal/blog"
@@ -61,47 +59,4 @@ func (r *inviteRecord) restore(ctx context.Context, to *restore) (added bool, er
 		return false, err
 	}
 	return to.Store.AddInvite(ctx, blog.Invite{ID: r.ID, Hash: blog.SecretHash(r.Hash), Uses: int(r.Uses), Used: int(r.Used), ExpiresAt: r.ExpiresAt})
-}
-
-var reportSection = section{
-	blank: func() record { return &reportRecord{} },
-	dump: func(ctx context.Context, d *dump) error {
-		return writeAll(d, blog.WalkReports(ctx, d.Store.Reports), func(r blog.Report) record { return new(reportRecord(r)) })
-	},
-}
-
-type reportRecord struct {
-	ID         blog.PostID `json:"id"`
-	Reporter   blog.Login  `json:"reporter"`
-	Accused    blog.Login  `json:"accused"`
-	PostAuthor blog.Login  `json:"post_author,omitzero"`
-	Post       blog.PostID `json:"post,omitzero"`
-	Comment    blog.PostID `json:"comment,omitzero"`
-	Reason     string      `json:"reason,omitzero"`
-}
-
-func (*reportRecord) kind() string { return "report" }
-
-func (r *reportRecord) users() []blog.Login {
-	return []blog.Login{r.Reporter, r.Accused, cmp.Or(r.PostAuthor, r.Accused)}
-}
-
-func (r *reportRecord) check() error {
-	if r.ID.IsZero() {
-		return errors.New("a report needs an id")
-	}
-	return nil
-}
-
-// restore leaves the same site alone, which has settled any report that it lacks.
-func (r *reportRecord) restore(ctx context.Context, to *restore) (added bool, err error) {
-	if to.target == sameSite || !to.admits(r) {
-		return false, nil
-	}
-	const sameInstant = 8
-	near, err := to.Store.Reports(ctx, blog.PostIDAt(r.ID.Time().Add(-time.Microsecond), [8]byte{}), sameInstant)
-	if err != nil || slices.ContainsFunc(near, func(there blog.Report) bool { return there.ID == r.ID }) {
-		return false, err
-	}
-	return true, to.Store.AddReport(ctx, blog.Report(*r))
 }

@@ -12,7 +12,7 @@ import (
 const (
 	// signature starts the first line, and the version ends it.
 	signature = "img2web backup "
-	version   = 2
+	version   = 3
 	// checksumLabel starts the last line, and the SHA-256 of all before that line ends it.
 	checksumLabel = "sha256 "
 	// maxLineBytes holds a post whose every character JSON has to escape.
@@ -30,6 +30,13 @@ type record interface {
 	users() []blog.Login
 	// restore adds the record unless the site has it. It asks r.admits before it writes.
 	restore(ctx context.Context, r *restore) (added bool, err error)
+}
+
+// carrier is a record whose line is followed by files, of the sizes that it states.
+type carrier interface {
+	carried() [][]byte
+	// load takes each file from next.
+	load(next func(size int) ([]byte, error)) error
 }
 
 // section is one kind of data in a backup.

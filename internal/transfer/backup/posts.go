@@ -64,6 +64,25 @@ func (r *postRecord) post() *blog.Post {
 func (*postRecord) kind() string          { return "post" }
 func (r *postRecord) users() []blog.Login { return []blog.Login{r.Author} }
 
+func (r *postRecord) carried() (files [][]byte) {
+	for _, file := range r.files {
+		files = append(files, file.Data)
+	}
+	return files
+}
+
+func (r *postRecord) load(next func(size int) ([]byte, error)) error {
+	post := r.post()
+	for _, id := range post.AllFileIDs() {
+		data, err := next(post.Format(id).Bytes)
+		if err != nil {
+			return err
+		}
+		r.files = append(r.files, blog.File{FileID: id, Data: data})
+	}
+	return nil
+}
+
 func (r *postRecord) check() error {
 	post := r.post()
 	if post.ID.IsZero() || post.Deleted != (len(post.Images) == 0) || len(post.Images) > blog.MaxImages {

@@ -10,8 +10,6 @@ import (
 	"hash"
 	"io"
 	"strconv"
-
-	"github.com/img2web/img2web/internal/blog"
 )
 
 var (
@@ -49,8 +47,8 @@ func read(ctx context.Context, in io.Reader, visit func(record) error) error {
 		if err != nil {
 			return fmt.Errorf("%w: record %d: %w", errDamaged, number, err)
 		}
-		if post, isPost := next.(*postRecord); isPost {
-			if post.files, err = r.readFiles(post.post()); err != nil {
+		if withFiles, ok := next.(carrier); ok {
+			if err := withFiles.load(r.readFile); err != nil {
 				return explain(err)
 			}
 		}
@@ -82,16 +80,11 @@ func (r *reader) readSignature() error {
 	return nil
 }
 
-func (r *reader) readFiles(post *blog.Post) (files []blog.File, err error) {
-	for _, id := range post.AllFileIDs() {
-		data := make([]byte, post.Format(id).Bytes)
-		if _, err := io.ReadFull(r.in, data); err != nil {
-			return nil, err
-		}
-		r.sum.Write(data)
-		files = append(files, blog.File{FileID: id, Data: data})
-	}
-	return files, nil
+func (r *reader) readFile(size int) ([]byte, error) {
+	data := make([]byte, size)
+	_, err := io.ReadFull(r.in, data)
+	r.sum.Write(data)
+	return data, err
 }
 
 func (r *reader) finish(lastLine string) error {

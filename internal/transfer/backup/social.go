@@ -141,7 +141,8 @@ type notificationRecord struct {
 	From blog.Login            `json:"from"`
 	Type blog.NotificationType `json:"type"`
 	onPost
-	Comment blog.PostID `json:"comment,omitzero"`
+	Comment   blog.PostID `json:"comment,omitzero"`
+	Dismissed bool        `json:"dismissed,omitzero"`
 }
 
 func (*notificationRecord) kind() string { return "notification" }
@@ -161,7 +162,7 @@ func dumpNotifications(ctx context.Context, d *dump) error {
 	return d.eachUser(ctx, func(ctx context.Context, login blog.Login) error {
 		// One that is erased is from nobody, and so is left out.
 		return writeAll(d, blog.WalkNotifications(ctx, login, d.Store.Notifications), func(n blog.Notification) record {
-			return &notificationRecord{ID: n.ID, To: n.To, From: n.From, Type: n.Type, onPost: on(n.Post), Comment: n.Comment}
+			return &notificationRecord{ID: n.ID, To: n.To, From: n.From, Type: n.Type, onPost: on(n.Post), Comment: n.Comment, Dismissed: n.Dismissed}
 		})
 	})
 }
@@ -173,8 +174,15 @@ func (r *notificationRecord) restore(ctx context.Context, to *restore) (added bo
 	if has, err := r.hasSubject(ctx, to); !has {
 		return false, err
 	}
-	first, err := to.Store.AddNotification(ctx, blog.Notification{ID: r.ID, To: r.To, From: r.From, Type: r.Type, Post: r.ref(), Comment: r.Comment})
-	return first == r.ID, err
+	n := blog.Notification{ID: r.ID, To: r.To, From: r.From, Type: r.Type, Post: r.ref(), Comment: r.Comment}
+	first, err := to.Store.AddNotification(ctx, n)
+	if err != nil {
+		return false, err
+	}
+	if first == r.ID && r.Dismissed {
+		return true, to.Store.DismissNotification(ctx, n)
+	}
+	return first == r.ID, nil
 }
 
 func (r *notificationRecord) hasSubject(ctx context.Context, to *restore) (bool, error) {

@@ -30,12 +30,15 @@ func (w *writer) write(r record) error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.tally.add(r)
-	post, isPost := r.(*postRecord)
-	if err := json.NewEncoder(w.body).Encode(map[string]record{r.kind(): r}); err != nil || !isPost {
+	if err := json.NewEncoder(w.body).Encode(map[string]record{r.kind(): r}); err != nil {
 		return err
 	}
-	for _, file := range post.files {
-		if _, err := w.body.Write(file.Data); err != nil {
+	withFiles, ok := r.(carrier)
+	if !ok {
+		return nil
+	}
+	for _, data := range withFiles.carried() {
+		if _, err := w.body.Write(data); err != nil {
 			return err
 		}
 	}

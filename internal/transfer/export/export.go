@@ -7,6 +7,7 @@ import (
 	"io"
 	"iter"
 	"net/http"
+	"slices"
 	"time"
 
 	"github.com/img2web/img2web/internal/blog"
@@ -41,6 +42,7 @@ type Config struct {
 	}
 	Relations interface {
 		List(ctx context.Context, viewer blog.User, list blog.List, after blog.Login) iter.Seq2[blog.User, error]
+		Has(ctx context.Context, reader, author blog.Login) (bool, error)
 	}
 }
 
@@ -134,7 +136,13 @@ func (s *Service) account(ctx context.Context, user blog.User) (Account, error) 
 			*logins = append(*logins, other.Login)
 		}
 	}
-	return account, nil
+	// No list shows it, but it is what puts the user's own posts in their feed.
+	readsOwn, err := s.config.Relations.Has(ctx, user.Login, user.Login)
+	if readsOwn {
+		account.Subscriptions = append(account.Subscriptions, user.Login)
+		slices.Sort(account.Subscriptions)
+	}
+	return account, err
 }
 
 // writeAvatar returns the path of the file, or "" if the user has none.

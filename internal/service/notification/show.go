@@ -1,0 +1,133 @@
+package notification
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/platform/budget"
+	"github.com/img2web/img2web/internal/service/visibility"
+)
+
+// atOnce is how many notifications have their posts and comments read at a time.
+const atOnce = 16
+
+// show yields those of some stored notifications that viewer is shown. It reports whether the caller wants more.
+func (s *Service) show(ctx context.Context, viewer blog.User, rows []blog.Notification, readThrough blog.PostID, yield func(Seen, error) bool) bool {
+	permitted, err := s.permitted(ctx, viewer, rows)
+	if err != nil {
+		yield(Seen{}, err)
+		return false
+	}
+	for batch := range slices.Chunk(permitted, atOnce) {
+		standing, err := s.standing(ctx, viewer, batch)
+		if err != nil {
+			yield(Seen{}, err)
+			return false
+		}
+		for _, n := range standing {
+			n.Read = n.ID.Compare(readThrough) <= 0
+			if !yield(n, nil) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// permitted keeps the notifications whose sender viewer hears, and may see under a post that they may see.
+func (s *Service) permitted(ctx context.Context, viewer blog.User, rows []blog.Notification) (seen []Seen, _ error) {
+	oldest := s.config.Now().Add(-blog.NotificationLifetime)
+	rows = slices.DeleteFunc(slices.Clone(rows), func(n blog.Notification) bool { return n.IsErased() || n.Dismissed || n.ID.Time().Before(oldest) })
+	var logins blog.Logins
+	for _, n := range rows {
+		logins = append(logins, n.From, cmp.Or(n.Post.Author, viewer.Login))
+	}
+	slices.Sort(logins)
+	logins = slices.Compact(logins)
+	users, err := s.config.Users.FindAll(ctx, logins)
+	if err != nil {
+		return nil, err
+	}
+	user := func(login blog.Login) blog.User {
+		i, _ := slices.BinarySearch(logins, login)
+		return users[i]
+	}
+	sight := s.config.Visibility.ThreadSight(ctx, viewer)
+	for _, n := range rows {
+		shown, err := isShown(sight, user(n.From), user(cmp.Or(n.Post.Author, viewer.Login)))
+		if err != nil {
+			return nil, err
+		}
+		if shown {
+			seen = append(seen, Seen{Notification: n, By: user(n.From)})
+		}
+	}
+	return seen, nil
+}
+
+func isShown(sight visibility.ThreadSight, sender, author blog.User) (bool, error) {
+	if hears, err := sight.Hears(sender.Login); !hears || !sender.IsActive() {
+		return false, err
+	}
+	if sees, err := sight.SeesPosts(author); !sees {
+		return false, err
+	}
+	return sight.MeetsUnder(author.Login, sender)
+}
+
+// standing adds each notification's post and comment, and drops those whose cause is gone.
+func (s *Service) standing(ctx context.Context, viewer blog.User, seen []Seen) ([]Seen, error) {
+	var refs []blog.PostRef
+	for _, n := range seen {
+		if !n.Post.ID.IsZero() && !slices.Contains(refs, n.Post) {
+			refs = append(refs, n.Post)
+		}
+	}
+	posts, err := s.config.Posts.GetAll(ctx, viewer, refs)
+	if err != nil {
+		return nil, err
+	}
+	stands := make([]bool, len(seen))
+	var reads errgroup.Group
+	for i, n := range seen {
+		if at := slices.IndexFunc(posts, func(post *blog.Post) bool { return post.Ref() == n.Post }); at >= 0 {
+			seen[i].About = posts[at]
+		}
+		reads.Go(func() (err error) {
+			stands[i], err = s.complete(ctx, &seen[i])
+			return err
+		})
+	}
+	if err := reads.Wait(); err != nil {
+		return nil, err
+	}
+	var standing []Seen
+	for i, n := range seen {
+		if stands[i] {
+			standing = append(standing, n)
+		}
+	}
+	return standing, nil
+}
+
+// complete adds a notification's comment, and reports whether its cause still stands.
+func (s *Service) complete(ctx context.Context, n *Seen) (bool, error) {
+	switch {
+	case n.About == nil:
+		return n.Post.ID.IsZero(), nil
+	case !n.Comment.IsZero():
+		comment, _, err := s.config.Store.Comment(ctx, n.Post, n.Comment)
+		if err != nil {
+			return false, err
+		}
+		n.Text = comment.Text
+		return !comment.IsDeleted(), budget.Reserve(ctx, len(n.Text))
+	case n.Type == blog.MentionNotification:
+		return s.config.Mentions.Reader(ctx).Names(n.About.Caption, n.To)
+	}
+	return true, nil
+}

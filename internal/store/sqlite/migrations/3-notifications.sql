@@ -1,0 +1,1 @@
+ALTER TABLE notifications ADD COLUMN dismissed INTEGER NOT NULL DEFAULT 0;
