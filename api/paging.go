@@ -10,6 +10,7 @@ import (
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/form"
 	"github.com/img2web/img2web/internal/front/route"
+	"github.com/img2web/img2web/internal/platform/budget"
 )
 
 // pageQuery reads limit, settled and one of page_number, before and after.
@@ -90,7 +91,8 @@ func writeList[T any](w http.ResponseWriter, r *route.Request, items iter.Seq2[T
 	if limit == 0 {
 		return streamList(w, items, show)
 	}
-	page, last := []any{}, ""
+	var page [][]byte
+	var last string
 	for item, err := range items {
 		if err != nil {
 			return err
@@ -100,9 +102,22 @@ func writeList[T any](w http.ResponseWriter, r *route.Request, items iter.Seq2[T
 			break
 		}
 		shown, cursor := show(item)
-		page, last = append(page, shown), cursor
+		encoded, err := json.Marshal(shown)
+		if err != nil {
+			return err
+		}
+		if err := budget.Reserve(r.Context(), len(encoded)); err != nil {
+			return err
+		}
+		page, last = append(page, encoded), cursor
 	}
-	return writeJSON(w, http.StatusOK, page)
+	array := arrayStream{w: w}
+	for _, encoded := range page {
+		if err := array.startItem(encoded); err != nil {
+			return err
+		}
+	}
+	return array.end()
 }
 
 func streamList[T any](w http.ResponseWriter, items iter.Seq2[T, error], show func(T) (any, string)) error {

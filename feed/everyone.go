@@ -47,7 +47,7 @@ func NewEveryone(feeds *Service, authors func(ctx context.Context) (blog.Logins,
 func (e *Everyone) Page(ctx context.Context, viewer blog.User, query blog.PageQuery) (blog.Page, error) {
 	sight := e.feeds.config.Visibility.Sight(ctx, viewer)
 	if page, whole, err := e.fromShared(ctx, sight, query); whole || err != nil {
-		return page, err
+		return reserved(ctx, page, err)
 	}
 	authors, err := e.publicAccounts(ctx)
 	authors = slices.DeleteFunc(authors, func(author blog.Login) bool {
@@ -60,7 +60,8 @@ func (e *Everyone) Page(ctx context.Context, viewer blog.User, query blog.PageQu
 	if err != nil {
 		return blog.Page{}, err
 	}
-	return e.feeds.page(ctx, authors, query, visibility.IsListed)
+	page, err := e.feeds.page(ctx, authors, query, visibility.IsListed)
+	return reserved(ctx, page, err)
 }
 
 func (e *Everyone) publicAccounts(ctx context.Context) (blog.Logins, error) {

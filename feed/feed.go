@@ -111,7 +111,8 @@ func (s *Service) Home(ctx context.Context, reader blog.Login, query blog.PageQu
 	if err != nil {
 		return blog.Page{}, err
 	}
-	return s.pageOf(ctx, authors, query, blog.User.IsActive)
+	page, err := s.pageOf(ctx, authors, query, blog.User.IsActive)
+	return reserved(ctx, page, err)
 }
 
 // By returns a page of one author's posts, as a stranger sees them.
@@ -129,7 +130,8 @@ func (s *Service) ByFor(ctx context.Context, viewer blog.User, author blog.Login
 	if visible, err := sight.SeesPosts(users[0]); err != nil || !visible {
 		return blog.Page{}, cmp.Or(err, sight.CheckLists(users[0]))
 	}
-	return s.page(ctx, []blog.Login{author}, query, blog.User.Exists)
+	page, err := s.page(ctx, []blog.Login{author}, query, blog.User.Exists)
+	return reserved(ctx, page, err)
 }
 
 // followeesOf returns those whose posts belong in reader's feed.

@@ -12,8 +12,10 @@ func (s *Service) HomeWithOwn(ctx context.Context, reader blog.Login, query blog
 	if err != nil {
 		return blog.Page{}, err
 	}
-	if authors.has(reader) {
-		return s.pageOf(ctx, authors, query, blog.User.IsActive)
+	var guests []blog.Login
+	if !authors.has(reader) {
+		guests = append(guests, reader)
 	}
-	return s.pageOf(ctx, authors, query, blog.User.IsActive, reader)
+	page, err := s.pageOf(ctx, authors, query, blog.User.IsActive, guests...)
+	return reserved(ctx, page, err)
 }

@@ -5,11 +5,20 @@ import (
 	"slices"
 
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/platform/budget"
 	"github.com/img2web/img2web/internal/platform/cache"
 )
 
 // skipChunk bounds the posts that are held while skipping to a deep page.
 const skipChunk = 1000
+
+// reserved counts a page against the memory of the request that it is for.
+func reserved(ctx context.Context, page blog.Page, err error) (blog.Page, error) {
+	if err != nil {
+		return blog.Page{}, err
+	}
+	return page, budget.Reserve(ctx, page.Size())
+}
 
 // page is pageOf for authors who are in no cached circle.
 func (s *Service) page(ctx context.Context, authors []blog.Login, query blog.PageQuery, shows func(author blog.User) bool) (blog.Page, error) {

@@ -32,3 +32,11 @@ type Page struct {
 	// HasOlder is false at the end. A page read by After cannot tell, and says true.
 	HasOlder bool
 }
+
+// Size is about how much memory the page's posts take.
+func (p Page) Size() (total int) {
+	for _, post := range p.Posts {
+		total += post.Size()
+	}
+	return total
+}

@@ -9,7 +9,9 @@ import (
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/form"
+	"github.com/img2web/img2web/internal/platform/budget"
 	"github.com/img2web/img2web/internal/platform/cache"
+	"github.com/img2web/img2web/internal/platform/gate"
 	"github.com/img2web/img2web/internal/platform/ratelimit"
 	"github.com/img2web/img2web/internal/service/post"
 )
@@ -47,8 +49,9 @@ type Config struct {
 
 // Admission admits requests to routes.
 type Admission struct {
-	config Config
-	forms  *form.Reader
+	config       Config
+	forms        *form.Reader
+	largeAnswers *gate.Gate
 	// Routes that honour the cookie take writes from the site itself only.
 	ownOrigin, apiOrigins *http.CrossOriginProtection
 }
@@ -56,10 +59,11 @@ type Admission struct {
 // NewAdmission fails if an origin is malformed.
 func NewAdmission(config Config) (*Admission, error) {
 	a := &Admission{
-		config:     config,
-		forms:      form.NewReader(config.UploadMemory),
-		ownOrigin:  http.NewCrossOriginProtection(),
-		apiOrigins: http.NewCrossOriginProtection(),
+		config:       config,
+		forms:        form.NewReader(config.UploadMemory),
+		largeAnswers: newLargeAnswerGate(),
+		ownOrigin:    http.NewCrossOriginProtection(),
+		apiOrigins:   http.NewCrossOriginProtection(),
 	}
 	for _, origin := range config.CORSOrigins {
 		if origin == "*" {
@@ -87,11 +91,20 @@ func (a *Admission) Handler(route Route) http.Handler {
 		response := Observe(w)
 		response.Route = route.Path
 		w.Header().Set("Cache-Control", "private, no-cache")
-		r := &Request{Request: raw.WithContext(cache.Allow(raw.Context(), a.config.Notices)), admission: a}
+		ctx, reading := cache.Allow(raw.Context(), a.config.Notices), &turn{gate: a.largeAnswers, response: response}
+		isRead := raw.Method == http.MethodGet || raw.Method == http.MethodHead
+		if isRead {
+			ctx = budget.With(ctx, reading)
+		}
+		r := &Request{Request: raw.WithContext(ctx), admission: a}
 		defer r.Params.Release()
 
 		err := a.admit(response, r, &route)
-		if err == nil {
+		switch {
+		case err != nil:
+		case isRead:
+			err = reading.run(route.Handle, r)
+		default:
 			err = route.Handle(response, r)
 		}
 		if err == nil {

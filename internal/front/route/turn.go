@@ -1,0 +1,95 @@
+package route
+
+import (
+	"errors"
+	"sync"
+	"time"
+
+	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/platform/cache"
+	"github.com/img2web/img2web/internal/platform/gate"
+)
+
+// These count the text that an answer is made of. Markup and escapes can make the answer itself eight times that.
+const (
+	// smallAnswer is the most that needs no turn.
+	smallAnswer = 128 << 10
+	// leastTurn allows for a list that is still growing when it takes its turn.
+	leastTurn    = 4 << 20
+	largeAnswers = 32 << 20
+)
+
+func newLargeAnswerGate() *gate.Gate {
+	return gate.New(gate.Config{Work: "sending large answers", Capacity: largeAnswers, Queue: 1024, MaxWait: 10 * time.Second})
+}
+
+var errNoTurn = blog.Errorf(blog.Unavailable, "the server is busy sending large answers; try again shortly")
+
+// turn is a read's share of the memory for large answers. It implements budget.Holder.
+type turn struct {
+	gate     *gate.Gate
+	response *Response
+
+	mu    sync.Mutex
+	bytes int
+	// leave is set while the turn is held.
+	leave func()
+	// ended lets the page of an error be made without a turn.
+	ended bool
+}
+
+// Reserve never waits, since its caller would hold what it has read meanwhile.
+// An answer that has begun is a stream, which holds only a batch at a time.
+func (t *turn) Reserve(bytes int) error {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.bytes += bytes
+	if t.bytes <= smallAnswer || t.leave != nil || t.ended || t.response.Status != 0 {
+		return nil
+	}
+	leave, ok := t.gate.TryEnter(t.weight())
+	if !ok {
+		return errNoTurn
+	}
+	t.hold(leave)
+	return nil
+}
+
+func (t *turn) weight() int64 { return int64(max(t.bytes, leastTurn)) }
+
+func (t *turn) hold(leave func()) {
+	stop := t.response.YieldWhen(func() bool { return t.gate.Waiting() > 0 })
+	t.leave = func() {
+		stop()
+		leave()
+	}
+}
+
+// run calls a handler that only reads. If that finds its answer large and no turn free, run waits for one and calls it again.
+func (t *turn) run(handle HandleFunc, r *Request) error {
+	defer t.end()
+	err := handle(t.response, r)
+	if !errors.Is(err, errNoTurn) {
+		return err
+	}
+	if t.leave == nil { // Another of the handler's goroutines may have got one since.
+		leave, err := t.gate.Enter(r.Context(), t.weight())
+		if err != nil {
+			return err
+		}
+		t.hold(leave)
+	}
+	t.response.Header().Del("Link")
+	// What the caller may see can have changed during the wait.
+	r.Request = r.WithContext(cache.Renew(r.Context()))
+	return handle(t.response, r)
+}
+
+func (t *turn) end() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.ended = true
+	if t.leave != nil {
+		t.leave()
+	}
+}
