@@ -2,15 +2,12 @@ package e2e_test
 
 import (
 	"errors"
-	"fmt"
 	"net/http"
 	"net/url"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
@@ -56,31 +53,6 @@ func TestAnAccountIsDeletedWhileItsMediaFolderIsAwayAndSweptLater(t *testing.T) 
 	if left, _ := filepath.Glob(filepath.Join(folder, "*", "*", "*-full")); left != nil {
 		t.Errorf("her files are left: %v", left)
 	}
-}
-
-func TestAFullDiskIsNotReady(t *testing.T) {
-	t.Parallel()
-	// The small disk is mounted in a namespace that only this server has.
-	unshare, dir, address := testenv.Tool(t, "unshare"), t.TempDir(), testenv.FreeAddress(t)
-	if err := exec.CommandContext(t.Context(), unshare, "-rm", "mount", "-t", "tmpfs", "none", dir).Run(); err != nil {
-		t.Skipf("needs a mount namespace: %v", err)
-	}
-	server := testenv.NewProcess(t, address, unshare, "-rm", "sh", "-c", `mount -t tmpfs -o size=8m none "$1" && exec "$0" serve --data "$1" --listen "$2"`,
-		testenv.Binary(t), dir, address).Start()
-	caller, filler := testenv.NewClient(t, "http://"+address), fmt.Sprintf("/proc/%d/root%s/filler", server.PID(), dir)
-	waitFor := func(status int) {
-		testenv.Eventually(t, http.StatusText(status), func() bool { return caller.Get("/readyz").Status == status })
-	}
-	waitFor(http.StatusOK)
-	if err := os.WriteFile(filler, make([]byte, 9<<20), 0o600); !errors.Is(err, syscall.ENOSPC) {
-		t.Fatalf("filling the disk: %v", err)
-	}
-	waitFor(http.StatusServiceUnavailable)
-	if !strings.Contains(server.Log(), "no space left on device") {
-		t.Errorf("the log does not give the cause:\n%s", server.Log())
-	}
-	testenv.Check(t, os.Remove(filler))
-	waitFor(http.StatusOK)
 }
 
 func TestAnOperatorInvitesResetsAndIsToldHowToBegin(t *testing.T) {

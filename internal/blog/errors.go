@@ -5,6 +5,7 @@ package blog
 import (
 	"errors"
 	"fmt"
+	"syscall"
 )
 
 // Code says what kind of failure an Error is. The values are part of the API.
@@ -52,6 +53,9 @@ func Errorf(code Code, format string, args ...any) error {
 func Outage(part string, cause error) error {
 	if cause == nil || CodeOf(cause) != Internal {
 		return cause
+	}
+	if errors.Is(cause, syscall.ENOSPC) {
+		return &Error{Code: Unavailable, Message: "the site's disk is full; delete some posts, or ask its admins to make room", Cause: cause}
 	}
 	return &Error{Code: Unavailable, Message: part + " is not answering; try again shortly", Cause: cause}
 }

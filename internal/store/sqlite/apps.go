@@ -25,7 +25,7 @@ func scanApp(rows *sql.Rows) (a blog.App, err error) {
 
 // PutApp implements store.Apps. It also clears out expired registrations, for want of a TTL.
 func (s *Store) PutApp(ctx context.Context, a blog.App) error {
-	return s.exec(ctx, `
+	return s.add(ctx, ordinary, `
 		DELETE FROM apps WHERE expires_at BETWEEN 1 AND ?8;
 		INSERT INTO apps (`+appColumns+`) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT DO UPDATE SET expires_at = min(expires_at, ?7)`,
 		a.ID, a.Secret[:], a.Name, a.Website, strings.Join(a.Redirects, "\n"), a.Scopes.String(), store.Seconds(a.ExpiresAt), time.Now().Unix())
@@ -67,5 +67,5 @@ func (s *Store) Grants(ctx context.Context, login blog.Login) ([]blog.Grant, err
 
 // TakeGrant implements store.Apps.
 func (s *Store) TakeGrant(ctx context.Context, id blog.TokenID) (bool, error) {
-	return s.write(ctx, "DELETE FROM grants WHERE login = ? AND hash = ?", id.Login, id.Hash[:])
+	return s.write(ctx, essential, "DELETE FROM grants WHERE login = ? AND hash = ?", id.Login, id.Hash[:])
 }

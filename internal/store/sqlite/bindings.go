@@ -18,7 +18,7 @@ func (s *Store) Binding(ctx context.Context, id blog.SecretHash) (blog.Login, er
 // ReplaceBinding implements store.Bindings.
 func (s *Store) ReplaceBinding(ctx context.Context, id blog.SecretHash, old, login blog.Login) (bool, error) {
 	var stored blog.Login
-	err := s.transact(ctx, func(tx *sql.Tx) error {
+	err := s.transact(ctx, essential, func(tx *sql.Tx) error {
 		if err := tx.QueryRowContext(ctx, selectBinding, id[:]).Scan(&stored); err != nil || stored != old {
 			return err
 		}

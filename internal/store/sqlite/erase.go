@@ -26,19 +26,27 @@ var erasers = []string{
 	"DELETE FROM grants WHERE login = ?1",
 	"DELETE FROM markers WHERE login = ?1",
 	"DELETE FROM account_numbers WHERE login = ?1",
-	"DELETE FROM uploads WHERE login = ?1",
 	"DELETE FROM tokens WHERE login = ?1",
 	"DELETE FROM images WHERE login = ?1",
 }
 
+// purgeFiles deletes some of a user's files: one, and any more that make up 4 MiB.
+const purgeFiles = `
+	DELETE FROM image_data WHERE rowid IN (
+		SELECT id FROM (
+			SELECT id, sum(bytes) OVER (ORDER BY id) - bytes AS before
+			FROM (SELECT rowid AS id, length(data) AS bytes FROM image_data WHERE login = ? LIMIT 64)
+		) WHERE before < 4 << 20)`
+
 // PurgeUser implements store.Users.
 func (s *Store) PurgeUser(ctx context.Context, login blog.Login) error {
-	// A few files at a time, so that other writers get their turn.
-	for more := true; more; {
-		var err error
-		more, err = s.write(ctx, "DELETE FROM image_data WHERE rowid IN (SELECT rowid FROM image_data WHERE login = ? LIMIT 64)", login)
-		if err != nil {
-			return err
+	// A few files at a time, so that other writers get their turn, and the reserve is enough on a full disk.
+	for _, statement := range []string{purgeFiles, "DELETE FROM uploads WHERE rowid IN (SELECT rowid FROM uploads WHERE login = ? LIMIT 1)"} {
+		for more := true; more; {
+			var err error
+			if more, err = s.write(ctx, essential, statement, login); err != nil {
+				return err
+			}
 		}
 	}
 	return s.exec(ctx, strings.Join(erasers, ";\n"), login)

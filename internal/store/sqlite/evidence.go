@@ -9,7 +9,7 @@ import (
 
 // AddEvidence implements store.Reports.
 func (s *Store) AddEvidence(ctx context.Context, report blog.PostID, evidence blog.Evidence, pictures [][]byte) error {
-	return outage(s.transact(ctx, func(tx *sql.Tx) error {
+	return outage(s.transact(ctx, ordinary, func(tx *sql.Tx) error {
 		added, err := changedRows(tx.ExecContext(ctx, "INSERT INTO evidence SELECT id, ?, ? FROM reports WHERE id = ? ON CONFLICT DO NOTHING",
 			evidence.DisplayName, evidence.Text, report.SortKey()))
 		if !added {

@@ -21,7 +21,7 @@ func (s *Store) Import(ctx context.Context, login blog.Login) (blog.Import, erro
 // ReplaceImport implements store.Imports.
 func (s *Store) ReplaceImport(ctx context.Context, i blog.Import, oldJob int64) (bool, error) {
 	if oldJob == 0 {
-		return s.write(ctx, "INSERT INTO imports VALUES (?, ?, ?) ON CONFLICT DO NOTHING", i.Login, i.Job, i.Status)
+		return s.write(ctx, essential, "INSERT INTO imports VALUES (?, ?, ?) ON CONFLICT DO NOTHING", i.Login, i.Job, i.Status)
 	}
-	return s.write(ctx, "UPDATE imports SET job = ?, status = ? WHERE login = ? AND job = ?", i.Job, i.Status, i.Login, oldJob)
+	return s.write(ctx, essential, "UPDATE imports SET job = ?, status = ? WHERE login = ? AND job = ?", i.Job, i.Status, i.Login, oldJob)
 }

@@ -19,12 +19,12 @@ func scanInvite(rows *sql.Rows) (i blog.Invite, err error) {
 
 // AddInvite implements store.Invites.
 func (s *Store) AddInvite(ctx context.Context, i blog.Invite) (bool, error) {
-	return s.write(ctx, "INSERT INTO invites VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING", i.ID, i.Hash[:], i.Uses, i.Used, i.ExpiresAt.UnixMilli(), i.Revision)
+	return s.write(ctx, essential, "INSERT INTO invites VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING", i.ID, i.Hash[:], i.Uses, i.Used, i.ExpiresAt.UnixMilli(), i.Revision)
 }
 
 // ReplaceInvite implements store.Invites.
 func (s *Store) ReplaceInvite(ctx context.Context, i blog.Invite, oldRevision int64) (bool, error) {
-	return s.write(ctx, "UPDATE invites SET used = ?, revision = ? WHERE id = ? AND revision = ?", i.Used, i.Revision, i.ID, oldRevision)
+	return s.write(ctx, essential, "UPDATE invites SET used = ?, revision = ? WHERE id = ? AND revision = ?", i.Used, i.Revision, i.ID, oldRevision)
 }
 
 // Invite implements store.Invites.

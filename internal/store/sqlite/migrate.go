@@ -19,7 +19,7 @@ var migrations embed.FS
 // migrate applies the steps that the database lacks. They are one transaction,
 // so an interrupted upgrade leaves the database as it was.
 func (s *Store) migrate(ctx context.Context, steps fs.FS) error {
-	return s.transact(ctx, func(tx *sql.Tx) error {
+	return s.transact(ctx, essential, func(tx *sql.Tx) error {
 		var version int
 		if err := tx.QueryRowContext(ctx, "PRAGMA user_version").Scan(&version); err != nil {
 			return err

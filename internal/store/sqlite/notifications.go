@@ -25,7 +25,7 @@ func causeOf(n blog.Notification) []any {
 func (s *Store) AddNotification(ctx context.Context, n blog.Notification) (first blog.PostID, err error) {
 	cause := causeOf(n)
 	first = n.ID
-	err = s.transact(ctx, func(tx *sql.Tx) error {
+	err = s.transact(ctx, essential, func(tx *sql.Tx) error {
 		if _, err := tx.ExecContext(ctx, "DELETE FROM notifications WHERE id <= ?", oldestKept()); err != nil {
 			return err
 		}

@@ -37,7 +37,7 @@ func (s *Store) SetLike(ctx context.Context, like blog.Like, stands bool) error 
 	if !stands {
 		return s.exec(ctx, "DELETE FROM likes WHERE login = ? AND author = ? AND ts = ?", key...)
 	}
-	return s.exec(ctx, "INSERT INTO likes SELECT ?2, ?3, ?1, ?4 WHERE "+mayReact+" ON CONFLICT DO NOTHING", append(key, like.At.UnixMicro())...)
+	return s.add(ctx, ordinary, "INSERT INTO likes SELECT ?2, ?3, ?1, ?4 WHERE "+mayReact+" ON CONFLICT DO NOTHING", append(key, like.At.UnixMicro())...)
 }
 
 // Likes implements store.Reactions.
@@ -68,7 +68,7 @@ func (s *Store) LikedPosts(ctx context.Context, login blog.Login, span blog.Span
 
 // AddComment implements store.Reactions.
 func (s *Store) AddComment(ctx context.Context, c blog.Comment) error {
-	return s.exec(ctx, "INSERT INTO comments SELECT ?2, ?3, ?4, ?1, ?5 WHERE "+mayReact+" ON CONFLICT DO NOTHING",
+	return s.add(ctx, ordinary, "INSERT INTO comments SELECT ?2, ?3, ?4, ?1, ?5 WHERE "+mayReact+" ON CONFLICT DO NOTHING",
 		c.Login, c.Post.Author, c.Post.ID.SortKey(), c.ID.SortKey(), c.Text)
 }
 

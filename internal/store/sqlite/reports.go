@@ -17,7 +17,7 @@ func scanReport(rows *sql.Rows) (r blog.Report, err error) {
 
 // AddReport implements store.Reports.
 func (s *Store) AddReport(ctx context.Context, r blog.Report) error {
-	return s.exec(ctx, "INSERT INTO reports VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
+	return s.add(ctx, ordinary, "INSERT INTO reports VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
 		r.ID.SortKey(), r.Reporter, r.Accused, r.PostAuthor, store.IDText(r.Post), store.IDText(r.Comment), r.Reason)
 }
 

@@ -2,10 +2,6 @@ package sqlite
 
 import (
 	"context"
-	"errors"
-	"os"
-	"sync"
-	"time"
 
 	"github.com/img2web/img2web/internal/blog"
 )
@@ -32,56 +28,5 @@ func (s *Store) Ready(ctx context.Context) error {
 	if _, err := s.Site(ctx); err != nil {
 		return err
 	}
-	return outage(s.room.check())
-}
-
-// Compact implements store.Store. Deleted text stays in the write-ahead log
-// until that is emptied, and freed pages in the file until it is rebuilt.
-func (s *Store) Compact(ctx context.Context) error {
-	var free int
-	err := s.writer.QueryRowContext(ctx, "PRAGMA freelist_count").Scan(&free)
-	if err == nil && free > 0 {
-		_, err = s.writer.ExecContext(ctx, "VACUUM")
-	}
-	if err != nil {
-		return outage(err)
-	}
-	var busy bool
-	if err = s.writer.QueryRowContext(ctx, "PRAGMA wal_checkpoint(TRUNCATE)").Scan(&busy, new(int), new(int)); err == nil && busy {
-		err = errors.New("its write-ahead log is in use")
-	}
-	return outage(err)
-}
-
-const (
-	probeBytes    = 1 << 20
-	probeInterval = time.Second
-)
-
-// roomProbe finds out whether a folder can take a small post.
-type roomProbe struct {
-	dir string
-
-	mu      sync.Mutex
-	triedAt time.Time
-	err     error
-}
-
-// check writes at most once in probeInterval, since anyone may ask.
-func (p *roomProbe) check() error {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if time.Since(p.triedAt) >= probeInterval {
-		p.triedAt, p.err = time.Now(), p.write()
-	}
-	return p.err
-}
-
-func (p *roomProbe) write() error {
-	file, err := os.CreateTemp(p.dir, "probe-")
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(make([]byte, probeBytes))
-	return errors.Join(err, file.Close(), os.Remove(file.Name()))
+	return outage(s.checkRoom(ctx))
 }

@@ -13,6 +13,8 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+	"syscall"
+	"time"
 
 	_ "modernc.org/sqlite" // the database/sql driver
 
@@ -22,13 +24,18 @@ import (
 // FileName is the database's name within its folder.
 const FileName = "img2web.db"
 
+// lockWait is how long a write waits for another process's.
+const lockWait = 10 * time.Second
+
 // Store implements store.Store.
 type Store struct {
 	// SQLite has one writer at a time. Queueing for one connection is fair,
 	// which waiting on the file's lock is not.
-	writer  *sql.DB
-	readers *sql.DB
-	room    roomProbe
+	writer   *sql.DB
+	readers  *sql.DB
+	reserve  reserve
+	probe    probe
+	scrubber *scrubber
 }
 
 // Open opens the database in dir, and creates both if need be.
@@ -45,29 +52,34 @@ func open(ctx context.Context, dir string, steps fs.FS) (*Store, error) {
 	settings := url.Values{
 		"_txlock": {"immediate"},
 		"_pragma": {
-			"busy_timeout(10000)", "journal_mode(WAL)", "journal_size_limit(16777216)",
+			fmt.Sprintf("busy_timeout(%d)", lockWait.Milliseconds()), "journal_mode(WAL)", "journal_size_limit(16777216)",
 			"synchronous(FULL)",                         // survives a power cut,
 			"fullfsync(ON)", "checkpoint_fullfsync(ON)", // also on macOS, whose fsync stops at the drive's cache
 			"secure_delete(ON)", // overwrites what is deleted
 			"cache_size(-256)",  // KiB for each connection; the system caches the file once for all
 		},
 	}
-	source := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: settings.Encode()}
-	s := &Store{room: roomProbe{dir: dir}}
-	if s.writer, err = openPool(source.String(), 1); err != nil {
+	s := &Store{reserve: reserve(filepath.Join(filepath.Dir(path), ReserveName))}
+	if s.readers, err = openPool(path, settings, 2*runtime.GOMAXPROCS(0)); err != nil {
 		return nil, err
 	}
-	if s.readers, err = openPool(source.String(), 2*runtime.GOMAXPROCS(0)); err != nil {
-		return nil, errors.Join(err, s.writer.Close())
+	// A new file gives what is deleted back to the disk. Only Compact can change that of one that exists.
+	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		settings.Set("_auto_vacuum", "FULL")
 	}
+	if s.writer, err = openPool(path, settings, 1); err != nil {
+		return nil, errors.Join(err, s.readers.Close())
+	}
+	s.scrubber = startScrubber(s.scrub)
 	if err := s.migrate(ctx, steps); err != nil {
 		return nil, errors.Join(fmt.Errorf("open %s: %w", path, err), s.Close())
 	}
 	return s, nil
 }
 
-func openPool(source string, connections int) (*sql.DB, error) {
-	db, err := sql.Open("sqlite", source)
+func openPool(path string, settings url.Values, connections int) (*sql.DB, error) {
+	source := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: settings.Encode()}
+	db, err := sql.Open("sqlite", source.String())
 	if err != nil {
 		return nil, err
 	}
@@ -77,33 +89,9 @@ func openPool(source string, connections int) (*sql.DB, error) {
 }
 
 // Close implements store.Store.
-func (s *Store) Close() error { return errors.Join(s.readers.Close(), s.writer.Close()) }
-
-func (s *Store) transact(ctx context.Context, work func(*sql.Tx) error) error {
-	tx, err := s.writer.BeginTx(ctx, nil)
-	if err != nil {
-		return err
-	}
-	if err := work(tx); err != nil {
-		return errors.Join(err, tx.Rollback())
-	}
-	return tx.Commit()
-}
-
-// write runs statements, all or none, that share their numbered values.
-// It reports whether the last one changed a row.
-func (s *Store) write(ctx context.Context, statements string, values ...any) (changed bool, err error) {
-	err = s.transact(ctx, func(tx *sql.Tx) error {
-		changed, err = changedRows(tx.ExecContext(ctx, statements, values...))
-		return err
-	})
-	return changed && err == nil, outage(err)
-}
-
-// exec is write for a caller who need not know whether a row changed.
-func (s *Store) exec(ctx context.Context, statements string, values ...any) error {
-	_, err := s.write(ctx, statements, values...)
-	return err
+func (s *Store) Close() error {
+	s.scrubber.stop()
+	return errors.Join(s.readers.Close(), s.writer.Close())
 }
 
 func changedRows(result sql.Result, err error) (bool, error) {
@@ -166,4 +154,9 @@ func (c *idColumn) Scan(value any) error {
 	return nil
 }
 
-func outage(err error) error { return blog.Outage("the database", err) }
+func outage(err error) error {
+	if isFull(err) {
+		err = fmt.Errorf("%w: %w", syscall.ENOSPC, err)
+	}
+	return blog.Outage("the database", err)
+}

@@ -20,7 +20,7 @@ func scanUpload(rows *sql.Rows) (u blog.Upload, err error) {
 
 // AddUpload implements store.Uploads.
 func (s *Store) AddUpload(ctx context.Context, u blog.Upload, data []byte) error {
-	return s.exec(ctx, "INSERT INTO uploads ("+uploadColumns+", data) SELECT ?1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ? WHERE "+notDeleted+" ON CONFLICT DO NOTHING",
+	return s.add(ctx, withPictures(data), "INSERT INTO uploads ("+uploadColumns+", data) SELECT ?1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ? WHERE "+notDeleted+" ON CONFLICT DO NOTHING",
 		u.Login, u.ID.SortKey(), u.ContentType, u.Width, u.Height, u.Bytes, u.Alt, u.BlurHash, u.Spare, store.IDText(u.Post), u.Position, data)
 }
 
@@ -42,7 +42,7 @@ func (s *Store) DescribeUpload(ctx context.Context, u blog.Upload) error {
 
 // ClaimUpload implements store.Uploads.
 func (s *Store) ClaimUpload(ctx context.Context, login blog.Login, id blog.PostID, claim string) (bool, error) {
-	return s.write(ctx, `
+	return s.write(ctx, essential, `
 		INSERT INTO upload_claims SELECT login, id, ?3 FROM uploads WHERE login = ?1 AND id = ?2
 		ON CONFLICT DO UPDATE SET claim = ?3 WHERE claim = ?3`, login, id.SortKey(), claim)
 }
@@ -63,7 +63,10 @@ func (s *Store) DeleteUpload(ctx context.Context, login blog.Login, id blog.Post
 	return s.exec(ctx, "DELETE FROM uploads WHERE login = ? AND id = ?", login, id.SortKey())
 }
 
-// ExpireUploads implements store.Uploads.
-func (s *Store) ExpireUploads(ctx context.Context, before time.Time) error {
-	return s.exec(ctx, "DELETE FROM uploads WHERE id < ?", blog.PostIDAt(before, [8]byte{}).SortKey())
+// ExpireUploads implements store.Uploads. It deletes one at a time, so that the reserve is enough on a full disk.
+func (s *Store) ExpireUploads(ctx context.Context, before time.Time) (err error) {
+	for more := true; more; {
+		more, err = s.write(ctx, essential, "DELETE FROM uploads WHERE rowid IN (SELECT rowid FROM uploads WHERE id < ? LIMIT 1)", blog.PostIDAt(before, [8]byte{}).SortKey())
+	}
+	return err
 }

@@ -36,12 +36,12 @@ func scanUser(rows *sql.Rows) (u blog.User, err error) {
 
 // CreateUser implements store.Users.
 func (s *Store) CreateUser(ctx context.Context, user blog.User) (bool, error) {
-	return s.write(ctx, "INSERT INTO users ("+userColumns+") VALUES ("+userMarks+") ON CONFLICT DO NOTHING", userValues(user)...)
+	return s.write(ctx, ordinary, "INSERT INTO users ("+userColumns+") VALUES ("+userMarks+") ON CONFLICT DO NOTHING", userValues(user)...)
 }
 
 // ReplaceUser implements store.Users.
 func (s *Store) ReplaceUser(ctx context.Context, user blog.User, oldRevision int64) (bool, error) {
-	return s.write(ctx, "UPDATE users SET ("+userColumns+") = ("+userMarks+") WHERE login = ?1 AND revision = ?",
+	return s.write(ctx, essential, "UPDATE users SET ("+userColumns+") = ("+userMarks+") WHERE login = ?1 AND revision = ?",
 		append(userValues(user), oldRevision)...)
 }
 

@@ -1,0 +1,69 @@
+package sqlite
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+)
+
+// transact runs work as one transaction, if the disk has room for a write of its kind. It may run it more than once.
+func (s *Store) transact(ctx context.Context, kind writeKind, work func(*sql.Tx) error) error {
+	conn, err := s.connect(ctx)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	keep, err := s.admit(ctx, conn, kind)
+	if err != nil {
+		return err
+	}
+	defer s.scrubber.wake()
+	try := func() error {
+		tx, err := conn.BeginTx(ctx, nil)
+		if err != nil {
+			return err
+		}
+		if err := work(tx); err != nil {
+			return errors.Join(err, tx.Rollback())
+		}
+		return tx.Commit()
+	}
+	if err := try(); !isFull(err) {
+		return err
+	}
+	// The write-ahead log may hold the room that is lacking.
+	if err := s.checkpoint(ctx, conn); err != nil && !errors.Is(err, errLogInUse) {
+		return err
+	}
+	return s.reserve.spend(keep, try)
+}
+
+// connect returns the one connection that writes. Opening it takes some room too.
+func (s *Store) connect(ctx context.Context) (conn *sql.Conn, err error) {
+	err = s.reserve.spend(0, func() (err error) {
+		conn, err = s.writer.Conn(ctx)
+		return err
+	})
+	return conn, err
+}
+
+// write runs statements, all or none, that share their numbered values.
+// It reports whether the last one changed a row.
+func (s *Store) write(ctx context.Context, kind writeKind, statements string, values ...any) (changed bool, err error) {
+	err = s.transact(ctx, kind, func(tx *sql.Tx) error {
+		changed, err = changedRows(tx.ExecContext(ctx, statements, values...))
+		return err
+	})
+	return changed && err == nil, outage(err)
+}
+
+// exec is an essential write, for a caller who need not know whether a row changed.
+func (s *Store) exec(ctx context.Context, statements string, values ...any) error {
+	return s.add(ctx, essential, statements, values...)
+}
+
+// add is exec for a write of another kind.
+func (s *Store) add(ctx context.Context, kind writeKind, statements string, values ...any) error {
+	_, err := s.write(ctx, kind, statements, values...)
+	return err
+}
