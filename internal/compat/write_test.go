@@ -35,6 +35,7 @@ func TestThisRelease(t *testing.T) {
 		})
 	}
 	if *keep != "" && !t.Failed() {
+		testenv.Check(t, os.RemoveAll(filepath.Join(dir, "embedded", sqlite.ReserveName))) // It holds no data.
 		testenv.Check(t, os.CopyFS(*keep, os.DirFS(dir)))
 	}
 }
