@@ -40,7 +40,7 @@ for platform in "${platforms[@]}"; do
   echo "Building $name" >&2
   mkdir -p "$stage/$name"
   go build -trimpath -ldflags "-s -w -X main.version=$version" -o "$stage/$name/" ./cmd/img2web
-  cp -R README.md docs deploy "$stage/$name/"
+  cp -R README.md CHANGELOG.md docs deploy "$stage/$name/"
   scripts/licenses.sh "$stage/$name"
   pack "$name"
 done
