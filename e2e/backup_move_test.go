@@ -97,7 +97,8 @@ func TestBackupMovesAThousandPostsToCassandraAndBack(t *testing.T) {
 
 func TestBackupMovesImagesToAFolderAndLeavesTokensOut(t *testing.T) {
 	from, folder := seedSite(t, 6, testenv.Picture), t.TempDir()
-	ada := testenv.Serve(t, from...).SignIn("ada")
+	old := testenv.Serve(t, from...)
+	ada := old.SignIn("ada")
 	to := []string{"--data", t.TempDir(), "--media", "file://" + folder}
 	// The server is already running, and has cached that there is no such user.
 	running := testenv.Serve(t, to...)
@@ -108,6 +109,8 @@ func TestBackupMovesImagesToAFolderAndLeavesTokensOut(t *testing.T) {
 	if files := mediaFiles(t, folder); len(files) != 12 {
 		t.Errorf("the folder holds %q, want 12 files", files)
 	}
+	old.Kill()
+	running.Kill()
 	if diff := cmp.Diff(readAllFeeds(t, from), readAllFeeds(t, to)); diff != "" {
 		t.Errorf("feeds (-want +got):\n%s", diff)
 	}

@@ -76,11 +76,14 @@ func TestCorruptHEICShowsNeitherABlankNorTheLastPicture(t *testing.T) {
 }
 
 func TestHEICPropertiesComeInAnyOrder(t *testing.T) {
+	// The picture's three are its decoder's settings, its size, and its pixel depths, which make way for a turn.
+	const firstProperty = 15
+	plain := fixture(t, "still.heic")
+	turned := overwritten(plain, "pixi", 0, []byte("irot\x01"))
 	withEachDecoder(t, func(t *testing.T) {
-		for _, name := range []string{"sony-layout.hif", "turned-depths-first.heic"} {
-			got := process(t, sharedInput(t, name))
-			wantEqual(t, name, sizeOf(got.Full), image.Pt(256, 192))
-			wantQuarters(t, got.Full, card)
+		for _, order := range []string{"\x83\x02\x81", "\x02\x83\x81", "\x83\x81\x02"} {
+			wantQuarters(t, process(t, overwritten(plain, "ipma", firstProperty, []byte(order))).Full, upright)
+			wantQuarters(t, process(t, overwritten(turned, "ipma", firstProperty, []byte(order))).Full, quarters{green, yellow, red, blue})
 		}
 	})
 }
@@ -101,9 +104,10 @@ func TestBothDecodersAgree(t *testing.T) {
 }
 
 func TestTilesGiveOnePictureOnAnyNumberOfWorkers(t *testing.T) {
+	tiled := readFile(t, filepath.Join(corpusDir(t), "iphone-gps-crop.heic"))
 	var photos []blog.Photo
 	for _, workers := range []int{1, 4} {
-		got, err := photo.NewProcessor(photo.Config{Workers: workers}).Process(t.Context(), sharedInput(t, "sony-layout.hif"))
+		got, err := photo.NewProcessor(photo.Config{Workers: workers}).Process(t.Context(), tiled)
 		if err != nil {
 			t.Fatal(err)
 		}

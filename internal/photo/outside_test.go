@@ -10,12 +10,10 @@ import (
 	"testing"
 )
 
-func corpusDir(t testing.TB) string { return sharedDir(t, "images") }
-
-// sharedDir returns a folder of sample files beside the repository.
-func sharedDir(t testing.TB, name string) string {
+// corpusDir returns the folder of sample files beside the repository.
+func corpusDir(t testing.TB) string {
 	t.Helper()
-	dir := filepath.Join("..", "..", "..", "shared", name)
+	dir := filepath.Join("..", "..", "..", "shared", "images")
 	if _, err := os.Stat(dir); err != nil {
 		t.Skipf("the sample files are absent: %v", err)
 	}
