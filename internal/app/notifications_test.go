@@ -22,11 +22,11 @@ func inboxOf(caller *testenv.Client) string {
 	var notifications []struct{ Type, Login string }
 	caller.Get("/api/v1/notifications/unread_count").Want(http.StatusOK).Decode(&badge)
 	caller.Get("/notifications").Want(http.StatusOK).Decode(&notifications)
-	inbox := fmt.Sprint(badge.Count, " unread:")
+	inbox := []string{fmt.Sprint(badge.Count, " unread:")}
 	for _, n := range notifications {
-		inbox += " " + n.Login + "'s " + n.Type
+		inbox = append(inbox, n.Login+"'s "+n.Type)
 	}
-	return inbox
+	return strings.Join(inbox, " ")
 }
 
 func TestADismissedNotificationStaysAway(t *testing.T) {

@@ -39,7 +39,7 @@ func TestCompactingBesideAServerErasesWhatIsDeletedAndFreesItsSpace(t *testing.T
 
 // When SQLite rearranges a page it does not clear the free part, so now and then a row's old copy outlasts the row.
 func TestDeletedTextRarelyOutlastsACheckpointAndNeverACompaction(t *testing.T) {
-	ctx, dir, random := t.Context(), t.TempDir(), rand.New(rand.NewPCG(1, 2)) //nolint:gosec // It is seeded.
+	ctx, dir, random := t.Context(), t.TempDir(), rand.New(rand.NewPCG(1, 2))
 	s := testenv.OpenSQLite(t, dir)
 	var posts []blog.PostRef
 	for i := range 20 {
