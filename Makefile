@@ -29,7 +29,7 @@ test-upgrade: RELEASE ?= b8766b0
 test-upgrade:
 	rm -rf bin/release && mkdir -p bin/release
 	git archive $(RELEASE) | tar -x -C bin/release
-	CGO_ENABLED=0 go -C bin/release build -tags nodynamic,disable_grpc_modules -o img2web ./cmd/img2web
+	CGO_ENABLED=0 go -C bin/release build -o img2web ./cmd/img2web
 	scripts/test.sh -count=1 -v -run TestUpgrade ./e2e -release $(CURDIR)/bin/release/img2web
 
 lint-tools:
