@@ -63,8 +63,11 @@ func crowd(t *testing.T, server *testenv.Server, path string) {
 		if answer.StatusCode != http.StatusOK && answer.Header.Get("Retry-After") == "" {
 			return fmt.Errorf("%s: status %d", path, answer.StatusCode)
 		}
-		// A reader whom a busy machine stalls is cut off.
-		if _, err := io.Copy(io.Discard, answer.Body); err == nil && answer.StatusCode == http.StatusOK {
+		_, cutOff := io.Copy(io.Discard, answer.Body)
+		if answer.StatusCode != http.StatusOK {
+			return nil
+		}
+		if cutOff == nil { // A reader whom a busy machine stalls is cut off.
 			served.Add(1)
 		}
 		return nil

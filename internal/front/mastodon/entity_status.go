@@ -154,20 +154,23 @@ func (p *presenter) openPost(shown view.Post) (_ []byte, err error) {
 	}
 	// Only a caption with mentions is parsed for every page, since whom it names can change.
 	var marks []blog.Mark
-	if mention.MayBeIn(shown.Caption) {
+	var mentioned []blog.Login
+	mayMention := mention.MayBeIn(shown.Caption)
+	if mayMention {
 		if marks, err = p.mentions.Marks(shown.Caption); err != nil {
 			return nil, err
 		}
-		if err := p.Numbering.Publish(p.ctx, mention.Among(marks)); err != nil {
+		mentioned = mention.Among(marks)
+		if err := p.Numbering.Publish(p.ctx, mentioned); err != nil {
 			return nil, err
 		}
-		made.mentioned = fmt.Sprint(mention.Among(marks))
+		made.mentioned = fmt.Sprint(mentioned)
 	}
 	return p.open(made, func() any {
-		if made.mentioned == "" {
+		if !mayMention {
 			marks = blog.Marks(shown.Caption)
 		}
-		status := p.newStatus(statusRef{post: shown.Ref()}, shown.Caption, marks, mention.Among(marks), shown.By)
+		status := p.newStatus(statusRef{post: shown.Ref()}, shown.Caption, marks, mentioned, shown.By)
 		status.MediaAttachments = p.pictures(shown.Post, shown.By)
 		return status
 	}), nil

@@ -84,9 +84,11 @@ func (h *handler) notificationsPage(r *route.Request) (page, error) {
 		return page{}, err
 	}
 	// The mark also passes those that are not shown, which every page would otherwise read again.
-	newest, err := h.Notifications.NewestUnread(r.Context(), r.Caller)
-	if err != nil {
-		return page{}, err
+	var newest blog.PostID
+	if before.IsZero() && r.Method == http.MethodGet {
+		if newest, err = h.Notifications.NewestUnread(r.Context(), r.Caller); err != nil {
+			return page{}, err
+		}
 	}
 	found, hasOlder, err := h.Notifications.Page(r.Context(), r.Caller, blog.PageQuery{Limit: notificationsPerPage, Before: before})
 	if err != nil {
@@ -99,7 +101,7 @@ func (h *handler) notificationsPage(r *route.Request) (page, error) {
 	if shown.Notices, err = h.noticesOf(r, found); err != nil {
 		return page{}, err
 	}
-	if !newest.IsZero() && shown.IsFirst && r.Method == http.MethodGet {
+	if !newest.IsZero() {
 		err = h.Notifications.MarkRead(r.Context(), r.Caller, newest)
 	}
 	return page{Template: "notifications", Title: "Notifications", Section: "notifications", Data: shown}, err

@@ -12,14 +12,29 @@ func (s *Service) ReadThrough(ctx context.Context, viewer blog.User) (blog.PostI
 	return s.config.Store.ReadThrough(ctx, viewer.Login)
 }
 
+// newest returns the id of viewer's newest notification, whether or not they are shown it, or zero.
+func (s *Service) newest(ctx context.Context, viewer blog.User) (blog.PostID, error) {
+	rows, err := s.config.Store.Notifications(ctx, viewer.Login, blog.Span{Limit: 1})
+	if err != nil {
+		return blog.PostID{}, err
+	}
+	if len(rows) == 0 {
+		return blog.PostID{}, nil
+	}
+	return rows[0].ID, nil
+}
+
 // MarkRead marks viewer's notifications as read, up to an id or, if that is zero, all of them.
 func (s *Service) MarkRead(ctx context.Context, viewer blog.User, through blog.PostID) error {
-	newest, err := s.config.Store.Notifications(ctx, viewer.Login, blog.Span{Limit: 1})
-	if err != nil || len(newest) == 0 {
+	newest, err := s.newest(ctx, viewer)
+	if err != nil {
 		return err
 	}
-	if through.IsZero() || through.Compare(newest[0].ID) > 0 { // A mark in the future would hide what is yet to come.
-		through = newest[0].ID
+	if newest.IsZero() {
+		return nil
+	}
+	if through.IsZero() || through.Compare(newest) > 0 { // A mark in the future would hide what is yet to come.
+		through = newest
 	}
 	return s.config.Store.SetReadThrough(ctx, viewer.Login, through)
 }
@@ -30,14 +45,14 @@ func (s *Service) NewestUnread(ctx context.Context, viewer blog.User) (blog.Post
 	if err != nil {
 		return blog.PostID{}, err
 	}
-	newest, err := s.config.Store.Notifications(ctx, viewer.Login, blog.Span{Limit: 1})
+	newest, err := s.newest(ctx, viewer)
 	if err != nil {
 		return blog.PostID{}, err
 	}
-	if len(newest) == 0 || newest[0].ID.Compare(through) <= 0 {
+	if newest.Compare(through) <= 0 {
 		return blog.PostID{}, nil
 	}
-	return newest[0].ID, nil
+	return newest, nil
 }
 
 // MaxUnread is where Unread stops counting.

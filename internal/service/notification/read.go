@@ -19,9 +19,7 @@ type Seen struct {
 	Read  bool
 }
 
-const (
-	firstRows, mostRows = 32, 1024
-)
+const firstRows, mostRows = 32, 1024
 
 // List yields viewer's notifications past an id, newest first unless ascending. A zero id starts at the newest.
 func (s *Service) List(ctx context.Context, viewer blog.User, from blog.PostID, ascending bool) iter.Seq2[Seen, error] {
@@ -44,7 +42,16 @@ func (s *Service) walk(ctx context.Context, viewer blog.User, from blog.PostID, 
 				yield(Seen{}, err)
 				return
 			}
-			if !s.show(ctx, viewer, rows, readThrough, yield) || len(rows) < span.Limit {
+			for n, err := range s.show(ctx, viewer, rows, readThrough) {
+				if err != nil {
+					yield(Seen{}, err)
+					return
+				}
+				if !yield(n, nil) {
+					return
+				}
+			}
+			if len(rows) < span.Limit {
 				return
 			}
 			span.From = rows[len(rows)-1].ID
@@ -88,10 +95,12 @@ func (s *Service) Get(ctx context.Context, viewer blog.User, id blog.PostID) (Se
 	if err != nil {
 		return Seen{}, err
 	}
-	seen, err := Seen{}, errNoNotification
-	s.show(ctx, viewer, []blog.Notification{n}, through, func(shown Seen, failure error) bool {
-		seen, err = shown, failure
-		return false
-	})
-	return seen, err
+	seen, err := blog.Collect(s.show(ctx, viewer, []blog.Notification{n}, through))
+	if err != nil {
+		return Seen{}, err
+	}
+	if len(seen) == 0 {
+		return Seen{}, errNoNotification
+	}
+	return seen[0], nil
 }

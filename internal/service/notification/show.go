@@ -3,6 +3,7 @@ package notification
 import (
 	"cmp"
 	"context"
+	"iter"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
@@ -15,27 +16,28 @@ import (
 // atOnce is how many notifications have their posts and comments read at a time.
 const atOnce = 16
 
-// show yields those of some stored notifications that viewer is shown. It reports whether the caller wants more.
-func (s *Service) show(ctx context.Context, viewer blog.User, rows []blog.Notification, readThrough blog.PostID, yield func(Seen, error) bool) bool {
-	permitted, err := s.permitted(ctx, viewer, rows)
-	if err != nil {
-		yield(Seen{}, err)
-		return false
-	}
-	for batch := range slices.Chunk(permitted, atOnce) {
-		standing, err := s.standing(ctx, viewer, batch)
+// show yields those of some stored notifications that viewer is shown. It ends after yielding an error.
+func (s *Service) show(ctx context.Context, viewer blog.User, rows []blog.Notification, readThrough blog.PostID) iter.Seq2[Seen, error] {
+	return func(yield func(Seen, error) bool) {
+		permitted, err := s.permitted(ctx, viewer, rows)
 		if err != nil {
 			yield(Seen{}, err)
-			return false
+			return
 		}
-		for _, n := range standing {
-			n.Read = n.ID.Compare(readThrough) <= 0
-			if !yield(n, nil) {
-				return false
+		for batch := range slices.Chunk(permitted, atOnce) {
+			standing, err := s.standing(ctx, viewer, batch)
+			if err != nil {
+				yield(Seen{}, err)
+				return
+			}
+			for _, n := range standing {
+				n.Read = n.ID.Compare(readThrough) <= 0
+				if !yield(n, nil) {
+					return
+				}
 			}
 		}
 	}
-	return true
 }
 
 // permitted keeps the notifications whose sender viewer hears, and may see under a post that they may see.

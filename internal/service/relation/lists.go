@@ -15,23 +15,30 @@ const listBatch = 64
 func (s *Service) List(ctx context.Context, viewer blog.User, list blog.List, after blog.Login) iter.Seq2[blog.User, error] {
 	return func(yield func(blog.User, error) bool) {
 		list, err := s.checkList(ctx, viewer, list)
-		for cursor, more := after, true; err == nil && more; {
-			var logins []blog.Login
-			var users []blog.User
-			if logins, err = s.config.Store.Logins(ctx, list, cursor, listBatch); err == nil {
-				users, err = s.config.Users.FindAll(ctx, logins)
+		if err != nil {
+			yield(blog.User{}, err)
+			return
+		}
+		for cursor := after; ; {
+			logins, err := s.config.Store.Logins(ctx, list, cursor, listBatch)
+			if err != nil {
+				yield(blog.User{}, err)
+				return
+			}
+			users, err := s.config.Users.FindAll(ctx, logins)
+			if err != nil {
+				yield(blog.User{}, err)
+				return
 			}
 			for _, user := range users {
-				if err == nil && isShown(viewer, list, user) && !yield(visibility.Profile(viewer, user), nil) {
+				if isShown(viewer, list, user) && !yield(visibility.Profile(viewer, user), nil) {
 					return
 				}
 			}
-			if more = len(logins) == listBatch; more {
-				cursor = logins[listBatch-1]
+			if len(logins) < listBatch {
+				return
 			}
-		}
-		if err != nil {
-			yield(blog.User{}, err)
+			cursor = logins[listBatch-1]
 		}
 	}
 }

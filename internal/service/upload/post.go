@@ -86,9 +86,13 @@ func (s *Service) claim(ctx context.Context, owner blog.Login, draft Draft) (rel
 	}
 	for _, id := range ids {
 		claimed, err := s.config.Store.ClaimUpload(ctx, owner, id, claim)
+		if err != nil {
+			release()
+			return nil, err
+		}
 		if !claimed {
 			release()
-			return nil, cmp.Or(err, errPosted)
+			return nil, errPosted
 		}
 	}
 	return release, nil

@@ -124,12 +124,17 @@ func (s *Service) Expire(ctx context.Context) error {
 
 // Tidy runs Expire every minute, until ctx ends.
 func (s *Service) Tidy(ctx context.Context) {
-	for ctx.Err() == nil {
-		if err := s.Expire(ctx); err != nil && ctx.Err() == nil {
+	for {
+		err := s.Expire(ctx)
+		if ctx.Err() != nil {
+			return
+		}
+		if err != nil {
 			s.config.Log.WarnContext(ctx, "could not delete the uploads that have expired", "error", err)
 		}
 		select {
 		case <-ctx.Done():
+			return
 		case <-time.After(time.Minute):
 		}
 	}

@@ -11,7 +11,7 @@ func (s *Store) PutAvatar(ctx context.Context, login blog.Login, data []byte) er
 	if len(data) == 0 {
 		return s.exec(ctx, "DELETE FROM avatars WHERE login = ?", login)
 	}
-	return s.add(ctx, withPictures(data), "INSERT OR REPLACE INTO avatars SELECT ?1, ?2 WHERE "+notDeleted, login, data)
+	return s.add(ctx, withPictures(len(data)), "INSERT OR REPLACE INTO avatars SELECT ?1, ?2 WHERE "+notDeleted, login, data)
 }
 
 // Avatar implements store.Avatars.

@@ -40,14 +40,11 @@ const purgeFiles = `
 
 // PurgeUser implements store.Users.
 func (s *Store) PurgeUser(ctx context.Context, login blog.Login) error {
-	// A few files at a time, so that other writers get their turn, and the reserve is enough on a full disk.
-	for _, statement := range []string{purgeFiles, "DELETE FROM uploads WHERE rowid IN (SELECT rowid FROM uploads WHERE login = ? LIMIT 1)"} {
-		for more := true; more; {
-			var err error
-			if more, err = s.write(ctx, essential, statement, login); err != nil {
-				return err
-			}
-		}
+	if err := s.deleteInBatches(ctx, purgeFiles, login); err != nil {
+		return err
+	}
+	if err := s.deleteInBatches(ctx, "DELETE FROM uploads WHERE rowid IN (SELECT rowid FROM uploads WHERE login = ? LIMIT 1)", login); err != nil {
+		return err
 	}
 	return s.exec(ctx, strings.Join(erasers, ";\n"), login)
 }

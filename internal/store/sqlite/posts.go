@@ -14,11 +14,11 @@ func (s *Store) AddPost(ctx context.Context, post *blog.Post, files []blog.File)
 	if err != nil {
 		return err
 	}
-	var pictures [][]byte
+	size := 0
 	for _, file := range files {
-		pictures = append(pictures, file.Data)
+		size += len(file.Data)
 	}
-	return outage(s.transact(ctx, withPictures(pictures...), func(tx *sql.Tx) error {
+	return outage(s.transact(ctx, withPictures(size), func(tx *sql.Tx) error {
 		added, err := changedRows(tx.ExecContext(ctx,
 			"INSERT INTO images ("+postColumns+") SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10 WHERE "+notDeleted+" ON CONFLICT DO NOTHING", values...))
 		if !added {

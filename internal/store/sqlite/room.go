@@ -26,13 +26,7 @@ var (
 )
 
 // withPictures is the kind that is refused first.
-func withPictures(files ...[]byte) writeKind {
-	kind := writeKind{halves: 2}
-	for _, data := range files {
-		kind.bytes += int64(len(data))
-	}
-	return kind
-}
+func withPictures(bytes int) writeKind { return writeKind{halves: 2, bytes: int64(bytes)} }
 
 const (
 	// A deletion writes to the log all the pages that it frees, and those that move into their place.
@@ -69,11 +63,19 @@ func (s *Store) admit(ctx context.Context, conn *sql.Conn, kind writeKind) (keep
 	if s.reserve.grow(keep) == nil {
 		return keep, nil
 	}
-	// The write-ahead log may hold the room that is lacking.
-	if err := s.checkpoint(ctx, conn); err != nil && !errors.Is(err, errLogInUse) {
+	if err := s.reclaimLog(ctx, conn); err != nil {
 		return 0, err
 	}
 	return keep, s.reserve.grow(keep)
+}
+
+// reclaimLog frees the room that the write-ahead log holds, unless a reader still uses it.
+func (s *Store) reclaimLog(ctx context.Context, conn *sql.Conn) error {
+	err := s.checkpoint(ctx, conn)
+	if errors.Is(err, errLogInUse) {
+		return nil
+	}
+	return err
 }
 
 const (

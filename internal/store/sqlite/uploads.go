@@ -20,7 +20,7 @@ func scanUpload(rows *sql.Rows) (u blog.Upload, err error) {
 
 // AddUpload implements store.Uploads.
 func (s *Store) AddUpload(ctx context.Context, u blog.Upload, data []byte) error {
-	return s.add(ctx, withPictures(data), "INSERT INTO uploads ("+uploadColumns+", data) SELECT ?1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ? WHERE "+notDeleted+" ON CONFLICT DO NOTHING",
+	return s.add(ctx, withPictures(len(data)), "INSERT INTO uploads ("+uploadColumns+", data) SELECT ?1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ? WHERE "+notDeleted+" ON CONFLICT DO NOTHING",
 		u.Login, u.ID.SortKey(), u.ContentType, u.Width, u.Height, u.Bytes, u.Alt, u.BlurHash, u.Spare, store.IDText(u.Post), u.Position, data)
 }
 
@@ -63,10 +63,7 @@ func (s *Store) DeleteUpload(ctx context.Context, login blog.Login, id blog.Post
 	return s.exec(ctx, "DELETE FROM uploads WHERE login = ? AND id = ?", login, id.SortKey())
 }
 
-// ExpireUploads implements store.Uploads. It deletes one at a time, so that the reserve is enough on a full disk.
-func (s *Store) ExpireUploads(ctx context.Context, before time.Time) (err error) {
-	for more := true; more; {
-		more, err = s.write(ctx, essential, "DELETE FROM uploads WHERE rowid IN (SELECT rowid FROM uploads WHERE id < ? LIMIT 1)", blog.PostIDAt(before, [8]byte{}).SortKey())
-	}
-	return err
+// ExpireUploads implements store.Uploads.
+func (s *Store) ExpireUploads(ctx context.Context, before time.Time) error {
+	return s.deleteInBatches(ctx, "DELETE FROM uploads WHERE rowid IN (SELECT rowid FROM uploads WHERE id < ? LIMIT 1)", blog.PostIDAt(before, [8]byte{}).SortKey())
 }

@@ -31,8 +31,7 @@ func (s *Store) transact(ctx context.Context, kind writeKind, work func(*sql.Tx)
 	if err := try(); !isFull(err) {
 		return err
 	}
-	// The write-ahead log may hold the room that is lacking.
-	if err := s.checkpoint(ctx, conn); err != nil && !errors.Is(err, errLogInUse) {
+	if err := s.reclaimLog(ctx, conn); err != nil {
 		return err
 	}
 	return s.reserve.spend(keep, try)
@@ -66,4 +65,18 @@ func (s *Store) exec(ctx context.Context, statements string, values ...any) erro
 func (s *Store) add(ctx context.Context, kind writeKind, statements string, values ...any) error {
 	_, err := s.write(ctx, kind, statements, values...)
 	return err
+}
+
+// deleteInBatches repeats a statement until it finds nothing to delete. Other writers
+// get their turn in between, and on a full disk the reserve is enough for each batch.
+func (s *Store) deleteInBatches(ctx context.Context, statement string, values ...any) error {
+	for {
+		deleted, err := s.write(ctx, essential, statement, values...)
+		if err != nil {
+			return err
+		}
+		if !deleted {
+			return nil
+		}
+	}
 }
