@@ -37,11 +37,9 @@ type Config struct {
 	Subscriptions *relation.Service
 	Feed          interface {
 		Home(ctx context.Context, reader blog.Login, query blog.PageQuery) (blog.Page, error)
-		By(ctx context.Context, author blog.Login, query blog.PageQuery) (blog.Page, error)
+		ByFor(ctx context.Context, viewer blog.User, author blog.Login, query blog.PageQuery) (blog.Page, error)
 		Watch(ctx context.Context, reader blog.Login) (*feed.Watch, error)
 	}
-	// Authors reads one author's posts as a given viewer sees them.
-	Authors       *feed.Service
 	Everyone      *feed.Everyone
 	Discovery     *discovery.Service
 	Reactions     *reaction.Service
@@ -58,8 +56,6 @@ type Config struct {
 	// Draining is closed when the server begins to shut down.
 	Draining <-chan struct{}
 	Gateway  bool
-	// MembersOnly is applied by admission and the visibility rule, which have it too.
-	MembersOnly bool
 }
 
 type handler struct {

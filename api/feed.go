@@ -35,7 +35,7 @@ func (h *handler) userPosts(w http.ResponseWriter, r *route.Request) error {
 		if q := r.Params.Word("q"); q != "" {
 			return h.Discovery.PostsWith(r.Context(), r.Caller, author.Login, q, query)
 		}
-		return h.Authors.ByFor(r.Context(), r.Caller, author.Login, query)
+		return h.Feed.ByFor(r.Context(), r.Caller, author.Login, query)
 	})
 }
 

@@ -19,7 +19,6 @@ import (
 // Config is what a Service needs.
 type Config struct {
 	Store interface {
-		Subscriptions(ctx context.Context, reader, after blog.Login, limit int) ([]blog.Login, error)
 		Posts(ctx context.Context, author blog.Login, span blog.Span) ([]blog.Post, error)
 	}
 	// Users tells whose posts are hidden.
@@ -115,11 +114,6 @@ func (s *Service) Home(ctx context.Context, reader blog.Login, query blog.PageQu
 	return reserved(ctx, page, err)
 }
 
-// By returns a page of one author's posts, as a stranger sees them.
-func (s *Service) By(ctx context.Context, author blog.Login, query blog.PageQuery) (blog.Page, error) {
-	return s.ByFor(ctx, blog.User{}, author, query)
-}
-
 // ByFor returns a page of one author's posts, as viewer sees them.
 func (s *Service) ByFor(ctx context.Context, viewer blog.User, author blog.Login, query blog.PageQuery) (blog.Page, error) {
 	users, err := s.config.Users.FindAll(ctx, []blog.Login{author})
@@ -138,14 +132,14 @@ func (s *Service) ByFor(ctx context.Context, viewer blog.User, author blog.Login
 // Blocks and mutes are applied as the list is cached, so that they cost a page nothing.
 func (s *Service) followeesOf(ctx context.Context, reader blog.Login) (circle, error) {
 	return s.circleOf(ctx, reader, func(ctx context.Context) (authors blog.Logins, _ error) {
-		sight := s.config.Visibility.Sight(cache.Bypass(ctx), blog.User{Login: reader})
-		for author, err := range blog.WalkLogins(func(after blog.Login, limit int) ([]blog.Login, error) {
-			return s.config.Store.Subscriptions(ctx, reader, after, limit)
-		}) {
-			var heard bool
-			if err == nil {
-				heard, err = sight.Hears(author)
-			}
+		ctx = cache.Bypass(ctx)
+		followees, err := s.config.Visibility.Subscriptions(ctx, reader)
+		if err != nil {
+			return nil, err
+		}
+		sight := s.config.Visibility.Sight(ctx, blog.User{Login: reader})
+		for _, author := range followees {
+			heard, err := sight.Hears(author)
 			if err != nil {
 				return nil, err
 			}

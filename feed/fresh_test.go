@@ -24,9 +24,9 @@ func (l lateStore) Posts(ctx context.Context, author blog.Login, span blog.Span)
 	return l.Store.Posts(ctx, author, span)
 }
 
-func (l lateStore) Subscriptions(ctx context.Context, reader, after blog.Login, limit int) ([]blog.Login, error) {
+func (l lateStore) Logins(ctx context.Context, list blog.List, after blog.Login, limit int) ([]blog.Login, error) {
 	defer dawdle()
-	return l.Store.Subscriptions(ctx, reader, after, limit)
+	return l.Store.Logins(ctx, list, after, limit)
 }
 
 // state is one user's feed in the model. They follow nobody, or themselves.

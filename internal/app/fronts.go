@@ -47,7 +47,6 @@ func (s *Site) Fronts(draining <-chan struct{}) Fronts {
 			Exports:       s.Exports,
 			Imports:       s.Imports,
 			Activity:      s.Activity,
-			Authors:       s.Feed,
 			Everyone:      s.Everyone,
 			Discovery:     s.Discovery,
 			Reactions:     s.Reactions,
@@ -58,7 +57,6 @@ func (s *Site) Fronts(draining <-chan struct{}) Fronts {
 			CacheBytes:    options.cacheShare(encodedShare),
 			Draining:      draining,
 			Gateway:       options.Gateway,
-			MembersOnly:   options.MembersOnly,
 		},
 		Web: web.Config{
 			Mentions:      s.Mentions,

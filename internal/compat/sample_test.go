@@ -150,7 +150,7 @@ func wantUsers(t *testing.T, s *app.Site) {
 	}
 	testenv.Check(t, s.Accounts.ConfirmPassword(ctx, "ada", "correct horse"))
 	wantEqual(t, "another password", blog.CodeOf(s.Accounts.ConfirmPassword(ctx, "ada", "correct house")), blog.WrongPassword)
-	reads, err := s.Store.Subscriptions(ctx, "ada", "", 10)
+	reads, err := s.Store.Logins(ctx, blog.Subscription.From("ada"), "", 10)
 	testenv.Check(t, err)
 	wantEqual(t, "subscriptions", reads, []blog.Login{"ada", "sam", "мария"})
 	readers, err := s.Store.Logins(ctx, blog.Subscription.To("мария"), "", 10)

@@ -88,8 +88,6 @@ type Edges interface {
 	// Logins pages through a list, which is sorted by bytes.
 	Logins(ctx context.Context, list blog.List, after blog.Login, limit int) ([]blog.Login, error)
 	CountLogins(ctx context.Context, list blog.List) (int, error)
-	// Subscriptions is Logins for those whom reader subscribes to.
-	Subscriptions(ctx context.Context, reader, after blog.Login, limit int) ([]blog.Login, error)
 	// Ties takes one query.
 	Ties(ctx context.Context, login blog.Login) (blog.Ties, error)
 }

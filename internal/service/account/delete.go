@@ -45,20 +45,21 @@ func (s *Service) checkMayDelete(ctx context.Context, actor, user blog.User, ask
 	return nil
 }
 
-// FinishDeletions completes interrupted deletions and returns their logins. It
-// also erases again for finished ones, since an instance of an earlier release
-// knows only its own tables. With dryRun it only finds them.
+// FinishDeletions completes interrupted deletions and returns their logins. With dryRun it only finds them.
 func (s *Service) FinishDeletions(ctx context.Context, dryRun bool) (finished []blog.Login, err error) {
 	for user, err := range blog.WalkUsers(ctx, "", s.config.Store.Users) {
-		if err == nil && !dryRun && (user.Standing == blog.Deleting || user.Standing == blog.Deleted) {
-			err = s.erase(ctx, user)
-		}
 		if err != nil {
 			return finished, err
 		}
-		if user.Standing == blog.Deleting {
-			finished = append(finished, user.Login)
+		if user.Standing != blog.Deleting {
+			continue
 		}
+		if !dryRun {
+			if err := s.erase(ctx, user); err != nil {
+				return finished, err
+			}
+		}
+		finished = append(finished, user.Login)
 	}
 	return finished, nil
 }

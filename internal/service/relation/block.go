@@ -70,6 +70,6 @@ func (s *Service) shun(ctx context.Context, actor blog.Login, relation blog.Rela
 	if len(held(ties)) >= Limit && !held(ties).Has(edge.To) {
 		return edge, errFull(edge)
 	}
-	// A race with a deletion can leave this edge behind. It shows nowhere, and sweep erases it.
-	return edge, s.add(ctx, edge)
+	_, err = s.addAndRecheck(context.WithoutCancel(ctx), edge)
+	return edge, err
 }

@@ -123,6 +123,20 @@ func TestASubscriptionLosesToWhatLandsBetweenItsCheckAndItsWrite(t *testing.T) {
 	})
 }
 
+func TestABlockOrAMuteThatRacesADeletionLeavesNothing(t *testing.T) {
+	testenv.EachStore(t, func(t *testing.T, database store.Store) {
+		racing, ctx := &racingStore{Store: database}, t.Context()
+		here, there := apptest.Services(t, racing, app.Options{}, "bob", "blocked", "muted"), apptest.Services(t, database, app.Options{})
+		for other, act := range map[blog.Login]func(context.Context, blog.Login, blog.Login) error{"blocked": here.Subscriptions.Block, "muted": here.Subscriptions.Mute} {
+			racing.rival = func() { testenv.Check(t, there.Accounts.Delete(ctx, blog.Operator, other)) }
+			testenv.WantCode(t, string(other), act(ctx, "bob", other), blog.NotFound)
+			if got := edges(t, database, "bob", other); got != "" {
+				t.Errorf("he has %q to a deleted account", got)
+			}
+		}
+	})
+}
+
 func TestABlockBeatsConcurrentSubscriptions(t *testing.T) {
 	testenv.EachStore(t, func(t *testing.T, database store.Store) {
 		here, there, ctx := apptest.Services(t, database, app.Options{}, "ada"), apptest.Services(t, database, app.Options{}), t.Context()

@@ -95,8 +95,13 @@ func (s *Service) addAndRecheck(ctx context.Context, edge blog.Edge) (blog.User,
 }
 
 func (s *Service) recheck(ctx context.Context, edge blog.Edge) (far blog.User, err error) {
+	var forbidding []blog.Edge
+	ifMissing := blog.NotFound
+	if edge.Relation == blog.Subscription || edge.Relation == blog.Request {
+		forbidding, ifMissing = []blog.Edge{edge.As(blog.Block), edge.Reversed().As(blog.Block)}, blog.UnknownLogin
+	}
 	var reads errgroup.Group
-	for _, block := range []blog.Edge{edge.As(blog.Block), edge.Reversed().As(blog.Block)} {
+	for _, block := range forbidding {
 		reads.Go(func() error {
 			if blocked, err := s.config.Store.HasEdge(ctx, block); err != nil || blocked {
 				return cmp.Or(err, errParted)
@@ -109,7 +114,7 @@ func (s *Service) recheck(ctx context.Context, edge blog.Edge) (far blog.User, e
 		users, err := s.config.Users.FindAll(ctx, ends)
 		for i, user := range users {
 			if err == nil && !user.Exists() {
-				err = blog.NoSuchUser(blog.UnknownLogin, string(ends[i]))
+				err = blog.NoSuchUser(ifMissing, string(ends[i]))
 			}
 		}
 		far = users[1]

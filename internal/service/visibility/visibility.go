@@ -12,7 +12,7 @@ import (
 
 // Store is the part of store.Store that the rule uses.
 type Store interface {
-	Subscriptions(ctx context.Context, reader, after blog.Login, limit int) ([]blog.Login, error)
+	Logins(ctx context.Context, list blog.List, after blog.Login, limit int) ([]blog.Login, error)
 	Ties(ctx context.Context, login blog.Login) (blog.Ties, error)
 	Suspensions(ctx context.Context, after blog.Login, limit int) ([]blog.Login, error)
 }
@@ -99,8 +99,6 @@ func (r *Rule) Subscriptions(ctx context.Context, login blog.Login) (blog.Logins
 		return nil, nil
 	}
 	return r.subscriptions.View(ctx).Get(ctx, login, func(ctx context.Context) (blog.Logins, error) {
-		return blog.Collect(blog.WalkLogins(func(after blog.Login, limit int) ([]blog.Login, error) {
-			return r.config.Store.Subscriptions(ctx, login, after, limit)
-		}))
+		return blog.Collect(blog.WalkList(ctx, blog.Subscription.From(login), r.config.Store.Logins))
 	})
 }

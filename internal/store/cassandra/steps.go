@@ -1,9 +1,8 @@
 package cassandra
 
 // step takes the schema from the version before it to its own. New tables need
-// no mention, since Migrate makes whatever of schema.cql is missing. A step only
-// adds, so that instances of the last release keep working during an upgrade,
-// and each of its statements can run again.
+// no mention, since Migrate makes whatever of schema.cql is missing. Each of a
+// step's statements can run again.
 type step struct {
 	version    int
 	statements []string

@@ -49,7 +49,7 @@ func TestOpenSaysWhatToRunUntilMigrated(t *testing.T) {
 		testenv.Check(t, session.Query("UPDATE site SET schema_version = ? WHERE name = 'site' IF EXISTS", version).Exec())
 	}
 	setVersion(store.Version + 1)
-	testenv.OpenCassandra(t, config) // as in a rolling upgrade
+	testenv.OpenCassandra(t, config)
 	testenv.Check(t, session.Query("UPDATE site SET oldest_to_serve = ? WHERE name = 'site' IF EXISTS", store.Version+1).Exec())
 	if _, err := cassandra.Open(t.Context(), config); err == nil || !strings.Contains(err.Error(), "upgrade img2web") {
 		t.Errorf("got %v, want advice to upgrade", err)

@@ -54,11 +54,6 @@ func (s *Store) CountLogins(ctx context.Context, l blog.List) (int, error) {
 	return count, err
 }
 
-// Subscriptions implements store.Edges.
-func (s *Store) Subscriptions(ctx context.Context, reader, after blog.Login, limit int) ([]blog.Login, error) {
-	return s.Logins(ctx, blog.Subscription.From(reader), after, limit)
-}
-
 // Ties implements store.Edges.
 func (s *Store) Ties(ctx context.Context, login blog.Login) (ties blog.Ties, err error) {
 	sets := []*blog.Logins{&ties.Blocks, &ties.BlockedBy, &ties.Mutes, &ties.Asked}

@@ -85,9 +85,9 @@ var userTests = []test{
 		same(t, "posts", must(s.Posts(ctx, "ada", blog.Span{Limit: 9})), nil)
 		same(t, "bytes", found(s.File(ctx, "ada", post.ID, files[0].FileID)), nil)
 		same(t, "token", found(s.Token(ctx, token.TokenID)), nil)
-		same(t, "her subscriptions", must(s.Subscriptions(ctx, "ada", "", 9)), nil)
+		same(t, "her subscriptions", must(s.Logins(ctx, blog.Subscription.From("ada"), "", 9)), nil)
 		same(t, "her followers", must(s.Logins(ctx, blog.Subscription.To("ada"), "", 9)), nil)
-		same(t, "bob's subscriptions", must(s.Subscriptions(ctx, "bob", "", 9)), []blog.Login{"cy"})
+		same(t, "bob's subscriptions", must(s.Logins(ctx, blog.Subscription.From("bob"), "", 9)), []blog.Login{"cy"})
 		same(t, "bob's followers", must(s.Logins(ctx, blog.Subscription.To("bob"), "", 9)), nil)
 		same(t, "bob's post", found(s.Post(ctx, "bob", kept.ID)), kept)
 	}},
