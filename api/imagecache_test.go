@@ -11,9 +11,9 @@ import (
 )
 
 func TestCachedPictureIsGoneAtOnceOnEveryInstance(t *testing.T) {
-	s, redis := testenv.OpenSQLite(t, t.TempDir()), testenv.StartRedis(t)
+	s, together := testenv.OpenSQLite(t, t.TempDir()), apptest.Together(t)
 	options := app.Options{CacheBytes: apptest.CacheBytes, ImageCacheBytes: apptest.CacheBytes}
-	one, other := apptest.Serve(t, apptest.WithRedis(t, s, redis.URL), options), apptest.Serve(t, apptest.WithRedis(t, s, redis.URL), options)
+	one, other := apptest.Serve(t, together(s), options), apptest.Serve(t, together(s), options)
 	ada := one.SignUp("ada")
 	ada.Subscribe("ada")
 	post, elsewhere := ada.Upload(testenv.Picture(1), "caption", "first").Post(), ada.At(other.URL)

@@ -73,7 +73,7 @@ func (g *graph) announcer(b *testing.B) func(blog.Change) {
 	b.Cleanup(conn.Close)
 	notices := changes.NewRedis(conn)
 	b.Cleanup(notices.Close)
-	return func(change blog.Change) { testenv.Check(b, notices.Publish(b.Context(), change)) }
+	return func(change blog.Change) { notices.Send(b.Context(), change) }
 }
 
 // compareCold sends one request at a time, since concurrent ones would warm the cache for each other.

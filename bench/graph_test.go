@@ -18,6 +18,9 @@ import (
 
 	"github.com/img2web/img2web/internal/app"
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/platform/changes"
+	"github.com/img2web/img2web/internal/platform/idempotency"
+	"github.com/img2web/img2web/internal/platform/ratelimit"
 	"github.com/img2web/img2web/internal/store/cassandra"
 	"github.com/img2web/img2web/internal/testenv"
 )
@@ -72,7 +75,7 @@ func loadGraph(b *testing.B, size shape) *graph {
 	testenv.Check(b, err)
 	g.store = testenv.OpenCassandra(b, g.config)
 	testenv.Check(b, g.store.CreateTimelines(b.Context()))
-	g.site = app.New(app.Backends{Store: g.store, Shared: app.InMemory()}, app.Options{})
+	g.site = app.New(app.Backends{Store: g.store, Notices: &changes.Memory{}, Limiter: ratelimit.NewMemory(), Keys: idempotency.NewMemory()}, app.Options{})
 
 	random := rand.New(rand.NewPCG(1, 1))
 	popular := skewed(random, size.users)

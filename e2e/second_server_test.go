@@ -27,9 +27,8 @@ func TestASecondServerOnAFolderIsRefused(t *testing.T) {
 	wantRefused("--redis", redis.URL)
 	testenv.Run(t, "user", "list", "--data", data)
 
-	// A killed server leaves nothing in the way, and servers that tell each other through Redis may share.
+	// A killed server leaves nothing in the way.
 	first.Kill()
 	testenv.Serve(t, "--data", data, "--redis", redis.URL)
-	testenv.Serve(t, "--data", data, "--redis", redis.URL)
-	wantRefused()
+	wantRefused("--redis", redis.URL)
 }

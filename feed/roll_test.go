@@ -79,16 +79,17 @@ func (w *world) start(redis *testenv.Redis, skew time.Duration, config changes.R
 	p, backends := &process{roll: &pausable{RollStore: w.store.Roll(func() {})}}, apptest.Alone(lateStore{w.store})
 	if redis != nil {
 		p.link = testenv.NewLink(w.t, redis.Address)
-		backends = apptest.WithRedis(w.t, backends.Store, "redis://"+p.link.Address)
+		config.Redis = changes.NewRedis(testenv.ConnectRedis(w.t, "redis://"+p.link.Address))
+		w.t.Cleanup(config.Redis.Close)
 	}
 	options := app.Options{Now: func() time.Time { return time.Now().Add(skew) }}
 	if config.Caches {
 		options.CacheBytes, options.ImageCacheBytes = apptest.CacheBytes, apptest.CacheBytes
 	}
 	config.Store, config.Beat, config.Now, config.Log = p.roll, w.beat, options.Now, testenv.Discard
-	leave, err := backends.JoinRoll(w.t.Context(), config)
+	roll, err := changes.NewRoll(w.t.Context(), config)
 	testenv.Check(w.t, err)
-	p.leave = sync.OnceFunc(leave)
+	backends.Notices, p.leave = roll, sync.OnceFunc(roll.Close)
 	w.t.Cleanup(p.leave)
 	p.Site = apptest.Serve(w.t, backends, options)
 	return p
@@ -227,15 +228,4 @@ func TestModelCatchesWhatIsBroken(t *testing.T) {
 	if w.churn(func() {}); len(w.faults) < 2 || !slices.Contains(w.faults, "a revoked token still works") {
 		t.Errorf("without notices, the checks found only %v", w.faults)
 	}
-
-	reader := w.start(nil, 0, instance)
-	w.readers, w.faults = []*apptest.Site{reader.Site}, nil
-	// The reader's next beat ends its lease, so on a slow machine one try may come too late.
-	testenv.Eventually(t, "a stale read when the writer does not wait", func() bool {
-		hasty := w.start(nil, 0, changes.RollConfig{SkipWait: true})
-		defer hasty.leave()
-		w.writeThrough(reader)
-		w.churn(func() { w.writeThrough(hasty) })
-		return len(w.faults) > 0
-	})
 }

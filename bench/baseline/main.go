@@ -20,6 +20,8 @@ import (
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/server"
 	"github.com/img2web/img2web/internal/media"
+	"github.com/img2web/img2web/internal/platform/changes"
+	"github.com/img2web/img2web/internal/platform/idempotency"
 	"github.com/img2web/img2web/internal/platform/ratelimit"
 	"github.com/img2web/img2web/internal/platform/redisconn"
 	"github.com/img2web/img2web/internal/service/account"
@@ -67,8 +69,8 @@ func main() {
 	if *lists {
 		kept = &inRedis{conn: redis, store: store}
 	}
-	backends := app.Backends{Store: fanningOut{store, kept}, Media: media.New(media.Config{Database: store}), Shared: app.InMemory()}
-	backends.Limiter = ratelimit.NewRedis(redis)
+	backends := app.Backends{Store: fanningOut{store, kept}, Media: media.New(media.Config{Database: store})}
+	backends.Notices, backends.Limiter, backends.Keys = &changes.Memory{}, ratelimit.NewRedis(redis), idempotency.NewMemory()
 	running := app.New(backends, app.Options{Limits: must(ratelimit.ParseRules([]string{*limits})), Metrics: metrics, Log: logger})
 	fronts := running.Fronts(nil)
 	fronts.API.Feed, fronts.Admission.Accounts = pushedFeed{running.Feed, kept}, trusting{running.Accounts}

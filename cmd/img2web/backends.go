@@ -15,6 +15,8 @@ import (
 	"github.com/img2web/img2web/internal/front/server"
 	"github.com/img2web/img2web/internal/media"
 	"github.com/img2web/img2web/internal/platform/changes"
+	"github.com/img2web/img2web/internal/platform/idempotency"
+	"github.com/img2web/img2web/internal/platform/ratelimit"
 	"github.com/img2web/img2web/internal/platform/redisconn"
 	"github.com/img2web/img2web/internal/store"
 	"github.com/img2web/img2web/internal/store/cassandra"
@@ -102,7 +104,7 @@ func (f *siteFlags) open(ctx context.Context, as role, options app.Options) (_ *
 		}
 		opened.closers = append(opened.closers, unlock)
 	}
-	backends := app.Backends{Shared: app.InMemory()}
+	backends := app.Backends{Limiter: ratelimit.NewMemory(), Keys: idempotency.NewMemory()}
 	if backends.Store, err = f.openStore(ctx, options); err != nil {
 		return nil, err
 	}
@@ -119,29 +121,39 @@ func (f *siteFlags) open(ctx context.Context, as role, options app.Options) (_ *
 			return nil, err
 		}
 	}
-	switch {
-	case f.usesRedis():
+	if f.usesRedis() {
 		if opened.redis, err = redisconn.Open(strings.TrimSpace(f.Redis), f.Keyspace, options.Log); err != nil {
 			return nil, err
 		}
-		var stop func()
-		backends.Shared, stop = app.InRedis(opened.redis)
-		opened.closers = append(opened.closers, opened.redis.Close, stop)
-	case !f.usesCassandra():
-		if backends.Notices, err = changes.NewDoorbell(filepath.Join(f.Data, "changed"), as == asOperator); err != nil {
-			return nil, err
-		}
+		opened.closers = append(opened.closers, opened.redis.Close)
+		backends.Limiter, backends.Keys = ratelimit.NewRedis(opened.redis), idempotency.NewRedis(opened.redis)
 	}
 	if cluster, ok := backends.Store.(*cassandra.Store); ok {
-		leave, err := backends.JoinRoll(ctx, changes.RollConfig{Store: cluster.Roll(options.Metrics.CountRollQuery), Caches: options.CacheBytes > 0, Log: options.Log})
-		if err != nil {
-			return nil, err
-		}
-		opened.closers = append(opened.closers, leave)
+		backends.Notices, err = opened.joinRoll(ctx, cluster, options)
+	} else {
+		backends.Notices, err = changes.NewDoorbell(filepath.Join(f.Data, "changed"), as == asOperator)
+	}
+	if err != nil {
+		return nil, err
 	}
 	opened.Site = app.New(backends, options)
 	opened.closers = append(opened.closers, opened.Close)
 	return opened, opened.FinishUpgrade(ctx)
+}
+
+// joinRoll is for every process on Cassandra, whether or not it has Redis.
+func (i *instance) joinRoll(ctx context.Context, cluster *cassandra.Store, options app.Options) (*changes.Roll, error) {
+	config := changes.RollConfig{Store: cluster.Roll(options.Metrics.CountRollQuery), Caches: options.CacheBytes > 0, Log: options.Log}
+	if i.redis != nil {
+		config.Redis = changes.NewRedis(i.redis)
+		i.closers = append(i.closers, config.Redis.Close)
+	}
+	roll, err := changes.NewRoll(ctx, config)
+	if err != nil {
+		return nil, err
+	}
+	i.closers = append(i.closers, roll.Close)
+	return roll, nil
 }
 
 func (f *siteFlags) usesCassandra() bool { return len(items(f.Cassandra)) > 0 }

@@ -8,18 +8,13 @@ import (
 	"github.com/gofrs/flock"
 )
 
-// lockFolder keeps a second server off the embedded store, since neither would hear of the
-// other's changes. Servers that have Redis do hear, and may share it.
+// lockFolder keeps a second server off the embedded store, since neither would hear of the other's changes.
 func (f *siteFlags) lockFolder() (unlock func(), err error) {
 	if err := os.MkdirAll(f.Data, 0o700); err != nil {
 		return nil, err
 	}
 	lock := flock.New(filepath.Join(f.Data, "server.lock"))
-	try := lock.TryLock
-	if f.usesRedis() {
-		try = lock.TryRLock
-	}
-	locked, err := try()
+	locked, err := lock.TryLock()
 	if err != nil {
 		return nil, fmt.Errorf("lock %s: %w", f.describeStore(), err)
 	}

@@ -86,8 +86,8 @@ type cast struct {
 // newCast returns a site on which every author is still public, and read by all who will ever have followed them.
 func newCast(t *testing.T, options app.Options) *cast {
 	options.CacheBytes = apptest.CacheBytes
-	database, redis := testenv.OpenSQLite(t, t.TempDir()), testenv.StartRedis(t)
-	instance := func() *apptest.Site { return apptest.Serve(t, apptest.WithRedis(t, database, redis.URL), options) }
+	database, together := testenv.OpenSQLite(t, t.TempDir()), apptest.Together(t)
+	instance := func() *apptest.Site { return apptest.Serve(t, together(database), options) }
 	c := &cast{t: t, writer: instance(), reader: instance(), posts: map[string]testenv.Post{}, comments: map[string]string{}, avatars: map[string]string{}}
 	c.callers = map[string]*testenv.Client{stranger: c.writer.Client, admin: c.writer.Admin(admin)}
 	marks := []string{"", "#" + tag}

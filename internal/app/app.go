@@ -17,7 +17,6 @@ import (
 	"github.com/img2web/img2web/internal/platform/changes"
 	"github.com/img2web/img2web/internal/platform/idempotency"
 	"github.com/img2web/img2web/internal/platform/ratelimit"
-	"github.com/img2web/img2web/internal/platform/redisconn"
 	"github.com/img2web/img2web/internal/service/account"
 	"github.com/img2web/img2web/internal/service/moderation"
 	"github.com/img2web/img2web/internal/service/post"
@@ -31,27 +30,11 @@ import (
 
 // Backends are where a site keeps things.
 type Backends struct {
-	Store store.Store
-	Media post.Media
-	Shared
-}
-
-// Shared is the state that several instances have in common.
-type Shared struct {
+	Store   store.Store
+	Media   post.Media
 	Notices changes.Bus
 	Limiter ratelimit.Limiter
 	Keys    idempotency.Keys
-}
-
-// InMemory is the Shared of a lone instance.
-func InMemory() Shared {
-	return Shared{Notices: &changes.Memory{}, Limiter: ratelimit.NewMemory(), Keys: idempotency.NewMemory()}
-}
-
-// InRedis returns Shared on conn, and a function that stops its background work.
-func InRedis(conn *redisconn.Conn) (shared Shared, stop func()) {
-	notices := changes.NewRedis(conn)
-	return Shared{Notices: notices, Limiter: ratelimit.NewRedis(conn), Keys: idempotency.NewRedis(conn)}, notices.Close
 }
 
 // Options are a site's settings. The zero value is an open, public site with no cache and no limits.

@@ -27,9 +27,9 @@ func (s slowStore) AddPost(ctx context.Context, post *blog.Post, files []blog.Fi
 func onTwoInstances(t *testing.T, options app.Options, test func(t *testing.T, ada [2]*testenv.Client)) {
 	options.CacheBytes = apptest.CacheBytes
 	testenv.EachStore(t, func(t *testing.T, database store.Store) {
-		redis := testenv.StartRedis(t)
-		first := apptest.Serve(t, apptest.WithRedis(t, slowStore{database}, redis.URL), options)
-		second := apptest.Serve(t, apptest.WithRedis(t, slowStore{database}, redis.URL), options)
+		together := apptest.Together(t)
+		first := apptest.Serve(t, together(slowStore{database}), options)
+		second := apptest.Serve(t, together(slowStore{database}), options)
 		ada := first.Member("ada")
 		test(t, [2]*testenv.Client{ada, ada.At(second.URL)})
 	})

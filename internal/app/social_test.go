@@ -263,10 +263,10 @@ func fewerChecks(t *testing.T, checks string) {
 func TestTalliesListsAndNotificationsAgreeWithAModel(t *testing.T) {
 	fewerChecks(t, "4")
 	testenv.EachStore(t, func(t *testing.T, database store.Store) {
-		r, redis := &socialRun{ctx: t.Context()}, testenv.StartRedis(t)
+		r, together := &socialRun{ctx: t.Context()}, apptest.Together(t)
 		for i := range r.instances {
 			r.stores[i] = &mortalStore{Store: database}
-			r.instances[i] = app.New(apptest.WithRedis(t, r.stores[i], redis.URL), app.Options{CacheBytes: apptest.CacheBytes})
+			r.instances[i] = app.New(together(r.stores[i]), app.Options{CacheBytes: apptest.CacheBytes})
 			t.Cleanup(r.instances[i].Close)
 		}
 		steps := r.steps()

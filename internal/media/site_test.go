@@ -9,6 +9,9 @@ import (
 	"github.com/img2web/img2web/internal/app"
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/media"
+	"github.com/img2web/img2web/internal/platform/changes"
+	"github.com/img2web/img2web/internal/platform/idempotency"
+	"github.com/img2web/img2web/internal/platform/ratelimit"
 	"github.com/img2web/img2web/internal/store"
 	"github.com/img2web/img2web/internal/testenv"
 )
@@ -30,7 +33,7 @@ func siteOn(t *testing.T, database store.Store, config media.Config) *testSite {
 	testenv.Check(t, err)
 	config.Database = database
 	stores := media.New(config)
-	services := app.New(app.Backends{Store: database, Media: stores, Shared: app.InMemory()}, app.Options{})
+	services := app.New(app.Backends{Store: database, Media: stores, Notices: &changes.Memory{}, Limiter: ratelimit.NewMemory(), Keys: idempotency.NewMemory()}, app.Options{})
 	return &testSite{Site: services, t: t, id: identity.ID, stores: stores}
 }
 

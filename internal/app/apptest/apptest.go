@@ -12,6 +12,9 @@ import (
 	"github.com/img2web/img2web/internal/app"
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/media"
+	"github.com/img2web/img2web/internal/platform/changes"
+	"github.com/img2web/img2web/internal/platform/idempotency"
+	"github.com/img2web/img2web/internal/platform/ratelimit"
 	"github.com/img2web/img2web/internal/store"
 	"github.com/img2web/img2web/internal/testenv"
 )
@@ -29,16 +32,20 @@ type Site struct {
 
 // Alone returns the backends of a lone instance on a store.
 func Alone(s store.Store) app.Backends {
-	return app.Backends{Store: s, Media: media.New(media.Config{Database: s}), Shared: app.InMemory()}
+	return app.Backends{
+		Store: s, Media: media.New(media.Config{Database: s}), Notices: &changes.Memory{}, Limiter: ratelimit.NewMemory(), Keys: idempotency.NewMemory(),
+	}
 }
 
-// WithRedis returns the backends of one of several instances on a store.
-func WithRedis(t testing.TB, s store.Store, redisURL string) app.Backends {
-	backends := Alone(s)
-	var stop func()
-	backends.Shared, stop = app.InRedis(testenv.ConnectRedis(t, redisURL))
-	t.Cleanup(stop)
-	return backends
+// Together returns a function that gives the backends of one more instance on a store. The
+// instances hear one another's changes at once, and keep their limits and keys in one Redis.
+func Together(t testing.TB) func(store.Store) app.Backends {
+	redis, notices := testenv.StartRedis(t), &changes.Memory{}
+	return func(s store.Store) app.Backends {
+		backends, conn := Alone(s), testenv.ConnectRedis(t, redis.URL)
+		backends.Notices, backends.Limiter, backends.Keys = notices, ratelimit.NewRedis(conn), idempotency.NewRedis(conn)
+		return backends
+	}
 }
 
 // Serve serves a site on loopback until the test ends.

@@ -1,6 +1,7 @@
 package changes_test
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"slices"
@@ -19,15 +20,20 @@ var (
 	anything = blog.Change{Kind: blog.AnythingChanged}
 )
 
+type source interface {
+	Listen(listener func(blog.Change))
+	CatchUp(ctx context.Context) bool
+}
+
 // instance is a bus, and what it has heard.
 type instance struct {
-	changes.Bus
+	source
 	mu    sync.Mutex
 	heard []blog.Change
 }
 
-func listenTo(t *testing.T, bus changes.Bus) *instance {
-	i := &instance{Bus: bus}
+func listenTo(t *testing.T, bus source) *instance {
+	i := &instance{source: bus}
 	bus.Listen(func(change blog.Change) {
 		i.mu.Lock()
 		defer i.mu.Unlock()
@@ -40,7 +46,11 @@ func listenTo(t *testing.T, bus changes.Bus) *instance {
 }
 
 func (i *instance) publish(t *testing.T, change blog.Change) {
-	testenv.Check(t, i.Publish(t.Context(), change))
+	if redis, ok := i.source.(*changes.Redis); ok {
+		redis.Send(t.Context(), change)
+		return
+	}
+	testenv.Check(t, i.source.(changes.Bus).Publish(t.Context(), change))
 }
 
 // catchUp returns what it has heard since the last call.
@@ -72,13 +82,13 @@ func TestMemoryDeliversAtOnce(t *testing.T) {
 	alone.want(t, posted)
 }
 
-func TestRedisDeliversOnceAndInOrderToAll(t *testing.T) {
+func TestRedisDeliversOnceAndInOrderToTheOthers(t *testing.T) {
 	redis := testenv.StartRedis(t)
 	one, other := onRedis(t, redis.URL), onRedis(t, redis.URL)
 	one.publish(t, posted)
 	one.publish(t, signedIn)
 	other.want(t, posted, signedIn)
-	one.want(t, posted, signedIn)
+	one.want(t)
 	other.want(t)
 }
 

@@ -34,7 +34,7 @@ var appendScript = radix.NewEvalScript(`
 	redis.call('EXPIRE', KEYS[1], ARGV[2])
 	return id`)
 
-// Redis is the Bus of several instances: a capped stream that each reads from
+// Redis carries changes between the instances on a Roll. It is a capped stream that each reads from
 // where it left off.
 //
 // A stream that was flushed, trimmed or restored looks whole. So each read
@@ -94,23 +94,11 @@ func (r *Redis) Close() {
 	r.reading.Wait()
 }
 
-// Publish implements Bus. It succeeds without Redis, which is why entries are brief.
-func (r *Redis) Publish(ctx context.Context, change blog.Change) error {
-	r.deliver(change)
-	if _, _, err := r.send(ctx, change); err != nil {
-		r.unsent.Store(true)
-	}
-	return nil
-}
-
-// Lifetime implements Bus.
-func (*Redis) Lifetime() time.Duration { return BriefLifetime }
-
-// offer sends a change to the other instances, and returns the name of the bus that
+// Send gives a change to the other instances, and returns the name of the bus that
 // took it, or "". It does not wait for a Redis that is known to be down.
-func (r *Redis) offer(ctx context.Context, change blog.Change) string {
+func (r *Redis) Send(ctx context.Context, change blog.Change) string {
 	if name := r.name.Load(); r.conn.IsUp() {
-		if _, _, err := r.send(ctx, change); err == nil {
+		if _, _, err := r.append(ctx, change); err == nil {
 			return r.current(name)
 		}
 	}
@@ -118,8 +106,8 @@ func (r *Redis) offer(ctx context.Context, change blog.Change) string {
 	return ""
 }
 
-// send writes a notice: its sender, a serial number, a space and the change as JSON.
-func (r *Redis) send(ctx context.Context, change blog.Change) (id, notice string, err error) {
+// append writes a notice: its sender, a serial number, a space and the change as JSON.
+func (r *Redis) append(ctx context.Context, change blog.Change) (id, notice string, err error) {
 	encoded, err := json.Marshal(change)
 	if err != nil {
 		return "", "", err
@@ -134,7 +122,7 @@ func (r *Redis) send(ctx context.Context, change blog.Change) (id, notice string
 	return added, notice, nil
 }
 
-// CatchUp implements Bus.
+// CatchUp delivers what the others sent before the call, and reports whether it could.
 func (r *Redis) CatchUp(ctx context.Context) bool {
 	if !r.conn.IsUp() {
 		return false
@@ -179,7 +167,7 @@ func (r *Redis) reportLostNotices(ctx context.Context) bool {
 	if !r.unsent.Swap(false) {
 		return true
 	}
-	if _, _, err := r.send(ctx, blog.Change{Kind: blog.AnythingChanged}); err != nil {
+	if _, _, err := r.append(ctx, blog.Change{Kind: blog.AnythingChanged}); err != nil {
 		r.unsent.Store(true)
 		return false
 	}
@@ -218,7 +206,7 @@ func noticeIn(entry radix.StreamEntry) string {
 // startOver drops an anchor, a notice of no kind, and then forgets all that came before it.
 func (r *Redis) startOver(ctx context.Context) bool {
 	epoch := r.conn.Epoch()
-	id, notice, err := r.send(ctx, blog.Change{})
+	id, notice, err := r.append(ctx, blog.Change{})
 	if err != nil || !r.learnName(ctx) {
 		return false
 	}

@@ -35,8 +35,6 @@ type RollConfig struct {
 	Beat time.Duration
 	// Now is time.Now unless set. It only numbers the beats, so clocks need not agree.
 	Now func() time.Time
-	// SkipWait breaks the guarantee, for the test that shows that the wait is needed.
-	SkipWait bool
 }
 
 // Times, in beats.
@@ -184,7 +182,7 @@ func (r *Roll) Publish(ctx context.Context, change blog.Change) error {
 	r.deliver(change)
 	var sentOn string
 	if r.config.Redis != nil {
-		sentOn = r.config.Redis.offer(ctx, change)
+		sentOn = r.config.Redis.Send(ctx, change)
 	}
 	for {
 		now, claim := time.Now(), r.claim.Load()
@@ -198,7 +196,7 @@ func (r *Roll) Publish(ctx context.Context, change blog.Change) error {
 			}
 			continue
 		}
-		if !now.Before(claim.knownAt) || r.config.SkipWait {
+		if !now.Before(claim.knownAt) {
 			return nil
 		}
 		time.Sleep(claim.knownAt.Sub(now))

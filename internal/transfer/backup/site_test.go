@@ -13,6 +13,9 @@ import (
 	"github.com/img2web/img2web/internal/app"
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/media"
+	"github.com/img2web/img2web/internal/platform/changes"
+	"github.com/img2web/img2web/internal/platform/idempotency"
+	"github.com/img2web/img2web/internal/platform/ratelimit"
 	"github.com/img2web/img2web/internal/store"
 	"github.com/img2web/img2web/internal/testenv"
 )
@@ -29,7 +32,7 @@ func siteOn(t testing.TB, database store.Store, mediaURL string) *testSite {
 	location, err := media.ParseLocation(mediaURL)
 	testenv.Check(t, err)
 	stores := media.New(media.Config{Database: database, Primary: location})
-	return &testSite{t: t, Site: app.New(app.Backends{Store: database, Media: stores, Shared: app.InMemory()}, app.Options{})}
+	return &testSite{t: t, Site: app.New(app.Backends{Store: database, Media: stores, Notices: &changes.Memory{}, Limiter: ratelimit.NewMemory(), Keys: idempotency.NewMemory()}, app.Options{})}
 }
 
 func (s *testSite) parts() Site {
