@@ -125,7 +125,7 @@ func TestImportFromABucketReadsOnlyItsPrefix(t *testing.T) {
 			bucket, err := media.OpenBucket(t.Context(), server.URL)
 			testenv.Check(t, err)
 			for seed, key := range []string{"trip/a.PNG", "trip/день 2/b.png", "trip/.hidden.png", "trip-two/c.png"} {
-				testenv.Check(t, bucket.Write(t.Context(), key, "image/png", testenv.Picture(seed)))
+				testenv.Check(t, bucket.Write(t.Context(), key, "image/png", bytes.NewReader(testenv.Picture(seed))))
 			}
 			args := importIntoNewSite(t)
 			want := "skipped " + name + "://pictures/trip/.hidden.png: a hidden or system file\n2 posted, 1 skipped, 0 failed.\n"

@@ -3,7 +3,6 @@ package media
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"iter"
 	"strings"
@@ -24,8 +23,8 @@ type Object struct {
 // or bucket is an absentError, and a refusal never is.
 type driver interface {
 	// write returns once the object is durable.
-	write(ctx context.Context, key, contentType string, data []byte) error
-	open(ctx context.Context, key string) (io.ReadCloser, Object, error)
+	write(ctx context.Context, key, contentType string, data io.Reader) error
+	open(ctx context.Context, key string) (io.ReadSeekCloser, Object, error)
 	stat(ctx context.Context, key string) (Object, error)
 	remove(ctx context.Context, key string) error
 	list(ctx context.Context, at cursor) (page, error)
@@ -64,10 +63,8 @@ func (l Location) open(ctx context.Context) (*Bucket, error) {
 	case "file":
 		bucket.driver, err = openFolder(l.path)
 	case "s3":
-		bucket.prefix = storedPrefix(l.path, func(r rune) bool { return r < ' ' })
 		bucket.driver, err = openS3(ctx, l.bucket, newParameters(l.query))
 	case "gs":
-		bucket.prefix = storedPrefix(l.path, func(r rune) bool { return r == '\n' || r == '\r' })
 		bucket.driver, err = openGCS(ctx, l.bucket, newParameters(l.query))
 	default:
 		err = errors.New("the database is not a folder or a bucket")
@@ -75,23 +72,10 @@ func (l Location) open(ctx context.Context) (*Bucket, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &bucket, nil
-}
-
-// storedPrefix escapes what the service cannot hold in a key. The escapes are part of the stored formats.
-func storedPrefix(path string, isRefused func(rune) bool) string {
-	if path == "" {
-		return ""
+	if l.isFolder() || l.path == "" {
+		return &bucket, nil
 	}
-	var prefix strings.Builder
-	for _, r := range strings.ReplaceAll(path+"/", "../", "..__0x2f__") {
-		if isRefused(r) {
-			fmt.Fprintf(&prefix, "__%#x__", r)
-		} else {
-			prefix.WriteRune(r)
-		}
-	}
-	return prefix.String()
+	return bucket.under(l.path), nil
 }
 
 func (b *Bucket) under(folder string) *Bucket {
@@ -99,12 +83,12 @@ func (b *Bucket) under(folder string) *Bucket {
 }
 
 // Write stores an object, and returns once it is durable.
-func (b *Bucket) Write(ctx context.Context, key, contentType string, data []byte) error {
+func (b *Bucket) Write(ctx context.Context, key, contentType string, data io.Reader) error {
 	return b.driver.write(ctx, b.prefix+key, contentType, data)
 }
 
-// Open starts reading an object.
-func (b *Bucket) Open(ctx context.Context, key string) (io.ReadCloser, Object, error) {
+// Open starts reading an object. After a seek, a bucket is asked only for the range from there on.
+func (b *Bucket) Open(ctx context.Context, key string) (io.ReadSeekCloser, Object, error) {
 	return b.driver.open(ctx, b.prefix+key)
 }
 

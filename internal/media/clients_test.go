@@ -1,14 +1,18 @@
 package media
 
 import (
+	"context"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/aws/aws-sdk-go-v2/service/s3"
 )
 
 // recorder takes the place of the network, and keeps the last request.
@@ -92,11 +96,16 @@ func TestAnS3URLSaysWhereAndAsWhom(t *testing.T) {
 		if err != nil {
 			t.Fatalf("%s: %v", typed, err)
 		}
-		driver, sent := bucket.driver.(*s3Bucket), &recorder{}
-		driver.client = sent
-		if err := bucket.Write(t.Context(), "key", "text/plain", []byte("data")); err != nil {
+		location, _ := ParseLocation("s3://" + typed)
+		sent := &recorder{}
+		bucket.driver, err = openS3(t.Context(), location.bucket, newParameters(location.query), func(o *s3.Options) { o.HTTPClient = sent })
+		if err != nil {
 			t.Fatalf("%s: %v", typed, err)
 		}
+		if err := bucket.Write(t.Context(), "key", "text/plain", strings.NewReader("data")); err != nil {
+			t.Fatalf("%s: %v", typed, err)
+		}
+		sent.URL.RawQuery = ""
 		request := fmt.Sprintln(sent.URL, sent.Header, "signed:", sent.Header.Get("Authorization") != "")
 		for _, want := range wants {
 			if !strings.Contains(request, want) {
@@ -140,10 +149,17 @@ func TestAGoogleURLSaysWhereAndAsWhom(t *testing.T) {
 		if r.URL.Path == "/token" {
 			fmt.Fprint(w, `{"access_token": "ada", "token_type": "Bearer"}`)
 		} else {
-			fmt.Fprintf(w, "%s as [%s]", r.URL.EscapedPath(), r.Header.Get("Authorization"))
+			fmt.Fprintf(w, "%s%s as [%s]", r.Host, r.URL.EscapedPath(), r.Header.Get("Authorization"))
 		}
 	}))
 	defer google.Close()
+	// Google's client starts from the default transport, so this leads it to loopback whatever host it names.
+	usual := http.DefaultTransport
+	defer func() { http.DefaultTransport = usual }()
+	toLoopback := func(ctx context.Context, network, _ string) (net.Conn, error) {
+		return new(net.Dialer).DialContext(ctx, network, google.Listener.Addr().String())
+	}
+	http.DefaultTransport = &http.Transport{DialContext: toLoopback, DialTLSContext: toLoopback}
 	t.Setenv("STORAGE_EMULATOR_HOST", "")
 	t.Setenv("GCE_METADATA_HOST", google.Listener.Addr().String())
 	t.Setenv("GOOGLE_APPLICATION_CREDENTIALS", tempFile(t, `{"type": "authorized_user", "refresh_token": "x", "token_uri": "`+google.URL+`/token"}`))
@@ -157,27 +173,13 @@ func TestAGoogleURLSaysWhereAndAsWhom(t *testing.T) {
 		if err != nil {
 			t.Fatalf("%s: %v", typed, err)
 		}
-		driver := bucket.driver.(*gcsBucket)
-		server := driver.base
-		driver.base = google.URL
 		reader, _, err := bucket.Open(t.Context(), "key")
 		if err != nil {
 			t.Fatalf("%s: %v", typed, err)
 		}
 		got, _ := io.ReadAll(reader)
-		if reader.Close(); server+string(got) != want {
-			t.Errorf("%s read %s%s, want %s", typed, server, got, want)
-		}
-	}
-}
-
-func TestADamagedObjectFailsItsChecksum(t *testing.T) {
-	for name, sum := range map[string]string{"Crc32": "y/Q5Jg==", "Crc64nvme": "rosUhgp5mIg="} {
-		for body, whole := range map[string]bool{"123456789": true, "123456780": false} {
-			reader := checked(&http.Response{Header: http.Header{"X-Amz-Checksum-" + name: {sum}}, ContentLength: 9, Body: io.NopCloser(strings.NewReader(body))})
-			if _, err := io.ReadFull(reader, make([]byte, 9)); (err == nil) != whole {
-				t.Errorf("%s of %s: %v", name, body, err)
-			}
+		if reader.Close(); "https://"+string(got) != want {
+			t.Errorf("%s read %s, want %s", typed, got, want)
 		}
 	}
 }

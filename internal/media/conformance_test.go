@@ -155,7 +155,7 @@ func write(t *testing.T, url string, keys ...string) {
 	bucket, err := media.OpenBucket(t.Context(), url)
 	testenv.Check(t, err)
 	for _, key := range keys {
-		testenv.Check(t, bucket.Write(t.Context(), key, "text/plain", []byte(key)))
+		testenv.Check(t, bucket.Write(t.Context(), key, "text/plain", strings.NewReader(key)))
 	}
 }
 

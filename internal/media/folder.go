@@ -27,7 +27,7 @@ func openFolder(path string) (driver, error) {
 
 func (f folder) path(key string) string { return filepath.Join(string(f), filepath.FromSlash(key)) }
 
-func (f folder) write(ctx context.Context, key, _ string, data []byte) error {
+func (f folder) write(ctx context.Context, key, _ string, data io.Reader) error {
 	path := f.path(key)
 	if err := os.MkdirAll(filepath.Dir(path), folderMode); err != nil {
 		return err
@@ -37,7 +37,7 @@ func (f folder) write(ctx context.Context, key, _ string, data []byte) error {
 	if err != nil {
 		return err
 	}
-	_, err = temporary.Write(data)
+	_, err = io.Copy(temporary, data)
 	// The sync precedes the rename, so that a retry cannot put unsynced bytes in place of safe ones.
 	if err = errors.Join(err, temporary.Sync(), temporary.Close(), ctx.Err()); err == nil {
 		err = os.Rename(temporary.Name(), path)
@@ -53,7 +53,7 @@ func (f folder) write(ctx context.Context, key, _ string, data []byte) error {
 	return err
 }
 
-func (f folder) open(_ context.Context, key string) (io.ReadCloser, Object, error) {
+func (f folder) open(_ context.Context, key string) (io.ReadSeekCloser, Object, error) {
 	file, err := os.Open(f.path(key))
 	if err != nil {
 		return nil, Object{}, fileError(err)

@@ -1,121 +1,155 @@
 package media
 
 import (
+	"cmp"
 	"context"
-	"crypto/md5" //nolint:gosec // It detects damage in transit, and guards no secret.
-	"encoding/base64"
-	"encoding/xml"
 	"errors"
-	"hash"
-	"hash/crc32"
-	"hash/crc64"
-	"io"
 	"net/http"
-	"net/url"
 	"strconv"
-	"strings"
 
-	"github.com/aws/smithy-go/encoding/httpbinding"
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/config"
+	"github.com/aws/aws-sdk-go-v2/service/s3"
+	"github.com/aws/aws-sdk-go-v2/service/s3/types"
+	"github.com/aws/aws-sdk-go-v2/service/sts"
+	"github.com/aws/smithy-go/logging"
+	"github.com/aws/smithy-go/middleware"
+	smithyhttp "github.com/aws/smithy-go/transport/http"
+	"gocloud.dev/blob/s3blob"
 )
 
-// s3Bucket is the driver for Amazon S3 and the servers that imitate it. Its service's base is the bucket's address.
-type s3Bucket struct {
-	service
-	// encryption has the headers that ask for it, if any.
-	encryption http.Header
-	// sendsCRC and checksCRC use Amazon's newer checksums, which many other servers refuse.
-	sendsCRC, checksCRC bool
+const whenSupported, whenRequired = "when_supported", "when_required"
+
+// s3Parameters are those that docs/media.md lists. Posts record them, so none may be dropped.
+type s3Parameters struct {
+	region, profile, endpoint              string
+	anonymous, fixedHost, pathStyle        bool
+	accelerate, dualStack, fips, plainHTTP bool
+	role                                   awsRole
+	encryption                             types.ServerSideEncryption
+	encryptionKey                          string
+	requestChecksums, responseChecksums    string
 }
 
-func s3Path(key string) string { return "/" + httpbinding.EscapePath(key, false) }
-
-func (b *s3Bucket) write(ctx context.Context, key, contentType string, data []byte) error {
-	header := b.encryption.Clone()
-	header.Set("Content-Type", contentType)
-	// A bucket with Object Lock demands one checksum or the other.
-	name, sum := "Content-Md5", md5.New() //nolint:gosec // See the import.
-	if b.sendsCRC {
-		name, sum = "X-Amz-Checksum-Crc32", crc32.NewIEEE()
+func readS3Parameters(p *parameters) (s3Parameters, error) {
+	pathStyle, olderPathStyle := p.flag("use_path_style"), p.flag("s3ForcePathStyle")
+	read := s3Parameters{
+		region: p.text("region"), profile: p.text("profile"), endpoint: p.text("endpoint"),
+		anonymous: p.flag("anonymous"), pathStyle: pathStyle || olderPathStyle,
+		accelerate: p.flag("accelerate"), dualStack: p.flag("dualstack"), fips: p.flag("fips"), plainHTTP: p.flag("disable_https"),
+		role:              readRole(p),
+		encryption:        choice(p, "ssetype", types.ServerSideEncryptionAes256.Values()...),
+		encryptionKey:     p.text("kmskeyid"),
+		requestChecksums:  choice(p, "request_checksum_calculation", whenSupported, whenRequired),
+		responseChecksums: choice(p, "response_checksum_validation", whenSupported, whenRequired),
 	}
-	sum.Write(data)
-	header.Set(name, base64.StdEncoding.EncodeToString(sum.Sum(nil)))
-	return b.send(ctx, http.MethodPut, s3Path(key), header, data)
+	read.fixedHost = p.flag("hostname_immutable") && read.endpoint != ""
+	parsed(p, "rate_limiter_capacity", strconv.Atoi)
+	p.text("awssdk")
+	if read.anonymous && read.role.arn != "" {
+		p.refuse("the parameters role and anonymous exclude each other")
+	}
+	return read, p.check()
 }
 
-func (b *s3Bucket) open(ctx context.Context, key string) (io.ReadCloser, Object, error) {
-	header := http.Header{}
-	if b.checksCRC {
-		header.Set("X-Amz-Checksum-Mode", "ENABLED")
-	}
-	response, err := b.do(ctx, http.MethodGet, s3Path(key), header, nil)
+// openS3 opens a bucket of Amazon S3, or of a server that imitates it.
+func openS3(ctx context.Context, name string, query *parameters, more ...func(*s3.Options)) (driver, error) {
+	p, err := readS3Parameters(query)
 	if err != nil {
-		return nil, Object{}, err
+		return nil, err
 	}
-	if b.checksCRC {
-		return checked(response), describeResponse(response), nil
-	}
-	return response.Body, describeResponse(response), nil
-}
-
-func (b *s3Bucket) stat(ctx context.Context, key string) (Object, error) {
-	response, err := b.do(ctx, http.MethodHead, s3Path(key), nil, nil)
+	settings, err := p.load(ctx)
 	if err != nil {
-		return Object{}, err
+		return nil, err
 	}
-	object := describeResponse(response)
-	if object.Modified.IsZero() {
-		err = errors.New("the service does not say when " + key + " was written")
+	client := s3.NewFromConfig(settings, append([]func(*s3.Options){p.apply}, more...)...)
+	if client.Options().Region == "" {
+		return nil, errors.New("the bucket has no region; add ?region=REGION, or set AWS_REGION")
 	}
-	return object, errors.Join(err, response.Body.Close())
+	bucket, err := s3blob.OpenBucket(ctx, client, name, &s3blob.Options{
+		EncryptionType: p.encryption, KMSEncryptionID: p.encryptionKey, RequestChecksumCalculation: settings.RequestChecksumCalculation,
+	})
+	return cloudBucket{Bucket: bucket, isAbsent: isAbsentFromS3}, err
 }
 
-func (b *s3Bucket) remove(ctx context.Context, key string) error {
-	return b.send(ctx, http.MethodDelete, s3Path(key), nil, nil)
+// load adds what the environment and the profile say.
+func (p s3Parameters) load(ctx context.Context) (aws.Config, error) {
+	options := []func(*config.LoadOptions) error{
+		config.WithRegion(p.region), config.WithSharedConfigProfile(p.profile), config.WithLogger(logging.Nop{}),
+	}
+	if p.dualStack {
+		options = append(options, config.WithUseDualStackEndpoint(aws.DualStackEndpointStateEnabled))
+	}
+	if p.fips {
+		options = append(options, config.WithUseFIPSEndpoint(aws.FIPSEndpointStateEnabled))
+	}
+	settings, err := config.LoadDefaultConfig(ctx, options...)
+	if err != nil {
+		return settings, err
+	}
+	switch {
+	case p.anonymous:
+		settings.Credentials = aws.AnonymousCredentials{}
+	case p.role.arn != "":
+		settings.Credentials = aws.NewCredentialsCache(p.role.assume(sts.NewFromConfig(settings)))
+	}
+	// The SDK's default is to use Amazon's newer checksums, which many other servers refuse.
+	settings.RequestChecksumCalculation = aws.RequestChecksumCalculationWhenRequired
+	if p.requestChecksums == whenSupported || p.requestChecksums == "" && asksForChecksums(settings) {
+		settings.RequestChecksumCalculation = aws.RequestChecksumCalculationWhenSupported
+	}
+	if p.responseChecksums != whenSupported {
+		settings.ResponseChecksumValidation = aws.ResponseChecksumValidationWhenRequired
+	}
+	return settings, nil
 }
 
-func (b *s3Bucket) list(ctx context.Context, at cursor) (listed page, err error) {
-	var got struct {
-		XMLName               xml.Name `xml:"ListBucketResult"`
-		Keys                  []string `xml:"Contents>Key"`
-		NextContinuationToken string
-	}
-	query := url.Values{"list-type": {"2"}, "prefix": {at.prefix}, "max-keys": {strconv.Itoa(listPageSize)}}
-	if at.token != "" {
-		query.Set("continuation-token", at.token)
-	}
-	err = b.fetch(ctx, "?"+strings.ReplaceAll(query.Encode(), "+", "%20"), xml.Unmarshal, &got)
-	if at.token = got.NextContinuationToken; at.token != "" {
-		listed.more = []cursor{at}
-	}
-	listed.keys = got.Keys
-	return listed, err
-}
-
-// checked returns the body, made to fail if it lacks the checksum that came with it.
-func checked(response *http.Response) io.ReadCloser {
-	const nvmePolynomial = 0x9a6c9329ac4bc9b5
-	for name, sum := range map[string]hash.Hash{"Crc32": crc32.NewIEEE(), "Crc64nvme": crc64.New(crc64.MakeTable(nvmePolynomial))} {
-		// That of an upload in parts ends in their number, and does not decode.
-		if want, err := base64.StdEncoding.DecodeString(response.Header.Get("X-Amz-Checksum-" + name)); err == nil && len(want) > 0 {
-			return &checkedBody{ReadCloser: response.Body, left: response.ContentLength, sum: sum, want: string(want)}
+// asksForChecksums goes by the environment and the profile alone.
+func asksForChecksums(settings aws.Config) bool {
+	var chosen aws.RequestChecksumCalculation
+	for _, source := range settings.ConfigSources {
+		switch source := source.(type) {
+		case config.EnvConfig:
+			chosen = cmp.Or(chosen, source.RequestChecksumCalculation)
+		case config.SharedConfig:
+			chosen = cmp.Or(chosen, source.RequestChecksumCalculation)
 		}
 	}
-	return response.Body
+	return chosen == aws.RequestChecksumCalculationWhenSupported
 }
 
-type checkedBody struct {
-	io.ReadCloser
-	left int64
-	sum  hash.Hash
-	want string
-}
-
-// Read holds the last bytes back if the sum is wrong, for a caller that reads no further than the length.
-func (c *checkedBody) Read(p []byte) (int, error) {
-	n, err := c.ReadCloser.Read(p)
-	c.sum.Write(p[:n])
-	if c.left -= int64(n); (c.left == 0 || errors.Is(err, io.EOF)) && string(c.sum.Sum(nil)) != c.want {
-		return 0, errors.New("the object does not match its checksum")
+func (p s3Parameters) apply(o *s3.Options) {
+	o.UsePathStyle, o.UseAccelerate = p.pathStyle || p.fixedHost, p.accelerate
+	o.EndpointOptions.DisableHTTPS = p.plainHTTP && !p.fixedHost
+	if p.endpoint != "" {
+		// These three choose among Amazon's own addresses.
+		o.BaseEndpoint, o.UseAccelerate = &p.endpoint, false
+		o.EndpointOptions.UseDualStackEndpoint, o.EndpointOptions.UseFIPSEndpoint = aws.DualStackEndpointStateDisabled, aws.FIPSEndpointStateDisabled
 	}
-	return n, err
+	if o.BaseEndpoint != nil {
+		o.Region = cmp.Or(o.Region, "us-east-1") // Servers that have no regions go by this one.
+	}
+	o.APIOptions = append(o.APIOptions, leaveAcceptEncodingUnsigned)
+	if o.RequestChecksumCalculation == aws.RequestChecksumCalculationWhenRequired {
+		// A bucket with Object Lock demands one checksum or the other.
+		o.APIOptions = append(o.APIOptions, smithyhttp.AddContentChecksumMiddleware)
+	}
+}
+
+// leaveAcceptEncodingUnsigned sets that header after the signing, since Cloudflare's proxy and Google's S3 endpoint rewrite it.
+func leaveAcceptEncodingUnsigned(stack *middleware.Stack) error {
+	step, err := stack.Finalize.Remove("DisableAcceptEncodingGzip")
+	if err != nil {
+		return err
+	}
+	return stack.Finalize.Add(step, middleware.After)
+}
+
+// isAbsentFromS3 is false for a 404 from the service that gives credentials, whose errors are of another type.
+func isAbsentFromS3(err error) bool {
+	answer, ok := errors.AsType[interface {
+		s3.ResponseError
+		HTTPStatusCode() int
+	}](err)
+	return ok && answer.HTTPStatusCode() == http.StatusNotFound
 }

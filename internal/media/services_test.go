@@ -138,7 +138,7 @@ func testManyKeys(t *testing.T, url string) {
 	for i := range 1001 {
 		key := fmt.Sprintf("%04d", i)
 		want = append(want, key)
-		writes.Go(func() error { return bucket.Write(t.Context(), key, "text/plain", []byte(key)) })
+		writes.Go(func() error { return bucket.Write(t.Context(), key, "text/plain", strings.NewReader(key)) })
 	}
 	testenv.Check(t, writes.Wait())
 	wantKeys(t, url, want...)

@@ -1,6 +1,7 @@
 package media
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -117,7 +118,7 @@ func inBatches[T any](items []T, do func(T) error) error {
 
 func (s *store) write(ctx context.Context, key, contentType string, data []byte) error {
 	_, err := call(ctx, s, len(data), func(ctx context.Context, objects *Bucket) (any, error) {
-		return nil, objects.Write(ctx, key, contentType, data)
+		return nil, objects.Write(ctx, key, contentType, bytes.NewReader(data))
 	})
 	return err
 }

@@ -1,0 +1,69 @@
+package media
+
+import (
+	"context"
+	"errors"
+	"io"
+
+	"gocloud.dev/blob"
+)
+
+// cloudBucket is the driver for S3 and Google Cloud Storage.
+type cloudBucket struct {
+	*blob.Bucket
+	// isAbsent goes by the service's own error, since gocloud.dev also reports some refusals as not found.
+	isAbsent func(error) bool
+}
+
+func (b cloudBucket) classify(err error) error {
+	if b.isAbsent(err) {
+		return absentError{err}
+	}
+	return err
+}
+
+func (b cloudBucket) write(ctx context.Context, key, contentType string, data io.Reader) error {
+	// Google's client sets aside a whole buffer for each upload, by default 16 MiB. S3 takes no smaller parts.
+	return b.Upload(ctx, key, data, &blob.WriterOptions{ContentType: contentType, BufferSize: 5 << 20})
+}
+
+func (b cloudBucket) open(ctx context.Context, key string) (io.ReadSeekCloser, Object, error) {
+	reader, err := b.NewReader(ctx, key, nil)
+	if err != nil {
+		return nil, Object{}, b.classify(err)
+	}
+	return reader, Object{Size: reader.Size(), Modified: reader.ModTime()}, nil
+}
+
+func (b cloudBucket) stat(ctx context.Context, key string) (Object, error) {
+	found, err := b.Attributes(ctx, key)
+	if err != nil {
+		return Object{}, b.classify(err)
+	}
+	if found.ModTime.IsZero() {
+		return Object{}, errors.New("the service does not say when " + key + " was written")
+	}
+	return Object{Size: found.Size, Modified: found.ModTime}, nil
+}
+
+func (b cloudBucket) remove(ctx context.Context, key string) error {
+	return b.classify(b.Delete(ctx, key))
+}
+
+func (b cloudBucket) list(ctx context.Context, at cursor) (listed page, _ error) {
+	token := blob.FirstPageToken
+	if at.token != "" {
+		token = []byte(at.token)
+	}
+	objects, next, err := b.ListPage(ctx, token, listPageSize, &blob.ListOptions{Prefix: at.prefix})
+	if err != nil {
+		return page{}, b.classify(err)
+	}
+	for _, object := range objects {
+		listed.keys = append(listed.keys, object.Key)
+	}
+	if len(next) > 0 {
+		listed.more = []cursor{{prefix: at.prefix, token: string(next)}}
+	}
+	return listed, nil
+}
