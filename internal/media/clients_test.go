@@ -20,6 +20,9 @@ type recorder struct{ *http.Request }
 
 func (r *recorder) Do(request *http.Request) (*http.Response, error) {
 	r.Request = request
+	if _, err := io.Copy(io.Discard, request.Body); err != nil {
+		return nil, err
+	}
 	return &http.Response{StatusCode: http.StatusOK, Header: http.Header{}, Body: http.NoBody}, nil
 }
 
@@ -83,11 +86,11 @@ func TestAnS3URLSaysWhereAndAsWhom(t *testing.T) {
 		"pics?endpoint=http://s3.test/base&hostname_immutable=true": {"http://s3.test/base/pics/key "},
 		"pics?endpoint=http://s3.test&s3ForcePathStyle=true&dualstack=true&awssdk=v2&rate_limiter_capacity=5": {"http://s3.test/pics/key "},
 		"pics?ssetype=AWS:KMS&kmskeyid=k1":                      {"Server-Side-Encryption:[aws:kms]", "Kms-Key-Id:[k1]"},
-		"pics?profile=helper":                                   {"Credential=HELPER/", "/eu-north-1/s3/", "Crc32:[rfPzYw==]"},
+		"pics?profile=helper":                                   {"Credential=HELPER/", "/eu-north-1/s3/", "x-amz-checksum-crc32"},
 		"pics?profile=own":                                      {"https://pics.own.test/key ", "/us-east-1/s3/"},
 		"pics?profile=government&anonymous=true":                {"https://pics.s3-fips.us-gov-west-1.amazonaws.com/key "},
 		"my.pics?region=cn-north-1":                             {"https://s3.cn-north-1.amazonaws.com.cn/my.pics/key "},
-		"pics--use1-az4--x-s3":                                  {"https://pics--use1-az4--x-s3.s3express-use1-az4.us-east-1.amazonaws.com/key ", "/s3express/", "Crc32"},
+		"pics--use1-az4--x-s3":                                  {"https://pics--use1-az4--x-s3.s3express-use1-az4.us-east-1.amazonaws.com/key ", "/s3express/"},
 		"pics?anonymous=true":                                   {"signed: false"},
 		role + "&role_external_id=X":                            {"Credential=ROLESX3600/"},
 		role + "&web_identity_token_file=" + tempFile(t, "WEB"): {"Credential=ROLESWEB3600/"},

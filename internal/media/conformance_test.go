@@ -2,6 +2,7 @@ package media_test
 
 import (
 	"bytes"
+	"io"
 	"slices"
 	"strings"
 	"testing"
@@ -17,6 +18,7 @@ import (
 // suite holds every kind of store to the same behaviour. Each case gets an empty store's URL.
 var suite = map[string]func(t *testing.T, url string){
 	"returns what was put":              testRoundTrip,
+	"reads from any offset":             testSeek,
 	"a probe leaves nothing behind":     testProbe,
 	"holds any login":                   testLogins,
 	"a repeated put leaves one copy":    testRepeatedPut,
@@ -148,6 +150,22 @@ func testSweep(t *testing.T, url string) {
 	// The posts lead to the store, which is no longer configured.
 	s.with(media.Config{}).wantSwept(media.Sweep{Before: tomorrow()}, 8)
 	wantKeys(t, url, spared...)
+}
+
+func testSeek(t *testing.T, url string) {
+	write(t, url, "0123456789")
+	bucket, err := media.OpenBucket(t.Context(), url)
+	testenv.Check(t, err)
+	reader, object, err := bucket.Open(t.Context(), "0123456789")
+	testenv.Check(t, err)
+	defer reader.Close()
+	_, err = reader.Seek(7, io.SeekStart)
+	testenv.Check(t, err)
+	rest, err := io.ReadAll(reader)
+	testenv.Check(t, err)
+	if string(rest) != "789" || object.Size != 10 {
+		t.Errorf("read %q of %d bytes", rest, object.Size)
+	}
 }
 
 func write(t *testing.T, url string, keys ...string) {

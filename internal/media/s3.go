@@ -120,6 +120,7 @@ func asksForChecksums(settings aws.Config) bool {
 
 func (p s3Parameters) apply(o *s3.Options) {
 	o.UsePathStyle, o.UseAccelerate = p.pathStyle || p.fixedHost, p.accelerate
+	o.DisableS3ExpressSessionAuth = new(true) // A session would need a further permission.
 	o.EndpointOptions.DisableHTTPS = p.plainHTTP && !p.fixedHost
 	if p.endpoint != "" {
 		// These three choose among Amazon's own addresses.
