@@ -78,7 +78,8 @@ func Routes(config Config) []route.Route {
 		eventStreams: gate.New(gate.Config{Work: "with event streams", Capacity: maxEventStreams}),
 		eventShares:  gate.NewShare[blog.Login](maxEventStreamsPerUser),
 	}
-	routes := slices.Concat(h.coreRoutes(), h.imageRoutes(), h.discoveryRoutes(), h.avatarRoutes(), h.reactionRoutes(), h.privacyRoutes(), h.importRoutes(), h.communityRoutes())
+	feed := []route.Route{{Method: "GET", Path: "/feed", Access: actor, Class: read, Handle: h.feed}}
+	routes := slices.Concat(feed, h.imageRoutes(), h.coreRoutes(), h.discoveryRoutes(), h.avatarRoutes(), h.reactionRoutes(), h.privacyRoutes(), h.importRoutes(), h.communityRoutes())
 	for i := range routes {
 		routes[i].Lists = append(routes[i].Lists, expandParam)
 	}
@@ -87,7 +88,6 @@ func Routes(config Config) []route.Route {
 
 func (h *handler) coreRoutes() []route.Route {
 	return []route.Route{
-		{Method: "GET", Path: "/feed", Access: actor, Class: read, Handle: h.feed},
 		{Method: "GET", Path: "/users/{login}/posts", Access: viewer, Class: read, Handle: h.userPosts},
 		{Method: "GET", Path: "/events", Access: actor, Class: read, Cookie: true, Handle: h.events},
 

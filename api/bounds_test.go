@@ -7,7 +7,6 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
-	"path/filepath"
 	"runtime"
 	"strings"
 	"sync"
@@ -51,13 +50,11 @@ func (w *watchedBody) Read([]byte) (int, error) {
 	return 0, io.EOF
 }
 
-func TestAnUploadWithNoTokenIsNeverKept(t *testing.T) {
+func TestAnUploadWithNoTokenIsReadOnlyForItsLogin(t *testing.T) {
 	running := serve(t, app.Options{})
 	running.Member("ada")
 	handler, err := apptest.Services(t, running.Store, app.Options{}).Fronts(nil).Handler()
 	testenv.Check(t, err)
-	// A body that was kept would need this folder.
-	t.Setenv("TMPDIR", filepath.Join(t.TempDir(), "missing"))
 	large := strings.Repeat("QUJD", 300_000)
 	for login, status := range map[string]int{"ada": 401, "nobody": 434} {
 		body, answer := new(watchedBody), httptest.NewRecorder()

@@ -61,7 +61,7 @@ func TestIdleConnectionsMakeRoom(t *testing.T) {
 	if askIfAlive(idle[0]) == nil {
 		t.Error("the connection that was idle longest is still open")
 	}
-	testenv.Check(t, askIfAlive(idle[200]))
+	testenv.Check(t, askIfAlive(idle[connections-1]))
 	// The event stream is older than all of them, but it is being answered.
 	post := ada.Publish("")
 	wantText(t, events.Next(), post.ID)

@@ -86,7 +86,6 @@ func (c *serveCommand) Run(ctx context.Context, streams console) error {
 // serve runs until ctx ends. It calls listening with the site's URL once it is up.
 func (c *serveCommand) serve(ctx context.Context, s *app.Site, certificate *server.Certificate, listening func(address string)) error {
 	servers, ctx := errgroup.WithContext(ctx)
-	go limitGarbage(ctx)
 	fronts := s.Fronts(ctx.Done())
 	fronts.Web.SiteName = blog.CleanName(c.SiteName)
 	fronts.Mastodon.SiteName, fronts.Mastodon.Version = fronts.Web.SiteName, versionName()
@@ -111,7 +110,7 @@ func (c *serveCommand) serve(ctx context.Context, s *app.Site, certificate *serv
 	go s.Uploads.Tidy(ctx)
 	context.AfterFunc(ctx, s.Imports.Close) // The last requests need the processors.
 	listening(c.localURL(public.Addr().String()))
-	defer s.Options.Log.Info("stopped") // This also writes out the last requests' lines.
+	defer s.Options.Log.Info("stopped")
 	return servers.Wait()
 }
 

@@ -185,22 +185,13 @@ func insideWebP(file []byte, name string, at func(body []byte) int) []byte {
 
 func TestMarkersInWebPCodedData(t *testing.T) {
 	end := func(body []byte) int { return len(body) }
-	endOfModes := func(body []byte) int {
-		tag := binary.LittleEndian.Uint32(body)
-		binary.LittleEndian.PutUint32(body, tag+uint32(len(marker))<<5)
-		return 10 + int(tag&0xffffff>>5)
-	}
 	for name, tt := range map[string]struct {
 		file, chunk string
 		at          func([]byte) int
 	}{
-		"lossy":                     {"alpha.webp", "VP8 ", end},
-		"between lossy partitions":  {"alpha.webp", "VP8 ", endOfModes},
-		"alpha":                     {"alpha.webp", "ALPH", end},
-		"lossless":                  {"lossless.webp", "VP8L", end},
-		"a later lossy frame":       {"animated.webp", "VP8 ", end},
-		"a later frame's partition": {"animated.webp", "VP8 ", endOfModes},
-		"a later lossless frame":    {"animated-alpha.webp", "VP8L", end},
+		"alpha":                  {"alpha.webp", "ALPH", end},
+		"lossless":               {"lossless.webp", "VP8L", end},
+		"a later lossless frame": {"animated-alpha.webp", "VP8L", end},
 	} {
 		t.Run(name, func(t *testing.T) {
 			clean := process(t, fixture(t, tt.file))

@@ -66,13 +66,24 @@ const (
 	Streamed
 )
 
-// Read returns a request's parameters, which must be released even after an
-// error. lists names those that may have several values.
-func (rd *Reader) Read(w http.ResponseWriter, r *http.Request, takes Body, lists []string) (params Params, err error) {
-	var body []byte
-	if body, params.leave, err = rd.read(w, r, takes); err == nil {
-		err = params.parse(r.URL.RawQuery, r.Header.Get("Content-Type"), body, lists)
+// Spec is how a route takes its parameters.
+type Spec struct {
+	Body Body
+	// Lists names the parameters that may have several values, besides images and alt texts.
+	Lists []string
+	// Nested is for clients that are used to Rails. Any parameter may repeat, the body overrules
+	// the query, and JSON's objects are read as a[b] and, in an array, as a[0][b].
+	Nested bool
+}
+
+// Read returns a request's parameters, which must be released even after an error.
+func (rd *Reader) Read(w http.ResponseWriter, r *http.Request, spec Spec) (Params, error) {
+	body, release, err := rd.read(w, r, spec.Body)
+	params := Params{leave: release}
+	if err != nil {
+		return params, err
 	}
+	err = params.parse(r.URL.RawQuery, r.Header.Get("Content-Type"), body, spec)
 	return params, err
 }
 

@@ -15,7 +15,7 @@ func TestNestedParametersReadTheSameInEverySpelling(t *testing.T) {
 		{"ids=1&ids=2&home%5Blast%5D=9", "", "media[0][id]=1&media[0][alt]=a&media[1][id]=2&media[1][alt]=&media[2][id]=3"},
 	} {
 		var params Params
-		if err := params.parseNested(sent.query, sent.contentType, []byte(sent.body)); err != nil {
+		if err := params.parse(sent.query, sent.contentType, []byte(sent.body), Spec{Nested: true}); err != nil {
 			t.Fatalf("%s: %v", sent.body, err)
 		}
 		alts, err := params.Pairs("media", "id", "alt")
@@ -32,7 +32,7 @@ func FuzzNestedParameters(f *testing.F) {
 	f.Add("[]")
 	f.Fuzz(func(t *testing.T, body string) {
 		var params Params
-		if err := params.parseNested("", "application/json", []byte(body)); blog.CodeOf(err) == blog.Internal || len(params.values) > maxFields {
+		if err := params.parse("", "application/json", []byte(body), Spec{Nested: true}); blog.CodeOf(err) == blog.Internal || len(params.values) > maxFields {
 			t.Errorf("%d values, and the error %v", len(params.values), err)
 		}
 	})

@@ -2,14 +2,14 @@ package form
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
-	"errors"
 	"io"
+	"maps"
 	"mime"
 	"mime/multipart"
 	"net/url"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 	"unsafe"
@@ -21,32 +21,47 @@ const maxFields = 200
 
 var errTooManyFields = blog.Errorf(blog.InvalidParameter, "a request may have at most %d parameters", maxFields)
 
-// parse reads the query and the body, which it may keep and must not change
-// after. Only images, alt texts and the given lists may have several values.
-func (p *Params) parse(rawQuery, contentType string, body []byte, lists []string) error {
+// parse reads the query and the body, which it may keep and must not change after.
+func (p *Params) parse(rawQuery, contentType string, body []byte, spec Spec) error {
 	values, err := parseURLEncoded(rawQuery)
 	if err != nil {
 		return err
 	}
+	if spec.Nested {
+		contentType = cmp.Or(contentType, urlEncodedType)
+	}
 	var fromBody url.Values
 	if len(body) > 0 {
-		if fromBody, p.binary, err = parseBody(contentType, body); err != nil {
+		if fromBody, p.binary, err = parseBody(contentType, body, spec.Nested); err != nil {
 			return err
 		}
 	}
-	values = withoutBrackets(values)
-	for name, texts := range withoutBrackets(fromBody) {
-		if inQuery, both := values[name]; both && !slices.EqualFunc(inQuery, texts, sameValue(name)) {
+	values, fromBody = withoutBrackets(values), withoutBrackets(fromBody)
+	if !spec.Nested {
+		if err := checkRepeats(values, fromBody, spec.Lists); err != nil {
+			return err
+		}
+	}
+	maps.Copy(values, fromBody)
+	p.values = values
+	return nil
+}
+
+// checkRepeats refuses a parameter that has two meanings.
+func checkRepeats(query, body url.Values, lists []string) error {
+	for name, texts := range body {
+		if inQuery, both := query[name]; both && !slices.EqualFunc(inQuery, texts, sameValue(name)) {
 			return blog.Errorf(blog.InvalidParameter, "%.40s differs between the query and the body", name)
 		}
-		values[name] = texts
 	}
-	for name, texts := range values {
-		if name != ImageParam && name != AltParam && !slices.Contains(lists, name) && len(slices.CompactFunc(texts, sameValue(name))) > 1 {
-			return blog.Errorf(blog.InvalidParameter, "%.40s is given more than once, with different values", name)
+	for _, values := range []url.Values{query, body} {
+		for name, texts := range values {
+			isList := name == ImageParam || name == AltParam || slices.Contains(lists, name)
+			if !isList && len(slices.CompactFunc(slices.Clone(texts), sameValue(name))) > 1 {
+				return blog.Errorf(blog.InvalidParameter, "%.40s is given more than once, with different values", name)
+			}
 		}
 	}
-	p.values = values
 	return nil
 }
 
@@ -78,14 +93,14 @@ func isJSON(mediaType string) bool {
 }
 
 // parseBody also reports whether the body's format can carry an image as it is, without base64.
-func parseBody(contentType string, body []byte) (values url.Values, binary bool, err error) {
+func parseBody(contentType string, body []byte, nested bool) (values url.Values, binary bool, err error) {
 	mediaType, options, _ := mime.ParseMediaType(contentType)
 	switch {
 	case mediaType == multipartType:
 		values, err = parseMultipart(body, options["boundary"])
 		return values, true, err
 	case isJSON(mediaType):
-		values, err = parseJSON(body)
+		values, err = parseJSON(body, nested)
 	case mediaType == urlEncodedType:
 		// curl labels any --data as a form, so these two slips are common.
 		if json.Valid(body) {
@@ -124,77 +139,20 @@ func parseMultipart(body []byte, boundary string) (url.Values, error) {
 		if err == io.EOF { //nolint:errorlint // A form that is cut short gives a wrapped EOF.
 			return values, nil
 		}
-		start := contents.Len()
-		if err == nil {
-			_, err = contents.ReadFrom(part)
-		}
 		if err != nil {
-			return nil, blog.Errorf(blog.InvalidParameter, "the multipart form is malformed: %.80s", err)
+			return nil, malformedForm(err)
+		}
+		start := contents.Len()
+		if _, err := contents.ReadFrom(part); err != nil {
+			return nil, malformedForm(err)
 		}
 		values.Add(part.FormName(), asString(contents.Bytes()[start:]))
 	}
 	return nil, errTooManyFields
 }
 
-// parseJSON reads tokens, so that a huge array or a deep nest is refused before it is built.
-func parseJSON(body []byte) (url.Values, error) {
-	if !utf8.Valid(body) {
-		return nil, blog.Errorf(blog.InvalidParameter, "the JSON body is not UTF-8")
-	}
-	body = bytes.TrimPrefix(body, []byte("\ufeff"))
-	tokens := json.NewDecoder(bytes.NewReader(body))
-	tokens.UseNumber()
-	if first, _ := tokens.Token(); first != json.Delim('{') || !json.Valid(body) {
-		return nil, blog.Errorf(blog.InvalidParameter, "the body is not one valid JSON object")
-	}
-	values, fields := url.Values{}, 0
-	for tokens.More() {
-		key, _ := tokens.Token()
-		name, _ := key.(string)
-		texts, err := jsonTexts(tokens)
-		if err != nil {
-			return nil, blog.Errorf(blog.InvalidParameter, "%.40s must be a string, a number, true, false or a short array of them", name)
-		}
-		if fields += 1 + len(texts); fields > maxFields {
-			return nil, errTooManyFields
-		}
-		if texts != nil {
-			values[name] = append(values[name], texts...)
-		}
-	}
-	return values, nil
-}
-
-// jsonTexts reads one value. A null is no value or, in an array, an empty one.
-func jsonTexts(tokens *json.Decoder) (texts []string, err error) {
-	for inArray := false; len(texts) <= maxFields; {
-		token, err := tokens.Token()
-		switch value := token.(type) {
-		case string:
-			texts = append(texts, value)
-		case json.Number:
-			texts = append(texts, value.String())
-		case bool:
-			texts = append(texts, strconv.FormatBool(value))
-		case nil:
-			if err != nil || !inArray {
-				return nil, err
-			}
-			texts = append(texts, "")
-		default:
-			if token == json.Delim(']') {
-				return texts, nil
-			}
-			if token != json.Delim('[') || inArray {
-				return nil, errors.ErrUnsupported
-			}
-			inArray = true
-		}
-		if !inArray {
-			return texts, nil
-		}
-	}
-	return nil, errTooManyFields
+func malformedForm(err error) error {
+	return blog.Errorf(blog.InvalidParameter, "the multipart form is malformed: %.80s", err)
 }
 
 // asString and asBytes spare copies of an upload. Nothing writes to one once it is read.

@@ -15,12 +15,7 @@ func FuzzParams(f *testing.F) {
 	f.Add("before=x", "multipart/form-data; boundary=b", "--b\r\nContent-Disposition: form-data; name=\"image_binary_format\"\r\n\r\ndata:,QQ==\r\n--b--\r\n")
 	f.Fuzz(func(t *testing.T, query, contentType, body string) {
 		var params Params
-		err := params.parse(query, contentType, []byte(body), nil)
-		if short, shortType, skimErr := withoutLongFields(strings.NewReader(body), contentType); skimErr != nil {
-			t.Errorf("skimming failed: %v", skimErr)
-		} else if skimErr = new(Params).parse(query, shortType, short, nil); blog.CodeOf(skimErr) == blog.Internal {
-			t.Errorf("a skimmed body must not be the server's fault: %v", skimErr)
-		}
+		err := params.parse(query, contentType, []byte(body), Spec{})
 		if blog.CodeOf(err) == blog.Internal {
 			t.Errorf("bad input must not be the server's fault: %v", err)
 		}

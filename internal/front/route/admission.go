@@ -49,21 +49,25 @@ type Config struct {
 
 // Admission admits requests to routes.
 type Admission struct {
-	config       Config
-	forms        *form.Reader
-	largeAnswers *gate.Gate
+	config                Config
+	forms, strangersForms *form.Reader
+	largeAnswers          *gate.Gate
 	// Routes that honour the cookie take writes from the site itself only.
 	ownOrigin, apiOrigins *http.CrossOriginProtection
 }
 
+// strangersMemory makes large uploads without a caller take turns.
+const strangersMemory = 1 << 20
+
 // NewAdmission fails if an origin is malformed.
 func NewAdmission(config Config) (*Admission, error) {
 	a := &Admission{
-		config:       config,
-		forms:        form.NewReader(config.UploadMemory),
-		largeAnswers: newLargeAnswerGate(),
-		ownOrigin:    http.NewCrossOriginProtection(),
-		apiOrigins:   http.NewCrossOriginProtection(),
+		config:         config,
+		forms:          form.NewReader(config.UploadMemory),
+		strangersForms: form.NewReader(strangersMemory),
+		largeAnswers:   newLargeAnswerGate(),
+		ownOrigin:      http.NewCrossOriginProtection(),
+		apiOrigins:     http.NewCrossOriginProtection(),
 	}
 	for _, origin := range config.CORSOrigins {
 		if origin == "*" {
@@ -173,13 +177,17 @@ func isSigned(r *Request, route *Route) bool {
 	return route.Signed && r.URL.Query().Get(post.SignatureParam) != ""
 }
 
-// readParams keeps no upload from someone who is about to be refused.
+// readParams reads a stranger's upload, which will be refused, only for what chooses the
+// refusal or gives a form its text back. It then takes no room from members' uploads.
 func (a *Admission) readParams(w http.ResponseWriter, r *Request, route *Route, noCaller error) (err error) {
+	forms, spec := a.forms, form.Spec{Body: route.Body, Lists: route.Lists}
 	if noCaller != nil && route.Body == form.Upload {
-		r.Params, err = form.Skim(w, r.Request, "login", route.Lists)
-	} else {
-		r.Params, err = a.forms.Read(w, r.Request, route.Body, route.Lists)
+		forms = a.strangersForms
+		if r.URL.Query().Get("login") != "" {
+			spec.Body = form.Streamed
+		}
 	}
+	r.Params, err = forms.Read(w, r.Request, spec)
 	return err
 }
 

@@ -5,6 +5,7 @@ import (
 	"net/http"
 
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/front/form"
 	"github.com/img2web/img2web/internal/service/oauth"
 )
 
@@ -69,6 +70,6 @@ func (a *Admission) admitApp(w http.ResponseWriter, r *Request, route *Route) (e
 	if err := checkScope(r, route); err != nil {
 		return err
 	}
-	r.Params, err = a.forms.ReadNested(w, r.Request, route.Body)
+	r.Params, err = a.forms.Read(w, r.Request, form.Spec{Body: route.Body, Nested: true})
 	return err
 }

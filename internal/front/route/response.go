@@ -1,7 +1,6 @@
 package route
 
 import (
-	"cmp"
 	"net/http"
 	"strconv"
 	"sync/atomic"
@@ -25,19 +24,10 @@ type Response struct {
 	// Status is 0 until something is sent.
 	Status int
 	Bytes  int64
-	// Connection, if set, is the connection that this response has to itself.
-	Connection Gatherer
 
 	extendedAt time.Time
 	// writingSince is in Unix nanoseconds, and 0 between writes.
 	writingSince atomic.Int64
-}
-
-// Gatherer is a connection that can join writes, since each costs a system call and a packet.
-type Gatherer interface {
-	// Gather holds small writes back, until a large one or Flush.
-	Gather()
-	Flush() error
 }
 
 // Observe returns w as a Response.
@@ -84,25 +74,14 @@ func (r *Response) WriteAll(parts ...[]byte) error {
 	return nil
 }
 
-// WriteWhole sends 200 and all of the body. Left to itself, net/http would send
-// the first 4 KB of each part apart from the rest.
+// WriteWhole sends 200 and all of the body, with its length.
 func (r *Response) WriteWhole(parts ...[]byte) error {
 	length := 0
 	for _, part := range parts {
 		length += len(part)
 	}
 	r.Header().Set("Content-Length", strconv.Itoa(length))
-	if r.Connection == nil {
-		return r.WriteAll(parts...)
-	}
-	r.Connection.Gather()
-	err := r.WriteAll(parts...)
-	if err == nil {
-		err = http.NewResponseController(r.ResponseWriter).Flush()
-	}
-	r.writingSince.Store(time.Now().UnixNano())
-	defer r.writingSince.Store(0)
-	return cmp.Or(err, r.Connection.Flush())
+	return r.WriteAll(parts...)
 }
 
 func (r *Response) extendDeadline(now time.Time) {

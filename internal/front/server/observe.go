@@ -28,7 +28,6 @@ func observe(log *slog.Logger, metrics *Metrics, next http.Handler) http.Handler
 		if id == "" || !plainID.MatchString(id) {
 			id = strconv.FormatUint(rand.Uint64(), 36) //nolint:gosec // It must differ, but is no secret.
 		}
-		response.Connection = gathererOf(r)
 		w.Header().Set(requestIDHeader, id)
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		ctx := context.WithValue(r.Context(), requestIDKey{}, id)
@@ -41,14 +40,9 @@ func observe(log *slog.Logger, metrics *Metrics, next http.Handler) http.Handler
 			if isHealthCheck(response.Route) {
 				level = slog.LevelDebug
 			}
-			if log.Enabled(ctx, level) {
-				// The logger's own methods would walk the stack, to find this line.
-				line := slog.NewRecord(began.Add(took), level, requestMessage, 0)
-				// Not the query: it may hold a password.
-				line.AddAttrs(slog.String("method", r.Method), slog.String("path", r.URL.Path[:min(len(r.URL.Path), 256)]),
-					slog.Int("status", status), slog.Int64("bytes", response.Bytes), slog.Int64("microseconds", took.Microseconds()))
-				_ = log.Handler().Handle(ctx, line) // There is nowhere else to report it.
-			}
+			// Not the query: it may hold a password.
+			log.LogAttrs(ctx, level, "request", slog.String("method", r.Method), slog.String("path", r.URL.Path[:min(len(r.URL.Path), 256)]),
+				slog.Int("status", status), slog.Int64("bytes", response.Bytes), slog.Int64("microseconds", took.Microseconds()))
 			if aborted {
 				panic(http.ErrAbortHandler)
 			}

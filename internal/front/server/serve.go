@@ -2,16 +2,21 @@ package server
 
 import (
 	"context"
+	"crypto/tls"
 	"errors"
 	"log/slog"
 	"net"
 	"net/http"
+	"sync/atomic"
 	"time"
+
+	"golang.org/x/net/netutil"
 
 	"github.com/img2web/img2web/internal/front/form"
 )
 
 const (
+	maxConnections = 10_000
 	// maxHeaderBytes has room for a small image in the query.
 	maxHeaderBytes = 512 << 10
 	headerTimeout  = 10 * time.Second
@@ -27,7 +32,7 @@ var partingGrace = time.Second
 // Serve answers on listener until ctx ends, and then lets the requests in
 // flight finish. It speaks TLS if it has a certificate.
 func Serve(ctx context.Context, listener net.Listener, certificate *Certificate, handler http.Handler, log *slog.Logger) error {
-	bounded := &boundedListener{Listener: listener}
+	bounded := &meteredListener{Listener: netutil.LimitListener(listener, maxConnections)}
 	server := &http.Server{
 		Handler:           closingAfter(ctx, handler),
 		MaxHeaderBytes:    maxHeaderBytes,
@@ -35,12 +40,11 @@ func Serve(ctx context.Context, listener net.Listener, certificate *Certificate,
 		// Package route moves this on, and sets write deadlines, while a client keeps up.
 		ReadTimeout: form.ReadTimeout,
 		IdleTimeout: idleTimeout,
-		ConnState:   bounded.follow,
-		ConnContext: withGatherer,
 		// HTTP/2 sets aside a frame's whole length as soon as it is announced, by default up to 1 MiB.
 		HTTP2:    &http.HTTP2Config{MaxReadFrameSize: 16 << 10},
 		ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelDebug),
 	}
+	open := trackConnections(server)
 	failed := make(chan error, 1)
 	go func() {
 		if certificate != nil {
@@ -57,7 +61,7 @@ func Serve(ctx context.Context, listener net.Listener, certificate *Certificate,
 	}
 	_ = bounded.Close() // It fails only if serving has failed too.
 	<-failed
-	for began := time.Now(); !bounded.isEmpty() && time.Since(began) < partingGrace; {
+	for began := time.Now(); open.Load() > 0 && time.Since(began) < partingGrace; {
 		time.Sleep(10 * time.Millisecond)
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainTimeout)
@@ -67,6 +71,25 @@ func Serve(ctx context.Context, listener net.Listener, certificate *Certificate,
 	}
 	log.Warn("cutting off requests that outlasted the drain")
 	return server.Close()
+}
+
+// trackConnections returns the number that are open. When the last place is taken, it closes the idle ones.
+func trackConnections(server *http.Server) *atomic.Int64 {
+	var open atomic.Int64
+	server.ConnState = func(conn net.Conn, state http.ConnState) {
+		if secure, ok := conn.(*tls.Conn); ok {
+			conn = secure.NetConn()
+		}
+		conn.(*meteredConn).enter(state)
+		if state == http.StateClosed {
+			open.Add(-1)
+		}
+		if state == http.StateNew && open.Add(1) == maxConnections {
+			server.SetKeepAlivesEnabled(false)
+			server.SetKeepAlivesEnabled(true)
+		}
+	}
+	return &open
 }
 
 // closingAfter makes each answer the last on its connection, once ctx has ended.

@@ -7,7 +7,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"image"
-	"reflect"
 	"slices"
 
 	"golang.org/x/image/vp8"
@@ -67,10 +66,8 @@ func blankLossless(header, coded []byte) error {
 	return nil
 }
 
-// blankLossy follows section 9 of RFC 6386: a header, the first partition, the
-// lengths of the others but the last, and then those.
+// blankLossy blanks only the alpha, since the decoder does not say how much of a partition it read.
 func blankLossy(coded, alpha []byte) error {
-	const headerSize, lengthSize = 10, 3
 	d := vp8.NewDecoder()
 	d.Init(bytes.NewReader(coded), len(coded))
 	if _, err := d.DecodeFrameHeader(); err != nil {
@@ -79,18 +76,6 @@ func blankLossy(coded, alpha []byte) error {
 	img, err := d.DecodeFrame()
 	if err != nil {
 		return err
-	}
-	// Only decoding finds where a partition ends, and the decoder keeps that in
-	// private fields. Reading them spares a second decoder; tests fail if they change.
-	state, c := reflect.ValueOf(d).Elem(), cursor{rest: coded[headerSize:]}
-	blank := func(partition reflect.Value) {
-		clear(c.take(partition.FieldByName("buf").Len())[partition.FieldByName("r").Int():])
-	}
-	blank(state.FieldByName("fp"))
-	others := int(state.FieldByName("nOP").Int())
-	c.take(lengthSize * (others - 1))
-	for i := range others {
-		blank(state.FieldByName("op").Index(i))
 	}
 	if alpha == nil {
 		return nil

@@ -81,21 +81,10 @@ func (m *meteredReader) ReadAt(p []byte, offset int64) (int, error) {
 // zipName returns an entry's name in UTF-8, with slashes where some Windows programs write backslashes.
 func zipName(entry *zip.File) string {
 	name := unicodePath(entry)
-	if utf8.ValidString(name) {
-		return strings.ReplaceAll(name, `\`, "/")
+	if !utf8.ValidString(name) {
+		name, _ = charmap.CodePage437.NewDecoder().String(name) // The standard's code page has every byte.
 	}
-	// The zip does not say which code page this is, and its standard says 437.
-	// In the double-byte ones, a letter can end in the byte of a backslash.
-	var decoded strings.Builder
-	inLetter := false
-	for _, b := range []byte(name) {
-		if b == '\\' && !inLetter {
-			b = '/'
-		}
-		decoded.WriteRune(charmap.CodePage437.DecodeByte(b))
-		inLetter = b >= utf8.RuneSelf
-	}
-	return decoded.String()
+	return strings.ReplaceAll(name, `\`, "/")
 }
 
 // unicodePath prefers the extra field in which Info-ZIP and WinRAR repeat a name in UTF-8.
