@@ -24,7 +24,7 @@ type Object struct {
 type driver interface {
 	// write returns once the object is durable.
 	write(ctx context.Context, key, contentType string, data io.Reader) error
-	open(ctx context.Context, key string) (io.ReadSeekCloser, Object, error)
+	open(ctx context.Context, key string, offset int64) (io.ReadCloser, Object, error)
 	stat(ctx context.Context, key string) (Object, error)
 	remove(ctx context.Context, key string) error
 	list(ctx context.Context, at cursor) (page, error)
@@ -63,8 +63,10 @@ func (l Location) open(ctx context.Context) (*Bucket, error) {
 	case "file":
 		bucket.driver, err = openFolder(l.path)
 	case "s3":
+		bucket.prefix = l.prefix()
 		bucket.driver, err = openS3(ctx, l.bucket, newParameters(l.query))
 	case "gs":
+		bucket.prefix = gcsEscapes.Replace(l.prefix())
 		bucket.driver, err = openGCS(ctx, l.bucket, newParameters(l.query))
 	default:
 		err = errors.New("the database is not a folder or a bucket")
@@ -72,10 +74,7 @@ func (l Location) open(ctx context.Context) (*Bucket, error) {
 	if err != nil {
 		return nil, err
 	}
-	if l.isFolder() || l.path == "" {
-		return &bucket, nil
-	}
-	return bucket.under(l.path), nil
+	return &bucket, nil
 }
 
 func (b *Bucket) under(folder string) *Bucket {
@@ -87,9 +86,9 @@ func (b *Bucket) Write(ctx context.Context, key, contentType string, data io.Rea
 	return b.driver.write(ctx, b.prefix+key, contentType, data)
 }
 
-// Open starts reading an object. After a seek, a bucket is asked only for the range from there on.
-func (b *Bucket) Open(ctx context.Context, key string) (io.ReadSeekCloser, Object, error) {
-	return b.driver.open(ctx, b.prefix+key)
+// Open starts reading an object from an offset, and describes all of it.
+func (b *Bucket) Open(ctx context.Context, key string, offset int64) (io.ReadCloser, Object, error) {
+	return b.driver.open(ctx, b.prefix+key, offset)
 }
 
 func (b *Bucket) stat(ctx context.Context, key string) (Object, error) {

@@ -8,7 +8,7 @@ import (
 	"gocloud.dev/blob"
 )
 
-// cloudBucket is the driver for S3 and Google Cloud Storage.
+// cloudBucket is the driver for a bucket that gocloud.dev reaches.
 type cloudBucket struct {
 	*blob.Bucket
 	// isAbsent goes by the service's own error, since gocloud.dev also reports some refusals as not found.
@@ -23,12 +23,11 @@ func (b cloudBucket) classify(err error) error {
 }
 
 func (b cloudBucket) write(ctx context.Context, key, contentType string, data io.Reader) error {
-	// Google's client sets aside a whole buffer for each upload, by default 16 MiB. S3 takes no smaller parts.
-	return b.Upload(ctx, key, data, &blob.WriterOptions{ContentType: contentType, BufferSize: 5 << 20})
+	return b.Upload(ctx, key, data, &blob.WriterOptions{ContentType: contentType})
 }
 
-func (b cloudBucket) open(ctx context.Context, key string) (io.ReadSeekCloser, Object, error) {
-	reader, err := b.NewReader(ctx, key, nil)
+func (b cloudBucket) open(ctx context.Context, key string, offset int64) (io.ReadCloser, Object, error) {
+	reader, err := b.NewRangeReader(ctx, key, offset, -1, nil)
 	if err != nil {
 		return nil, Object{}, b.classify(err)
 	}

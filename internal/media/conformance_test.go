@@ -153,14 +153,13 @@ func testSweep(t *testing.T, url string) {
 }
 
 func testSeek(t *testing.T, url string) {
+	testenv.Check(t, newSite(t, url).stores.Probe(t.Context())) // This makes a folder.
 	write(t, url, "0123456789")
 	bucket, err := media.OpenBucket(t.Context(), url)
 	testenv.Check(t, err)
-	reader, object, err := bucket.Open(t.Context(), "0123456789")
+	reader, object, err := bucket.Open(t.Context(), "0123456789", 7)
 	testenv.Check(t, err)
 	defer reader.Close()
-	_, err = reader.Seek(7, io.SeekStart)
-	testenv.Check(t, err)
 	rest, err := io.ReadAll(reader)
 	testenv.Check(t, err)
 	if string(rest) != "789" || object.Size != 10 {

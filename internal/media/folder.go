@@ -53,13 +53,16 @@ func (f folder) write(ctx context.Context, key, _ string, data io.Reader) error 
 	return err
 }
 
-func (f folder) open(_ context.Context, key string) (io.ReadSeekCloser, Object, error) {
+func (f folder) open(_ context.Context, key string, offset int64) (io.ReadCloser, Object, error) {
 	file, err := os.Open(f.path(key))
 	if err != nil {
 		return nil, Object{}, fileError(err)
 	}
 	object, err := describeFile(file.Stat())
 	if err != nil {
+		return nil, Object{}, errors.Join(err, file.Close())
+	}
+	if _, err := file.Seek(offset, io.SeekStart); err != nil {
 		return nil, Object{}, errors.Join(err, file.Close())
 	}
 	return file, object, nil

@@ -3,13 +3,29 @@ package media
 import (
 	"context"
 	"errors"
+	"fmt"
+	"io"
+	"net/http"
 	"os"
+	"strings"
+	"time"
 
-	"cloud.google.com/go/storage"
-	"gocloud.dev/blob/gcsblob"
+	"github.com/googleapis/gax-go/v2"
 	"golang.org/x/oauth2/google"
+	"google.golang.org/api/googleapi"
 	"google.golang.org/api/option"
+	"google.golang.org/api/storage/v1"
 )
+
+// gcsBucket is the driver for Google Cloud Storage. It uses Google's JSON client, since
+// the one that gocloud.dev uses brings gRPC's xDS, and takes the binary past 90 MB.
+type gcsBucket struct {
+	objects *storage.ObjectsService
+	name    string
+}
+
+// gcsEscapes are for what a key cannot hold. They are gocloud.dev's, and part of the stored formats.
+var gcsEscapes = strings.NewReplacer("\n", "__0xa__", "\r", "__0xd__", "../", "..__0x2f__")
 
 // openGCS takes the parameters that docs/media.md lists. Posts record them, so none may be dropped.
 func openGCS(ctx context.Context, name string, p *parameters) (driver, error) {
@@ -20,32 +36,30 @@ func openGCS(ctx context.Context, name string, p *parameters) (driver, error) {
 	if err := p.check(); err != nil {
 		return nil, err
 	}
-	options, err := googleCredentials(ctx, universe, anonymous || accessID == "-" || os.Getenv("STORAGE_EMULATOR_HOST") != "")
+	options, err := googleOptions(ctx, universe, anonymous || accessID == "-")
 	if err != nil {
 		return nil, err
 	}
-	var client *storage.Client
 	if zonal {
-		client, err = storage.NewGRPCClient(ctx, append(options, storage.WithAppendableUploads(), storage.WithGRPCBidiReads())...)
-	} else {
-		client, err = storage.NewClient(ctx, append(options, storage.WithJSONReads())...)
+		return openZonal(ctx, name, options)
 	}
+	service, err := storage.NewService(ctx, options...)
 	if err != nil {
 		return nil, err
 	}
-	// A key always gets the same bytes, so a write can be repeated too.
-	client.SetRetry(storage.WithPolicy(storage.RetryAlways), storage.WithMaxAttempts(4))
-	bucket, err := gcsblob.OpenBucket(ctx, nil, name, &gcsblob.Options{Client: client})
-	return cloudBucket{Bucket: bucket, isAbsent: isAbsentFromGCS}, err
+	return gcsBucket{objects: service.Objects, name: name}, nil
 }
 
-// googleCredentials takes the universe from the credentials, where the URL names none.
-func googleCredentials(ctx context.Context, universe string, anonymous bool) ([]option.ClientOption, error) {
+// googleOptions takes the universe from the credentials, where the URL names none.
+func googleOptions(ctx context.Context, universe string, anonymous bool) ([]option.ClientOption, error) {
+	if emulator := os.Getenv("STORAGE_EMULATOR_HOST"); emulator != "" {
+		return []option.ClientOption{option.WithoutAuthentication(), option.WithEndpoint("http://" + emulator + "/storage/v1/")}, nil
+	}
 	if anonymous {
 		return []option.ClientOption{option.WithoutAuthentication(), option.WithUniverseDomain(universe)}, nil
 	}
 	credentials, err := google.FindDefaultCredentialsWithParams(ctx, google.CredentialsParams{
-		Scopes: []string{"https://www.googleapis.com/auth/cloud-platform"}, UniverseDomain: universe,
+		Scopes: []string{storage.CloudPlatformScope}, UniverseDomain: universe,
 	})
 	if err != nil {
 		return nil, err
@@ -54,6 +68,70 @@ func googleCredentials(ctx context.Context, universe string, anonymous bool) ([]
 	return []option.ClientOption{option.WithCredentials(credentials), option.WithUniverseDomain(universe)}, err
 }
 
-func isAbsentFromGCS(err error) bool {
-	return errors.Is(err, storage.ErrObjectNotExist) || errors.Is(err, storage.ErrBucketNotExist)
+// callGCS repeats a call that fails in passing, as Google asks, until ctx ends.
+func callGCS(ctx context.Context, call func() error) error {
+	passing := gax.OnHTTPCodes(gax.Backoff{Initial: 100 * time.Millisecond, Max: time.Second}, 408, 429, 500, 502, 503, 504)
+	err := gax.Invoke(ctx, func(context.Context, gax.CallSettings) error { return call() }, gax.WithRetry(func() gax.Retryer { return passing }))
+	if refusal, ok := errors.AsType[*googleapi.Error](err); ok && refusal.Code == http.StatusNotFound {
+		return absentError{err}
+	}
+	return err
+}
+
+func (b gcsBucket) write(ctx context.Context, key, contentType string, data io.Reader) error {
+	_, err := b.objects.Insert(b.name, &storage.Object{Name: key, ContentType: contentType}).Context(ctx).
+		Media(data, googleapi.ContentType(contentType), googleapi.ChunkSize(1<<20), googleapi.EnableAutoChecksum()).Do()
+	return err
+}
+
+func (b gcsBucket) open(ctx context.Context, key string, offset int64) (io.ReadCloser, Object, error) {
+	get := b.objects.Get(b.name, key).Context(ctx)
+	if offset > 0 {
+		get.Header().Set("Range", fmt.Sprintf("bytes=%d-", offset))
+	}
+	var response *http.Response
+	err := callGCS(ctx, func() (err error) {
+		response, err = get.Download() //nolint:bodyclose // The caller closes it.
+		return err
+	})
+	if err != nil {
+		return nil, Object{}, err
+	}
+	modified, _ := http.ParseTime(response.Header.Get("Last-Modified")) // Zero is unknown.
+	return response.Body, Object{Size: offset + response.ContentLength, Modified: modified}, nil
+}
+
+func (b gcsBucket) stat(ctx context.Context, key string) (object Object, _ error) {
+	err := callGCS(ctx, func() error {
+		found, err := b.objects.Get(b.name, key).Context(ctx).Do()
+		if err != nil {
+			return err
+		}
+		object.Size = int64(found.Size)
+		object.Modified, err = time.Parse(time.RFC3339, found.Updated)
+		return err
+	})
+	return object, err
+}
+
+func (b gcsBucket) remove(ctx context.Context, key string) error {
+	return callGCS(ctx, func() error { return b.objects.Delete(b.name, key).Context(ctx).Do() })
+}
+
+func (b gcsBucket) list(ctx context.Context, at cursor) (listed page, _ error) {
+	var found *storage.Objects
+	err := callGCS(ctx, func() (err error) {
+		found, err = b.objects.List(b.name).Prefix(at.prefix).PageToken(at.token).MaxResults(listPageSize).Fields("items/name", "nextPageToken").Context(ctx).Do()
+		return err
+	})
+	if err != nil {
+		return page{}, err
+	}
+	for _, object := range found.Items {
+		listed.keys = append(listed.keys, object.Name)
+	}
+	if found.NextPageToken != "" {
+		listed.more = []cursor{{prefix: at.prefix, token: found.NextPageToken}}
+	}
+	return listed, nil
 }

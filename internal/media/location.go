@@ -117,6 +117,9 @@ func (l Location) String() string {
 	return written.String()
 }
 
+// prefix starts every key in a bucket.
+func (l Location) prefix() string { return strings.TrimPrefix(l.path+"/", "/") }
+
 func (l Location) isDatabase() bool { return l.scheme == "" }
 
 func (l Location) isFolder() bool { return l.scheme == "file" }

@@ -126,7 +126,7 @@ func (s *store) write(ctx context.Context, key, contentType string, data []byte)
 // read allocates the object's size once, where ReadAll would take twice that.
 func (s *store) read(ctx context.Context, key string, bytes int) ([]byte, error) {
 	return call(ctx, s, bytes, func(ctx context.Context, objects *Bucket) ([]byte, error) {
-		reader, object, err := objects.Open(ctx, key)
+		reader, object, err := objects.Open(ctx, key, 0)
 		if err != nil {
 			return nil, err
 		}
