@@ -32,10 +32,10 @@ var spec []byte
 
 // Config is what the routes need.
 type Config struct {
-	Accounts      *account.Service
-	Posts         *post.Service
-	Subscriptions *relation.Service
-	Feed          interface {
+	Accounts  *account.Service
+	Posts     *post.Service
+	Relations *relation.Service
+	Feed      interface {
 		Home(ctx context.Context, reader blog.Login, query blog.PageQuery) (blog.Page, error)
 		ByFor(ctx context.Context, viewer blog.User, author blog.Login, query blog.PageQuery) (blog.Page, error)
 		Watch(ctx context.Context, reader blog.Login) (*feed.Watch, error)
@@ -48,7 +48,7 @@ type Config struct {
 	Moderation    *moderation.Service
 	Exports       *export.Service
 	Imports       *jobs.Service
-	Activity      *stats.Counter
+	Stats         *stats.Counter
 	// CacheBytes bounds the posts that are kept as JSON; 0 keeps none.
 	CacheBytes int64
 	// Ready fails while the database does not answer.
@@ -79,7 +79,7 @@ func Routes(config Config) []route.Route {
 		eventShares:  gate.NewShare[blog.Login](maxEventStreamsPerUser),
 	}
 	feed := []route.Route{{Method: "GET", Path: "/feed", Access: actor, Class: read, Handle: h.feed}}
-	routes := slices.Concat(feed, h.imageRoutes(), h.coreRoutes(), h.discoveryRoutes(), h.avatarRoutes(), h.reactionRoutes(), h.privacyRoutes(), h.importRoutes(), h.communityRoutes())
+	routes := slices.Concat(feed, h.imageRoutes(), h.coreRoutes(), h.discoveryRoutes(), h.avatarRoutes(), h.reactionRoutes(), h.relationRoutes(), h.importRoutes(), h.adminRoutes())
 	for i := range routes {
 		routes[i].Lists = append(routes[i].Lists, expandParam)
 	}

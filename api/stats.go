@@ -18,7 +18,7 @@ func (h *handler) getStats(w http.ResponseWriter, r *route.Request) error {
 	if !to.IsZero() && to.Before(from) {
 		return blog.Errorf(blog.InvalidParameter, "to is earlier than from")
 	}
-	summary, err := h.Activity.Summary(r.Context(), r.Caller, stats.Period{From: from, To: to})
+	summary, err := h.Stats.Summary(r.Context(), r.Caller, stats.Period{From: from, To: to})
 	if err != nil {
 		return err
 	}
@@ -26,5 +26,5 @@ func (h *handler) getStats(w http.ResponseWriter, r *route.Request) error {
 }
 
 func (h *handler) resetStats(w http.ResponseWriter, r *route.Request) error {
-	return noContent(w, h.Activity.Reset(r.Context(), r.Caller))
+	return noContent(w, h.Stats.Reset(r.Context(), r.Caller))
 }

@@ -13,7 +13,7 @@ func (h *handler) subscribe(w http.ResponseWriter, r *route.Request) error {
 	if err != nil {
 		return err
 	}
-	asked, err := h.Subscriptions.Add(r.Context(), r.Caller.Login, author)
+	asked, err := h.Relations.Add(r.Context(), r.Caller.Login, author)
 	switch {
 	case err != nil:
 		return err
@@ -28,7 +28,7 @@ func (h *handler) unsubscribe(w http.ResponseWriter, r *route.Request) error {
 	if err != nil {
 		return err
 	}
-	if err := h.Subscriptions.Remove(r.Context(), r.Caller.Login, author); err != nil {
+	if err := h.Relations.Remove(r.Context(), r.Caller.Login, author); err != nil {
 		return err
 	}
 	return writeText(w, http.StatusOK, fmt.Sprintf("%s is not subscribed to %s", r.Caller.Login, author))

@@ -28,7 +28,7 @@ func (h *handler) pathUsersList(listOf func(owner blog.Login) blog.List) route.H
 
 func (h *handler) writeRelated(w http.ResponseWriter, r *route.Request, list blog.List) error {
 	return writeUsers(w, r, func(after blog.Login) iter.Seq2[blog.User, error] {
-		return h.Subscriptions.List(r.Context(), r.Caller, list, after)
+		return h.Relations.List(r.Context(), r.Caller, list, after)
 	})
 }
 

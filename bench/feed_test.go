@@ -46,8 +46,8 @@ func compareLimits(b *testing.B, s *stage) {
 	fmt.Printf("With limits the warm cache keeps %.0f%%, and is %.2f times push.\n", 100*warm.over(free), warm.over(pushed))
 }
 
-// compareTies gives some readers 500 blocks and 500 mutes. They name nobody in the graph, so the pages stay as full.
-func compareTies(b *testing.B, s *stage) {
+// compareBlocks gives some readers 500 blocks and 500 mutes. They name nobody in the graph, so the pages stay as full.
+func compareBlocks(b *testing.B, s *stage) {
 	const readers = 40
 	var strangers []blog.Login
 	for i := range 1000 {
@@ -58,7 +58,7 @@ func compareTies(b *testing.B, s *stage) {
 	for _, r := range tied {
 		testenv.Check(b, s.store.LoadList(b.Context(), blog.Block.From(r.login), strangers[:500]))
 		testenv.Check(b, s.store.LoadList(b.Context(), blog.Mute.From(r.login), strangers[500:]))
-		announce(blog.Change{Kind: blog.TiesChanged, Login: r.login})
+		announce(blog.Change{Kind: blog.RelationshipsChanged, Login: r.login})
 	}
 	without := &scenario{name: "Warm cache, no blocks or mutes", server: s.cached, requests: gets(firstPage, free, withToken)}
 	with := &scenario{name: "Warm cache, 1,000 blocks and mutes", server: s.cached, requests: gets(firstPage, tied, withToken)}

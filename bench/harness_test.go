@@ -51,7 +51,7 @@ var comparisons = []comparison{
 	{name: "screen", run: compareScreens},
 	{name: "page", run: comparePages},
 	{name: "limits", run: compareLimits},
-	{name: "ties", run: compareTies},
+	{name: "blocks", run: compareBlocks},
 	{name: "cold", run: compareCold},
 	{name: "memory", run: func(b *testing.B, s *stage) { s.fillCaches(b) }},
 	{name: "tail", writes: true, run: compareLongTail},

@@ -112,7 +112,7 @@ func (e *Everyone) extend(ctx context.Context, old *run) (*run, error) {
 
 // sift returns a viewer's page of the shared posts. It reports false if they end too soon to tell what the page holds.
 func sift(merged *run, sight visibility.Sight, query blog.PageQuery, now time.Time) (_ blog.Page, whole bool, _ error) {
-	page, err := blog.Gather(query, now, func(span blog.Span) (shown []*blog.Post, end blog.PostID, _ error) {
+	page, err := blog.CollectPage(query, now, func(span blog.Span) (shown []*blog.Post, end blog.PostID, _ error) {
 		if !merged.passes(span.From) {
 			return nil, end, nil
 		}

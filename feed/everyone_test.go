@@ -17,7 +17,7 @@ import (
 func TestEveryonePagesThroughAllPostsWhateverItsCacheCanHold(t *testing.T) {
 	authors := blog.Logins{"ada", "bob", "muted"}
 	site := apptest.Services(t, testenv.OpenSQLite(t, t.TempDir()), app.Options{CacheBytes: apptest.CacheBytes}, authors...)
-	testenv.Check(t, site.Subscriptions.Mute(t.Context(), "ada", "muted"))
+	testenv.Check(t, site.Relations.Mute(t.Context(), "ada", "muted"))
 	var want []blog.PostID
 	for i := range 200 {
 		post, files := testenv.StoredPost(authors[i%3], blog.NewPostID(time.Now().Add(-time.Duration(i)*time.Hour)), "", testenv.Picture(0))

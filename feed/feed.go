@@ -22,7 +22,7 @@ type Config struct {
 		Posts(ctx context.Context, author blog.Login, span blog.Span) ([]blog.Post, error)
 	}
 	// Users tells whose posts are hidden.
-	Users interface {
+	Accounts interface {
 		FindAll(ctx context.Context, logins []blog.Login) ([]blog.User, error)
 		FindEach(ctx context.Context, logins []blog.Login, found func(i int, user blog.User)) error
 	}
@@ -43,9 +43,9 @@ type Config struct {
 type Service struct {
 	config Config
 	newest *cache.Cache[blog.Login, *run]
-	// circles has each reader's followees, by their numbers in directory.
-	circles   *cache.Cache[blog.Login, circle]
-	directory atomic.Pointer[directory]
+	// followees has each reader's followees, by their numbers in authorIndex.
+	followees   *cache.Cache[blog.Login, authorList]
+	authorIndex atomic.Pointer[authorIndex]
 	// querying bounds the pages that are waiting for the store.
 	querying *gate.Gate
 	// skipping bounds those that skip to a deep page, so that they leave room for first pages.
@@ -59,9 +59,9 @@ func New(config Config) *Service {
 		config.Now = time.Now
 	}
 	s := &Service{
-		config:  config,
-		newest:  cache.New[blog.Login](config.CacheBytes*5/8, (*run).bytes),
-		circles: cache.New[blog.Login](config.CacheBytes*2/8, circle.bytes),
+		config:    config,
+		newest:    cache.New[blog.Login](config.CacheBytes*5/8, (*run).bytes),
+		followees: cache.New[blog.Login](config.CacheBytes*2/8, authorList.bytes),
 		querying: gate.New(gate.Config{
 			Work:     "reading feeds",
 			Capacity: int64(8 * runtime.GOMAXPROCS(0)),
@@ -79,20 +79,20 @@ func New(config Config) *Service {
 	return s
 }
 
-// directorySize is how many authors fit in the eighth of the cache that is left.
-func (s *Service) directorySize() int { return int(s.config.CacheBytes / 8 / directoryEntryBytes) }
+// indexSize is how many authors fit in the eighth of the cache that is left.
+func (s *Service) indexSize() int { return int(s.config.CacheBytes / 8 / indexEntryBytes) }
 
 func (s *Service) notice(change blog.Change) {
 	switch change.Kind {
 	case blog.PostAdded, blog.PostChanged, blog.UserChanged:
 		s.newest.Invalidate(change.Login)
-		s.directory.Load().forget(change.Login)
-	case blog.SubscriptionsChanged, blog.TiesChanged:
-		s.circles.Invalidate(change.Login)
+		s.authorIndex.Load().forget(change.Login)
+	case blog.SubscriptionsChanged, blog.RelationshipsChanged:
+		s.followees.Invalidate(change.Login)
 	case blog.AnythingChanged:
 		s.newest.Clear()
-		s.directory.Store(nil)
-		s.circles.Clear()
+		s.authorIndex.Store(nil)
+		s.followees.Clear()
 	default:
 	}
 	s.watchers.notice(change)
@@ -100,7 +100,7 @@ func (s *Service) notice(change blog.Change) {
 
 // CacheUsage reports on each cache, by name.
 func (s *Service) CacheUsage() map[string]cache.Usage {
-	return map[string]cache.Usage{"posts": s.newest.Usage(), "subscriptions": s.circles.Usage()}
+	return map[string]cache.Usage{"posts": s.newest.Usage(), "subscriptions": s.followees.Usage()}
 }
 
 // Home returns a page of the posts of everyone whom reader subscribes to and hears.
@@ -116,7 +116,7 @@ func (s *Service) Home(ctx context.Context, reader blog.Login, query blog.PageQu
 
 // ByFor returns a page of one author's posts, as viewer sees them.
 func (s *Service) ByFor(ctx context.Context, viewer blog.User, author blog.Login, query blog.PageQuery) (blog.Page, error) {
-	users, err := s.config.Users.FindAll(ctx, []blog.Login{author})
+	users, err := s.config.Accounts.FindAll(ctx, []blog.Login{author})
 	if err != nil {
 		return blog.Page{}, err
 	}
@@ -130,8 +130,8 @@ func (s *Service) ByFor(ctx context.Context, viewer blog.User, author blog.Login
 
 // followeesOf returns those whose posts belong in reader's feed.
 // Blocks and mutes are applied as the list is cached, so that they cost a page nothing.
-func (s *Service) followeesOf(ctx context.Context, reader blog.Login) (circle, error) {
-	return s.circleOf(ctx, reader, func(ctx context.Context) (authors blog.Logins, _ error) {
+func (s *Service) followeesOf(ctx context.Context, reader blog.Login) (authorList, error) {
+	return s.authorListOf(ctx, reader, func(ctx context.Context) (authors blog.Logins, _ error) {
 		ctx = cache.Bypass(ctx)
 		followees, err := s.config.Visibility.Subscriptions(ctx, reader)
 		if err != nil {

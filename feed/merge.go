@@ -29,8 +29,8 @@ type stream struct {
 	// deletedRows counts the rows of recent reads that were mostly deleted, to stride over more of them.
 	deletedRows int32
 	started     bool
-	// vetted means that the author has passed the merge's test.
-	vetted bool
+	// checked means that the author has passed the merge's test.
+	checked bool
 }
 
 type pick struct {
@@ -38,24 +38,24 @@ type pick struct {
 	from *stream
 }
 
-// sleeper is an author whose stream is not open, and who has no post later than newest.
-type sleeper struct {
+// idleAuthor is an author whose stream is not open, and who has no post later than newest.
+type idleAuthor struct {
 	newest second
 	number uint32
 }
 
 // merge takes posts from many streams, in the order of reading.
 type merge struct {
-	service   *Service
-	cached    cache.View[blog.Login, *run]
-	directory *directory
+	service     *Service
+	cached      cache.View[blog.Login, *run]
+	authorIndex *authorIndex
 	// from is the last post taken, or else the cursor, which is zero to start at the newest.
 	from      blog.PostID
 	ascending bool
 	// shows says whose posts belong on the page.
 	shows   func(author blog.User) bool
 	streams []stream
-	dormant []sleeper
+	idle    []idleAuthor
 	picks   []pick
 	queries int
 	// leave is set once the merge has been admitted to query the store.
@@ -66,29 +66,29 @@ type merge struct {
 var merges = sync.Pool{New: func() any { return new(merge) }}
 
 // start opens the stream of each author who has no hint, or whose posts may lie on both sides of the cursor.
-func (m *merge) start(authors circle, guests []blog.Login) {
+func (m *merge) start(authors authorList, guests []blog.Login) {
 	for _, guest := range guests {
 		m.open(guest)
 	}
-	m.directory = authors.directory
-	// A directory that has been dropped hears of no changes.
-	if !m.cached.InUse() || m.directory != m.service.directory.Load() {
+	m.authorIndex = authors.authorIndex
+	// A authorIndex that has been dropped hears of no changes.
+	if !m.cached.InUse() || m.authorIndex != m.service.authorIndex.Load() {
 		for _, number := range authors.numbers {
-			m.open(m.directory.logins[number])
+			m.open(m.authorIndex.logins[number])
 		}
 		return
 	}
 	now, cursor := secondOf(time.Now()), secondOf(m.from.Time())
 	for _, number := range authors.numbers {
-		switch old := hint(m.directory.hints[number].Load()); {
+		switch old := hint(m.authorIndex.hints[number].Load()); {
 		case old.expires() <= now:
-			if newest, expires := m.open(m.directory.logins[number]); newest != nil {
-				m.directory.hints[number].CompareAndSwap(uint64(old), uint64(newHint(newest.newest(), secondOf(expires))))
+			if newest, expires := m.open(m.authorIndex.logins[number]); newest != nil {
+				m.authorIndex.hints[number].CompareAndSwap(uint64(old), uint64(newHint(newest.newest(), secondOf(expires))))
 			}
 		case !m.from.IsZero() && old.newest() >= cursor:
-			m.open(m.directory.logins[number])
+			m.open(m.authorIndex.logins[number])
 		case !m.ascending && old.newest() > 0:
-			m.dormant = append(m.dormant, sleeper{old.newest(), number})
+			m.idle = append(m.idle, idleAuthor{old.newest(), number})
 		}
 	}
 }
@@ -105,7 +105,7 @@ func (m *merge) open(author blog.Login) (newest *run, expires time.Time) {
 	return newest, expires
 }
 
-// wake opens the streams of the n dormant authors who posted last, as far as they
+// wake opens the streams of the n idle authors who posted last, as far as they
 // could displace a pick. It reports whether there were any.
 func (m *merge) wake(n int) bool {
 	floor := second(0)
@@ -114,22 +114,22 @@ func (m *merge) wake(n int) bool {
 	}
 	// The latest so far gather at the front, in order.
 	woken := 0
-	for i, next := range m.dormant {
-		if next.newest < floor || woken == n && next.newest <= m.dormant[n-1].newest {
+	for i, next := range m.idle {
+		if next.newest < floor || woken == n && next.newest <= m.idle[n-1].newest {
 			continue
 		}
 		woken = min(woken+1, n)
 		at := woken - 1
-		for m.dormant[i] = m.dormant[at]; at > 0 && m.dormant[at-1].newest < next.newest; at-- {
-			m.dormant[at] = m.dormant[at-1]
+		for m.idle[i] = m.idle[at]; at > 0 && m.idle[at-1].newest < next.newest; at-- {
+			m.idle[at] = m.idle[at-1]
 		}
-		m.dormant[at] = next
+		m.idle[at] = next
 	}
 	for i := woken - 1; i >= 0; i-- {
-		m.open(m.directory.logins[m.dormant[i].number])
-		last := len(m.dormant) - 1
-		m.dormant[i] = m.dormant[last]
-		m.dormant = m.dormant[:last]
+		m.open(m.authorIndex.logins[m.idle[i].number])
+		last := len(m.idle) - 1
+		m.idle[i] = m.idle[last]
+		m.idle = m.idle[:last]
 	}
 	return woken > 0
 }
@@ -143,7 +143,7 @@ func (m *merge) finish() {
 	}
 	clear(m.streams)
 	clear(m.picks[:cap(m.picks)])
-	*m = merge{streams: m.streams[:0], dormant: m.dormant[:0], picks: m.picks[:0]}
+	*m = merge{streams: m.streams[:0], idle: m.idle[:0], picks: m.picks[:0]}
 	merges.Put(m)
 }
 
@@ -158,7 +158,7 @@ func (m *merge) take(ctx context.Context, n int) ([]*blog.Post, error) {
 		if short := m.shortStreams(n); len(short) > 0 {
 			err = m.readMore(ctx, short, n)
 		} else {
-			settled, err = m.vetPicks(ctx)
+			settled, err = m.checkAuthors(ctx)
 		}
 		if err != nil {
 			return nil, err
@@ -257,18 +257,18 @@ func (m *merge) extend(ctx context.Context, s *stream, n, share int) (queries in
 	return queries, err
 }
 
-// vetPicks drops the streams of hidden authors, and reports whether all picks
+// checkAuthors drops the streams of hidden authors, and reports whether all picks
 // stand. Only authors who reach the page are looked up.
-func (m *merge) vetPicks(ctx context.Context) (stand bool, err error) {
+func (m *merge) checkAuthors(ctx context.Context) (stand bool, err error) {
 	streams, authors := make([]*stream, 0, len(m.picks)), make([]blog.Login, 0, len(m.picks))
 	for _, picked := range m.picks {
-		if !picked.from.vetted {
-			picked.from.vetted = true
+		if !picked.from.checked {
+			picked.from.checked = true
 			streams, authors = append(streams, picked.from), append(authors, picked.from.author)
 		}
 	}
 	var dropped atomic.Bool
-	err = m.service.config.Users.FindEach(ctx, authors, func(i int, author blog.User) {
+	err = m.service.config.Accounts.FindEach(ctx, authors, func(i int, author blog.User) {
 		if !m.shows(author) {
 			streams[i].run = run{complete: true}
 			dropped.Store(true)

@@ -212,7 +212,7 @@ func TestFeedsStayRightWhenTheDirectoryFillsUp(t *testing.T) {
 	for i := range 45 {
 		testenv.Check(t, s.AddEdge(t.Context(), testenv.Subscription("rival", blog.Login(fmt.Sprint("stranger", i)))))
 	}
-	// Its directory has room for either reader's followees, and not for both.
+	// Its authorIndex has room for either reader's followees, and not for both.
 	running := app.New(apptest.Alone(s), app.Options{CacheBytes: 46_000})
 	for i := range 20 {
 		for _, reader := range []blog.Login{"reader", "reader", "rival"}[:2+i%2] {

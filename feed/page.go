@@ -20,18 +20,18 @@ func reserved(ctx context.Context, page blog.Page, err error) (blog.Page, error)
 	return page, budget.Reserve(ctx, page.Size())
 }
 
-// page is pageOf for authors who are in no cached circle.
+// page is pageOf for authors who are in no cached authorList.
 func (s *Service) page(ctx context.Context, authors []blog.Login, query blog.PageQuery, shows func(author blog.User) bool) (blog.Page, error) {
-	return s.pageOf(ctx, plainCircle(authors), query, shows)
+	return s.pageOf(ctx, plainAuthorList(authors), query, shows)
 }
 
-// pageOf returns a page of the posts of a circle, and of any guests from outside it.
+// pageOf returns a page of the posts of a authorList, and of any guests from outside it.
 // It asks shows only about authors who reach the page.
 //
 // Authors are read at different moments. So a page could show a post that was sent while it
 // was being made, and lack an earlier one, which a reader who polls would then never get.
 // Such a page is made again, up to its newest post: all that came before that is stored by then.
-func (s *Service) pageOf(ctx context.Context, authors circle, query blog.PageQuery, shows func(author blog.User) bool, guests ...blog.Login) (blog.Page, error) {
+func (s *Service) pageOf(ctx context.Context, authors authorList, query blog.PageQuery, shows func(author blog.User) bool, guests ...blog.Login) (blog.Page, error) {
 	var ceiling blog.PostID
 	if query.Settled {
 		ceiling = blog.FirstPostIDAt(s.config.Now().Add(-blog.SettlingTime))
@@ -50,7 +50,7 @@ func (s *Service) pageOf(ctx context.Context, authors circle, query blog.PageQue
 }
 
 // pageBelow leaves out the posts from ceiling on, unless that is zero.
-func (s *Service) pageBelow(ctx context.Context, ceiling blog.PostID, authors circle, guests []blog.Login, query blog.PageQuery, shows func(blog.User) bool) (blog.Page, error) {
+func (s *Service) pageBelow(ctx context.Context, ceiling blog.PostID, authors authorList, guests []blog.Login, query blog.PageQuery, shows func(blog.User) bool) (blog.Page, error) {
 	if query.Skip >= skipChunk {
 		leave, err := s.skipping.Enter(ctx, 1)
 		if err != nil {

@@ -19,7 +19,7 @@ type Watch struct {
 
 	// These are guarded by the watchers' lock. While stale counts subscription
 	// changes that followees does not reflect, every new post is passed on.
-	followees circle
+	followees authorList
 	stale     int
 }
 
@@ -43,7 +43,7 @@ func (w *Watch) IsNewPost(ctx context.Context, change *blog.Change) (bool, error
 	switch change.Kind {
 	case blog.PostAdded:
 		return w.followees.has(change.Login), nil
-	case blog.SubscriptionsChanged, blog.TiesChanged, blog.AnythingChanged:
+	case blog.SubscriptionsChanged, blog.RelationshipsChanged, blog.AnythingChanged:
 		return false, w.refresh(ctx)
 	default:
 		return false, nil
@@ -99,7 +99,7 @@ func (ws *watchers) notice(change blog.Change) {
 		if !w.concerns(change) {
 			continue
 		}
-		if change.Kind == blog.SubscriptionsChanged || change.Kind == blog.TiesChanged || change.Kind == blog.AnythingChanged {
+		if change.Kind == blog.SubscriptionsChanged || change.Kind == blog.RelationshipsChanged || change.Kind == blog.AnythingChanged {
 			w.stale++
 		}
 		select {

@@ -70,17 +70,17 @@ type Site struct {
 	Backends
 	Social
 	MastodonServices
-	Options       Options
-	Photos        *photo.Processor
-	Visibility    *visibility.Rule
-	Activity      *stats.Counter
-	Accounts      *account.Service
-	Posts         *post.Service
-	Subscriptions *relation.Service
-	Feed          *feed.Service
-	Moderation    *moderation.Service
-	Exports       *export.Service
-	Imports       *jobs.Service
+	Options    Options
+	Photos     *photo.Processor
+	Visibility *visibility.Rule
+	Stats      *stats.Counter
+	Accounts   *account.Service
+	Posts      *post.Service
+	Relations  *relation.Service
+	Feed       *feed.Service
+	Moderation *moderation.Service
+	Exports    *export.Service
+	Imports    *jobs.Service
 }
 
 // Each service's share of the cache, in sixteenths. The feed has the rest.
@@ -104,7 +104,7 @@ func New(backends Backends, options Options) *Site {
 	}
 	s := &Site{Backends: backends, Options: options}
 	s.Photos = photo.NewProcessor(photo.Config{Memory: options.ImageMemory - options.UploadMemory(), Queue: 512})
-	s.Activity = stats.New(s.Store, options.Now)
+	s.Stats = stats.New(s.Store, options.Now)
 	s.Visibility = visibility.New(visibility.Config{
 		Store:       s.Store,
 		Notices:     s.Notices,
@@ -117,7 +117,7 @@ func New(backends Backends, options Options) *Site {
 		Keys:            s.Keys,
 		MakeAvatar:      s.Photos.Avatar,
 		Erase:           s.erase,
-		WentPublic:      func(ctx context.Context, login blog.Login) error { return s.Subscriptions.ApproveAll(ctx, login) },
+		WentPublic:      func(ctx context.Context, login blog.Login) error { return s.Relations.ApproveAll(ctx, login) },
 		StandingChanged: s.standingChanged,
 		SignupClosed:    options.SignupClosed,
 		MembersOnly:     options.MembersOnly,
@@ -128,12 +128,12 @@ func New(backends Backends, options Options) *Site {
 	s.Posts = post.New(post.Config{
 		Store:           s.Store,
 		Media:           s.Media,
-		Users:           s.Accounts,
+		Accounts:        s.Accounts,
 		Photos:          s.Photos,
 		Dependents:      dependents{s},
 		Visibility:      s.Visibility,
 		Notices:         s.Notices,
-		Activity:        s.Activity,
+		Stats:           s.Stats,
 		Keys:            s.Keys,
 		Quota:           options.Quota,
 		CacheBytes:      options.cacheShare(postShare),
@@ -141,10 +141,10 @@ func New(backends Backends, options Options) *Site {
 		Now:             options.Now,
 		Log:             options.Log,
 	})
-	s.Subscriptions = relation.New(relation.Config{Store: s.Store, Users: s.Accounts, Dependents: dependents{s}, Visibility: s.Visibility, Notices: s.Notices})
+	s.Relations = relation.New(relation.Config{Store: s.Store, Accounts: s.Accounts, Dependents: dependents{s}, Visibility: s.Visibility, Notices: s.Notices})
 	s.Feed = feed.New(feed.Config{
 		Store:      s.Store,
-		Users:      s.Accounts,
+		Accounts:   s.Accounts,
 		Visibility: s.Visibility,
 		Notices:    s.Notices,
 		CacheBytes: options.cacheShare(feedShare),
@@ -152,10 +152,10 @@ func New(backends Backends, options Options) *Site {
 		OnPage:     options.Metrics.CountPage,
 	})
 	s.connectSocial(options.cacheShare(socialShare))
-	s.Moderation = moderation.New(moderation.Config{Store: s.Store, Users: s.Accounts, Posts: s.Posts, Reactions: s.Reactions, Now: options.Now})
+	s.Moderation = moderation.New(moderation.Config{Store: s.Store, Accounts: s.Accounts, Posts: s.Posts, Reactions: s.Reactions, Now: options.Now})
 	s.connectApps()
 	s.Imports = s.newImports()
-	s.Exports = export.New(export.Config{Store: s.Store, Posts: s.Posts, Relations: s.Subscriptions, Reactions: s.Reactions, Notifications: s.Notifications})
+	s.Exports = export.New(export.Config{Store: s.Store, Posts: s.Posts, Relations: s.Relations, Reactions: s.Reactions, Notifications: s.Notifications})
 	options.Metrics.WatchCaches(s.Accounts.CacheUsage)
 	options.Metrics.WatchCaches(s.Visibility.CacheUsage)
 	options.Metrics.WatchCaches(s.Posts.CacheUsage)
@@ -167,7 +167,7 @@ func New(backends Backends, options Options) *Site {
 func (s *Site) Close() {
 	s.Imports.Close()
 	s.Tallies.Close()
-	if err := s.Activity.Close(); err != nil {
+	if err := s.Stats.Close(); err != nil {
 		s.Options.Log.Warn("the last seconds of activity were not counted", "error", err)
 	}
 }

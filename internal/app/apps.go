@@ -19,7 +19,7 @@ type MastodonServices struct {
 // connectApps comes after the services of accounts and posts.
 func (s *Site) connectApps() {
 	options := s.Options
-	s.OAuth = oauth.New(oauth.Config{Store: s.Store, Users: s.Accounts, Notices: s.Notices, CacheBytes: options.cacheShare(appsShare) / 8, Now: options.Now})
+	s.OAuth = oauth.New(oauth.Config{Store: s.Store, Accounts: s.Accounts, Notices: s.Notices, CacheBytes: options.cacheShare(appsShare) / 8, Now: options.Now})
 	s.Markers = marker.New(s.Store, options.Now)
 	s.Numbering = numbering.New(s.Store)
 	s.Uploads = upload.New(upload.Config{
@@ -31,7 +31,7 @@ func (s *Site) mastodonConfig() mastodon.Config {
 	return mastodon.Config{
 		Accounts:      s.Accounts,
 		Posts:         s.Posts,
-		Relations:     s.Subscriptions,
+		Relations:     s.Relations,
 		Feed:          s.Feed,
 		Everyone:      s.Everyone,
 		Discovery:     s.Discovery,

@@ -42,11 +42,11 @@ func (s *Site) Fronts(draining <-chan struct{}) Fronts {
 		API: api.Config{
 			Accounts:      s.Accounts,
 			Posts:         s.Posts,
-			Subscriptions: s.Subscriptions,
+			Relations:     s.Relations,
 			Feed:          s.Feed,
 			Exports:       s.Exports,
 			Imports:       s.Imports,
-			Activity:      s.Activity,
+			Stats:         s.Stats,
 			Everyone:      s.Everyone,
 			Discovery:     s.Discovery,
 			Reactions:     s.Reactions,
@@ -68,11 +68,11 @@ func (s *Site) Fronts(draining <-chan struct{}) Fronts {
 			Moderation:    s.Moderation,
 			Accounts:      s.Accounts,
 			Posts:         s.Posts,
-			Subscriptions: s.Subscriptions,
+			Relations:     s.Relations,
 			Feed:          s.Feed,
 			Exports:       s.Exports,
 			Imports:       s.Imports,
-			Activity:      s.Activity,
+			Stats:         s.Stats,
 			Now:           options.Now,
 			Gateway:       options.Gateway,
 			MembersOnly:   options.MembersOnly,
@@ -81,7 +81,7 @@ func (s *Site) Fronts(draining <-chan struct{}) Fronts {
 		Mastodon: s.mastodonConfig(),
 	}
 	if !options.NoApps {
-		fronts.Admission.Apps, fronts.Web.Apps = s.OAuth, s.OAuth
+		fronts.Admission.Apps, fronts.Web.OAuth = s.OAuth, s.OAuth
 	}
 	return fronts
 }
@@ -108,16 +108,16 @@ func (f Fronts) Handler() (http.Handler, error) {
 	}
 	options.Metrics.WatchDecodeQueue(func() int { return admission.Waiting() + f.site.Photos.Waiting() })
 	routes, config := f.Routes(), server.HandlerConfig{
-		Admission:   admission,
-		Proxies:     f.Admission.Proxies,
-		AllowedIPs:  options.AllowedIPs,
-		CORSOrigins: options.CORSOrigins,
-		Lost:        web.Lost(f.Web),
-		Metrics:     options.Metrics,
-		Log:         options.Log,
+		Admission:    admission,
+		Proxies:      f.Admission.Proxies,
+		AllowedIPs:   options.AllowedIPs,
+		CORSOrigins:  options.CORSOrigins,
+		NotFoundPage: web.NotFoundPage(f.Web),
+		Metrics:      options.Metrics,
+		Log:          options.Log,
 	}
 	if !options.NoApps {
-		routes, config.Before = append(routes, mastodon.Unmatched(routes)...), mastodon.Surround
+		routes, config.Before = append(routes, mastodon.Unmatched(routes)...), mastodon.Middleware
 	}
 	return server.NewHandler(config, routes), nil
 }

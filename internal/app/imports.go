@@ -18,7 +18,7 @@ type ImportOptions struct {
 
 // Importer returns the services that an import needs. The caller sets the rest.
 func (s *Site) Importer() importer.Config {
-	return importer.Config{Store: s.Store, Users: s.Accounts, Posts: s.Posts, Subscriptions: s.Subscriptions, Now: s.Options.Now}
+	return importer.Config{Store: s.Store, Accounts: s.Accounts, Posts: s.Posts, Relations: s.Relations, Now: s.Options.Now}
 }
 
 func (s *Site) newImports() *jobs.Service {

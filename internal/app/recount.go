@@ -79,7 +79,7 @@ func (s *Site) purge(ctx context.Context, login blog.Login) error {
 	if err != nil {
 		return err
 	}
-	followers, err := s.Store.Logins(ctx, blog.Subscription.To(login), "", mostTold+1)
+	followers, err := s.Store.Logins(ctx, blog.Subscription.To(login), "", maxInvalidations+1)
 	if err != nil {
 		return err
 	}
@@ -90,11 +90,11 @@ func (s *Site) purge(ctx context.Context, login blog.Login) error {
 	return s.Tallies.Recount(ctx, counts...)
 }
 
-// mostTold is the most followers of a deleted account whose cached subscriptions are dropped one by one.
-const mostTold = 200
+// maxInvalidations is the most followers of a deleted account whose cached subscriptions are dropped one by one.
+const maxInvalidations = 200
 
 func lostSubscriptions(followers []blog.Login) (changed []blog.Change) {
-	if len(followers) > mostTold {
+	if len(followers) > maxInvalidations {
 		return []blog.Change{{Kind: blog.AnythingChanged}}
 	}
 	for _, follower := range followers {

@@ -33,7 +33,7 @@ const repairParallelism = 8
 
 // repairSocial makes tags, numbers and notifications agree with the posts, reactions and subscriptions.
 func (s *Site) repairSocial(ctx context.Context) error {
-	if err := s.Store.MendReactions(ctx); err != nil {
+	if err := s.Store.RepairReactions(ctx); err != nil {
 		return err
 	}
 	repairs, running := errgroup.WithContext(ctx)
@@ -45,7 +45,7 @@ func (s *Site) repairSocial(ctx context.Context) error {
 			}
 			repairs.Go(func() error {
 				return errors.Join(
-					s.Accounts.MendAvatar(running, user),
+					s.Accounts.RepairAvatar(running, user),
 					s.Tallies.Recount(running, blog.FollowersOf(user.Login)),
 					s.Notifications.Tidy(running, user.Login),
 				)

@@ -47,7 +47,7 @@ func (s *Site) FinishUpgrade(ctx context.Context) error {
 	}
 	const firstWithActivity = 2
 	if site.Derived < firstWithActivity {
-		if err := s.Activity.CountEarlier(ctx, s.allPosts(ctx)); err != nil {
+		if err := s.Stats.CountEarlier(ctx, s.allPosts(ctx)); err != nil {
 			return err
 		}
 	}

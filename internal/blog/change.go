@@ -8,7 +8,7 @@ const (
 	PostAdded            ChangeKind = "post-added"
 	PostChanged          ChangeKind = "post-changed"
 	SubscriptionsChanged ChangeKind = "subscriptions-changed"
-	TiesChanged          ChangeKind = "ties-changed"
+	RelationshipsChanged ChangeKind = "relationships-changed"
 	UserChanged          ChangeKind = "user-changed"
 	TokenChanged         ChangeKind = "token-changed"
 	// SuspensionsChanged is of the list of suspended users.

@@ -70,10 +70,12 @@ func (l Logins) Bytes() int {
 	return total
 }
 
-// Ties are the edges, other than subscriptions, that shape what one user is shown.
-type Ties struct {
-	Blocks, BlockedBy, Mutes, Asked Logins
+// Relationships are the edges, other than subscriptions, that shape what one user is shown.
+type Relationships struct {
+	Blocks, BlockedBy, Mutes, Requested Logins
 }
 
-// Parted reports whether the user blocks other, or is blocked by them.
-func (t Ties) Parted(other Login) bool { return t.Blocks.Has(other) || t.BlockedBy.Has(other) }
+// Blocked reports whether the user blocks other, or is blocked by them.
+func (t Relationships) Blocked(other Login) bool {
+	return t.Blocks.Has(other) || t.BlockedBy.Has(other)
+}

@@ -1,6 +1,8 @@
 package blog
 
 import (
+	"crypto/sha256"
+	"encoding/binary"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -82,4 +84,11 @@ func SameLogin(a, b string) bool {
 	loginA, errA := ParseLogin(a)
 	loginB, errB := ParseLogin(b)
 	return errA == nil && errB == nil && loginA == loginB
+}
+
+// Number stands for a login where only digits will do. It has 19 of them, and is below 2^63.
+func (l Login) Number() int64 {
+	const least, count = 1_000_000_000_000_000_000, 8_000_000_000_000_000_000
+	hash := sha256.Sum256([]byte(l))
+	return int64(least + binary.BigEndian.Uint64(hash[:])%count)
 }

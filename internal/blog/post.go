@@ -148,3 +148,12 @@ type Span struct {
 	Ascending bool
 	Limit     int
 }
+
+// PostRef names a post.
+type PostRef struct {
+	Author Login
+	ID     PostID
+}
+
+// Ref names the post.
+func (p *Post) Ref() PostRef { return PostRef{Author: p.Author, ID: p.ID} }

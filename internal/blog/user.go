@@ -75,37 +75,6 @@ func (u User) AvatarPath() string {
 	return "/users/" + url.PathEscape(string(u.Login)) + "/avatar/" + u.Avatar
 }
 
-// TokenLifetime is how long a token lasts unused.
-const TokenLifetime = 30 * 24 * time.Hour
-
-// TokenHash is all that is stored of a token's secret.
-type TokenHash [sha256.Size]byte
-
-// TokenID finds a stored token.
-type TokenID struct {
-	Login Login
-	Hash  TokenHash
-}
-
-// Token is a stored sign-in.
-type Token struct {
-	TokenID
-	Generation int64
-	ExpiresAt  time.Time
-}
-
-// Site identifies the data in one store.
-type Site struct {
-	// ID is random, and made with the schema.
-	ID string
-	// RestoredFrom is the ID of the site whose backup was restored here, if any.
-	RestoredFrom string
-	// Secret is random, and signs addresses.
-	Secret string
-	// Derived is the schema version up to which derived data has been filled in.
-	Derived int
-}
-
 // NoSuchUser is the error for a login that does not exist: NotFound if it came
 // in a path, UnknownLogin if in a parameter.
 func NoSuchUser(code Code, login string) error {

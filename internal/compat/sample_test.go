@@ -162,7 +162,7 @@ func wantUsers(t *testing.T, s *app.Site) {
 func wantDerived(t *testing.T, s *app.Site) {
 	_, err := s.Accounts.AddWithoutPassword(t.Context(), "мαρия")
 	wantEqual(t, "a lookalike of an old login", blog.CodeOf(err), blog.LoginTaken)
-	summary, err := s.Activity.Summary(t.Context(), blog.Operator, stats.Period{})
+	summary, err := s.Stats.Summary(t.Context(), blog.Operator, stats.Period{})
 	if err != nil || summary.Posts < 3 {
 		t.Errorf("all time has %d posts, want at least the 3 that are here (%v)", summary.Posts, err)
 	}

@@ -47,7 +47,7 @@ func Populate(ctx context.Context, s *app.Site, password string) error {
 	}
 	for _, member := range cast {
 		for _, author := range append([]blog.Login{member.login}, member.reads...) {
-			if _, err := s.Subscriptions.Add(ctx, member.login, author); err != nil {
+			if _, err := s.Relations.Add(ctx, member.login, author); err != nil {
 				return err
 			}
 		}

@@ -152,7 +152,7 @@ func render(t *testing.T, path string, keepAlpha bool) image.Image {
 		whole = colour
 	}
 	args := []string{"thumbnail", whole, small, "32", "--height", "32", "--size", "force", "--no-rotate"}
-	// Asked to convert an image that has no profile, vips shifts its tones.
+	// Requested to convert an image that has no profile, vips shifts its tones.
 	if header, _ := run(t, "vipsheader", "-a", whole); bytes.Contains(header, []byte("icc-profile-data")) {
 		args = append(args, "--export-profile", "srgb")
 	}

@@ -63,9 +63,9 @@ func describePartError(err error) error {
 	return blog.Errorf(blog.InvalidParameter, "the form is malformed or was cut short; try again")
 }
 
-// Hoist copies a field from the start of a Streamed form into the query, where
+// CopyFieldToQuery copies a field from the start of a Streamed form into the query, where
 // that lacks it. The body is left as it was.
-func Hoist(r *http.Request, field string) {
+func CopyFieldToQuery(r *http.Request, field string) {
 	query := r.URL.Query()
 	if query.Has(field) || boundaryOf(r) == "" {
 		return

@@ -204,7 +204,7 @@ func (h *handler) deletePost(r *route.Request, ref blog.PostRef) ([]attachmentJS
 	}
 	pictures := p.pictures(seen.Post, seen.By)
 	if !isSet(r, "delete_media") {
-		spares, err := h.Uploads.Salvage(r.Context(), r.Caller.Login, seen.Post)
+		spares, err := h.Uploads.KeepForRedraft(r.Context(), r.Caller.Login, seen.Post)
 		if err != nil {
 			return nil, err
 		}

@@ -72,7 +72,7 @@ func Routes(config Config) []route.Route {
 	h := &handler{Config: config, encoded: newEncodings(config.CacheBytes)}
 	routes := slices.Concat(
 		h.timelineRoutes(),
-		h.lackingRoutes(),
+		h.unsupportedRoutes(),
 		h.statusRoutes(),
 		h.composeRoutes(),
 		h.mediaRoutes(),

@@ -54,10 +54,10 @@ type relationshipJSON struct {
 }
 
 func (h *handler) relationship(r *route.Request, other blog.Login) (relationshipJSON, error) {
-	stance, err := h.Relations.StanceTo(r.Context(), r.Caller, other)
+	relationship, err := h.Relations.RelationshipTo(r.Context(), r.Caller, other)
 	return relationshipJSON{
-		ID: accountID(other), Following: stance.Subscribed, FollowedBy: stance.FollowsViewer, Requested: stance.Requested,
-		RequestedBy: stance.AsksViewer, Blocking: stance.Blocked, Muting: stance.Muted, MutingNotifications: stance.Muted,
+		ID: accountID(other), Following: relationship.Subscribed, FollowedBy: relationship.FollowsViewer, Requested: relationship.Requested,
+		RequestedBy: relationship.RequestedViewer, Blocking: relationship.Blocked, Muting: relationship.Muted, MutingNotifications: relationship.Muted,
 	}, err
 }
 

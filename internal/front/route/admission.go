@@ -140,7 +140,7 @@ func (a *Admission) admit(w http.ResponseWriter, r *Request, route *Route) error
 	namedInParams := a.trustsNames() && !route.Unguarded && !r.IsVouchedFor()
 	if namedInParams {
 		if route.Body == form.Streamed {
-			form.Hoist(r.Request, "login")
+			form.CopyFieldToQuery(r.Request, "login")
 		}
 		if err := a.readParams(w, r, route, nil); err != nil {
 			return err

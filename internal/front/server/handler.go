@@ -18,9 +18,9 @@ type HandlerConfig struct {
 	// AllowedIPs, unless empty, are the only clients that are served.
 	AllowedIPs  route.Networks
 	CORSOrigins []string
-	// Lost, if set, answers a browser that opens an address with no page. Its Fail also explains
+	// NotFoundPage, if set, answers a browser that opens an address with no page. Its Fail also explains
 	// why one cannot open a file, such as a picture, that the session cookie is good for.
-	Lost route.Route
+	NotFoundPage route.Route
 	// Before, if set, wraps the routes, for a front that has conventions of its own.
 	Before  func(next http.Handler) http.Handler
 	Metrics *Metrics
@@ -30,7 +30,7 @@ type HandlerConfig struct {
 // NewHandler serves routes. Middleware wraps the router, since the router's
 // own would miss the requests that match no route.
 func NewHandler(config HandlerConfig, routes []route.Route) http.Handler {
-	var handler http.Handler = newRouter(config.Admission, routes, config.Lost)
+	var handler http.Handler = newRouter(config.Admission, routes, config.NotFoundPage)
 	if len(config.CORSOrigins) > 0 {
 		handler = cors.New(cors.Options{
 			AllowedOrigins: config.CORSOrigins,

@@ -12,19 +12,19 @@ import (
 )
 
 // newRouter tries the paths in the order of their first routes.
-func newRouter(admission *route.Admission, routes []route.Route, lostRoute route.Route) *mux.Router {
-	lost := newLostBrowsers(admission, lostRoute)
+func newRouter(admission *route.Admission, routes []route.Route, notFoundPage route.Route) *mux.Router {
+	pages := newErrorPages(admission, notFoundPage)
 	router := mux.NewRouter().SkipClean(true)
-	router.NotFoundHandler = lost.before(nil)
+	router.NotFoundHandler = pages.before(nil)
 	// One handler a path, which then knows all its methods.
 	byPath := map[string]byMethod{}
 	for _, route := range routes {
-		route = lost.explain(route)
+		route = pages.explain(route)
 		if byPath[route.Path] == nil {
 			byPath[route.Path] = byMethod{}
-			router.Handle(route.Path, lost.before(byPath[route.Path]))
+			router.Handle(route.Path, pages.before(byPath[route.Path]))
 		}
-		handler := lost.divert(route, admission.Handler(route))
+		handler := pages.divert(route, admission.Handler(route))
 		byPath[route.Path][route.Method] = handler
 		if route.Method == http.MethodGet {
 			byPath[route.Path][http.MethodHead] = handler

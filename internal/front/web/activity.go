@@ -70,7 +70,7 @@ func (h *handler) chart(ctx context.Context, admin blog.User, span chartRange) (
 	current := h.Now().UTC().Truncate(span.period)
 	for ago := span.periods - 1; ago >= 0; ago-- {
 		start := current.Add(-time.Duration(ago) * span.period)
-		summary, err := h.Activity.Summary(ctx, admin, stats.Period{From: start, To: start.Add(span.period)})
+		summary, err := h.Stats.Summary(ctx, admin, stats.Period{From: start, To: start.Add(span.period)})
 		if err != nil {
 			return chart, err
 		}
@@ -82,7 +82,7 @@ func (h *handler) chart(ctx context.Context, admin blog.User, span chartRange) (
 	for i := range chart.Bars {
 		chart.Bars[i].Percent = 100 * float64(chart.Bars[i].Posts) / float64(chart.Top)
 	}
-	allTime, err := h.Activity.Summary(ctx, admin, stats.Period{})
+	allTime, err := h.Stats.Summary(ctx, admin, stats.Period{})
 	chart.AllTime = amount(allTime.Amount)
 	return chart, err
 }

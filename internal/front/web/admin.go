@@ -69,8 +69,8 @@ func (s settings) Storage() (storage, error) {
 	return storage{usage}, err
 }
 
-// roster is one page of the members who match a search.
-type roster struct {
+// memberList is one page of the members who match a search.
+type memberList struct {
 	Search, Next string
 	Members      []member
 }
@@ -81,7 +81,7 @@ type member struct {
 }
 
 func (h *handler) membersPage(r *route.Request) (page, error) {
-	found := roster{Search: r.Params.Word("q")}
+	found := memberList{Search: r.Params.Word("q")}
 	after, err := r.Params.AfterLogin()
 	if err != nil {
 		return page{}, err

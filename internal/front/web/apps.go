@@ -11,7 +11,7 @@ import (
 )
 
 func (h *handler) appRoutes() []route.Route {
-	if h.Apps == nil {
+	if h.OAuth == nil {
 		return nil
 	}
 	return []route.Route{
@@ -38,10 +38,10 @@ func (c connection) Permissions() []string { return permissionsOf(c.Scopes) }
 
 // Apps is nil on a site that takes none.
 func (s settings) Apps() (*connectedApps, error) {
-	if s.h.Apps == nil {
+	if s.h.OAuth == nil {
 		return nil, nil
 	}
-	grants, err := s.h.Apps.Connections(s.r.Context(), s.r.Caller)
+	grants, err := s.h.OAuth.Connections(s.r.Context(), s.r.Caller)
 	apps := &connectedApps{Server: strings.TrimPrefix(s.r.Origin(), "https://")}
 	for _, grant := range grants {
 		apps.Connections = append(apps.Connections, connection{grant})
@@ -54,7 +54,7 @@ func (h *handler) disconnect(w http.ResponseWriter, r *route.Request) error {
 	if err != nil || len(hash) != len(blog.TokenHash{}) {
 		return h.refusedSetting(r, blog.Errorf(blog.InvalidParameter, "the form names no app; reload the page and try again"))
 	}
-	if err := h.Apps.Disconnect(r.Context(), r.Caller.Login, blog.TokenHash(hash)); err != nil {
+	if err := h.OAuth.Disconnect(r.Context(), r.Caller.Login, blog.TokenHash(hash)); err != nil {
 		return err
 	}
 	return confirmAt(w, settingsPath, "disconnected")

@@ -40,7 +40,7 @@ func (h *handler) proposal(r *route.Request) (oauth.Proposal, error) {
 	if kind := r.Params.Word("response_type"); kind != "" && kind != "code" {
 		return oauth.Proposal{}, blog.Errorf(blog.InvalidParameter, "the app asks for a response_type other than code, which is the only one that this site has")
 	}
-	return h.Apps.Consider(r.Context(), oauth.Ask{
+	return h.OAuth.Consider(r.Context(), oauth.Ask{
 		AppID: r.Params.Word("client_id"), Redirect: r.Params.Word("redirect_uri"), Scopes: r.Params.Text("scope"),
 		Challenge: r.Params.Word("code_challenge"), ChallengeMethod: r.Params.Word("code_challenge_method"),
 	})
@@ -70,7 +70,7 @@ func (h *handler) decide(w http.ResponseWriter, r *route.Request) error {
 	answer := url.Values{}
 	switch decision := r.Params.Word("decision"); {
 	case decision == "allow":
-		code, err := h.Apps.Consent(r.Context(), r.Caller, proposal)
+		code, err := h.OAuth.Consent(r.Context(), r.Caller, proposal)
 		if err != nil {
 			return err
 		}

@@ -52,7 +52,7 @@ func (h *handler) fail(w http.ResponseWriter, r *route.Request, err error) {
 		return
 	case needsSignIn && !h.Gateway:
 		// A redirect would look like success to a script that sent the form.
-		shown = signInPage(door{Held: hold(r)})
+		shown = signInPage(signInForm{Held: hold(r)})
 		shown.Problem = "You are signed out, so nothing was changed. Sign in, then try again."
 	}
 	if needsSignIn && !isNavigation(r) {

@@ -13,13 +13,13 @@ import (
 
 // joining is the form for signing up.
 type joining struct {
-	door
+	signInForm
 	// IsNamed means that a gateway has given the login already.
 	IsNamed bool
 }
 
 func (h *handler) signUpPage(r *route.Request) page {
-	form := joining{door: doorOf(r)}
+	form := joining{signInForm: signInFormOf(r)}
 	if h.Gateway {
 		if newcomer, err := r.Vouched(); err == nil && newcomer.GatewayID == "" {
 			form.Login, form.IsNamed = string(newcomer.Login), true

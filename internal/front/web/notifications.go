@@ -42,14 +42,14 @@ func (n notice) Path(caller *person) string {
 	return refPath(n.Post) + "#" + commentElement(n.Comment)
 }
 
-func (n notice) Deed() string {
+func (n notice) ActionText() string {
 	if n.Type == blog.MentionNotification && !n.Comment.IsZero() {
 		return "mentioned you in a comment"
 	}
-	return deeds[n.Type]
+	return actionTexts[n.Type]
 }
 
-var deeds = map[blog.NotificationType]string{
+var actionTexts = map[blog.NotificationType]string{
 	blog.LikeNotification:      "liked your post",
 	blog.CommentNotification:   "commented on your post",
 	blog.MentionNotification:   "mentioned you in a post",

@@ -23,14 +23,14 @@ const (
 // contact is a person and where the caller stands with them.
 type contact struct {
 	person
-	relation.Stance
+	relation.Relationship
 	IsCaller bool
 	Visit    visit
 }
 
 func (h *handler) contactOf(r *route.Request, user blog.User) (c contact, err error) {
 	c = contact{person: person{user}, IsCaller: user.Login == r.Caller.Login, Visit: h.visitOf(r)}
-	c.Stance, err = h.Subscriptions.StanceTo(r.Context(), r.Caller, user.Login)
+	c.Relationship, err = h.Relations.RelationshipTo(r.Context(), r.Caller, user.Login)
 	return c, err
 }
 
@@ -108,7 +108,7 @@ func (h *handler) peoplePage(r *route.Request) (page, error) {
 }
 
 func (h *handler) subscribe(ctx context.Context, reader, author blog.Login) error {
-	_, err := h.Subscriptions.Add(ctx, reader, author)
+	_, err := h.Relations.Add(ctx, reader, author)
 	return err
 }
 

@@ -23,13 +23,13 @@ func (h *handler) privacyRoutes() []route.Route {
 		class ratelimit.Class
 		do    func(ctx context.Context, caller, other blog.Login) error
 	}{
-		{"approve", ratelimit.Subscribe, h.Subscriptions.Approve},
-		{"decline", ratelimit.Subscribe, h.Subscriptions.Decline},
+		{"approve", ratelimit.Subscribe, h.Relations.Approve},
+		{"decline", ratelimit.Subscribe, h.Relations.Decline},
 		{"remove", ratelimit.Subscribe, h.removeFollower},
-		{"block", ratelimit.React, h.Subscriptions.Block},
-		{"unblock", ratelimit.React, h.Subscriptions.Unblock},
-		{"mute", ratelimit.React, h.Subscriptions.Mute},
-		{"unmute", ratelimit.React, h.Subscriptions.Unmute},
+		{"block", ratelimit.React, h.Relations.Block},
+		{"unblock", ratelimit.React, h.Relations.Unblock},
+		{"mute", ratelimit.React, h.Relations.Mute},
+		{"unmute", ratelimit.React, h.Relations.Unmute},
 	} {
 		routes = append(routes, route.Route{Method: "POST", Path: "/app/people/{login}/" + action.name, Access: actor, Class: action.class, Handle: towardsPathUser(action.do)})
 	}
@@ -37,7 +37,7 @@ func (h *handler) privacyRoutes() []route.Route {
 }
 
 func (h *handler) removeFollower(ctx context.Context, owner, follower blog.Login) error {
-	return h.Subscriptions.RemoveFollower(ctx, blog.User{Login: owner}, owner, follower)
+	return h.Relations.RemoveFollower(ctx, blog.User{Login: owner}, owner, follower)
 }
 
 func (h *handler) setPrivate(w http.ResponseWriter, r *route.Request) error {
@@ -54,7 +54,7 @@ func (h *handler) setPrivate(w http.ResponseWriter, r *route.Request) error {
 func (h *handler) ownListPage(title string, listOf func(owner blog.Login) blog.List) func(*route.Request) (page, error) {
 	return func(r *route.Request) (page, error) {
 		people, err := h.listPeople(r, func(ctx context.Context, viewer blog.User, after blog.Login) iter.Seq2[blog.User, error] {
-			return h.Subscriptions.List(ctx, viewer, listOf(viewer.Login), after)
+			return h.Relations.List(ctx, viewer, listOf(viewer.Login), after)
 		})
 		return page{Template: "own-list", Title: title, Section: "settings", Data: people}, err
 	}

@@ -40,7 +40,7 @@ func (h *handler) pathProfile(r *route.Request, tab string) (profile, error) {
 		return profile{}, err
 	}
 	seen, err := h.Views.Profile(r.Context(), r.Caller, login)
-	owner := contact{person: person{seen.User}, Stance: seen.Stance, IsCaller: seen.Login == r.Caller.Login, Visit: h.visitOf(r)}
+	owner := contact{person: person{seen.User}, Relationship: seen.Relationship, IsCaller: seen.Login == r.Caller.Login, Visit: h.visitOf(r)}
 	return profile{Owner: owner, Numbers: seen.Numbers, Tab: tab, Withheld: seen.Withheld}, err
 }
 
@@ -84,7 +84,7 @@ func (h *handler) linkedPage(tab string, listOf func(owner blog.Login) blog.List
 			return p.page(tab + " of " + owner.Name()), err
 		}
 		p.People, err = h.listPeople(r, func(ctx context.Context, viewer blog.User, after blog.Login) iter.Seq2[blog.User, error] {
-			return h.Subscriptions.List(ctx, viewer, listOf(owner.Login), after)
+			return h.Relations.List(ctx, viewer, listOf(owner.Login), after)
 		})
 		return p.page(tab + " of " + owner.Name()), err
 	}

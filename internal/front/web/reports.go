@@ -62,8 +62,8 @@ func (h *handler) report(w http.ResponseWriter, r *route.Request) error {
 	return confirmAt(w, c.About.Path(), "reported")
 }
 
-// docket is one page of the reports that are not settled.
-type docket struct {
+// reportList is one page of the reports that are not settled.
+type reportList struct {
 	Cases []reportCase
 	Next  string
 }
@@ -74,8 +74,8 @@ type reportCase struct {
 	About contact
 	// Card is nil if the report is of a person, or its post is gone.
 	Card *card
-	// Remark is nil unless the report is of a comment that is still there.
-	Remark *comment
+	// ReportedComment is nil unless the report is of a comment that is still there.
+	ReportedComment *comment
 }
 
 func (c reportCase) ReporterPath() string { return profilePath(c.Reporter) }
@@ -85,7 +85,7 @@ func (h *handler) reportsPage(r *route.Request) (page, error) {
 	if err != nil {
 		return page{}, err
 	}
-	var open docket
+	var open reportList
 	for report, err := range h.Moderation.Cases(r.Context(), r.Caller, after) {
 		if err != nil {
 			return page{}, err
@@ -115,9 +115,9 @@ func (h *handler) caseOf(r *route.Request, report moderation.Case) (reportCase, 
 		shown.Card = &h.cardsBy(r, seen.By, seen.Post)[0]
 	}
 	if err == nil && !report.Comment.IsZero() {
-		var remark reaction.Comment
-		if remark, err = h.Reactions.GetToReport(r.Context(), r.Caller, seen.Ref(), report.Comment); err == nil {
-			shown.Remark = &comment{remark.Comment, person{remark.By}, shown.About.Visit}
+		var reported reaction.Comment
+		if reported, err = h.Reactions.GetToReport(r.Context(), r.Caller, seen.Ref(), report.Comment); err == nil {
+			shown.ReportedComment = &comment{reported.Comment, person{reported.By}, shown.About.Visit}
 		}
 	}
 	if blog.CodeOf(err) == blog.NotFound {

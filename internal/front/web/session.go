@@ -17,8 +17,8 @@ const (
 	cookieLifetime = 400 * 24 * time.Hour
 )
 
-// door is the form for signing in, or up.
-type door struct {
+// signInForm is the form for signing in, or up.
+type signInForm struct {
 	Login string
 	// Held is a form to come back to.
 	Held string
@@ -28,8 +28,8 @@ type door struct {
 	Invite string
 }
 
-func doorOf(r *route.Request) door {
-	typed := door{Login: typedLogin(r, "login"), Wanted: wantedAuthor(r), Invite: r.Params.Word("invite")}
+func signInFormOf(r *route.Request) signInForm {
+	typed := signInForm{Login: typedLogin(r, "login"), Wanted: wantedAuthor(r), Invite: r.Params.Word("invite")}
 	// A link must not pass off a form of its own making as what the person had typed.
 	if !isNavigation(r) {
 		typed.Held = r.Params.Text(heldParam)
@@ -51,13 +51,15 @@ func wantedAuthor(r *route.Request) blog.Login {
 	return ""
 }
 
-func signInPage(typed door) page { return page{Template: "sign-in", Title: "Sign in", Data: typed} }
+func signInPage(typed signInForm) page {
+	return page{Template: "sign-in", Title: "Sign in", Data: typed}
+}
 
 func (h *handler) showSignIn(w http.ResponseWriter, r *route.Request) error {
 	if isSignedIn(r) {
 		return goNext(w, r)
 	}
-	return h.render(w, r, http.StatusOK, signInPage(doorOf(r)))
+	return h.render(w, r, http.StatusOK, signInPage(signInFormOf(r)))
 }
 
 // arrive goes on with what someone was doing before they were asked to sign in.
@@ -89,7 +91,7 @@ func (h *handler) signIn(w http.ResponseWriter, r *route.Request) error {
 		return err
 	})
 	if err != nil {
-		return refusedForm{err, signInPage(doorOf(r))}
+		return refusedForm{err, signInPage(signInFormOf(r))}
 	}
 	setSession(w, r, token)
 	return h.arrive(w, r, login)

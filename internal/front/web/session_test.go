@@ -24,7 +24,7 @@ func cookieOf(t *testing.T, answer *testenv.Response) *http.Cookie {
 
 func wantOwnPostsInFeed(t *testing.T, s *apptest.Site, login blog.Login) {
 	t.Helper()
-	subscribed, err := s.Subscriptions.Has(t.Context(), login, login)
+	subscribed, err := s.Relations.Has(t.Context(), login, login)
 	testenv.Check(t, err)
 	wantEqual(t, "subscribed to themselves", fmt.Sprint(subscribed), "true")
 }

@@ -33,7 +33,7 @@ import (
 type Config struct {
 	Accounts      *account.Service
 	Posts         *post.Service
-	Subscriptions *relation.Service
+	Relations     *relation.Service
 	Feed          *feed.Service
 	Everyone      *feed.Everyone
 	Discovery     *discovery.Service
@@ -44,10 +44,10 @@ type Config struct {
 	Moderation    *moderation.Service
 	Exports       *export.Service
 	Imports       *jobs.Service
-	Activity      *stats.Counter
+	Stats         *stats.Counter
 	Now           func() time.Time
-	// Apps is nil on a site that takes no apps.
-	Apps *oauth.Service
+	// OAuth is nil on a site that takes no apps.
+	OAuth *oauth.Service
 	// SiteName is "img2web" unless set.
 	SiteName string
 
@@ -113,7 +113,7 @@ func (h *handler) pageRoutes() []route.Route {
 		{Method: "GET", Path: "/app/people/{login}/followers", Access: viewer, Class: read, Handle: h.show(h.linkedPage("Followers", blog.Subscription.To))},
 		{Method: "GET", Path: "/app/people/{login}/subscriptions", Access: viewer, Class: read, Handle: h.show(h.linkedPage("Subscriptions", blog.Subscription.From))},
 		{Method: "POST", Path: "/app/people/{login}/subscribe", Access: actor, Class: ratelimit.Subscribe, Handle: towardsPathUser(h.subscribe)},
-		{Method: "POST", Path: "/app/people/{login}/unsubscribe", Access: actor, Class: ratelimit.Subscribe, Handle: towardsPathUser(h.Subscriptions.Remove)},
+		{Method: "POST", Path: "/app/people/{login}/unsubscribe", Access: actor, Class: ratelimit.Subscribe, Handle: towardsPathUser(h.Relations.Remove)},
 
 		{Method: "GET", Path: "/app/settings", Access: actor, Class: read, Handle: h.show(h.settingsPage)},
 		{Method: "POST", Path: "/app/settings", Access: actor, Class: write, Handle: h.editProfile},

@@ -54,8 +54,8 @@ func (s *Service) nameAvatar(ctx context.Context, login blog.Login) error {
 	return err
 }
 
-// MendAvatar renames a user's avatar if an interrupted change has left it under another file's version.
-func (s *Service) MendAvatar(ctx context.Context, user blog.User) error {
+// RepairAvatar renames a user's avatar if an interrupted change has left it under another file's version.
+func (s *Service) RepairAvatar(ctx context.Context, user blog.User) error {
 	if user.Avatar == "" {
 		return nil
 	}

@@ -21,7 +21,7 @@ type Config struct {
 	Store interface {
 		Users(ctx context.Context, after blog.Login, limit int) ([]blog.User, error)
 	}
-	Users interface {
+	Accounts interface {
 		FindAll(ctx context.Context, logins []blog.Login) ([]blog.User, error)
 	}
 	Notices changes.Bus
@@ -98,7 +98,7 @@ func (d *Directory) All(ctx context.Context) ([]Entry, error) {
 		if err != nil || len(changed) == 0 {
 			return base, err
 		}
-		users, err := d.config.Users.FindAll(ctx, changed)
+		users, err := d.config.Accounts.FindAll(ctx, changed)
 		entries := slices.DeleteFunc(slices.Clone(base), func(entry Entry) bool { return changed.Has(entry.Login) })
 		for _, user := range users {
 			entries = appendActive(entries, user)

@@ -72,7 +72,7 @@ func (s *Service) People(ctx context.Context, viewer blog.User, q string, limit 
 	}
 	sight := s.config.Visibility.Sight(ctx, viewer)
 	for logins := range slices.Chunk(append(byLogin, byName...), limit) {
-		users, err := s.config.Users.FindAll(ctx, logins)
+		users, err := s.config.Accounts.FindAll(ctx, logins)
 		for _, user := range users {
 			var meets bool
 			if err == nil {
@@ -133,7 +133,7 @@ func (s *Service) PostsWith(ctx context.Context, viewer blog.User, author blog.L
 	if err != nil {
 		return blog.Page{}, err
 	}
-	user, err := s.config.Users.Get(ctx, author, blog.NotFound)
+	user, err := s.config.Accounts.Get(ctx, author, blog.NotFound)
 	if err != nil {
 		return blog.Page{}, err
 	}
@@ -141,7 +141,7 @@ func (s *Service) PostsWith(ctx context.Context, viewer blog.User, author blog.L
 	if visible, err := sight.SeesPosts(user); err != nil || !visible {
 		return blog.Page{}, cmp.Or(err, sight.CheckLists(user))
 	}
-	return blog.Gather(query, s.config.Now(), func(span blog.Span) (found []*blog.Post, next blog.PostID, err error) {
+	return blog.CollectPage(query, s.config.Now(), func(span blog.Span) (found []*blog.Post, next blog.PostID, err error) {
 		span.Limit = min(span.Limit, searchedAtOnce)
 		rows, err := s.config.Store.Posts(ctx, user.Login, span)
 		for _, row := range rows {

@@ -26,8 +26,8 @@ type Store interface {
 
 // Config is what a Service needs.
 type Config struct {
-	Store Store
-	Users interface {
+	Store    Store
+	Accounts interface {
 		Get(ctx context.Context, login blog.Login, ifMissing blog.Code) (blog.User, error)
 		FindAll(ctx context.Context, logins []blog.Login) ([]blog.User, error)
 	}
@@ -45,7 +45,7 @@ func New(config Config) *Service { return &Service{config: config} }
 
 // Tagged returns a page of the posts of public accounts that have a tag.
 func (s *Service) Tagged(ctx context.Context, viewer blog.User, tag blog.Tag, query blog.PageQuery) (blog.Page, error) {
-	return s.config.Posts.Follow(ctx, post.Pointers{
+	return s.config.Posts.Resolve(ctx, post.Pointers{
 		Read:  func(span blog.Span) ([]blog.PostRef, error) { return s.config.Store.Tagged(ctx, tag, span) },
 		Sees:  s.config.Visibility.Sight(ctx, viewer).Finds,
 		Holds: func(post *blog.Post) bool { return hasTag(post, tag) },

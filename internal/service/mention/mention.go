@@ -10,19 +10,19 @@ import (
 	"github.com/img2web/img2web/internal/blog"
 )
 
-// Users finds accounts.
-type Users interface {
+// Accounts finds accounts.
+type Accounts interface {
 	Get(ctx context.Context, login blog.Login, ifMissing blog.Code) (blog.User, error)
 }
 
 // Service knows the site's accounts and its host.
 type Service struct {
-	users Users
+	users Accounts
 	site  *url.URL
 }
 
 // New returns a Service. With the site's address, which may be nil, @ada@its.host mentions ada.
-func New(users Users, site *url.URL) *Service { return &Service{users: users, site: site} }
+func New(users Accounts, site *url.URL) *Service { return &Service{users: users, site: site} }
 
 // maxMisses bounds the names that one request looks up in vain, since a writer can make up any number.
 const maxMisses = 200

@@ -22,7 +22,7 @@ type Config struct {
 		Avatar(ctx context.Context, login blog.Login) ([]byte, error)
 		DeleteReport(ctx context.Context, id blog.PostID) error
 	}
-	Users interface {
+	Accounts interface {
 		Get(ctx context.Context, login blog.Login, ifMissing blog.Code) (blog.User, error)
 	}
 	Posts     *post.Service
@@ -48,7 +48,7 @@ type Complaint struct {
 
 // Report files a complaint for the admins, with a copy of what it is about.
 func (s *Service) Report(ctx context.Context, reporter blog.User, complaint Complaint) (blog.Report, error) {
-	accused, err := s.config.Users.Get(ctx, complaint.Accused, blog.UnknownLogin)
+	accused, err := s.config.Accounts.Get(ctx, complaint.Accused, blog.UnknownLogin)
 	if err != nil {
 		return blog.Report{}, err
 	}

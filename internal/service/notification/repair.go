@@ -84,7 +84,7 @@ func (s *Service) tidy(ctx context.Context, n blog.Notification, isCopy bool) er
 }
 
 func (s *Service) isOrphan(ctx context.Context, n blog.Notification) (bool, error) {
-	senders, err := s.config.Users.FindAll(ctx, []blog.Login{n.From})
+	senders, err := s.config.Accounts.FindAll(ctx, []blog.Login{n.From})
 	if err != nil {
 		return false, err
 	}

@@ -30,8 +30,8 @@ type Store interface {
 
 // Config is what a Service needs.
 type Config struct {
-	Store Store
-	Users interface {
+	Store    Store
+	Accounts interface {
 		FindAll(ctx context.Context, logins []blog.Login) ([]blog.User, error)
 	}
 	Posts      *post.Service

@@ -50,7 +50,7 @@ func (s *Service) permitted(ctx context.Context, viewer blog.User, rows []blog.N
 	}
 	slices.Sort(logins)
 	logins = slices.Compact(logins)
-	users, err := s.config.Users.FindAll(ctx, logins)
+	users, err := s.config.Accounts.FindAll(ctx, logins)
 	if err != nil {
 		return nil, err
 	}

@@ -145,7 +145,7 @@ func (s *Service) checkClaim(ctx context.Context, app blog.App, claim Claim) (bl
 	if err != nil {
 		return grant, err
 	}
-	user, err := s.config.Users.Find(cache.Bypass(ctx), id.Login)
+	user, err := s.config.Accounts.Find(cache.Bypass(ctx), id.Login)
 	switch {
 	case err != nil:
 	case !grant.IsCode, grant.AppID != app.ID, !s.isLive(grant, user):

@@ -23,8 +23,8 @@ type Store interface {
 
 // Config is what a Service needs.
 type Config struct {
-	Store Store
-	Users interface {
+	Store    Store
+	Accounts interface {
 		Find(ctx context.Context, login blog.Login) (blog.User, error)
 	}
 	Notices changes.Bus

@@ -65,7 +65,7 @@ func (s *Service) Authenticate(ctx context.Context, token string) (blog.User, *b
 	if err != nil {
 		return blog.User{}, nil, err
 	}
-	user, err := s.config.Users.Find(ctx, id.Login)
+	user, err := s.config.Accounts.Find(ctx, id.Login)
 	if err != nil || !s.isLive(*grant, user) {
 		return blog.User{}, nil, cmp.Or(err, errInvalidToken)
 	}

@@ -65,7 +65,7 @@ func (s *Service) add(ctx context.Context, post *blog.Post, files []blog.File, k
 		return err
 	}
 	if s.isFirstToStore(ctx, post) {
-		s.config.Activity.Count(post, s.config.Now())
+		s.config.Stats.Count(post, s.config.Now())
 	}
 	s.config.Dependents.Posted(context.WithoutCancel(ctx), post)
 	return nil
@@ -121,7 +121,7 @@ func (s *Service) Insert(ctx context.Context, post *blog.Post, files []blog.File
 func (s *Service) Restore(ctx context.Context, post *blog.Post, files []blog.File, isNew bool) error {
 	err := s.write(ctx, post, files, blog.PostChanged)
 	if err == nil && isNew {
-		s.config.Activity.Count(post, post.ID.Time())
+		s.config.Stats.Count(post, post.ID.Time())
 	}
 	return err
 }
@@ -149,7 +149,7 @@ func (s *Service) write(ctx context.Context, post *blog.Post, files []blog.File,
 // lostToDeletion reports whether the post or its author was deleted while its
 // files were on their way, too late for that deletion to free them.
 func (s *Service) lostToDeletion(ctx context.Context, post *blog.Post) bool {
-	if author, err := s.config.Users.Find(cache.Bypass(ctx), post.Author); err == nil && !author.Exists() {
+	if author, err := s.config.Accounts.Find(cache.Bypass(ctx), post.Author); err == nil && !author.Exists() {
 		return true
 	}
 	stored, _, _ := s.config.Store.Post(ctx, post.Author, post.ID)

@@ -10,7 +10,7 @@ import (
 
 // Delete removes a post, for its author or an admin. Repeating it is harmless.
 func (s *Service) Delete(ctx context.Context, actor blog.User, author blog.Login, id blog.PostID) error {
-	user, err := s.config.Users.Get(ctx, author, blog.NotFound)
+	user, err := s.config.Accounts.Get(ctx, author, blog.NotFound)
 	if err != nil {
 		return err
 	}

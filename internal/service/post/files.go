@@ -51,7 +51,7 @@ func (s *Service) readFile(ctx context.Context, post *blog.Post, file blog.FileI
 
 // stillStored reads the post again.
 func (s *Service) stillStored(ctx context.Context, post *blog.Post) (*blog.Post, error) {
-	author, err := s.config.Users.Find(cache.Bypass(ctx), post.Author)
+	author, err := s.config.Accounts.Find(cache.Bypass(ctx), post.Author)
 	if err != nil {
 		return nil, err
 	}

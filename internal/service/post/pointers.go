@@ -58,9 +58,9 @@ type Pointers struct {
 	Holds func(post *blog.Post) bool
 }
 
-// Follow returns a page of the posts that pointers lead to.
-func (s *Service) Follow(ctx context.Context, pointers Pointers, query blog.PageQuery) (blog.Page, error) {
-	return blog.Gather(query, s.config.Now(), func(span blog.Span) (posts []*blog.Post, next blog.PostID, err error) {
+// Resolve returns a page of the posts that pointers lead to.
+func (s *Service) Resolve(ctx context.Context, pointers Pointers, query blog.PageQuery) (blog.Page, error) {
+	return blog.CollectPage(query, s.config.Now(), func(span blog.Span) (posts []*blog.Post, next blog.PostID, err error) {
 		refs, err := pointers.Read(span)
 		if err != nil {
 			return nil, next, err

@@ -91,7 +91,7 @@ func TestOverlappingRetriesCountAsOnePost(t *testing.T) {
 	testenv.Check(t, senders.Wait())
 	admin := ada
 	admin.Admin = true
-	if summary, err := s.Activity.Summary(t.Context(), admin, stats.Period{}); summary.Posts != 1 || err != nil {
+	if summary, err := s.Stats.Summary(t.Context(), admin, stats.Period{}); summary.Posts != 1 || err != nil {
 		t.Errorf("counted %d posts, want 1 (%v)", summary.Posts, err)
 	}
 }

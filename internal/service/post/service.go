@@ -46,9 +46,9 @@ type Media interface {
 
 // Config is what a Service needs.
 type Config struct {
-	Store Store
-	Media Media
-	Users interface {
+	Store    Store
+	Media    Media
+	Accounts interface {
 		Find(ctx context.Context, login blog.Login) (blog.User, error)
 		Get(ctx context.Context, login blog.Login, ifMissing blog.Code) (blog.User, error)
 	}
@@ -58,7 +58,7 @@ type Config struct {
 	Dependents Dependents
 	Visibility *visibility.Rule
 	Notices    changes.Bus
-	Activity   interface {
+	Stats      interface {
 		Count(post *blog.Post, at time.Time)
 	}
 	Keys idempotency.Keys
@@ -146,7 +146,7 @@ func (s *Service) GetToReport(ctx context.Context, reporter blog.User, author bl
 }
 
 func (s *Service) get(ctx context.Context, author blog.Login, id blog.PostID, sees func(author blog.User) (bool, error)) (Seen, error) {
-	user, err := s.config.Users.Get(ctx, author, blog.NotFound)
+	user, err := s.config.Accounts.Get(ctx, author, blog.NotFound)
 	if err != nil {
 		return Seen{}, err
 	}

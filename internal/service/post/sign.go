@@ -84,9 +84,9 @@ func postSubject(author blog.Login, id blog.PostID) string {
 
 func avatarSubject(login blog.Login) string { return "avatar " + string(login) }
 
-// Holder returns the viewer for whom a signature was made, as they stand now. It fails with
+// SignedViewer returns the viewer for whom a signature was made, as they stand now. It fails with
 // blog.NotFound unless the signature is for subject, has not expired, and they may still act.
-func (s *Service) Holder(ctx context.Context, signature, subject string) (blog.User, error) {
+func (s *Service) SignedViewer(ctx context.Context, signature, subject string) (blog.User, error) {
 	secret, err := s.siteSecret(ctx)
 	if err != nil {
 		return blog.User{}, err
@@ -107,7 +107,7 @@ func (s *Service) Holder(ctx context.Context, signature, subject string) (blog.U
 	if len(login) == 0 {
 		return blog.User{}, nil
 	}
-	holder, err := s.config.Users.Find(ctx, blog.Login(login))
+	holder, err := s.config.Accounts.Find(ctx, blog.Login(login))
 	if err != nil {
 		return blog.User{}, err
 	}
@@ -120,7 +120,7 @@ func (s *Service) Holder(ctx context.Context, signature, subject string) (blog.U
 
 // GetSigned is Get for the viewer whom a signed address of the post stands for.
 func (s *Service) GetSigned(ctx context.Context, signature string, author blog.Login, id blog.PostID) (Seen, error) {
-	holder, err := s.Holder(ctx, signature, postSubject(author, id))
+	holder, err := s.SignedViewer(ctx, signature, postSubject(author, id))
 	if err != nil {
 		return Seen{}, err
 	}
@@ -129,7 +129,7 @@ func (s *Service) GetSigned(ctx context.Context, signature string, author blog.L
 
 // CheckAvatarSignature refuses a signed address of an avatar unless it stands for a member.
 func (s *Service) CheckAvatarSignature(ctx context.Context, signature string, login blog.Login) error {
-	holder, err := s.Holder(ctx, signature, avatarSubject(login))
+	holder, err := s.SignedViewer(ctx, signature, avatarSubject(login))
 	if err != nil {
 		return err
 	}

@@ -18,7 +18,7 @@ type Usage struct {
 
 // Usage is for the user and for admins.
 func (s *Service) Usage(ctx context.Context, viewer blog.User, login blog.Login) (Usage, error) {
-	user, err := s.config.Users.Get(ctx, login, blog.NotFound)
+	user, err := s.config.Accounts.Get(ctx, login, blog.NotFound)
 	if err != nil || viewer.Login != user.Login && !viewer.Admin {
 		return Usage{}, cmp.Or(err, blog.Errorf(blog.Forbidden, "only %q or an admin can see this", login))
 	}

@@ -97,7 +97,7 @@ func (s *Service) comment(ctx context.Context, ref blog.PostRef, id blog.PostID)
 	if comment.IsDeleted() {
 		return Comment{}, errNoComment
 	}
-	writers, err := s.config.Users.FindAll(ctx, []blog.Login{comment.Login})
+	writers, err := s.config.Accounts.FindAll(ctx, []blog.Login{comment.Login})
 	return Comment{Comment: comment, By: writers[0]}, err
 }
 

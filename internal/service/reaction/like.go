@@ -63,7 +63,7 @@ func (s *Service) Likers(ctx context.Context, viewer blog.User, ref blog.PostRef
 
 // LikedPosts returns a page of the posts that viewer likes and may still see, in the order of their ids.
 func (s *Service) LikedPosts(ctx context.Context, viewer blog.User, query blog.PageQuery) (blog.Page, error) {
-	return s.config.Posts.Follow(ctx, post.Pointers{
+	return s.config.Posts.Resolve(ctx, post.Pointers{
 		Read: func(span blog.Span) ([]blog.PostRef, error) {
 			return s.config.Store.LikedPosts(ctx, viewer.Login, span)
 		},

@@ -31,8 +31,8 @@ type Store interface {
 
 // Config is what a Service needs.
 type Config struct {
-	Store Store
-	Users interface {
+	Store    Store
+	Accounts interface {
 		Get(ctx context.Context, login blog.Login, ifMissing blog.Code) (blog.User, error)
 		FindAll(ctx context.Context, logins []blog.Login) ([]blog.User, error)
 	}
@@ -86,8 +86,8 @@ func (s *Service) openTo(ctx context.Context, actor blog.User, ref blog.PostRef)
 	if err != nil {
 		return ref, err
 	}
-	ties, err := s.config.Visibility.Ties(ctx, actor.Login)
-	if err == nil && ties.Parted(ref.Author) {
+	relationships, err := s.config.Visibility.Relationships(ctx, actor.Login)
+	if err == nil && relationships.Blocked(ref.Author) {
 		err = blog.Errorf(blog.Forbidden, "you cannot like or comment on this post")
 	}
 	return ref, err
@@ -95,7 +95,7 @@ func (s *Service) openTo(ctx context.Context, actor blog.User, ref blog.PostRef)
 
 // anyPost returns a post under its author's own login, for taking back what one left on it.
 func (s *Service) anyPost(ctx context.Context, ref blog.PostRef) (blog.PostRef, error) {
-	author, err := s.config.Users.Get(ctx, ref.Author, blog.NotFound)
+	author, err := s.config.Accounts.Get(ctx, ref.Author, blog.NotFound)
 	return blog.PostRef{Author: author.Login, ID: ref.ID}, err
 }
 
@@ -130,7 +130,7 @@ func (l list[Item, Shown]) seenBy(ctx context.Context, s *Service, viewer blog.U
 				for i, item := range items {
 					logins[i] = l.login(item)
 				}
-				users, err = s.config.Users.FindAll(ctx, logins)
+				users, err = s.config.Accounts.FindAll(ctx, logins)
 			}
 			for i := 0; err == nil && i < len(items); i++ {
 				var meets bool

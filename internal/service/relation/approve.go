@@ -53,7 +53,7 @@ func (s *Service) ApproveAll(ctx context.Context, owner blog.Login) error {
 			return err
 		}
 		// Privacy is read after the request, which therefore stood while the account was public.
-		user, err := s.config.Users.Get(cache.Bypass(ctx), owner, blog.NotFound)
+		user, err := s.config.Accounts.Get(cache.Bypass(ctx), owner, blog.NotFound)
 		if err != nil {
 			return err
 		}
@@ -87,7 +87,7 @@ func (s *Service) Decline(ctx context.Context, owner, requester blog.Login) erro
 
 // RemoveFollower ends someone's subscription to the actor's own account. Repeating it is harmless.
 func (s *Service) RemoveFollower(ctx context.Context, actor blog.User, owner, follower blog.Login) error {
-	if user, err := s.config.Users.Get(ctx, owner, blog.NotFound); err != nil || user.Login != actor.Login {
+	if user, err := s.config.Accounts.Get(ctx, owner, blog.NotFound); err != nil || user.Login != actor.Login {
 		return cmp.Or(err, blog.Errorf(blog.Forbidden, "only %q can remove their followers", owner))
 	}
 	edge, err := s.edgeTo(ctx, actor.Login, blog.Subscription, follower, blog.NotFound)

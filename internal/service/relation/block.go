@@ -6,9 +6,9 @@ import (
 	"github.com/img2web/img2web/internal/blog"
 )
 
-// Block parts two users, and ends their subscriptions and requests both ways. Repeating it is harmless.
+// Block hides two users from each other, and ends their subscriptions and requests both ways. Repeating it is harmless.
 func (s *Service) Block(ctx context.Context, actor, other blog.Login) error {
-	block, err := s.shun(ctx, actor, blog.Block, other, func(ties blog.Ties) blog.Logins { return ties.Blocks })
+	block, err := s.restrict(ctx, actor, blog.Block, other, func(relationships blog.Relationships) blog.Logins { return relationships.Blocks })
 	if err != nil {
 		return err
 	}
@@ -41,7 +41,7 @@ func (s *Service) endBothWays(ctx context.Context, edge blog.Edge) error {
 
 // Mute keeps another user out of the actor's feeds and notifications. Repeating it is harmless.
 func (s *Service) Mute(ctx context.Context, actor, other blog.Login) error {
-	_, err := s.shun(ctx, actor, blog.Mute, other, func(ties blog.Ties) blog.Logins { return ties.Mutes })
+	_, err := s.restrict(ctx, actor, blog.Mute, other, func(relationships blog.Relationships) blog.Logins { return relationships.Mutes })
 	return err
 }
 
@@ -54,8 +54,8 @@ func (s *Service) Unmute(ctx context.Context, actor, other blog.Login) error {
 	return s.remove(ctx, mute)
 }
 
-// shun adds a block or a mute to those that held picks from the actor's ties.
-func (s *Service) shun(ctx context.Context, actor blog.Login, relation blog.Relation, other blog.Login, held func(blog.Ties) blog.Logins) (blog.Edge, error) {
+// restrict adds a block or a mute to those that held picks from the actor's relationships.
+func (s *Service) restrict(ctx context.Context, actor blog.Login, relation blog.Relation, other blog.Login, held func(blog.Relationships) blog.Logins) (blog.Edge, error) {
 	edge, err := s.edgeTo(ctx, actor, relation, other, blog.NotFound)
 	if err != nil {
 		return edge, err
@@ -63,11 +63,11 @@ func (s *Service) shun(ctx context.Context, actor blog.Login, relation blog.Rela
 	if edge.To == actor {
 		return edge, blog.Errorf(blog.InvalidParameter, "you cannot %s yourself", relation)
 	}
-	ties, err := s.config.Visibility.Ties(ctx, actor)
+	relationships, err := s.config.Visibility.Relationships(ctx, actor)
 	if err != nil {
 		return edge, err
 	}
-	if len(held(ties)) >= Limit && !held(ties).Has(edge.To) {
+	if len(held(relationships)) >= Limit && !held(relationships).Has(edge.To) {
 		return edge, errFull(edge)
 	}
 	_, err = s.addAndRecheck(context.WithoutCancel(ctx), edge)

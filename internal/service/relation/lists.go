@@ -25,7 +25,7 @@ func (s *Service) List(ctx context.Context, viewer blog.User, list blog.List, af
 				yield(blog.User{}, err)
 				return
 			}
-			users, err := s.config.Users.FindAll(ctx, logins)
+			users, err := s.config.Accounts.FindAll(ctx, logins)
 			if err != nil {
 				yield(blog.User{}, err)
 				return
@@ -54,9 +54,9 @@ func isShown(viewer blog.User, list blog.List, user blog.User) bool {
 }
 
 // checkList returns the list under its owner's own login. Subscriptions are seen by whoever
-// sees the owner's lists. The rest are for the owner alone, who is never told who shuns them.
+// sees the owner's lists. The rest are for the owner alone, who is never told who blocks or mutes them.
 func (s *Service) checkList(ctx context.Context, viewer blog.User, list blog.List) (blog.List, error) {
-	owner, err := s.config.Users.Get(ctx, list.Owner, blog.NotFound)
+	owner, err := s.config.Accounts.Get(ctx, list.Owner, blog.NotFound)
 	switch list.Owner = owner.Login; {
 	case err != nil:
 	case list.Relation == blog.Subscription:
@@ -76,30 +76,30 @@ func (s *Service) Has(ctx context.Context, reader, author blog.Login) (bool, err
 	return s.config.Store.HasEdge(ctx, edge.As(blog.Request))
 }
 
-// Stance is how a viewer stands to another user.
-type Stance struct {
+// Relationship is how a viewer stands to another user.
+type Relationship struct {
 	Subscribed, Requested, Blocked, Muted bool
-	FollowsViewer, AsksViewer             bool
+	FollowsViewer, RequestedViewer        bool
 	// BlocksViewer is for leaving out what would be refused. The API does not tell it.
 	BlocksViewer bool
 }
 
-// StanceTo returns the zero Stance for a stranger, and for the viewer themselves.
-func (s *Service) StanceTo(ctx context.Context, viewer blog.User, other blog.Login) (stance Stance, err error) {
+// RelationshipTo returns the zero Relationship for a stranger, and for the viewer themselves.
+func (s *Service) RelationshipTo(ctx context.Context, viewer blog.User, other blog.Login) (relationship Relationship, err error) {
 	if viewer.Login == "" || viewer.Login == other {
-		return stance, nil
+		return relationship, nil
 	}
-	ties, err := s.config.Visibility.Ties(ctx, viewer.Login)
-	stance = Stance{Requested: ties.Asked.Has(other), Blocked: ties.Blocks.Has(other), Muted: ties.Mutes.Has(other), BlocksViewer: ties.BlockedBy.Has(other)}
-	if err != nil || ties.Parted(other) {
-		return stance, err
+	relationships, err := s.config.Visibility.Relationships(ctx, viewer.Login)
+	relationship = Relationship{Requested: relationships.Requested.Has(other), Blocked: relationships.Blocks.Has(other), Muted: relationships.Mutes.Has(other), BlocksViewer: relationships.BlockedBy.Has(other)}
+	if err != nil || relationships.Blocked(other) {
+		return relationship, err
 	}
 	edge := blog.Edge{From: viewer.Login, Relation: blog.Subscription, To: other}
-	if stance.Subscribed, err = s.config.Store.HasEdge(ctx, edge); err == nil {
-		stance.FollowsViewer, err = s.config.Store.HasEdge(ctx, edge.Reversed())
+	if relationship.Subscribed, err = s.config.Store.HasEdge(ctx, edge); err == nil {
+		relationship.FollowsViewer, err = s.config.Store.HasEdge(ctx, edge.Reversed())
 	}
-	if err == nil && viewer.Private && !stance.FollowsViewer {
-		stance.AsksViewer, err = s.config.Store.HasEdge(ctx, edge.Reversed().As(blog.Request))
+	if err == nil && viewer.Private && !relationship.FollowsViewer {
+		relationship.RequestedViewer, err = s.config.Store.HasEdge(ctx, edge.Reversed().As(blog.Request))
 	}
-	return stance, err
+	return relationship, err
 }

@@ -23,7 +23,7 @@ func setPrivate(ctx context.Context, s *app.Site, login blog.Login, private bool
 }
 
 func subscribe(ctx context.Context, s *app.Site, reader, author blog.Login) error {
-	_, err := s.Subscriptions.Add(ctx, reader, author)
+	_, err := s.Relations.Add(ctx, reader, author)
 	return err
 }
 
@@ -46,7 +46,7 @@ func edges(t *testing.T, s store.Store, from, to blog.Login) string {
 
 func TestEachActionLeavesTheRightEdges(t *testing.T) {
 	s, ctx := apptest.Services(t, testenv.OpenSQLite(t, t.TempDir()), app.Options{}, "ada", "bob"), t.Context()
-	r, ada := s.Subscriptions, blog.User{Login: "ada"}
+	r, ada := s.Relations, blog.User{Login: "ada"}
 	bobSubscribes := func() error { return subscribe(ctx, s, "bob", "ada") }
 	for _, step := range []struct {
 		name    string
@@ -107,8 +107,8 @@ func TestASubscriptionLosesToWhatLandsBetweenItsCheckAndItsWrite(t *testing.T) {
 			refusal blog.Code
 			bobs    string
 		}{
-			"blocks":           {false, func(a blog.Login) error { return there.Subscriptions.Block(ctx, a, "bob") }, blog.Forbidden, ""},
-			"blocks-a-request": {true, func(a blog.Login) error { return there.Subscriptions.Block(ctx, a, "bob") }, blog.Forbidden, ""},
+			"blocks":           {false, func(a blog.Login) error { return there.Relations.Block(ctx, a, "bob") }, blog.Forbidden, ""},
+			"blocks-a-request": {true, func(a blog.Login) error { return there.Relations.Block(ctx, a, "bob") }, blog.Forbidden, ""},
 			"goes-private":     {false, func(a blog.Login) error { return setPrivate(ctx, there, a, true) }, "", "request"},
 			"goes-public":      {true, func(a blog.Login) error { return setPrivate(ctx, there, a, false) }, "", "subscription"},
 		} {
@@ -127,7 +127,7 @@ func TestABlockOrAMuteThatRacesADeletionLeavesNothing(t *testing.T) {
 	testenv.EachStore(t, func(t *testing.T, database store.Store) {
 		racing, ctx := &racingStore{Store: database}, t.Context()
 		here, there := apptest.Services(t, racing, app.Options{}, "bob", "blocked", "muted"), apptest.Services(t, database, app.Options{})
-		for other, act := range map[blog.Login]func(context.Context, blog.Login, blog.Login) error{"blocked": here.Subscriptions.Block, "muted": here.Subscriptions.Mute} {
+		for other, act := range map[blog.Login]func(context.Context, blog.Login, blog.Login) error{"blocked": here.Relations.Block, "muted": here.Relations.Mute} {
 			racing.rival = func() { testenv.Check(t, there.Accounts.Delete(ctx, blog.Operator, other)) }
 			testenv.WantCode(t, string(other), act(ctx, "bob", other), blog.NotFound)
 			if got := edges(t, database, "bob", other); got != "" {
@@ -146,7 +146,7 @@ func TestABlockBeatsConcurrentSubscriptions(t *testing.T) {
 			testenv.Check(t, err)
 			errs := testenv.Concurrently(2, func(who int) error {
 				if who == 0 {
-					return here.Subscriptions.Block(ctx, "ada", reader)
+					return here.Relations.Block(ctx, "ada", reader)
 				}
 				return subscribe(ctx, there, reader, "ada")
 			})
@@ -180,14 +180,14 @@ func TestTheLastSubscriptionsCountNothingAndTheLimitStillHolds(t *testing.T) {
 	}
 	testenv.WantCode(t, "one too many", subscribe(ctx, s, "ada", "d"), blog.SubscriptionLimit)
 	testenv.Check(t, subscribe(ctx, s, "ada", "a"))
-	testenv.Check(t, s.Subscriptions.Remove(ctx, "ada", "a"))
+	testenv.Check(t, s.Relations.Remove(ctx, "ada", "a"))
 	testenv.Check(t, subscribe(ctx, s, "ada", "d"))
 }
 
-func TestNobodyIsToldWhoShunsThemOrWhomOthersShun(t *testing.T) {
+func TestNobodyIsToldWhoBlocksThemOrWhomOthersBlock(t *testing.T) {
 	s := apptest.Services(t, testenv.OpenSQLite(t, t.TempDir()), app.Options{}, "ada", "bob")
 	for _, list := range []blog.List{blog.Block.To("ada"), blog.Mute.To("ada"), blog.Block.From("bob"), blog.Mute.From("bob"), blog.Request.To("bob")} {
-		_, err := blog.Collect(s.Subscriptions.List(t.Context(), blog.User{Login: "ada", Standing: blog.Active, Admin: true}, list, ""))
+		_, err := blog.Collect(s.Relations.List(t.Context(), blog.User{Login: "ada", Standing: blog.Active, Admin: true}, list, ""))
 		testenv.WantCode(t, fmt.Sprint(list), err, blog.Forbidden)
 	}
 }

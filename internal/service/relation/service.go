@@ -24,8 +24,8 @@ type Store interface {
 	CountLogins(ctx context.Context, list blog.List) (int, error)
 }
 
-// Users finds accounts.
-type Users interface {
+// Accounts finds accounts.
+type Accounts interface {
 	Get(ctx context.Context, login blog.Login, ifMissing blog.Code) (blog.User, error)
 	FindAll(ctx context.Context, logins []blog.Login) ([]blog.User, error)
 }
@@ -44,7 +44,7 @@ type Dependents interface {
 // Config is what a Service needs.
 type Config struct {
 	Store      Store
-	Users      Users
+	Accounts   Accounts
 	Dependents Dependents
 	Visibility *visibility.Rule
 	Notices    changes.Bus
@@ -100,15 +100,15 @@ func changesOf(edge blog.Edge) []blog.Change {
 	case blog.Subscription:
 		return []blog.Change{{Kind: blog.SubscriptionsChanged, Login: edge.From}}
 	case blog.Block:
-		return []blog.Change{{Kind: blog.TiesChanged, Login: edge.From}, {Kind: blog.TiesChanged, Login: edge.To}}
+		return []blog.Change{{Kind: blog.RelationshipsChanged, Login: edge.From}, {Kind: blog.RelationshipsChanged, Login: edge.To}}
 	default:
-		return []blog.Change{{Kind: blog.TiesChanged, Login: edge.From}}
+		return []blog.Change{{Kind: blog.RelationshipsChanged, Login: edge.From}}
 	}
 }
 
 // edgeTo returns the edge from a user to the one whom they name.
 func (s *Service) edgeTo(ctx context.Context, from blog.Login, relation blog.Relation, named blog.Login, ifMissing blog.Code) (blog.Edge, error) {
-	other, err := s.config.Users.Get(ctx, named, ifMissing)
+	other, err := s.config.Accounts.Get(ctx, named, ifMissing)
 	return blog.Edge{From: from, Relation: relation, To: other.Login}, err
 }
 

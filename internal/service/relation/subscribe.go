@@ -10,12 +10,12 @@ import (
 	"github.com/img2web/img2web/internal/platform/cache"
 )
 
-var errParted = blog.Errorf(blog.Forbidden, "you cannot subscribe to this account")
+var errBlocked = blog.Errorf(blog.Forbidden, "you cannot subscribe to this account")
 
 // Add subscribes reader to author or, if that account is private, asks it to
 // approve. Repeating it is harmless.
 func (s *Service) Add(ctx context.Context, reader, author blog.Login) (asked bool, err error) {
-	user, err := s.config.Users.Get(ctx, author, blog.UnknownLogin)
+	user, err := s.config.Accounts.Get(ctx, author, blog.UnknownLogin)
 	if err != nil {
 		return false, err
 	}
@@ -30,9 +30,9 @@ func (s *Service) Add(ctx context.Context, reader, author blog.Login) (asked boo
 }
 
 func (s *Service) subscribe(ctx context.Context, edge blog.Edge, user blog.User) (asked bool, err error) {
-	ties, err := s.config.Visibility.Ties(ctx, edge.From)
-	if err != nil || ties.Parted(user.Login) {
-		return false, cmp.Or(err, errParted)
+	relationships, err := s.config.Visibility.Relationships(ctx, edge.From)
+	if err != nil || relationships.Blocked(user.Login) {
+		return false, cmp.Or(err, errBlocked)
 	}
 	if follows, err := s.config.Store.HasEdge(ctx, edge); err != nil {
 		return false, err
@@ -52,7 +52,7 @@ func (s *Service) subscribe(ctx context.Context, edge blog.Edge, user blog.User)
 			return false, err
 		}
 	}
-	return s.ask(ctx, edge.As(blog.Request), ties)
+	return s.ask(ctx, edge.As(blog.Request), relationships)
 }
 
 func needsApproval(edge blog.Edge, author blog.User) bool {
@@ -66,11 +66,11 @@ func (s *Service) checkRoom(ctx context.Context, subscription blog.Edge) error {
 	return nil
 }
 
-func (s *Service) ask(ctx context.Context, request blog.Edge, ties blog.Ties) (asked bool, err error) {
-	if len(ties.Asked) >= Limit && !ties.Asked.Has(request.To) {
+func (s *Service) ask(ctx context.Context, request blog.Edge, relationships blog.Relationships) (asked bool, err error) {
+	if len(relationships.Requested) >= Limit && !relationships.Requested.Has(request.To) {
 		return false, errFull(request)
 	}
-	if !ties.Asked.Has(request.To) {
+	if !relationships.Requested.Has(request.To) {
 		s.config.Dependents.Withdrawn(ctx, request)
 	}
 	author, err := s.addAndRecheck(ctx, request)
@@ -104,14 +104,14 @@ func (s *Service) recheck(ctx context.Context, edge blog.Edge) (far blog.User, e
 	for _, block := range forbidding {
 		reads.Go(func() error {
 			if blocked, err := s.config.Store.HasEdge(ctx, block); err != nil || blocked {
-				return cmp.Or(err, errParted)
+				return cmp.Or(err, errBlocked)
 			}
 			return nil
 		})
 	}
 	reads.Go(func() error {
 		ends := []blog.Login{edge.From, edge.To}
-		users, err := s.config.Users.FindAll(ctx, ends)
+		users, err := s.config.Accounts.FindAll(ctx, ends)
 		for i, user := range users {
 			if err == nil && !user.Exists() {
 				err = blog.NoSuchUser(ifMissing, string(ends[i]))

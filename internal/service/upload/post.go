@@ -130,10 +130,10 @@ func (s *Service) postedEarlier(ctx context.Context, author blog.User, id blog.P
 	return seen.Post, err
 }
 
-// Salvage keeps the pictures of a post that its author is about to delete, as
+// KeepForRedraft keeps the pictures of a post that its author is about to delete, as
 // spare uploads. An app's "delete and redraft" has no other copy of them.
 // It returns those for which there was room, and none for anyone but the author.
-func (s *Service) Salvage(ctx context.Context, actor blog.Login, doomed *blog.Post) (spares []blog.Upload, err error) {
+func (s *Service) KeepForRedraft(ctx context.Context, actor blog.Login, doomed *blog.Post) (spares []blog.Upload, err error) {
 	if actor != doomed.Author {
 		return nil, nil
 	}

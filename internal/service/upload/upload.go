@@ -184,7 +184,7 @@ func (s *Service) IsCrowded() bool { return s.reading.Waiting() > 0 }
 
 // Send gives an upload, by its FileName, to whoever holds its signed address. The bytes count against a bound until send returns.
 func (s *Service) Send(ctx context.Context, signature string, owner blog.Login, name string, send func(blog.Upload, []byte)) error {
-	holder, err := s.config.Posts.Holder(ctx, signature, Subject(owner, name))
+	holder, err := s.config.Posts.SignedViewer(ctx, signature, Subject(owner, name))
 	if err != nil {
 		return err
 	}

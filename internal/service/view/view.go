@@ -89,7 +89,7 @@ func (s *Service) Posts(ctx context.Context, viewer blog.User, posts []*blog.Pos
 type Profile struct {
 	blog.User
 	Numbers
-	relation.Stance
+	relation.Relationship
 	// Withheld means that privacy or a block keeps the user's lists from the viewer.
 	Withheld bool
 }
@@ -111,7 +111,7 @@ func (s *Service) Profiles(ctx context.Context, viewer blog.User, users []blog.U
 		profile := &profiles[i]
 		profile.User, profile.Withheld = users[i], verdict == visibility.Withheld
 		if profile.Numbers, err = s.numbersOf(ctx, profile.Login, verdict); err == nil {
-			profile.Stance, err = s.config.Relations.StanceTo(ctx, viewer, profile.Login)
+			profile.Relationship, err = s.config.Relations.RelationshipTo(ctx, viewer, profile.Login)
 		}
 		return err
 	})

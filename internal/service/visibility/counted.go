@@ -17,8 +17,8 @@ func (r *Rule) Counted(ctx context.Context, key blog.CountKey) (func(blog.Login)
 	if err != nil {
 		return nil, err
 	}
-	ties, err := r.Ties(ctx, owner)
-	return func(login blog.Login) bool { return !suspended.Has(login) && !ties.Parted(login) }, err
+	relationships, err := r.Relationships(ctx, owner)
+	return func(login blog.Login) bool { return !suspended.Has(login) && !relationships.Blocked(login) }, err
 }
 
 // CountedBeside is Counted for a user's followers and subscriptions, which a block ends.

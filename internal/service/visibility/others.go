@@ -13,23 +13,23 @@ func (s Sight) Meets(other blog.User) (bool, error) {
 	if s.viewer.Admin || !other.IsActive() {
 		return s.viewer.Admin && other.Exists(), nil
 	}
-	ties, err := s.ties()
-	return err == nil && !s.shutOut && !ties.Parted(other.Login), err
+	relationships, err := s.relationships()
+	return err == nil && !s.shutOut && !relationships.Blocked(other.Login), err
 }
 
 // ThreadSight is a Sight that also knows how posts' authors stand to others. It is for one goroutine.
 type ThreadSight struct {
 	Sight
-	tiesOf func(author blog.Login) (blog.Ties, error)
+	relationshipsOf func(author blog.Login) (blog.Relationships, error)
 }
 
-// ThreadSight returns the rule for a viewer. It reads each author's ties once.
+// ThreadSight returns the rule for a viewer. It reads each author's relationships once.
 func (r *Rule) ThreadSight(ctx context.Context, viewer blog.User) ThreadSight {
-	sight, known := r.Sight(ctx, viewer), map[blog.Login]func() (blog.Ties, error){}
-	known[viewer.Login] = sight.ties
-	return ThreadSight{Sight: sight, tiesOf: func(author blog.Login) (blog.Ties, error) {
+	sight, known := r.Sight(ctx, viewer), map[blog.Login]func() (blog.Relationships, error){}
+	known[viewer.Login] = sight.relationships
+	return ThreadSight{Sight: sight, relationshipsOf: func(author blog.Login) (blog.Relationships, error) {
 		if known[author] == nil {
-			known[author] = sync.OnceValues(func() (blog.Ties, error) { return r.Ties(ctx, author) })
+			known[author] = sync.OnceValues(func() (blog.Relationships, error) { return r.Relationships(ctx, author) })
 		}
 		return known[author]()
 	}}
@@ -38,11 +38,11 @@ func (r *Rule) ThreadSight(ctx context.Context, viewer blog.User) ThreadSight {
 // MeetsUnder is Meets under a post of author's that the viewer may see. A block with the
 // author hides someone's likes and comments from everyone, since the author could not answer them.
 func (s ThreadSight) MeetsUnder(author blog.Login, other blog.User) (bool, error) {
-	ties, err := s.tiesOf(author)
+	relationships, err := s.relationshipsOf(author)
 	if err != nil {
 		return false, err
 	}
-	if ties.Parted(other.Login) {
+	if relationships.Blocked(other.Login) {
 		return false, nil
 	}
 	return s.Meets(other)
@@ -50,11 +50,11 @@ func (s ThreadSight) MeetsUnder(author blog.Login, other blog.User) (bool, error
 
 // MayReport is SeesPosts but for a block, since that must not shield what was seen before it.
 func (s Sight) MayReport(author blog.User) (bool, error) {
-	ties, err := s.ties()
+	relationships, err := s.relationships()
 	if err != nil {
 		return false, err
 	}
-	if author.IsActive() && ties.Parted(author.Login) {
+	if author.IsActive() && relationships.Blocked(author.Login) {
 		return true, nil
 	}
 	return s.SeesPosts(author)

@@ -25,7 +25,7 @@ const (
 type Sight struct {
 	viewer        blog.User
 	shutOut       bool
-	ties          func() (blog.Ties, error)
+	relationships func() (blog.Relationships, error)
 	subscriptions func() (blog.Logins, error)
 }
 
@@ -34,7 +34,7 @@ func (r *Rule) Sight(ctx context.Context, viewer blog.User) Sight {
 	return Sight{
 		viewer:        viewer,
 		shutOut:       r.config.MembersOnly && !viewer.IsActive(),
-		ties:          sync.OnceValues(func() (blog.Ties, error) { return r.Ties(ctx, viewer.Login) }),
+		relationships: sync.OnceValues(func() (blog.Relationships, error) { return r.Relationships(ctx, viewer.Login) }),
 		subscriptions: sync.OnceValues(func() (blog.Logins, error) { return r.Subscriptions(ctx, viewer.Login) }),
 	}
 }
@@ -63,7 +63,7 @@ func (s Sight) isLetIn(author blog.User) (bool, error) {
 	if s.viewer.Login == author.Login {
 		return true, nil
 	}
-	if ties, err := s.ties(); err != nil || ties.Parted(author.Login) {
+	if relationships, err := s.relationships(); err != nil || relationships.Blocked(author.Login) {
 		return false, err
 	}
 	if !author.Private {
@@ -92,6 +92,6 @@ func (s Sight) CheckLists(author blog.User) error {
 // Hears reports whether what another user does belongs in the viewer's feeds and
 // notifications. Blocks and mutes hold here for an admin too.
 func (s Sight) Hears(other blog.Login) (bool, error) {
-	ties, err := s.ties()
-	return err == nil && !ties.Parted(other) && !ties.Mutes.Has(other), err
+	relationships, err := s.relationships()
+	return err == nil && !relationships.Blocked(other) && !relationships.Mutes.Has(other), err
 }

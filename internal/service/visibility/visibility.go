@@ -13,7 +13,7 @@ import (
 // Store is the part of store.Store that the rule uses.
 type Store interface {
 	Logins(ctx context.Context, list blog.List, after blog.Login, limit int) ([]blog.Login, error)
-	Ties(ctx context.Context, login blog.Login) (blog.Ties, error)
+	Relationships(ctx context.Context, login blog.Login) (blog.Relationships, error)
 	Suspensions(ctx context.Context, after blog.Login, limit int) ([]blog.Login, error)
 }
 
@@ -22,14 +22,14 @@ type Config struct {
 	Store       Store
 	Notices     changes.Bus
 	MembersOnly bool
-	// CacheBytes bounds the cached ties, subscriptions and suspensions; 0 caches nothing.
+	// CacheBytes bounds the cached relationships, subscriptions and suspensions; 0 caches nothing.
 	CacheBytes int64
 }
 
 // Rule knows how users stand to one another.
 type Rule struct {
 	config        Config
-	ties          *cache.Cache[blog.Login, blog.Ties]
+	relationships *cache.Cache[blog.Login, blog.Relationships]
 	subscriptions *cache.Cache[blog.Login, blog.Logins]
 	// suspended has one entry.
 	suspended *cache.Cache[struct{}, blog.Logins]
@@ -39,8 +39,8 @@ type Rule struct {
 func New(config Config) *Rule {
 	r := &Rule{
 		config: config,
-		ties: cache.New[blog.Login](config.CacheBytes*3/8, func(t blog.Ties) int {
-			return t.Blocks.Bytes() + t.BlockedBy.Bytes() + t.Mutes.Bytes() + t.Asked.Bytes()
+		relationships: cache.New[blog.Login](config.CacheBytes*3/8, func(t blog.Relationships) int {
+			return t.Blocks.Bytes() + t.BlockedBy.Bytes() + t.Mutes.Bytes() + t.Requested.Bytes()
 		}),
 		subscriptions: cache.New[blog.Login](config.CacheBytes*3/8, blog.Logins.Bytes),
 		suspended:     cache.New[struct{}](config.CacheBytes/4, blog.Logins.Bytes),
@@ -51,15 +51,15 @@ func New(config Config) *Rule {
 
 func (r *Rule) forget(change blog.Change) {
 	switch change.Kind {
-	case blog.TiesChanged:
-		r.ties.Invalidate(change.Login)
+	case blog.RelationshipsChanged:
+		r.relationships.Invalidate(change.Login)
 	case blog.SubscriptionsChanged:
 		r.subscriptions.Invalidate(change.Login)
 	case blog.SuspensionsChanged:
 		r.suspended.Clear()
 	case blog.AnythingChanged:
 		r.suspended.Clear()
-		r.ties.Clear()
+		r.relationships.Clear()
 		r.subscriptions.Clear()
 	default:
 	}
@@ -67,7 +67,7 @@ func (r *Rule) forget(change blog.Change) {
 
 // CacheUsage reports on each cache, by name.
 func (r *Rule) CacheUsage() map[string]cache.Usage {
-	return map[string]cache.Usage{"ties": r.ties.Usage(), "approvals": r.subscriptions.Usage()}
+	return map[string]cache.Usage{"ties": r.relationships.Usage(), "approvals": r.subscriptions.Usage()}
 }
 
 // IsPublic reports whether a stranger may see an author's posts. Only then may a shared cache keep them.
@@ -85,12 +85,12 @@ func Profile(viewer, user blog.User) blog.User {
 	return blog.User{Login: user.Login, Standing: user.Standing, Private: user.Private}
 }
 
-// Ties returns a user's ties, which must not be changed.
-func (r *Rule) Ties(ctx context.Context, login blog.Login) (blog.Ties, error) {
+// Relationships returns a user's relationships, which must not be changed.
+func (r *Rule) Relationships(ctx context.Context, login blog.Login) (blog.Relationships, error) {
 	if login == "" {
-		return blog.Ties{}, nil
+		return blog.Relationships{}, nil
 	}
-	return r.ties.View(ctx).Get(ctx, login, func(ctx context.Context) (blog.Ties, error) { return r.config.Store.Ties(ctx, login) })
+	return r.relationships.View(ctx).Get(ctx, login, func(ctx context.Context) (blog.Relationships, error) { return r.config.Store.Relationships(ctx, login) })
 }
 
 // Subscriptions returns those whom a user subscribes to, which must not be changed.

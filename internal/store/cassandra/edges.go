@@ -129,13 +129,13 @@ func (s *Store) CountLogins(ctx context.Context, l blog.List) (int, error) {
 	return count, err
 }
 
-// Ties implements store.Edges.
-func (s *Store) Ties(ctx context.Context, login blog.Login) (ties blog.Ties, err error) {
+// Relationships implements store.Edges.
+func (s *Store) Relationships(ctx context.Context, login blog.Login) (ties blog.Relationships, err error) {
 	sets := map[string]*blog.Logins{
 		nameOf(blog.Block.From(login)):   &ties.Blocks,
 		nameOf(blog.Block.To(login)):     &ties.BlockedBy,
 		nameOf(blog.Mute.From(login)):    &ties.Mutes,
-		nameOf(blog.Request.From(login)): &ties.Asked,
+		nameOf(blog.Request.From(login)): &ties.Requested,
 	}
 	rows, err := list[listRow](ctx, s, selectTies.with(qb.M{"login": login, "list": slices.Collect(maps.Keys(sets))}))
 	for _, row := range rows {

@@ -73,8 +73,8 @@ func (s *Store) eraseReactions(ctx context.Context, login blog.Login) error {
 	return eraseEach(ctx, blog.WalkPosts(ctx, login, s.Posts), func(ctx context.Context, post blog.Post) error { return s.PurgePost(ctx, post.Ref()) })
 }
 
-// MendReactions implements store.Reactions.
-func (s *Store) MendReactions(ctx context.Context) error {
+// RepairReactions implements store.Reactions.
+func (s *Store) RepairReactions(ctx context.Context) error {
 	users, err := blog.Collect(blog.WalkUsers(ctx, "", s.Users))
 	if err != nil {
 		return err
@@ -93,7 +93,7 @@ func (s *Store) MendReactions(ctx context.Context) error {
 		if !user.Exists() {
 			continue
 		}
-		if err := eraseEach(ctx, s.pointersOf(ctx, user.Login), s.mendFrom); err != nil {
+		if err := eraseEach(ctx, s.pointersOf(ctx, user.Login), s.repairFrom); err != nil {
 			return err
 		}
 		if err := eraseEach(ctx, blog.WalkPosts(ctx, user.Login, s.Posts), func(ctx context.Context, post blog.Post) error {
@@ -105,9 +105,9 @@ func (s *Store) MendReactions(ctx context.Context) error {
 	return nil
 }
 
-// mendFrom makes the row that a pointer leads to agree with it. A like is written
+// repairFrom makes the row that a pointer leads to agree with it. A like is written
 // again at its own write time, so that this loses to whatever its user does meanwhile.
-func (s *Store) mendFrom(ctx context.Context, pointer reactionRow) error {
+func (s *Store) repairFrom(ctx context.Context, pointer reactionRow) error {
 	row, found, err := get[reactionRow](ctx, s, selectReaction.withRow(pointer, nil))
 	if err != nil {
 		return err

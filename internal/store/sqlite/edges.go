@@ -54,9 +54,9 @@ func (s *Store) CountLogins(ctx context.Context, l blog.List) (int, error) {
 	return count, err
 }
 
-// Ties implements store.Edges.
-func (s *Store) Ties(ctx context.Context, login blog.Login) (ties blog.Ties, err error) {
-	sets := []*blog.Logins{&ties.Blocks, &ties.BlockedBy, &ties.Mutes, &ties.Asked}
+// Relationships implements store.Edges.
+func (s *Store) Relationships(ctx context.Context, login blog.Login) (relationships blog.Relationships, err error) {
+	sets := []*blog.Logins{&relationships.Blocks, &relationships.BlockedBy, &relationships.Mutes, &relationships.Requested}
 	addToSet := func(rows *sql.Rows) (other blog.Login, err error) {
 		var set int
 		err = rows.Scan(&set, &other)
@@ -68,5 +68,5 @@ func (s *Store) Ties(ctx context.Context, login blog.Login) (ties blog.Ties, err
 		SELECT 1, login_from FROM blocks WHERE login_to = ?1 UNION ALL
 		SELECT 2, login_to FROM mutes WHERE login_from = ?1 UNION ALL
 		SELECT 3, login_to FROM requests WHERE login_from = ?1 ORDER BY 2`, login)
-	return ties, err
+	return relationships, err
 }

@@ -134,5 +134,5 @@ func (s *Store) PurgePost(ctx context.Context, post blog.PostRef) error {
 		DELETE FROM notifications WHERE author = ?1 AND ts = ?2`, post.Author, post.ID.SortKey())
 }
 
-// MendReactions implements store.Reactions. Each write here is one transaction, which leaves nothing to mend.
-func (*Store) MendReactions(context.Context) error { return nil }
+// RepairReactions implements store.Reactions. Each write here is one transaction, which leaves nothing to mend.
+func (*Store) RepairReactions(context.Context) error { return nil }

@@ -41,8 +41,8 @@ var edgeTests = []test{
 				testenv.Check(t, s.AddEdge(t.Context(), edge))
 			}
 		}
-		same(t, "ties", must(s.Ties(t.Context(), "ada")), blog.Ties{
-			Blocks: blog.Logins{"block", "я-block"}, BlockedBy: blog.Logins{"by-block"}, Mutes: blog.Logins{"mute", "я-mute"}, Asked: blog.Logins{"request", "я-request"},
+		same(t, "ties", must(s.Relationships(t.Context(), "ada")), blog.Relationships{
+			Blocks: blog.Logins{"block", "я-block"}, BlockedBy: blog.Logins{"by-block"}, Mutes: blog.Logins{"mute", "я-mute"}, Requested: blog.Logins{"request", "я-request"},
 		})
 	}},
 }

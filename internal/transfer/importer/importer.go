@@ -21,7 +21,7 @@ type Config struct {
 		Posts(ctx context.Context, author blog.Login, span blog.Span) ([]blog.Post, error)
 		Site(ctx context.Context) (blog.Site, error)
 	}
-	Users interface {
+	Accounts interface {
 		Get(ctx context.Context, login blog.Login, ifMissing blog.Code) (blog.User, error)
 	}
 	Posts interface {
@@ -29,7 +29,7 @@ type Config struct {
 		Insert(ctx context.Context, post *blog.Post, files []blog.File) error
 		Undo(ctx context.Context, author blog.Login, id blog.PostID) error
 	}
-	Subscriptions interface {
+	Relations interface {
 		Has(ctx context.Context, reader, author blog.Login) (bool, error)
 		Add(ctx context.Context, reader, author blog.Login) (asked bool, err error)
 		Block(ctx context.Context, actor, other blog.Login) error
@@ -87,7 +87,7 @@ func RunArchives(ctx context.Context, config Config, author blog.Login, archives
 
 func run(ctx context.Context, config Config, author blog.Login, list func(*listing) error) (_ *Summary, err error) {
 	defer Recover(&err, "the sources")
-	user, err := config.Users.Get(ctx, author, blog.UnknownLogin)
+	user, err := config.Accounts.Get(ctx, author, blog.UnknownLogin)
 	if err != nil {
 		return nil, err
 	}

@@ -28,23 +28,23 @@ func (r relations) blockAndMute(ctx context.Context) error {
 			return add(ctx, r.owner, other)
 		}
 	}
-	err := r.each(ctx, "the block of ", func(a export.Account) []blog.Login { return a.Blocks }, unlessDry(r.config.Subscriptions.Block))
+	err := r.each(ctx, "the block of ", func(a export.Account) []blog.Login { return a.Blocks }, unlessDry(r.config.Relations.Block))
 	if err != nil {
 		return err
 	}
-	return r.each(ctx, "the mute of ", func(a export.Account) []blog.Login { return a.Mutes }, unlessDry(r.config.Subscriptions.Mute))
+	return r.each(ctx, "the mute of ", func(a export.Account) []blog.Login { return a.Mutes }, unlessDry(r.config.Relations.Mute))
 }
 
 // subscribe only asks a private account.
 func (r relations) subscribe(ctx context.Context) error {
 	wanted := func(a export.Account) []blog.Login { return slices.Concat(a.Subscriptions, a.Requested) }
 	return r.each(ctx, "the subscription to ", wanted, func(author blog.Login) error {
-		has, err := r.config.Subscriptions.Has(ctx, r.owner, author)
+		has, err := r.config.Relations.Has(ctx, r.owner, author)
 		if has || err != nil {
 			return err
 		}
 		if !r.config.DryRun {
-			_, err = r.config.Subscriptions.Add(ctx, r.owner, author)
+			_, err = r.config.Relations.Add(ctx, r.owner, author)
 		}
 		if err == nil {
 			r.summary.Subscribed++
@@ -64,7 +64,7 @@ func (r relations) each(ctx context.Context, what string, list func(export.Accou
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		_, err := r.config.Users.Get(ctx, other, blog.UnknownLogin)
+		_, err := r.config.Accounts.Get(ctx, other, blog.UnknownLogin)
 		if err == nil {
 			err = add(other)
 		}

@@ -86,7 +86,7 @@ func (j *job) beat() {
 	if err := j.update(*j.progress.Load()); errors.Is(err, errRunning) {
 		j.stop(err)
 	}
-	user, err := j.service.config.Importer.Users.Get(j.ctx, j.author, blog.UnknownLogin)
+	user, err := j.service.config.Importer.Accounts.Get(j.ctx, j.author, blog.UnknownLogin)
 	if blog.CodeOf(err) == blog.UnknownLogin || err == nil && !user.IsActive() {
 		j.stop(blog.Errorf(blog.Suspended, "the import was stopped, as its account was suspended or deleted"))
 	}

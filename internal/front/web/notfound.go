@@ -16,13 +16,13 @@ var guesses = map[string]string{
 	importPath: settingsPath, "/app/sign-out": settingsPath,
 }
 
-// Lost answers a browser that opens an address with no page: a guess, a slip, or that of a form.
-func Lost(config Config) route.Route {
+// NotFoundPage answers a browser that opens an address with no page: a guess, a slip, or that of a form.
+func NotFoundPage(config Config) route.Route {
 	h := newHandler(config)
-	return route.Route{Method: "GET", Path: "unmatched", Access: viewer, Class: read, Cookie: true, Unguarded: true, Handle: h.lost, Fail: h.fail}
+	return route.Route{Method: "GET", Path: "unmatched", Access: viewer, Class: read, Cookie: true, Unguarded: true, Handle: h.notFound, Fail: h.fail}
 }
 
-func (h *handler) lost(w http.ResponseWriter, r *route.Request) error {
+func (h *handler) notFound(w http.ResponseWriter, r *route.Request) error {
 	meant := pageMeantBy(r.URL.Path)
 	if meant == "" {
 		return errNoSuchPage

@@ -55,7 +55,7 @@ var refusals = []struct {
 
 var errFilter = invalid("this site cannot filter by words; mute the person instead")
 
-func (*handler) lackingRoutes() []route.Route {
+func (*handler) unsupportedRoutes() []route.Route {
 	routes := []route.Route{{
 		Method: "POST", Path: v1 + "/accounts", Access: anyone, Class: read,
 		Handle: refuse(blog.Errorf(blog.SignupClosed, "an app cannot make an account here; sign up on the web site, then sign in from the app")),

@@ -17,9 +17,9 @@ var (
 	methods = []string{http.MethodGet, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete}
 )
 
-// Surround opens this front's paths to pages of any origin, and lets them end in a slash.
+// Middleware opens this front's paths to pages of any origin, and lets them end in a slash.
 // That is safe because its routes take a token alone, which no browser sends unasked.
-func Surround(next http.Handler) http.Handler {
+func Middleware(next http.Handler) http.Handler {
 	open := cors.New(cors.Options{
 		AllowedMethods: append([]string{http.MethodHead}, methods...),
 		AllowedHeaders: []string{"*"},

@@ -7,7 +7,7 @@ import (
 	"github.com/img2web/img2web/internal/platform/ratelimit"
 )
 
-func (h *handler) communityRoutes() []route.Route {
+func (h *handler) adminRoutes() []route.Route {
 	return []route.Route{
 		{Method: "POST", Path: "/invites", Access: actor, Class: write, Handle: h.createInvite},
 		{Method: "GET", Path: "/invites", Access: actor, Class: read, Handle: h.listInvites},

@@ -196,10 +196,10 @@ func (r *socialRun) kill(t *rapid.T, a action) {
 func (r *socialRun) follow(t *rapid.T) {
 	edge := testenv.Subscription(r.user(t), r.user(t))
 	if r.follows[edge] {
-		r.once(t, action{func(s *app.Site) error { return s.Subscriptions.Remove(r.ctx, edge.From, edge.To) }, func() { delete(r.follows, edge) }})
+		r.once(t, action{func(s *app.Site) error { return s.Relations.Remove(r.ctx, edge.From, edge.To) }, func() { delete(r.follows, edge) }})
 		return
 	}
-	must(r.instances[0].Subscriptions.Add(r.ctx, edge.From, edge.To))(t)
+	must(r.instances[0].Relations.Add(r.ctx, edge.From, edge.To))(t)
 	r.follows[edge] = true
 	r.tell(blog.Notification{To: edge.To, From: edge.From, Type: blog.SubscribeNotification})
 }

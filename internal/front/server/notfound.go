@@ -7,17 +7,17 @@ import (
 	"github.com/img2web/img2web/internal/front/route"
 )
 
-// lostBrowsers gives a person a page where a program would get JSON. The zero value gives none.
-type lostBrowsers struct {
+// errorPages gives a person a page where a program would get JSON. The zero value gives none.
+type errorPages struct {
 	page http.Handler
 	fail func(http.ResponseWriter, *route.Request, error)
 }
 
-func newLostBrowsers(admission *route.Admission, lost route.Route) lostBrowsers {
-	if lost.Handle == nil {
-		return lostBrowsers{}
+func newErrorPages(admission *route.Admission, pages route.Route) errorPages {
+	if pages.Handle == nil {
+		return errorPages{}
 	}
-	return lostBrowsers{admission.Handler(lost), lost.Fail}
+	return errorPages{admission.Handler(pages), pages.Fail}
 }
 
 // wantsPage is not met by every mention of HTML, which Java's client makes unasked.
@@ -28,7 +28,7 @@ func wantsPage(r *http.Request) bool {
 }
 
 // before takes the requests for a page from a path that has no GET.
-func (l lostBrowsers) before(path byMethod) http.Handler {
+func (l errorPages) before(path byMethod) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if l.page != nil && path[http.MethodGet] == nil && (wantsPage(r) || r.Method == http.MethodGet && strings.HasPrefix(r.URL.Path, "/app/")) {
 			l.page.ServeHTTP(w, r)
@@ -39,7 +39,7 @@ func (l lostBrowsers) before(path byMethod) http.Handler {
 }
 
 // divert takes the requests for a page from a route that has one elsewhere.
-func (l lostBrowsers) divert(served route.Route, handler http.Handler) http.Handler {
+func (l errorPages) divert(served route.Route, handler http.Handler) http.Handler {
 	if l.page == nil || !served.HasPage {
 		return handler
 	}
@@ -54,7 +54,7 @@ func (l lostBrowsers) divert(served route.Route, handler http.Handler) http.Hand
 }
 
 // explain makes a route that takes the cookie fail with a page, for those who want one.
-func (l lostBrowsers) explain(served route.Route) route.Route {
+func (l errorPages) explain(served route.Route) route.Route {
 	if l.fail == nil || !served.Cookie || served.Fail != nil {
 		return served
 	}

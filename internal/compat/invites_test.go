@@ -59,9 +59,9 @@ func wantCommunity(t *testing.T, s *app.Site) {
 	if err != nil || pia.Login != "pia" || !pia.Private {
 		t.Errorf("the gateway's id gives %+v, %v", pia, err)
 	}
-	ties, err := s.Store.Ties(ctx, "pia")
+	ties, err := s.Store.Relationships(ctx, "pia")
 	testenv.Check(t, err)
-	wantEqual(t, "pia's ties", ties, blog.Ties{Blocks: blog.Logins{"sam"}, Mutes: blog.Logins{"мария"}})
+	wantEqual(t, "pia's ties", ties, blog.Relationships{Blocks: blog.Logins{"sam"}, Mutes: blog.Logins{"мария"}})
 	waiting, err := s.Store.Logins(ctx, blog.Request.To("pia"), "", 9)
 	testenv.Check(t, err)
 	wantEqual(t, "requests", waiting, []blog.Login{"мария"})

@@ -12,61 +12,61 @@ import (
 	"github.com/img2web/img2web/internal/blog"
 )
 
-// circle is the authors of one feed, in the order of their logins.
-type circle struct {
-	directory *directory
-	numbers   []uint32
+// authorList is the authors of one feed, in the order of their logins.
+type authorList struct {
+	authorIndex *authorIndex
+	numbers     []uint32
 }
 
-// plainCircle is for a list that is not kept.
-func plainCircle(authors []blog.Login) circle {
-	c := circle{directory: &directory{logins: authors}, numbers: make([]uint32, len(authors))}
+// plainAuthorList is for a list that is not kept.
+func plainAuthorList(authors []blog.Login) authorList {
+	c := authorList{authorIndex: &authorIndex{logins: authors}, numbers: make([]uint32, len(authors))}
 	for i := range c.numbers {
 		c.numbers[i] = uint32(i)
 	}
 	return c
 }
 
-// circleOf returns the authors that list gives, sorted, and keeps them under key.
-func (s *Service) circleOf(ctx context.Context, key blog.Login, list func(context.Context) (blog.Logins, error)) (circle, error) {
-	cached := s.circles.View(ctx)
-	return cached.Get(ctx, key, func(ctx context.Context) (circle, error) {
+// authorListOf returns the authors that list gives, sorted, and keeps them under key.
+func (s *Service) authorListOf(ctx context.Context, key blog.Login, list func(context.Context) (blog.Logins, error)) (authorList, error) {
+	cached := s.followees.View(ctx)
+	return cached.Get(ctx, key, func(ctx context.Context) (authorList, error) {
 		authors, err := list(ctx)
-		if err != nil || !cached.InUse() || len(authors) > s.directorySize() {
-			return plainCircle(authors), err
+		if err != nil || !cached.InUse() || len(authors) > s.indexSize() {
+			return plainAuthorList(authors), err
 		}
 		for {
-			current := s.directory.Load()
+			current := s.authorIndex.Load()
 			if current == nil {
-				s.directory.CompareAndSwap(nil, newDirectory(s.directorySize()))
+				s.authorIndex.CompareAndSwap(nil, newAuthorIndex(s.indexSize()))
 			} else if numbered, ok := current.enter(authors); ok {
 				return numbered, nil
-			} else if s.directory.CompareAndSwap(current, nil) {
-				s.circles.Clear()
+			} else if s.authorIndex.CompareAndSwap(current, nil) {
+				s.followees.Clear()
 			}
 		}
 	})
 }
 
-func (c circle) has(author blog.Login) bool {
-	_, found := slices.BinarySearchFunc(c.numbers, author, func(n uint32, l blog.Login) int { return cmp.Compare(c.directory.logins[n], l) })
+func (c authorList) has(author blog.Login) bool {
+	_, found := slices.BinarySearchFunc(c.numbers, author, func(n uint32, l blog.Login) int { return cmp.Compare(c.authorIndex.logins[n], l) })
 	return found
 }
 
-func (c circle) bytes() int {
-	if c.directory.hints == nil {
-		return 4*cap(c.numbers) + blog.Logins(c.directory.logins).Bytes()
+func (c authorList) bytes() int {
+	if c.authorIndex.hints == nil {
+		return 4*cap(c.numbers) + blog.Logins(c.authorIndex.logins).Bytes()
 	}
 	return 4 * cap(c.numbers)
 }
 
-// directoryEntryBytes is about what one author takes in a directory.
-const directoryEntryBytes = 80
+// indexEntryBytes is about what one author takes in a authorIndex.
+const indexEntryBytes = 80
 
-// directory numbers the authors whom cached circles name, and keeps a hint for each. A
+// authorIndex numbers the authors whom cached followees name, and keeps a hint for each. A
 // page thus passes over an author who has nothing new by reading one word, and not their
-// posts. A directory only grows: when it is full, it is dropped with all its circles.
-type directory struct {
+// posts. A authorIndex only grows: when it is full, it is dropped with all its followees.
+type authorIndex struct {
 	// logins and hints are indexed by number, and never move.
 	logins []blog.Login
 	hints  []atomic.Uint64
@@ -76,20 +76,20 @@ type directory struct {
 	changes uint32
 }
 
-func newDirectory(size int) *directory {
-	return &directory{logins: make([]blog.Login, size), hints: make([]atomic.Uint64, size), numbers: map[blog.Login]uint32{}}
+func newAuthorIndex(size int) *authorIndex {
+	return &authorIndex{logins: make([]blog.Login, size), hints: make([]atomic.Uint64, size), numbers: map[blog.Login]uint32{}}
 }
 
 // enter reports false if the authors do not fit.
-func (d *directory) enter(authors []blog.Login) (circle, bool) {
-	c := circle{directory: d, numbers: make([]uint32, len(authors))}
+func (d *authorIndex) enter(authors []blog.Login) (authorList, bool) {
+	c := authorList{authorIndex: d, numbers: make([]uint32, len(authors))}
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	for i, author := range authors {
 		number, known := d.numbers[author]
 		if !known {
 			if number = uint32(len(d.numbers)); int(number) == len(d.logins) {
-				return circle{}, false
+				return authorList{}, false
 			}
 			d.numbers[author], d.logins[number] = number, author
 		}
@@ -100,7 +100,7 @@ func (d *directory) enter(authors []blog.Login) (circle, bool) {
 
 // forget voids an author's hint, which must come after dropping their cached posts. The
 // void hint is unlike any before it, so one that was worked out meanwhile cannot replace it.
-func (d *directory) forget(author blog.Login) {
+func (d *authorIndex) forget(author blog.Login) {
 	if d == nil {
 		return
 	}

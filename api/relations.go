@@ -9,20 +9,20 @@ import (
 	"github.com/img2web/img2web/internal/platform/ratelimit"
 )
 
-func (h *handler) privacyRoutes() []route.Route {
+func (h *handler) relationRoutes() []route.Route {
 	const subscribe, react = ratelimit.Subscribe, ratelimit.React
 	return []route.Route{
 		{Method: "GET", Path: "/requests", Access: actor, Class: read, Handle: h.callersList(blog.Request.To)},
-		{Method: "POST", Path: "/requests/{login}", Access: actor, Class: subscribe, Handle: towardsPathUser(h.Subscriptions.Approve)},
-		{Method: "DELETE", Path: "/requests/{login}", Access: actor, Class: subscribe, Handle: towardsPathUser(h.Subscriptions.Decline)},
+		{Method: "POST", Path: "/requests/{login}", Access: actor, Class: subscribe, Handle: towardsPathUser(h.Relations.Approve)},
+		{Method: "DELETE", Path: "/requests/{login}", Access: actor, Class: subscribe, Handle: towardsPathUser(h.Relations.Decline)},
 		{Method: "DELETE", Path: "/users/{login}/followers/{follower}", Access: actor, Class: subscribe, Handle: h.removeFollower},
 
 		{Method: "GET", Path: "/blocks", Access: actor, Class: read, Handle: h.callersList(blog.Block.From)},
-		{Method: "PUT", Path: "/blocks/{login}", Access: actor, Class: react, Handle: towardsPathUser(h.Subscriptions.Block)},
-		{Method: "DELETE", Path: "/blocks/{login}", Access: actor, Class: react, Handle: towardsPathUser(h.Subscriptions.Unblock)},
+		{Method: "PUT", Path: "/blocks/{login}", Access: actor, Class: react, Handle: towardsPathUser(h.Relations.Block)},
+		{Method: "DELETE", Path: "/blocks/{login}", Access: actor, Class: react, Handle: towardsPathUser(h.Relations.Unblock)},
 		{Method: "GET", Path: "/mutes", Access: actor, Class: read, Handle: h.callersList(blog.Mute.From)},
-		{Method: "PUT", Path: "/mutes/{login}", Access: actor, Class: react, Handle: towardsPathUser(h.Subscriptions.Mute)},
-		{Method: "DELETE", Path: "/mutes/{login}", Access: actor, Class: react, Handle: towardsPathUser(h.Subscriptions.Unmute)},
+		{Method: "PUT", Path: "/mutes/{login}", Access: actor, Class: react, Handle: towardsPathUser(h.Relations.Mute)},
+		{Method: "DELETE", Path: "/mutes/{login}", Access: actor, Class: react, Handle: towardsPathUser(h.Relations.Unmute)},
 	}
 }
 
@@ -52,5 +52,5 @@ func (h *handler) removeFollower(w http.ResponseWriter, r *route.Request) error 
 	if err != nil {
 		return err
 	}
-	return noContent(w, h.Subscriptions.RemoveFollower(r.Context(), r.Caller, owner, follower))
+	return noContent(w, h.Relations.RemoveFollower(r.Context(), r.Caller, owner, follower))
 }

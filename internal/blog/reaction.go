@@ -1,0 +1,27 @@
+package blog
+
+import "time"
+
+// Like says that Login likes a post.
+type Like struct {
+	Post  PostRef
+	Login Login
+	At    time.Time
+}
+
+// Comment is what Login wrote under a post.
+type Comment struct {
+	Post  PostRef
+	ID    PostID
+	Login Login
+	Text  string
+}
+
+// IsDeleted reports whether c is the mark of a deleted comment, which has no writer and no text.
+func (c Comment) IsDeleted() bool { return c.Login == "" }
+
+// Reaction points to one of a user's comments or, without Comment, to a post that they like.
+type Reaction struct {
+	Post    PostRef
+	Comment PostID
+}

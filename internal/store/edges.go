@@ -1,0 +1,20 @@
+package store
+
+import (
+	"context"
+
+	"github.com/img2web/img2web/internal/blog"
+)
+
+// Edges holds how users stand to one another, for reading from either end.
+type Edges interface {
+	AddEdge(ctx context.Context, edge blog.Edge) error
+	// RemoveEdge wins over the write that added the edge, whatever the clocks say.
+	RemoveEdge(ctx context.Context, edge blog.Edge) error
+	HasEdge(ctx context.Context, edge blog.Edge) (bool, error)
+	// Logins pages through a list, which is sorted by bytes.
+	Logins(ctx context.Context, list blog.List, after blog.Login, limit int) ([]blog.Login, error)
+	CountLogins(ctx context.Context, list blog.List) (int, error)
+	// Relationships takes one query.
+	Relationships(ctx context.Context, login blog.Login) (blog.Relationships, error)
+}

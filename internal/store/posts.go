@@ -1,0 +1,25 @@
+package store
+
+import (
+	"context"
+
+	"github.com/img2web/img2web/internal/blog"
+)
+
+// Posts holds posts and their bytes.
+type Posts interface {
+	// AddPost stores a post and its files in one atomic write. Repeating it
+	// undoes neither an edit nor a deletion. A Deleted post, which must have an
+	// id that is not stored, leaves only its mark.
+	AddPost(ctx context.Context, post *blog.Post, files []blog.File) error
+	// Post also finds the remains of a deleted post.
+	Post(ctx context.Context, author blog.Login, id blog.PostID) (post blog.Post, found bool, err error)
+	Posts(ctx context.Context, author blog.Login, span blog.Span) ([]blog.Post, error)
+	// EditPost changes a stored post, unless it is deleted. Alts, if given, has one text an image.
+	EditPost(ctx context.Context, author blog.Login, id blog.PostID, edit blog.Edit) error
+	// DeletePost empties and marks a stored post, and removes its files.
+	DeletePost(ctx context.Context, author blog.Login, id blog.PostID) error
+	// UndoPost is DeletePost that also marks the remains as Undone.
+	UndoPost(ctx context.Context, author blog.Login, id blog.PostID) error
+	File(ctx context.Context, author blog.Login, id blog.PostID, file blog.FileID) (data []byte, found bool, err error)
+}

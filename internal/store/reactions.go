@@ -1,0 +1,38 @@
+package store
+
+import (
+	"context"
+	"iter"
+
+	"github.com/img2web/img2web/internal/blog"
+)
+
+// Reactions holds likes and comments, for reading by post and by user.
+type Reactions interface {
+	// SetLike gives or withdraws a like. It wins over the call before it, whatever the clocks say.
+	SetLike(ctx context.Context, like blog.Like, stands bool) error
+	// Likes pages through a post's, which are sorted by login.
+	Likes(ctx context.Context, post blog.PostRef, after blog.Login, limit int) ([]blog.Like, error)
+	// Liked returns those of the posts that login likes, in one query.
+	Liked(ctx context.Context, login blog.Login, posts []blog.PostRef) ([]blog.PostRef, error)
+	// LikedPosts pages through the posts that login likes, by their ids.
+	LikedPosts(ctx context.Context, login blog.Login, span blog.Span) ([]blog.PostRef, error)
+
+	// AddComment never brings back a deleted one.
+	AddComment(ctx context.Context, comment blog.Comment) error
+	// Comment also finds the mark of a deleted one.
+	Comment(ctx context.Context, post blog.PostRef, id blog.PostID) (comment blog.Comment, found bool, err error)
+	// Comments pages through a post's, oldest first.
+	Comments(ctx context.Context, post blog.PostRef, after blog.PostID, limit int) ([]blog.Comment, error)
+	// Commenters returns the writers among the last few comments before one, newest first.
+	Commenters(ctx context.Context, post blog.PostRef, before blog.PostID, few int) ([]blog.Login, error)
+	// DeleteComment leaves a mark in place of a stored comment, and erases the notifications that it caused.
+	DeleteComment(ctx context.Context, comment blog.Comment) error
+
+	// ReactionsBy yields pointers to a user's likes and comments. One may lead nowhere.
+	ReactionsBy(ctx context.Context, login blog.Login) iter.Seq2[blog.Reaction, error]
+	// PurgePost erases the likes, comments, counts and notifications of a deleted post.
+	PurgePost(ctx context.Context, post blog.PostRef) error
+	// RepairReactions finishes writes that were interrupted, and erases those that raced a deletion.
+	RepairReactions(ctx context.Context) error
+}
