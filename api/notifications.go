@@ -16,7 +16,7 @@ type notificationJSON struct {
 	Type blog.NotificationType `json:"type"`
 	personJSON
 	Post      postRefJSON `json:"post,omitzero"`
-	Comment   blog.PostID `json:"comment,omitzero"`
+	Comment   blog.ID     `json:"comment,omitzero"`
 	Text      string      `json:"text,omitzero"`
 	CreatedAt string      `json:"created_at"`
 	Read      bool        `json:"read"`
@@ -57,7 +57,7 @@ func (h *handler) listNotifications(w http.ResponseWriter, r *route.Request) err
 }
 
 func (h *handler) readNotifications(w http.ResponseWriter, r *route.Request) error {
-	through, err := r.Params.ID("through")
+	through, err := r.Params.PostID("through")
 	if err != nil {
 		return err
 	}

@@ -50,7 +50,7 @@ func (h *handler) listLikes(w http.ResponseWriter, r *route.Request) error {
 }
 
 type commentJSON struct {
-	ID blog.PostID `json:"id"`
+	ID blog.ID `json:"id"`
 	personJSON
 	Text     string `json:"text"`
 	PostedAt string `json:"posted_at"`

@@ -9,14 +9,14 @@ import (
 )
 
 type reportJSON struct {
-	ID       blog.PostID `json:"id"`
-	Login    blog.Login  `json:"login"`
-	Username blog.Login  `json:"username"`
+	ID       blog.ID    `json:"id"`
+	Login    blog.Login `json:"login"`
+	Username blog.Login `json:"username"`
 	// Post is empty in a report of a person.
 	Post   string `json:"post"`
 	Reason string `json:"reason"`
 	// Comment is Username's, on that post of PostLogin's.
-	Comment   blog.PostID   `json:"comment,omitzero"`
+	Comment   blog.ID       `json:"comment,omitzero"`
 	PostLogin blog.Login    `json:"post_login,omitzero"`
 	Evidence  *evidenceJSON `json:"evidence,omitzero"`
 }
@@ -57,7 +57,7 @@ func (h *handler) createReport(w http.ResponseWriter, r *route.Request) (err err
 	if complaint.Accused, err = r.Params.Login("username"); err != nil {
 		return err
 	}
-	if complaint.Post, err = r.Params.ID("post"); err != nil {
+	if complaint.Post, err = r.Params.PostID("post"); err != nil {
 		return err
 	}
 	if complaint.Comment, err = r.Params.ID("comment"); err != nil {

@@ -35,7 +35,7 @@ func crowdedSite(t *testing.T, text string) (server *testenv.Server, post *blog.
 	testenv.Check(t, database.AddPost(ctx, post, files))
 	testenv.Check(t, database.AddTag(ctx, "thread", post.Ref()))
 	for range 1000 {
-		testenv.Check(t, database.AddComment(ctx, blog.Comment{Post: post.Ref(), ID: ids.Next(time.Now()), Login: "ada", Text: text}))
+		testenv.Check(t, database.AddComment(ctx, blog.Comment{Post: post.Ref(), ID: blog.ID(ids.Next(time.Now())), Login: "ada", Text: text}))
 	}
 	for range 100 {
 		long, _ := testenv.StoredPost("ada", ids.Next(time.Now()), text, nil)

@@ -57,7 +57,7 @@ func (m *socialModel) comment(c blog.Comment, mentioned blog.Login) {
 	m.comments = append(m.comments, c)
 }
 
-func (m *socialModel) deleteComment(id blog.PostID) {
+func (m *socialModel) deleteComment(id blog.ID) {
 	m.comments = slices.DeleteFunc(m.comments, func(c blog.Comment) bool { return c.ID == id })
 	maps.DeleteFunc(m.told, func(n blog.Notification, _ bool) bool { return n.Comment == id })
 }
@@ -134,7 +134,7 @@ func (m *socialModel) checkPost(ctx context.Context, t *rapid.T, s *app.Site, vi
 		likers = append(likers, user.Login)
 	}
 	var comments []blog.Comment
-	for _, seen := range must(blog.Collect(s.Reactions.Comments(ctx, viewer, post, blog.PostID{})))(t) {
+	for _, seen := range must(blog.Collect(s.Reactions.Comments(ctx, viewer, post, blog.ID{})))(t) {
 		comments = append(comments, seen.Comment)
 	}
 	same(t, "who likes a post", likers, wantLikers)
@@ -181,7 +181,7 @@ func (m *socialModel) wantTold(t *rapid.T, what string, to blog.Login, told []bl
 func (m *socialModel) checkStored(ctx context.Context, t *rapid.T, s *app.Site) {
 	for _, post := range m.removed {
 		same(t, "a deleted post's likes", must(s.Store.Likes(ctx, post, "", 1))(t), "[]")
-		same(t, "its comments", must(s.Store.Comments(ctx, post, blog.PostID{}, 1))(t), "[]")
+		same(t, "its comments", must(s.Store.Comments(ctx, post, blog.ID{}, 1))(t), "[]")
 	}
 	for _, login := range m.users {
 		stored := must(blog.Collect(blog.WalkNotifications(ctx, login, s.Store.Notifications)))(t)

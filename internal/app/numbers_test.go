@@ -22,7 +22,7 @@ func peopleOf(viewer *testenv.Client, login string) string {
 	var numbers struct{ Followers, Subscriptions int }
 	profile := "/users/" + login
 	viewer.Get(profile).Want(http.StatusOK).Decode(&numbers)
-	return fmt.Sprintf("%d [%s], %d [%s]", numbers.Followers, viewer.Get(profile+"/followers").Logins(), numbers.Relations, viewer.Get(profile+"/subscriptions").Logins())
+	return fmt.Sprintf("%d [%s], %d [%s]", numbers.Followers, viewer.Get(profile+"/followers").Logins(), numbers.Subscriptions, viewer.Get(profile+"/subscriptions").Logins())
 }
 
 func TestABlockHidesWhatEachLeftOnTheOthersPostsFromEveryone(t *testing.T) {

@@ -26,7 +26,7 @@ type Notification struct {
 	Type     NotificationType
 	Post     PostRef
 	// Comment is set for a comment, a reply, and a mention in either.
-	Comment PostID
+	Comment ID
 	// Dismissed ones are not shown. They are kept so that their cause is not told again.
 	Dismissed bool
 }

@@ -12,7 +12,7 @@ type Like struct {
 // Comment is what Login wrote under a post.
 type Comment struct {
 	Post  PostRef
-	ID    PostID
+	ID    ID
 	Login Login
 	Text  string
 }
@@ -23,5 +23,5 @@ func (c Comment) IsDeleted() bool { return c.Login == "" }
 // Reaction points to one of a user's comments or, without Comment, to a post that they like.
 type Reaction struct {
 	Post    PostRef
-	Comment PostID
+	Comment ID
 }

@@ -2,12 +2,13 @@ package blog
 
 // Report asks the admins to look at a user, or at one thing that they wrote.
 type Report struct {
-	ID                PostID
+	ID                ID
 	Reporter, Accused Login
 	// Post is the accused's post or, with Comment, the post of PostAuthor that the comment is on.
-	PostAuthor    Login
-	Post, Comment PostID
-	Reason        string
+	PostAuthor Login
+	Post       PostID
+	Comment    ID
+	Reason     string
 }
 
 // Evidence is what a report is about, as it was when it was reported.

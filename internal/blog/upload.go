@@ -7,7 +7,7 @@ import (
 // Upload is a picture that an app has sent ahead of its post. Its ID tells when.
 type Upload struct {
 	Login Login
-	ID    PostID
+	ID    ID
 	Format
 	Alt, BlurHash string
 	// Spare marks a picture of a deleted post, kept in case the app posts it again.

@@ -68,8 +68,8 @@ func WalkPosts(ctx context.Context, author Login, posts func(context.Context, Lo
 }
 
 // WalkReports walks a store's Reports, oldest first.
-func WalkReports(ctx context.Context, reports func(context.Context, PostID, int) ([]Report, error)) iter.Seq2[Report, error] {
-	return Walk(PostID{}, func(r Report) PostID { return r.ID }, func(after PostID, limit int) ([]Report, error) {
+func WalkReports(ctx context.Context, reports func(context.Context, ID, int) ([]Report, error)) iter.Seq2[Report, error] {
+	return Walk(ID{}, func(r Report) ID { return r.ID }, func(after ID, limit int) ([]Report, error) {
 		return reports(ctx, after, limit)
 	})
 }
@@ -80,8 +80,8 @@ func WalkLikes(ctx context.Context, post PostRef, likes func(context.Context, Po
 }
 
 // WalkComments walks a store's Comments on a post, oldest first.
-func WalkComments(ctx context.Context, post PostRef, comments func(context.Context, PostRef, PostID, int) ([]Comment, error)) iter.Seq2[Comment, error] {
-	return Walk(PostID{}, func(c Comment) PostID { return c.ID }, func(after PostID, limit int) ([]Comment, error) {
+func WalkComments(ctx context.Context, post PostRef, comments func(context.Context, PostRef, ID, int) ([]Comment, error)) iter.Seq2[Comment, error] {
+	return Walk(ID{}, func(c Comment) ID { return c.ID }, func(after ID, limit int) ([]Comment, error) {
 		return comments(ctx, post, after, limit)
 	})
 }

@@ -29,7 +29,7 @@ func fillApps(t *testing.T, s *app.Site) {
 			TokenID: blog.TokenID{Login: login, Hash: blog.TokenHash{1}}, AppID: phoneApp.ID, AppName: phoneApp.Name, Scopes: phoneApp.Scopes, CreatedAt: longAgo,
 		}))
 	}
-	upload := blog.Upload{Login: "gone", ID: blog.NewPostID(time.Now())}
+	upload := blog.Upload{Login: "gone", ID: blog.NewID(time.Now())}
 	testenv.Check(t, s.Store.AddUpload(ctx, upload, []byte("never posted")))
 	_, err := s.Store.ClaimUpload(ctx, upload.Login, upload.ID, "a post's")
 	testenv.Check(t, err)

@@ -17,7 +17,7 @@ var (
 		{From: "pia", Relation: blog.Mute, To: "мария"},
 		{From: "мария", Relation: blog.Request, To: "pia"},
 	}
-	report = blog.Report{ID: id("7b1c8000-a8a0-11ee-8000-0102030405aa"), Reporter: "pia", Accused: "ada", PostAuthor: "ada", Post: pair.ID, Reason: "It's too early"}
+	report = blog.Report{ID: blog.ID(id("7b1c8000-a8a0-11ee-8000-0102030405aa")), Reporter: "pia", Accused: "ada", PostAuthor: "ada", Post: pair.ID, Reason: "It's too early"}
 	undone = blog.Post{Author: "pia", ID: id("7b1c8000-a8a0-11ee-8000-0102030405bb"), Media: "db", Deleted: true, Undone: true}
 )
 
@@ -42,7 +42,7 @@ func fillCommunity(t *testing.T, s *app.Site) {
 		testenv.Check(t, s.Store.AddEdge(ctx, relation.To("gone").Edge("pia")))
 	}
 	for _, about := range []blog.Report{{Reporter: "gone", Accused: "ada"}, {Reporter: "ada", Accused: "gone"}} {
-		about.ID = blog.NewPostID(longAgo)
+		about.ID = blog.NewID(longAgo)
 		testenv.Check(t, s.Store.AddReport(ctx, about))
 	}
 	testenv.Check(t, s.Accounts.Bind(ctx, "gone", "gone@example.com"))
@@ -65,7 +65,7 @@ func wantCommunity(t *testing.T, s *app.Site) {
 	waiting, err := s.Store.Logins(ctx, blog.Request.To("pia"), "", 9)
 	testenv.Check(t, err)
 	wantEqual(t, "requests", waiting, []blog.Login{"мария"})
-	reports, err := s.Store.Reports(ctx, blog.PostID{}, 9)
+	reports, err := s.Store.Reports(ctx, blog.ID{}, 9)
 	testenv.Check(t, err)
 	if !slices.Contains(reports, report) {
 		t.Errorf("the reports are %v", reports)

@@ -19,7 +19,7 @@ var (
 func fillModeration(t *testing.T, s *app.Site) {
 	ctx := t.Context()
 	testenv.Check(t, s.Store.AddEvidence(ctx, report.ID, evidence, [][]byte{evidencePicture}))
-	aboutGone := blog.Report{ID: blog.NewPostID(longAgo), Reporter: "ada", Accused: "gone"}
+	aboutGone := blog.Report{ID: blog.NewID(longAgo), Reporter: "ada", Accused: "gone"}
 	testenv.Check(t, s.Store.AddReport(ctx, aboutGone))
 	testenv.Check(t, s.Store.AddEvidence(ctx, aboutGone.ID, blog.Evidence{Text: "gone", Alts: []string{"gone"}}, [][]byte{evidencePicture}))
 	_, err := s.Store.AddNotification(ctx, dismissed)
@@ -30,7 +30,7 @@ func fillModeration(t *testing.T, s *app.Site) {
 
 func wantModeration(t *testing.T, s *app.Site) {
 	ctx := t.Context()
-	cases, err := blog.Collect(s.Moderation.Cases(ctx, blog.Operator, blog.PostID{}))
+	cases, err := blog.Collect(s.Moderation.Cases(ctx, blog.Operator, blog.ID{}))
 	testenv.Check(t, err)
 	wantEqual(t, "the cases", cases, []moderation.Case{{Report: report, Evidence: &evidence}})
 	picture, err := s.Moderation.Picture(ctx, blog.Operator, report.ID, 0)

@@ -12,7 +12,7 @@ import (
 
 var (
 	tagged = blog.Post{Author: "lou", ID: id("7b1c8000-a8a0-11ee-8000-0102030405cc"), Caption: "Low tide #Море", Media: "db", Images: pair.Images[1:]}
-	remark = blog.Comment{Post: tagged.Ref(), ID: id("7b1c8001-a8a0-11ee-8000-0102030405dd"), Login: "ada", Text: "It's 'calm'\n🌊"}
+	remark = blog.Comment{Post: tagged.Ref(), ID: blog.ID(id("7b1c8001-a8a0-11ee-8000-0102030405dd")), Login: "ada", Text: "It's 'calm'\n🌊"}
 	// The notifications are dated years ahead, so that they do not expire in a fixture.
 	yearsAhead    = time.Date(2037, 1, 1, 0, 0, 0, 0, time.UTC)
 	notifications = []blog.Notification{
@@ -32,7 +32,7 @@ func fillSocial(t *testing.T, s *app.Site) {
 		for _, login := range []blog.Login{"ada", "gone"} {
 			testenv.Check(t, s.Store.SetLike(ctx, blog.Like{Post: post.Ref(), Login: login, At: longAgo}, true))
 		}
-		testenv.Check(t, s.Store.AddComment(ctx, blog.Comment{Post: post.Ref(), ID: blog.NewPostID(longAgo), Login: "gone", Text: "Bye"}))
+		testenv.Check(t, s.Store.AddComment(ctx, blog.Comment{Post: post.Ref(), ID: blog.NewID(longAgo), Login: "gone", Text: "Bye"}))
 		testenv.Check(t, s.Store.SetReadThrough(ctx, post.Author, notifications[1].ID))
 	}
 	testenv.Check(t, s.Store.AddComment(ctx, remark))
@@ -56,7 +56,7 @@ func wantSocial(t *testing.T, s *app.Site) {
 	posts, err := s.Views.Posts(ctx, ada, page.Posts, view.Expand{Reactions: true})
 	testenv.Check(t, err)
 	wantEqual(t, "the tagged posts", posts, []view.Post{{Post: &tagged, Tally: blog.Tally{Likes: 1, Comments: 1}, Liked: true}})
-	comments, err := s.Store.Comments(ctx, tagged.Ref(), blog.PostID{}, 9)
+	comments, err := s.Store.Comments(ctx, tagged.Ref(), blog.ID{}, 9)
 	testenv.Check(t, err)
 	wantEqual(t, "the comments", comments, []blog.Comment{remark})
 

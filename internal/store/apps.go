@@ -43,16 +43,16 @@ type Uploads interface {
 	// Uploads returns a user's from after a time, oldest first.
 	Uploads(ctx context.Context, login blog.Login, since time.Time) ([]blog.Upload, error)
 	// UploadData returns nothing for an upload that is absent or attached.
-	UploadData(ctx context.Context, login blog.Login, id blog.PostID) ([]byte, error)
+	UploadData(ctx context.Context, login blog.Login, id blog.ID) ([]byte, error)
 	// DescribeUpload stores the Alt of a stored upload.
 	DescribeUpload(ctx context.Context, upload blog.Upload) error
 	// ClaimUpload reports false if a stored upload has another claim.
-	ClaimUpload(ctx context.Context, login blog.Login, id blog.PostID, claim string) (bool, error)
+	ClaimUpload(ctx context.Context, login blog.Login, id blog.ID, claim string) (bool, error)
 	// ReleaseUpload ends a claim, if the upload has that one.
-	ReleaseUpload(ctx context.Context, login blog.Login, id blog.PostID, claim string) error
+	ReleaseUpload(ctx context.Context, login blog.Login, id blog.ID, claim string) error
 	// AttachUpload stores the Post and Position of a stored upload. It drops its bytes, Alt and BlurHash, which must not outlast the post.
 	AttachUpload(ctx context.Context, upload blog.Upload) error
-	DeleteUpload(ctx context.Context, login blog.Login, id blog.PostID) error
+	DeleteUpload(ctx context.Context, login blog.Login, id blog.ID) error
 	// ExpireUploads deletes those from before a time, if the database does not by itself.
 	ExpireUploads(ctx context.Context, before time.Time) error
 }

@@ -23,7 +23,10 @@ func Time(seconds int64) time.Time {
 }
 
 // IDText is how a store keeps an id that may be absent: as text, which may be empty.
-func IDText(id blog.PostID) string {
+func IDText(id interface {
+	IsZero() bool
+	String() string
+}) string {
 	if id.IsZero() {
 		return ""
 	}
@@ -31,7 +34,10 @@ func IDText(id blog.PostID) string {
 }
 
 // ID is the reverse of IDText.
-func ID(text string) blog.PostID {
-	id, _ := blog.ParsePostID(text) // What is no id gives the zero one.
+func ID(text string) blog.ID {
+	id, _ := blog.ParseID(text) // What is no id gives the zero one.
 	return id
 }
+
+// PostID is ID for a post.
+func PostID(text string) blog.PostID { return blog.PostID(ID(text)) }

@@ -22,12 +22,12 @@ type Invites interface {
 type Reports interface {
 	AddReport(ctx context.Context, report blog.Report) error
 	// AddEvidence takes a picture for each of the Alts. It does nothing if the report has been deleted.
-	AddEvidence(ctx context.Context, report blog.PostID, evidence blog.Evidence, pictures [][]byte) error
-	Evidence(ctx context.Context, report blog.PostID) (evidence blog.Evidence, found bool, err error)
+	AddEvidence(ctx context.Context, report blog.ID, evidence blog.Evidence, pictures [][]byte) error
+	Evidence(ctx context.Context, report blog.ID) (evidence blog.Evidence, found bool, err error)
 	// EvidencePicture returns no data if there is none.
-	EvidencePicture(ctx context.Context, report blog.PostID, position int) ([]byte, error)
+	EvidencePicture(ctx context.Context, report blog.ID, position int) ([]byte, error)
 	// Reports pages through them, oldest first.
-	Reports(ctx context.Context, after blog.PostID, limit int) ([]blog.Report, error)
+	Reports(ctx context.Context, after blog.ID, limit int) ([]blog.Report, error)
 	// DeleteReport deletes its evidence too.
-	DeleteReport(ctx context.Context, id blog.PostID) error
+	DeleteReport(ctx context.Context, id blog.ID) error
 }

@@ -21,11 +21,11 @@ type Reactions interface {
 	// AddComment never brings back a deleted one.
 	AddComment(ctx context.Context, comment blog.Comment) error
 	// Comment also finds the mark of a deleted one.
-	Comment(ctx context.Context, post blog.PostRef, id blog.PostID) (comment blog.Comment, found bool, err error)
+	Comment(ctx context.Context, post blog.PostRef, id blog.ID) (comment blog.Comment, found bool, err error)
 	// Comments pages through a post's, oldest first.
-	Comments(ctx context.Context, post blog.PostRef, after blog.PostID, limit int) ([]blog.Comment, error)
+	Comments(ctx context.Context, post blog.PostRef, after blog.ID, limit int) ([]blog.Comment, error)
 	// Commenters returns the writers among the last few comments before one, newest first.
-	Commenters(ctx context.Context, post blog.PostRef, before blog.PostID, few int) ([]blog.Login, error)
+	Commenters(ctx context.Context, post blog.PostRef, before blog.ID, few int) ([]blog.Login, error)
 	// DeleteComment leaves a mark in place of a stored comment, and erases the notifications that it caused.
 	DeleteComment(ctx context.Context, comment blog.Comment) error
 

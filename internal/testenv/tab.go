@@ -83,7 +83,7 @@ func (b *Tab) Tap(selector string) {
 }
 
 // Follow is Tap that waits for the page that it leads to.
-func (b *Tab) Resolve(selector string) {
+func (b *Tab) Follow(selector string) {
 	b.t.Helper()
 	b.leave(func() { b.Tap(selector) })
 }

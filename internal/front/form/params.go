@@ -70,11 +70,17 @@ func (p *Params) Flag(name string) (*bool, error) {
 }
 
 // ID returns the id in a parameter, or the zero one if none was sent.
-func (p *Params) ID(name string) (blog.PostID, error) {
+func (p *Params) ID(name string) (blog.ID, error) {
 	if p.Word(name) == "" {
-		return blog.PostID{}, nil
+		return blog.ID{}, nil
 	}
-	return blog.ParsePostID(p.Word(name))
+	return blog.ParseID(p.Word(name))
+}
+
+// PostID is ID for a post.
+func (p *Params) PostID(name string) (blog.PostID, error) {
+	id, err := p.ID(name)
+	return blog.PostID(id), err
 }
 
 // Login returns a required parameter that should name a user.

@@ -69,12 +69,12 @@ func (h *handler) createStatus(w http.ResponseWriter, r *route.Request) error {
 	if err != nil {
 		return err
 	}
-	draft := upload.Draft{Caption: r.Params.Text("status"), Alts: map[blog.PostID]string{}, IdempotencyKey: key}
+	draft := upload.Draft{Caption: r.Params.Text("status"), Alts: map[blog.ID]string{}, IdempotencyKey: key}
 	for _, text := range listParam(r, "media_ids") {
 		id, _ := parseID(text) // What is no id is no upload.
-		draft.Uploads = append(draft.Uploads, id)
+		draft.Uploads = append(draft.Uploads, blog.ID(id))
 		if alt, sent := alts[text]; sent {
-			draft.Alts[id] = alt
+			draft.Alts[blog.ID(id)] = alt
 		}
 	}
 	made, err := h.Uploads.Post(r.Context(), r.Caller, draft)

@@ -177,12 +177,12 @@ func (p *presenter) openPost(shown view.Post) (_ []byte, err error) {
 }
 
 func (p *presenter) newStatus(ref statusRef, text string, marks []blog.Mark, mentioned []blog.Login, author blog.User) statusJSON {
-	address, made := p.postURL(ref.post), ref.post.ID
+	address, made := p.postURL(ref.post), ref.post.ID.Time()
 	if ref.isReply() {
-		address, made = address+"#comment-"+ref.comment.String(), ref.comment
+		address, made = address+"#comment-"+ref.comment.String(), ref.comment.Time()
 	}
 	status := statusJSON{
-		ID: ref.id(), URI: address, URL: address, CreatedAt: timestamp(made.Time()), Content: p.html(text, marks), Visibility: visibilityOf(author),
+		ID: ref.id(), URI: address, URL: address, CreatedAt: timestamp(made), Content: p.html(text, marks), Visibility: visibilityOf(author),
 		MediaAttachments: []attachmentJSON{}, Mentions: []mentionJSON{}, Tags: []tagJSON{},
 	}
 	for _, login := range mentioned {

@@ -15,10 +15,10 @@ import (
 // Apps want ids that are decimal, of one length, and rise with time. So an id spells out
 // all that is needed to find its thing, and nothing is stored to translate it.
 //
-//	notification, upload  its PostID
-//	post                  its PostID, its author's number, zeros
-//	comment               its PostID, the number of the post's author, the post's PostID
-//	picture of a post     the post's PostID, its position
+//	notification, upload  its id
+//	post                  its id, its author's number, zeros
+//	comment               its id, the number of the post's author, the post's id
+//	picture of a post     the post's id, its position
 const (
 	timeDigits, restDigits = 19, 20
 	idDigits               = timeDigits + restDigits
@@ -28,8 +28,11 @@ const (
 
 func isDecimal(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
 
+// anyID is a blog.PostID or a blog.ID.
+type anyID interface{ SortKey() []byte }
+
 // halvesOf returns the two numbers by which ids sort. The first holds the time, and always has timeDigits.
-func halvesOf(id blog.PostID) (first, second uint64) {
+func halvesOf(id anyID) (first, second uint64) {
 	key := id.SortKey()
 	return binary.BigEndian.Uint64(key), binary.BigEndian.Uint64(key[8:])
 }
@@ -40,7 +43,7 @@ func idOfHalves(first, second uint64) blog.PostID {
 	return blog.PostIDFromSortKey([16]byte(binary.BigEndian.AppendUint64(key, second)))
 }
 
-func spellID(id blog.PostID) string {
+func spellID(id anyID) string {
 	first, second := halvesOf(id)
 	return fmt.Sprintf("%0*d%0*d", timeDigits, first, restDigits, second)
 }
@@ -85,7 +88,7 @@ func (h *handler) loginOf(ctx context.Context, id string) (blog.Login, error) {
 // statusRef names a post or, with comment, a comment on it.
 type statusRef struct {
 	post    blog.PostRef
-	comment blog.PostID
+	comment blog.ID
 }
 
 func (s statusRef) isReply() bool { return !s.comment.IsZero() }
@@ -109,7 +112,7 @@ func (h *handler) statusRefOf(ctx context.Context, id string) (ref statusRef, er
 	own, author, parent := id[:idDigits], id[idDigits:idDigits+accountDigits], id[idDigits+accountDigits:]
 	var ok bool
 	if ref.post.ID, ok = parseID(own); ok && parent != noPost {
-		ref.comment = ref.post.ID
+		ref.comment = blog.ID(ref.post.ID)
 		ref.post.ID, ok = parseID(parent)
 	}
 	if ok {

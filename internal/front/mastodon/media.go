@@ -28,9 +28,9 @@ func (h *handler) mediaRoutes() []route.Route {
 }
 
 // pathUpload returns the id of no upload for a path that has none.
-func pathUpload(r *route.Request) blog.PostID {
+func pathUpload(r *route.Request) blog.ID {
 	id, _ := parseID(r.PathText("upload"))
-	return id
+	return blog.ID(id)
 }
 
 func (h *handler) addUpload(w http.ResponseWriter, r *route.Request) error {

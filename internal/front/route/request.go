@@ -86,8 +86,8 @@ func (r *Request) PathLogin() (blog.Login, error) {
 }
 
 // PathID returns an id in the path. What cannot be one is not found.
-func (r *Request) PathID(name string) (blog.PostID, error) {
-	id, err := blog.ParsePostID(r.PathText(name))
+func (r *Request) PathID(name string) (blog.ID, error) {
+	id, err := blog.ParseID(r.PathText(name))
 	if err != nil {
 		err = blog.Errorf(blog.NotFound, "%s", blog.MessageOf(err))
 	}
@@ -101,7 +101,7 @@ func (r *Request) PathPost() (blog.Login, blog.PostID, error) {
 		return "", blog.PostID{}, err
 	}
 	id, err := r.PathID("id")
-	return author, id, err
+	return author, blog.PostID(id), err
 }
 
 // PathRef is PathPost as one value.

@@ -38,7 +38,7 @@ func (h *handler) home(w http.ResponseWriter, r *route.Request) error {
 
 // streamOf reads the page of a list that the request asks for.
 func (h *handler) streamOf(r *route.Request, list func(blog.PageQuery) (blog.Page, error)) (stream, error) {
-	before, err := r.Params.ID("before")
+	before, err := r.Params.PostID("before")
 	if err != nil {
 		return stream{}, err
 	}
@@ -71,7 +71,7 @@ func (h *handler) feedPage(r *route.Request) (_ page, err error) {
 // newerPosts lists the ids that a feed page lacks. /events has no replay, and
 // does not tell of deletions, so the page only takes it as a cue to ask.
 func (h *handler) newerPosts(w http.ResponseWriter, r *route.Request) error {
-	after, err := r.Params.ID("after")
+	after, err := r.Params.PostID("after")
 	if err != nil {
 		return err
 	}

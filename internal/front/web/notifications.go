@@ -79,7 +79,7 @@ type inbox struct {
 }
 
 func (h *handler) notificationsPage(r *route.Request) (page, error) {
-	before, err := r.Params.ID("before")
+	before, err := r.Params.PostID("before")
 	if err != nil {
 		return page{}, err
 	}

@@ -51,7 +51,7 @@ func (h *handler) profilePage(r *route.Request) (page, error) {
 		return p.page(owner.Name()), err
 	}
 	query := blog.PageQuery{Limit: postsPerGrid}
-	if query.Before, err = r.Params.ID("before"); err != nil {
+	if query.Before, err = r.Params.PostID("before"); err != nil {
 		return page{}, err
 	}
 	var found blog.Page

@@ -77,7 +77,7 @@ type comment struct {
 	Visit visit
 }
 
-func commentElement(id blog.PostID) string { return "comment-" + id.String() }
+func commentElement(id blog.ID) string { return "comment-" + id.String() }
 
 func (c comment) Element() string { return commentElement(c.ID) }
 

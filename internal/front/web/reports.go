@@ -35,7 +35,7 @@ func (h *handler) complaintOf(r *route.Request) (c complaint, err error) {
 		return c, err
 	}
 	c.Accused, c.Reason = c.About.Login, tidy(r.Params.Text("reason"))
-	if c.Post, err = r.Params.ID("post"); err != nil {
+	if c.Post, err = r.Params.PostID("post"); err != nil {
 		return c, err
 	}
 	if c.Comment, err = r.Params.ID("comment"); err == nil && !c.Comment.IsZero() {

@@ -79,7 +79,7 @@ func (c Case) PicturePath(position int) string {
 }
 
 // Picture gives an admin one of the pictures in a report's evidence.
-func (s *Service) Picture(ctx context.Context, viewer blog.User, report blog.PostID, position int) ([]byte, error) {
+func (s *Service) Picture(ctx context.Context, viewer blog.User, report blog.ID, position int) ([]byte, error) {
 	if err := viewer.CheckAdmin(); err != nil {
 		return nil, err
 	}

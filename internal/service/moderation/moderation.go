@@ -15,12 +15,12 @@ import (
 type Config struct {
 	Store interface {
 		AddReport(ctx context.Context, report blog.Report) error
-		Reports(ctx context.Context, after blog.PostID, limit int) ([]blog.Report, error)
-		AddEvidence(ctx context.Context, report blog.PostID, evidence blog.Evidence, pictures [][]byte) error
-		Evidence(ctx context.Context, report blog.PostID) (blog.Evidence, bool, error)
-		EvidencePicture(ctx context.Context, report blog.PostID, position int) ([]byte, error)
+		Reports(ctx context.Context, after blog.ID, limit int) ([]blog.Report, error)
+		AddEvidence(ctx context.Context, report blog.ID, evidence blog.Evidence, pictures [][]byte) error
+		Evidence(ctx context.Context, report blog.ID) (blog.Evidence, bool, error)
+		EvidencePicture(ctx context.Context, report blog.ID, position int) ([]byte, error)
 		Avatar(ctx context.Context, login blog.Login) ([]byte, error)
-		DeleteReport(ctx context.Context, id blog.PostID) error
+		DeleteReport(ctx context.Context, id blog.ID) error
 	}
 	Accounts interface {
 		Get(ctx context.Context, login blog.Login, ifMissing blog.Code) (blog.User, error)
@@ -41,9 +41,10 @@ type Complaint struct {
 	Accused blog.Login
 	// Post, if set, is one of the accused's that the reporter may see, or could but for a block.
 	// With Comment it is the post of PostAuthor on which the accused wrote that.
-	PostAuthor    blog.Login
-	Post, Comment blog.PostID
-	Reason        string
+	PostAuthor blog.Login
+	Post       blog.PostID
+	Comment    blog.ID
+	Reason     string
 }
 
 // Report files a complaint for the admins, with a copy of what it is about.
@@ -68,7 +69,7 @@ func (s *Service) Report(ctx context.Context, reporter blog.User, complaint Comp
 		return blog.Report{}, err
 	}
 	report := blog.Report{
-		ID: blog.NewPostID(s.config.Now()), Reporter: reporter.Login, Accused: accused.Login, Reason: complaint.Reason,
+		ID: blog.NewID(s.config.Now()), Reporter: reporter.Login, Accused: accused.Login, Reason: complaint.Reason,
 		PostAuthor: about.post.Author, Post: about.post.ID, Comment: complaint.Comment,
 	}
 	ctx = context.WithoutCancel(ctx)
@@ -86,8 +87,8 @@ type Case struct {
 }
 
 // Cases yields an admin the reports that are not settled, oldest first, from the one after an id.
-func (s *Service) Cases(ctx context.Context, viewer blog.User, after blog.PostID) iter.Seq2[Case, error] {
-	reports := blog.Walk(after, func(r blog.Report) blog.PostID { return r.ID }, func(after blog.PostID, limit int) ([]blog.Report, error) {
+func (s *Service) Cases(ctx context.Context, viewer blog.User, after blog.ID) iter.Seq2[Case, error] {
+	reports := blog.Walk(after, func(r blog.Report) blog.ID { return r.ID }, func(after blog.ID, limit int) ([]blog.Report, error) {
 		if err := viewer.CheckAdmin(); err != nil {
 			return nil, err
 		}
@@ -107,7 +108,7 @@ func (s *Service) Cases(ctx context.Context, viewer blog.User, after blog.PostID
 }
 
 // Settle lets an admin close a report. Repeating it is harmless.
-func (s *Service) Settle(ctx context.Context, actor blog.User, id blog.PostID) error {
+func (s *Service) Settle(ctx context.Context, actor blog.User, id blog.ID) error {
 	if err := actor.CheckAdmin(); err != nil {
 		return err
 	}

@@ -23,8 +23,8 @@ type Store interface {
 	ReadThrough(ctx context.Context, login blog.Login) (blog.PostID, error)
 	SetReadThrough(ctx context.Context, login blog.Login, id blog.PostID) error
 	Post(ctx context.Context, author blog.Login, id blog.PostID) (blog.Post, bool, error)
-	Comment(ctx context.Context, post blog.PostRef, id blog.PostID) (blog.Comment, bool, error)
-	Commenters(ctx context.Context, post blog.PostRef, before blog.PostID, few int) ([]blog.Login, error)
+	Comment(ctx context.Context, post blog.PostRef, id blog.ID) (blog.Comment, bool, error)
+	Commenters(ctx context.Context, post blog.PostRef, before blog.ID, few int) ([]blog.Login, error)
 	HasEdge(ctx context.Context, edge blog.Edge) (bool, error)
 }
 

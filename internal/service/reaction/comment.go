@@ -28,7 +28,7 @@ func (s *Service) AddComment(ctx context.Context, actor blog.User, ref blog.Post
 	if err := blog.CheckComment(text); err != nil {
 		return Comment{}, err
 	}
-	comment := blog.Comment{Post: ref, ID: s.ids.Next(s.config.Now()), Login: actor.Login, Text: text}
+	comment := blog.Comment{Post: ref, ID: blog.ID(s.ids.Next(s.config.Now())), Login: actor.Login, Text: text}
 	if idempotencyKey != "" {
 		var deleted bool
 		if comment.ID, deleted, err = s.applyKey(ctx, comment, idempotencyKey); err != nil || deleted {
@@ -46,22 +46,22 @@ func (s *Service) AddComment(ctx context.Context, actor blog.User, ref blog.Post
 }
 
 // applyKey returns the id that a key stands for, and whether that comment has since been deleted.
-func (s *Service) applyKey(ctx context.Context, comment blog.Comment, key string) (id blog.PostID, deleted bool, err error) {
+func (s *Service) applyKey(ctx context.Context, comment blog.Comment, key string) (id blog.ID, deleted bool, err error) {
 	content := fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%s %s %s", comment.Post.Author, comment.Post.ID, comment.Text)))
 	// No header holds a line break, so this is never the key of a post.
-	held := s.config.Keys.Reserve(ctx, comment.Login, "comment\n"+key, idempotency.Reservation{ID: comment.ID, Content: content})
+	held := s.config.Keys.Reserve(ctx, comment.Login, "comment\n"+key, idempotency.Reservation{ID: blog.PostID(comment.ID), Content: content})
 	if held.Content != content {
 		return id, false, blog.Errorf(blog.IdempotencyConflict, "this Idempotency-Key was used for a different comment; use a new key")
 	}
-	if held.ID == comment.ID {
-		return held.ID, false, nil
+	if id = blog.ID(held.ID); id == comment.ID {
+		return id, false, nil
 	}
-	stored, found, err := s.config.Store.Comment(ctx, comment.Post, held.ID)
-	return held.ID, found && stored.IsDeleted(), err
+	stored, found, err := s.config.Store.Comment(ctx, comment.Post, id)
+	return id, found && stored.IsDeleted(), err
 }
 
 // GetComment returns a comment. One that viewer may not see is as if absent.
-func (s *Service) GetComment(ctx context.Context, viewer blog.User, ref blog.PostRef, id blog.PostID) (Comment, error) {
+func (s *Service) GetComment(ctx context.Context, viewer blog.User, ref blog.PostRef, id blog.ID) (Comment, error) {
 	ref, err := s.seenBy(ctx, viewer, ref)
 	if err != nil {
 		return Comment{}, err
@@ -81,7 +81,7 @@ func (s *Service) GetComment(ctx context.Context, viewer blog.User, ref blog.Pos
 }
 
 // GetToReport is GetComment past any block. What it returns is for admins only.
-func (s *Service) GetToReport(ctx context.Context, reporter blog.User, ref blog.PostRef, id blog.PostID) (Comment, error) {
+func (s *Service) GetToReport(ctx context.Context, reporter blog.User, ref blog.PostRef, id blog.ID) (Comment, error) {
 	on, err := s.config.Posts.GetToReport(ctx, reporter, ref.Author, ref.ID)
 	if err != nil {
 		return Comment{}, err
@@ -89,7 +89,7 @@ func (s *Service) GetToReport(ctx context.Context, reporter blog.User, ref blog.
 	return s.comment(ctx, on.Ref(), id)
 }
 
-func (s *Service) comment(ctx context.Context, ref blog.PostRef, id blog.PostID) (Comment, error) {
+func (s *Service) comment(ctx context.Context, ref blog.PostRef, id blog.ID) (Comment, error) {
 	comment, _, err := s.config.Store.Comment(ctx, ref, id)
 	if err != nil {
 		return Comment{}, err
@@ -102,7 +102,7 @@ func (s *Service) comment(ctx context.Context, ref blog.PostRef, id blog.PostID)
 }
 
 // Comments yields a post's comments by those whom viewer meets, oldest first, from the one after an id.
-func (s *Service) Comments(ctx context.Context, viewer blog.User, ref blog.PostRef, after blog.PostID) iter.Seq2[Comment, error] {
+func (s *Service) Comments(ctx context.Context, viewer blog.User, ref blog.PostRef, after blog.ID) iter.Seq2[Comment, error] {
 	return list[blog.Comment, Comment]{
 		read: func(post blog.PostRef, last *blog.Comment) ([]blog.Comment, error) {
 			if last == nil {
@@ -129,7 +129,7 @@ func MayDelete(user blog.User, comment blog.Comment) bool {
 }
 
 // DeleteComment is for whoever MayDelete, whether or not they may still see the post. Repeating it is harmless.
-func (s *Service) DeleteComment(ctx context.Context, actor blog.User, ref blog.PostRef, id blog.PostID) error {
+func (s *Service) DeleteComment(ctx context.Context, actor blog.User, ref blog.PostRef, id blog.ID) error {
 	ref, err := s.anyPost(ctx, ref)
 	if err != nil {
 		return err

@@ -24,8 +24,8 @@ type Store interface {
 	Liked(ctx context.Context, login blog.Login, posts []blog.PostRef) ([]blog.PostRef, error)
 	LikedPosts(ctx context.Context, login blog.Login, span blog.Span) ([]blog.PostRef, error)
 	AddComment(ctx context.Context, comment blog.Comment) error
-	Comment(ctx context.Context, post blog.PostRef, id blog.PostID) (blog.Comment, bool, error)
-	Comments(ctx context.Context, post blog.PostRef, after blog.PostID, limit int) ([]blog.Comment, error)
+	Comment(ctx context.Context, post blog.PostRef, id blog.ID) (blog.Comment, bool, error)
+	Comments(ctx context.Context, post blog.PostRef, after blog.ID, limit int) ([]blog.Comment, error)
 	DeleteComment(ctx context.Context, comment blog.Comment) error
 }
 

@@ -16,9 +16,9 @@ import (
 // Draft is a post whose pictures have been uploaded.
 type Draft struct {
 	Caption string
-	Uploads []blog.PostID
+	Uploads []blog.ID
 	// Alts replace the alt texts of the uploads that they name.
-	Alts map[blog.PostID]string
+	Alts map[blog.ID]string
 	// IdempotencyKey, if set, makes a retry return the same post.
 	IdempotencyKey string
 }
@@ -76,7 +76,7 @@ func (s *Service) post(ctx context.Context, author blog.User, draft Draft) (made
 // They are taken in order, so that of two posts that want the same ones, one gets them all.
 func (s *Service) claim(ctx context.Context, owner blog.Login, draft Draft) (release func(), _ error) {
 	ctx, claim := context.WithoutCancel(ctx), idempotency.Hash(owner, cmp.Or(draft.IdempotencyKey, rand.Text()))
-	ids := slices.SortedFunc(slices.Values(draft.Uploads), blog.PostID.Compare)
+	ids := slices.SortedFunc(slices.Values(draft.Uploads), blog.ID.Compare)
 	release = func() {
 		for _, id := range ids {
 			if err := s.config.Store.ReleaseUpload(ctx, owner, id, claim); err != nil {
@@ -98,7 +98,7 @@ func (s *Service) claim(ctx context.Context, owner blog.Login, draft Draft) (rel
 	return release, nil
 }
 
-func (s *Service) pick(ctx context.Context, owner blog.Login, ids []blog.PostID) (picked []blog.Upload, err error) {
+func (s *Service) pick(ctx context.Context, owner blog.Login, ids []blog.ID) (picked []blog.Upload, err error) {
 	if len(ids) == 0 {
 		return nil, blog.Errorf(blog.InvalidParameter, "every post on this site has a picture; attach one, and post again")
 	}

@@ -25,12 +25,12 @@ const (
 type Store interface {
 	AddUpload(ctx context.Context, upload blog.Upload, data []byte) error
 	Uploads(ctx context.Context, login blog.Login, since time.Time) ([]blog.Upload, error)
-	UploadData(ctx context.Context, login blog.Login, id blog.PostID) ([]byte, error)
+	UploadData(ctx context.Context, login blog.Login, id blog.ID) ([]byte, error)
 	DescribeUpload(ctx context.Context, upload blog.Upload) error
-	ClaimUpload(ctx context.Context, login blog.Login, id blog.PostID, claim string) (bool, error)
-	ReleaseUpload(ctx context.Context, login blog.Login, id blog.PostID, claim string) error
+	ClaimUpload(ctx context.Context, login blog.Login, id blog.ID, claim string) (bool, error)
+	ReleaseUpload(ctx context.Context, login blog.Login, id blog.ID, claim string) error
 	AttachUpload(ctx context.Context, upload blog.Upload) error
-	DeleteUpload(ctx context.Context, login blog.Login, id blog.PostID) error
+	DeleteUpload(ctx context.Context, login blog.Login, id blog.ID) error
 	ExpireUploads(ctx context.Context, before time.Time) error
 }
 
@@ -76,7 +76,7 @@ func (s *Service) Add(ctx context.Context, owner blog.Login, file []byte, alt st
 }
 
 func (s *Service) newUpload(owner blog.Login, image blog.Image) blog.Upload {
-	return blog.Upload{Login: owner, ID: blog.NewPostID(s.config.Now()), Format: image.Full, Alt: image.Alt, BlurHash: image.BlurHash}
+	return blog.Upload{Login: owner, ID: blog.NewID(s.config.Now()), Format: image.Full, Alt: image.Alt, BlurHash: image.BlurHash}
 }
 
 func (s *Service) keep(ctx context.Context, upload blog.Upload, data []byte) (blog.Upload, error) {
@@ -146,7 +146,7 @@ func (s *Service) Recent(ctx context.Context, owner blog.Login) ([]blog.Upload, 
 }
 
 // Get returns one of the owner's uploads that is not yet posted.
-func (s *Service) Get(ctx context.Context, owner blog.Login, id blog.PostID) (blog.Upload, error) {
+func (s *Service) Get(ctx context.Context, owner blog.Login, id blog.ID) (blog.Upload, error) {
 	uploads, err := s.Recent(ctx, owner)
 	at := slices.IndexFunc(uploads, func(upload blog.Upload) bool { return upload.ID == id && !isPosted(upload) })
 	if err != nil || at < 0 {
@@ -156,7 +156,7 @@ func (s *Service) Get(ctx context.Context, owner blog.Login, id blog.PostID) (bl
 }
 
 // Describe sets the alt text of an upload that is not yet posted.
-func (s *Service) Describe(ctx context.Context, owner blog.Login, id blog.PostID, alt string) error {
+func (s *Service) Describe(ctx context.Context, owner blog.Login, id blog.ID, alt string) error {
 	upload, err := s.Get(ctx, owner, id)
 	if err := cmp.Or(err, blog.CheckText("alt", alt, blog.MaxAltLength)); err != nil {
 		return err
@@ -166,7 +166,7 @@ func (s *Service) Describe(ctx context.Context, owner blog.Login, id blog.PostID
 }
 
 // Discard deletes an upload that is not yet posted.
-func (s *Service) Discard(ctx context.Context, owner blog.Login, id blog.PostID) error {
+func (s *Service) Discard(ctx context.Context, owner blog.Login, id blog.ID) error {
 	if _, err := s.Get(ctx, owner, id); err != nil {
 		return err
 	}
@@ -188,7 +188,7 @@ func (s *Service) Send(ctx context.Context, signature string, owner blog.Login, 
 	if err != nil {
 		return err
 	}
-	id, err := blog.ParsePostID(strings.TrimSuffix(name, path.Ext(name)))
+	id, err := blog.ParseID(strings.TrimSuffix(name, path.Ext(name)))
 	if err != nil {
 		return err
 	}

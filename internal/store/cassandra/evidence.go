@@ -32,7 +32,7 @@ type evidenceRow struct {
 }
 
 // AddEvidence implements store.Reports.
-func (s *Store) AddEvidence(ctx context.Context, report blog.PostID, evidence blog.Evidence, pictures [][]byte) error {
+func (s *Store) AddEvidence(ctx context.Context, report blog.ID, evidence blog.Evidence, pictures [][]byte) error {
 	id, at := timeUUID(report), report.Time().UnixMicro()
 	writes := []bound{insertEvidence.withRow(evidenceRow(evidence), qb.M{"report": id, "at": at})}
 	for position, data := range pictures {
@@ -42,13 +42,13 @@ func (s *Store) AddEvidence(ctx context.Context, report blog.PostID, evidence bl
 }
 
 // Evidence implements store.Reports.
-func (s *Store) Evidence(ctx context.Context, report blog.PostID) (blog.Evidence, bool, error) {
+func (s *Store) Evidence(ctx context.Context, report blog.ID) (blog.Evidence, bool, error) {
 	row, found, err := get[evidenceRow](ctx, s, selectEvidence.with(qb.M{"report": timeUUID(report)}))
 	return blog.Evidence(row), found, err
 }
 
 // EvidencePicture implements store.Reports.
-func (s *Store) EvidencePicture(ctx context.Context, report blog.PostID, position int) ([]byte, error) {
+func (s *Store) EvidencePicture(ctx context.Context, report blog.ID, position int) ([]byte, error) {
 	row, _, err := get[struct{ Data []byte }](ctx, s, selectEvidencePicture.with(qb.M{"report": timeUUID(report), "position": position}))
 	return row.Data, err
 }

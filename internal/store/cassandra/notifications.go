@@ -68,7 +68,7 @@ func rowOfNotification(n blog.Notification) notificationRow {
 func (r notificationRow) notification() blog.Notification {
 	return blog.Notification{
 		ID: blog.PostIDFromUUID(r.ID), To: r.Recipient, From: r.Sender, Type: r.Type,
-		Post: blog.PostRef{Author: r.Author, ID: store.ID(r.Post)}, Comment: store.ID(r.Comment), Dismissed: r.Dismissed,
+		Post: blog.PostRef{Author: r.Author, ID: store.PostID(r.Post)}, Comment: store.ID(r.Comment), Dismissed: r.Dismissed,
 	}
 }
 
@@ -144,7 +144,7 @@ func (s *Store) emptyNotification(ctx context.Context, n blog.Notification) erro
 // ReadThrough implements store.Notifications.
 func (s *Store) ReadThrough(ctx context.Context, login blog.Login) (blog.PostID, error) {
 	through, _, err := get[string](ctx, s, selectReadThrough.with(qb.M{"recipient": login}))
-	return store.ID(through), err
+	return store.PostID(through), err
 }
 
 // SetReadThrough implements store.Notifications. The write time is the id's, so the newest wins.
@@ -153,7 +153,7 @@ func (s *Store) SetReadThrough(ctx context.Context, login blog.Login, id blog.Po
 }
 
 // eraseCausedBy erases the notifications that a user caused by one comment or, without one, by a like or a caption.
-func (s *Store) eraseCausedBy(ctx context.Context, sender blog.Login, post blog.PostRef, comment blog.PostID) error {
+func (s *Store) eraseCausedBy(ctx context.Context, sender blog.Login, post blog.PostRef, comment blog.ID) error {
 	cause := rowOfNotification(blog.Notification{From: sender, Post: post, Comment: comment})
 	caused, err := listAs(ctx, s, selectCausesIn.withRow(cause, nil), notificationRow.notification)
 	for _, n := range caused {

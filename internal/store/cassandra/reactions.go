@@ -80,7 +80,7 @@ func (r reactionRow) like() blog.Like {
 func (r reactionRow) comment() blog.Comment {
 	c := blog.Comment{Post: r.post(), Login: r.Login, Text: r.Body}
 	if key, _ := hex.DecodeString(r.Item); r.Kind == blog.Comments && len(key) == 16 {
-		c.ID = blog.PostIDFromSortKey([16]byte(key))
+		c.ID = blog.ID(blog.PostIDFromSortKey([16]byte(key)))
 	}
 	return c
 }
@@ -171,18 +171,18 @@ func (s *Store) AddComment(ctx context.Context, comment blog.Comment) error {
 }
 
 // Comment implements store.Reactions.
-func (s *Store) Comment(ctx context.Context, post blog.PostRef, id blog.PostID) (blog.Comment, bool, error) {
+func (s *Store) Comment(ctx context.Context, post blog.PostRef, id blog.ID) (blog.Comment, bool, error) {
 	row, found, err := get[reactionRow](ctx, s, selectReaction.withRow(commentRow(blog.Comment{Post: post, ID: id}), nil))
 	return row.comment(), found, err
 }
 
 // Comments implements store.Reactions.
-func (s *Store) Comments(ctx context.Context, post blog.PostRef, after blog.PostID, limit int) ([]blog.Comment, error) {
+func (s *Store) Comments(ctx context.Context, post blog.PostRef, after blog.ID, limit int) ([]blog.Comment, error) {
 	return standing(s.reactionsAfter(ctx, commentRow(blog.Comment{Post: post, ID: after}), limit), limit, reactionRow.comment)
 }
 
 // Commenters implements store.Reactions.
-func (s *Store) Commenters(ctx context.Context, post blog.PostRef, before blog.PostID, few int) ([]blog.Login, error) {
+func (s *Store) Commenters(ctx context.Context, post blog.PostRef, before blog.ID, few int) ([]blog.Login, error) {
 	logins, err := list[blog.Login](ctx, s, selectEarlier.withRow(commentRow(blog.Comment{Post: post, ID: before}), qb.M{"limit": few}))
 	return slices.DeleteFunc(logins, func(login blog.Login) bool { return login == "" }), err
 }

@@ -54,7 +54,7 @@ func (s *Store) PurgePost(ctx context.Context, post blog.PostRef) error {
 		return s.write(ctx, deletePointer.withRow(row, forGood))
 	})
 	if err == nil {
-		err = s.eraseCausedBy(ctx, post.Author, post, blog.PostID{})
+		err = s.eraseCausedBy(ctx, post.Author, post, blog.ID{})
 	}
 	if err == nil {
 		err = s.write(ctx, deleteCounts.withRow(countsOf(post), forGood))

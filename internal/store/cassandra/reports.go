@@ -36,8 +36,8 @@ type reportRow struct {
 
 func (r reportRow) report() blog.Report {
 	return blog.Report{
-		ID: blog.PostIDFromUUID(r.ID), Reporter: r.Reporter, Accused: r.Accused,
-		PostAuthor: r.PostAuthor, Post: store.ID(r.Post), Comment: store.ID(r.Comment), Reason: r.Reason,
+		ID: blog.IDFromUUID(r.ID), Reporter: r.Reporter, Accused: r.Accused,
+		PostAuthor: r.PostAuthor, Post: store.PostID(r.Post), Comment: store.ID(r.Comment), Reason: r.Reason,
 	}
 }
 
@@ -51,7 +51,7 @@ func (s *Store) AddReport(ctx context.Context, r blog.Report) error {
 }
 
 // Reports implements store.Reports.
-func (s *Store) Reports(ctx context.Context, after blog.PostID, limit int) ([]blog.Report, error) {
+func (s *Store) Reports(ctx context.Context, after blog.ID, limit int) ([]blog.Report, error) {
 	page := selectReportsAfter
 	if after.IsZero() {
 		page = selectReports
@@ -60,7 +60,7 @@ func (s *Store) Reports(ctx context.Context, after blog.PostID, limit int) ([]bl
 }
 
 // DeleteReport implements store.Reports.
-func (s *Store) DeleteReport(ctx context.Context, id blog.PostID) error {
+func (s *Store) DeleteReport(ctx context.Context, id blog.ID) error {
 	if err := s.write(ctx, deleteEvidence.with(qb.M{"report": timeUUID(id), "at": deletedForGood})); err != nil {
 		return err
 	}

@@ -152,7 +152,7 @@ func (s *Store) writeRevision(ctx context.Context, b bound, revision int64) (boo
 
 func outage(err error) error { return blog.Outage("the database", err) }
 
-func timeUUID(id blog.PostID) gocql.UUID { return id.UUID() }
+func timeUUID[ID interface{ UUID() [16]byte }](id ID) gocql.UUID { return id.UUID() }
 
 // hashOf reads a stored hash. A column that was never written gives the zero one.
 func hashOf(stored []byte) (hash [32]byte) {

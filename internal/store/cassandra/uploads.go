@@ -51,8 +51,8 @@ func rowOfUpload(u blog.Upload) uploadRow {
 
 func (r uploadRow) upload() blog.Upload {
 	return blog.Upload{
-		Login: r.Login, ID: blog.PostIDFromUUID(r.ID), Format: r.Format, Alt: r.Alt, BlurHash: r.Blurhash,
-		Spare: r.Spare, Post: store.ID(r.Post), Position: r.Position,
+		Login: r.Login, ID: blog.IDFromUUID(r.ID), Format: r.Format, Alt: r.Alt, BlurHash: r.Blurhash,
+		Spare: r.Spare, Post: store.PostID(r.Post), Position: r.Position,
 	}
 }
 
@@ -67,7 +67,7 @@ func (s *Store) Uploads(ctx context.Context, login blog.Login, since time.Time) 
 }
 
 // UploadData implements store.Uploads.
-func (s *Store) UploadData(ctx context.Context, login blog.Login, id blog.PostID) ([]byte, error) {
+func (s *Store) UploadData(ctx context.Context, login blog.Login, id blog.ID) ([]byte, error) {
 	row, _, err := get[struct{ Data []byte }](ctx, s, selectUploadData.with(qb.M{"login": login, "id": timeUUID(id)}))
 	return row.Data, err
 }
@@ -78,7 +78,7 @@ func (s *Store) DescribeUpload(ctx context.Context, upload blog.Upload) error {
 }
 
 // ClaimUpload implements store.Uploads.
-func (s *Store) ClaimUpload(ctx context.Context, login blog.Login, id blog.PostID, claim string) (bool, error) {
+func (s *Store) ClaimUpload(ctx context.Context, login blog.Login, id blog.ID, claim string) (bool, error) {
 	obstacle, err := s.transact(ctx, claimUpload.with(qb.M{"login": login, "id": timeUUID(id), "claim": claim}))
 	if err != nil {
 		return false, err
@@ -87,7 +87,7 @@ func (s *Store) ClaimUpload(ctx context.Context, login blog.Login, id blog.PostI
 }
 
 // ReleaseUpload implements store.Uploads.
-func (s *Store) ReleaseUpload(ctx context.Context, login blog.Login, id blog.PostID, claim string) error {
+func (s *Store) ReleaseUpload(ctx context.Context, login blog.Login, id blog.ID, claim string) error {
 	_, err := s.transact(ctx, releaseUpload.with(qb.M{"login": login, "id": timeUUID(id), "claim": claim}))
 	return err
 }
@@ -99,7 +99,7 @@ func (s *Store) AttachUpload(ctx context.Context, upload blog.Upload) error {
 }
 
 // DeleteUpload implements store.Uploads.
-func (s *Store) DeleteUpload(ctx context.Context, login blog.Login, id blog.PostID) error {
+func (s *Store) DeleteUpload(ctx context.Context, login blog.Login, id blog.ID) error {
 	return s.write(ctx, deleteUpload.with(qb.M{"login": login, "id": timeUUID(id), "at": deletedForGood}))
 }
 

@@ -8,7 +8,7 @@ import (
 )
 
 // AddEvidence implements store.Reports.
-func (s *Store) AddEvidence(ctx context.Context, report blog.PostID, evidence blog.Evidence, pictures [][]byte) error {
+func (s *Store) AddEvidence(ctx context.Context, report blog.ID, evidence blog.Evidence, pictures [][]byte) error {
 	return outage(s.transact(ctx, ordinary, func(tx *sql.Tx) error {
 		added, err := changedRows(tx.ExecContext(ctx, "INSERT INTO evidence SELECT id, ?, ? FROM reports WHERE id = ? ON CONFLICT DO NOTHING",
 			evidence.DisplayName, evidence.Text, report.SortKey()))
@@ -25,7 +25,7 @@ func (s *Store) AddEvidence(ctx context.Context, report blog.PostID, evidence bl
 }
 
 // Evidence implements store.Reports.
-func (s *Store) Evidence(ctx context.Context, report blog.PostID) (blog.Evidence, bool, error) {
+func (s *Store) Evidence(ctx context.Context, report blog.ID) (blog.Evidence, bool, error) {
 	evidence, found, err := get(ctx, s, func(rows *sql.Rows) (e blog.Evidence, err error) {
 		err = rows.Scan(&e.DisplayName, &e.Text)
 		return e, err
@@ -38,7 +38,7 @@ func (s *Store) Evidence(ctx context.Context, report blog.PostID) (blog.Evidence
 }
 
 // EvidencePicture implements store.Reports.
-func (s *Store) EvidencePicture(ctx context.Context, report blog.PostID, position int) ([]byte, error) {
+func (s *Store) EvidencePicture(ctx context.Context, report blog.ID, position int) ([]byte, error) {
 	data, _, err := get(ctx, s, scanValue[[]byte], "SELECT data FROM evidence_images WHERE report = ? AND position = ?", report.SortKey(), position)
 	return data, err
 }

@@ -80,17 +80,17 @@ func scanComment(rows *sql.Rows) (c blog.Comment, err error) {
 }
 
 // Comment implements store.Reactions.
-func (s *Store) Comment(ctx context.Context, post blog.PostRef, id blog.PostID) (blog.Comment, bool, error) {
+func (s *Store) Comment(ctx context.Context, post blog.PostRef, id blog.ID) (blog.Comment, bool, error) {
 	return get(ctx, s, scanComment, selectComments+"AND id = ?", post.Author, post.ID.SortKey(), id.SortKey())
 }
 
 // Comments implements store.Reactions.
-func (s *Store) Comments(ctx context.Context, post blog.PostRef, after blog.PostID, limit int) ([]blog.Comment, error) {
+func (s *Store) Comments(ctx context.Context, post blog.PostRef, after blog.ID, limit int) ([]blog.Comment, error) {
 	return list(ctx, s, scanComment, selectComments+"AND id > ? AND login != '' ORDER BY id LIMIT ?", post.Author, post.ID.SortKey(), after.SortKey(), limit)
 }
 
 // Commenters implements store.Reactions.
-func (s *Store) Commenters(ctx context.Context, post blog.PostRef, before blog.PostID, few int) ([]blog.Login, error) {
+func (s *Store) Commenters(ctx context.Context, post blog.PostRef, before blog.ID, few int) ([]blog.Login, error) {
 	return list(ctx, s, scanValue[blog.Login],
 		"SELECT login FROM (SELECT id, login FROM comments WHERE author = ? AND ts = ? AND id < ? ORDER BY id DESC LIMIT ?) WHERE login != '' ORDER BY id DESC",
 		post.Author, post.ID.SortKey(), before.SortKey(), few)

@@ -11,7 +11,7 @@ import (
 func scanReport(rows *sql.Rows) (r blog.Report, err error) {
 	var post, comment string
 	err = rows.Scan((*idColumn)(&r.ID), &r.Reporter, &r.Accused, &r.PostAuthor, &post, &comment, &r.Reason)
-	r.Post, r.Comment = store.ID(post), store.ID(comment)
+	r.Post, r.Comment = store.PostID(post), store.ID(comment)
 	return r, err
 }
 
@@ -22,12 +22,12 @@ func (s *Store) AddReport(ctx context.Context, r blog.Report) error {
 }
 
 // Reports implements store.Reports.
-func (s *Store) Reports(ctx context.Context, after blog.PostID, limit int) ([]blog.Report, error) {
+func (s *Store) Reports(ctx context.Context, after blog.ID, limit int) ([]blog.Report, error) {
 	return list(ctx, s, scanReport,
 		"SELECT id, reporter, accused, post_author, post, comment, reason FROM reports WHERE id > ? ORDER BY id LIMIT ?", after.SortKey(), limit)
 }
 
 // DeleteReport implements store.Reports. A trigger deletes the evidence.
-func (s *Store) DeleteReport(ctx context.Context, id blog.PostID) error {
+func (s *Store) DeleteReport(ctx context.Context, id blog.ID) error {
 	return s.exec(ctx, "DELETE FROM reports WHERE id = ?", id.SortKey())
 }

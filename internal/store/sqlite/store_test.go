@@ -50,7 +50,7 @@ func TestDeletedTextRarelyOutlastsACheckpointAndNeverACompaction(t *testing.T) {
 	var standing []blog.Comment
 	var deleted []string
 	for i := range 2000 {
-		comment := blog.Comment{Post: posts[random.IntN(len(posts))], ID: blog.NewPostID(time.Unix(int64(i), 0)), Login: "bob", Text: strings.Repeat(fmt.Sprintf("<%d>", i), 2+random.IntN(60))}
+		comment := blog.Comment{Post: posts[random.IntN(len(posts))], ID: blog.NewID(time.Unix(int64(i), 0)), Login: "bob", Text: strings.Repeat(fmt.Sprintf("<%d>", i), 2+random.IntN(60))}
 		testenv.Check(t, s.AddComment(ctx, comment))
 		standing = append(standing, comment)
 		if at := random.IntN(2 * len(standing)); at < len(standing) {

@@ -14,7 +14,7 @@ const uploadColumns = "login, id, content_type, width, height, bytes, alt, blurh
 func scanUpload(rows *sql.Rows) (u blog.Upload, err error) {
 	var post string
 	err = rows.Scan(&u.Login, (*idColumn)(&u.ID), &u.ContentType, &u.Width, &u.Height, &u.Bytes, &u.Alt, &u.BlurHash, &u.Spare, &post, &u.Position)
-	u.Post = store.ID(post)
+	u.Post = store.PostID(post)
 	return u, err
 }
 
@@ -30,7 +30,7 @@ func (s *Store) Uploads(ctx context.Context, login blog.Login, since time.Time) 
 }
 
 // UploadData implements store.Uploads.
-func (s *Store) UploadData(ctx context.Context, login blog.Login, id blog.PostID) ([]byte, error) {
+func (s *Store) UploadData(ctx context.Context, login blog.Login, id blog.ID) ([]byte, error) {
 	data, _, err := get(ctx, s, scanValue[[]byte], "SELECT data FROM uploads WHERE login = ? AND id = ?", login, id.SortKey())
 	return data, err
 }
@@ -41,14 +41,14 @@ func (s *Store) DescribeUpload(ctx context.Context, u blog.Upload) error {
 }
 
 // ClaimUpload implements store.Uploads.
-func (s *Store) ClaimUpload(ctx context.Context, login blog.Login, id blog.PostID, claim string) (bool, error) {
+func (s *Store) ClaimUpload(ctx context.Context, login blog.Login, id blog.ID, claim string) (bool, error) {
 	return s.write(ctx, essential, `
 		INSERT INTO upload_claims SELECT login, id, ?3 FROM uploads WHERE login = ?1 AND id = ?2
 		ON CONFLICT DO UPDATE SET claim = ?3 WHERE claim = ?3`, login, id.SortKey(), claim)
 }
 
 // ReleaseUpload implements store.Uploads.
-func (s *Store) ReleaseUpload(ctx context.Context, login blog.Login, id blog.PostID, claim string) error {
+func (s *Store) ReleaseUpload(ctx context.Context, login blog.Login, id blog.ID, claim string) error {
 	return s.exec(ctx, "DELETE FROM upload_claims WHERE login = ? AND id = ? AND claim = ?", login, id.SortKey(), claim)
 }
 
@@ -59,7 +59,7 @@ func (s *Store) AttachUpload(ctx context.Context, u blog.Upload) error {
 }
 
 // DeleteUpload implements store.Uploads.
-func (s *Store) DeleteUpload(ctx context.Context, login blog.Login, id blog.PostID) error {
+func (s *Store) DeleteUpload(ctx context.Context, login blog.Login, id blog.ID) error {
 	return s.exec(ctx, "DELETE FROM uploads WHERE login = ? AND id = ?", login, id.SortKey())
 }
 

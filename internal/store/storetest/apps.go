@@ -51,19 +51,19 @@ var appTests = []test{
 
 	{"an upload has one claim at a time", func(t *testing.T, s store.Store) {
 		ctx, id := t.Context(), idAt(1)
-		testenv.Check(t, s.AddUpload(ctx, blog.Upload{Login: "ada", ID: id}, []byte("bytes")))
-		same(t, "claimed", must(s.ClaimUpload(ctx, "ada", id, "one")), true)
-		same(t, "claimed again", must(s.ClaimUpload(ctx, "ada", id, "one")), true)
-		testenv.Check(t, s.ReleaseUpload(ctx, "ada", id, "two"))
-		same(t, "claimed by another", must(s.ClaimUpload(ctx, "ada", id, "two")), false)
-		testenv.Check(t, s.ReleaseUpload(ctx, "ada", id, "one"))
-		same(t, "claimed once released", must(s.ClaimUpload(ctx, "ada", id, "two")), true)
+		testenv.Check(t, s.AddUpload(ctx, blog.Upload{Login: "ada", ID: blog.ID(id)}, []byte("bytes")))
+		same(t, "claimed", must(s.ClaimUpload(ctx, "ada", blog.ID(id), "one")), true)
+		same(t, "claimed again", must(s.ClaimUpload(ctx, "ada", blog.ID(id), "one")), true)
+		testenv.Check(t, s.ReleaseUpload(ctx, "ada", blog.ID(id), "two"))
+		same(t, "claimed by another", must(s.ClaimUpload(ctx, "ada", blog.ID(id), "two")), false)
+		testenv.Check(t, s.ReleaseUpload(ctx, "ada", blog.ID(id), "one"))
+		same(t, "claimed once released", must(s.ClaimUpload(ctx, "ada", blog.ID(id), "two")), true)
 	}},
 	{"an upload gives up its bytes to its post", func(t *testing.T, s store.Store) {
 		ctx, upload := t.Context(), blog.Upload{
-			Login: "ada", ID: idAt(5), Format: blog.Format{ContentType: "image/png", Width: 4, Height: 3, Bytes: 5}, BlurHash: "L6", Spare: true,
+			Login: "ada", ID: blog.ID(idAt(5)), Format: blog.Format{ContentType: "image/png", Width: 4, Height: 3, Bytes: 5}, BlurHash: "L6", Spare: true,
 		}
-		testenv.Check(t, s.AddUpload(ctx, blog.Upload{Login: "ada", ID: idAt(1)}, []byte("old")))
+		testenv.Check(t, s.AddUpload(ctx, blog.Upload{Login: "ada", ID: blog.ID(idAt(1))}, []byte("old")))
 		testenv.Check(t, s.AddUpload(ctx, upload, []byte("bytes")))
 		same(t, "bytes", must(s.UploadData(ctx, "ada", upload.ID)), []byte("bytes"))
 		upload.Alt = "a cat"

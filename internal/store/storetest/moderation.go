@@ -26,30 +26,30 @@ var communityTests = []test{
 
 	{"reports are paged oldest first until they are settled", func(t *testing.T, s store.Store) {
 		ctx, reports := t.Context(), []blog.Report{
-			{ID: idAt(1), Reporter: "ada", Accused: "bob"},
-			{ID: idAt(2), Reporter: "ada", Accused: "bob", PostAuthor: "cy", Post: idAt(8), Comment: idAt(9), Reason: "it's 'bad'"},
-			{ID: idAt(3), Reporter: "bob", Accused: "ada"},
+			{ID: blog.ID(idAt(1)), Reporter: "ada", Accused: "bob"},
+			{ID: blog.ID(idAt(2)), Reporter: "ada", Accused: "bob", PostAuthor: "cy", Post: idAt(8), Comment: blog.ID(idAt(9)), Reason: "it's 'bad'"},
+			{ID: blog.ID(idAt(3)), Reporter: "bob", Accused: "ada"},
 		}
 		for _, report := range slices.Backward(reports) {
 			testenv.Check(t, s.AddReport(ctx, report))
 		}
-		same(t, "first page", must(s.Reports(ctx, blog.PostID{}, 2)), reports[:2])
-		testenv.Check(t, s.DeleteReport(ctx, idAt(2)))
-		same(t, "after the first", must(s.Reports(ctx, idAt(1), 9)), reports[2:])
+		same(t, "first page", must(s.Reports(ctx, blog.ID{}, 2)), reports[:2])
+		testenv.Check(t, s.DeleteReport(ctx, blog.ID(idAt(2))))
+		same(t, "after the first", must(s.Reports(ctx, blog.ID(idAt(1)), 9)), reports[2:])
 	}},
 
 	{"evidence goes with its report, even if it comes late", func(t *testing.T, s store.Store) {
 		ctx, id, evidence := t.Context(), idAt(1), blog.Evidence{DisplayName: "Bob", Text: "it's 'bad'", Alts: []string{"", "two"}}
 		pictures := [][]byte{[]byte("one"), []byte("two")}
-		testenv.Check(t, s.AddReport(ctx, blog.Report{ID: id, Reporter: "ada", Accused: "bob"}))
-		same(t, "before there is any", found(s.Evidence(ctx, id)), nil)
-		testenv.Check(t, s.AddEvidence(ctx, id, evidence, pictures))
-		same(t, "stored", found(s.Evidence(ctx, id)), &evidence)
-		same(t, "its second picture", must(s.EvidencePicture(ctx, id, 1)), pictures[1])
-		testenv.Check(t, s.DeleteReport(ctx, id))
-		testenv.Check(t, s.AddEvidence(ctx, id, evidence, pictures))
-		same(t, "settled", found(s.Evidence(ctx, id)), nil)
-		same(t, "its picture once settled", must(s.EvidencePicture(ctx, id, 1)), nil)
+		testenv.Check(t, s.AddReport(ctx, blog.Report{ID: blog.ID(id), Reporter: "ada", Accused: "bob"}))
+		same(t, "before there is any", found(s.Evidence(ctx, blog.ID(id))), nil)
+		testenv.Check(t, s.AddEvidence(ctx, blog.ID(id), evidence, pictures))
+		same(t, "stored", found(s.Evidence(ctx, blog.ID(id))), &evidence)
+		same(t, "its second picture", must(s.EvidencePicture(ctx, blog.ID(id), 1)), pictures[1])
+		testenv.Check(t, s.DeleteReport(ctx, blog.ID(id)))
+		testenv.Check(t, s.AddEvidence(ctx, blog.ID(id), evidence, pictures))
+		same(t, "settled", found(s.Evidence(ctx, blog.ID(id))), nil)
+		same(t, "its picture once settled", must(s.EvidencePicture(ctx, blog.ID(id), 1)), nil)
 	}},
 	{"a total of activity is replaced, and deleted with its period", func(t *testing.T, s store.Store) {
 		ctx, key := t.Context(), blog.ActivityKey{Period: "2026-01-02", Minute: idAt(0).Time().Unix(), Media: "db", Writer: "one"}

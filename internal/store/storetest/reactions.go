@@ -53,20 +53,20 @@ var socialTests = []test{
 
 	{"comments are paged oldest first, and a deleted one stays deleted", func(t *testing.T, s store.Store) {
 		ctx, post := t.Context(), postBy(t, s, "ada", 1)
-		comments := []blog.Comment{{Post: post, ID: idAt(2), Login: "cy", Text: "it's 'good'"}, {Post: post, ID: idAt(3), Login: "bob", Text: "b"}, {Post: post, ID: idAt(4), Login: "cy", Text: "c"}}
+		comments := []blog.Comment{{Post: post, ID: blog.ID(idAt(2)), Login: "cy", Text: "it's 'good'"}, {Post: post, ID: blog.ID(idAt(3)), Login: "bob", Text: "b"}, {Post: post, ID: blog.ID(idAt(4)), Login: "cy", Text: "c"}}
 		for _, comment := range slices.Backward(comments) {
 			testenv.Check(t, s.AddComment(ctx, comment))
 		}
-		must(s.AddNotification(ctx, blog.Notification{ID: daysAgo(0), To: "ada", From: "bob", Type: blog.CommentNotification, Post: post, Comment: idAt(3)}))
-		same(t, "a page", must(s.Comments(ctx, post, blog.PostID{}, 2)), comments[:2])
-		same(t, "who wrote before the last", must(s.Commenters(ctx, post, idAt(4), 9)), []blog.Login{"bob", "cy"})
+		must(s.AddNotification(ctx, blog.Notification{ID: daysAgo(0), To: "ada", From: "bob", Type: blog.CommentNotification, Post: post, Comment: blog.ID(idAt(3))}))
+		same(t, "a page", must(s.Comments(ctx, post, blog.ID{}, 2)), comments[:2])
+		same(t, "who wrote before the last", must(s.Commenters(ctx, post, blog.ID(idAt(4)), 9)), []blog.Login{"bob", "cy"})
 		testenv.Check(t, s.DeleteComment(ctx, comments[1]))
-		same(t, "who wrote the last two", must(s.Commenters(ctx, post, idAt(9), 2)), []blog.Login{"cy"})
+		same(t, "who wrote the last two", must(s.Commenters(ctx, post, blog.ID(idAt(9)), 2)), []blog.Login{"cy"})
 		testenv.Check(t, s.AddComment(ctx, comments[1]))
-		same(t, "after the first", must(s.Comments(ctx, post, idAt(2), 1)), comments[2:])
-		same(t, "its mark", found(s.Comment(ctx, post, idAt(3))), &blog.Comment{Post: post, ID: idAt(3)})
+		same(t, "after the first", must(s.Comments(ctx, post, blog.ID(idAt(2)), 1)), comments[2:])
+		same(t, "its mark", found(s.Comment(ctx, post, blog.ID(idAt(3)))), &blog.Comment{Post: post, ID: blog.ID(idAt(3))})
 		same(t, "its notification", notificationsOf(t, s, "ada"), nil)
-		same(t, "cy's", must(blog.Collect(s.ReactionsBy(ctx, "cy"))), []blog.Reaction{{Post: post, Comment: idAt(2)}, {Post: post, Comment: idAt(4)}})
+		same(t, "cy's", must(blog.Collect(s.ReactionsBy(ctx, "cy"))), []blog.Reaction{{Post: post, Comment: blog.ID(idAt(2))}, {Post: post, Comment: blog.ID(idAt(4))}})
 	}},
 
 	{"a cause has one notification, which expires", func(t *testing.T, s store.Store) {
@@ -135,8 +135,8 @@ var socialTests = []test{
 			testenv.Check(t, s.PutCount(ctx, blog.CountKey{Subject: post, Of: blog.Likes}, 2, time.Now()))
 			for i, login := range []blog.Login{"bob", "cy"} {
 				testenv.Check(t, s.SetLike(ctx, blog.Like{Post: post, Login: login, At: idAt(4).Time()}, true))
-				testenv.Check(t, s.AddComment(ctx, blog.Comment{Post: post, ID: idAt(5 + i), Login: login, Text: "@dee"}))
-				must(s.AddNotification(ctx, blog.Notification{ID: daysAgo(0), To: "dee", From: login, Type: blog.MentionNotification, Post: post, Comment: idAt(5 + i)}))
+				testenv.Check(t, s.AddComment(ctx, blog.Comment{Post: post, ID: blog.ID(idAt(5 + i)), Login: login, Text: "@dee"}))
+				must(s.AddNotification(ctx, blog.Notification{ID: daysAgo(0), To: "dee", From: login, Type: blog.MentionNotification, Post: post, Comment: blog.ID(idAt(5 + i))}))
 			}
 		}
 		testenv.Check(t, s.PutAvatar(ctx, "bob", []byte("face")))
@@ -147,7 +147,7 @@ var socialTests = []test{
 		left := posts[1]
 		same(t, "cy's", len(must(blog.Collect(s.ReactionsBy(ctx, "cy")))), 2)
 		same(t, "likes", must(s.Likes(ctx, left, "", 9)), []blog.Like{{Post: left, Login: "cy", At: idAt(4).Time()}})
-		same(t, "comments", must(s.Comments(ctx, left, blog.PostID{}, 9)), []blog.Comment{{Post: left, ID: idAt(6), Login: "cy", Text: "@dee"}})
+		same(t, "comments", must(s.Comments(ctx, left, blog.ID{}, 9)), []blog.Comment{{Post: left, ID: blog.ID(idAt(6)), Login: "cy", Text: "@dee"}})
 		same(t, "notifications", len(notificationsOf(t, s, "dee")), 1)
 		same(t, "a purged post's counts", must(s.Counts(ctx, posts[0])), nil)
 		same(t, "tagged", must(s.Tagged(ctx, "sea", blog.Span{Limit: 1})), []blog.PostRef{left})

@@ -15,8 +15,8 @@ type notificationRecord struct {
 	From blog.Login            `json:"from"`
 	Type blog.NotificationType `json:"type"`
 	onPost
-	Comment   blog.PostID `json:"comment,omitzero"`
-	Dismissed bool        `json:"dismissed,omitzero"`
+	Comment   blog.ID `json:"comment,omitzero"`
+	Dismissed bool    `json:"dismissed,omitzero"`
 }
 
 func (*notificationRecord) kind() string { return "notification" }

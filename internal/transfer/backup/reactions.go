@@ -75,9 +75,9 @@ var commentSection = section{
 
 type commentRecord struct {
 	onPost
-	ID    blog.PostID `json:"id"`
-	Login blog.Login  `json:"login"`
-	Text  string      `json:"text"`
+	ID    blog.ID    `json:"id"`
+	Login blog.Login `json:"login"`
+	Text  string     `json:"text"`
 }
 
 func (*commentRecord) kind() string { return "comment" }

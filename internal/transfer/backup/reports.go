@@ -22,12 +22,12 @@ type reportRecord struct {
 }
 
 type reportFields struct {
-	ID         blog.PostID `json:"id"`
+	ID         blog.ID     `json:"id"`
 	Reporter   blog.Login  `json:"reporter"`
 	Accused    blog.Login  `json:"accused"`
 	PostAuthor blog.Login  `json:"post_author,omitzero"`
 	Post       blog.PostID `json:"post,omitzero"`
-	Comment    blog.PostID `json:"comment,omitzero"`
+	Comment    blog.ID     `json:"comment,omitzero"`
 	Reason     string      `json:"reason,omitzero"`
 }
 
@@ -121,7 +121,7 @@ func (r *reportRecord) restore(ctx context.Context, to *restore) (added bool, er
 		return false, nil
 	}
 	const sameInstant = 8
-	near, err := to.Store.Reports(ctx, blog.PostIDAt(r.ID.Time().Add(-time.Microsecond), [8]byte{}), sameInstant)
+	near, err := to.Store.Reports(ctx, blog.FirstIDAt(r.ID.Time().Add(-time.Microsecond)), sameInstant)
 	if err != nil {
 		return false, err
 	}

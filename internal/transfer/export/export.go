@@ -33,7 +33,7 @@ type Config struct {
 		Posts(ctx context.Context, author blog.Login, span blog.Span) ([]blog.Post, error)
 		Avatar(ctx context.Context, login blog.Login) ([]byte, error)
 		ReactionsBy(ctx context.Context, login blog.Login) iter.Seq2[blog.Reaction, error]
-		Comment(ctx context.Context, post blog.PostRef, id blog.PostID) (blog.Comment, bool, error)
+		Comment(ctx context.Context, post blog.PostRef, id blog.ID) (blog.Comment, bool, error)
 	}
 	Reactions     *reaction.Service
 	Notifications *notification.Service

@@ -114,7 +114,7 @@ func (i interfering) File(ctx context.Context, post *blog.Post, file blog.FileID
 }
 
 func (i interfering) export(ctx context.Context, w io.Writer) error {
-	return export.New(export.Config{Store: i.Store, Posts: i, Relations: i.Subscriptions, Reactions: i.Reactions, Notifications: i.Notifications}).Write(ctx, w, testenv.StoredUser("ada"))
+	return export.New(export.Config{Store: i.Store, Posts: i, Relations: i.Relations, Reactions: i.Reactions, Notifications: i.Notifications}).Write(ctx, w, testenv.StoredUser("ada"))
 }
 
 func TestPostsDeletedOrMadeMeanwhileLeaveNoPart(t *testing.T) {

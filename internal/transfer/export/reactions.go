@@ -11,7 +11,7 @@ import (
 
 // entry is a line of LikesFile, CommentsFile or NotificationsFile: something that Login did.
 type entry struct {
-	ID    blog.PostID           `json:"id,omitzero"`
+	ID    string                `json:"id,omitzero"`
 	Type  blog.NotificationType `json:"type,omitzero"`
 	Login blog.Login            `json:"login"`
 	Post  postName              `json:"post,omitzero"`
@@ -54,7 +54,7 @@ func (s *Service) writeSocial(ctx context.Context, out archive, user blog.User, 
 	notifications := lines{out: out, name: NotificationsFile}
 	for n, err := range s.config.Notifications.List(ctx, user, blog.PostID{}, false) {
 		if err == nil {
-			err = notifications.add(entry{ID: n.ID, Type: n.Type, Login: n.From, Post: postName(n.Post), At: n.ID.Time()})
+			err = notifications.add(entry{ID: n.ID.String(), Type: n.Type, Login: n.From, Post: postName(n.Post), At: n.ID.Time()})
 		}
 		if err != nil {
 			return err
@@ -87,7 +87,7 @@ func (s *Service) writeLikes(ctx context.Context, file *lines, user blog.User, p
 
 func (s *Service) writeComments(ctx context.Context, file *lines, user blog.User, posts []blog.PostRef) error {
 	add := func(c blog.Comment) error {
-		return file.add(entry{ID: c.ID, Login: c.Login, Post: postName(c.Post), Text: c.Text, At: c.ID.Time()})
+		return file.add(entry{ID: c.ID.String(), Login: c.Login, Post: postName(c.Post), Text: c.Text, At: c.ID.Time()})
 	}
 	for given, err := range s.config.Store.ReactionsBy(ctx, user.Login) {
 		var comment blog.Comment
@@ -102,7 +102,7 @@ func (s *Service) writeComments(ctx context.Context, file *lines, user blog.User
 		}
 	}
 	for _, post := range posts {
-		for seen, err := range s.config.Reactions.Comments(ctx, user, post, blog.PostID{}) {
+		for seen, err := range s.config.Reactions.Comments(ctx, user, post, blog.ID{}) {
 			if err == nil {
 				err = add(seen.Comment)
 			}

@@ -48,7 +48,7 @@ func newLibrary(t *testing.T) *library {
 
 func libraryOn(t *testing.T, running *apptest.Site) *library {
 	return &library{Site: running, t: t, ada: running.SignUp("ada"), config: importer.Config{
-		Store: running.Store, Users: running.Accounts, Posts: running.Posts, Subscriptions: running.Subscriptions,
+		Store: running.Store, Accounts: running.Accounts, Posts: running.Posts, Relations: running.Relations,
 		Downloads: 4, Timeout: time.Minute, Memory: 256 << 20, Progress: func(*importer.Summary) {}, Now: time.Now,
 	}}
 }
