@@ -144,7 +144,7 @@ var accessTable = map[string]access{
 }
 
 func apiRoutes(t *testing.T) (routes []string) {
-	for _, route := range api.Routes(apptest.Embedded(t, app.Options{}).Fronts(nil).API) {
+	for _, route := range api.Routes(apptest.Embedded(t, app.Options{}).Fronts(nil).Config) {
 		routes = append(routes, route.Method+" "+route.Path)
 	}
 	return slices.Sorted(slices.Values(routes))

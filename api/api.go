@@ -2,64 +2,24 @@
 package api
 
 import (
-	"context"
 	_ "embed"
 	"net/http"
 	"slices"
 
-	"github.com/img2web/img2web/feed"
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/front"
 	"github.com/img2web/img2web/internal/front/download"
 	"github.com/img2web/img2web/internal/front/form"
 	"github.com/img2web/img2web/internal/front/route"
 	"github.com/img2web/img2web/internal/platform/gate"
 	"github.com/img2web/img2web/internal/platform/ratelimit"
-	"github.com/img2web/img2web/internal/service/account"
-	"github.com/img2web/img2web/internal/service/discovery"
-	"github.com/img2web/img2web/internal/service/moderation"
-	"github.com/img2web/img2web/internal/service/notification"
-	"github.com/img2web/img2web/internal/service/post"
-	"github.com/img2web/img2web/internal/service/reaction"
-	"github.com/img2web/img2web/internal/service/relation"
-	"github.com/img2web/img2web/internal/service/stats"
-	"github.com/img2web/img2web/internal/service/view"
-	"github.com/img2web/img2web/internal/transfer/export"
-	"github.com/img2web/img2web/internal/transfer/importer/jobs"
 )
 
 //go:embed openapi.yaml
 var spec []byte
 
-// Config is what the routes need.
-type Config struct {
-	Accounts  *account.Service
-	Posts     *post.Service
-	Relations *relation.Service
-	Feed      interface {
-		Home(ctx context.Context, reader blog.Login, query blog.PageQuery) (blog.Page, error)
-		ByFor(ctx context.Context, viewer blog.User, author blog.Login, query blog.PageQuery) (blog.Page, error)
-		Watch(ctx context.Context, reader blog.Login) (*feed.Watch, error)
-	}
-	Everyone      *feed.Everyone
-	Discovery     *discovery.Service
-	Reactions     *reaction.Service
-	Notifications *notification.Service
-	Views         *view.Service
-	Moderation    *moderation.Service
-	Exports       *export.Service
-	Imports       *jobs.Service
-	Stats         *stats.Counter
-	// CacheBytes bounds the posts that are kept as JSON; 0 keeps none.
-	CacheBytes int64
-	// Ready fails while the database does not answer.
-	Ready func(ctx context.Context) error
-	// Draining is closed when the server begins to shut down.
-	Draining <-chan struct{}
-	Gateway  bool
-}
-
 type handler struct {
-	Config
+	front.Config
 	encoded      encodedPosts
 	eventStreams *gate.Gate
 	eventShares  *gate.Share[blog.Login]
@@ -71,10 +31,10 @@ const (
 )
 
 // Routes returns the API's routes, the busiest first.
-func Routes(config Config) []route.Route {
+func Routes(config front.Config) []route.Route {
 	h := &handler{
 		Config:       config,
-		encoded:      newEncodedPosts(config.CacheBytes),
+		encoded:      newEncodedPosts(config),
 		eventStreams: gate.New(gate.Config{Work: "with event streams", Capacity: maxEventStreams}),
 		eventShares:  gate.NewShare[blog.Login](maxEventStreamsPerUser),
 	}

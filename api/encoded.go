@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/front"
 	"github.com/img2web/img2web/internal/front/route"
 	"github.com/img2web/img2web/internal/platform/cache"
 	"github.com/img2web/img2web/internal/service/post"
@@ -22,8 +23,8 @@ type encodedPost struct {
 	json []byte
 }
 
-func newEncodedPosts(maxBytes int64) encodedPosts {
-	return cache.New[blog.PostID](maxBytes, func(e *encodedPost) int { return e.from.Size() + cap(e.json) }).Forever()
+func newEncodedPosts(config front.Config) encodedPosts {
+	return cache.NewImmutable[blog.PostID](config.Caches, "posts as JSON", config.CacheBytes, func(e *encodedPost) int { return e.from.Size() + cap(e.json) })
 }
 
 func (e *encodedPost) shows(post *blog.Post) bool {

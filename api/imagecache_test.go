@@ -23,9 +23,8 @@ func TestCachedPictureIsGoneAtOnceOnEveryInstance(t *testing.T) {
 		}
 		elsewhere.Get("/feed").Want(http.StatusOK)
 	}
-	usage := other.Posts.CacheUsage()
-	if images, posts := usage["images"], usage["single posts"]; images.Misses != 2 || posts.Hits == 0 {
-		t.Errorf("read the bytes %d times, want once for each form; the post's cache answered %d times", images.Misses, posts.Hits)
+	if reads, hits := other.CacheMetric("images", "misses_total"), other.CacheMetric("single posts", "hits_total"); reads != 2 || hits == 0 {
+		t.Errorf("read the bytes %d times, want once for each form; the post's cache answered %d times", reads, hits)
 	}
 
 	ada.Do("PATCH", post.Path(), "caption", "second").Want(http.StatusOK)
@@ -62,7 +61,7 @@ func TestALongInlinePageDoesNotFillTheCache(t *testing.T) {
 		ada.Upload(testenv.Noise(i, 100, 100)).Want(http.StatusOK)
 	}
 	equal(t, "posts on the long page", len(ada.Get("/feed?limit=20").Posts()), 20)
-	equal(t, "pictures that it cached", running.Posts.CacheUsage()["images"].Misses, 0)
+	equal(t, "pictures that it cached", running.CacheMetric("images", "misses_total"), 0)
 	ada.Get("/feed?limit=3").Want(http.StatusOK)
-	equal(t, "pictures that a short page cached", running.Posts.CacheUsage()["images"].Misses, 3)
+	equal(t, "pictures that a short page cached", running.CacheMetric("images", "misses_total"), 3)
 }

@@ -30,17 +30,14 @@ type Everyone struct {
 	merged *cache.Cache[struct{}, *run]
 }
 
-// NewEveryone returns an Everyone that listens to the same notices as feeds.
+// NewEveryone returns an Everyone.
 func NewEveryone(feeds *Service, authors func(ctx context.Context) (blog.Logins, error), cacheBytes int64) *Everyone {
-	e := &Everyone{feeds: feeds, authors: authors, merged: cache.New[struct{}](cacheBytes, (*run).bytes)}
-	feeds.config.Notices.Listen(func(change blog.Change) {
-		switch change.Kind {
-		case blog.PostAdded, blog.PostChanged, blog.UserChanged, blog.AnythingChanged:
-			e.merged.Clear()
-		default:
-		}
-	})
-	return e
+	config := feeds.config
+	return &Everyone{feeds: feeds, authors: authors, merged: cache.New(config.Caches, cache.Spec[struct{}, *run]{
+		Name: "everyone", MaxBytes: cacheBytes,
+		BytesOf:   (*run).bytes,
+		ClearedBy: []blog.ChangeKind{blog.PostAdded, blog.PostChanged, blog.UserChanged},
+	})}
 }
 
 // Page returns a page of the posts of the public accounts that viewer hears.

@@ -26,7 +26,7 @@ func TestEveryonePagesThroughAllPostsWhateverItsCacheCanHold(t *testing.T) {
 		}
 	}
 	for _, cacheBytes := range []int64{0, 1000, apptest.CacheBytes} {
-		everyone := feed.NewEveryone(site.Feed, func(context.Context) (blog.Logins, error) { return slices.Clone(authors), nil }, cacheBytes)
+		everyone := feed.NewEveryone(site.Feed.(*feed.Service), func(context.Context) (blog.Logins, error) { return slices.Clone(authors), nil }, cacheBytes)
 		var got []blog.PostID
 		for query, more := (blog.PageQuery{Limit: 30}), true; more; query.Before = got[len(got)-1] {
 			page, err := everyone.Page(cache.Allow(t.Context(), site.Notices), testenv.StoredUser("ada"), query)

@@ -26,11 +26,9 @@ type Config struct {
 		FindAll(ctx context.Context, logins []blog.Login) ([]blog.User, error)
 		FindEach(ctx context.Context, logins []blog.Login, found func(i int, user blog.User)) error
 	}
-	Notices interface {
-		Listen(listener func(blog.Change))
-	}
 	// Visibility says what a reader may see.
 	Visibility *visibility.Rule
+	Caches     cache.Registry
 	// CacheBytes bounds the cached posts and subscription lists; 0 caches nothing.
 	CacheBytes int64
 	// OnPage, if set, is told how many post queries each page needed.
@@ -53,15 +51,23 @@ type Service struct {
 	watchers watchers
 }
 
-// New returns a Service that listens to config.Notices.
+// New returns a Service.
 func New(config Config) *Service {
 	if config.Now == nil {
 		config.Now = time.Now
 	}
 	s := &Service{
-		config:    config,
-		newest:    cache.New[blog.Login](config.CacheBytes*5/8, (*run).bytes),
-		followees: cache.New[blog.Login](config.CacheBytes*2/8, authorList.bytes),
+		config: config,
+		newest: cache.New(config.Caches, cache.Spec[blog.Login, *run]{
+			Name: "posts", MaxBytes: config.CacheBytes * 5 / 8,
+			BytesOf:       (*run).bytes,
+			InvalidatedBy: []blog.ChangeKind{blog.PostAdded, blog.PostChanged, blog.UserChanged}, KeysOf: cache.ByLogin,
+		}),
+		followees: cache.New(config.Caches, cache.Spec[blog.Login, authorList]{
+			Name: "subscriptions", MaxBytes: config.CacheBytes * 2 / 8,
+			BytesOf:       authorList.bytes,
+			InvalidatedBy: []blog.ChangeKind{blog.SubscriptionsChanged, blog.RelationshipsChanged}, KeysOf: cache.ByLogin,
+		}),
 		querying: gate.New(gate.Config{
 			Work:     "reading feeds",
 			Capacity: int64(8 * runtime.GOMAXPROCS(0)),
@@ -75,7 +81,7 @@ func New(config Config) *Service {
 			MaxWait:  20 * time.Second,
 		}),
 	}
-	config.Notices.Listen(s.notice)
+	config.Caches.Notices.Listen(s.notice)
 	return s
 }
 
@@ -85,22 +91,13 @@ func (s *Service) indexSize() int { return int(s.config.CacheBytes / 8 / indexEn
 func (s *Service) notice(change blog.Change) {
 	switch change.Kind {
 	case blog.PostAdded, blog.PostChanged, blog.UserChanged:
-		s.newest.Invalidate(change.Login)
 		s.authorIndex.Load().forget(change.Login)
-	case blog.SubscriptionsChanged, blog.RelationshipsChanged:
-		s.followees.Invalidate(change.Login)
 	case blog.AnythingChanged:
-		s.newest.Clear()
 		s.authorIndex.Store(nil)
-		s.followees.Clear()
+		s.followees.Clear() // One may have been made from the old index meanwhile.
 	default:
 	}
 	s.watchers.notice(change)
-}
-
-// CacheUsage reports on each cache, by name.
-func (s *Service) CacheUsage() map[string]cache.Usage {
-	return map[string]cache.Usage{"posts": s.newest.Usage(), "subscriptions": s.followees.Usage()}
 }
 
 // Home returns a page of the posts of everyone whom reader subscribes to and hears.

@@ -49,7 +49,7 @@ func (p *process) pause(t *testing.T) (resume func()) {
 
 // isCaching reports whether a reader's feed comes from the cache.
 func (p *process) isCaching(reader *testenv.Client) bool {
-	hits := func() uint64 { return p.Feed.CacheUsage()["subscriptions"].Hits }
+	hits := func() int { return p.CacheMetric("subscriptions", "hits_total") }
 	before := hits()
 	for range 2 {
 		reader.At(p.URL).Get("/feed?images=links").Want(http.StatusOK)

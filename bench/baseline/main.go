@@ -15,9 +15,9 @@ import (
 	"os"
 	"strconv"
 
-	"github.com/img2web/img2web/feed"
 	"github.com/img2web/img2web/internal/app"
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/front"
 	"github.com/img2web/img2web/internal/front/server"
 	"github.com/img2web/img2web/internal/media"
 	"github.com/img2web/img2web/internal/platform/changes"
@@ -29,7 +29,7 @@ import (
 )
 
 type pushedFeed struct {
-	*feed.Service
+	front.Feed
 	timelines timelines
 }
 
@@ -73,8 +73,8 @@ func main() {
 	backends.Notices, backends.Limiter, backends.Keys = &changes.Memory{}, ratelimit.NewRedis(redis), idempotency.NewMemory()
 	running := app.New(backends, app.Options{Limits: must(ratelimit.ParseRules([]string{*limits})), Metrics: metrics, Log: logger})
 	fronts := running.Fronts(nil)
-	fronts.API.Feed, fronts.Admission.Accounts = pushedFeed{running.Feed, kept}, trusting{running.Accounts}
-	fronts.API.CacheBytes = 16 << 20 // so that it too encodes a post only once
+	fronts.Feed, fronts.Admission.Accounts = pushedFeed{running.Feed, kept}, trusting{running.Accounts}
+	fronts.CacheBytes = 16 << 20 // so that it too encodes a post only once
 	push, page := must(fronts.Handler()), must(os.ReadFile(*pageFile))
 
 	serve := func(address string, handler http.Handler) {

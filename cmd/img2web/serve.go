@@ -86,10 +86,7 @@ func (c *serveCommand) Run(ctx context.Context, streams console) error {
 // serve runs until ctx ends. It calls listening with the site's URL once it is up.
 func (c *serveCommand) serve(ctx context.Context, s *app.Site, certificate *server.Certificate, listening func(address string)) error {
 	servers, ctx := errgroup.WithContext(ctx)
-	fronts := s.Fronts(ctx.Done())
-	fronts.Web.SiteName = blog.CleanName(c.SiteName)
-	fronts.Mastodon.SiteName, fronts.Mastodon.Version = fronts.Web.SiteName, versionName()
-	handler, err := fronts.Handler()
+	handler, err := s.Fronts(ctx.Done()).Handler()
 	if err != nil {
 		return err
 	}
@@ -144,6 +141,8 @@ func (f *listenFlags) localURL(address string) string {
 
 func (c *serveCommand) options(streams console) (options app.Options, err error) {
 	options = app.Options{
+		SiteName:     blog.CleanName(c.SiteName),
+		Version:      versionName(),
 		Gateway:      c.Auth == "gateway",
 		MembersOnly:  c.Visibility == "members",
 		SignupClosed: c.Signup == "closed",

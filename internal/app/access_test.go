@@ -91,7 +91,7 @@ func accessTable() map[string]row {
 func TestAccessTableHasEveryRoute(t *testing.T) {
 	served := map[string]bool{}
 	for _, options := range []app.Options{{}, {Gateway: true}} {
-		for _, r := range apptest.Embedded(t, options).Fronts(nil).Routes() {
+		for _, r := range slices.Concat(apptest.Embedded(t, options).Fronts(nil).Routes()) {
 			served[r.Method+" "+r.Path] = true
 		}
 	}
@@ -103,7 +103,7 @@ func TestAccessTableHasEveryRoute(t *testing.T) {
 // eachCase calls try for every viewer, author and route that can be tried.
 func (c *cast) eachCase(try func(viewer role, author string, sees verdict, served route.Route, row row)) {
 	table := accessTable()
-	for _, served := range c.reader.Fronts(nil).Routes() {
+	for _, served := range slices.Concat(c.reader.Fronts(nil).Routes()) {
 		row := table[served.Method+" "+served.Path]
 		for _, viewer := range roles {
 			for i, author := range authors {

@@ -1,23 +1,25 @@
 package app
 
 import (
+	"context"
 	"net/http"
+	"slices"
 
 	"github.com/img2web/img2web/api"
+	"github.com/img2web/img2web/internal/front"
 	"github.com/img2web/img2web/internal/front/mastodon"
 	"github.com/img2web/img2web/internal/front/route"
 	"github.com/img2web/img2web/internal/front/server"
 	"github.com/img2web/img2web/internal/front/web"
+	"github.com/img2web/img2web/internal/platform/changes"
 )
 
 // Fronts are the settings of a site's HTTP side. The benchmark swaps parts of
 // them, to put its baselines behind the same middleware.
 type Fronts struct {
-	site      *Site
+	front.Config
 	Admission route.Config
-	API       api.Config
-	Web       web.Config
-	Mastodon  mastodon.Config
+	site      *Site
 }
 
 // Fronts returns them for a server that begins to shut down when draining is closed.
@@ -25,6 +27,21 @@ func (s *Site) Fronts(draining <-chan struct{}) Fronts {
 	options := s.Options
 	fronts := Fronts{
 		site: s,
+		Config: front.Config{
+			Services:     s.Services,
+			SiteName:     options.SiteName,
+			Version:      options.Version,
+			Gateway:      options.Gateway,
+			MembersOnly:  options.MembersOnly,
+			SignupClosed: options.SignupClosed,
+			NoApps:       options.NoApps,
+			Limits:       options.Limits,
+			Caches:       s.caches(),
+			CacheBytes:   options.cacheShare(frontShare),
+			Ready:        s.ready,
+			Draining:     draining,
+			Now:          options.Now,
+		},
 		Admission: route.Config{
 			Accounts:        s.Accounts,
 			Notices:         s.Notices,
@@ -39,60 +56,20 @@ func (s *Site) Fronts(draining <-chan struct{}) Fronts {
 			Log:             options.Log,
 			OnLimited:       options.Metrics.CountLimited,
 		},
-		API: api.Config{
-			Accounts:      s.Accounts,
-			Posts:         s.Posts,
-			Relations:     s.Relations,
-			Feed:          s.Feed,
-			Exports:       s.Exports,
-			Imports:       s.Imports,
-			Stats:         s.Stats,
-			Everyone:      s.Everyone,
-			Discovery:     s.Discovery,
-			Reactions:     s.Reactions,
-			Notifications: s.Notifications,
-			Views:         s.Views,
-			Moderation:    s.Moderation,
-			Ready:         s.ready,
-			CacheBytes:    options.cacheShare(encodedShare),
-			Draining:      draining,
-			Gateway:       options.Gateway,
-		},
-		Web: web.Config{
-			Mentions:      s.Mentions,
-			Everyone:      s.Everyone,
-			Discovery:     s.Discovery,
-			Reactions:     s.Reactions,
-			Notifications: s.Notifications,
-			Views:         s.Views,
-			Moderation:    s.Moderation,
-			Accounts:      s.Accounts,
-			Posts:         s.Posts,
-			Relations:     s.Relations,
-			Feed:          s.Feed,
-			Exports:       s.Exports,
-			Imports:       s.Imports,
-			Stats:         s.Stats,
-			Now:           options.Now,
-			Gateway:       options.Gateway,
-			MembersOnly:   options.MembersOnly,
-			SignupClosed:  options.SignupClosed,
-		},
-		Mastodon: s.mastodonConfig(),
 	}
 	if !options.NoApps {
-		fronts.Admission.Apps, fronts.Web.OAuth = s.OAuth, s.OAuth
+		fronts.Admission.Apps = s.OAuth
 	}
 	return fronts
 }
 
-// Routes lists every route of the site.
-func (f Fronts) Routes() []route.Route {
-	routes := append(api.Routes(f.API), web.Routes(f.Web)...)
-	if f.site.Options.NoApps {
-		return routes
+// Routes lists every route of the site, those of the Mastodon API apart.
+func (f Fronts) Routes() (own, forApps []route.Route) {
+	own = append(api.Routes(f.Config), web.Routes(f.Config)...)
+	if f.NoApps {
+		return own, nil
 	}
-	return append(routes, mastodon.Routes(f.Mastodon)...)
+	return own, mastodon.Routes(f.Config)
 }
 
 // Handler serves the site. Call it once.
@@ -107,17 +84,28 @@ func (f Fronts) Handler() (http.Handler, error) {
 		return nil, err
 	}
 	options.Metrics.WatchDecodeQueue(func() int { return admission.Waiting() + f.site.Photos.Waiting() })
-	routes, config := f.Routes(), server.HandlerConfig{
+	config := server.HandlerConfig{
 		Admission:    admission,
 		Proxies:      f.Admission.Proxies,
 		AllowedIPs:   options.AllowedIPs,
 		CORSOrigins:  options.CORSOrigins,
-		NotFoundPage: web.NotFoundPage(f.Web),
+		NotFoundPage: web.NotFoundPage(f.Config),
 		Metrics:      options.Metrics,
 		Log:          options.Log,
 	}
-	if !options.NoApps {
-		routes, config.Before = append(routes, mastodon.Unmatched(routes)...), mastodon.Middleware
+	routes, forApps := f.Routes()
+	if forApps != nil {
+		routes, config.Before = slices.Concat(routes, forApps, mastodon.Unmatched(forApps)), mastodon.Middleware
 	}
 	return server.NewHandler(config, routes), nil
+}
+
+// ready fails while the instance should get no requests.
+func (s *Site) ready(ctx context.Context) error {
+	if roll, ok := s.Notices.(*changes.Roll); ok {
+		if err := roll.Ready(); err != nil {
+			return err
+		}
+	}
+	return s.Store.Ready(ctx)
 }

@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -28,7 +29,7 @@ func TestNoPathThatAGatewayOpensTakesItsCallerFromAParameter(t *testing.T) {
 	post, avatar := ada.Publish(""), ada.SetAvatar(testenv.Picture(1))
 	fill := strings.NewReplacer("{login}", "ada", "{id}", post.ID, "{n}", "0", "{name}", post.ID+"-0.png", "{version}", path.Base(avatar))
 	requests := []string{"GET /images/no-such-page", "GET /users/ada/avatar/no/such-page"}
-	for _, served := range s.Fronts(nil).Routes() {
+	for _, served := range slices.Concat(s.Fronts(nil).Routes()) {
 		requests = append(requests, served.Method+" "+otherVariable.ReplaceAllString(fill.Replace(served.Path), "0"))
 	}
 

@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"regexp"
+	"slices"
 	"testing"
 
 	"github.com/gorilla/mux"
@@ -17,7 +18,7 @@ import (
 func TestNoPathHidesALaterOne(t *testing.T) {
 	site := apptest.Services(t, testenv.OpenSQLite(t, t.TempDir()), app.Options{})
 	router, variable := mux.NewRouter(), regexp.MustCompile(`\{[^}]*\}`)
-	for _, served := range site.Fronts(nil).Routes() {
+	for _, served := range slices.Concat(site.Fronts(nil).Routes()) {
 		router.Handle(served.Path, http.NotFoundHandler())
 		var match mux.RouteMatch
 		if !router.Match(httptest.NewRequestWithContext(t.Context(), "GET", variable.ReplaceAllString(served.Path, "1"), nil), &match) {

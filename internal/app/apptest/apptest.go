@@ -4,6 +4,7 @@ package apptest
 import (
 	"cmp"
 	"encoding/base64"
+	"fmt"
 	"net/http/httptest"
 	"testing"
 
@@ -106,4 +107,11 @@ func Services(t testing.TB, s store.Store, options app.Options, logins ...blog.L
 func OnEachStore(t *testing.T, options app.Options, test func(t *testing.T, s *Site)) {
 	options.CacheBytes = CacheBytes
 	testenv.EachStore(t, func(t *testing.T, database store.Store) { test(t, Serve(t, Alone(database), options)) })
+}
+
+// CacheMetric reads one of the metrics of a cache: its hits_total, misses_total or bytes.
+func (s *Site) CacheMetric(name, metric string) int {
+	server := httptest.NewServer(s.Options.Metrics.Handler())
+	defer server.Close()
+	return int(testenv.Metric(s.t, server.Listener.Addr().String(), fmt.Sprintf("img2web_cache_%s{cache=%q}", metric, name)))
 }

@@ -25,7 +25,6 @@ func (h *handler) instanceRoutes() []route.Route {
 	}
 }
 
-func (h *handler) title() string      { return cmp.Or(h.SiteName, software) }
 func (h *handler) ownVersion() string { return cmp.Or(h.Version, "unknown") }
 
 // version names the last Mastodon of which apps do not expect grouped notifications.
@@ -61,7 +60,7 @@ var configuration = object{
 
 func (h *handler) instanceV1(w http.ResponseWriter, r *route.Request) error {
 	return writeJSON(w, object{
-		"uri": hostOf(r), "title": h.title(), "version": h.version(), "email": "", "contact_account": nil,
+		"uri": hostOf(r), "title": h.SiteName, "version": h.version(), "email": "", "contact_account": nil,
 		"description": description, "short_description": description, "thumbnail": r.Origin() + blankHeaderPath,
 		"registrations": false, "approval_required": false, "invites_enabled": false, "languages": []string{"en"}, "rules": none,
 		"max_toot_chars": blog.MaxCaptionLength,
@@ -73,7 +72,7 @@ func (h *handler) instanceV1(w http.ResponseWriter, r *route.Request) error {
 
 func (h *handler) instanceV2(w http.ResponseWriter, r *route.Request) error {
 	return writeJSON(w, object{
-		"domain": hostOf(r), "title": h.title(), "version": h.version(), "source_url": "", "contact": object{"email": "", "account": nil},
+		"domain": hostOf(r), "title": h.SiteName, "version": h.version(), "source_url": "", "contact": object{"email": "", "account": nil},
 		"description": description, "thumbnail": object{"url": r.Origin() + blankHeaderPath},
 		"registrations": object{"enabled": false, "approval_required": false, "message": nil}, "languages": []string{"en"}, "rules": none,
 		"usage":         object{"users": object{"active_month": 0}},
@@ -94,6 +93,6 @@ func (h *handler) nodeinfo(w http.ResponseWriter, _ *route.Request) error {
 	return writeJSON(w, object{
 		"version": "2.0", "software": object{"name": software, "version": h.ownVersion()},
 		"protocols": none, "services": object{"inbound": none, "outbound": none},
-		"openRegistrations": !h.SignupClosed, "usage": object{"users": object{}}, "metadata": object{"nodeName": h.title()},
+		"openRegistrations": !h.SignupClosed, "usage": object{"users": object{}}, "metadata": object{"nodeName": h.SiteName},
 	})
 }

@@ -40,15 +40,13 @@ func Middleware(next http.Handler) http.Handler {
 	})
 }
 
-// Unmatched returns routes for every path and method that the given ones leave,
+// Unmatched returns routes for every path and method that this front's leave,
 // so that an app is told of what is missing in a form that it can read.
 func Unmatched(routes []route.Route) (unmatched []route.Route) {
 	var paths []string
 	taken := map[string]bool{}
 	for _, served := range routes {
-		if served.ForApps {
-			paths, taken[served.Method+" "+served.Path] = append(paths, served.Path), true
-		}
+		paths, taken[served.Method+" "+served.Path] = append(paths, served.Path), true
 	}
 	for _, folder := range folders {
 		paths = append(paths, folder+"{unknown:.*}")
@@ -58,7 +56,7 @@ func Unmatched(routes []route.Route) (unmatched []route.Route) {
 			if !taken[method+" "+path] {
 				taken[method+" "+path] = true
 				unmatched = append(unmatched, route.Route{
-					Method: method, Path: path, Access: anyone, ForApps: true, Fail: fail,
+					Method: method, Path: path, Access: anyone, Admit: routes[0].Admit, Fail: fail,
 					Handle: refuse(blog.Errorf(blog.NotFound, "this site does not have this feature of Mastodon")),
 				})
 			}

@@ -6,6 +6,7 @@ import (
 	"net/http"
 
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/front"
 	"github.com/img2web/img2web/internal/front/route"
 	"github.com/img2web/img2web/internal/platform/cache"
 	"github.com/img2web/img2web/internal/service/mention"
@@ -16,9 +17,9 @@ import (
 // needs no notices, since a key holds all that its entry was made from.
 type encodings = cache.View[any, []byte]
 
-func newEncodings(maxBytes int64) encodings {
+func newEncodings(config front.Config) encodings {
 	// The key's texts are in the entry too, among much else.
-	return cache.New[any](maxBytes, func(encoded []byte) int { return cap(encoded) * 5 / 4 }).Forever()
+	return cache.NewImmutable[any](config.Caches, "statuses as JSON", config.CacheBytes, func(encoded []byte) int { return cap(encoded) * 5 / 4 })
 }
 
 // presenter makes the entities of one request.

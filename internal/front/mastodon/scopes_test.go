@@ -3,6 +3,7 @@ package mastodon_test
 import (
 	"net/http"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -17,12 +18,12 @@ func TestEveryRouteOfEveryFrontHoldsAnAppToItsScopes(t *testing.T) {
 	s := newSite(t, app.Options{})
 	ada := s.Member("ada")
 	reader, writer := ada.Connect(s.app, "read"), ada.Connect(s.app, "write follow")
-	for _, served := range s.Fronts(nil).Routes() {
+	for _, served := range slices.Concat(s.Fronts(nil).Routes()) {
 		path, refused := pathVariable.ReplaceAllString(served.Path, "ada"), reader
 		switch {
 		case served.Access == route.Anyone:
 			continue
-		case served.ForApps && served.Access == route.Actor:
+		case served.Admit != nil && served.Access == route.Actor:
 			wantError(t, s.Do(served.Method, path), http.StatusUnauthorized, "")
 		}
 		// follow lets an app read whom its user follows, and an upload is read by whoever may make one.

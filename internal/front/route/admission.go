@@ -88,6 +88,9 @@ func (a *Admission) Waiting() int { return a.forms.Waiting() }
 
 // Handler serves a route.
 func (a *Admission) Handler(route Route) http.Handler {
+	if route.Admit == nil {
+		route.Admit = a.admit
+	}
 	if route.Fail == nil {
 		route.Fail = func(w http.ResponseWriter, _ *Request, err error) { WriteProblem(w, err) }
 	}
@@ -103,7 +106,7 @@ func (a *Admission) Handler(route Route) http.Handler {
 		r := &Request{Request: raw.WithContext(ctx), admission: a}
 		defer r.Params.Release()
 
-		err := a.admit(response, r, &route)
+		err := route.Admit(response, r, &route)
 		switch {
 		case err != nil:
 		case isRead:
@@ -128,9 +131,6 @@ func (a *Admission) Handler(route Route) http.Handler {
 
 // admit reads the body as late as it can, so that most refusals are cheap.
 func (a *Admission) admit(w http.ResponseWriter, r *Request, route *Route) error {
-	if route.ForApps {
-		return a.admitApp(w, r, route)
-	}
 	if err := a.checkOrigin(r, route); err != nil {
 		return err
 	}
@@ -150,10 +150,10 @@ func (a *Admission) admit(w http.ResponseWriter, r *Request, route *Route) error
 	if r.Caller, noCaller = a.identify(r, route); StatusOf(noCaller) >= http.StatusInternalServerError {
 		return noCaller
 	}
-	if err := a.limit(w, r, route.Class); err != nil {
+	if err := r.Limit(w, route.Class); err != nil {
 		return err
 	}
-	if err := checkScope(r, route); err != nil {
+	if err := r.CheckScope(route); err != nil {
 		return err
 	}
 	if a.config.MembersOnly && route.Access != Anyone && noCaller != nil && !isSigned(r, route) {
@@ -188,6 +188,12 @@ func (a *Admission) readParams(w http.ResponseWriter, r *Request, route *Route, 
 		}
 	}
 	r.Params, err = forms.Read(w, r.Request, spec)
+	return err
+}
+
+// ReadParams fills in Params, for a front that admits its own requests.
+func (r *Request) ReadParams(w http.ResponseWriter, spec form.Spec) (err error) {
+	r.Params, err = r.admission.forms.Read(w, r.Request, spec)
 	return err
 }
 

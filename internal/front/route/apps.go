@@ -5,7 +5,6 @@ import (
 	"net/http"
 
 	"github.com/img2web/img2web/internal/blog"
-	"github.com/img2web/img2web/internal/front/form"
 	"github.com/img2web/img2web/internal/service/oauth"
 )
 
@@ -26,8 +25,8 @@ func (a *Admission) authenticate(ctx context.Context, token string) (blog.User, 
 	return user, nil, err
 }
 
-// checkScope holds an app to what it was granted. Where a route needs no caller, an app is a stranger.
-func checkScope(r *Request, route *Route) error {
+// CheckScope holds an app to what it was granted. Where a route needs no caller, an app is a stranger.
+func (r *Request) CheckScope(route *Route) error {
 	if r.Grant == nil {
 		return nil
 	}
@@ -50,26 +49,4 @@ func checkScope(r *Request, route *Route) error {
 		return blog.Errorf(blog.Forbidden, "an app cannot do this; sign in to the web site to do it yourself")
 	}
 	return blog.Errorf(blog.Forbidden, "this app was not given the scope %s; sign in again and allow it", needed)
-}
-
-// admitApp is admit for a route that is ForApps. Since any origin may call it,
-// it never takes a gateway's word or a cookie, which a browser sends unasked.
-func (a *Admission) admitApp(w http.ResponseWriter, r *Request, route *Route) (err error) {
-	var noCaller error
-	if r.Caller, noCaller = a.bearer(r, route); StatusOf(noCaller) >= http.StatusInternalServerError {
-		return noCaller
-	}
-	if err := a.limit(w, r, route.Class); err != nil {
-		return err
-	}
-	// An app whose access has ended must be told so, and not be shown what a stranger sees.
-	hasBadToken := r.Token != "" && !oauth.IsOwnToken(r.Token)
-	if noCaller != nil && (route.Access == Actor || route.Access == Viewer && (a.config.MembersOnly || hasBadToken)) {
-		return noCaller
-	}
-	if err := checkScope(r, route); err != nil {
-		return err
-	}
-	r.Params, err = a.forms.Read(w, r.Request, form.Spec{Body: route.Body, Nested: true})
-	return err
 }

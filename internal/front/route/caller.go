@@ -29,14 +29,15 @@ func (a *Admission) trustsNames() bool { return a.config.Gateway && a.config.Gat
 func (a *Admission) identify(r *Request, route *Route) (blog.User, error) {
 	switch {
 	case !a.config.Gateway:
-		return a.bearer(r, route)
+		return r.Bearer(route)
 	case route.Unguarded && !r.IsVouchedFor():
 		return blog.User{}, errNoID
 	}
 	return a.vouchedFor(r.Context(), r)
 }
 
-func (a *Admission) bearer(r *Request, route *Route) (user blog.User, err error) {
+// Bearer returns the user whose token the request has, or why there is none.
+func (r *Request) Bearer(route *Route) (user blog.User, err error) {
 	if scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
 		r.Token = strings.TrimSpace(token)
 	} else if route.Cookie {
@@ -47,7 +48,7 @@ func (a *Admission) bearer(r *Request, route *Route) (user blog.User, err error)
 	if r.Token == "" {
 		return blog.User{}, errNoToken
 	}
-	user, r.Grant, err = a.authenticate(r.Context(), r.Token)
+	user, r.Grant, err = r.admission.authenticate(r.Context(), r.Token)
 	return user, err
 }
 

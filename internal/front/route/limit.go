@@ -15,8 +15,9 @@ import (
 // accountsPerAddress is how many accounts' worth of failed sign-ins one address may have.
 const accountsPerAddress = 3
 
-// limit counts the request against its caller, or else its address.
-func (a *Admission) limit(w http.ResponseWriter, r *Request, class ratelimit.Class) error {
+// Limit counts the request against its caller, or else its address.
+func (r *Request) Limit(w http.ResponseWriter, class ratelimit.Class) error {
+	a := r.admission
 	rule, limited := a.config.Limits[class]
 	if !limited {
 		return nil

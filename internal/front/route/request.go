@@ -46,8 +46,9 @@ type Route struct {
 	Cookie bool
 	// Scope is what an app's token must allow. Unless set, that is read for a GET, and otherwise write.
 	Scope blog.Scope
-	// ForApps admits a route as Mastodon would: from any origin, by a token alone, and with nested parameters.
-	ForApps bool
+	// Admit is for a front that has its own way to identify callers. It sets the request's
+	// Caller and Params, and applies the route's Access, Class and Scope.
+	Admit func(w http.ResponseWriter, r *Request, route *Route) error
 	// OtherUser is a parameter that names a user besides the caller. Like
 	// login, an unknown one is reported before a missing token is.
 	OtherUser string

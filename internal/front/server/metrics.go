@@ -75,18 +75,15 @@ func (m *Metrics) CountPage(queries int) { m.feedQueries.Observe(float64(queries
 // CountLimited notes a request refused by a rate limit.
 func (m *Metrics) CountLimited(class ratelimit.Class) { m.limited.WithLabelValues(string(class)).Inc() }
 
-// WatchCaches reports on the caches that usage names.
-func (m *Metrics) WatchCaches(usage func() map[string]cache.Usage) {
-	add := promauto.With(m.registry)
-	for name := range usage() {
-		labels := prometheus.Labels{"cache": name}
-		add.NewCounterFunc(prometheus.CounterOpts{Name: "img2web_cache_hits_total", Help: "Lookups that the cache answered.", ConstLabels: labels},
-			func() float64 { return float64(usage()[name].Hits) })
-		add.NewCounterFunc(prometheus.CounterOpts{Name: "img2web_cache_misses_total", Help: "Queries made to fill the cache.", ConstLabels: labels},
-			func() float64 { return float64(usage()[name].Misses) })
-		add.NewGaugeFunc(prometheus.GaugeOpts{Name: "img2web_cache_bytes", Help: "Memory that the cache holds.", ConstLabels: labels},
-			func() float64 { return float64(usage()[name].Bytes) })
-	}
+// WatchCache reports on a cache.
+func (m *Metrics) WatchCache(name string, usage func() cache.Usage) {
+	add, labels := promauto.With(m.registry), prometheus.Labels{"cache": name}
+	add.NewCounterFunc(prometheus.CounterOpts{Name: "img2web_cache_hits_total", Help: "Lookups that the cache answered.", ConstLabels: labels},
+		func() float64 { return float64(usage().Hits) })
+	add.NewCounterFunc(prometheus.CounterOpts{Name: "img2web_cache_misses_total", Help: "Queries made to fill the cache.", ConstLabels: labels},
+		func() float64 { return float64(usage().Misses) })
+	add.NewGaugeFunc(prometheus.GaugeOpts{Name: "img2web_cache_bytes", Help: "Memory that the cache holds.", ConstLabels: labels},
+		func() float64 { return float64(usage().Bytes) })
 }
 
 // WatchDecodeQueue reports how many uploads are waiting for a decoder.

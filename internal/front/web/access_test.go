@@ -170,7 +170,7 @@ func TestEveryRouteAdmitsOnlyItsAudience(t *testing.T) {
 			testenv.Check(t, s.Accounts.SetSuspended(t.Context(), blog.Operator, "suspended", true))
 
 			unchecked := map[string]route.Route{}
-			for _, route := range web.Routes(s.Fronts(nil).Web) {
+			for _, route := range web.Routes(s.Fronts(nil).Config) {
 				unchecked[route.Method+" "+route.Path] = route
 			}
 			for i, rule := range accessRules {
@@ -223,7 +223,7 @@ func TestEveryFormRefusesAnotherSite(t *testing.T) {
 	owner := s.SignUp("owner")
 	post := owner.Publish("untouched")
 	fill := strings.NewReplacer("{login}", "owner", "{id}", post.ID)
-	for _, served := range web.Routes(s.Fronts(nil).Web) {
+	for _, served := range web.Routes(s.Fronts(nil).Config) {
 		if served.Method == http.MethodGet {
 			continue
 		}

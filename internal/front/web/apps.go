@@ -11,7 +11,7 @@ import (
 )
 
 func (h *handler) appRoutes() []route.Route {
-	if h.OAuth == nil {
+	if h.NoApps {
 		return nil
 	}
 	return []route.Route{
@@ -38,7 +38,7 @@ func (c connection) Permissions() []string { return permissionsOf(c.Scopes) }
 
 // Apps is nil on a site that takes none.
 func (s settings) Apps() (*connectedApps, error) {
-	if s.h.OAuth == nil {
+	if s.h.NoApps {
 		return nil, nil
 	}
 	grants, err := s.h.OAuth.Connections(s.r.Context(), s.r.Caller)

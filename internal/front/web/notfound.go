@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/img2web/img2web/internal/front"
 	"github.com/img2web/img2web/internal/front/route"
 )
 
@@ -17,8 +18,8 @@ var guesses = map[string]string{
 }
 
 // NotFoundPage answers a browser that opens an address with no page: a guess, a slip, or that of a form.
-func NotFoundPage(config Config) route.Route {
-	h := newHandler(config)
+func NotFoundPage(config front.Config) route.Route {
+	h := &handler{config}
 	return route.Route{Method: "GET", Path: "unmatched", Access: viewer, Class: read, Cookie: true, Unguarded: true, Handle: h.notFound, Fail: h.fail}
 }
 

@@ -3,63 +3,18 @@
 package web
 
 import (
-	"cmp"
 	"net/http"
 	"slices"
-	"time"
 
-	"github.com/img2web/img2web/feed"
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/front"
 	"github.com/img2web/img2web/internal/front/download"
 	"github.com/img2web/img2web/internal/front/form"
 	"github.com/img2web/img2web/internal/front/route"
 	"github.com/img2web/img2web/internal/platform/ratelimit"
-	"github.com/img2web/img2web/internal/service/account"
-	"github.com/img2web/img2web/internal/service/discovery"
-	"github.com/img2web/img2web/internal/service/mention"
-	"github.com/img2web/img2web/internal/service/moderation"
-	"github.com/img2web/img2web/internal/service/notification"
-	"github.com/img2web/img2web/internal/service/oauth"
-	"github.com/img2web/img2web/internal/service/post"
-	"github.com/img2web/img2web/internal/service/reaction"
-	"github.com/img2web/img2web/internal/service/relation"
-	"github.com/img2web/img2web/internal/service/stats"
-	"github.com/img2web/img2web/internal/service/view"
-	"github.com/img2web/img2web/internal/transfer/export"
-	"github.com/img2web/img2web/internal/transfer/importer/jobs"
 )
 
-// Config is what the routes need.
-type Config struct {
-	Accounts      *account.Service
-	Posts         *post.Service
-	Relations     *relation.Service
-	Feed          *feed.Service
-	Everyone      *feed.Everyone
-	Discovery     *discovery.Service
-	Reactions     *reaction.Service
-	Notifications *notification.Service
-	Views         *view.Service
-	Mentions      *mention.Service
-	Moderation    *moderation.Service
-	Exports       *export.Service
-	Imports       *jobs.Service
-	Stats         *stats.Counter
-	Now           func() time.Time
-	// OAuth is nil on a site that takes no apps.
-	OAuth *oauth.Service
-	// SiteName is "img2web" unless set.
-	SiteName string
-
-	Gateway, MembersOnly, SignupClosed bool
-}
-
-type handler struct{ Config }
-
-func newHandler(config Config) *handler {
-	config.SiteName = cmp.Or(config.SiteName, "img2web")
-	return &handler{config}
-}
+type handler struct{ front.Config }
 
 type handleFunc = func(http.ResponseWriter, *route.Request) error
 
@@ -69,8 +24,8 @@ const (
 )
 
 // Routes returns the routes of the pages, their forms and their assets.
-func Routes(config Config) []route.Route {
-	h := newHandler(config)
+func Routes(config front.Config) []route.Route {
+	h := &handler{config}
 	routes := slices.Concat(
 		h.pageRoutes(),
 		h.reactionRoutes(),

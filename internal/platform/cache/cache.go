@@ -5,7 +5,6 @@ package cache
 import (
 	"context"
 	"errors"
-	"math"
 	"math/rand/v2"
 	"sync"
 	"sync/atomic"
@@ -33,14 +32,6 @@ type fill[V any] struct {
 	done  chan struct{}
 	entry entry[V]
 	err   error
-}
-
-// New returns a cache of at most maxBytes, or nil if that is zero.
-func New[K comparable, V any](maxBytes int64, bytesOf func(V) int) *Cache[K, V] {
-	if maxBytes <= 0 {
-		return nil
-	}
-	return &Cache[K, V]{fills: map[K]*fill[V]{}, entries: newTable[K](maxBytes, bytesOf)}
 }
 
 // Invalidate drops key. A query for it that is in flight may have missed the
@@ -96,9 +87,6 @@ func (c *Cache[K, V]) View(ctx context.Context) View[K, V] {
 	}
 	return View[K, V]{}
 }
-
-// Forever is the view of a cache whose values cannot go out of date, and which needs no notices.
-func (c *Cache[K, V]) Forever() View[K, V] { return View[K, V]{cache: c, lifetime: math.MaxInt64} }
 
 // InUse reports whether the view reads and fills the cache.
 func (v View[K, V]) InUse() bool { return v.cache != nil }

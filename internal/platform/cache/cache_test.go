@@ -7,7 +7,10 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/platform/cache"
+	"github.com/img2web/img2web/internal/platform/changes"
+	"github.com/img2web/img2web/internal/testenv"
 )
 
 type notices bool
@@ -26,7 +29,7 @@ type source struct {
 }
 
 func newSource() *source {
-	return &source{cache: cache.New[string](1<<20, func(int) int { return 8 }), value: 1}
+	return &source{cache: cache.New(registry(), cache.Spec[string, int]{MaxBytes: 1 << 20, BytesOf: func(int) int { return 8 }}), value: 1}
 }
 
 func (s *source) get(ctx context.Context) int {
@@ -133,7 +136,7 @@ func TestOnlyARequestThatHasCaughtUpUsesTheCache(t *testing.T) {
 func TestSizeStaysWithinTheBound(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		const bound = 100_000
-		c, ctx := cache.New[int](bound, func(value []byte) int { return len(value) }), cache.Allow(t.Context(), notices(true))
+		c, ctx := cache.New(registry(), cache.Spec[int, []byte]{MaxBytes: bound, BytesOf: func(value []byte) int { return len(value) }}), cache.Allow(t.Context(), notices(true))
 		for key := range 2000 {
 			if _, err := c.View(ctx).Get(ctx, key, func(context.Context) ([]byte, error) { return make([]byte, 1000), nil }); err != nil {
 				t.Fatal(err)
@@ -144,4 +147,36 @@ func TestSizeStaysWithinTheBound(t *testing.T) {
 			t.Errorf("holds %d bytes, with a bound of %d", held, bound)
 		}
 	})
+}
+
+func registry() cache.Registry {
+	return cache.Registry{Notices: &changes.Memory{}, Watch: func(string, func() cache.Usage) {}}
+}
+
+func TestACacheDropsWhatItsSpecNames(t *testing.T) {
+	bus, watched := &changes.Memory{}, map[string]func() cache.Usage{}
+	c := cache.New(cache.Registry{Notices: bus, Watch: func(name string, usage func() cache.Usage) { watched[name] = usage }}, cache.Spec[blog.Login, int]{
+		Name: "users", MaxBytes: 1 << 20, BytesOf: func(int) int { return 8 },
+		InvalidatedBy: []blog.ChangeKind{blog.UserChanged}, KeysOf: cache.ByLogin, ClearedBy: []blog.ChangeKind{blog.SuspensionsChanged},
+	})
+	view := c.View(cache.Allow(t.Context(), bus))
+	for kind, want := range map[blog.ChangeKind]string{blog.PostAdded: "adabob", blog.UserChanged: "bob", blog.SuspensionsChanged: "", blog.AnythingChanged: ""} {
+		for _, login := range []blog.Login{"ada", "bob"} {
+			_, err := view.Get(t.Context(), login, func(context.Context) (int, error) { return 1, nil })
+			testenv.Check(t, err)
+		}
+		testenv.Check(t, bus.Publish(t.Context(), blog.Change{Kind: kind, Login: "ada"}))
+		kept := ""
+		for _, login := range []blog.Login{"ada", "bob"} {
+			if _, found := view.Peek(login); found {
+				kept += string(login)
+			}
+		}
+		if kept != want {
+			t.Errorf("after %s it has %q, want %q", kind, kept, want)
+		}
+	}
+	if watched["users"]().Misses == 0 {
+		t.Error("its misses are not reported under its name")
+	}
 }

@@ -56,6 +56,7 @@ type Config struct {
 	StandingChanged func(ctx context.Context, login blog.Login) error
 	SignupClosed    bool
 	MembersOnly     bool
+	Caches          cache.Registry
 	// CacheBytes bounds the cached users and tokens; 0 caches nothing.
 	CacheBytes int64
 	Now        func() time.Time
@@ -74,38 +75,30 @@ type Service struct {
 	spending sync.Mutex
 }
 
-// New returns a Service that listens to config.Notices.
+// New returns a Service.
 func New(config Config) *Service {
-	s := &Service{
+	return &Service{
 		config: config,
 		hasher: newHasher(),
-		users: cache.New[blog.Login](config.CacheBytes*2/3, func(u *blog.User) int {
-			return int(unsafe.Sizeof(*u)) + len(u.Login) + len(u.DisplayName) + len(u.Bio) + len(u.Avatar) + len(u.PasswordHash)
+		users: cache.New(config.Caches, cache.Spec[blog.Login, *blog.User]{
+			Name: "users", MaxBytes: config.CacheBytes * 2 / 3,
+			BytesOf: func(u *blog.User) int {
+				return int(unsafe.Sizeof(*u)) + len(u.Login) + len(u.DisplayName) + len(u.Bio) + len(u.Avatar) + len(u.PasswordHash)
+			},
+			InvalidatedBy: []blog.ChangeKind{blog.UserChanged}, KeysOf: cache.ByLogin,
 		}),
 		// A site has tokens or bindings, never both.
-		tokens:   cache.New[blog.TokenID](config.CacheBytes/3, func(t blog.Token) int { return 128 + len(t.Login) }),
-		bindings: cache.New[blog.SecretHash](config.CacheBytes/3, func(l blog.Login) int { return 64 + len(l) }),
+		tokens: cache.New(config.Caches, cache.Spec[blog.TokenID, blog.Token]{
+			Name: "tokens", MaxBytes: config.CacheBytes / 3,
+			BytesOf:       func(t blog.Token) int { return 128 + len(t.Login) },
+			InvalidatedBy: []blog.ChangeKind{blog.TokenChanged}, KeysOf: cache.ByToken,
+		}),
+		// A binding is checked against its user.
+		bindings: cache.New(config.Caches, cache.Spec[blog.SecretHash, blog.Login]{
+			Name: "bindings", MaxBytes: config.CacheBytes / 3,
+			BytesOf: func(l blog.Login) int { return 64 + len(l) },
+		}),
 	}
-	config.Notices.Listen(s.forget)
-	return s
-}
-
-func (s *Service) forget(change blog.Change) {
-	switch change.Kind {
-	case blog.UserChanged:
-		s.users.Invalidate(change.Login)
-	case blog.TokenChanged:
-		s.tokens.Invalidate(blog.TokenID{Login: change.Login, Hash: change.Token})
-	case blog.AnythingChanged:
-		s.users.Clear()
-		s.tokens.Clear()
-	default:
-	}
-}
-
-// CacheUsage reports on each cache, by name.
-func (s *Service) CacheUsage() map[string]cache.Usage {
-	return map[string]cache.Usage{"users": s.users.Usage(), "tokens": s.tokens.Usage()}
 }
 
 // Find returns a user, who may not exist. Like Get and FindAll it is for

@@ -12,7 +12,6 @@ import (
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/platform/cache"
-	"github.com/img2web/img2web/internal/platform/changes"
 	"github.com/img2web/img2web/internal/service/visibility"
 )
 
@@ -24,7 +23,7 @@ type Config struct {
 	Accounts interface {
 		FindAll(ctx context.Context, logins []blog.Login) ([]blog.User, error)
 	}
-	Notices changes.Bus
+	Caches cache.Registry
 	// CacheBytes bounds the directory. One that does not fit is read anew each time.
 	CacheBytes int64
 }
@@ -51,36 +50,39 @@ type Directory struct {
 	changed map[blog.Login]bool
 }
 
-// New returns a Directory that listens to config.Notices.
+// New returns a Directory.
 func New(config Config) *Directory {
 	const entryBytes = int(unsafe.Sizeof(Entry{}))
-	d := &Directory{
-		config: config,
-		base: cache.New[struct{}](config.CacheBytes*2/3, func(entries []Entry) int {
+	d := &Directory{config: config, changed: map[blog.Login]bool{}}
+	d.base = cache.New(config.Caches, cache.Spec[struct{}, []Entry]{
+		Name: "directory", MaxBytes: config.CacheBytes * 2 / 3,
+		BytesOf: func(entries []Entry) int {
 			total := cap(entries) * entryBytes
 			for _, entry := range entries {
 				total += len(entry.Login) + len(entry.Name)
 			}
 			return total
-		}),
-		current: cache.New[struct{}](config.CacheBytes/3, func(entries []Entry) int { return cap(entries) * entryBytes }),
-		changed: map[blog.Login]bool{},
-	}
-	config.Notices.Listen(d.notice)
+		},
+	})
+	config.Caches.Notices.Listen(d.noteChange)
+	d.current = cache.New(config.Caches, cache.Spec[struct{}, []Entry]{
+		Name: "current directory", MaxBytes: config.CacheBytes / 3,
+		BytesOf:   func(entries []Entry) int { return cap(entries) * entryBytes },
+		ClearedBy: []blog.ChangeKind{blog.UserChanged},
+	})
 	return d
 }
 
-func (d *Directory) notice(change blog.Change) {
-	if change.Kind != blog.UserChanged && change.Kind != blog.AnythingChanged {
+func (d *Directory) noteChange(change blog.Change) {
+	if change.Kind != blog.UserChanged {
 		return
 	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if d.changed[change.Login] = true; change.Kind == blog.AnythingChanged || len(d.changed) > maxChanged {
+	if d.changed[change.Login] = true; len(d.changed) > maxChanged {
 		d.base.Clear()
 		clear(d.changed)
 	}
-	d.current.Clear()
 }
 
 // All returns the entries, sorted by login. They must not be changed.

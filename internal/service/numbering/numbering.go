@@ -32,8 +32,8 @@ type Service struct {
 }
 
 // New returns a Service.
-func New(store Store) *Service {
-	return &Service{store: store, stored: cache.New[blog.Login](cacheBytes, func(struct{}) int { return 0 }).Forever()}
+func New(store Store, caches cache.Registry) *Service {
+	return &Service{store: store, stored: cache.NewImmutable[blog.Login](caches, "account numbers", cacheBytes, func(struct{}) int { return 0 })}
 }
 
 // Login returns the login that has a number. Its account may have been deleted.

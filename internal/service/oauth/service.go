@@ -28,6 +28,7 @@ type Config struct {
 		Find(ctx context.Context, login blog.Login) (blog.User, error)
 	}
 	Notices changes.Bus
+	Caches  cache.Registry
 	// CacheBytes bounds the cached grants; 0 caches nothing.
 	CacheBytes int64
 	Now        func() time.Time
@@ -39,21 +40,13 @@ type Service struct {
 	grants *cache.Cache[blog.TokenID, *blog.Grant]
 }
 
-// New returns a Service that listens to config.Notices.
+// New returns a Service.
 func New(config Config) *Service {
-	s := &Service{config: config, grants: cache.New[blog.TokenID](config.CacheBytes, func(g *blog.Grant) int {
-		return 256 + len(g.Login) + len(g.AppName) + 32*len(g.Scopes)
+	return &Service{config: config, grants: cache.New(config.Caches, cache.Spec[blog.TokenID, *blog.Grant]{
+		Name: "grants", MaxBytes: config.CacheBytes,
+		BytesOf:       func(g *blog.Grant) int { return 256 + len(g.Login) + len(g.AppName) + 32*len(g.Scopes) },
+		InvalidatedBy: []blog.ChangeKind{blog.TokenChanged}, KeysOf: cache.ByToken,
 	})}
-	config.Notices.Listen(func(change blog.Change) {
-		switch change.Kind {
-		case blog.TokenChanged:
-			s.grants.Invalidate(blog.TokenID{Login: change.Login, Hash: change.Token})
-		case blog.AnythingChanged:
-			s.grants.Clear()
-		default:
-		}
-	})
-	return s
 }
 
 // Reason is OAuth's own word for a refusal. It is the Cause of the blog.Error.

@@ -64,7 +64,7 @@ func (s *Service) stillStored(ctx context.Context, post *blog.Post) (*blog.Post,
 
 // fileKey names a file, or its base64.
 type fileKey struct {
-	postKey
+	blog.PostRef
 	blog.FileID
 	inBase64 bool
 }
@@ -83,7 +83,7 @@ func (s *Service) cachedFile(ctx context.Context, post *blog.Post, file blog.Fil
 	if file.Rendition == blog.Original || int64(post.Format(file).Bytes) > s.config.ImageCacheBytes/maxFileShare {
 		return read(ctx)
 	}
-	return s.files.Forever().Get(ctx, fileKey{postKey{post.Author, post.ID}, file, inBase64}, read)
+	return s.files.Get(ctx, fileKey{post.Ref(), file, inBase64}, read)
 }
 
 func (s *Service) uncachedFile(ctx context.Context, post *blog.Post, file blog.FileID, inBase64 bool) ([]byte, error) {
@@ -124,7 +124,7 @@ type FirstImage struct {
 func (s *Service) cachedFirstImages(posts []*blog.Post) []FirstImage {
 	images := make([]FirstImage, len(posts))
 	for i, post := range posts {
-		data, found := s.files.Forever().Peek(fileKey{postKey{post.Author, post.ID}, firstImage, true})
+		data, found := s.files.Peek(fileKey{post.Ref(), firstImage, true})
 		if !found {
 			return nil
 		}

@@ -63,7 +63,8 @@ type Config struct {
 	}
 	Keys idempotency.Keys
 	// Quota is how many bytes each user may store; 0 is any.
-	Quota int64
+	Quota  int64
+	Caches cache.Registry
 	// CacheBytes bounds the cached posts and usage of users, and ImageCacheBytes the cached pictures; 0 caches nothing.
 	CacheBytes, ImageCacheBytes int64
 	Now                         func() time.Time
@@ -75,8 +76,8 @@ type Service struct {
 	config  Config
 	ids     blog.IDs
 	sending *gate.Gate
-	posts   *cache.Cache[postKey, *blog.Post]
-	files   *cache.Cache[fileKey, []byte]
+	posts   *cache.Cache[blog.PostRef, *blog.Post]
+	files   cache.View[fileKey, []byte]
 	amounts *cache.Cache[blog.Login, blog.Amount]
 	storage *allowance.Allowance
 	// storing lets each author store one post at a time, on a site with a quota.
@@ -84,14 +85,22 @@ type Service struct {
 	secret  atomic.Pointer[string]
 }
 
-// New returns a Service that listens to config.Notices.
+// New returns a Service.
 func New(config Config) *Service {
 	s := &Service{
 		config:  config,
 		sending: gate.New(gate.Config{Work: "sending images", Capacity: sendingBytes, Queue: 4096, MaxWait: 10 * time.Second}),
-		posts:   cache.New[postKey](config.CacheBytes*3/4, (*blog.Post).Size),
-		files:   cache.New[fileKey](config.ImageCacheBytes, func(data []byte) int { return cap(data) }),
-		amounts: cache.New[blog.Login](config.CacheBytes/4, func(blog.Amount) int { return 64 }),
+		posts: cache.New(config.Caches, cache.Spec[blog.PostRef, *blog.Post]{
+			Name: "single posts", MaxBytes: config.CacheBytes * 3 / 4,
+			BytesOf:       (*blog.Post).Size,
+			InvalidatedBy: []blog.ChangeKind{blog.PostAdded, blog.PostChanged}, KeysOf: cache.ByPost,
+		}),
+		files: cache.NewImmutable[fileKey](config.Caches, "images", config.ImageCacheBytes, func(data []byte) int { return cap(data) }),
+		amounts: cache.New(config.Caches, cache.Spec[blog.Login, blog.Amount]{
+			Name: "usage", MaxBytes: config.CacheBytes / 4,
+			BytesOf:       func(blog.Amount) int { return 64 },
+			InvalidatedBy: []blog.ChangeKind{blog.PostAdded, blog.PostChanged}, KeysOf: cache.ByLogin,
+		}),
 	}
 	s.storage = allowance.New(config.Quota, func(ctx context.Context, author blog.Login) (int64, error) {
 		amount, err := s.count(ctx, author)
@@ -104,28 +113,14 @@ func New(config Config) *Service {
 func (s *Service) notice(change blog.Change) {
 	switch change.Kind {
 	case blog.PostAdded, blog.PostChanged:
-		s.posts.Invalidate(postKey{change.Login, change.Post})
-		s.amounts.Invalidate(change.Login)
 		s.storage.Raise(change.Login, change.Bytes)
 	case blog.AnythingChanged:
-		s.posts.Clear()
-		s.amounts.Clear()
 		s.storage.Forget()
 	default:
 	}
 }
 
 var errNoPost = blog.Errorf(blog.NotFound, "there is no such post; it may have been deleted")
-
-// CacheUsage reports on each cache, by name.
-func (s *Service) CacheUsage() map[string]cache.Usage {
-	return map[string]cache.Usage{"single posts": s.posts.Usage(), "images": s.files.Usage()}
-}
-
-type postKey struct {
-	author blog.Login
-	id     blog.PostID
-}
 
 // Seen is a post that a viewer may see. It is shared between readers, and must not be changed.
 type Seen struct {
@@ -154,7 +149,7 @@ func (s *Service) get(ctx context.Context, author blog.Login, id blog.PostID, se
 		return Seen{}, cmp.Or(err, errNoPost)
 	}
 	// A missing post is an error, so that made-up ids take no room in the cache.
-	post, err := s.posts.View(ctx).Get(ctx, postKey{user.Login, id}, func(ctx context.Context) (*blog.Post, error) {
+	post, err := s.posts.View(ctx).Get(ctx, blog.PostRef{Author: user.Login, ID: id}, func(ctx context.Context) (*blog.Post, error) {
 		post, found, err := s.config.Store.Post(ctx, user.Login, id)
 		if err != nil || !found || post.Deleted {
 			return nil, cmp.Or(err, errNoPost)

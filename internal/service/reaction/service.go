@@ -42,6 +42,7 @@ type Config struct {
 	Visibility    *visibility.Rule
 	Notices       changes.Bus
 	Keys          idempotency.Keys
+	Caches        cache.Registry
 	// CacheBytes bounds what is cached of the posts that users like; 0 caches nothing.
 	CacheBytes int64
 	Now        func() time.Time
@@ -56,19 +57,13 @@ type Service struct {
 	liked *cache.Cache[blog.Login, map[blog.PostRef]bool]
 }
 
-// New returns a Service that listens to config.Notices.
+// New returns a Service.
 func New(config Config) *Service {
-	s := &Service{config: config, liked: cache.New[blog.Login](config.CacheBytes, func(known map[blog.PostRef]bool) int { return 80 * len(known) })}
-	config.Notices.Listen(func(change blog.Change) {
-		switch change.Kind {
-		case blog.LikesChanged:
-			s.liked.Invalidate(change.Login)
-		case blog.AnythingChanged:
-			s.liked.Clear()
-		default:
-		}
-	})
-	return s
+	return &Service{config: config, liked: cache.New(config.Caches, cache.Spec[blog.Login, map[blog.PostRef]bool]{
+		Name: "likes", MaxBytes: config.CacheBytes,
+		BytesOf:       func(known map[blog.PostRef]bool) int { return 80 * len(known) },
+		InvalidatedBy: []blog.ChangeKind{blog.LikesChanged}, KeysOf: cache.ByLogin,
+	})}
 }
 
 // seenBy returns a post that viewer may see, under its author's own login.

@@ -20,6 +20,7 @@ type Config struct {
 	Store      Store
 	Visibility *visibility.Rule
 	Notices    changes.Bus
+	Caches     cache.Registry
 	// CacheBytes bounds the cached numbers; 0 caches nothing.
 	CacheBytes int64
 	Log        *slog.Logger
@@ -44,30 +45,20 @@ type Service struct {
 	pending map[blog.CountKey]*pending
 }
 
-// New returns a Service that listens to config.Notices. It must be closed.
+// New returns a Service, which must be closed.
 func New(config Config) *Service {
 	s := &Service{
-		config:  config,
-		numbers: cache.New[blog.PostRef](config.CacheBytes, func(Numbers) int { return 320 }),
+		config: config,
+		numbers: cache.New(config.Caches, cache.Spec[blog.PostRef, Numbers]{
+			Name: "tallies", MaxBytes: config.CacheBytes,
+			BytesOf:       func(Numbers) int { return 320 },
+			InvalidatedBy: []blog.ChangeKind{blog.TallyChanged}, KeysOf: cache.ByPost,
+		}),
 		turns:   make(chan struct{}, backgroundRecounts),
 		pending: map[blog.CountKey]*pending{},
 	}
 	s.background, s.stop = context.WithCancel(context.Background())
-	config.Notices.Listen(func(change blog.Change) {
-		switch change.Kind {
-		case blog.TallyChanged:
-			s.numbers.Invalidate(blog.PostRef{Author: change.Login, ID: change.Post})
-		case blog.AnythingChanged:
-			s.numbers.Clear()
-		default:
-		}
-	})
 	return s
-}
-
-// CacheUsage reports on each cache, by name.
-func (s *Service) CacheUsage() map[string]cache.Usage {
-	return map[string]cache.Usage{"tallies": s.numbers.Usage()}
 }
 
 const parallelism = 16

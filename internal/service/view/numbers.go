@@ -54,13 +54,3 @@ func (s *Service) countSubscriptions(ctx context.Context, login blog.Login) (int
 		return count, err
 	})
 }
-
-func (s *Service) forget(change blog.Change) {
-	switch change.Kind {
-	case blog.SubscriptionsChanged:
-		s.subscriptions.Invalidate(change.Login)
-	case blog.SuspensionsChanged, blog.AnythingChanged:
-		s.subscriptions.Clear()
-	default:
-	}
-}

@@ -9,7 +9,6 @@ import (
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/platform/cache"
-	"github.com/img2web/img2web/internal/platform/changes"
 	"github.com/img2web/img2web/internal/service/account"
 	"github.com/img2web/img2web/internal/service/post"
 	"github.com/img2web/img2web/internal/service/reaction"
@@ -26,7 +25,7 @@ type Config struct {
 	Reactions  *reaction.Service
 	Tallies    *tally.Service
 	Visibility *visibility.Rule
-	Notices    changes.Bus
+	Caches     cache.Registry
 	// CacheBytes bounds the cached counts of subscriptions; 0 caches nothing.
 	CacheBytes int64
 }
@@ -37,11 +36,14 @@ type Service struct {
 	subscriptions *cache.Cache[blog.Login, int]
 }
 
-// New returns a Service that listens to config.Notices.
+// New returns a Service.
 func New(config Config) *Service {
-	s := &Service{config: config, subscriptions: cache.New[blog.Login](config.CacheBytes, func(int) int { return 0 })}
-	config.Notices.Listen(s.forget)
-	return s
+	return &Service{config: config, subscriptions: cache.New(config.Caches, cache.Spec[blog.Login, int]{
+		Name: "numbers of subscriptions", MaxBytes: config.CacheBytes,
+		BytesOf:       func(int) int { return 0 },
+		InvalidatedBy: []blog.ChangeKind{blog.SubscriptionsChanged}, KeysOf: cache.ByLogin,
+		ClearedBy: []blog.ChangeKind{blog.SuspensionsChanged},
+	})}
 }
 
 // Expand says what to add to posts.

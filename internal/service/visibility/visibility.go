@@ -7,7 +7,6 @@ import (
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/platform/cache"
-	"github.com/img2web/img2web/internal/platform/changes"
 )
 
 // Store is the part of store.Store that the rule uses.
@@ -20,8 +19,8 @@ type Store interface {
 // Config is what a Rule needs.
 type Config struct {
 	Store       Store
-	Notices     changes.Bus
 	MembersOnly bool
+	Caches      cache.Registry
 	// CacheBytes bounds the cached relationships, subscriptions and suspensions; 0 caches nothing.
 	CacheBytes int64
 }
@@ -35,39 +34,28 @@ type Rule struct {
 	suspended *cache.Cache[struct{}, blog.Logins]
 }
 
-// New returns a Rule that listens to config.Notices.
+// New returns a Rule.
 func New(config Config) *Rule {
-	r := &Rule{
+	return &Rule{
 		config: config,
-		relationships: cache.New[blog.Login](config.CacheBytes*3/8, func(t blog.Relationships) int {
-			return t.Blocks.Bytes() + t.BlockedBy.Bytes() + t.Mutes.Bytes() + t.Requested.Bytes()
+		relationships: cache.New(config.Caches, cache.Spec[blog.Login, blog.Relationships]{
+			Name: "ties", MaxBytes: config.CacheBytes * 3 / 8,
+			BytesOf: func(r blog.Relationships) int {
+				return r.Blocks.Bytes() + r.BlockedBy.Bytes() + r.Mutes.Bytes() + r.Requested.Bytes()
+			},
+			InvalidatedBy: []blog.ChangeKind{blog.RelationshipsChanged}, KeysOf: cache.ByLogin,
 		}),
-		subscriptions: cache.New[blog.Login](config.CacheBytes*3/8, blog.Logins.Bytes),
-		suspended:     cache.New[struct{}](config.CacheBytes/4, blog.Logins.Bytes),
+		subscriptions: cache.New(config.Caches, cache.Spec[blog.Login, blog.Logins]{
+			Name: "approvals", MaxBytes: config.CacheBytes * 3 / 8,
+			BytesOf:       blog.Logins.Bytes,
+			InvalidatedBy: []blog.ChangeKind{blog.SubscriptionsChanged}, KeysOf: cache.ByLogin,
+		}),
+		suspended: cache.New(config.Caches, cache.Spec[struct{}, blog.Logins]{
+			Name: "suspensions", MaxBytes: config.CacheBytes / 4,
+			BytesOf:   blog.Logins.Bytes,
+			ClearedBy: []blog.ChangeKind{blog.SuspensionsChanged},
+		}),
 	}
-	config.Notices.Listen(r.forget)
-	return r
-}
-
-func (r *Rule) forget(change blog.Change) {
-	switch change.Kind {
-	case blog.RelationshipsChanged:
-		r.relationships.Invalidate(change.Login)
-	case blog.SubscriptionsChanged:
-		r.subscriptions.Invalidate(change.Login)
-	case blog.SuspensionsChanged:
-		r.suspended.Clear()
-	case blog.AnythingChanged:
-		r.suspended.Clear()
-		r.relationships.Clear()
-		r.subscriptions.Clear()
-	default:
-	}
-}
-
-// CacheUsage reports on each cache, by name.
-func (r *Rule) CacheUsage() map[string]cache.Usage {
-	return map[string]cache.Usage{"ties": r.relationships.Usage(), "approvals": r.subscriptions.Usage()}
 }
 
 // IsPublic reports whether a stranger may see an author's posts. Only then may a shared cache keep them.

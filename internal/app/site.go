@@ -1,0 +1,137 @@
+package app
+
+import (
+	"context"
+
+	"github.com/img2web/img2web/feed"
+	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/front"
+	"github.com/img2web/img2web/internal/photo"
+	"github.com/img2web/img2web/internal/platform/cache"
+	"github.com/img2web/img2web/internal/service/account"
+	"github.com/img2web/img2web/internal/service/directory"
+	"github.com/img2web/img2web/internal/service/discovery"
+	"github.com/img2web/img2web/internal/service/marker"
+	"github.com/img2web/img2web/internal/service/mention"
+	"github.com/img2web/img2web/internal/service/moderation"
+	"github.com/img2web/img2web/internal/service/notification"
+	"github.com/img2web/img2web/internal/service/numbering"
+	"github.com/img2web/img2web/internal/service/oauth"
+	"github.com/img2web/img2web/internal/service/post"
+	"github.com/img2web/img2web/internal/service/reaction"
+	"github.com/img2web/img2web/internal/service/relation"
+	"github.com/img2web/img2web/internal/service/stats"
+	"github.com/img2web/img2web/internal/service/tally"
+	"github.com/img2web/img2web/internal/service/upload"
+	"github.com/img2web/img2web/internal/service/view"
+	"github.com/img2web/img2web/internal/service/visibility"
+	"github.com/img2web/img2web/internal/transfer/export"
+	"github.com/img2web/img2web/internal/transfer/importer"
+	"github.com/img2web/img2web/internal/transfer/importer/jobs"
+)
+
+// Site is the services of one instance.
+type Site struct {
+	Backends
+	front.Services
+	Options Options
+	Photos  *photo.Processor
+	Tallies *tally.Service
+}
+
+// New connects the services. The Site must be closed before its backends are.
+func New(backends Backends, options Options) *Site {
+	s := &Site{Backends: backends, Options: options.withDefaults()}
+	s.connectPosting()
+	s.connectReading()
+	s.connectApps()
+	s.connectTransfer()
+	return s
+}
+
+func (s *Site) caches() cache.Registry {
+	return cache.Registry{Notices: s.Notices, Watch: s.Options.Metrics.WatchCache}
+}
+
+func (s *Site) connectPosting() {
+	options := s.Options
+	s.Photos = photo.NewProcessor(photo.Config{Memory: options.ImageMemory - options.UploadMemory(), Queue: 512})
+	s.Stats = stats.New(s.Store, options.Now)
+	s.Visibility = visibility.New(visibility.Config{
+		Store: s.Store, MembersOnly: options.MembersOnly, Caches: s.caches(), CacheBytes: options.cacheShare(visibilityShare),
+	})
+	s.Tallies = tally.New(tally.Config{
+		Store: s.Store, Visibility: s.Visibility, Notices: s.Notices, Caches: s.caches(), CacheBytes: options.cacheShare(tallyShare), Log: options.Log,
+	})
+	s.Accounts = account.New(account.Config{
+		Store: s.Store, Notices: s.Notices, Keys: s.Keys, MakeAvatar: s.Photos.Avatar,
+		Erase: s.erase, WentPublic: func(ctx context.Context, login blog.Login) error { return s.Relations.ApproveAll(ctx, login) }, StandingChanged: s.standingChanged,
+		SignupClosed: options.SignupClosed, MembersOnly: options.MembersOnly,
+		Caches: s.caches(), CacheBytes: options.cacheShare(accountShare), Now: options.Now, Log: options.Log,
+	})
+	s.Mentions = mention.New(s.Accounts, options.PublicURL)
+	s.Posts = post.New(post.Config{
+		Store: s.Store, Media: s.Media, Accounts: s.Accounts, Photos: s.Photos, Visibility: s.Visibility, Stats: s.Stats,
+		Dependents: dependents{s}, Notices: s.Notices, Keys: s.Keys, Quota: options.Quota,
+		Caches: s.caches(), CacheBytes: options.cacheShare(postShare), ImageCacheBytes: options.ImageCacheBytes, Now: options.Now, Log: options.Log,
+	})
+	s.Relations = relation.New(relation.Config{Store: s.Store, Accounts: s.Accounts, Visibility: s.Visibility, Dependents: dependents{s}, Notices: s.Notices})
+}
+
+func (s *Site) connectReading() {
+	options := s.Options
+	people := directory.New(directory.Config{Store: s.Store, Accounts: s.Accounts, Caches: s.caches(), CacheBytes: options.cacheShare(directoryShare)})
+	feeds := feed.New(feed.Config{
+		Store: s.Store, Accounts: s.Accounts, Visibility: s.Visibility,
+		Caches: s.caches(), CacheBytes: options.cacheShare(feedShare), Now: options.Now, OnPage: options.Metrics.CountPage,
+	})
+	s.Feed, s.Everyone = feeds, feed.NewEveryone(feeds, people.Listed, options.cacheShare(everyoneShare))
+	s.Discovery = discovery.New(discovery.Config{
+		Store: s.Store, Accounts: s.Accounts, Directory: people, Posts: s.Posts, Visibility: s.Visibility, Now: options.Now,
+	})
+	s.Notifications = notification.New(notification.Config{
+		Store: s.Store, Accounts: s.Accounts, Posts: s.Posts, Mentions: s.Mentions, Visibility: s.Visibility, Notices: s.Notices, Now: options.Now,
+	})
+	s.Reactions = reaction.New(reaction.Config{
+		Store: s.Store, Accounts: s.Accounts, Posts: s.Posts, Tallies: s.Tallies, Notifications: s.Notifications, Visibility: s.Visibility,
+		Notices: s.Notices, Keys: s.Keys, Caches: s.caches(), CacheBytes: options.cacheShare(reactionShare), Now: options.Now, Log: options.Log,
+	})
+	s.Views = view.New(view.Config{
+		Accounts: s.Accounts, Posts: s.Posts, Relations: s.Relations, Reactions: s.Reactions, Tallies: s.Tallies, Visibility: s.Visibility,
+		Caches: s.caches(), CacheBytes: options.cacheShare(viewShare),
+	})
+	s.Moderation = moderation.New(moderation.Config{Store: s.Store, Accounts: s.Accounts, Posts: s.Posts, Reactions: s.Reactions, Now: options.Now})
+}
+
+func (s *Site) connectApps() {
+	options := s.Options
+	s.OAuth = oauth.New(oauth.Config{
+		Store: s.Store, Accounts: s.Accounts, Notices: s.Notices, Caches: s.caches(), CacheBytes: options.cacheShare(oauthShare), Now: options.Now,
+	})
+	s.Markers = marker.New(s.Store, options.Now)
+	s.Numbering = numbering.New(s.Store, s.caches())
+	s.Uploads = upload.New(upload.Config{Store: s.Store, Posts: s.Posts, Memory: options.UploadMemory(), Now: options.Now, Log: options.Log})
+}
+
+func (s *Site) connectTransfer() {
+	options := s.Options
+	s.Exports = export.New(export.Config{Store: s.Store, Posts: s.Posts, Relations: s.Relations, Reactions: s.Reactions, Notifications: s.Notifications})
+	s.Imports = jobs.New(jobs.Config{
+		Store: s.Store, Importer: s.Importer(), Limit: options.Imports.Limit,
+		Folder: options.Imports.OwnFolder, Alone: options.Imports.OwnFolder != "", Now: options.Now, Log: options.Log,
+	})
+}
+
+// Importer returns the services that an import needs. The caller sets the rest.
+func (s *Site) Importer() importer.Config {
+	return importer.Config{Store: s.Store, Accounts: s.Accounts, Posts: s.Posts, Relations: s.Relations, Now: s.Options.Now}
+}
+
+// Close finishes the services' background work.
+func (s *Site) Close() {
+	s.Imports.Close()
+	s.Tallies.Close()
+	if err := s.Stats.Close(); err != nil {
+		s.Options.Log.Warn("the last seconds of activity were not counted", "error", err)
+	}
+}

@@ -1,0 +1,79 @@
+// Package front has what the REST API, the pages and the Mastodon API are all made from.
+package front
+
+import (
+	"context"
+	"time"
+
+	"github.com/img2web/img2web/feed"
+	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/platform/cache"
+	"github.com/img2web/img2web/internal/platform/ratelimit"
+	"github.com/img2web/img2web/internal/service/account"
+	"github.com/img2web/img2web/internal/service/discovery"
+	"github.com/img2web/img2web/internal/service/marker"
+	"github.com/img2web/img2web/internal/service/mention"
+	"github.com/img2web/img2web/internal/service/moderation"
+	"github.com/img2web/img2web/internal/service/notification"
+	"github.com/img2web/img2web/internal/service/numbering"
+	"github.com/img2web/img2web/internal/service/oauth"
+	"github.com/img2web/img2web/internal/service/post"
+	"github.com/img2web/img2web/internal/service/reaction"
+	"github.com/img2web/img2web/internal/service/relation"
+	"github.com/img2web/img2web/internal/service/stats"
+	"github.com/img2web/img2web/internal/service/upload"
+	"github.com/img2web/img2web/internal/service/view"
+	"github.com/img2web/img2web/internal/service/visibility"
+	"github.com/img2web/img2web/internal/transfer/export"
+	"github.com/img2web/img2web/internal/transfer/importer/jobs"
+)
+
+// Services are one instance's rules. Each has this one name everywhere.
+type Services struct {
+	Accounts      *account.Service
+	Discovery     *discovery.Service
+	Everyone      *feed.Everyone
+	Exports       *export.Service
+	Feed          Feed
+	Imports       *jobs.Service
+	Markers       *marker.Service
+	Mentions      *mention.Service
+	Moderation    *moderation.Service
+	Notifications *notification.Service
+	Numbering     *numbering.Service
+	OAuth         *oauth.Service
+	Posts         *post.Service
+	Reactions     *reaction.Service
+	Relations     *relation.Service
+	Stats         *stats.Counter
+	Uploads       *upload.Service
+	Views         *view.Service
+	Visibility    *visibility.Rule
+}
+
+// Feed is a *feed.Service, or a timeline that the benchmark compares it with.
+type Feed interface {
+	Home(ctx context.Context, reader blog.Login, query blog.PageQuery) (blog.Page, error)
+	HomeWithOwn(ctx context.Context, reader blog.Login, query blog.PageQuery) (blog.Page, error)
+	ByFor(ctx context.Context, viewer blog.User, author blog.Login, query blog.PageQuery) (blog.Page, error)
+	Watch(ctx context.Context, reader blog.Login) (*feed.Watch, error)
+}
+
+// Config is what a front's routes need.
+type Config struct {
+	Services
+	// SiteName is the site's own, and Version the program's.
+	SiteName, Version string
+	// NoApps means that the site has no Mastodon API.
+	Gateway, MembersOnly, SignupClosed, NoApps bool
+	// Limits are applied by admission.
+	Limits ratelimit.Rules
+	Caches cache.Registry
+	// CacheBytes bounds what each front keeps as JSON; 0 keeps none.
+	CacheBytes int64
+	// Ready fails while the database does not answer.
+	Ready func(ctx context.Context) error
+	// Draining is closed when the server begins to shut down.
+	Draining <-chan struct{}
+	Now      func() time.Time
+}
