@@ -75,15 +75,19 @@ func (m *Metrics) CountPage(queries int) { m.feedQueries.Observe(float64(queries
 // CountLimited notes a request refused by a rate limit.
 func (m *Metrics) CountLimited(class ratelimit.Class) { m.limited.WithLabelValues(string(class)).Inc() }
 
-// WatchCache reports on a cache.
+// WatchCache reports on a cache. Of several with one name, it reports on the first.
 func (m *Metrics) WatchCache(name string, usage func() cache.Usage) {
-	add, labels := promauto.With(m.registry), prometheus.Labels{"cache": name}
-	add.NewCounterFunc(prometheus.CounterOpts{Name: "img2web_cache_hits_total", Help: "Lookups that the cache answered.", ConstLabels: labels},
-		func() float64 { return float64(usage().Hits) })
-	add.NewCounterFunc(prometheus.CounterOpts{Name: "img2web_cache_misses_total", Help: "Queries made to fill the cache.", ConstLabels: labels},
-		func() float64 { return float64(usage().Misses) })
-	add.NewGaugeFunc(prometheus.GaugeOpts{Name: "img2web_cache_bytes", Help: "Memory that the cache holds.", ConstLabels: labels},
-		func() float64 { return float64(usage().Bytes) })
+	labels := prometheus.Labels{"cache": name}
+	for _, collector := range []prometheus.Collector{
+		prometheus.NewCounterFunc(prometheus.CounterOpts{Name: "img2web_cache_hits_total", Help: "Lookups that the cache answered.", ConstLabels: labels},
+			func() float64 { return float64(usage().Hits) }),
+		prometheus.NewCounterFunc(prometheus.CounterOpts{Name: "img2web_cache_misses_total", Help: "Queries made to fill the cache.", ConstLabels: labels},
+			func() float64 { return float64(usage().Misses) }),
+		prometheus.NewGaugeFunc(prometheus.GaugeOpts{Name: "img2web_cache_bytes", Help: "Memory that the cache holds.", ConstLabels: labels},
+			func() float64 { return float64(usage().Bytes) }),
+	} {
+		_ = m.registry.Register(collector) // It fails only for a name that is taken.
+	}
 }
 
 // WatchDecodeQueue reports how many uploads are waiting for a decoder.
