@@ -24,14 +24,14 @@ func (h *handler) getAvatar(w http.ResponseWriter, r *route.Request) error {
 	if err != nil {
 		return err
 	}
-	// Admission has let any signature past a members-only site's door, even a blank one.
+	viewer := r.Caller
 	if signature := r.Params.Text(post.SignatureParam); signature != "" {
-		if err := h.Posts.CheckAvatarSignature(r.Context(), signature, login); err != nil {
+		if viewer, err = h.Posts.AvatarViewer(r.Context(), signature, login); err != nil {
 			return err
 		}
 	}
 	version := r.PathText("version")
-	avatar, err := h.Accounts.Avatar(r.Context(), r.Caller, login, version)
+	avatar, err := h.Accounts.Avatar(r.Context(), viewer, login, version)
 	if err != nil {
 		return err
 	}

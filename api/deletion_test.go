@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"slices"
 	"testing"
 
 	"github.com/img2web/img2web/internal/app"
@@ -113,15 +112,7 @@ func TestInterruptedDeletionHidesAllAndIsFinishedLater(t *testing.T) {
 		ada.Do("DELETE", "/users/ada").Want(http.StatusNoContent)
 		equal(t, "feed", bob.Get("/feed").Captions(), "")
 
-		sweeper := app.New(apptest.Alone(s), app.Options{}).Accounts
-		for _, step := range []struct {
-			dryRun bool
-			want   []blog.Login
-		}{{true, []blog.Login{"ada"}}, {false, []blog.Login{"ada"}}, {false, nil}} {
-			if finished, err := sweeper.FinishDeletions(t.Context(), step.dryRun); !slices.Equal(finished, step.want) || err != nil {
-				t.Errorf("%+v: finished %v, %v", step, finished, err)
-			}
-		}
+		testenv.Check(t, apptest.Services(t, s, app.Options{}).Work.Drain(t.Context()))
 		wantGone(t, running, post)
 		wantNoSubscriptions(t, s, "bob")
 	})

@@ -3,6 +3,7 @@ package api
 import (
 	"net/http"
 
+	"github.com/img2web/img2web/feed"
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/route"
 )
@@ -16,7 +17,9 @@ func (h *handler) discoveryRoutes() []route.Route {
 }
 
 func (h *handler) everyone(w http.ResponseWriter, r *route.Request) error {
-	return h.writePage(w, r, func(query blog.PageQuery) (blog.Page, error) { return h.Everyone.Page(r.Context(), r.Caller, query) })
+	return h.writePage(w, r, func(query blog.PageQuery) (blog.Page, error) {
+		return h.Feed.Page(r.Context(), r.Caller, feed.Everyone, query)
+	})
 }
 
 func (h *handler) tagged(w http.ResponseWriter, r *route.Request) error {

@@ -28,12 +28,12 @@ func newEncodedPosts(config front.Config) encodedPosts {
 }
 
 func (e *encodedPost) shows(post *blog.Post) bool {
-	return e.from.Author == post.Author && e.from.Caption == post.Caption && slices.Equal(e.from.Images, post.Images)
+	return e.from.Content() == post.Content() && slices.Equal(e.from.Images, post.Images)
 }
 
 // encodePost leaves the object open.
 func encodePost(post *blog.Post, signer post.Signer) []byte {
-	object, _ := json.Marshal(toPostJSON(post, signer)) // Strings and numbers always encode.
+	object, _ := json.Marshal(toPostJSON(post.Content(), post.Images, signer)) // Strings and numbers always encode.
 	return object[:len(object)-1]
 }
 

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"slices"
 
+	"github.com/img2web/img2web/feed"
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/route"
 	"github.com/img2web/img2web/internal/service/post"
@@ -15,7 +16,9 @@ func (h *handler) feed(w http.ResponseWriter, r *route.Request) error {
 	if !slices.Contains([]string{"", "inline", "links", "signed"}, images) {
 		return blog.Errorf(blog.InvalidParameter, "images must be inline, links or signed")
 	}
-	home := func(query blog.PageQuery) (blog.Page, error) { return h.Feed.Home(r.Context(), r.Caller.Login, query) }
+	home := func(query blog.PageQuery) (blog.Page, error) {
+		return h.Feed.Page(r.Context(), r.Caller, feed.Subscriptions, query)
+	}
 	if images == "links" || images == "signed" || r.Method == http.MethodHead {
 		return h.writePage(w, r, home)
 	}
@@ -35,7 +38,7 @@ func (h *handler) userPosts(w http.ResponseWriter, r *route.Request) error {
 		if q := r.Params.Word("q"); q != "" {
 			return h.Discovery.PostsWith(r.Context(), r.Caller, author.Login, q, query)
 		}
-		return h.Feed.ByFor(r.Context(), r.Caller, author.Login, query)
+		return h.Feed.Page(r.Context(), r.Caller, feed.By(author.Login), query)
 	})
 }
 

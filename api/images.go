@@ -68,8 +68,9 @@ func (h *handler) image(rendition blog.Rendition) route.HandleFunc {
 		if file.Position < 0 || file.Position >= len(post.Images) {
 			return blog.Errorf(blog.NotFound, "this post's images are numbered 0 to %d", len(post.Images)-1)
 		}
-		if name := r.PathText("name"); name != "" && name != post.FileName(file.Position) {
-			return blog.Errorf(blog.NotFound, "this image is named %s", post.FileName(file.Position))
+		name := post.Ref().FileName(file.Position, post.Images[file.Position])
+		if asked := r.PathText("name"); asked != "" && asked != name {
+			return blog.Errorf(blog.NotFound, "this image is named %s", name)
 		}
 		etag := `"` + post.ID.String() + "-" + strconv.Itoa(file.Position) + "-" + string(rendition) + `"`
 		serve := func(data []byte) {
@@ -77,7 +78,7 @@ func (h *handler) image(rendition blog.Rendition) route.HandleFunc {
 			w.Header().Set("Cache-Control", cacheControl)
 			w.Header().Set("Etag", etag)
 			if rendition == blog.Full {
-				w.Header().Set("Content-Disposition", "inline; filename="+post.FileName(file.Position))
+				w.Header().Set("Content-Disposition", "inline; filename="+name)
 			}
 			if data != nil && !isConditional(r.Header) {
 				w.Header().Set("Accept-Ranges", "bytes")

@@ -85,7 +85,7 @@ func TestAnArchiveInPartsIsImportedAndReadsNothingElse(t *testing.T) {
 	outside := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("a URL was fetched") }))
 	defer outside.Close()
 	folder := t.TempDir()
-	running := serve(t, app.Options{Gateway: true, Imports: app.ImportOptions{OwnFolder: folder}})
+	running := serve(t, app.Options{Gateway: true, OwnFolder: folder})
 	ada := running.SignUp("ada")
 	equal(t, "at first", string(bytes.TrimSpace(ada.Get("/import").Body)), `{"state":"none","posted":0,"skipped":0,"failed":0,"reached":0,"total":0}`)
 
@@ -123,7 +123,7 @@ func TestAnArchiveInPartsIsImportedAndReadsNothingElse(t *testing.T) {
 
 func TestARefusedImportChangesNothing(t *testing.T) {
 	folder := t.TempDir()
-	ada := serve(t, app.Options{Imports: app.ImportOptions{Limit: 4 << 10, OwnFolder: folder}}).SignUp("ada")
+	ada := serve(t, app.Options{ImportLimit: 4 << 10, OwnFolder: folder}).SignUp("ada")
 	ada.Send("POST", "/import", "application/zip", onePicture(t)).Want(202)
 	importOutcome(t, ada)
 	for name, test := range map[string]struct {

@@ -9,11 +9,15 @@ import (
 const millisecondsUTC = "2006-01-02T15:04:05.000Z"
 
 type postJSON struct {
-	Login    blog.Login  `json:"login"`
-	ID       string      `json:"id"`
-	PostedAt string      `json:"posted_at"`
-	Caption  string      `json:"caption"`
-	Images   []imageJSON `json:"images"`
+	Login      blog.Login      `json:"login"`
+	ID         string          `json:"id"`
+	PostedAt   string          `json:"posted_at"`
+	EditedAt   string          `json:"edited_at"`
+	Caption    string          `json:"caption"`
+	Visibility blog.Visibility `json:"visibility"`
+	Sensitive  bool            `json:"sensitive"`
+	Warning    string          `json:"warning"`
+	Images     []imageJSON     `json:"images"`
 }
 
 type postRefJSON struct {
@@ -31,13 +35,25 @@ type imageJSON struct {
 	BlurHash     string `json:"blurhash"`
 }
 
-func toPostJSON(post *blog.Post, signer post.Signer) postJSON {
-	query := signer.QueryFor(post)
-	images := make([]imageJSON, len(post.Images))
-	for i, image := range post.Images {
-		images[i] = imageJSON{
-			URL:          post.Path(blog.FileID{Position: i, Rendition: blog.Full}) + query,
-			ThumbnailURL: post.Path(blog.FileID{Position: i, Rendition: blog.Thumbnail}) + query,
+func toPostJSON(content blog.Content, images []blog.Image, signer post.Signer) postJSON {
+	shown := postJSON{
+		Login:      content.Author,
+		ID:         content.ID.String(),
+		PostedAt:   content.ID.Time().Format(millisecondsUTC),
+		Caption:    content.Caption,
+		Visibility: content.Visibility,
+		Sensitive:  content.Sensitive,
+		Warning:    content.Warning,
+		Images:     make([]imageJSON, len(images)),
+	}
+	if !content.EditedAt.IsZero() {
+		shown.EditedAt = content.EditedAt.Format(millisecondsUTC)
+	}
+	query := signer.QueryFor(content.PostRef)
+	for i, image := range images {
+		shown.Images[i] = imageJSON{
+			URL:          content.Path(blog.FileID{Position: i, Rendition: blog.Full}) + query,
+			ThumbnailURL: content.Path(blog.FileID{Position: i, Rendition: blog.Thumbnail}) + query,
 			ContentType:  image.Full.ContentType,
 			Width:        image.Full.Width,
 			Height:       image.Full.Height,
@@ -45,13 +61,7 @@ func toPostJSON(post *blog.Post, signer post.Signer) postJSON {
 			BlurHash:     image.BlurHash,
 		}
 	}
-	return postJSON{
-		Login:    post.Author,
-		ID:       post.ID.String(),
-		PostedAt: post.ID.Time().Format(millisecondsUTC),
-		Caption:  post.Caption,
-		Images:   images,
-	}
+	return shown
 }
 
 type loginJSON struct {

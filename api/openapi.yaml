@@ -51,6 +51,7 @@ paths:
     post:
       operationId: createPost
       summary: Post 1 to 20 images
+      description: A parameter that is not listed here is refused, since a misspelled one could publish too much.
       parameters:
         - $ref: "#/components/parameters/caller"
         - $ref: "#/components/parameters/images"
@@ -68,6 +69,9 @@ paths:
                 caption: { $ref: "#/components/schemas/Text" }
                 alt: { $ref: "#/components/schemas/Alts" }
                 posted_at: { $ref: "#/components/schemas/PostedAt" }
+                visibility: { $ref: "#/components/schemas/Visibility" }
+                sensitive: { $ref: "#/components/schemas/Sensitive" }
+                warning: { $ref: "#/components/schemas/Warning" }
           application/json:
             schema: { $ref: "#/components/schemas/Draft" }
           application/x-www-form-urlencoded:
@@ -374,6 +378,7 @@ paths:
     patch:
       operationId: editPost
       summary: Change the fields sent, in one's own post
+      description: A parameter that is not listed here is refused.
       requestBody:
         content:
           application/json: &postEdit
@@ -382,6 +387,9 @@ paths:
               properties:
                 caption: { $ref: "#/components/schemas/Text" }
                 alt: { $ref: "#/components/schemas/Alts" }
+                visibility: { $ref: "#/components/schemas/Visibility" }
+                sensitive: { $ref: "#/components/schemas/Sensitive" }
+                warning: { $ref: "#/components/schemas/Warning" }
           application/x-www-form-urlencoded: *postEdit
       responses:
         "200": { $ref: "#/components/responses/Post" }
@@ -479,6 +487,10 @@ paths:
               required: [text]
               properties:
                 text: { type: string, minLength: 1, maxLength: 2200 }
+                visibility:
+                  type: string
+                  enum: [public, followers]
+                  description: "`followers` shows it only to its writer's followers, those whom it names, the post's author and the admins."
           application/x-www-form-urlencoded: *comment
       responses:
         "201":
@@ -826,8 +838,11 @@ paths:
       summary: Send an archive, which is imported after the answer
       description: >-
         A zip or a tgz of pictures, or an archive from Instagram, Mastodon, Google Takeout, iCloud or `/export`. The
-        parts of one archive go together, as the files of one form. A user has one import at a time.
-      parameters: [{ $ref: "#/components/parameters/caller" }]
+        parts of one archive go together, as the files of one form. A user has one import at a time. `visibility` is the
+        widest that its posts may be; with `me` they wait for `/import/publish`.
+      parameters:
+        - $ref: "#/components/parameters/caller"
+        - $ref: "#/components/parameters/visibility"
       requestBody:
         required: true
         content:
@@ -850,6 +865,25 @@ paths:
         "429": { $ref: "#/components/responses/TryLater" }
         "434": { $ref: "#/components/responses/Problem" }
         "503": { $ref: "#/components/responses/TryLater" }
+    delete:
+      operationId: undoImport
+      summary: Delete the posts of an import, so that its archive can be imported afresh. Repeating it is harmless.
+      description: The answer comes when they are gone, or after 20 seconds while the rest go.
+      parameters:
+        - $ref: "#/components/parameters/caller"
+        - $ref: "#/components/parameters/importID"
+      responses:
+        "204": { description: Done. }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "404": { $ref: "#/components/responses/Problem" }
+        "409": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
     get:
       operationId: getImport
       summary: How the caller's latest import stands
@@ -859,6 +893,82 @@ paths:
         "400": { $ref: "#/components/responses/Problem" }
         "401": { $ref: "#/components/responses/Problem" }
         "403": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+
+  /import/publish:
+    post:
+      operationId: publishImport
+      summary: Widen the posts of an import to `visibility`, after the answer
+      description: No post is narrowed, or made wider than its source and its import allowed. One that has been edited is left as it is.
+      parameters:
+        - $ref: "#/components/parameters/caller"
+        - $ref: "#/components/parameters/importID"
+        - $ref: "#/components/parameters/visibility"
+      responses:
+        "202": { description: Begun. }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "404": { $ref: "#/components/responses/Problem" }
+        "409": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+
+  /imports:
+    get:
+      operationId: listImports
+      summary: The caller's imports that still have posts, newest first
+      parameters: [{ $ref: "#/components/parameters/caller" }]
+      responses:
+        "200":
+          description: Imports.
+          content:
+            application/json:
+              schema:
+                type: array
+                items:
+                  type: object
+                  required: [id, imported_at, posts, unpublished]
+                  properties:
+                    id: { type: string, format: uuid }
+                    imported_at: { type: string, format: date-time }
+                    posts: { type: integer, minimum: 1 }
+                    unpublished: { type: integer, minimum: 0, description: How many of them wait to be published. }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+
+  /imports/{import}/posts:
+    get:
+      operationId: listImportedPosts
+      summary: The posts that one of the caller's imports made, newest first
+      parameters:
+        - { name: import, in: path, required: true, schema: { type: string, format: uuid } }
+        - $ref: "#/components/parameters/caller"
+        - $ref: "#/components/parameters/images"
+        - $ref: "#/components/parameters/expand"
+        - $ref: "#/components/parameters/pageLimit"
+        - $ref: "#/components/parameters/pageNumber"
+        - $ref: "#/components/parameters/before"
+        - $ref: "#/components/parameters/after"
+      responses:
+        "200": { $ref: "#/components/responses/Posts" }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "404": { $ref: "#/components/responses/Problem" }
         "413": { $ref: "#/components/responses/Problem" }
         "415": { $ref: "#/components/responses/Problem" }
         "429": { $ref: "#/components/responses/TryLater" }
@@ -1367,6 +1477,8 @@ components:
       description: Holds for an hour. A retry gets the same answer, other content 409.
       schema: { type: string, maxLength: 255 }
     signature: { name: signature, in: query, description: "From an address that `images=signed` or the Mastodon API gave.", schema: { type: string } }
+    importID: { name: id, in: query, description: The caller's last import unless given., schema: { type: string, format: uuid } }
+    visibility: { name: visibility, in: query, schema: { $ref: "#/components/schemas/Visibility" } }
     pageLimit: { name: limit, in: query, schema: { type: integer, minimum: 1, maximum: 100, default: 10 } }
     pageNumber:
       name: page_number
@@ -1437,6 +1549,7 @@ components:
             type: object
             required: [state, posted, skipped, failed, reached, total]
             properties:
+              id: { type: string, format: uuid }
               state: { type: string, enum: [none, running, done, failed] }
               posted: { type: integer }
               skipped: { type: integer }
@@ -1444,12 +1557,13 @@ components:
               reached: { type: integer, description: How many of the total are dealt with. }
               total: { type: integer, description: 0 until the archive has been listed. }
               error: { type: string, description: Why the state is `failed`. }
-              skipped_by_kind:
+              skipped_by_kind: &kinds
                 type: array
                 items:
                   type: object
                   required: [reason, count]
                   properties: { reason: { type: string }, count: { type: integer } }
+              in_doubt: { <<: *kinds, description: "How many posts came in as `me` since they may be private, and why." }
               failures:
                 type: array
                 maxItems: 20
@@ -1527,15 +1641,30 @@ components:
         caption: { $ref: "#/components/schemas/Text" }
         alt: { $ref: "#/components/schemas/Alts" }
         posted_at: { $ref: "#/components/schemas/PostedAt" }
+        visibility: { $ref: "#/components/schemas/Visibility" }
+        sensitive: { $ref: "#/components/schemas/Sensitive" }
+        warning: { $ref: "#/components/schemas/Warning" }
+    Visibility:
+      type: string
+      enum: [public, unlisted, followers, me]
+      description: >-
+        `public`, the default, is whoever may see the account. `unlisted` is the same people, but left out of Everyone,
+        tags and search. `followers` is the author's followers and the admins. `me` is the author alone.
+    Sensitive: { type: boolean, description: The pictures are to be covered until someone asks for them. }
+    Warning: { type: string, maxLength: 500, description: "Says why the post is covered. One that is not empty covers it, even without `sensitive`." }
     PostedAt: { type: string, format: date-time, description: Dates the post in the past. }
     Post:
       type: object
-      required: [login, id, posted_at, caption, images]
+      required: [login, id, posted_at, edited_at, caption, visibility, sensitive, warning, images]
       properties:
         login: { $ref: "#/components/schemas/Login" }
         id: { $ref: "#/components/schemas/PostID" }
         posted_at: { type: string, format: date-time }
+        edited_at: { type: string, description: "When its texts or its cover last changed, or empty." }
         caption: { $ref: "#/components/schemas/Text" }
+        visibility: { $ref: "#/components/schemas/Visibility" }
+        sensitive: { $ref: "#/components/schemas/Sensitive" }
+        warning: { $ref: "#/components/schemas/Warning" }
         images: { type: array, minItems: 1, maxItems: 20, items: { $ref: "#/components/schemas/Image" } }
         image_binary_format: { type: string, format: byte, description: The first image. Only in /feed. }
         author: { $ref: "#/components/schemas/Author" }
@@ -1561,6 +1690,7 @@ components:
         avatar_url: *expandedAvatar
         text: { $ref: "#/components/schemas/Text" }
         posted_at: { type: string, format: date-time }
+        visibility: { type: string, enum: [followers], description: Absent if all who see the post see the comment. }
     Notification:
       type: object
       description: What `login` did.
@@ -1653,6 +1783,7 @@ components:
         posts: { type: integer, minimum: 0 }
         bytes: { type: integer, format: int64, minimum: 0 }
         quota: { type: integer, format: int64, minimum: 0, description: 0 is none. }
+        by_visibility: { type: object, additionalProperties: { type: integer }, description: How many posts have each visibility. Only their author gets it. }
     Totals:
       type: object
       required: [posts, bytes]

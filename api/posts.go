@@ -9,7 +9,15 @@ import (
 	"github.com/img2web/img2web/internal/front/route"
 )
 
+var (
+	editParams   = []string{"caption", form.AltParam, form.VisibilityParam, "sensitive", "warning", "login", expandParam, "images"}
+	createParams = append([]string{form.ImageParam, "posted_at"}, editParams...)
+)
+
 func (h *handler) createPost(w http.ResponseWriter, r *route.Request) error {
+	if err := r.Params.CheckKnown(createParams...); err != nil {
+		return err
+	}
 	draft, err := r.Params.Draft(r.Header)
 	if err != nil {
 		return err
@@ -33,7 +41,13 @@ func (h *handler) editPost(w http.ResponseWriter, r *route.Request) error {
 	if err != nil {
 		return err
 	}
-	edit := blog.Edit{Caption: r.Params.Optional("caption"), Alts: r.Params.Texts(form.AltParam)}
+	if err := r.Params.CheckKnown(editParams...); err != nil {
+		return err
+	}
+	edit, err := r.Params.Edit()
+	if err != nil {
+		return err
+	}
 	return h.writePost(w, r, func() (*blog.Post, error) { return h.Posts.Edit(r.Context(), r.Caller, author, id, edit) })
 }
 

@@ -54,12 +54,18 @@ type commentJSON struct {
 	personJSON
 	Text     string `json:"text"`
 	PostedAt string `json:"posted_at"`
+	// Visibility is only there if it is narrower than the post's.
+	Visibility blog.Visibility `json:"visibility,omitzero"`
 }
 
 func toCommentJSON(comment reaction.Comment, expand view.Expand) commentJSON {
-	return commentJSON{
+	shown := commentJSON{
 		ID: comment.ID, personJSON: toPersonJSON(comment.By, expand), Text: comment.Text, PostedAt: comment.ID.Time().Format(millisecondsUTC),
 	}
+	if comment.FollowersOnly {
+		shown.Visibility = blog.FollowersOnly
+	}
+	return shown
 }
 
 func (h *handler) addComment(w http.ResponseWriter, r *route.Request) error {
@@ -75,7 +81,11 @@ func (h *handler) addComment(w http.ResponseWriter, r *route.Request) error {
 	if err != nil {
 		return err
 	}
-	comment, err := h.Reactions.AddComment(r.Context(), r.Caller, post, r.Params.Text("text"), key)
+	visibility, err := blog.ParseVisibility(r.Params.Text(form.VisibilityParam))
+	if err != nil {
+		return err
+	}
+	comment, err := h.Reactions.AddComment(r.Context(), r.Caller, post, reaction.Draft{Text: r.Params.Text("text"), Visibility: visibility, IdempotencyKey: key})
 	if err != nil {
 		return err
 	}

@@ -118,6 +118,12 @@ CREATE TABLE IF NOT EXISTS images (
     undone   boolean, -- deleted by `import --undo`
     receipt  text,    -- hashes of the Idempotency-Key and of what came with it
     originals text,   -- as JSON, where the untouched uploads are kept and what they are
+    visibility text,  -- public, unlisted, followers or me; none is public
+    sensitive boolean,
+    warning   text,
+    edited_at bigint, -- milliseconds since 1970, or 0
+    origin    text,   -- as JSON, the import that made it and how far that may publish it
+    written   bigint, -- the write time of its last edit, which the next must outlast
     PRIMARY KEY ((login), ts)
 ) WITH CLUSTERING ORDER BY (ts DESC);
 
@@ -146,6 +152,7 @@ CREATE TABLE IF NOT EXISTS reactions (
     item    text, -- a like's login, or a comment's id in a form that sorts by time
     login   text,
     body    text,
+    followers_only boolean,
     stands  boolean,
     written bigint, -- the row's write time, which the next write must outlast
     PRIMARY KEY ((author, ts), kind, item)
@@ -325,6 +332,26 @@ CREATE TABLE IF NOT EXISTS uploads (
     data         blob,
     PRIMARY KEY ((login), id)
 ) WITH gc_grace_seconds = 10800;
+
+-- Follow-up work, by when it is due. A finished task is emptied and left to expire,
+-- and a read starts at a cursor in `jobs`, so none crosses tombstones.
+CREATE TABLE IF NOT EXISTS tasks (
+    slot     bigint, -- the start of the ten minutes in which it is due
+    due      bigint, -- milliseconds since 1970
+    id       timeuuid,
+    event    text,   -- JSON, or empty once it is finished
+    failures int,
+    PRIMARY KEY ((slot), due, id)
+);
+
+-- Periodic work, and the cursor of `tasks`. Every write is a lightweight
+-- transaction, so that one instance has a job at a time.
+CREATE TABLE IF NOT EXISTS jobs (
+    name     text PRIMARY KEY,
+    due      bigint, -- milliseconds since 1970
+    cursor   text,
+    revision bigint
+);
 
 -- Each process that writes or caches rewrites its row every second, and reads the
 -- others' to learn whether it may trust its cache. Rows expire by TTL.

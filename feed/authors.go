@@ -2,7 +2,6 @@ package feed
 
 import (
 	"cmp"
-	"context"
 	"math"
 	"slices"
 	"sync"
@@ -16,6 +15,8 @@ import (
 type authorList struct {
 	authorIndex *authorIndex
 	numbers     []uint32
+	// hasReader means that the reader subscribes to themselves. They are not among the others, as they see more of their own posts.
+	hasReader bool
 }
 
 // plainAuthorList is for a list that is not kept.
@@ -27,25 +28,18 @@ func plainAuthorList(authors []blog.Login) authorList {
 	return c
 }
 
-// authorListOf returns the authors that list gives, sorted, and keeps them under key.
-func (s *Service) authorListOf(ctx context.Context, key blog.Login, list func(context.Context) (blog.Logins, error)) (authorList, error) {
-	cached := s.followees.View(ctx)
-	return cached.Get(ctx, key, func(ctx context.Context) (authorList, error) {
-		authors, err := list(ctx)
-		if err != nil || !cached.InUse() || len(authors) > s.indexSize() {
-			return plainAuthorList(authors), err
+// indexed numbers authors, who must fit in an empty index.
+func (s *Service) indexed(authors blog.Logins) authorList {
+	for {
+		current := s.authorIndex.Load()
+		if current == nil {
+			s.authorIndex.CompareAndSwap(nil, newAuthorIndex(s.indexSize()))
+		} else if numbered, ok := current.enter(authors); ok {
+			return numbered
+		} else if s.authorIndex.CompareAndSwap(current, nil) {
+			s.followees.Clear()
 		}
-		for {
-			current := s.authorIndex.Load()
-			if current == nil {
-				s.authorIndex.CompareAndSwap(nil, newAuthorIndex(s.indexSize()))
-			} else if numbered, ok := current.enter(authors); ok {
-				return numbered, nil
-			} else if s.authorIndex.CompareAndSwap(current, nil) {
-				s.followees.Clear()
-			}
-		}
-	})
+	}
 }
 
 func (c authorList) has(author blog.Login) bool {

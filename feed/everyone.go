@@ -2,11 +2,9 @@ package feed
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"github.com/img2web/img2web/internal/blog"
-	"github.com/img2web/img2web/internal/platform/cache"
 	"github.com/img2web/img2web/internal/service/visibility"
 )
 
@@ -20,86 +18,80 @@ const (
 // ErrNoEveryone is the answer of a site that is too large for Everyone.
 var ErrNoEveryone = blog.Errorf(blog.NotFound, "this site has more than %d public accounts, which is too many to show everyone's posts", MaxPublicAccounts)
 
-// Everyone is the feed of a reader who follows all public accounts. All readers
+// everyonePage is the feed of a reader who follows all public accounts. All readers
 // share its newest posts, so that a page need not look at every author.
-type Everyone struct {
-	feeds *Service
-	// authors lists the public accounts.
-	authors func(ctx context.Context) (blog.Logins, error)
-	// merged has one entry, which starts at the site's newest post.
-	merged *cache.Cache[struct{}, *run]
-}
-
-// NewEveryone returns an Everyone.
-func NewEveryone(feeds *Service, authors func(ctx context.Context) (blog.Logins, error), cacheBytes int64) *Everyone {
-	config := feeds.config
-	return &Everyone{feeds: feeds, authors: authors, merged: cache.New(config.Caches, cache.Spec[struct{}, *run]{
-		Name: "everyone", MaxBytes: cacheBytes,
-		BytesOf:   (*run).bytes,
-		ClearedBy: []blog.ChangeKind{blog.PostAdded, blog.PostChanged, blog.UserChanged},
-	})}
-}
-
-// Page returns a page of the posts of the public accounts that viewer hears.
-func (e *Everyone) Page(ctx context.Context, viewer blog.User, query blog.PageQuery) (blog.Page, error) {
-	sight := e.feeds.config.Visibility.Sight(ctx, viewer)
-	if page, whole, err := e.fromShared(ctx, sight, query); whole || err != nil {
-		return reserved(ctx, page, err)
-	}
-	authors, err := e.publicAccounts(ctx)
-	authors = slices.DeleteFunc(authors, func(author blog.Login) bool {
-		var finds bool
-		if err == nil {
-			finds, err = sight.FindsListed(author)
-		}
-		return !finds
-	})
+func (s *Service) everyonePage(ctx context.Context, viewer blog.User, query blog.PageQuery) (blog.Page, error) {
+	filter := s.config.Visibility.For(ctx, viewer)
+	page, whole, err := s.sharedPage(ctx, filter, query)
 	if err != nil {
-		return blog.Page{}, err
+		return page, err
 	}
-	page, err := e.feeds.page(ctx, authors, query, visibility.IsListed)
-	return reserved(ctx, page, err)
+	if whole {
+		return page, nil
+	}
+	listed, err := s.publicAccounts(ctx)
+	if err != nil {
+		return page, err
+	}
+	var authors blog.Logins
+	for _, author := range listed {
+		ignored, err := filter.Ignores(author)
+		if err != nil {
+			return page, err
+		}
+		if !ignored {
+			authors = append(authors, author)
+		}
+	}
+	return s.pageOf(ctx, sitePlan(authors), query)
 }
 
-func (e *Everyone) publicAccounts(ctx context.Context) (blog.Logins, error) {
-	authors, err := e.authors(ctx)
-	if err == nil && len(authors) > MaxPublicAccounts {
+func sitePlan(authors blog.Logins) plan {
+	return plan{authors: plainAuthorList(authors), selection: visibility.ForSite, shows: visibility.IsListed}
+}
+
+func (s *Service) publicAccounts(ctx context.Context) (blog.Logins, error) {
+	authors, err := s.config.Listed(ctx)
+	if len(authors) > MaxPublicAccounts {
 		return nil, ErrNoEveryone
 	}
 	return authors, err
 }
 
-// fromShared reports false if the page lies past the posts that readers share.
-func (e *Everyone) fromShared(ctx context.Context, sight visibility.Sight, query blog.PageQuery) (page blog.Page, whole bool, err error) {
-	cached := e.merged.View(ctx)
+// sharedPage reports false if the page lies past the posts that readers share.
+func (s *Service) sharedPage(ctx context.Context, filter *visibility.Filter, query blog.PageQuery) (page blog.Page, whole bool, err error) {
+	cached := s.everyone.View(ctx)
 	if !cached.InUse() || query.Skip >= mostMerged {
 		return page, false, nil
 	}
 	merged, _ := cached.Peek(struct{}{})
-	for held := 0; err == nil; {
+	for held := 0; ; {
 		if merged != nil {
-			if page, whole, err = sift(merged, sight, query, e.feeds.config.Now()); whole || err != nil || len(merged.posts) >= mostMerged {
-				return page, whole, err
+			if page, whole, err = sift(merged, filter, query, s.config.Now()); err != nil {
+				return page, false, err
 			}
-			if len(merged.posts) <= held {
-				break // The cache is too small to let them grow, or has just been cleared.
+			// If they have not grown, the cache is too small for that or has just been cleared.
+			if whole || len(merged.posts) >= mostMerged || len(merged.posts) <= held {
+				return page, whole, nil
 			}
 			held = len(merged.posts)
 		}
-		merged, err = cached.Grow(ctx, struct{}{}, func(r *run) bool { return r.complete || len(r.posts) > held }, e.extend)
+		merged, err = cached.Grow(ctx, struct{}{}, func(r *run) bool { return r.complete || len(r.posts) > held }, s.extendShared)
+		if err != nil {
+			return page, false, err
+		}
 	}
-	return page, false, err
 }
 
-func (e *Everyone) extend(ctx context.Context, old *run) (*run, error) {
-	authors, err := e.publicAccounts(ctx)
+func (s *Service) extendShared(ctx context.Context, old *run) (*run, error) {
+	authors, err := s.publicAccounts(ctx)
 	if err != nil {
 		return nil, err
 	}
 	if old == nil {
 		old = &run{}
 	}
-	page, err := e.feeds.page(ctx, authors, blog.PageQuery{Before: old.edge, Limit: max(firstMerged, len(old.posts))}, visibility.IsListed)
+	page, err := s.pageOf(ctx, sitePlan(authors), blog.PageQuery{Before: old.edge, Limit: max(firstMerged, len(old.posts))})
 	more := run{edge: old.edge, complete: !page.HasOlder}
 	for _, post := range page.Posts {
 		more.posts, more.edge = append(more.posts, *post), post.ID
@@ -108,7 +100,7 @@ func (e *Everyone) extend(ctx context.Context, old *run) (*run, error) {
 }
 
 // sift returns a viewer's page of the shared posts. It reports false if they end too soon to tell what the page holds.
-func sift(merged *run, sight visibility.Sight, query blog.PageQuery, now time.Time) (_ blog.Page, whole bool, _ error) {
+func sift(merged *run, filter *visibility.Filter, query blog.PageQuery, now time.Time) (_ blog.Page, whole bool, _ error) {
 	page, err := blog.CollectPage(query, now, func(span blog.Span) (shown []*blog.Post, end blog.PostID, _ error) {
 		if !merged.passes(span.From) {
 			return nil, end, nil
@@ -116,9 +108,11 @@ func sift(merged *run, sight visibility.Sight, query blog.PageQuery, now time.Ti
 		past := merged.past(span.From, span.Ascending)
 		for i := 0; i < len(past.posts) && !whole; i++ {
 			post := &past.posts[i]
-			if finds, err := sight.FindsListed(post.Author); err != nil {
+			ignored, err := filter.Ignores(post.Author)
+			if err != nil {
 				return nil, end, err
-			} else if finds && !query.IsTooNew(post.ID, now) {
+			}
+			if !ignored && !query.IsTooNew(post.ID, now) {
 				shown = append(shown, post)
 			}
 			whole = len(shown) > query.Skip+query.Limit

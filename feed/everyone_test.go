@@ -26,10 +26,13 @@ func TestEveryonePagesThroughAllPostsWhateverItsCacheCanHold(t *testing.T) {
 		}
 	}
 	for _, cacheBytes := range []int64{0, 1000, apptest.CacheBytes} {
-		everyone := feed.NewEveryone(site.Feed.(*feed.Service), func(context.Context) (blog.Logins, error) { return slices.Clone(authors), nil }, cacheBytes)
+		feeds := feed.New(feed.Config{
+			Store: site.Store, Accounts: site.Accounts, Visibility: site.Visibility, Caches: cache.Registry{Notices: site.Notices}, EveryoneBytes: cacheBytes,
+			Listed: func(context.Context) (blog.Logins, error) { return slices.Clone(authors), nil }, Now: time.Now, OnPage: site.Options.Metrics.CountPage,
+		})
 		var got []blog.PostID
 		for query, more := (blog.PageQuery{Limit: 30}), true; more; query.Before = got[len(got)-1] {
-			page, err := everyone.Page(cache.Allow(t.Context(), site.Notices), testenv.StoredUser("ada"), query)
+			page, err := feeds.Page(cache.Allow(t.Context(), site.Notices), testenv.StoredUser("ada"), feed.Everyone, query)
 			testenv.Check(t, err)
 			for _, post := range page.Posts {
 				got = append(got, post.ID)

@@ -4,7 +4,6 @@
 package feed
 
 import (
-	"cmp"
 	"context"
 	"runtime"
 	"sync/atomic"
@@ -21,16 +20,20 @@ type Config struct {
 	Store interface {
 		Posts(ctx context.Context, author blog.Login, span blog.Span) ([]blog.Post, error)
 	}
-	// Users tells whose posts are hidden.
+	// Accounts tells whose posts are hidden.
 	Accounts interface {
-		FindAll(ctx context.Context, logins []blog.Login) ([]blog.User, error)
+		Find(ctx context.Context, login blog.Login) (blog.User, error)
 		FindEach(ctx context.Context, logins []blog.Login, found func(i int, user blog.User)) error
 	}
+	// Listed returns the public accounts.
+	Listed func(ctx context.Context) (blog.Logins, error)
 	// Visibility says what a reader may see.
 	Visibility *visibility.Rule
 	Caches     cache.Registry
 	// CacheBytes bounds the cached posts and subscription lists; 0 caches nothing.
 	CacheBytes int64
+	// EveryoneBytes bounds the cached posts of Everyone.
+	EveryoneBytes int64
 	// OnPage, if set, is told how many post queries each page needed.
 	OnPage func(queries int)
 	// Now is time.Now unless set.
@@ -40,7 +43,9 @@ type Config struct {
 // Service reads feeds.
 type Service struct {
 	config Config
-	newest *cache.Cache[blog.Login, *run]
+	newest *cache.Cache[runKey, *run]
+	// everyone has one entry, which starts at the site's newest post.
+	everyone *cache.Cache[struct{}, *run]
 	// followees has each reader's followees, by their numbers in authorIndex.
 	followees   *cache.Cache[blog.Login, authorList]
 	authorIndex atomic.Pointer[authorIndex]
@@ -58,15 +63,20 @@ func New(config Config) *Service {
 	}
 	s := &Service{
 		config: config,
-		newest: cache.New(config.Caches, cache.Spec[blog.Login, *run]{
+		newest: cache.New(config.Caches, cache.Spec[runKey, *run]{
 			Name: "posts", MaxBytes: config.CacheBytes * 5 / 8,
 			BytesOf:       (*run).bytes,
-			InvalidatedBy: []blog.ChangeKind{blog.PostAdded, blog.PostChanged, blog.UserChanged}, KeysOf: cache.ByLogin,
+			InvalidatedBy: []blog.ChangeKind{blog.PostAdded, blog.PostChanged, blog.UserChanged}, KeysOf: runsOf,
 		}),
 		followees: cache.New(config.Caches, cache.Spec[blog.Login, authorList]{
 			Name: "subscriptions", MaxBytes: config.CacheBytes * 2 / 8,
 			BytesOf:       authorList.bytes,
 			InvalidatedBy: []blog.ChangeKind{blog.SubscriptionsChanged, blog.RelationshipsChanged}, KeysOf: cache.ByLogin,
+		}),
+		everyone: cache.New(config.Caches, cache.Spec[struct{}, *run]{
+			Name: "everyone", MaxBytes: config.EveryoneBytes,
+			BytesOf:   (*run).bytes,
+			ClearedBy: []blog.ChangeKind{blog.PostAdded, blog.PostChanged, blog.UserChanged},
 		}),
 		querying: gate.New(gate.Config{
 			Work:     "reading feeds",
@@ -98,52 +108,4 @@ func (s *Service) notice(change blog.Change) {
 	default:
 	}
 	s.watchers.notice(change)
-}
-
-// Home returns a page of the posts of everyone whom reader subscribes to and hears.
-// If one of them cannot be read it fails: a page never has a silent hole.
-func (s *Service) Home(ctx context.Context, reader blog.Login, query blog.PageQuery) (blog.Page, error) {
-	authors, err := s.followeesOf(ctx, reader)
-	if err != nil {
-		return blog.Page{}, err
-	}
-	page, err := s.pageOf(ctx, authors, query, blog.User.IsActive)
-	return reserved(ctx, page, err)
-}
-
-// ByFor returns a page of one author's posts, as viewer sees them.
-func (s *Service) ByFor(ctx context.Context, viewer blog.User, author blog.Login, query blog.PageQuery) (blog.Page, error) {
-	users, err := s.config.Accounts.FindAll(ctx, []blog.Login{author})
-	if err != nil {
-		return blog.Page{}, err
-	}
-	sight := s.config.Visibility.Sight(ctx, viewer)
-	if visible, err := sight.SeesPosts(users[0]); err != nil || !visible {
-		return blog.Page{}, cmp.Or(err, sight.CheckLists(users[0]))
-	}
-	page, err := s.page(ctx, []blog.Login{author}, query, blog.User.Exists)
-	return reserved(ctx, page, err)
-}
-
-// followeesOf returns those whose posts belong in reader's feed.
-// Blocks and mutes are applied as the list is cached, so that they cost a page nothing.
-func (s *Service) followeesOf(ctx context.Context, reader blog.Login) (authorList, error) {
-	return s.authorListOf(ctx, reader, func(ctx context.Context) (authors blog.Logins, _ error) {
-		ctx = cache.Bypass(ctx)
-		followees, err := s.config.Visibility.Subscriptions(ctx, reader)
-		if err != nil {
-			return nil, err
-		}
-		sight := s.config.Visibility.Sight(ctx, blog.User{Login: reader})
-		for _, author := range followees {
-			heard, err := sight.Hears(author)
-			if err != nil {
-				return nil, err
-			}
-			if heard {
-				authors = append(authors, author)
-			}
-		}
-		return authors, nil
-	})
 }

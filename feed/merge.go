@@ -11,6 +11,7 @@ import (
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/platform/cache"
+	"github.com/img2web/img2web/internal/service/visibility"
 )
 
 const (
@@ -25,9 +26,9 @@ const (
 // stream is what a merge knows of one author's posts that it has not yet taken.
 type stream struct {
 	run
-	author blog.Login
-	// deletedRows counts the rows of recent reads that were mostly deleted, to stride over more of them.
-	deletedRows int32
+	runKey
+	// droppedRows counts the rows of recent reads that were mostly deleted or hidden, to stride over more of them.
+	droppedRows int32
 	started     bool
 	// checked means that the author has passed the merge's test.
 	checked bool
@@ -47,17 +48,16 @@ type idleAuthor struct {
 // merge takes posts from many streams, in the order of reading.
 type merge struct {
 	service     *Service
-	cached      cache.View[blog.Login, *run]
+	cached      cache.View[runKey, *run]
 	authorIndex *authorIndex
 	// from is the last post taken, or else the cursor, which is zero to start at the newest.
 	from      blog.PostID
 	ascending bool
-	// shows says whose posts belong on the page.
-	shows   func(author blog.User) bool
-	streams []stream
-	idle    []idleAuthor
-	picks   []pick
-	queries int
+	plan      plan
+	streams   []stream
+	idle      []idleAuthor
+	picks     []pick
+	queries   int
 	// leave is set once the merge has been admitted to query the store.
 	leave func()
 }
@@ -66,9 +66,10 @@ type merge struct {
 var merges = sync.Pool{New: func() any { return new(merge) }}
 
 // start opens the stream of each author who has no hint, or whose posts may lie on both sides of the cursor.
-func (m *merge) start(authors authorList, guests []blog.Login) {
-	for _, guest := range guests {
-		m.open(guest)
+func (m *merge) start() {
+	authors := m.plan.authors
+	if m.plan.reader != "" {
+		m.openRun(runKey{m.plan.reader, visibility.ForAuthor})
 	}
 	m.authorIndex = authors.authorIndex
 	// A authorIndex that has been dropped hears of no changes.
@@ -95,8 +96,12 @@ func (m *merge) start(authors authorList, guests []blog.Login) {
 
 // open adds an author's stream, and returns their cached run if there is one.
 func (m *merge) open(author blog.Login) (newest *run, expires time.Time) {
-	next := stream{author: author, run: run{edge: m.from}}
-	if newest, expires, _ = m.cached.PeekUntil(author); newest.passes(m.from) {
+	return m.openRun(runKey{author, m.plan.selection})
+}
+
+func (m *merge) openRun(key runKey) (newest *run, expires time.Time) {
+	next := stream{runKey: key, run: run{edge: m.from}}
+	if newest, expires, _ = m.cached.PeekUntil(key); newest.passes(m.from) {
 		next.run, next.started = newest.past(m.from, m.ascending), true
 	}
 	if len(next.posts) > 0 || !next.complete {
@@ -243,12 +248,12 @@ func (m *merge) extend(ctx context.Context, s *stream, n, share int) (queries in
 		rows = laterRows
 	}
 	// A row past what is needed can show that the stream is complete.
-	rows = min(min(max(rows, share), n+1)+int(s.deletedRows), maxRows)
-	more, queries, err := m.service.read(ctx, m.cached, s.author, blog.Span{From: s.edge, Ascending: m.ascending, Limit: rows})
+	rows = min(min(max(rows, share), n+1)+int(s.droppedRows), maxRows)
+	more, queries, err := m.service.read(ctx, m.cached, s.runKey, blog.Span{From: s.edge, Ascending: m.ascending, Limit: rows})
 	if len(more.posts) < rows/2 {
-		s.deletedRows = min(s.deletedRows+int32(rows), maxRows)
+		s.droppedRows = min(s.droppedRows+int32(rows), maxRows)
 	} else {
-		s.deletedRows = 0
+		s.droppedRows = 0
 	}
 	if len(s.posts) > 0 {
 		more = s.followedBy(more)
@@ -269,7 +274,7 @@ func (m *merge) checkAuthors(ctx context.Context) (stand bool, err error) {
 	}
 	var dropped atomic.Bool
 	err = m.service.config.Accounts.FindEach(ctx, authors, func(i int, author blog.User) {
-		if !m.shows(author) {
+		if !m.plan.shows(author) {
 			streams[i].run = run{complete: true}
 			dropped.Store(true)
 		}

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 	"pgregory.net/rapid"
 
+	"github.com/img2web/img2web/feed"
 	"github.com/img2web/img2web/internal/app"
 	"github.com/img2web/img2web/internal/app/apptest"
 	"github.com/img2web/img2web/internal/blog"
@@ -110,7 +111,7 @@ func TestFeedsMatchASortOfEverything(t *testing.T) {
 				}
 				want, wantOlder := expected(visible, query)
 				for name, ctx := range map[string]context.Context{"plain": t.Context(), "cached": cache.Allow(t.Context(), running.Notices)} {
-					page, err := running.Feed.Home(ctx, reader, query)
+					page, err := running.Feed.Page(ctx, testenv.StoredUser(reader), feed.Subscriptions, query)
 					if err != nil || !slices.Equal(idsOf(page), want) || page.HasOlder != wantOlder {
 						t.Fatalf("%s, %+v: got %v, older %v, %v; want %v, older %v", name, query, idsOf(page), page.HasOlder, err, want, wantOlder)
 					}
@@ -152,7 +153,7 @@ func TestScrollingYieldsEachPostOnceWhileOthersArePosted(t *testing.T) {
 						t.Error(err)
 					}
 				})
-				page, err := running.Feed.Home(cache.Allow(t.Context(), running.Notices), "reader", query)
+				page, err := running.Feed.Page(cache.Allow(t.Context(), running.Notices), testenv.StoredUser("reader"), feed.Subscriptions, query)
 				posting.Wait()
 				testenv.Check(t, err)
 				if got = append(got, idsOf(page)...); !page.HasOlder {
@@ -173,7 +174,7 @@ func TestDeepPageByNumber(t *testing.T) {
 	running := app.New(apptest.Alone(s), app.Options{CacheBytes: apptest.CacheBytes})
 	// Deeper than a chunk of skipping, and than a cached run may grow.
 	for _, ctx := range []context.Context{t.Context(), cache.Allow(t.Context(), running.Notices)} {
-		page, err := running.Feed.Home(ctx, "reader", blog.PageQuery{Limit: 100, Skip: 2500})
+		page, err := running.Feed.Page(ctx, testenv.StoredUser("reader"), feed.Subscriptions, blog.PageQuery{Limit: 100, Skip: 2500})
 		if err != nil || !slices.Equal(idsOf(page), want[2500:]) || page.HasOlder {
 			t.Errorf("got %d posts, older %v, %v", len(page.Posts), page.HasOlder, err)
 		}
@@ -201,7 +202,7 @@ func (w *watchedStore) Posts(ctx context.Context, author blog.Login, span blog.S
 func TestFolloweeThatCannotBeReadFailsThePage(t *testing.T) {
 	s := &watchedStore{Store: testenv.OpenSQLite(t, t.TempDir()), failing: "author7"}
 	follow(t, s, 50)
-	if _, err := app.New(apptest.Alone(s), app.Options{}).Feed.Home(t.Context(), "reader", blog.PageQuery{Limit: 1}); blog.CodeOf(err) != blog.Unavailable {
+	if _, err := app.New(apptest.Alone(s), app.Options{}).Feed.Page(t.Context(), testenv.StoredUser("reader"), feed.Subscriptions, blog.PageQuery{Limit: 1}); blog.CodeOf(err) != blog.Unavailable {
 		t.Errorf("got %v, want an outage", err)
 	}
 }
@@ -216,7 +217,7 @@ func TestFeedsStayRightWhenTheDirectoryFillsUp(t *testing.T) {
 	running := app.New(apptest.Alone(s), app.Options{CacheBytes: 46_000})
 	for i := range 20 {
 		for _, reader := range []blog.Login{"reader", "reader", "rival"}[:2+i%2] {
-			page, err := running.Feed.Home(cache.Allow(t.Context(), running.Notices), reader, blog.PageQuery{Limit: 2})
+			page, err := running.Feed.Page(cache.Allow(t.Context(), running.Notices), testenv.StoredUser(reader), feed.Subscriptions, blog.PageQuery{Limit: 2})
 			if err != nil || reader == "reader" && !slices.Equal(idsOf(page), want[:2]) {
 				t.Fatalf("round %d: got %v, %v; want %v", i, idsOf(page), err, want[:2])
 			}
@@ -233,7 +234,7 @@ func TestWarmPageQueriesOnlyWhoChanged(t *testing.T) {
 	running := app.New(apptest.Alone(s), app.Options{CacheBytes: apptest.CacheBytes})
 	queries := func() int {
 		s.queries = 0
-		_, err := running.Feed.Home(cache.Allow(t.Context(), running.Notices), "reader", blog.PageQuery{Limit: 10})
+		_, err := running.Feed.Page(cache.Allow(t.Context(), running.Notices), testenv.StoredUser("reader"), feed.Subscriptions, blog.PageQuery{Limit: 10})
 		testenv.Check(t, err)
 		return s.queries
 	}

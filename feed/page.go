@@ -5,33 +5,18 @@ import (
 	"slices"
 
 	"github.com/img2web/img2web/internal/blog"
-	"github.com/img2web/img2web/internal/platform/budget"
 	"github.com/img2web/img2web/internal/platform/cache"
 )
 
 // skipChunk bounds the posts that are held while skipping to a deep page.
 const skipChunk = 1000
 
-// reserved counts a page against the memory of the request that it is for.
-func reserved(ctx context.Context, page blog.Page, err error) (blog.Page, error) {
-	if err != nil {
-		return blog.Page{}, err
-	}
-	return page, budget.Reserve(ctx, page.Size())
-}
-
-// page is pageOf for authors who are in no cached authorList.
-func (s *Service) page(ctx context.Context, authors []blog.Login, query blog.PageQuery, shows func(author blog.User) bool) (blog.Page, error) {
-	return s.pageOf(ctx, plainAuthorList(authors), query, shows)
-}
-
-// pageOf returns a page of the posts of a authorList, and of any guests from outside it.
-// It asks shows only about authors who reach the page.
+// pageOf returns a page of the posts of a plan. It asks only about authors who reach the page.
 //
 // Authors are read at different moments. So a page could show a post that was sent while it
 // was being made, and lack an earlier one, which a reader who polls would then never get.
 // Such a page is made again, up to its newest post: all that came before that is stored by then.
-func (s *Service) pageOf(ctx context.Context, authors authorList, query blog.PageQuery, shows func(author blog.User) bool, guests ...blog.Login) (blog.Page, error) {
+func (s *Service) pageOf(ctx context.Context, p plan, query blog.PageQuery) (blog.Page, error) {
 	var ceiling blog.PostID
 	if query.Settled {
 		ceiling = blog.FirstPostIDAt(s.config.Now().Add(-blog.SettlingTime))
@@ -41,16 +26,19 @@ func (s *Service) pageOf(ctx context.Context, authors authorList, query blog.Pag
 		// The poster's clock may be behind, and a poll that finds something can afford to allow for that.
 		suspectFrom = suspectFrom.Add(-blog.SettlingTime)
 	}
-	page, err := s.pageBelow(ctx, ceiling, authors, guests, query, shows)
-	isStart := query.Skip == 0 && query.Before.IsZero()
-	if err != nil || !isStart || query.Settled || len(authors.numbers)+len(guests) < 2 || len(page.Posts) == 0 || page.Posts[0].ID.Time().Before(suspectFrom) {
+	page, err := s.pageBelow(ctx, ceiling, p, query)
+	if err != nil {
 		return page, err
 	}
-	return s.pageBelow(cache.Renew(ctx), blog.FirstPostIDAt(page.Posts[0].ID.Time().Add(blog.PostIDTick)), authors, guests, query, shows)
+	isStart := query.Skip == 0 && query.Before.IsZero()
+	if !isStart || query.Settled || p.isOneStream() || len(page.Posts) == 0 || page.Posts[0].ID.Time().Before(suspectFrom) {
+		return page, nil
+	}
+	return s.pageBelow(cache.Renew(ctx), blog.FirstPostIDAt(page.Posts[0].ID.Time().Add(blog.PostIDTick)), p, query)
 }
 
 // pageBelow leaves out the posts from ceiling on, unless that is zero.
-func (s *Service) pageBelow(ctx context.Context, ceiling blog.PostID, authors authorList, guests []blog.Login, query blog.PageQuery, shows func(blog.User) bool) (blog.Page, error) {
+func (s *Service) pageBelow(ctx context.Context, ceiling blog.PostID, p plan, query blog.PageQuery) (blog.Page, error) {
 	if query.Skip >= skipChunk {
 		leave, err := s.skipping.Enter(ctx, 1)
 		if err != nil {
@@ -61,7 +49,7 @@ func (s *Service) pageBelow(ctx context.Context, ceiling blog.PostID, authors au
 	reachesCeiling := func(id blog.PostID) bool { return !ceiling.IsZero() && id.Compare(ceiling) >= 0 }
 	m := merges.Get().(*merge)
 	defer m.finish()
-	m.service, m.cached, m.shows = s, s.newest.View(ctx), shows
+	m.service, m.cached, m.plan = s, s.newest.View(ctx), p
 	switch {
 	case !query.After.IsZero():
 		m.from, m.ascending = query.After, true
@@ -70,7 +58,7 @@ func (s *Service) pageBelow(ctx context.Context, ceiling blog.PostID, authors au
 	default:
 		m.from = query.Before
 	}
-	m.start(authors, guests)
+	m.start()
 
 	for left := query.Skip; left > 0; left -= skipChunk {
 		if skipped, err := m.take(ctx, min(left, skipChunk)); err != nil || len(skipped) == 0 {

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/img2web/img2web/feed"
 	"github.com/img2web/img2web/internal/app"
 	"github.com/img2web/img2web/internal/app/apptest"
 	"github.com/img2web/img2web/internal/blog"
@@ -49,7 +50,7 @@ func TestPageNeverShowsALaterPostWithoutAnEarlierOne(t *testing.T) {
 					want = slices.Insert(want, 0, post.ID)
 				}
 			}
-			page, err := running.Feed.Home(cache.Allow(t.Context(), running.Notices), "reader", blog.PageQuery{Limit: 10, After: after})
+			page, err := running.Feed.Page(cache.Allow(t.Context(), running.Notices), testenv.StoredUser("reader"), feed.Subscriptions, blog.PageQuery{Limit: 10, After: after})
 			if err != nil || !slices.Equal(idsOf(page), want) {
 				t.Errorf("%s, cache of %d bytes: got %v, %v; want %v", name, cacheBytes, idsOf(page), err, want)
 			}

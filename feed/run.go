@@ -8,6 +8,7 @@ import (
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/platform/cache"
+	"github.com/img2web/img2web/internal/service/visibility"
 )
 
 const (
@@ -21,15 +22,27 @@ const (
 // It is never changed once made. The cache holds only runs that start at the
 // author's newest post: with arbitrary ranges, a gap could go unseen.
 type run struct {
-	posts []blog.Post // without the deleted ones
-	// edge is the last row read, deleted or not. Whatever else there is lies past it.
+	posts []blog.Post // without the deleted and the hidden ones
+	// edge is the last row read, kept or not. Whatever else there is lies past it.
 	edge blog.PostID
 	// complete means that there is nothing else.
 	complete bool
 }
 
-func (s *Service) query(ctx context.Context, author blog.Login, span blog.Span) (run, error) {
-	rows, err := s.config.Store.Posts(ctx, author, span)
+// runKey names the posts of an author that some viewers share. Each selection has its own
+// run, so that the posts which it hides take no room there, and no queries once it is cached.
+type runKey struct {
+	author    blog.Login
+	selection visibility.Selection
+}
+
+func runsOf(change blog.Change) []runKey {
+	author := change.Login
+	return []runKey{{author, visibility.ForSite}, {author, visibility.ForAnyone}, {author, visibility.ForFollowers}, {author, visibility.ForAuthor}}
+}
+
+func (s *Service) query(ctx context.Context, key runKey, span blog.Span) (run, error) {
+	rows, err := s.config.Store.Posts(ctx, key.author, span)
 	if err != nil {
 		return run{}, err
 	}
@@ -37,7 +50,7 @@ func (s *Service) query(ctx context.Context, author blog.Login, span blog.Span) 
 	if len(rows) > 0 {
 		read.edge = rows[len(rows)-1].ID
 	}
-	read.posts = slices.DeleteFunc(rows, func(post blog.Post) bool { return post.Deleted })
+	read.posts = slices.DeleteFunc(rows, func(post blog.Post) bool { return !key.selection.Includes(&post) })
 	return read, nil
 }
 
@@ -68,10 +81,10 @@ func (r *run) past(from blog.PostID, ascending bool) run {
 
 // read returns the author's next run past span.From, and how many queries that
 // took. It grows the cached run if the span is near, so that scrolling stays cached.
-func (s *Service) read(ctx context.Context, cached cache.View[blog.Login, *run], author blog.Login, span blog.Span) (next run, queries int, err error) {
+func (s *Service) read(ctx context.Context, cached cache.View[runKey, *run], key runKey, span blog.Span) (next run, queries int, err error) {
 	if cached.InUse() {
 		enough := func(r *run) bool { return r.passes(span.From) || len(r.posts) >= maxCachedPosts }
-		newest, err := cached.Grow(ctx, author, enough, func(ctx context.Context, old *run) (*run, error) {
+		newest, err := cached.Grow(ctx, key, enough, func(ctx context.Context, old *run) (*run, error) {
 			queries++
 			if old == nil {
 				old = &run{}
@@ -81,7 +94,7 @@ func (s *Service) read(ctx context.Context, cached cache.View[blog.Login, *run],
 			if span.From != old.edge {
 				rows = max(rows, catchUpRows)
 			}
-			more, err := s.query(ctx, author, blog.Span{From: old.edge, Limit: rows})
+			more, err := s.query(ctx, key, blog.Span{From: old.edge, Limit: rows})
 			return new(old.followedBy(more)), err
 		})
 		if err != nil {
@@ -91,7 +104,7 @@ func (s *Service) read(ctx context.Context, cached cache.View[blog.Login, *run],
 			return newest.past(span.From, span.Ascending), queries, nil
 		}
 	}
-	next, err = s.query(ctx, author, span)
+	next, err = s.query(ctx, key, span)
 	return next, queries + 1, err
 }
 

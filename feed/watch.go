@@ -6,6 +6,7 @@ import (
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/platform/cache"
+	"github.com/img2web/img2web/internal/service/visibility"
 )
 
 // watchBacklog is how far behind a watch may fall before it is ended.
@@ -42,12 +43,19 @@ func (w *Watch) Changes() <-chan *blog.Change { return w.changes }
 func (w *Watch) IsNewPost(ctx context.Context, change *blog.Change) (bool, error) {
 	switch change.Kind {
 	case blog.PostAdded:
-		return w.followees.has(change.Login), nil
+		return w.shows(*change), nil
 	case blog.SubscriptionsChanged, blog.RelationshipsChanged, blog.AnythingChanged:
 		return false, w.refresh(ctx)
 	default:
 		return false, nil
 	}
+}
+
+func (w *Watch) shows(added blog.Change) bool {
+	if added.Login == w.reader {
+		return w.followees.hasReader
+	}
+	return w.followees.has(added.Login) && visibility.ForFollowers.Has(added.Visibility)
 }
 
 // refresh bypasses the cache, which is only as new as the start of the request.
@@ -112,7 +120,7 @@ func (ws *watchers) notice(change blog.Change) {
 
 func (w *Watch) concerns(change blog.Change) bool {
 	if change.Kind == blog.PostAdded {
-		return w.followees.has(change.Login) || w.stale > 0
+		return w.shows(change) || w.stale > 0
 	}
 	return change.Login == w.reader || change.Kind == blog.AnythingChanged
 }

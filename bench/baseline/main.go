@@ -15,6 +15,7 @@ import (
 	"os"
 	"strconv"
 
+	"github.com/img2web/img2web/feed"
 	"github.com/img2web/img2web/internal/app"
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front"
@@ -33,9 +34,9 @@ type pushedFeed struct {
 	timelines timelines
 }
 
-func (f pushedFeed) Home(ctx context.Context, reader blog.Login, query blog.PageQuery) (blog.Page, error) {
+func (f pushedFeed) Page(ctx context.Context, reader blog.User, _ feed.Source, query blog.PageQuery) (blog.Page, error) {
 	// Not even the extra row that would tell whether the page is the last.
-	posts, err := f.timelines.read(ctx, reader, query.Limit)
+	posts, err := f.timelines.read(ctx, reader.Login, query.Limit)
 	return blog.Page{Posts: posts, HasOlder: len(posts) == query.Limit}, err
 }
 

@@ -49,7 +49,6 @@ type siteFlags struct {
 // instance is an open site.
 type instance struct {
 	*app.Site
-	media *media.Stores
 	// redis is nil without --redis.
 	redis   *redisconn.Conn
 	closers []func()
@@ -114,10 +113,9 @@ func (f *siteFlags) open(ctx context.Context, as role, options app.Options) (_ *
 		}
 	})
 	mediaConfig.Database = backends.Store
-	opened.media = media.New(mediaConfig)
-	backends.Media = opened.media
+	backends.Media = media.New(mediaConfig)
 	if as == asServer {
-		if err := opened.watchMedia(ctx); err != nil {
+		if err := opened.watchMedia(ctx, backends.Media); err != nil {
 			return nil, err
 		}
 	}
@@ -138,7 +136,7 @@ func (f *siteFlags) open(ctx context.Context, as role, options app.Options) (_ *
 	}
 	opened.Site = app.New(backends, options)
 	opened.closers = append(opened.closers, opened.Close)
-	return opened, opened.FinishUpgrade(ctx)
+	return opened, nil
 }
 
 // joinRoll is for every process on Cassandra, whether or not it has Redis.

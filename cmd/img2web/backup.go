@@ -54,7 +54,7 @@ func isTerminal(stream any) bool {
 }
 
 func (i *instance) forBackup() backup.Site {
-	return backup.Site{Store: i.Store, Posts: i.Posts, Notices: i.Notices, Repair: i.Repair}
+	return backup.Site{Store: i.Store, Posts: i.Posts, Notices: i.Notices, Repair: i.Upkeep.Repair}
 }
 
 func describeTally(t backup.Tally) string {

@@ -19,11 +19,12 @@ import (
 type importCommand struct {
 	Sources []string `arg:"" name:"source" help:"A picture, a folder, a zip or tgz, an export, an s3:// or gs:// prefix, an http(s) URL, or a text or CSV file of such URLs."`
 
-	Login           loginArg      `required:"" placeholder:"LOGIN" help:"The account that gets the posts."`
-	DryRun          bool          `help:"Read and check everything, say what would be done, and change nothing."`
-	Undo            bool          `help:"Delete the posts that these sources made, so that they can be imported again."`
-	Downloads       int           `default:"64" help:"How many pictures are read at once from URLs and buckets."`
-	DownloadTimeout time.Duration `default:"5m" help:"How long one may take."`
+	Login           loginArg        `required:"" placeholder:"LOGIN" help:"The account that gets the posts."`
+	Visibility      blog.Visibility `default:"public" placeholder:"public|unlisted|followers|me" help:"The widest that the posts may be. With me, they wait until their author publishes the import."`
+	DryRun          bool            `help:"Read and check everything, say what would be done, and change nothing."`
+	Undo            bool            `help:"Delete the posts that these sources made, so that they can be imported again."`
+	Downloads       int             `default:"64" help:"How many pictures are read at once from URLs and buckets."`
+	DownloadTimeout time.Duration   `default:"5m" help:"How long one may take."`
 	siteFlags
 }
 
@@ -45,7 +46,7 @@ func (c *importCommand) Run(ctx context.Context, streams console) error {
 		config := site.Importer()
 		config.OpenBucket, config.Downloads, config.Timeout = media.OpenBucket, c.Downloads, c.DownloadTimeout
 		config.Memory, config.Progress = site.Options.UploadMemory(), bar.show
-		config.DryRun, config.Undo = c.DryRun, c.Undo
+		config.Visibility, config.DryRun, config.Undo = c.Visibility, c.DryRun, c.Undo
 		summary, err := importer.Run(ctx, config, blog.Login(c.Login), c.Sources)
 		bar.clear()
 		if summary != nil {

@@ -20,7 +20,7 @@ type commands struct {
 	Backup      backupCommand      `cmd:"" help:"Write the whole site to one file."`
 	Restore     restoreCommand     `cmd:"" help:"Load a backup."`
 	Demo        demoCommand        `cmd:"" help:"Serve a throwaway site with made-up accounts and pictures."`
-	Sweep       sweepCommand       `cmd:"" help:"Finish interrupted deletions, and free what nothing owns."`
+	Sweep       sweepCommand       `cmd:"" help:"Do the server's upkeep now, and free all files that no post owns."`
 	Healthcheck healthcheckCommand `cmd:"" help:"Exit with 0 if the local server is ready."`
 	Version     versionCommand     `cmd:"" help:"Print the version."`
 }

@@ -51,13 +51,13 @@ func (f *mediaFlags) originalsLocation() (*media.Location, error) {
 }
 
 // watchMedia refuses to start a server that could not keep and serve an upload, such as for a mistyped bucket.
-func (i *instance) watchMedia(ctx context.Context) error {
-	if err := i.media.Probe(ctx); err != nil {
+func (i *instance) watchMedia(ctx context.Context, stores *media.Stores) error {
+	if err := stores.Probe(ctx); err != nil {
 		return fmt.Errorf("--media: %w", err)
 	}
-	if err := i.media.ProbeOriginals(ctx); err != nil {
+	if err := stores.ProbeOriginals(ctx); err != nil {
 		return fmt.Errorf("--originals: %w", err)
 	}
-	i.closers = append(i.closers, i.media.Watch(ctx))
+	i.closers = append(i.closers, stores.Watch(ctx))
 	return nil
 }

@@ -18,11 +18,7 @@ type migrateCommand struct {
 }
 
 func (c *migrateCommand) Run(ctx context.Context, streams console) error {
-	if err := c.migrate(ctx, streams, c.ReplicationFactor); err != nil {
-		return err
-	}
-	// Opening the site fills in what the new schema derives from the old data.
-	return c.operate(ctx, streams, func(*instance) error { return nil })
+	return c.migrate(ctx, streams, c.ReplicationFactor)
 }
 
 func (f *siteFlags) migrate(ctx context.Context, streams console, replicas int) error {

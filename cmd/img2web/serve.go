@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"golang.org/x/sync/errgroup"
@@ -16,7 +17,11 @@ import (
 	"github.com/img2web/img2web/internal/platform/ratelimit"
 )
 
-const maxSiteName = 64
+const (
+	maxSiteName = 64
+	// taskWait is long enough for most follow-up work, and leaves the deletion of a large account its answer within a second.
+	taskWait = 600 * time.Millisecond
+)
 
 // listenFlags say where the server listens, to itself and to healthcheck.
 type listenFlags struct {
@@ -95,6 +100,9 @@ func (c *serveCommand) serve(ctx context.Context, s *app.Site, certificate *serv
 		return err
 	}
 	defer public.Close()
+	if err := s.Upkeep.Serve(ctx); err != nil {
+		return err
+	}
 	if c.MetricsListen != "" {
 		private, err := listen(ctx, "--metrics-listen", c.MetricsListen)
 		if err != nil {
@@ -104,7 +112,6 @@ func (c *serveCommand) serve(ctx context.Context, s *app.Site, certificate *serv
 	}
 	servers.Go(func() error { return server.Serve(ctx, public, certificate, handler, s.Options.Log) })
 	go s.Imports.Tidy(ctx)
-	go s.Uploads.Tidy(ctx)
 	context.AfterFunc(ctx, s.Imports.Close) // The last requests need the processors.
 	listening(c.localURL(public.Addr().String()))
 	defer s.Options.Log.Info("stopped")
@@ -147,14 +154,15 @@ func (c *serveCommand) options(streams console) (options app.Options, err error)
 		MembersOnly:  c.Visibility == "members",
 		SignupClosed: c.Signup == "closed",
 		NoApps:       c.MastodonAPI == "off" || c.MastodonAPI != "on" && c.Auth == "gateway",
-		Imports:      app.ImportOptions{Limit: int64(c.ImportLimit)},
+		ImportLimit:  int64(c.ImportLimit),
+		TaskWait:     taskWait,
 		Log:          c.logger(streams),
 	}
 	if length := utf8.RuneCountInString(c.SiteName); length > maxSiteName {
 		return options, fmt.Errorf("--site-name is %d characters long; the limit is %d", length, maxSiteName)
 	}
 	if !c.usesCassandra() {
-		options.Imports.OwnFolder = c.Data
+		options.OwnFolder = c.Data
 	}
 	if options.GatewayIDHeader = strings.TrimSpace(c.GatewayIDHeader); options.GatewayIDHeader != "" && !options.Gateway {
 		return options, errors.New("--gateway-id-header needs --auth gateway")

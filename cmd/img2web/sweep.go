@@ -7,6 +7,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/media"
 	"github.com/img2web/img2web/internal/platform/changes"
 	"github.com/img2web/img2web/internal/platform/idempotency"
@@ -24,17 +25,29 @@ func (c *sweepCommand) Run(ctx context.Context, streams console) error {
 			streams.printf("Dry run: nothing is changed.\n")
 		}
 		// One part's failure does not keep the others from their work.
-		return errors.Join(c.finishDeletions(ctx, streams, site), c.freeMedia(ctx, streams, site), c.repairRedis(ctx, streams, site), c.repairStore(ctx, site))
+		return errors.Join(c.finishTasks(ctx, streams, site), c.repairStore(ctx, site), c.freeMedia(ctx, streams, site), c.repairRedis(ctx, streams, site))
 	})
 }
 
-func (c *sweepCommand) finishDeletions(ctx context.Context, streams console, site *instance) error {
-	finished, err := site.Accounts.FinishDeletions(ctx, c.DryRun)
-	streams.printf("Interrupted account deletions: %d\n", len(finished))
-	for _, login := range finished {
+// finishTasks also reports the accounts whose deletion is under way.
+func (c *sweepCommand) finishTasks(ctx context.Context, streams console, site *instance) error {
+	var deleting []blog.Login
+	for user, err := range blog.WalkUsers(ctx, "", site.Store.Users) {
+		if err != nil {
+			return err
+		}
+		if user.Standing == blog.Deleting {
+			deleting = append(deleting, user.Login)
+		}
+	}
+	streams.printf("Interrupted account deletions: %d\n", len(deleting))
+	for _, login := range deleting {
 		streams.printf("  %s\n", login)
 	}
-	return err
+	if c.DryRun {
+		return nil
+	}
+	return site.Work.Drain(ctx)
 }
 
 // repairStore mends derived data, and then has the store give back the space of all that is deleted.
@@ -42,11 +55,11 @@ func (c *sweepCommand) repairStore(ctx context.Context, site *instance) error {
 	if c.DryRun {
 		return nil
 	}
-	return errors.Join(site.Repair(ctx), site.Store.Compact(ctx))
+	return errors.Join(site.Upkeep.Repair(ctx), site.Store.Compact(ctx))
 }
 
 func (c *sweepCommand) freeMedia(ctx context.Context, streams console, site *instance) error {
-	stores, err := site.media.Sweep(ctx, media.Sweep{Before: time.Now().Add(-media.Grace), DryRun: c.DryRun})
+	stores, err := site.Media.Sweep(ctx, media.Sweep{Before: time.Now().Add(-media.Grace), DryRun: c.DryRun})
 	for _, swept := range stores {
 		streams.printf("Unowned objects in %s: %d (%s)\n", swept.Store, swept.Objects, humanize.IBytes(uint64(swept.Bytes)))
 	}

@@ -14,8 +14,8 @@ import (
 	"github.com/img2web/img2web/internal/testenv"
 )
 
-// The authors of the table. Each has a bio, an avatar, a post that has a tag and mentions every viewer,
-// and a follower whom they follow back, and who likes the post and comments on it.
+// The authors of the table. Each has a bio, an avatar, a post of each visibility that has a tag and mentions
+// every viewer, and a follower whom they follow back, and who likes each post and comments on it.
 const (
 	publicAuthor    = "open"
 	privateAuthor   = "closed"
@@ -36,6 +36,31 @@ const (
 	// withheld is for privacy or a block: no posts or lists, but the name and bio.
 	withheld
 )
+
+// A post is known by its author's login, to which any but the public one adds a slash and its visibility.
+var narrower = []string{"unlisted", "followers", "me"}
+
+func postsOf(author string) []string {
+	posts := []string{author}
+	for _, visibility := range narrower {
+		posts = append(posts, author+"/"+visibility)
+	}
+	return posts
+}
+
+// seesPost is worked out by hand too.
+func (r role) seesPost(post string) bool {
+	author, visibility, _ := strings.Cut(post, "/")
+	switch {
+	case r.sees[slices.Index(authors, author)] != visible:
+		return false
+	case visibility == "followers":
+		return slices.Contains([]string{"follower", "muted", "muter", admin, author}, r.login)
+	case visibility == "me":
+		return r.login == author
+	}
+	return true
+}
 
 // role is a viewer, who stands to every author in the same way.
 type role struct {
@@ -67,9 +92,9 @@ var roles = []role{
 }
 
 // The marks by which an author's things are known in any answer.
-func captionOf(author string) string { return "caption-of-" + author }
-func bioOf(author string) string     { return "bio-of-" + author }
-func friendOf(author string) string  { return "friend-of-" + author }
+func captionOf(post string) string  { return "caption-of-" + strings.Replace(post, "/", "-", 1) + "." }
+func bioOf(author string) string    { return "bio-of-" + author }
+func friendOf(author string) string { return "friend-of-" + author }
 
 // cast is a site of two instances. It is changed through one, and read through the other.
 type cast struct {
@@ -78,12 +103,12 @@ type cast struct {
 	// callers call the writer.
 	callers map[string]*testenv.Client
 	posts   map[string]testenv.Post
-	// comments and avatars have the id and the version of each author's.
+	// comments and avatars have the id of each post's, and the version of each author's.
 	comments, avatars map[string]string
 	apps              appView
 }
 
-// newCast returns a site on which every author is still public, and read by all who will ever have followed them.
+// newCast returns a site on which every author and post is still public, and read by all who will ever have followed them.
 func newCast(t *testing.T, options app.Options) *cast {
 	options.CacheBytes = apptest.CacheBytes
 	database, together := testenv.OpenSQLite(t, t.TempDir()), apptest.Together(t)
@@ -100,13 +125,15 @@ func newCast(t *testing.T, options app.Options) *cast {
 		if c.callers[author] == nil {
 			c.callers[author] = c.writer.Member(author)
 		}
-		c.posts[author] = c.callers[author].Upload(testenv.Picture(0), "caption", captionOf(author)+strings.Join(marks, " "), "alt", captionOf(author)).Post()
 		c.callers[author].Do("PATCH", "/users/"+author, "bio", bioOf(author)).Want(http.StatusOK)
 		c.avatars[author] = path.Base(c.callers[author].SetAvatar(testenv.Picture(0)))
 		friend := c.writer.Member(friendOf(author))
 		friend.Subscribe(author)
-		friend.Like(c.posts[author])
-		c.comments[author] = friend.Comment(c.posts[author], "hello")
+		for _, post := range postsOf(author) {
+			c.posts[post] = c.callers[author].Upload(testenv.Picture(0), "caption", captionOf(post)+strings.Join(marks, " "), "alt", captionOf(post)).Post()
+			friend.Like(c.posts[post])
+			c.comments[post] = friend.Comment(c.posts[post], "hello")
+		}
 		c.callers[author].Subscribe(friendOf(author))
 	}
 	for _, follower := range []string{"follower", "removed", "blocked", "blocker", "muted", "muter"} {
@@ -121,6 +148,9 @@ func (c *cast) assumeRoles() {
 	c.callers[privateAuthor].Do("PATCH", "/users/"+privateAuthor, "private", "true").Want(http.StatusOK)
 	c.callers["requester"].Do("POST", "/subscribe", "username", privateAuthor).Want(http.StatusAccepted)
 	for _, author := range authors {
+		for _, visibility := range narrower {
+			c.callers[author].Do("PATCH", c.posts[author+"/"+visibility].Path(), "visibility", visibility).Want(http.StatusOK)
+		}
 		for _, done := range []*testenv.Response{
 			c.callers[author].Do("DELETE", "/users/"+author+"/followers/removed"),
 			c.callers[author].Do("PUT", "/blocks/blocked"),
@@ -134,11 +164,12 @@ func (c *cast) assumeRoles() {
 	c.callers[admin].Do("PUT", "/users/"+suspendedAuthor+"/suspension").Want(http.StatusNoContent)
 }
 
-// ask sends a request about an author to the reader, with the viewer's token and its cookie.
-func (c *cast) ask(viewer role, author, request string, headers ...string) *testenv.Response {
+// ask sends a request about a post, or its author, to the reader, with the viewer's token and its cookie.
+func (c *cast) ask(viewer role, post, request string, headers ...string) *testenv.Response {
+	author, _, _ := strings.Cut(post, "/")
 	caller := c.callers[viewer.login].At(c.reader.URL)
 	if strings.Contains(request, " /api/") {
-		caller, request = c.apps.callers[viewer.login].At(c.reader.URL), c.apps.fill(request, author)
+		caller, request = c.apps.callers[viewer.login].At(c.reader.URL), c.apps.fill(request, author, post)
 	}
 	if token, signedIn := strings.CutPrefix(caller.Header.Get("Authorization"), "Bearer "); signedIn {
 		caller = caller.With("Cookie", route.SessionCookie+"="+token)
@@ -146,8 +177,8 @@ func (c *cast) ask(viewer role, author, request string, headers ...string) *test
 	for pair := range slices.Chunk(headers, 2) {
 		caller = caller.With(pair[0], pair[1])
 	}
-	request = strings.NewReplacer("{login}", author, "{id}", c.posts[author].ID, "{n}", "0", "{name}", c.posts[author].ID+"-0.png",
-		"{tag}", tag, "{comment}", c.comments[author], "{version}", c.avatars[author]).Replace(request)
+	request = strings.NewReplacer("{login}", author, "{id}", c.posts[post].ID, "{n}", "0", "{name}", c.posts[post].ID+"-0.png",
+		"{tag}", tag, "{comment}", c.comments[post], "{version}", c.avatars[author]).Replace(request)
 	method, address, _ := strings.Cut(otherVariable.ReplaceAllString(request, "0"), " ")
 	return caller.Do(method, address)
 }

@@ -2,6 +2,7 @@ package app_test
 
 import (
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/img2web/img2web/internal/testenv"
@@ -11,7 +12,7 @@ import (
 type appView struct {
 	// callers call the writer, as each viewer's app. An app is never an admin, so the admin's own token stands in for one.
 	callers map[string]*testenv.Client
-	// accounts, statuses and replies have the ids of each author, of their post, and of the comment on it.
+	// accounts, statuses and replies have the ids of each author, of each post, and of the comment on it.
 	accounts, statuses, replies map[string]string
 }
 
@@ -27,16 +28,20 @@ func (c *cast) connectApps() {
 	for _, author := range authors {
 		var account struct{ ID string }
 		var statuses []struct{ ID string }
-		var thread struct{ Descendants []struct{ ID string } }
 		boss.Get("/api/v1/accounts/lookup?acct=" + author).Want(http.StatusOK).Decode(&account)
 		boss.Get("/api/v1/accounts/" + account.ID + "/statuses").Want(http.StatusOK).Decode(&statuses)
-		boss.Get("/api/v1/statuses/" + statuses[0].ID + "/context").Want(http.StatusOK).Decode(&thread)
-		c.apps.accounts[author], c.apps.statuses[author], c.apps.replies[author] = account.ID, statuses[0].ID, thread.Descendants[0].ID
+		c.apps.accounts[author] = account.ID
+		slices.Reverse(statuses)
+		for i, post := range postsOf(author) {
+			var thread struct{ Descendants []struct{ ID string } }
+			boss.Get("/api/v1/statuses/" + statuses[i].ID + "/context").Want(http.StatusOK).Decode(&thread)
+			c.apps.statuses[post], c.apps.replies[post] = statuses[i].ID, thread.Descendants[0].ID
+		}
 	}
 }
 
-func (v appView) fill(request, author string) string {
-	return strings.NewReplacer("{account}", v.accounts[author], "{status}", v.statuses[author], "{reply}", v.replies[author]).Replace(request)
+func (v appView) fill(request, author, post string) string {
+	return strings.NewReplacer("{account}", v.accounts[author], "{status}", v.statuses[post], "{reply}", v.replies[post]).Replace(request)
 }
 
 func ifReadOrOwn(viewer role, author string, sees verdict) bool {
@@ -55,15 +60,15 @@ var allAnswered = [3]int{200, 200, 200}
 
 func mastodonRows() map[string]row {
 	rows := map[string]row{
-		"GET /api/v1/timelines/home":                  {statuses: allAnswered, mark: captionOf, marked: ifReadOrOwn},
+		"GET /api/v1/timelines/home":                  {statuses: allAnswered, mark: captionOf, marked: ifReadOrOwn, listsPosts: true},
 		"GET /api/v1/timelines/public":                sitePosts,
 		"GET /api/v1/timelines/tag/{tag}":             sitePosts,
-		"GET /api/v1/notifications":                   {statuses: allAnswered, mark: captionOf, marked: ifMentionedOrOwn},
+		"GET /api/v1/notifications":                   {statuses: allAnswered, mark: captionOf, marked: ifMentionedOrOwn, listsPosts: true},
 		"GET /api/v1/accounts/{account}":              profile,
 		"GET /api/v1/accounts/lookup":                 profile.with("?acct={login}"),
 		"GET /api/v1/accounts/search":                 {statuses: allAnswered, mark: bioOf, marked: ifActive, query: "?q={login}"},
-		"GET /api/v2/search":                          {statuses: allAnswered, mark: captionOf, marked: ifVisible, query: "?q=caption&account_id={account}"},
-		"GET /api/v1/accounts/{account}/statuses":     {statuses: allAnswered, mark: captionOf, marked: ifVisible},
+		"GET /api/v2/search":                          {statuses: allAnswered, mark: captionOf, marked: ifVisible, listsPosts: true, omits: narrower[:1], query: "?q=caption&account_id={account}"},
+		"GET /api/v1/accounts/{account}/statuses":     {statuses: allAnswered, mark: captionOf, marked: ifVisible, listsPosts: true},
 		"GET /api/v1/accounts/{account}/followers":    {statuses: allAnswered, mark: friendOf, marked: unlessWithheld},
 		"GET /api/v1/accounts/{account}/following":    {statuses: allAnswered, mark: friendOf, marked: unlessWithheld},
 		"GET /api/v1/statuses/{status}":               onePost,
@@ -110,14 +115,14 @@ func mastodonRows() map[string]row {
 	return rows
 }
 
-// checkReplies asks for each author's comment by its own id, which has no route of its own.
+// checkReplies asks for each comment by its own id, which has no route of its own.
 func (c *cast) checkReplies(membersOnly bool) {
-	for i, author := range authors {
+	for post := range c.posts {
 		for _, viewer := range roles {
 			for _, request := range []string{"GET /api/v1/statuses/{reply}", "GET /api/v1/statuses/{reply}/context"} {
-				sees := viewer.sees[i] == visible && (!membersOnly || viewer.login != stranger)
-				if answer := c.ask(viewer, author, request); (answer.Status == http.StatusOK) != sees {
-					c.t.Errorf("%s, about %q, for %q: status %d", request, author, viewer.login, answer.Status)
+				sees := viewer.seesPost(post) && (!membersOnly || viewer.login != stranger)
+				if answer := c.ask(viewer, post, request); (answer.Status == http.StatusOK) != sees {
+					c.t.Errorf("%s, about %q, for %q: status %d", request, post, viewer.login, answer.Status)
 				}
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -25,6 +26,10 @@ type row struct {
 	// mark, if set, is in the answer exactly when marked says so.
 	mark   func(author string) string
 	marked func(viewer role, author string, sees verdict) bool
+	// listsPosts means that the answer also has the mark of each narrower post that the viewer sees, unless
+	// it omits that visibility. A search omits nothing for the author.
+	listsPosts bool
+	omits      []string
 	// crossesBlocks is not tried by those whom a block parts from the author. reports_test.go has them.
 	crossesBlocks bool
 	// query is added to the path.
@@ -56,17 +61,17 @@ func ifFound(viewer role, author string, _ verdict) bool {
 }
 
 var (
-	sitePosts  = row{statuses: [3]int{200, 200, 200}, mark: captionOf, marked: ifListed}
+	sitePosts  = row{statuses: [3]int{200, 200, 200}, mark: captionOf, marked: ifListed, listsPosts: true, omits: narrower}
 	mentions   = row{statuses: [3]int{200, 200, 200}, mark: func(author string) string { return `"mention","login":"` + author + `"` }, marked: ifMentioned}
 	search     = row{statuses: [3]int{200, 200, 200}, mark: bioOf, marked: ifFound, query: "?q={login}"}
-	reactions  = row{statuses: [3]int{200, 404, 404}, mark: friendOf, marked: ifVisible}
+	reactions  = row{statuses: [3]int{200, 404, 404}, mark: func(post string) string { return friendOf(strings.Split(post, "/")[0]) }, marked: ifVisible}
 	avatar     = row{statuses: [3]int{200, 404, 0}}
 	onePost    = row{statuses: [3]int{200, 404, 404}, mark: captionOf, marked: ifVisible}
 	picture    = row{statuses: [3]int{200, 404, 404}}
-	postList   = row{statuses: [3]int{200, 200, 403}, mark: captionOf, marked: ifVisible}
+	postList   = row{statuses: [3]int{200, 200, 403}, mark: captionOf, marked: ifVisible, listsPosts: true}
 	peopleList = row{statuses: [3]int{200, 200, 403}, mark: friendOf, marked: unlessWithheld}
 	profile    = row{statuses: [3]int{200, 200, 200}, mark: bioOf, marked: ifInStanding}
-	homeFeed   = row{statuses: [3]int{200, 200, 200}, mark: captionOf, marked: ifRead}
+	homeFeed   = row{statuses: [3]int{200, 200, 200}, mark: captionOf, marked: ifRead, listsPosts: true}
 	// onPost is an action on a post, which is as if absent to those who may not see it. Only they try it.
 	onPost = row{statuses: [3]int{0, 404, 404}}
 	report = row{statuses: onPost.statuses, crossesBlocks: true}
@@ -100,22 +105,34 @@ func TestAccessTableHasEveryRoute(t *testing.T) {
 	}
 }
 
-// eachCase calls try for every viewer, author and route that can be tried.
-func (c *cast) eachCase(try func(viewer role, author string, sees verdict, served route.Route, row row)) {
+// eachCase calls try for every viewer, author, post and route that can be tried. A route that names no post is tried with the public one.
+func (c *cast) eachCase(try func(viewer role, post string, sees verdict, served route.Route, row row)) {
 	table := accessTable()
 	for _, served := range slices.Concat(c.reader.Fronts(nil).Routes()) {
 		row := table[served.Method+" "+served.Path]
 		for _, viewer := range roles {
 			for i, author := range authors {
-				isTried := row.statuses[viewer.sees[i]] != 0 || served.Method == http.MethodGet && (i == 0 || strings.Contains(served.Path, "{"))
-				isLetPast := row.crossesBlocks && (viewer.login == "blocked" || viewer.login == "blocker")
-				if isTried && !isLetPast && served.Path != "/events" {
-					try(viewer, author, viewer.sees[i], served, row)
+				posts := postsOf(author)
+				if !namesPost.MatchString(served.Path + row.query) {
+					posts = posts[:1]
+				}
+				for _, post := range posts {
+					sees := viewer.sees[i]
+					if sees == visible && !viewer.seesPost(post) {
+						sees = withheld
+					}
+					isTried := row.statuses[sees] != 0 || served.Method == http.MethodGet && (i == 0 || strings.Contains(served.Path, "{"))
+					isLetPast := row.crossesBlocks && (viewer.login == "blocked" || viewer.login == "blocker") && !strings.HasSuffix(post, "/me")
+					if isTried && !isLetPast && served.Path != "/events" {
+						try(viewer, post, sees, served, row)
+					}
 				}
 			}
 		}
 	}
 }
+
+var namesPost = regexp.MustCompile(`\{(id|status|reply)\}`)
 
 func TestEachViewerSeesWhatTheRuleAllows(t *testing.T) {
 	for _, options := range []app.Options{{}, {MembersOnly: true}} {
@@ -132,7 +149,7 @@ func TestEachViewerSeesWhatTheRuleAllows(t *testing.T) {
 			c.eachCase(func(viewer role, author string, sees verdict, served route.Route, row row) {
 				answer := c.ask(viewer, author, served.Method+" "+served.Path+row.query)
 				isShutOut := viewer.login == stranger && (options.MembersOnly && served.Access != route.Anyone || served.Access == route.Actor)
-				for _, fault := range slices.Concat(leaks(answer, viewer, options), row.faults(answer, viewer, author, sees, isShutOut)) {
+				for _, fault := range slices.Concat(c.leaks(answer, viewer, row, options), row.faults(answer, viewer, author, sees, isShutOut)) {
 					t.Errorf("%s %s, about %q, for %q: %s", served.Method, served.Path, author, viewer.login, fault)
 				}
 			})
@@ -142,17 +159,29 @@ func TestEachViewerSeesWhatTheRuleAllows(t *testing.T) {
 	}
 }
 
-func leaks(answer *testenv.Response, viewer role, options app.Options) (faults []string) {
+func (c *cast) leaks(answer *testenv.Response, viewer role, row row, options app.Options) (faults []string) {
 	isShutOut := options.MembersOnly && viewer.login == stranger
-	for i, author := range authors {
-		if (isShutOut || viewer.sees[i] != visible) && holds(answer, captionOf(author)) {
-			faults = append(faults, "it shows a post of "+author)
+	for name, post := range c.posts {
+		// A page about one post may repeat the address that it was asked for.
+		isShown := holds(answer, captionOf(name)) || row.statuses[withheld] == http.StatusOK && holds(answer, post.ID)
+		if isShown && (isShutOut || !viewer.seesPost(name)) {
+			faults = append(faults, "it shows the post "+name)
 		}
+		if isShown && isShared(answer) && (options.MembersOnly || !roles[0].seesPost(name)) {
+			faults = append(faults, "a shared cache may keep the post "+name)
+		}
+	}
+	for i, author := range authors {
 		if (isShutOut || !ifInStanding(viewer, author, viewer.sees[i])) && holds(answer, bioOf(author)) {
 			faults = append(faults, "it shows the bio of "+author)
 		}
 	}
 	return faults
+}
+
+func isShared(answer *testenv.Response) bool {
+	caching := answer.Header.Get("Cache-Control")
+	return !strings.HasPrefix(caching, "private") && caching != "no-store"
 }
 
 func holds(answer *testenv.Response, mark string) bool {
@@ -169,29 +198,35 @@ func (r row) faults(answer *testenv.Response, viewer role, author string, sees v
 		return []string{fmt.Sprintf("status %d, want %d (error: %v)", answer.Status, r.statuses[sees], answer.Err)}
 	case r.mark != nil && holds(answer, r.mark(author)) != r.marked(viewer, author, sees):
 		return []string{fmt.Sprintf("it holds %q: %t", r.mark(author), holds(answer, r.mark(author)))}
+	case r.listsPosts:
+		for _, visibility := range narrower {
+			post := author + "/" + visibility
+			isOmitted := slices.Contains(r.omits, visibility) && (len(r.omits) > 1 || viewer.login != author)
+			if want := r.marked(viewer, author, sees) && viewer.seesPost(post) && !isOmitted; holds(answer, r.mark(post)) != want {
+				return []string{fmt.Sprintf("it lists %s: %t", post, !want)}
+			}
+		}
 	}
 	return nil
 }
 
 // checkPictures asks in the ways that need no bytes, or only some, and checks who may keep the answer.
 func (c *cast) checkPictures(options app.Options) {
-	for i, author := range authors {
-		etag := c.ask(role{login: admin}, author, "GET /images/{login}/{id}/0").Want(http.StatusOK).Header.Get("Etag")
+	for post, made := range c.posts {
 		for _, viewer := range roles {
 			for status, answer := range map[int]*testenv.Response{
-				http.StatusOK:             c.ask(viewer, author, "HEAD /images/{login}/{id}/0"),
-				http.StatusPartialContent: c.ask(viewer, author, "GET /images/{login}/{id}/0", "Range", "bytes=0-9"),
-				http.StatusNotModified:    c.ask(viewer, author, "GET /images/{login}/{id}/0", "If-None-Match", etag),
+				http.StatusOK:             c.ask(viewer, post, "HEAD /images/{login}/{id}/0"),
+				http.StatusPartialContent: c.ask(viewer, post, "GET /images/{login}/{id}/0", "Range", "bytes=0-9"),
+				http.StatusNotModified:    c.ask(viewer, post, "GET /images/{login}/{id}/0", "If-None-Match", `"`+made.ID+`-0-full"`),
 			} {
 				if viewer.login == stranger && options.MembersOnly {
 					status = http.StatusUnauthorized
-				} else if viewer.sees[i] != visible {
+				} else if !viewer.seesPost(post) {
 					status = http.StatusNotFound
 				}
-				mayBeShared := status < http.StatusBadRequest && author == publicAuthor && !options.MembersOnly
-				caching := answer.Header.Get("Cache-Control")
-				if isShared := !strings.HasPrefix(caching, "private") && caching != "no-store"; answer.Status != status || isShared != mayBeShared {
-					c.t.Errorf("a picture of %q, for %q: status %d with %q, want %d", author, viewer.login, answer.Status, caching, status)
+				mayBeShared := status < http.StatusBadRequest && roles[0].seesPost(post) && !options.MembersOnly
+				if answer.Status != status || isShared(answer) != mayBeShared {
+					c.t.Errorf("the picture of %q, for %q: status %d with %q, want %d", post, viewer.login, answer.Status, answer.Header.Get("Cache-Control"), status)
 				}
 			}
 		}
@@ -227,8 +262,12 @@ func TestEachChangeShowsInTheNextReadAndInOpenEventStreams(t *testing.T) {
 		sees, follows := reader.Get(c.posts[publicAuthor].Path()).Status == http.StatusOK, holds(reader.Get("/feed?images=links&limit=100"), captionOf(publicAuthor))
 		// The friend's post always comes, which shows that the author's is not on its way.
 		author.Publish("")
+		secret := author.Upload(testenv.Picture(0), "visibility", "me").Post().ID
 		last, told := friend.Publish("").ID, false
 		for event := events.Next(); event != "" && !strings.Contains(event, last); event = events.Next() {
+			if strings.Contains(event, secret) {
+				t.Errorf("after %s: is told of a post that is for its author alone", step.request)
+			}
 			told = told || strings.HasPrefix(event, "event: post")
 		}
 		if sees != step.sees || follows != step.follows || told != step.follows {

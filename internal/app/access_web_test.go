@@ -2,7 +2,7 @@ package app_test
 
 // A person's page shows who they are even where it withholds the rest, so that one can ask to subscribe.
 var (
-	profilePage = row{statuses: [3]int{200, 200, 200}, mark: captionOf, marked: ifVisible}
+	profilePage = row{statuses: [3]int{200, 200, 200}, mark: captionOf, marked: ifVisible, listsPosts: true}
 	peoplePage  = row{statuses: [3]int{200, 200, 200}, mark: friendOf, marked: unlessWithheld}
 	// homePage is the feed, and for a stranger some public posts.
 	homePage = row{statuses: [3]int{200, 200, 200}}
@@ -24,13 +24,17 @@ var webRows = map[string]row{
 	"GET /app/everyone":                                      sitePosts,
 	"GET /app/tags/{tag}":                                    sitePosts,
 	"GET /app/search":                                        {statuses: search.statuses, query: search.query, mark: func(author string) string { return "person-" + author }, marked: ifFound},
-	"GET /app/notifications":                                 {statuses: mentions.statuses, mark: func(author string) string { return `"auto">` + captionOf(author) }, marked: ifMentioned},
+	"GET /app/notifications":                                 {statuses: mentions.statuses, mark: func(author string) string { return `"auto">` + captionOf(author) }, marked: ifMentioned, listsPosts: true},
 	"GET /app/posts/{login}/{id}/likes":                      reactions,
 	"POST /app/posts/{login}/{id}/like":                      onPost,
 	"POST /app/posts/{login}/{id}/unlike":                    {statuses: [3]int{303, 303, 303}},
 	"POST /app/posts/{login}/{id}/comments":                  onPost.with("?text=hi"),
 	"POST /app/posts/{login}/{id}/comments/{comment}/delete": onPost,
 
+	"GET /app/imports":                        unrelated,
+	"GET /app/imports/{import}":               unrelated,
+	"POST /app/imports/{import}/publish":      unrelated,
+	"POST /app/imports/{import}/undo":         unrelated,
 	"GET /app/unread":                         unrelated,
 	"POST /app/settings/avatar":               unrelated,
 	"POST /app/people/{login}/avatar/remove":  unrelated,

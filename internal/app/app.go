@@ -10,17 +10,17 @@ import (
 
 	"github.com/img2web/img2web/internal/front/route"
 	"github.com/img2web/img2web/internal/front/server"
+	"github.com/img2web/img2web/internal/media"
 	"github.com/img2web/img2web/internal/platform/changes"
 	"github.com/img2web/img2web/internal/platform/idempotency"
 	"github.com/img2web/img2web/internal/platform/ratelimit"
-	"github.com/img2web/img2web/internal/service/post"
 	"github.com/img2web/img2web/internal/store"
 )
 
 // Backends are where a site keeps things.
 type Backends struct {
 	Store   store.Store
-	Media   post.Media
+	Media   *media.Stores
 	Notices changes.Bus
 	Limiter ratelimit.Limiter
 	Keys    idempotency.Keys
@@ -39,8 +39,14 @@ type Options struct {
 	// ImageCacheBytes bounds the cached bytes of pictures, apart from CacheBytes.
 	ImageCacheBytes int64
 	// Quota is how many bytes each user may store; 0 is any.
-	Quota   int64
-	Imports ImportOptions
+	Quota int64
+	// ImportLimit is the most that a member may send to be imported, and 4 GiB unless set.
+	ImportLimit int64
+	// OwnFolder is set when this is the site's only server, and names a folder
+	// that no other uses. Otherwise archives wait in the system's temporary folder.
+	OwnFolder string
+	// TaskWait is how long a caller waits for the follow-up of a change, which then goes on without them; 0 is until it ends.
+	TaskWait time.Duration
 	// ImageMemory is 2 GiB unless set.
 	ImageMemory    int64
 	Limits         ratelimit.Rules
@@ -56,19 +62,10 @@ type Options struct {
 // UploadMemory is the part of ImageMemory for files that wait to be decoded.
 func (o Options) UploadMemory() int64 { return o.ImageMemory / 4 }
 
-// ImportOptions are the settings of the imports that members send.
-type ImportOptions struct {
-	// Limit is 4 GiB unless set.
-	Limit int64
-	// OwnFolder is set when this is the site's only server, and names a folder
-	// that no other uses. Otherwise archives wait in the system's temporary folder.
-	OwnFolder string
-}
-
 func (o Options) withDefaults() Options {
 	o.SiteName = cmp.Or(o.SiteName, "img2web")
 	o.ImageMemory = cmp.Or(o.ImageMemory, 2<<30)
-	o.Imports.Limit = cmp.Or(o.Imports.Limit, 4<<30)
+	o.ImportLimit = cmp.Or(o.ImportLimit, 4<<30)
 	o.Log = cmp.Or(o.Log, slog.New(slog.DiscardHandler))
 	if o.Metrics == nil {
 		o.Metrics = server.NewMetrics()

@@ -18,6 +18,7 @@ import (
 	"github.com/img2web/img2web/internal/app/apptest"
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/platform/cache"
+	"github.com/img2web/img2web/internal/service/reaction"
 	"github.com/img2web/img2web/internal/store"
 	"github.com/img2web/img2web/internal/testenv"
 )
@@ -117,7 +118,7 @@ func (r *socialRun) commenting(t *rapid.T, post blog.PostRef) action {
 	text := fmt.Sprint("@", mentioned, " number ", r.made)
 	var added atomic.Pointer[blog.Comment]
 	return action{func(s *app.Site) error {
-		comment, err := s.Reactions.AddComment(r.ctx, writer, post, text, text)
+		comment, err := s.Reactions.AddComment(r.ctx, writer, post, reaction.Draft{Text: text, IdempotencyKey: text})
 		added.Store(&comment.Comment)
 		return err
 	}, func() { r.comment(*added.Load(), mentioned) }}
@@ -175,8 +176,8 @@ func (r *socialRun) race(t *rapid.T, actions ...action) {
 
 // sweep does to the store what img2web sweep does.
 func (r *socialRun) sweep(t *rapid.T) {
-	must(r.instances[0].Accounts.FinishDeletions(r.ctx, false))(t)
-	must(0, r.instances[0].Repair(r.ctx))(t)
+	must(0, r.instances[0].Work.Drain(r.ctx))(t)
+	must(0, r.instances[0].Upkeep.Repair(r.ctx))(t)
 	r.checkStored(r.ctx, t, r.instances[0])
 }
 

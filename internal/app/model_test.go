@@ -9,6 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/img2web/img2web/feed"
 	"github.com/img2web/img2web/internal/app"
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/service/view"
@@ -108,7 +109,7 @@ func (m *socialModel) check(ctx context.Context, t *rapid.T, s *app.Site) {
 	newestFirst := slices.Clone(m.posts)
 	slices.Reverse(newestFirst)
 	all := blog.PageQuery{Limit: blog.MaxPageLimit}
-	same(t, "everyone's posts", refsOf(must(s.Everyone.Page(ctx, viewer, all))(t).Posts), refsOf(newestFirst))
+	same(t, "everyone's posts", refsOf(must(s.Feed.Page(ctx, viewer, feed.Everyone, all))(t).Posts), refsOf(newestFirst))
 	same(t, "the tag's posts", refsOf(must(s.Discovery.Tagged(ctx, viewer, tag, all))(t).Posts), refsOf(newestFirst))
 	for _, shown := range must(s.Views.Posts(ctx, viewer, m.posts, view.Expand{Reactions: true}))(t) {
 		m.checkPost(ctx, t, s, viewer, shown)

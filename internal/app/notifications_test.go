@@ -45,7 +45,7 @@ func TestADismissedNotificationStaysAway(t *testing.T) {
 		for range 2 {
 			do(t, bob, "DELETE "+post.Path()+"/like")
 			bob.Like(post)
-			testenv.Check(t, s.Repair(t.Context()))
+			testenv.Check(t, s.Upkeep.Repair(t.Context()))
 		}
 		equal(t, "dismissed", len(shown), 3)
 		equal(t, "her inbox", inboxOf(ada), "0 unread:")
@@ -147,7 +147,7 @@ func TestACommentIsToldToThoseWhoWroteBeforeIt(t *testing.T) {
 		bob.Comment(post, "Where is this?")
 		answer := ada.Comment(post, "At the harbour")
 		cy.Comment(post, "I was there, @bob")
-		testenv.Check(t, s.Repair(t.Context()))
+		testenv.Check(t, s.Upkeep.Repair(t.Context()))
 
 		equal(t, "the author's", inboxOf(ada), "2 unread: cy's comment bob's comment")
 		equal(t, "the first writer's", inboxOf(bob), "2 unread: cy's mention ada's reply")

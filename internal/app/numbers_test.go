@@ -64,7 +64,7 @@ func TestASuspendedAccountIsInNoNumber(t *testing.T) {
 
 		cy.Like(post)
 		cy.Subscribe("ada")
-		testenv.Check(t, s.Repair(t.Context()))
+		testenv.Check(t, s.Upkeep.Repair(t.Context()))
 		equal(t, "reactions counted again", reactionsOn(cy, post), "1 [cy], 0 []")
 		equal(t, "people counted again", peopleOf(cy, "ada"), "1 [cy], 0 []")
 

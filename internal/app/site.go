@@ -1,13 +1,11 @@
 package app
 
 import (
-	"context"
-
 	"github.com/img2web/img2web/feed"
-	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front"
 	"github.com/img2web/img2web/internal/photo"
 	"github.com/img2web/img2web/internal/platform/cache"
+	"github.com/img2web/img2web/internal/platform/work"
 	"github.com/img2web/img2web/internal/service/account"
 	"github.com/img2web/img2web/internal/service/directory"
 	"github.com/img2web/img2web/internal/service/discovery"
@@ -22,9 +20,11 @@ import (
 	"github.com/img2web/img2web/internal/service/relation"
 	"github.com/img2web/img2web/internal/service/stats"
 	"github.com/img2web/img2web/internal/service/tally"
+	"github.com/img2web/img2web/internal/service/upkeep"
 	"github.com/img2web/img2web/internal/service/upload"
 	"github.com/img2web/img2web/internal/service/view"
 	"github.com/img2web/img2web/internal/service/visibility"
+	"github.com/img2web/img2web/internal/store"
 	"github.com/img2web/img2web/internal/transfer/export"
 	"github.com/img2web/img2web/internal/transfer/importer"
 	"github.com/img2web/img2web/internal/transfer/importer/jobs"
@@ -34,18 +34,29 @@ import (
 type Site struct {
 	Backends
 	front.Services
-	Options Options
-	Photos  *photo.Processor
-	Tallies *tally.Service
+	Options    Options
+	Photos     *photo.Processor
+	Tallies    *tally.Service
+	Visibility *visibility.Rule
+	Work       *work.Queue
+	Upkeep     *upkeep.Service
 }
 
 // New connects the services. The Site must be closed before its backends are.
 func New(backends Backends, options Options) *Site {
 	s := &Site{Backends: backends, Options: options.withDefaults()}
+	s.Work = work.New(work.Config{
+		Store: s.Store, Wait: s.Options.TaskWait, Alone: s.Options.OwnFolder != "", OnDone: s.Options.Metrics.CountWork, Log: s.Options.Log,
+	})
 	s.connectPosting()
 	s.connectReading()
 	s.connectApps()
 	s.connectTransfer()
+	s.Upkeep = upkeep.New(upkeep.Config{
+		Store: s.Store, Version: store.Version, Media: s.Media, Notices: s.Notices, Work: s.Work,
+		Accounts: s.Accounts, Discovery: s.Discovery, Notifications: s.Notifications, Numbering: s.Numbering, Posts: s.Posts,
+		Reactions: s.Reactions, Relations: s.Relations, Stats: s.Stats, Tallies: s.Tallies, Uploads: s.Uploads, Visibility: s.Visibility,
+	})
 	return s
 }
 
@@ -65,36 +76,35 @@ func (s *Site) connectPosting() {
 	})
 	s.Accounts = account.New(account.Config{
 		Store: s.Store, Notices: s.Notices, Keys: s.Keys, MakeAvatar: s.Photos.Avatar,
-		Erase: s.erase, WentPublic: func(ctx context.Context, login blog.Login) error { return s.Relations.ApproveAll(ctx, login) }, StandingChanged: s.standingChanged,
-		SignupClosed: options.SignupClosed, MembersOnly: options.MembersOnly,
+		Work: s.Work, Visibility: s.Visibility, SignupClosed: options.SignupClosed,
 		Caches: s.caches(), CacheBytes: options.cacheShare(accountShare), Now: options.Now, Log: options.Log,
 	})
 	s.Mentions = mention.New(s.Accounts, options.PublicURL)
 	s.Posts = post.New(post.Config{
 		Store: s.Store, Media: s.Media, Accounts: s.Accounts, Photos: s.Photos, Visibility: s.Visibility, Stats: s.Stats,
-		Dependents: dependents{s}, Notices: s.Notices, Keys: s.Keys, Quota: options.Quota,
-		Caches: s.caches(), CacheBytes: options.cacheShare(postShare), ImageCacheBytes: options.ImageCacheBytes, Now: options.Now, Log: options.Log,
+		Work: s.Work, Notices: s.Notices, Keys: s.Keys, Quota: options.Quota,
+		Caches: s.caches(), CacheBytes: options.cacheShare(postShare), ImageCacheBytes: options.ImageCacheBytes, Now: options.Now,
 	})
-	s.Relations = relation.New(relation.Config{Store: s.Store, Accounts: s.Accounts, Visibility: s.Visibility, Dependents: dependents{s}, Notices: s.Notices})
+	s.Relations = relation.New(relation.Config{Store: s.Store, Accounts: s.Accounts, Visibility: s.Visibility, Tallies: s.Tallies, Work: s.Work, Notices: s.Notices})
 }
 
 func (s *Site) connectReading() {
 	options := s.Options
 	people := directory.New(directory.Config{Store: s.Store, Accounts: s.Accounts, Caches: s.caches(), CacheBytes: options.cacheShare(directoryShare)})
-	feeds := feed.New(feed.Config{
-		Store: s.Store, Accounts: s.Accounts, Visibility: s.Visibility,
-		Caches: s.caches(), CacheBytes: options.cacheShare(feedShare), Now: options.Now, OnPage: options.Metrics.CountPage,
+	s.Feed = feed.New(feed.Config{
+		Store: s.Store, Accounts: s.Accounts, Listed: people.Listed, Visibility: s.Visibility,
+		Caches: s.caches(), CacheBytes: options.cacheShare(feedShare), EveryoneBytes: options.cacheShare(everyoneShare),
+		Now: options.Now, OnPage: options.Metrics.CountPage,
 	})
-	s.Feed, s.Everyone = feeds, feed.NewEveryone(feeds, people.Listed, options.cacheShare(everyoneShare))
 	s.Discovery = discovery.New(discovery.Config{
-		Store: s.Store, Accounts: s.Accounts, Directory: people, Posts: s.Posts, Visibility: s.Visibility, Now: options.Now,
+		Store: s.Store, Accounts: s.Accounts, Directory: people, Posts: s.Posts, Visibility: s.Visibility,
 	})
 	s.Notifications = notification.New(notification.Config{
 		Store: s.Store, Accounts: s.Accounts, Posts: s.Posts, Mentions: s.Mentions, Visibility: s.Visibility, Notices: s.Notices, Now: options.Now,
 	})
 	s.Reactions = reaction.New(reaction.Config{
-		Store: s.Store, Accounts: s.Accounts, Posts: s.Posts, Tallies: s.Tallies, Notifications: s.Notifications, Visibility: s.Visibility,
-		Notices: s.Notices, Keys: s.Keys, Caches: s.caches(), CacheBytes: options.cacheShare(reactionShare), Now: options.Now, Log: options.Log,
+		Store: s.Store, Accounts: s.Accounts, Posts: s.Posts, Tallies: s.Tallies, Notifications: s.Notifications, Mentions: s.Mentions,
+		Visibility: s.Visibility, Work: s.Work, Notices: s.Notices, Keys: s.Keys, Caches: s.caches(), CacheBytes: options.cacheShare(reactionShare), Now: options.Now,
 	})
 	s.Views = view.New(view.Config{
 		Accounts: s.Accounts, Posts: s.Posts, Relations: s.Relations, Reactions: s.Reactions, Tallies: s.Tallies, Visibility: s.Visibility,
@@ -117,8 +127,8 @@ func (s *Site) connectTransfer() {
 	options := s.Options
 	s.Exports = export.New(export.Config{Store: s.Store, Posts: s.Posts, Relations: s.Relations, Reactions: s.Reactions, Notifications: s.Notifications})
 	s.Imports = jobs.New(jobs.Config{
-		Store: s.Store, Importer: s.Importer(), Limit: options.Imports.Limit,
-		Folder: options.Imports.OwnFolder, Alone: options.Imports.OwnFolder != "", Now: options.Now, Log: options.Log,
+		Store: s.Store, Importer: s.Importer(), Posts: s.Posts, Work: s.Work, Limit: options.ImportLimit,
+		Folder: options.OwnFolder, Alone: options.OwnFolder != "", Now: options.Now, Log: options.Log,
 	})
 }
 
@@ -130,7 +140,12 @@ func (s *Site) Importer() importer.Config {
 // Close finishes the services' background work.
 func (s *Site) Close() {
 	s.Imports.Close()
-	s.Tallies.Close()
+	s.Work.Stop()
+	err := s.Tallies.Close()
+	if err != nil {
+		s.Options.Log.Warn("some numbers are left for the next repair", "error", err)
+	}
+	s.Work.Close(err == nil)
 	if err := s.Stats.Close(); err != nil {
 		s.Options.Log.Warn("the last seconds of activity were not counted", "error", err)
 	}

@@ -29,6 +29,8 @@ type Change struct {
 	Login Login      `json:"login,omitzero"`
 	Post  PostID     `json:"post,omitzero"`
 	Token TokenHash  `json:"token,omitzero"`
+	// Visibility is that of a post that was added.
+	Visibility Visibility `json:"visibility,omitzero"`
 	// Bytes is how much the change may have added to Login's storage.
 	Bytes int64 `json:"bytes,omitzero"`
 }

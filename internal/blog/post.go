@@ -1,8 +1,7 @@
 package blog
 
 import (
-	"net/url"
-	"strconv"
+	"time"
 	"unsafe"
 )
 
@@ -12,10 +11,16 @@ const InDatabase = "db"
 // Post is everything about a post but its images' bytes. Posts that come from
 // a feed are shared between readers and must not be changed.
 type Post struct {
-	ID      PostID
-	Author  Login
-	Caption string
-	Images  []Image
+	ID         PostID
+	Author     Login
+	Caption    string
+	Images     []Image
+	Visibility Visibility
+	Cover
+	// EditedAt is when its texts or its cover last changed, in whole milliseconds and UTC, or zero.
+	EditedAt time.Time
+	// Origin is zero unless an import made it. Remains keep it.
+	Origin Origin
 	// Media names where the bytes are: InDatabase, or a folder's or bucket's URL.
 	Media string
 	// Originals is nil unless the uploads were kept. Remains keep it, as they keep Media.
@@ -36,72 +41,10 @@ type Image struct {
 	BlurHash  string
 }
 
-// Format describes one stored image file.
-type Format struct {
-	ContentType   string
-	Width, Height int
-	Bytes         int
-}
-
-// Extension ends the name of such a file, as in ".jpg".
-func (f Format) Extension() string { return extensions[f.ContentType] }
-
-// Rendition is one of the sizes in which an image is stored.
-type Rendition string
-
-// The stored sizes. The values are part of the stored formats.
-const (
-	Full      Rendition = "full"
-	Thumbnail Rendition = "thumbnail"
-)
-
-// FileID names one stored file within a post.
-type FileID struct {
-	Position  int
-	Rendition Rendition
-}
-
-// File is one stored file of a post.
-type File struct {
-	FileID
-	Data []byte
-}
-
-// FileIDs lists the files that the post shows.
-func (p *Post) FileIDs() []FileID {
-	ids := make([]FileID, 0, 2*len(p.Images))
-	for position := range p.Images {
-		ids = append(ids, FileID{position, Full}, FileID{position, Thumbnail})
-	}
-	return ids
-}
-
-// Format describes a file that the post has.
-func (p *Post) Format(id FileID) Format {
-	switch id.Rendition {
-	case Thumbnail:
-		return p.Images[id.Position].Thumbnail
-	case Original:
-		original := p.Originals.Files[id.Position]
-		return Format{ContentType: original.ContentType, Bytes: original.Bytes}
-	default:
-		return p.Images[id.Position].Full
-	}
-}
-
-// Bytes is the size of all the files that the post shows.
-func (p *Post) Bytes() int {
-	total := 0
-	for _, image := range p.Images {
-		total += image.Full.Bytes + image.Thumbnail.Bytes
-	}
-	return total
-}
-
 // Size is about how much memory the post takes.
 func (p *Post) Size() int {
 	const stringSlack = 8 // for the allocator's rounding
-	total := int(unsafe.Sizeof(*p)) + len(p.Caption) + len(p.Media) + len(p.Receipt) + 2*stringSlack + cap(p.Images)*int(unsafe.Sizeof(Image{}))
+	total := int(unsafe.Sizeof(*p)) + len(p.Caption) + len(p.Warning) + len(p.Media) + len(p.Receipt) + 2*stringSlack + cap(p.Images)*int(unsafe.Sizeof(Image{}))
 	for _, image := range p.Images {
 		total += len(image.Alt) + len(image.BlurHash) + len(image.Full.ContentType) + len(image.Thumbnail.ContentType) + 4*stringSlack
 	}
@@ -120,24 +63,38 @@ func (p *Post) Alts() []string {
 	return alts
 }
 
-// Path is the root-relative URL at which a file of the post is served.
-func (p *Post) Path(id FileID) string {
-	suffix := ""
-	if id.Rendition != Full {
-		suffix = "/" + string(id.Rendition)
+// Content is all that a post shows but its images. It is comparable, so what is made from it alone can be cached under it.
+type Content struct {
+	PostRef
+	Caption    string
+	Visibility Visibility
+	Cover
+	EditedAt time.Time
+}
+
+// Content returns the post's.
+func (p *Post) Content() Content {
+	return Content{PostRef: p.Ref(), Caption: p.Caption, Visibility: p.Visibility, Cover: p.Cover, EditedAt: p.EditedAt}
+}
+
+// ListedTags are the tags on whose pages the post can be. Only a public post has any.
+func (p *Post) ListedTags() []Tag {
+	if p.Visibility != Public {
+		return nil
 	}
-	return "/images/" + url.PathEscape(string(p.Author)) + "/" + p.ID.String() + "/" + strconv.Itoa(id.Position) + suffix
+	return Tags(p.Caption)
 }
 
-// FileName is what an image is called when someone saves it. No other has the same.
-func (p *Post) FileName(position int) string {
-	return p.ID.String() + "-" + strconv.Itoa(position) + p.Images[position].Full.Extension()
-}
-
-// Edit is a change to a post's text. A nil field is left as it is.
+// Edit is a change to a post. A nil field is left as it is.
 type Edit struct {
-	Caption *string
-	Alts    []string
+	Caption    *string
+	Alts       []string
+	Visibility *Visibility
+	Sensitive  *bool
+	Warning    *string
+	// These two are not for the author to choose.
+	EditedAt *time.Time
+	Origin   *Origin
 }
 
 // Span selects up to Limit consecutive rows of one author, deleted ones
@@ -151,8 +108,8 @@ type Span struct {
 
 // PostRef names a post.
 type PostRef struct {
-	Author Login
-	ID     PostID
+	Author Login  `json:"author"`
+	ID     PostID `json:"id"`
 }
 
 // Ref names the post.

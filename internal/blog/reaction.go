@@ -15,6 +15,8 @@ type Comment struct {
 	ID    ID
 	Login Login
 	Text  string
+	// FollowersOnly keeps it to its writer's followers, the post's author and those whom it mentions.
+	FollowersOnly bool
 }
 
 // IsDeleted reports whether c is the mark of a deleted comment, which has no writer and no text.

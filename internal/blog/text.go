@@ -12,6 +12,7 @@ const (
 	MaxCommentLength     = 2200
 	MaxAltLength         = 2200
 	MaxDisplayNameLength = 64
+	MaxWarningLength     = 500
 	MaxBioLength         = 500
 	MaxReasonLength      = 1000
 	MinPasswordLength    = 8

@@ -91,3 +91,8 @@ func (u User) CheckAdmin() error {
 	}
 	return nil
 }
+
+// WithoutSecrets returns what a profile may hold.
+func (u User) WithoutSecrets() User {
+	return User{Login: u.Login, DisplayName: u.DisplayName, Bio: u.Bio, Avatar: u.Avatar, Admin: u.Admin, Private: u.Private, Standing: u.Standing}
+}

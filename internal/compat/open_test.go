@@ -70,7 +70,7 @@ func wantSignedIn(t *testing.T, database store.Store, tokenFile string) {
 
 func openEmbedded(t *testing.T, dir string) {
 	database := embeddedIn(t, dir)
-	testenv.Check(t, siteOn(database).FinishUpgrade(t.Context()))
+	testenv.Check(t, siteOn(database).Upkeep.Repair(t.Context()))
 	wantSample(t, database, versionOf(dir))
 	wantSignedIn(t, database, filepath.Join(dir, "embedded.token"))
 }
@@ -84,13 +84,13 @@ func openCassandra(t *testing.T, dir string) {
 		testenv.Check(t, err)
 	})
 	database := testenv.OpenCassandra(t, config)
-	testenv.Check(t, siteOn(database).FinishUpgrade(t.Context()))
+	testenv.Check(t, siteOn(database).Upkeep.Repair(t.Context()))
 	wantSample(t, database, versionOf(dir))
 	wantSignedIn(t, database, filepath.Join(dir, "cassandra.token"))
 }
 
 func partsOf(s *app.Site) backup.Site {
-	return backup.Site{Store: s.Store, Posts: s.Posts, Notices: s.Notices, Repair: s.Repair}
+	return backup.Site{Store: s.Store, Posts: s.Posts, Notices: s.Notices, Repair: s.Upkeep.Repair}
 }
 
 func openBackup(t *testing.T, dir string) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/img2web/img2web/feed"
 	"github.com/img2web/img2web/internal/app"
 	"github.com/img2web/img2web/internal/app/apptest"
 	"github.com/img2web/img2web/internal/blog"
@@ -123,9 +124,9 @@ func wantSample(t *testing.T, database store.Store, version int) {
 		wantEqual(t, "post", got, want)
 		wantFiles(t, s, want)
 	}
-	feed, err := s.Feed.Home(ctx, "ada", blog.PageQuery{Limit: 10})
+	home, err := s.Feed.Page(ctx, testenv.StoredUser("ada"), feed.Subscriptions, blog.PageQuery{Limit: 10})
 	testenv.Check(t, err)
-	wantEqual(t, "ada's feed", feed.Posts, []*blog.Post{&tie, &pair})
+	wantEqual(t, "ada's feed", home.Posts, []*blog.Post{&tie, &pair})
 	wantEqual(t, "the date", pair.ID.Time(), time.Date(2022, 2, 22, 19, 22, 22, 0, time.UTC))
 
 	_, err = s.Posts.Edit(ctx, blog.User{Login: "ada"}, "ada", pair.ID, blog.Edit{Caption: new("edited")})

@@ -53,7 +53,7 @@ func Populate(ctx context.Context, s *app.Site, password string) error {
 		}
 	}
 	// A restored post has no tags or mentions until this.
-	if err := s.Repair(ctx); err != nil {
+	if err := s.Upkeep.Repair(ctx); err != nil {
 		return err
 	}
 	for place, member := range cast {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/img2web/img2web/internal/app"
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/service/reaction"
 )
 
 type remark struct {
@@ -30,7 +31,7 @@ func (k sketch) react(ctx context.Context, s *app.Site, post blog.PostRef) error
 		}
 	}
 	for _, remark := range k.remarks {
-		if _, err := s.Reactions.AddComment(ctx, blog.User{Login: remark.login, Standing: blog.Active}, post, remark.text, ""); err != nil {
+		if _, err := s.Reactions.AddComment(ctx, blog.User{Login: remark.login, Standing: blog.Active}, post, reaction.Draft{Text: remark.text}); err != nil {
 			return err
 		}
 	}

@@ -23,7 +23,6 @@ import (
 	"github.com/img2web/img2web/internal/service/stats"
 	"github.com/img2web/img2web/internal/service/upload"
 	"github.com/img2web/img2web/internal/service/view"
-	"github.com/img2web/img2web/internal/service/visibility"
 	"github.com/img2web/img2web/internal/transfer/export"
 	"github.com/img2web/img2web/internal/transfer/importer/jobs"
 )
@@ -32,7 +31,6 @@ import (
 type Services struct {
 	Accounts      *account.Service
 	Discovery     *discovery.Service
-	Everyone      *feed.Everyone
 	Exports       *export.Service
 	Feed          Feed
 	Imports       *jobs.Service
@@ -48,14 +46,11 @@ type Services struct {
 	Stats         *stats.Counter
 	Uploads       *upload.Service
 	Views         *view.Service
-	Visibility    *visibility.Rule
 }
 
 // Feed is a *feed.Service, or a timeline that the benchmark compares it with.
 type Feed interface {
-	Home(ctx context.Context, reader blog.Login, query blog.PageQuery) (blog.Page, error)
-	HomeWithOwn(ctx context.Context, reader blog.Login, query blog.PageQuery) (blog.Page, error)
-	ByFor(ctx context.Context, viewer blog.User, author blog.Login, query blog.PageQuery) (blog.Page, error)
+	Page(ctx context.Context, viewer blog.User, source feed.Source, query blog.PageQuery) (blog.Page, error)
 	Watch(ctx context.Context, reader blog.Login) (*feed.Watch, error)
 }
 

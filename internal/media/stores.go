@@ -18,6 +18,7 @@ import (
 // Database is the part of store.Store that says whose an object is.
 type Database interface {
 	Site(ctx context.Context) (blog.Site, error)
+	User(ctx context.Context, login blog.Login) (blog.User, error)
 	Users(ctx context.Context, after blog.Login, limit int) ([]blog.User, error)
 	Post(ctx context.Context, author blog.Login, id blog.PostID) (blog.Post, bool, error)
 	Posts(ctx context.Context, author blog.Login, span blog.Span) ([]blog.Post, error)

@@ -17,12 +17,20 @@ type Sweep struct {
 	// Before spares objects written since.
 	Before time.Time
 	DryRun bool
+	// OnlyDeleted spares the objects of posts that the database has never heard of. An old copy of it has not heard of the newer ones.
+	OnlyDeleted bool
 }
 
 // Swept is what was freed in one store, or would have been.
 type Swept struct {
 	Store          string
 	Objects, Bytes int64
+}
+
+// FreeDeleted is a Sweep that is safe to run unattended.
+func (s *Stores) FreeDeleted(ctx context.Context) error {
+	_, err := s.Sweep(ctx, Sweep{Before: time.Now().Add(-Grace), OnlyDeleted: true})
+	return err
 }
 
 // Sweep frees this site's objects that no post owns, in the configured stores
@@ -88,7 +96,7 @@ func (s *Stores) sweepStore(ctx context.Context, in *store, sweep Sweep) (Swept,
 }
 
 func (s *Stores) sweepObject(ctx context.Context, in *store, key string, sweep Sweep, swept *Swept) error {
-	if unowned, err := s.isUnowned(ctx, in, key); !unowned || err != nil {
+	if unowned, err := s.isUnowned(ctx, in, key, sweep); !unowned || err != nil {
 		return err
 	}
 	// Its age is read last, since an import or a restore may be writing it again.
@@ -109,15 +117,21 @@ func (s *Stores) sweepObject(ctx context.Context, in *store, key string, sweep S
 }
 
 // isUnowned is false for a name that img2web would not have given.
-func (s *Stores) isUnowned(ctx context.Context, in *store, key string) (bool, error) {
+func (s *Stores) isUnowned(ctx context.Context, in *store, key string, sweep Sweep) (bool, error) {
 	named, file, ok := parseKey(key)
 	if !ok {
 		return scratchKey.MatchString(key), nil
 	}
-	post, _, err := s.config.Database.Post(ctx, named.Author, named.ID)
-	switch has := slices.Contains(post.AllFileIDs(), file); {
-	case err != nil || has && post.MediaOf(file) == in.String():
+	post, found, err := s.config.Database.Post(ctx, named.Author, named.ID)
+	if err != nil {
 		return false, err
+	}
+	switch has := slices.Contains(post.AllFileIDs(), file); {
+	case !found && sweep.OnlyDeleted:
+		author, err := s.config.Database.User(ctx, named.Author)
+		return author.Standing == blog.Deleted, err
+	case has && post.MediaOf(file) == in.String():
+		return false, nil
 	case !has || post.MediaOf(file) == blog.InDatabase:
 		return true, nil
 	}

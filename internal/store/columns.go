@@ -41,3 +41,49 @@ func ID(text string) blog.ID {
 
 // PostID is ID for a post.
 func PostID(text string) blog.PostID { return blog.PostID(ID(text)) }
+
+// Milliseconds is Seconds for a time that is kept more finely.
+func Milliseconds(t time.Time) int64 {
+	if t.IsZero() {
+		return 0
+	}
+	return t.UnixMilli()
+}
+
+// TimeOfMilliseconds is the reverse of Milliseconds.
+func TimeOfMilliseconds(milliseconds int64) time.Time {
+	if milliseconds == 0 {
+		return time.Time{}
+	}
+	return time.UnixMilli(milliseconds).UTC()
+}
+
+// Visibility reads a stored one. A post from before there were any is public, and one that is not known is for its author alone.
+func Visibility(text string) blog.Visibility {
+	visibility, _ := blog.ParseVisibility(text)
+	return visibility
+}
+
+// EditedColumns returns the columns of images that an edit sets, and their values. It leaves out alts, whose form is each store's own.
+func EditedColumns(edit blog.Edit) map[string]any {
+	columns := map[string]any{}
+	if edit.Caption != nil {
+		columns["caption"] = *edit.Caption
+	}
+	if edit.Visibility != nil {
+		columns["visibility"] = edit.Visibility.String()
+	}
+	if edit.Sensitive != nil {
+		columns["sensitive"] = *edit.Sensitive
+	}
+	if edit.Warning != nil {
+		columns["warning"] = *edit.Warning
+	}
+	if edit.EditedAt != nil {
+		columns["edited_at"] = Milliseconds(*edit.EditedAt)
+	}
+	if edit.Origin != nil {
+		columns["origin"] = edit.Origin.Encode()
+	}
+	return columns
+}

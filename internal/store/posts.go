@@ -15,8 +15,11 @@ type Posts interface {
 	// Post also finds the remains of a deleted post.
 	Post(ctx context.Context, author blog.Login, id blog.PostID) (post blog.Post, found bool, err error)
 	Posts(ctx context.Context, author blog.Login, span blog.Span) ([]blog.Post, error)
-	// EditPost changes a stored post, unless it is deleted. Alts, if given, has one text an image.
+	// EditPost changes a stored post, unless it is deleted, and wins over the edit before it whatever
+	// the clocks say. Alts, if given, has one text an image.
 	EditPost(ctx context.Context, author blog.Login, id blog.PostID, edit blog.Edit) error
+	// WidenPost gives a stored post its Widened visibility. It loses to an edit that is made meanwhile.
+	WidenPost(ctx context.Context, author blog.Login, id blog.PostID, asked blog.Visibility) error
 	// DeletePost empties and marks a stored post, and removes its files.
 	DeletePost(ctx context.Context, author blog.Login, id blog.PostID) error
 	// UndoPost is DeletePost that also marks the remains as Undone.

@@ -33,6 +33,8 @@ type Reactions interface {
 	ReactionsBy(ctx context.Context, login blog.Login) iter.Seq2[blog.Reaction, error]
 	// PurgePost erases the likes, comments, counts and notifications of a deleted post.
 	PurgePost(ctx context.Context, post blog.PostRef) error
-	// RepairReactions finishes writes that were interrupted, and erases those that raced a deletion.
-	RepairReactions(ctx context.Context) error
+	// RepairReactionsBy finishes a user's writes that were interrupted, and returns the posts that they were on.
+	RepairReactionsBy(ctx context.Context, login blog.Login) ([]blog.PostRef, error)
+	// EraseReactions removes a deleted user's like and comments from a post, where they raced the deletion.
+	EraseReactions(ctx context.Context, post blog.PostRef, login blog.Login) error
 }

@@ -32,6 +32,7 @@ type Store interface {
 	Markers
 	AccountNumbers
 	Uploads
+	Work
 
 	// Site identifies the data.
 	Site(ctx context.Context) (blog.Site, error)

@@ -3,7 +3,9 @@
 package form
 
 import (
+	"maps"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -15,6 +17,9 @@ const (
 	ImageParam = "image_binary_format"
 	AltParam   = "alt"
 )
+
+// VisibilityParam says who may see what a request makes.
+const VisibilityParam = "visibility"
 
 // Params are a request's parameters, from its query and its body alike.
 type Params struct {
@@ -111,3 +116,25 @@ func (p *Params) Number(name string, fallback, least, most int) (int, error) {
 	}
 	return number, nil
 }
+
+// Visibility returns the visibility parameter, or nil if none was sent.
+func (p *Params) Visibility() (*blog.Visibility, error) {
+	if p.Word(VisibilityParam) == "" {
+		return nil, nil
+	}
+	visibility, err := blog.ParseVisibility(p.Word(VisibilityParam))
+	return &visibility, err
+}
+
+// CheckKnown refuses any parameter but those named. It is for routes where a misspelled one could publish too much.
+func (p *Params) CheckKnown(names ...string) error {
+	for _, sent := range slices.Sorted(maps.Keys(p.values)) {
+		if !slices.Contains(names, sent) {
+			return blog.Errorf(blog.InvalidParameter, "there is no parameter %.40q here; this route takes %s", sent, strings.Join(names, ", "))
+		}
+	}
+	return nil
+}
+
+// Values returns them all. They must not be changed.
+func (p *Params) Values() url.Values { return p.values }

@@ -8,6 +8,7 @@ import (
 	"mime"
 	"mime/multipart"
 	"net/http"
+	"net/url"
 
 	"github.com/img2web/img2web/internal/blog"
 )
@@ -24,13 +25,15 @@ func boundaryOf(r *http.Request) string {
 }
 
 // Files yields the files of a form, and its field of that name; or else the whole body as one file.
-func Files(r *http.Request, body io.Reader, field string) iter.Seq2[File, error] {
+// It adds the form's other fields to others as it passes them.
+func Files(r *http.Request, body io.Reader, field string, others url.Values) iter.Seq2[File, error] {
+	const maxFieldBytes = 1 << 10
 	return func(yield func(File, error) bool) {
 		if boundaryOf(r) == "" {
 			yield(File{Data: body}, nil)
 			return
 		}
-		for parts := multipart.NewReader(body, boundaryOf(r)); ; {
+		for parts, fields := multipart.NewReader(body, boundaryOf(r)), 0; fields < maxFields; {
 			part, err := parts.NextPart()
 			if err == io.EOF { // A wrapped one means that the form was cut short.
 				return
@@ -39,10 +42,15 @@ func Files(r *http.Request, body io.Reader, field string) iter.Seq2[File, error]
 				yield(File{}, describePartError(err))
 				return
 			}
-			if (part.FileName() != "" || part.FormName() == field) && !yield(File{Name: part.FileName(), Data: partReader{part}}, nil) {
+			if part.FileName() == "" && part.FormName() != field {
+				text, _ := io.ReadAll(io.LimitReader(part, maxFieldBytes)) // The next part meets the same error.
+				others.Add(part.FormName(), string(text))
+				fields++
+			} else if !yield(File{Name: part.FileName(), Data: partReader{part}}, nil) {
 				return
 			}
 		}
+		yield(File{}, errTooManyFields)
 	}
 }
 
@@ -71,7 +79,7 @@ func CopyFieldToQuery(r *http.Request, field string) {
 		return
 	}
 	const headBytes = 4 << 10
-	head, _ := io.ReadAll(io.LimitReader(r.Body, headBytes)) // The handler meets the same error.
+	head, _ := io.ReadAll(io.LimitReader(r.Body, headBytes)) // The handler sees the same error.
 	r.Body = struct {
 		io.Reader
 		io.Closer

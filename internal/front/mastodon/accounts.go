@@ -46,13 +46,13 @@ func (h *handler) ownAccount(w http.ResponseWriter, r *route.Request) error {
 		return err
 	}
 	return writeAmended(w, accounts[0], object{"source": object{
-		"note": user.Bio, "fields": none, "privacy": visibilityOf(user), "sensitive": false, "language": "",
+		"note": user.Bio, "fields": none, "privacy": visibilityNames[defaultVisibility(user)], "sensitive": false, "language": "",
 	}})
 }
 
 func preferences(w http.ResponseWriter, r *route.Request) error {
 	return writeJSON(w, object{
-		"posting:default:visibility": visibilityOf(r.Caller),
+		"posting:default:visibility": visibilityNames[defaultVisibility(r.Caller)],
 		"posting:default:sensitive":  false,
 		"posting:default:language":   nil,
 		"reading:expand:media":       "default",

@@ -3,12 +3,12 @@ package mastodon
 import (
 	"cmp"
 	"net/http"
-	"slices"
 	"strings"
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/form"
 	"github.com/img2web/img2web/internal/front/route"
+	"github.com/img2web/img2web/internal/service/reaction"
 	"github.com/img2web/img2web/internal/service/upload"
 )
 
@@ -27,31 +27,10 @@ func checkExtras(r *route.Request) error {
 		return errPoll
 	case r.Params.Word("scheduled_at") != "":
 		return invalid("this site cannot schedule a post; post it now, or keep it as a draft")
-	case r.Params.Word("spoiler_text") != "" || isSet(r, "sensitive"):
-		return invalid("this site has no content warnings, and would show the picture uncovered; remove the warning and the mark as sensitive to post it")
 	case r.Params.Word("quoted_status_id") != "" || r.Params.Word("quote_id") != "":
 		return invalid("this site has no quotes; reply to the post instead")
 	}
 	return nil
-}
-
-// checkAudience refuses a status that more people would see than the app has told its
-// user. Who sees it follows from the account of the post's author, and from nothing else.
-func checkAudience(r *route.Request, author blog.User, isReply bool) error {
-	asked := strings.ToLower(r.Params.Word("visibility"))
-	switch {
-	case asked == direct:
-		return invalid("this site has no direct messages, so nothing was sent; choose another visibility only if others may read it")
-	case !slices.Contains([]string{"", public, unlisted, private}, asked):
-		return invalid("this site has no visibility %.20q; choose public", asked)
-	case author.Private || asked == "" || asked == public:
-		return nil
-	case !isReply:
-		return invalid("your account is public, so all its posts are public and listed; choose public, or lock your account to post for followers only")
-	case asked == private:
-		return invalid("everyone who sees this post sees its replies; choose public to send yours")
-	}
-	return nil // No timeline lists a reply.
 }
 
 func (h *handler) createStatus(w http.ResponseWriter, r *route.Request) error {
@@ -62,14 +41,16 @@ func (h *handler) createStatus(w http.ResponseWriter, r *route.Request) error {
 	if parent := r.Params.Word("in_reply_to_id"); parent != "" {
 		return h.reply(w, r, parent, key)
 	}
-	if err := checkAudience(r, r.Caller, false); err != nil {
+	visibility, err := askedVisibility(r, defaultVisibility(r.Caller))
+	if err != nil {
 		return err
 	}
 	alts, err := altsOf(r)
 	if err != nil {
 		return err
 	}
-	draft := upload.Draft{Caption: r.Params.Text("status"), Alts: map[blog.ID]string{}, IdempotencyKey: key}
+	draft := upload.Draft{Caption: r.Params.Text("status"), Alts: map[blog.ID]string{}, Visibility: visibility, IdempotencyKey: key}
+	draft.Sensitive, draft.Warning = isSet(r, "sensitive"), r.Params.Word("spoiler_text")
 	for _, text := range listParam(r, "media_ids") {
 		id, _ := parseID(text) // What is no id is no upload.
 		draft.Uploads = append(draft.Uploads, blog.ID(id))
@@ -95,18 +76,35 @@ func (h *handler) reply(w http.ResponseWriter, r *route.Request, parentID, idemp
 	if err != nil {
 		return err
 	}
-	seen, err := h.Posts.Get(r.Context(), r.Caller, parent.post.Author, parent.post.ID)
-	if err := cmp.Or(err, checkAudience(r, seen.By, true)); err != nil {
+	visibility, err := askedVisibility(r, blog.Public)
+	if err != nil {
 		return err
+	}
+	if r.Params.Word("spoiler_text") != "" {
+		if err := h.checkWarningIsThePosts(r, parent.post); err != nil {
+			return err
+		}
 	}
 	if len(listParam(r, "media_ids")) > 0 {
 		return invalid("a reply on this site is text only; remove the picture, or post it by itself")
 	}
-	comment, err := h.Reactions.AddComment(r.Context(), r.Caller, parent.post, r.Params.Text("status"), idempotencyKey)
+	comment, err := h.Reactions.AddComment(r.Context(), r.Caller, parent.post, reaction.Draft{Text: r.Params.Text("status"), Visibility: visibility, IdempotencyKey: idempotencyKey})
 	if err != nil {
 		return err
 	}
 	return writeOne(h, w, r, (*presenter).replies, comment)
+}
+
+// checkWarningIsThePosts lets through the warning that an app copies into a reply. A comment has no cover of its own.
+func (h *handler) checkWarningIsThePosts(r *route.Request, ref blog.PostRef) error {
+	seen, err := h.Posts.Get(r.Context(), r.Caller, ref.Author, ref.ID)
+	if err != nil {
+		return err
+	}
+	if seen.Warning == "" || !strings.HasSuffix(r.Params.Word("spoiler_text"), seen.Warning) {
+		return invalid("a reply on this site cannot have a content warning of its own; remove the warning to send it")
+	}
+	return nil
 }
 
 func (h *handler) editStatus(w http.ResponseWriter, r *route.Request, ref statusRef) error {
@@ -121,7 +119,14 @@ func (h *handler) editStatus(w http.ResponseWriter, r *route.Request, ref status
 	if err != nil {
 		return err
 	}
-	edited, err := h.Posts.Edit(r.Context(), r.Caller, ref.post.Author, ref.post.ID, blog.Edit{Caption: r.Params.Optional("status"), Alts: alts})
+	edit := blog.Edit{Caption: r.Params.Optional("status"), Alts: alts}
+	if edit.Sensitive, err = r.Params.Flag("sensitive"); err != nil {
+		return err
+	}
+	if r.Params.Optional("spoiler_text") != nil {
+		edit.Warning = new(r.Params.Word("spoiler_text"))
+	}
+	edited, err := h.Posts.Edit(r.Context(), r.Caller, ref.post.Author, ref.post.ID, edit)
 	if err != nil {
 		return err
 	}
@@ -177,8 +182,8 @@ func (h *handler) positionsIn(r *route.Request, post *blog.Post) (map[string]int
 
 // deleteStatus returns the status with its text, from which an app can draft it again.
 func (h *handler) deleteStatus(w http.ResponseWriter, r *route.Request, ref statusRef) error {
-	status, text, err := h.status(r, ref)
-	redraft := object{"text": text}
+	status, source, err := h.status(r, ref)
+	redraft := object{"text": source.Text}
 	switch {
 	case ref.isReply() && (err == nil || blog.CodeOf(err) == blog.NotFound):
 		// One's own comment goes even if its post is now hidden, though there is then nothing to return.
@@ -202,7 +207,7 @@ func (h *handler) deletePost(r *route.Request, ref blog.PostRef) ([]attachmentJS
 	if err != nil {
 		return nil, err
 	}
-	pictures := p.pictures(seen.Post, seen.By)
+	pictures := p.pictures(seen.Ref(), seen.Images, p.signerUnless(seen.IsPublic))
 	if !isSet(r, "delete_media") {
 		spares, err := h.Uploads.KeepForRedraft(r.Context(), r.Caller.Login, seen.Post)
 		if err != nil {

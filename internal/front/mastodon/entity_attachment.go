@@ -4,6 +4,7 @@ import (
 	"net/url"
 
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/service/post"
 	"github.com/img2web/img2web/internal/service/upload"
 )
 
@@ -40,11 +41,11 @@ func newAttachment(id string, image blog.Image, address, previewAddress string) 
 }
 
 // pictures end in their names, since apps name a saved picture after its address.
-func (p *presenter) pictures(post *blog.Post, author blog.User) []attachmentJSON {
-	signature := p.signerUnless(p.Visibility.IsPublic(author)).QueryFor(post)
-	attachments := make([]attachmentJSON, len(post.Images))
-	for position, image := range post.Images {
-		full := post.Path(blog.FileID{Position: position, Rendition: blog.Full}) + "/" + post.FileName(position)
+func (p *presenter) pictures(post blog.PostRef, images []blog.Image, signer post.Signer) []attachmentJSON {
+	signature := signer.QueryFor(post)
+	attachments := make([]attachmentJSON, len(images))
+	for position, image := range images {
+		full := post.Path(blog.FileID{Position: position, Rendition: blog.Full}) + "/" + post.FileName(position, image)
 		thumbnail := post.Path(blog.FileID{Position: position, Rendition: blog.Thumbnail})
 		attachments[position] = newAttachment(pictureID(post.ID, position), image, p.origin+full+signature, p.origin+thumbnail+signature)
 	}

@@ -27,11 +27,12 @@ type statusJSON struct {
 	Mentions           []mentionJSON    `json:"mentions"`
 	Tags               []tagJSON        `json:"tags"`
 
+	Sensitive   bool    `json:"sensitive"`
+	SpoilerText string  `json:"spoiler_text"`
+	EditedAt    *string `json:"edited_at"`
+
 	// The site has none of these.
-	Sensitive    bool        `json:"sensitive"`
-	SpoilerText  string      `json:"spoiler_text"`
 	Language     *string     `json:"language"`
-	EditedAt     *string     `json:"edited_at"`
 	Emojis       [0]struct{} `json:"emojis"`
 	Reblog       *struct{}   `json:"reblog"`
 	Poll         *struct{}   `json:"poll"`
@@ -52,22 +53,6 @@ type mentionJSON struct {
 type tagJSON struct {
 	Name blog.Tag `json:"name"`
 	URL  string   `json:"url"`
-}
-
-// Mastodon's words for who sees a status.
-const (
-	public   = "public"
-	unlisted = "unlisted"
-	private  = "private"
-	direct   = "direct"
-)
-
-// visibilityOf is that of an author's posts, and of all the comments on them.
-func visibilityOf(author blog.User) string {
-	if author.Private {
-		return private
-	}
-	return public
 }
 
 func (a addresses) postURL(post blog.PostRef) string {
@@ -105,13 +90,9 @@ func (p *presenter) replies(comments []reaction.Comment) ([]entity, error) {
 
 // repliesTo is replies for someone who was notified of them, if anyone was.
 func (p *presenter) repliesTo(notified blog.Login, comments []reaction.Comment) ([]entity, error) {
-	writers, answered := make([]blog.User, len(comments)), make([]blog.Login, len(comments))
+	writers := make([]blog.User, len(comments))
 	for i, comment := range comments {
-		writers[i], answered[i] = comment.By, comment.Post.Author
-	}
-	authors, err := p.Accounts.FindAll(p.ctx, answered)
-	if err != nil {
-		return nil, err
+		writers[i] = comment.By
 	}
 	entities, err := p.accounts(writers)
 	if err != nil {
@@ -129,10 +110,10 @@ func (p *presenter) repliesTo(notified blog.Login, comments []reaction.Comment) 
 				mentioned = append(mentioned, login)
 			}
 		}
-		if err := p.Numbering.Publish(p.ctx, slices.Concat(mentioned, answered[i:i+1])); err != nil {
+		if err := p.Numbering.Publish(p.ctx, append([]blog.Login{comment.Post.Author}, mentioned...)); err != nil {
 			return nil, err
 		}
-		status := p.newStatus(statusRef{comment.Post, comment.ID}, comment.Text, marks, mentioned, authors[i])
+		status := p.newStatus(statusRef{comment.Post, comment.ID}, comment.Text, marks, mentioned, comment.Audience)
 		status.InReplyToID, status.InReplyToAccountID = new(statusRef{post: comment.Post}.id()), new(accountID(comment.Post.Author))
 		entities[i] = closeStatus(openObject(status), entities[i], blog.Tally{}, false)
 	}
@@ -143,14 +124,14 @@ func (p *presenter) openPost(shown view.Post) (_ []byte, err error) {
 	// All else about a post's pictures is fixed for good.
 	type key struct {
 		addresses
-		blog.PostRef
-		caption, alts, mentioned string
-		private                  bool
-		signer                   post.Signer
+		blog.Content
+		audience        blog.Visibility
+		alts, mentioned string
+		signer          post.Signer
 	}
 	made := key{
-		addresses: p.addresses, PostRef: shown.Ref(), caption: shown.Caption, alts: strings.Join(shown.Alts(), "\x00"),
-		private: shown.By.Private, signer: p.signerUnless(p.Visibility.IsPublic(shown.By)),
+		addresses: p.addresses, Content: shown.Content(), audience: shown.Audience,
+		alts: strings.Join(shown.Alts(), "\x00"), signer: p.signerUnless(shown.IsPublic),
 	}
 	// Only a caption with mentions is parsed for every page, since whom it names can change.
 	var marks []blog.Mark
@@ -168,21 +149,25 @@ func (p *presenter) openPost(shown view.Post) (_ []byte, err error) {
 	}
 	return p.open(made, func() any {
 		if !mayMention {
-			marks = blog.Marks(shown.Caption)
+			marks = blog.Marks(made.Caption)
 		}
-		status := p.newStatus(statusRef{post: shown.Ref()}, shown.Caption, marks, mentioned, shown.By)
-		status.MediaAttachments = p.pictures(shown.Post, shown.By)
+		status := p.newStatus(statusRef{post: made.PostRef}, made.Caption, marks, mentioned, made.audience)
+		status.Sensitive, status.SpoilerText = made.IsCovered(), made.Warning
+		if !made.EditedAt.IsZero() {
+			status.EditedAt = new(timestamp(made.EditedAt))
+		}
+		status.MediaAttachments = p.pictures(made.PostRef, shown.Images, made.signer)
 		return status
 	}), nil
 }
 
-func (p *presenter) newStatus(ref statusRef, text string, marks []blog.Mark, mentioned []blog.Login, author blog.User) statusJSON {
+func (p *presenter) newStatus(ref statusRef, text string, marks []blog.Mark, mentioned []blog.Login, audience blog.Visibility) statusJSON {
 	address, made := p.postURL(ref.post), ref.post.ID.Time()
 	if ref.isReply() {
 		address, made = address+"#comment-"+ref.comment.String(), ref.comment.Time()
 	}
 	status := statusJSON{
-		ID: ref.id(), URI: address, URL: address, CreatedAt: timestamp(made), Content: p.html(text, marks), Visibility: visibilityOf(author),
+		ID: ref.id(), URI: address, URL: address, CreatedAt: timestamp(made), Content: p.html(text, marks), Visibility: visibilityNames[audience],
 		MediaAttachments: []attachmentJSON{}, Mentions: []mentionJSON{}, Tags: []tagJSON{},
 	}
 	for _, login := range mentioned {

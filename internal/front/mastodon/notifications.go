@@ -50,7 +50,8 @@ func (p *presenter) notifications(all []notification.Seen) ([]entity, error) {
 	var comments []reaction.Comment
 	for _, n := range all {
 		if senders = append(senders, n.By); !n.Comment.IsZero() {
-			comments = append(comments, reaction.Comment{Comment: blog.Comment{Post: n.Post, ID: n.Comment, Login: n.From, Text: n.Text}, By: n.By})
+			comment := blog.Comment{Post: n.Post, ID: n.Comment, Login: n.From, Text: n.Text, FollowersOnly: n.FollowersOnly}
+			comments = append(comments, reaction.Under(n.Audience, comment, n.By))
 		} else if n.About != nil {
 			posts = append(posts, n.About)
 		}

@@ -25,28 +25,35 @@ func (h *handler) statusRoutes() []route.Route {
 	}
 }
 
-// status returns a post or a comment that the caller may see, and its text as it was typed.
-func (h *handler) status(r *route.Request, ref statusRef) (status entity, text string, err error) {
+// sourceJSON is a status as it was typed.
+type sourceJSON struct {
+	ID          string `json:"id"`
+	Text        string `json:"text"`
+	SpoilerText string `json:"spoiler_text"`
+}
+
+// status returns a post or a comment that the caller may see.
+func (h *handler) status(r *route.Request, ref statusRef) (_ entity, source sourceJSON, err error) {
 	var entities []entity
-	if ref.isReply() {
+	if source.ID = ref.id(); ref.isReply() {
 		var comment reaction.Comment
 		if comment, err = h.Reactions.GetComment(r.Context(), r.Caller, ref.post, ref.comment); err != nil {
-			return nil, "", err
+			return nil, source, err
 		}
-		text = comment.Text
+		source.Text = comment.Text
 		entities, err = present(h, r, (*presenter).replies, comment)
 	} else {
 		var seen post.Seen
 		if seen, err = h.Posts.Get(r.Context(), r.Caller, ref.post.Author, ref.post.ID); err != nil {
-			return nil, "", err
+			return nil, source, err
 		}
-		text = seen.Caption
+		source.Text, source.SpoilerText = seen.Caption, seen.Warning
 		entities, err = present(h, r, (*presenter).statuses, seen.Post)
 	}
 	if err != nil {
-		return nil, "", err
+		return nil, source, err
 	}
-	return entities[0], text, nil
+	return entities[0], source, nil
 }
 
 func (h *handler) writeStatus(w http.ResponseWriter, r *route.Request, ref statusRef) error {
@@ -58,11 +65,11 @@ func (h *handler) writeStatus(w http.ResponseWriter, r *route.Request, ref statu
 }
 
 func (h *handler) source(w http.ResponseWriter, r *route.Request, ref statusRef) error {
-	_, text, err := h.status(r, ref)
+	_, source, err := h.status(r, ref)
 	if err != nil {
 		return err
 	}
-	return writeJSON(w, object{"id": ref.id(), "text": text, "spoiler_text": ""})
+	return writeJSON(w, source)
 }
 
 // history has only the current version, since the site keeps no other. A status has every field of one.

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"slices"
 
+	"github.com/img2web/img2web/feed"
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/route"
 )
@@ -38,12 +39,14 @@ func (h *handler) writeTimeline(w http.ResponseWriter, r *route.Request, source 
 
 func (h *handler) homeTimeline(w http.ResponseWriter, r *route.Request) error {
 	return h.writeTimeline(w, r, func(query blog.PageQuery) (blog.Page, error) {
-		return h.Feed.HomeWithOwn(r.Context(), r.Caller.Login, query)
+		return h.Feed.Page(r.Context(), r.Caller, feed.Home, query)
 	}, everything)
 }
 
 func (h *handler) publicTimeline(w http.ResponseWriter, r *route.Request) error {
-	return h.writeTimeline(w, r, func(query blog.PageQuery) (blog.Page, error) { return h.Everyone.Page(r.Context(), r.Caller, query) }, everything)
+	return h.writeTimeline(w, r, func(query blog.PageQuery) (blog.Page, error) {
+		return h.Feed.Page(r.Context(), r.Caller, feed.Everyone, query)
+	}, everything)
 }
 
 func (h *handler) favourites(w http.ResponseWriter, r *route.Request) error {
@@ -80,7 +83,7 @@ func (h *handler) accountTimeline(w http.ResponseWriter, r *route.Request, autho
 		return err
 	}
 	return emptyIfWithheld(w, h.writeTimeline(w, r, func(query blog.PageQuery) (blog.Page, error) {
-		return h.Feed.ByFor(r.Context(), r.Caller, author.Login, query)
+		return h.Feed.Page(r.Context(), r.Caller, feed.By(author.Login), query)
 	}, hasTags(tagged, nil)))
 }
 

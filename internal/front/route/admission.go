@@ -14,6 +14,7 @@ import (
 	"github.com/img2web/img2web/internal/platform/gate"
 	"github.com/img2web/img2web/internal/platform/ratelimit"
 	"github.com/img2web/img2web/internal/service/post"
+	"github.com/img2web/img2web/internal/service/visibility"
 )
 
 // Accounts finds callers.
@@ -158,7 +159,7 @@ func (a *Admission) admit(w http.ResponseWriter, r *Request, route *Route) error
 	}
 	if a.config.MembersOnly && route.Access != Anyone && noCaller != nil && !isSigned(r, route) {
 		if blog.CodeOf(noCaller) == blog.UnknownLogin {
-			return errMembersOnly
+			return visibility.ErrMembersOnly
 		}
 		return noCaller
 	}

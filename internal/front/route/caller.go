@@ -15,11 +15,10 @@ import (
 const GatewayHeader = "X-Forwarded-User"
 
 var (
-	errNoToken     = blog.Errorf(blog.Unauthenticated, "sign in, and send the token as Authorization: Bearer <token>")
-	errNoName      = blog.Errorf(blog.Unauthenticated, "name the caller in the %s header or the login parameter", GatewayHeader)
-	errNoID        = blog.Errorf(blog.Unauthenticated, "the site's gateway did not say who is calling")
-	errMembersOnly = blog.Errorf(blog.Unauthenticated, "this site is for its members only")
-	errTwoNames    = blog.Errorf(blog.Forbidden, "the login parameter names someone other than the caller")
+	errNoToken  = blog.Errorf(blog.Unauthenticated, "sign in, and send the token as Authorization: Bearer <token>")
+	errNoName   = blog.Errorf(blog.Unauthenticated, "name the caller in the %s header or the login parameter", GatewayHeader)
+	errNoID     = blog.Errorf(blog.Unauthenticated, "the site's gateway did not say who is calling")
+	errTwoNames = blog.Errorf(blog.Forbidden, "the login parameter names someone other than the caller")
 )
 
 // trustsNames reports whether a gateway names callers by their logins.

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"context"
 	"net/http"
 	"net/http/pprof"
 	"strconv"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/img2web/img2web/internal/platform/cache"
 	"github.com/img2web/img2web/internal/platform/ratelimit"
+	"github.com/img2web/img2web/internal/platform/work"
 )
 
 // Metrics is one instance's Prometheus metrics.
@@ -23,6 +25,8 @@ type Metrics struct {
 	limited     *prometheus.CounterVec
 	queries     prometheus.Counter
 	rollQueries prometheus.Counter
+	workQueries prometheus.Counter
+	work        *prometheus.CounterVec
 	feedQueries prometheus.Histogram
 }
 
@@ -43,11 +47,17 @@ func NewMetrics() *Metrics {
 			Name: "img2web_rate_limited_total", Help: "Requests refused by a rate limit.",
 		}, []string{"class"}),
 		queries: add.NewCounter(prometheus.CounterOpts{
-			Name: "img2web_cassandra_queries_total", Help: "Statements sent to Cassandra, not counting resends or the roll's.",
+			Name: "img2web_cassandra_queries_total", Help: "Statements sent to Cassandra for requests, not counting resends.",
 		}),
 		rollQueries: add.NewCounter(prometheus.CounterOpts{
 			Name: "img2web_roll_queries_total", Help: "Statements sent to Cassandra to keep the roll.",
 		}),
+		workQueries: add.NewCounter(prometheus.CounterOpts{
+			Name: "img2web_work_queries_total", Help: "Statements sent to Cassandra for tasks and periodic jobs.",
+		}),
+		work: add.NewCounterVec(prometheus.CounterOpts{
+			Name: "img2web_work_total", Help: "Runs of tasks and periodic jobs.",
+		}, []string{"work", "outcome"}),
 		feedQueries: add.NewHistogram(prometheus.HistogramOpts{
 			Name: "img2web_feed_queries", Help: "Post queries that one page needed.", Buckets: []float64{0, 1, 4, 16, 64, 256, 1024, 4096},
 		}),
@@ -64,7 +74,22 @@ func (m *Metrics) countRequest(method, route string, status int, took time.Durat
 }
 
 // CountQuery notes a statement sent to Cassandra.
-func (m *Metrics) CountQuery() { m.queries.Inc() }
+func (m *Metrics) CountQuery(ctx context.Context) {
+	if work.IsBackground(ctx) {
+		m.workQueries.Inc()
+	} else {
+		m.queries.Inc()
+	}
+}
+
+// CountWork notes a run of a task or a job.
+func (m *Metrics) CountWork(name string, err error) {
+	outcome := "done"
+	if err != nil {
+		outcome = "failed"
+	}
+	m.work.WithLabelValues(name, outcome).Inc()
+}
 
 // CountRollQuery notes a statement that keeps the roll, which no request asked for.
 func (m *Metrics) CountRollQuery() { m.rollQueries.Inc() }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/gorilla/feeds"
 
+	"github.com/img2web/img2web/feed"
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/route"
 )
@@ -19,8 +20,9 @@ const (
 )
 
 var atomContent = template.Must(template.New("").Funcs(template.FuncMap{"lines": strings.Lines}).Parse(
-	`{{range .Card.Pictures}}<p><img src="{{$.Origin}}{{.FullPath}}" width="{{.Full.Width}}" height="{{.Full.Height}}" alt="{{.Alt}}"></p>{{end}}` +
-		`{{range lines .Card.Caption}}<p dir="auto">{{range $.Card.Visit.Spans .}}` +
+	`{{if .Card.IsCovered}}<p><a href="{{.Origin}}{{.Card.PagePath}}">See the covered pictures</a></p>{{end}}` +
+		`{{range .Pictures}}<p><img src="{{$.Origin}}{{.FullPath}}" width="{{.Full.Width}}" height="{{.Full.Height}}" alt="{{.Alt}}"></p>{{end}}` +
+		`{{range lines .Card.Blurb}}<p dir="auto">{{range $.Card.Visit.Spans .}}` +
 		`{{if .Href}}<a href="{{if not .IsOutside}}{{$.Origin}}{{end}}{{.Href}}">{{.Text}}</a>{{else}}{{.Text}}{{end}}` +
 		`{{end}}</p>{{end}}`))
 
@@ -37,19 +39,19 @@ func (h *handler) atom(w http.ResponseWriter, r *route.Request) error {
 	if err != nil {
 		return err
 	}
-	found, err := h.Feed.ByFor(r.Context(), r.Caller, author.Login, blog.PageQuery{Limit: atomEntries})
+	found, err := h.Feed.Page(r.Context(), r.Caller, feed.By(author.Login), blog.PageQuery{Limit: atomEntries})
 	if err != nil {
 		return err
 	}
-	feed := newAtomFeed(h.SiteName, r.Origin(), person{author})
+	atom := newAtomFeed(h.SiteName, r.Origin(), person{author})
 	for _, post := range h.cardsBy(r, author, found.Posts...) {
 		entry, err := newAtomEntry(r.Origin(), post)
 		if err != nil {
 			return err
 		}
-		feed.Entries, feed.Updated = append(feed.Entries, entry), max(feed.Updated, entry.Updated)
+		atom.Entries, atom.Updated = append(atom.Entries, entry), max(atom.Updated, entry.Updated)
 	}
-	document, err := feeds.ToXML(feed)
+	document, err := feeds.ToXML(atom)
 	if err != nil {
 		return err
 	}
@@ -79,19 +81,26 @@ func newAtomFeed(siteName, origin string, author person) atomFeed {
 }
 
 func newAtomEntry(origin string, post card) (*feeds.AtomEntry, error) {
+	pictures, updated := post.Pictures(), post.Posted()
+	if post.IsCovered() {
+		pictures = nil // No reader would cover them.
+	}
+	if !post.EditedAt.IsZero() {
+		updated = post.Edited()
+	}
 	var content strings.Builder
-	if err := atomContent.Execute(&content, map[string]any{"Origin": origin, "Card": post}); err != nil {
+	if err := atomContent.Execute(&content, map[string]any{"Origin": origin, "Card": post, "Pictures": pictures}); err != nil {
 		return nil, err
 	}
 	links := []feeds.AtomLink{{Rel: "alternate", Type: "text/html", Href: origin + post.PagePath()}}
-	for _, picture := range post.Pictures() {
+	for _, picture := range pictures {
 		links = append(links, feeds.AtomLink{Rel: "enclosure", Type: picture.Full.ContentType, Href: origin + picture.FullPath, Length: strconv.Itoa(picture.Full.Bytes)})
 	}
 	return &feeds.AtomEntry{
 		Id:        "urn:uuid:" + post.ID.String(),
 		Title:     post.Headline(),
 		Published: post.Posted().Timestamp(),
-		Updated:   post.Posted().Timestamp(),
+		Updated:   updated.Timestamp(),
 		Links:     links,
 		Content:   &feeds.AtomContent{Type: "html", Content: content.String()},
 	}, nil

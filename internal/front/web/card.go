@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"fmt"
 	"net/url"
 	"strings"
@@ -55,10 +56,10 @@ func refPath(post blog.PostRef) string { return profilePath(post.Author) + "/" +
 
 func (c card) Posted() moment { return c.Visit.At(c.ID.Time()) }
 
-// Headline is the start of the caption, on one line.
+// Headline is the start of the Blurb, on one line.
 func (c card) Headline() string {
 	const maxLength = 80
-	line, _, _ := strings.Cut(strings.TrimSpace(c.Caption), "\n")
+	line, _, _ := strings.Cut(strings.TrimSpace(c.Blurb()), "\n")
 	if line = strings.TrimSpace(line); line == "" {
 		return "A post by " + c.By.Name()
 	}
@@ -109,5 +110,16 @@ func (c card) Pictures() []picture {
 	return pictures
 }
 
-// Cover is the picture that stands for the post.
-func (c card) Cover() picture { return c.Pictures()[0] }
+// First is the picture that stands for the post.
+func (c card) First() picture { return c.Pictures()[0] }
+
+// CoverText is what a covered post shows in place of its pictures.
+func (c card) CoverText() string { return cmp.Or(c.Warning, "Sensitive") }
+
+// Blurb is the text that may be shown of a post elsewhere. A warning covers the caption too.
+func (c card) Blurb() string { return cmp.Or(c.Warning, c.Caption) }
+
+// Badge names a visibility other than public.
+func (c card) Badge() string { return visibilityLabels[c.Visibility] }
+
+func (c card) Edited() moment { return c.Visit.At(c.EditedAt) }

@@ -3,6 +3,7 @@ package web
 import (
 	"errors"
 	"net/http"
+	"net/url"
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/form"
@@ -23,8 +24,8 @@ var (
 
 // composer is the form for a new post.
 type composer struct {
-	Caption string
-	Slots   [plainSlots]slot
+	*blog.Post
+	Slots [plainSlots]slot
 }
 
 // slot is a file field and its alt text, for a browser without scripts.
@@ -49,8 +50,8 @@ func (c composer) UsesLaterSlots() bool {
 	return false
 }
 
-func composeForm(caption string, alts []string) page {
-	composed := composer{Caption: caption}
+func composeForm(typed url.Values) page {
+	composed, alts := composer{Post: typedPost(typed, &blog.Post{})}, typed[form.AltParam]
 	for i := range composed.Slots {
 		composed.Slots[i].Number = i + 1
 		if i < len(alts) {
@@ -72,7 +73,7 @@ func (h *handler) newPost(w http.ResponseWriter, r *route.Request) error {
 			return confirmAt(w, postPath(made), "posted")
 		}
 	}
-	return h.render(w, r, http.StatusOK, composeForm("", nil))
+	return h.render(w, r, http.StatusOK, composeForm(nil))
 }
 
 func (h *handler) createPost(w http.ResponseWriter, r *route.Request) error {
@@ -80,7 +81,7 @@ func (h *handler) createPost(w http.ResponseWriter, r *route.Request) error {
 	if err == nil {
 		return confirmAt(w, postPath(made), "posted")
 	}
-	again := composeForm(r.Params.Text("caption"), r.Params.Texts(form.AltParam))
+	again := composeForm(r.Params.Values())
 	if used, isUsed := errors.AsType[post.KeyUsedError](err); isUsed {
 		err, again.Remedy = errFormUsed, &link{postPath(&blog.Post{Author: r.Caller.Login, ID: used.Post}), "See that post"}
 	}

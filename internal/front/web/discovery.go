@@ -3,6 +3,7 @@ package web
 import (
 	"net/url"
 
+	"github.com/img2web/img2web/feed"
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/route"
 )
@@ -25,13 +26,15 @@ func (h *handler) discoveryRoutes() []route.Route {
 func tagPath(tag blog.Tag) string { return "/app/tags/" + url.PathEscape(string(tag)) }
 
 func (h *handler) everyonePage(r *route.Request) (page, error) {
-	posts, err := h.streamOf(r, func(query blog.PageQuery) (blog.Page, error) { return h.Everyone.Page(r.Context(), r.Caller, query) })
+	posts, err := h.streamOf(r, func(query blog.PageQuery) (blog.Page, error) {
+		return h.Feed.Page(r.Context(), r.Caller, feed.Everyone, query)
+	})
 	return page{Template: "everyone", Title: "Everyone", Section: "everyone", Data: posts}, err
 }
 
 // wall is Everyone's newest posts. A site that is too large for Everyone has none.
 func (h *handler) wall(r *route.Request) ([]card, error) {
-	found, err := h.Everyone.Page(r.Context(), r.Caller, blog.PageQuery{Limit: postsPerWall})
+	found, err := h.Feed.Page(r.Context(), r.Caller, feed.Everyone, blog.PageQuery{Limit: postsPerWall})
 	if err != nil && blog.CodeOf(err) != blog.NotFound {
 		return nil, err
 	}

@@ -13,7 +13,7 @@ import (
 const heldParam = "held"
 
 // typedFields are those whose text is worth holding. A password never is.
-var typedFields = []string{"display_name", "bio", "caption", form.AltParam, "text", "reason"}
+var typedFields = []string{"display_name", "bio", "caption", form.AltParam, "warning", "text", "reason"}
 
 // hold returns the request's form for heldParam, or "" if nothing was typed in it.
 func hold(r *route.Request) string {
@@ -28,7 +28,7 @@ func hold(r *route.Request) string {
 	if keep(typedFields...); len(fields) == 0 {
 		return ""
 	}
-	keep(senderParam, nextParam, keyParam, versionParam, "post", "post_login", "comment")
+	keep(senderParam, nextParam, keyParam, versionParam, form.VisibilityParam, "sensitive", "post", "post_login", "comment")
 	return (&url.URL{Path: r.URL.Path, RawQuery: fields.Encode()}).String()
 }
 
@@ -47,7 +47,7 @@ func (h *handler) resume(w http.ResponseWriter, r *route.Request, held string) e
 	address, _ := url.Parse(localPath(held)) // It has just been parsed.
 	fields := address.Query()
 	if address.Path == composePath {
-		return h.render(w, r, http.StatusOK, composeForm(fields.Get("caption"), fields[form.AltParam]))
+		return h.render(w, r, http.StatusOK, composeForm(fields))
 	}
 	shown := heldForm{Action: address.EscapedPath()}
 	for _, name := range typedFields {

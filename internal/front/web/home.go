@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"net/http"
 
+	"github.com/img2web/img2web/feed"
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/route"
 )
@@ -60,7 +61,7 @@ type ownFeed struct {
 func (h *handler) feedPage(r *route.Request) (_ page, err error) {
 	var shown ownFeed
 	shown.stream, err = h.streamOf(r, func(query blog.PageQuery) (blog.Page, error) {
-		return h.Feed.HomeWithOwn(r.Context(), r.Caller.Login, query)
+		return h.Feed.Page(r.Context(), r.Caller, feed.Home, query)
 	})
 	if err == nil && shown.IsFirst && len(shown.Cards) == 0 {
 		shown.Wall, err = h.wall(r)
@@ -75,7 +76,7 @@ func (h *handler) newerPosts(w http.ResponseWriter, r *route.Request) error {
 	if err != nil {
 		return err
 	}
-	found, err := h.Feed.HomeWithOwn(r.Context(), r.Caller.Login, blog.PageQuery{Limit: blog.DefaultPageLimit, After: after})
+	found, err := h.Feed.Page(r.Context(), r.Caller, feed.Home, blog.PageQuery{Limit: blog.DefaultPageLimit, After: after})
 	if err != nil {
 		return err
 	}

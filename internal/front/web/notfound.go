@@ -14,7 +14,7 @@ var guesses = map[string]string{
 	"/admin": "/app/admin", "/app": "/", "/home": "/", "/new": composePath, "/people": "/app/people", "/settings": settingsPath,
 	"/login": signInPath, "/signin": signInPath, "/sign-in": signInPath,
 	"/register": signUpPath, "/signup": signUpPath, "/sign-up": signUpPath,
-	importPath: settingsPath, "/app/sign-out": settingsPath,
+	"/app/import": settingsPath, "/app/sign-out": settingsPath,
 }
 
 // NotFoundPage answers a browser that opens an address with no page: a guess, a slip, or that of a form.

@@ -61,7 +61,7 @@ var actionTexts = map[blog.NotificationType]string{
 
 func (n notice) Excerpt() string {
 	if n.Type == blog.MentionNotification && n.Comment.IsZero() {
-		return shortened(n.About.Caption, excerptLength)
+		return shortened(card{Post: n.About}.Blurb(), excerptLength)
 	}
 	return shortened(n.Text, excerptLength)
 }

@@ -86,8 +86,11 @@ type linkPreview struct {
 	Width, Height    int
 }
 
-func (l *linkPreview) illustrate(origin string, cover picture) {
-	l.Image, l.ImageAlt, l.Width, l.Height = origin+cover.FullPath, cover.Alt, cover.Full.Width, cover.Full.Height
+// illustrate leaves out a covered picture, since no other site would cover it.
+func (l *linkPreview) illustrate(origin string, post card) {
+	if first := post.First(); !post.IsCovered() {
+		l.Image, l.ImageAlt, l.Width, l.Height = origin+first.FullPath, first.Alt, first.Full.Width, first.Full.Height
+	}
 }
 
 // frame is a page and what surrounds it.

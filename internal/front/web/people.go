@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/img2web/img2web/feed"
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/route"
 	"github.com/img2web/img2web/internal/service/relation"
@@ -79,7 +80,7 @@ func (h *handler) entriesOf(r *route.Request, users []blog.User) ([]directoryEnt
 }
 
 func (h *handler) entryOf(r *route.Request, user blog.User) (directoryEntry, error) {
-	recent, err := h.Feed.ByFor(r.Context(), r.Caller, user.Login, blog.PageQuery{Limit: postsPerPerson})
+	recent, err := h.Feed.Page(r.Context(), r.Caller, feed.By(user.Login), blog.PageQuery{Limit: postsPerPerson})
 	if err != nil && blog.CodeOf(err) != blog.Forbidden {
 		return directoryEntry{}, err
 	}

@@ -2,7 +2,7 @@ package web
 
 import (
 	"net/http"
-	"slices"
+	"strconv"
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/form"
@@ -43,10 +43,10 @@ func (h *handler) pathDetail(r *route.Request) (detail postDetail, _ error) {
 func (d postDetail) page(r *route.Request) page {
 	post := d.Card
 	preview := &linkPreview{URL: r.Origin() + post.PagePath(), Description: "Posted by " + post.By.Name()}
-	if post.Caption != "" {
-		preview.Description = post.By.Name() + ": " + post.Caption
+	if post.Blurb() != "" {
+		preview.Description = post.By.Name() + ": " + post.Blurb()
 	}
-	preview.illustrate(r.Origin(), post.Cover())
+	preview.illustrate(r.Origin(), post)
 	return page{Template: "post", Title: post.Headline(), Preview: preview, Atom: d.Author.AtomPath(), Data: d}
 }
 
@@ -67,13 +67,15 @@ func (h *handler) ownCard(r *route.Request) (card, error) {
 	return post, err
 }
 
-// postEdit is the form for a post's texts.
+// postEdit is the form for changing a post.
 type postEdit struct {
 	card
 	Version string
 }
 
-func textsOf(post card) []string { return append([]string{post.Caption}, post.Alts()...) }
+func textsOf(post *blog.Post) []string {
+	return append([]string{post.Caption, post.Visibility.String(), strconv.FormatBool(post.Sensitive), post.Warning}, post.Alts()...)
+}
 
 func editForm(post card, version string) page {
 	return page{Template: "edit", Title: "Edit post", Data: postEdit{post, version}}
@@ -84,7 +86,7 @@ func (h *handler) editPage(r *route.Request) (page, error) {
 	if err != nil {
 		return page{}, err
 	}
-	return editForm(post, digest(textsOf(post)...)), nil
+	return editForm(post, digest(textsOf(post.Post)...)), nil
 }
 
 func (h *handler) editPost(w http.ResponseWriter, r *route.Request) error {
@@ -92,22 +94,26 @@ func (h *handler) editPost(w http.ResponseWriter, r *route.Request) error {
 	if err != nil {
 		return err
 	}
-	caption, alts := tidy(r.Params.Text("caption")), tidyAll(r.Params.Texts(form.AltParam))
-	stored := textsOf(post)
-	if wouldEraseAnEdit(r, stored, append([]string{caption}, alts...)) {
-		err = blog.Errorf(blog.IdempotencyConflict, "this post has been edited since you opened this form, and its caption is “%s”; save again to replace that edit with yours", post.Caption)
-	} else {
-		_, err = h.Posts.Edit(r.Context(), r.Caller, post.Author, post.ID, blog.Edit{Caption: &caption, Alts: alts})
-	}
-	if err != nil {
-		post.Post = new(*post.Post) // The cache shares the post with every reader.
-		post.Caption, post.Images = caption, slices.Clone(post.Images)
-		for i := range min(len(alts), len(post.Images)) {
-			post.Images[i].Alt = alts[i]
-		}
-		return refusedForm{err, editForm(post, digest(stored...))}
+	stored, typed := post.Post, typedPost(r.Params.Values(), post.Post)
+	if err := h.saveEdit(r, stored, typed); err != nil {
+		post.Post = typed
+		return refusedForm{err, editForm(post, digest(textsOf(stored)...))}
 	}
 	return confirmAt(w, post.PagePath(), "saved")
+}
+
+func (h *handler) saveEdit(r *route.Request, stored, typed *blog.Post) error {
+	if _, err := r.Params.Visibility(); err != nil {
+		return err
+	}
+	if wouldEraseAnEdit(r, textsOf(stored), textsOf(typed)) {
+		return blog.Errorf(blog.IdempotencyConflict, "this post has been edited since you opened this form: its caption is “%s”, and its visibility is %s; "+
+			"save again to replace that edit with yours", stored.Caption, stored.Visibility)
+	}
+	_, err := h.Posts.Edit(r.Context(), r.Caller, stored.Author, stored.ID, blog.Edit{
+		Caption: &typed.Caption, Alts: tidyAll(r.Params.Texts(form.AltParam)), Visibility: &typed.Visibility, Sensitive: &typed.Sensitive, Warning: &typed.Warning,
+	})
+	return err
 }
 
 func (h *handler) deletePost(w http.ResponseWriter, r *route.Request) error {

@@ -71,3 +71,9 @@ type step struct {
 func (c contact) Step(action, label string) step {
 	return step{c.Visit, c.AppPath() + "/" + action, label, c.Name()}
 }
+
+// PostsToShow is how many posts the caller's account would show to more people by going public.
+func (s settings) PostsToShow() (int, error) {
+	usage, err := s.h.Posts.Usage(s.r.Context(), s.r.Caller, s.r.Caller.Login)
+	return usage.ByVisibility[blog.Public] + usage.ByVisibility[blog.Unlisted], err
+}

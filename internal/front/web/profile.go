@@ -5,6 +5,7 @@ import (
 	"iter"
 	"net/url"
 
+	"github.com/img2web/img2web/feed"
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/route"
 	"github.com/img2web/img2web/internal/service/view"
@@ -58,7 +59,7 @@ func (h *handler) profilePage(r *route.Request) (page, error) {
 	if p.Query = r.Params.Word("q"); p.Query != "" {
 		found, err = h.Discovery.PostsWith(r.Context(), r.Caller, owner.Login, p.Query, query)
 	} else {
-		found, err = h.Feed.ByFor(r.Context(), r.Caller, owner.Login, query)
+		found, err = h.Feed.Page(r.Context(), r.Caller, feed.By(owner.Login), query)
 	}
 	if err != nil {
 		return page{}, err
@@ -70,7 +71,7 @@ func (h *handler) profilePage(r *route.Request) (page, error) {
 	shown := p.page(owner.Name())
 	shown.Preview = &linkPreview{URL: r.Origin() + owner.Path(), Description: owner.Bio}
 	if len(cards) > 0 {
-		shown.Preview.illustrate(r.Origin(), cards[0].Cover())
+		shown.Preview.illustrate(r.Origin(), cards[0])
 	}
 	return shown, nil
 }

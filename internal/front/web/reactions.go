@@ -128,7 +128,7 @@ func (h *handler) addComment(w http.ResponseWriter, r *route.Request) error {
 		return err
 	}
 	text := tidy(r.Params.Text("text"))
-	added, refusal := h.Reactions.AddComment(r.Context(), r.Caller, post, text, formKey(r))
+	added, refusal := h.Reactions.AddComment(r.Context(), r.Caller, post, reaction.Draft{Text: text, IdempotencyKey: formKey(r)})
 	if refusal == nil {
 		return returnTo(w, r, commentElement(added.ID), "commented")
 	}

@@ -20,6 +20,8 @@ var confirmations = map[string]string{
 	"posted":          "Posted.",
 	"saved":           "Your changes are saved.",
 	"deleted":         "The post is deleted.",
+	"publishing":      "Publishing has begun, and goes on by itself.",
+	"undoing":         "The import is taken back. A large one takes a while to go.",
 	"commented":       "Your comment is posted.",
 	"comment-deleted": "The comment is deleted.",
 	"avatar-removed":  "The avatar is removed.",

@@ -14,13 +14,14 @@ type visit struct {
 	// Caller is nil for a stranger.
 	Caller *person
 	// Here is where to come back to after signing in or sending a form.
-	Here     string
-	now      time.Time
-	mentions *mention.Reader
+	Here        string
+	now         time.Time
+	membersOnly bool
+	mentions    *mention.Reader
 }
 
 func (h *handler) visitOf(r *route.Request) visit {
-	v := visit{Here: here(r), now: h.Now(), mentions: h.Mentions.Reader(r.Context())}
+	v := visit{Here: here(r), now: h.Now(), membersOnly: h.MembersOnly, mentions: h.Mentions.Reader(r.Context())}
 	if isSignedIn(r) {
 		v.Caller = &person{r.Caller}
 	}

@@ -32,6 +32,7 @@ func Routes(config front.Config) []route.Route {
 		h.discoveryRoutes(),
 		h.sessionRoutes(),
 		h.privacyRoutes(),
+		h.importRoutes(),
 		h.adminRoutes(),
 		h.reportRoutes(),
 		h.appRoutes(),
@@ -75,7 +76,6 @@ func (h *handler) pageRoutes() []route.Route {
 		{Method: "POST", Path: "/app/settings/avatar", Access: actor, Class: write, Body: form.Upload, Handle: h.setAvatar},
 		{Method: "POST", Path: "/app/people/{login}/avatar/remove", Access: actor, Class: write, Handle: h.removeAvatar},
 		{Method: "POST", Path: "/app/settings/delete", Access: actor, Class: write, Handle: h.deleteAccount},
-		{Method: "POST", Path: importPath, Access: actor, Class: write, Body: form.Streamed, Handle: h.startImport},
 		{Method: "GET", Path: "/app/export", Access: actor, Class: write, Handle: download.Export(h.Exports)},
 	}
 }

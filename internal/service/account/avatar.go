@@ -5,7 +5,6 @@ import (
 	"context"
 
 	"github.com/img2web/img2web/internal/blog"
-	"github.com/img2web/img2web/internal/service/visibility"
 )
 
 // SetAvatar makes the actor's own avatar of an uploaded image.
@@ -81,9 +80,12 @@ var errNoAvatar = blog.Errorf(blog.NotFound, "there is no such avatar; it may ha
 
 // Avatar returns a user's, if it is at that version and viewer may see it.
 func (s *Service) Avatar(ctx context.Context, viewer blog.User, login blog.Login, version string) (Avatar, error) {
-	user, err := s.Get(ctx, login, blog.NotFound)
-	if err != nil || version == "" || visibility.Profile(viewer, user).Avatar != version {
-		return Avatar{}, cmp.Or(err, errNoAvatar)
+	user, err := s.Profile(ctx, viewer, login)
+	if err != nil {
+		return Avatar{}, err
+	}
+	if version == "" || user.Avatar != version {
+		return Avatar{}, errNoAvatar
 	}
 	data, err := s.config.Store.Avatar(ctx, user.Login)
 	if err != nil {
@@ -92,5 +94,5 @@ func (s *Service) Avatar(ctx context.Context, viewer blog.User, login blog.Login
 	if blog.AvatarVersion(data) != version { // It is being changed, and no cache may keep the new file under this address.
 		return Avatar{}, errNoAvatar
 	}
-	return Avatar{Data: data, IsPublic: user.IsActive() && !s.config.MembersOnly}, nil
+	return Avatar{Data: data, IsPublic: user.IsActive() && s.config.Visibility.CheckMember(blog.User{}) == nil}, nil
 }

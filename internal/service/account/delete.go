@@ -9,7 +9,7 @@ import (
 
 // Delete removes an account and all that it holds, for its owner or an admin.
 // The account is marked first, which hides everything at once and is the
-// deletion. If erasing the rest fails, a repeat or FinishDeletions completes it.
+// deletion. A task erases the rest.
 func (s *Service) Delete(ctx context.Context, actor blog.User, login blog.Login) error {
 	user, err := s.resolve(ctx, login)
 	if err != nil {
@@ -18,17 +18,13 @@ func (s *Service) Delete(ctx context.Context, actor blog.User, login blog.Login)
 	if err := s.checkMayDelete(ctx, actor, user, login); err != nil {
 		return err
 	}
-	ctx = context.WithoutCancel(ctx)
-	if user, err = s.update(ctx, user.Login, func(user *blog.User) error {
-		*user = blog.User{Login: user.Login, Standing: blog.Deleting, GatewayID: user.GatewayID}
-		return nil
-	}); err != nil {
+	return s.config.Work.Commit(ctx, blog.Event{Kind: blog.UserDeleted, Login: user.Login}, func(ctx context.Context) error {
+		_, err := s.update(ctx, user.Login, func(user *blog.User) error {
+			*user = blog.User{Login: user.Login, Standing: blog.Deleting, GatewayID: user.GatewayID}
+			return nil
+		})
 		return err
-	}
-	if err := s.erase(ctx, user); err != nil {
-		s.config.Log.WarnContext(ctx, "some of a deleted account's data is left for img2web sweep", "login", user.Login, "error", err)
-	}
-	return nil
+	})
 }
 
 func (s *Service) checkMayDelete(ctx context.Context, actor, user blog.User, asked blog.Login) error {
@@ -45,38 +41,23 @@ func (s *Service) checkMayDelete(ctx context.Context, actor, user blog.User, ask
 	return nil
 }
 
-// FinishDeletions completes interrupted deletions and returns their logins. With dryRun it only finds them.
-func (s *Service) FinishDeletions(ctx context.Context, dryRun bool) (finished []blog.Login, err error) {
-	for user, err := range blog.WalkUsers(ctx, "", s.config.Store.Users) {
-		if err != nil {
-			return finished, err
-		}
-		if user.Standing != blog.Deleting {
-			continue
-		}
-		if !dryRun {
-			if err := s.erase(ctx, user); err != nil {
-				return finished, err
-			}
-		}
-		finished = append(finished, user.Login)
+// Erase completes the deletion of an account, if that is under way. eraseData removes all that it has but its own row.
+func (s *Service) Erase(ctx context.Context, login blog.Login, eraseData func(context.Context, blog.Login) error) error {
+	user, err := s.config.Store.User(ctx, login)
+	if err != nil {
+		return err
 	}
-	return finished, nil
-}
-
-func (s *Service) erase(ctx context.Context, user blog.User) error {
+	if user.Standing != blog.Deleting {
+		return nil
+	}
 	if err := s.unbind(ctx, user); err != nil {
 		return err
 	}
-	if err := s.config.Erase(ctx, user.Login); err != nil {
+	if err := eraseData(ctx, login); err != nil {
 		return err
 	}
-	erased := blog.User{Login: user.Login, Standing: blog.Deleted, Revision: user.Revision}
-	if user == erased {
-		return nil
-	}
-	_, err := s.update(ctx, user.Login, func(user *blog.User) error {
-		*user = erased
+	_, err = s.update(ctx, login, func(user *blog.User) error {
+		*user = blog.User{Login: login, Standing: blog.Deleted}
 		return nil
 	})
 	return err

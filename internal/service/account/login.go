@@ -76,16 +76,3 @@ func (s *Service) ReserveShape(ctx context.Context, login blog.Login) (bool, err
 	holder, err = s.Find(cache.Bypass(ctx), shape)
 	return holder.ReservedFor == login, err
 }
-
-// ReserveShapes does so for accounts that an earlier release made. Where two are alike, both stay.
-func (s *Service) ReserveShapes(ctx context.Context) error {
-	for user, err := range blog.WalkUsers(ctx, "", s.config.Store.Users) {
-		if err == nil && user.Standing != blog.Reserved {
-			_, err = s.ReserveShape(ctx, user.Login)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}

@@ -52,7 +52,7 @@ func TestAlikeLoginsOfAnEarlierReleaseEachKeepTheirAccount(t *testing.T) {
 		_, err := s.Store.CreateUser(t.Context(), testenv.StoredUser(login))
 		testenv.Check(t, err)
 	}
-	testenv.Check(t, s.Repair(t.Context()))
+	testenv.Check(t, s.Upkeep.Repair(t.Context()))
 	for i, typed := range append(logins, "strasse") {
 		user, err := s.Accounts.Admit(t.Context(), account.Newcomer{Login: typed})
 		if want := logins[min(i, len(logins)-1)]; user.Login != want || err != nil {

@@ -18,7 +18,7 @@ var errWrongPassword = blog.Errorf(blog.WrongPassword, "the login or password is
 // SignIn returns the account's own login and a new token. It takes as long for an unknown login.
 func (s *Service) SignIn(ctx context.Context, typed blog.Login, password string) (login blog.Login, token string, err error) {
 	user, err := s.checkPassword(ctx, typed, password)
-	if s.config.MembersOnly && blog.CodeOf(err) == blog.UnknownLogin {
+	if blog.CodeOf(err) == blog.UnknownLogin && s.config.Visibility.CheckMember(blog.User{}) != nil {
 		err = errWrongPassword
 	}
 	if err != nil {

@@ -13,6 +13,9 @@ import (
 
 // Profile returns what viewer may see of a user.
 func (s *Service) Profile(ctx context.Context, viewer blog.User, login blog.Login) (blog.User, error) {
+	if err := s.config.Visibility.CheckMember(viewer); err != nil {
+		return blog.User{}, err
+	}
 	user, err := s.Get(ctx, login, blog.NotFound)
 	return visibility.Profile(viewer, user), err
 }
@@ -20,8 +23,16 @@ func (s *Service) Profile(ctx context.Context, viewer blog.User, login blog.Logi
 // All yields the profiles of the users who exist, from the one after a login, in no stated order.
 func (s *Service) All(ctx context.Context, viewer blog.User, after blog.Login) iter.Seq2[blog.User, error] {
 	return func(yield func(blog.User, error) bool) {
+		if err := s.config.Visibility.CheckMember(viewer); err != nil {
+			yield(blog.User{}, err)
+			return
+		}
 		for user, err := range blog.WalkUsers(ctx, after, s.config.Store.Users) {
-			if (err != nil || user.Exists()) && !yield(visibility.Profile(viewer, user), err) {
+			if err != nil {
+				yield(blog.User{}, err)
+				return
+			}
+			if user.Exists() && !yield(visibility.Profile(viewer, user), nil) {
 				return
 			}
 		}
@@ -62,22 +73,28 @@ func (s *Service) EditProfile(ctx context.Context, actor blog.User, login blog.L
 	); err != nil {
 		return blog.User{}, err
 	}
-	user, err := s.updateExisting(ctx, actor.Login, func(user *blog.User) {
-		if edit.DisplayName != nil {
-			user.DisplayName = blog.CleanName(*edit.DisplayName)
-		}
-		if edit.Bio != nil {
-			user.Bio = *edit.Bio
-		}
-		if edit.Private != nil {
-			user.Private = *edit.Private
-		}
-	})
-	// Also if the account was public already, so that a repeat finishes what was interrupted.
-	if err == nil && edit.Private != nil && !user.Private {
-		err = s.config.WentPublic(context.WithoutCancel(ctx), user.Login)
+	var edited blog.User
+	save := func(ctx context.Context) (err error) {
+		edited, err = s.updateExisting(ctx, actor.Login, func(user *blog.User) {
+			if edit.DisplayName != nil {
+				user.DisplayName = blog.CleanName(*edit.DisplayName)
+			}
+			if edit.Bio != nil {
+				user.Bio = *edit.Bio
+			}
+			if edit.Private != nil {
+				user.Private = *edit.Private
+			}
+		})
+		return err
 	}
-	return user, err
+	var err error
+	if edit.Private != nil && !*edit.Private {
+		err = s.config.Work.Commit(ctx, blog.Event{Kind: blog.UserWentPublic, Login: actor.Login}, save)
+	} else {
+		err = save(ctx)
+	}
+	return edited.WithoutSecrets(), err
 }
 
 func checkOptional(field string, text *string, maxLength int) error {

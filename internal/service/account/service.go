@@ -17,6 +17,8 @@ import (
 	"github.com/img2web/img2web/internal/platform/cache"
 	"github.com/img2web/img2web/internal/platform/changes"
 	"github.com/img2web/img2web/internal/platform/idempotency"
+	"github.com/img2web/img2web/internal/platform/work"
+	"github.com/img2web/img2web/internal/service/visibility"
 )
 
 // Store is the part of store.Store that accounts use.
@@ -42,21 +44,15 @@ type Store interface {
 
 // Config is what a Service needs.
 type Config struct {
-	Store   Store
-	Notices changes.Bus
-	Keys    idempotency.Keys
-	// Erase removes all that a deleted user has but their own row, and mends what
-	// others have derived from them. It can run again.
-	Erase func(ctx context.Context, login blog.Login) error
+	Store      Store
+	Notices    changes.Bus
+	Keys       idempotency.Keys
+	Work       *work.Queue
+	Visibility *visibility.Rule
 	// MakeAvatar makes an upload fit to serve as one.
-	MakeAvatar func(ctx context.Context, upload []byte) (blog.Encoded, error)
-	// WentPublic approves those who wait to subscribe to an account.
-	WentPublic func(ctx context.Context, login blog.Login) error
-	// StandingChanged mends what is derived from a user who has been suspended or reinstated. It can run again.
-	StandingChanged func(ctx context.Context, login blog.Login) error
-	SignupClosed    bool
-	MembersOnly     bool
-	Caches          cache.Registry
+	MakeAvatar   func(ctx context.Context, upload []byte) (blog.Encoded, error)
+	SignupClosed bool
+	Caches       cache.Registry
 	// CacheBytes bounds the cached users and tokens; 0 caches nothing.
 	CacheBytes int64
 	Now        func() time.Time

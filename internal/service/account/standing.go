@@ -1,7 +1,6 @@
 package account
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/img2web/img2web/internal/blog"
@@ -18,20 +17,23 @@ func (s *Service) SetSuspended(ctx context.Context, actor blog.User, login blog.
 	if err := actor.CheckAdmin(); err != nil {
 		return err
 	}
-	if user, err := s.Get(ctx, login, blog.NotFound); err != nil || user.Login == actor.Login {
-		return cmp.Or(err, blog.Errorf(blog.Forbidden, "an admin cannot suspend or reinstate their own account"))
-	}
-	changed, err := s.updateExisting(ctx, login, func(user *blog.User) {
-		user.Standing = blog.Active
-		if suspended {
-			user.Standing = blog.OnSuspension
-			endTokens(user)
-		}
-	})
+	meant, err := s.Get(ctx, login, blog.NotFound)
 	if err != nil {
 		return err
 	}
-	return s.config.StandingChanged(context.WithoutCancel(ctx), changed.Login)
+	if meant.Login == actor.Login {
+		return blog.Errorf(blog.Forbidden, "an admin cannot suspend or reinstate their own account")
+	}
+	return s.config.Work.Commit(ctx, blog.Event{Kind: blog.SuspensionChanged, Login: meant.Login}, func(ctx context.Context) error {
+		_, err := s.updateExisting(ctx, login, func(user *blog.User) {
+			user.Standing = blog.Active
+			if suspended {
+				user.Standing = blog.OnSuspension
+				endTokens(user)
+			}
+		})
+		return err
+	})
 }
 
 // HasAdmin reports whether any active account but except is an admin.

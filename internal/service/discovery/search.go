@@ -9,7 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/img2web/img2web/internal/blog"
-	"github.com/img2web/img2web/internal/platform/budget"
+	"github.com/img2web/img2web/internal/service/visibility"
 )
 
 const (
@@ -70,20 +70,23 @@ func (s *Service) People(ctx context.Context, viewer blog.User, q string, limit 
 			byName = append(byName, entry.Login)
 		}
 	}
-	sight := s.config.Visibility.Sight(ctx, viewer)
+	filter := s.config.Visibility.For(ctx, viewer)
 	for logins := range slices.Chunk(append(byLogin, byName...), limit) {
 		users, err := s.config.Accounts.FindAll(ctx, logins)
-		for _, user := range users {
-			var meets bool
-			if err == nil {
-				meets, err = sight.Meets(user)
-			}
-			if meets && len(people) < limit {
-				people = append(people, user)
-			}
+		if err != nil {
+			return nil, err
 		}
-		if err != nil || len(people) == limit {
-			return people, err
+		for _, user := range users {
+			shown, err := filter.SeesUser(user)
+			if err != nil {
+				return nil, err
+			}
+			if shown {
+				people = append(people, user.WithoutSecrets())
+			}
+			if len(people) == limit {
+				return people, nil
+			}
 		}
 	}
 	return people, nil
@@ -123,9 +126,6 @@ func (s *Service) Tags(ctx context.Context, viewer blog.User, q string, limit in
 	return tags, err
 }
 
-// searchedAtOnce bounds the posts that a search holds, besides those that it has found.
-const searchedAtOnce = 128
-
 // PostsWith returns a page of an author's posts whose caption and alt texts have every word of q.
 // A word may be part of a longer one, since some scripts put no spaces between words.
 func (s *Service) PostsWith(ctx context.Context, viewer blog.User, author blog.Login, q string, query blog.PageQuery) (blog.Page, error) {
@@ -133,29 +133,8 @@ func (s *Service) PostsWith(ctx context.Context, viewer blog.User, author blog.L
 	if err != nil {
 		return blog.Page{}, err
 	}
-	user, err := s.config.Accounts.Get(ctx, author, blog.NotFound)
-	if err != nil {
-		return blog.Page{}, err
-	}
-	sight := s.config.Visibility.Sight(ctx, viewer)
-	if visible, err := sight.SeesPosts(user); err != nil || !visible {
-		return blog.Page{}, cmp.Or(err, sight.CheckLists(user))
-	}
-	return blog.CollectPage(query, s.config.Now(), func(span blog.Span) (found []*blog.Post, next blog.PostID, err error) {
-		span.Limit = min(span.Limit, searchedAtOnce)
-		rows, err := s.config.Store.Posts(ctx, user.Login, span)
-		for _, row := range rows {
-			if err := budget.Reserve(ctx, row.Size()); err != nil {
-				return nil, next, err
-			}
-			text := blog.SearchKey(row.Caption + "\n" + strings.Join(row.Alts(), "\n"))
-			if !row.Deleted && !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) }) {
-				found = append(found, &row)
-			}
-		}
-		if len(rows) == span.Limit {
-			next = rows[len(rows)-1].ID
-		}
-		return found, next, err
-	})
+	return s.config.Posts.Scan(ctx, viewer, author, visibility.SearchList, func(post *blog.Post) bool {
+		text := blog.SearchKey(post.Caption + "\n" + strings.Join(post.Alts(), "\n"))
+		return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) })
+	}, query)
 }

@@ -4,7 +4,6 @@ package discovery
 import (
 	"context"
 	"slices"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -21,20 +20,17 @@ type Store interface {
 	Tagged(ctx context.Context, tag blog.Tag, span blog.Span) ([]blog.PostRef, error)
 	Tags(ctx context.Context, from blog.Tag, limit int) ([]blog.Tag, error)
 	Post(ctx context.Context, author blog.Login, id blog.PostID) (blog.Post, bool, error)
-	Posts(ctx context.Context, author blog.Login, span blog.Span) ([]blog.Post, error)
 }
 
 // Config is what a Service needs.
 type Config struct {
 	Store    Store
 	Accounts interface {
-		Get(ctx context.Context, login blog.Login, ifMissing blog.Code) (blog.User, error)
 		FindAll(ctx context.Context, logins []blog.Login) ([]blog.User, error)
 	}
 	Directory  *directory.Directory
 	Posts      *post.Service
 	Visibility *visibility.Rule
-	Now        func() time.Time
 }
 
 // Service applies the rules.
@@ -43,25 +39,24 @@ type Service struct{ config Config }
 // New returns a Service.
 func New(config Config) *Service { return &Service{config: config} }
 
-// Tagged returns a page of the posts of public accounts that have a tag.
+// Tagged returns a page of the public posts that have a tag.
 func (s *Service) Tagged(ctx context.Context, viewer blog.User, tag blog.Tag, query blog.PageQuery) (blog.Page, error) {
-	return s.config.Posts.Resolve(ctx, post.Pointers{
+	return s.config.Posts.Resolve(ctx, viewer, post.Pointers{
 		Read:  func(span blog.Span) ([]blog.PostRef, error) { return s.config.Store.Tagged(ctx, tag, span) },
-		Sees:  s.config.Visibility.Sight(ctx, viewer).Finds,
+		List:  visibility.SiteList,
 		Holds: func(post *blog.Post) bool { return hasTag(post, tag) },
 	}, query)
 }
 
-func hasTag(post *blog.Post, tag blog.Tag) bool { return slices.Contains(blog.Tags(post.Caption), tag) }
+func hasTag(post *blog.Post, tag blog.Tag) bool { return slices.Contains(post.ListedTags(), tag) }
 
-// Retag points a caption's tags to its post, and takes away those that only the old caption had.
-func (s *Service) Retag(ctx context.Context, post blog.PostRef, oldCaption, caption string) error {
+// Retag points tags to a post, and takes away the old ones that are not among them.
+func (s *Service) Retag(ctx context.Context, post blog.PostRef, old, tags []blog.Tag) error {
 	var writes errgroup.Group
-	tags := blog.Tags(caption)
 	for _, tag := range tags {
 		writes.Go(func() error { return s.config.Store.AddTag(ctx, tag, post) })
 	}
-	for _, tag := range blog.Tags(oldCaption) {
+	for _, tag := range old {
 		if !slices.Contains(tags, tag) {
 			writes.Go(func() error { return s.config.Store.RemoveTag(ctx, tag, post) })
 		}

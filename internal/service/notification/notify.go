@@ -56,6 +56,9 @@ func (s *Service) Captioned(ctx context.Context, post *blog.Post) error {
 }
 
 func (s *Service) ofCaption(ctx context.Context, post *blog.Post) (all []blog.Notification, _ error) {
+	if post.Visibility == blog.OnlyMe {
+		return nil, nil // They are told when they can see it.
+	}
 	mentioned, err := s.config.Mentions.Reader(ctx).In(post.Caption)
 	for _, login := range mentioned {
 		all = append(all, blog.Notification{To: login, From: post.Author, Type: blog.MentionNotification, Post: post.Ref()})

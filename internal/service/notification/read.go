@@ -13,10 +13,14 @@ import (
 type Seen struct {
 	blog.Notification
 	By blog.User
-	// About is the post, if there is one, and Text the comment's.
-	About *blog.Post
-	Text  string
-	Read  bool
+	// About is the post, if there is one, and Audience its effective visibility. Text and FollowersOnly are the comment's.
+	About         *blog.Post
+	Audience      blog.Visibility
+	Text          string
+	FollowersOnly bool
+	Read          bool
+
+	author blog.User
 }
 
 const firstRows, mostRows = 32, 1024

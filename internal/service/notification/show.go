@@ -40,7 +40,7 @@ func (s *Service) show(ctx context.Context, viewer blog.User, rows []blog.Notifi
 	}
 }
 
-// permitted keeps the notifications whose sender viewer hears, and may see under a post that they may see.
+// permitted keeps the notifications whose sender viewer does not ignore, and is shown under their post.
 func (s *Service) permitted(ctx context.Context, viewer blog.User, rows []blog.Notification) (seen []Seen, _ error) {
 	oldest := s.config.Now().Add(-blog.NotificationLifetime)
 	rows = slices.DeleteFunc(slices.Clone(rows), func(n blog.Notification) bool { return n.IsErased() || n.Dismissed || n.ID.Time().Before(oldest) })
@@ -58,30 +58,32 @@ func (s *Service) permitted(ctx context.Context, viewer blog.User, rows []blog.N
 		i, _ := slices.BinarySearch(logins, login)
 		return users[i]
 	}
-	sight := s.config.Visibility.ThreadSight(ctx, viewer)
+	filter := s.config.Visibility.ForThreads(ctx, viewer)
 	for _, n := range rows {
-		shown, err := isShown(sight, user(n.From), user(cmp.Or(n.Post.Author, viewer.Login)))
+		author := cmp.Or(n.Post.Author, viewer.Login)
+		shown, err := isShown(filter, user(n.From), author)
 		if err != nil {
 			return nil, err
 		}
 		if shown {
-			seen = append(seen, Seen{Notification: n, By: user(n.From)})
+			seen = append(seen, Seen{Notification: n, By: user(n.From).WithoutSecrets(), author: user(author).WithoutSecrets()})
 		}
 	}
 	return seen, nil
 }
 
-func isShown(sight visibility.ThreadSight, sender, author blog.User) (bool, error) {
-	if hears, err := sight.Hears(sender.Login); !hears || !sender.IsActive() {
+func isShown(filter visibility.ThreadFilter, sender blog.User, author blog.Login) (bool, error) {
+	ignored, err := filter.Ignores(sender.Login)
+	if err != nil {
 		return false, err
 	}
-	if sees, err := sight.SeesPosts(author); !sees {
-		return false, err
+	if ignored || !sender.IsActive() {
+		return false, nil
 	}
-	return sight.MeetsUnder(author.Login, sender)
+	return filter.SeesUserUnder(author, sender)
 }
 
-// standing adds each notification's post and comment, and drops those whose cause is gone.
+// standing adds each notification's post and comment, and drops those whose cause is gone or hidden.
 func (s *Service) standing(ctx context.Context, viewer blog.User, seen []Seen) ([]Seen, error) {
 	var refs []blog.PostRef
 	for _, n := range seen {
@@ -93,14 +95,14 @@ func (s *Service) standing(ctx context.Context, viewer blog.User, seen []Seen) (
 	if err != nil {
 		return nil, err
 	}
-	stands := make([]bool, len(seen))
+	filter, stands := s.config.Visibility.For(ctx, viewer), make([]bool, len(seen))
 	var reads errgroup.Group
 	for i, n := range seen {
 		if at := slices.IndexFunc(posts, func(post *blog.Post) bool { return post.Ref() == n.Post }); at >= 0 {
-			seen[i].About = posts[at]
+			seen[i].About, seen[i].Audience = posts[at], visibility.Effective(n.author, posts[at])
 		}
 		reads.Go(func() (err error) {
-			stands[i], err = s.complete(ctx, &seen[i])
+			stands[i], err = s.complete(ctx, filter, &seen[i])
 			return err
 		})
 	}
@@ -117,7 +119,7 @@ func (s *Service) standing(ctx context.Context, viewer blog.User, seen []Seen) (
 }
 
 // complete adds a notification's comment, and reports whether its cause still stands.
-func (s *Service) complete(ctx context.Context, n *Seen) (bool, error) {
+func (s *Service) complete(ctx context.Context, filter *visibility.Filter, n *Seen) (bool, error) {
 	switch {
 	case n.About == nil:
 		return n.Post.ID.IsZero(), nil
@@ -126,8 +128,14 @@ func (s *Service) complete(ctx context.Context, n *Seen) (bool, error) {
 		if err != nil {
 			return false, err
 		}
-		n.Text = comment.Text
-		return !comment.IsDeleted(), budget.Reserve(ctx, len(n.Text))
+		if comment.IsDeleted() {
+			return false, nil
+		}
+		n.Text, n.FollowersOnly = comment.Text, comment.FollowersOnly
+		if err := budget.Reserve(ctx, len(n.Text)); err != nil {
+			return false, err
+		}
+		return filter.SeesComment(comment, s.config.Mentions.Reader(ctx))
 	case n.Type == blog.MentionNotification:
 		return s.config.Mentions.Reader(ctx).Names(n.About.Caption, n.To)
 	}

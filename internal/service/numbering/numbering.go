@@ -15,7 +15,6 @@ import (
 type Store interface {
 	AddAccountNumber(ctx context.Context, login blog.Login) error
 	NumberedLogin(ctx context.Context, number int64) (blog.Login, error)
-	Users(ctx context.Context, after blog.Login, limit int) ([]blog.User, error)
 }
 
 const (
@@ -66,17 +65,4 @@ func (s *Service) add(ctx context.Context, login blog.Login) error {
 		err = s.store.AddAccountNumber(ctx, login)
 	}
 	return err
-}
-
-// PublishAll does so for every account, since apps may hold numbers from before a restore.
-func (s *Service) PublishAll(ctx context.Context) error {
-	for user, err := range blog.WalkUsers(ctx, "", s.store.Users) {
-		if err == nil && user.Exists() {
-			err = s.add(ctx, user.Login)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -19,7 +19,7 @@ func (s *Service) MadeWithKey(ctx context.Context, author blog.Login, key string
 }
 
 // CreateOrCorrect is Create for a person, who may mend a typo before trying again.
-// If the key has made a post of the same pictures, that post takes the draft's texts.
+// If the key has made a post of the same pictures, that post takes the rest of the draft.
 func (s *Service) CreateOrCorrect(ctx context.Context, author blog.User, draft Draft) (*blog.Post, error) {
 	made, refusal := s.Create(ctx, author.Login, draft)
 	used, isUsed := errors.AsType[KeyUsedError](refusal)
@@ -32,8 +32,11 @@ func (s *Service) CreateOrCorrect(ctx context.Context, author blog.User, draft D
 	}
 	asFirstSent := draft
 	asFirstSent.Caption, asFirstSent.Alts = earlier.Caption, earlier.Alts()
+	asFirstSent.Visibility, asFirstSent.Cover = earlier.Visibility, earlier.Cover
 	if !strings.HasSuffix(earlier.Receipt, " "+asFirstSent.hash()) {
 		return nil, refusal
 	}
-	return s.Edit(ctx, author, author.Login, used.Post, blog.Edit{Caption: &draft.Caption, Alts: draft.Alts})
+	return s.Edit(ctx, author, author.Login, used.Post, blog.Edit{
+		Caption: &draft.Caption, Alts: draft.Alts, Visibility: &draft.Visibility, Sensitive: &draft.Sensitive, Warning: &draft.Warning,
+	})
 }

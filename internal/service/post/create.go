@@ -9,6 +9,7 @@ import (
 	"github.com/img2web/img2web/internal/platform/cache"
 	"github.com/img2web/img2web/internal/platform/changes"
 	"github.com/img2web/img2web/internal/platform/idempotency"
+	"github.com/img2web/img2web/internal/service/mention"
 )
 
 // Draft is a post as someone sent it.
@@ -16,7 +17,9 @@ type Draft struct {
 	Caption string
 	Uploads [][]byte
 	// Alts may be shorter than Uploads.
-	Alts []string
+	Alts       []string
+	Visibility blog.Visibility
+	blog.Cover
 	// PostedAt, if set, dates the post in the past.
 	PostedAt time.Time
 	// IdempotencyKey, if set, makes a retry return the same post.
@@ -46,10 +49,11 @@ func (s *Service) Create(ctx context.Context, author blog.Login, draft Draft) (*
 			return post, nil
 		case stored != nil:
 			// The whole write is repeated, since the first may have reached only one replica.
-			if err = s.write(ctx, post, files, blog.PostChanged); err == nil {
-				s.config.Dependents.Posted(context.WithoutCancel(ctx), stored)
+			if err := s.write(ctx, post, files, blog.PostChanged); err != nil {
+				return nil, err
 			}
-			return stored, err
+			s.emitCreated(ctx, stored)
+			return stored, nil
 		}
 	}
 	kind := blog.PostAdded
@@ -67,8 +71,19 @@ func (s *Service) add(ctx context.Context, post *blog.Post, files []blog.File, k
 	if s.isFirstToStore(ctx, post) {
 		s.config.Stats.Count(post, s.config.Now())
 	}
-	s.config.Dependents.Posted(context.WithoutCancel(ctx), post)
+	s.emitCreated(ctx, post)
 	return nil
+}
+
+// emitCreated costs a plain post nothing.
+func (s *Service) emitCreated(ctx context.Context, post *blog.Post) {
+	if post.Visibility != blog.OnlyMe && (mention.MayBeIn(post.Caption) || len(post.ListedTags()) > 0) {
+		s.config.Work.Emit(ctx, blog.Event{Kind: blog.PostCreated, Login: post.Author, Post: post.Ref()})
+	}
+}
+
+func changeOf(post *blog.Post) blog.Change {
+	return blog.Change{Kind: blog.PostChanged, Login: post.Author, Post: post.ID}
 }
 
 // Prepared is a post that lacks only its id.
@@ -85,14 +100,14 @@ func (s *Service) Prepare(ctx context.Context, author blog.Login, draft Draft) (
 	if len(draft.Uploads) == 0 || len(draft.Uploads) > blog.MaxImages {
 		return nil, blog.Errorf(blog.InvalidParameter, "a post has 1 to %d images, sent as image_binary_format; this has %d", blog.MaxImages, len(draft.Uploads))
 	}
-	if err := checkTexts(draft.Caption, draft.Alts, len(draft.Uploads)); err != nil {
+	if err := checkTexts(draft.Caption, draft.Warning, draft.Alts, len(draft.Uploads)); err != nil {
 		return nil, err
 	}
 	photos, err := s.config.Photos.ProcessPost(ctx, draft.Uploads)
 	if err != nil {
 		return nil, err
 	}
-	post := &blog.Post{Author: author, Caption: draft.Caption}
+	post := &blog.Post{Author: author, Caption: draft.Caption, Visibility: draft.Visibility, Cover: draft.Cover}
 	var files []blog.File
 	for i, photo := range photos {
 		post.Images = append(post.Images, blog.Image{Full: formatOf(photo.Full), Thumbnail: formatOf(photo.Thumbnail), BlurHash: photo.BlurHash})
@@ -139,11 +154,14 @@ func (s *Service) write(ctx context.Context, post *blog.Post, files []blog.File,
 		files = nil
 	}
 	err = changes.Write(ctx, s.config.Notices, func(ctx context.Context) error { return s.config.Store.AddPost(ctx, post, files) },
-		blog.Change{Kind: kind, Login: post.Author, Post: post.ID, Bytes: int64(post.AllBytes())})
-	if err == nil && post.HasOutsideFiles() && s.lostToDeletion(ctx, post) {
-		s.freeMedia(ctx, post)
+		blog.Change{Kind: kind, Login: post.Author, Post: post.ID, Visibility: post.Visibility, Bytes: int64(post.AllBytes())})
+	if err != nil {
+		return err
 	}
-	return err
+	if post.HasOutsideFiles() && s.lostToDeletion(ctx, post) {
+		s.config.Work.Emit(ctx, deletionOf(post))
+	}
+	return nil
 }
 
 // lostToDeletion reports whether the post or its author was deleted while its

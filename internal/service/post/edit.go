@@ -1,47 +1,66 @@
 package post
 
 import (
+	"cmp"
 	"context"
+	"slices"
+	"time"
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/platform/cache"
 	"github.com/img2web/img2web/internal/platform/changes"
 )
 
-// Edit lets its author change a post's text. The nth alt text is the nth
-// image's; images past the last one given keep theirs.
+// Edit lets its author change a post's texts, cover and visibility. The nth alt
+// text is the nth image's; images past the last one given keep theirs.
 func (s *Service) Edit(ctx context.Context, actor blog.User, author blog.Login, id blog.PostID, edit blog.Edit) (*blog.Post, error) {
-	// A cached post is shared, and this one is about to be changed.
 	seen, err := s.Get(cache.Bypass(ctx), actor, author, id)
 	if err != nil {
 		return nil, err
 	}
-	post := seen.Post
-	if actor.Login != post.Author {
-		return nil, blog.Errorf(blog.Forbidden, "only %q can edit this post", post.Author)
+	old := seen.Post
+	if actor.Login != old.Author {
+		return nil, blog.Errorf(blog.Forbidden, "only %q can edit this post", old.Author)
 	}
-	oldCaption := post.Caption
-	if edit.Caption != nil {
-		post.Caption = *edit.Caption
-	}
-	if err := checkTexts(post.Caption, edit.Alts, len(post.Images)); err != nil {
+	post := Edited(old, edit)
+	if err := checkTexts(post.Caption, post.Warning, edit.Alts, len(post.Images)); err != nil {
 		return nil, err
 	}
 	if edit.Alts != nil {
-		for i, alt := range edit.Alts {
-			post.Images[i].Alt = alt
-		}
 		edit.Alts = post.Alts()
 	}
-	err = changes.Write(ctx, s.config.Notices, func(ctx context.Context) error { return s.config.Store.EditPost(ctx, post.Author, id, edit) },
-		blog.Change{Kind: blog.PostChanged, Login: post.Author, Post: id})
-	if err == nil && edit.Caption != nil {
-		s.config.Dependents.Edited(context.WithoutCancel(ctx), post, oldCaption)
+	if post.Caption != old.Caption || post.Cover != old.Cover || !slices.Equal(post.Images, old.Images) {
+		post.EditedAt = s.config.Now().UTC().Truncate(time.Millisecond)
+		edit.EditedAt = &post.EditedAt
 	}
-	return post, err
+	if !post.Origin.Import.IsZero() {
+		post.Origin = blog.Origin{Import: post.Origin.Import, Widest: blog.OnlyMe}
+		edit.Origin = &post.Origin
+	}
+	write := func(ctx context.Context) error { return s.config.Store.EditPost(ctx, post.Author, id, edit) }
+	if err := changes.Write(ctx, s.config.Notices, write, changeOf(post)); err != nil {
+		return nil, err
+	}
+	if edit.Caption != nil || edit.Visibility != nil {
+		s.config.Work.Emit(ctx, blog.Event{Kind: blog.PostEdited, Login: post.Author, Post: post.Ref(), Tags: old.ListedTags()})
+	}
+	return post, nil
 }
 
-func checkTexts(caption string, alts []string, images int) error {
+// Edited returns a copy of a post with what its author has changed.
+func Edited(old *blog.Post, edit blog.Edit) *blog.Post {
+	post := *old
+	post.Caption = *cmp.Or(edit.Caption, &old.Caption)
+	post.Visibility = *cmp.Or(edit.Visibility, &old.Visibility)
+	post.Cover = blog.Cover{Sensitive: *cmp.Or(edit.Sensitive, &old.Sensitive), Warning: *cmp.Or(edit.Warning, &old.Warning)}
+	post.Images = slices.Clone(old.Images)
+	for i := range min(len(edit.Alts), len(post.Images)) {
+		post.Images[i].Alt = edit.Alts[i]
+	}
+	return &post
+}
+
+func checkTexts(caption, warning string, alts []string, images int) error {
 	if len(alts) > images {
 		return blog.Errorf(blog.InvalidParameter, "there are %d alt texts for %d images", len(alts), images)
 	}
@@ -49,6 +68,9 @@ func checkTexts(caption string, alts []string, images int) error {
 		if err := blog.CheckText("alt", alt, blog.MaxAltLength); err != nil {
 			return err
 		}
+	}
+	if err := blog.CheckText("warning", warning, blog.MaxWarningLength); err != nil {
+		return err
 	}
 	return blog.CheckText("caption", caption, blog.MaxCaptionLength)
 }

@@ -11,7 +11,9 @@ import (
 // GetForOriginal returns a post whose image at position has an original, to its author alone.
 // Anyone else, an admin too, cannot tell whether there is one.
 func (s *Service) GetForOriginal(ctx context.Context, viewer blog.User, author blog.Login, id blog.PostID, position int) (*blog.Post, error) {
-	seen, err := s.get(ctx, author, id, func(author blog.User) (bool, error) { return author.Login == viewer.Login && author.IsActive(), nil })
+	seen, err := s.get(ctx, author, id, func(author blog.User, _ *blog.Post) (bool, error) {
+		return author.Login == viewer.Login && author.IsActive(), nil
+	})
 	if err != nil || !seen.HasOriginal(position) {
 		return nil, cmp.Or(err, blog.Errorf(blog.NotFound, "no original of this picture was kept"))
 	}

@@ -111,7 +111,7 @@ func TestAQuotaStopsPostsAndImportsUntilThereIsRoom(t *testing.T) {
 	testenv.Check(t, s.Posts.Delete(ctx, ada, "ada", second.ID))
 	create(t, s, draft("", ""))
 	want := post.Usage{Amount: blog.Amount{Posts: 3, Bytes: 3 * size}, Quota: 3 * size}
-	if usage, err := s.Posts.Usage(ctx, ada, "ada"); usage != want || err != nil {
+	if usage, err := s.Posts.Usage(ctx, ada, "ada"); usage.Amount != want.Amount || usage.Quota != want.Quota || err != nil {
 		t.Errorf("got %+v, %v, want %+v", usage, err, want)
 	}
 }
@@ -137,7 +137,7 @@ func TestASignatureOpensOnePostForAWeekWhileItsAuthorIsInStanding(t *testing.T) 
 	signed, other := create(t, s, draft("", "")), create(t, s, draft("", ""))
 	signer, err := s.Posts.Signer(ctx, testenv.StoredUser("ada"))
 	testenv.Check(t, err)
-	signature := strings.TrimPrefix(signer.QueryFor(signed), "?signature=")
+	signature := strings.TrimPrefix(signer.QueryFor(signed.Ref()), "?signature=")
 	try := func(what, signature string, id blog.PostID, want blog.Code) {
 		t.Helper()
 		_, err := s.Posts.GetSigned(ctx, signature, "ada", id)

@@ -89,6 +89,10 @@ func (d Draft) hash() string {
 	if !d.PostedAt.IsZero() {
 		fmt.Fprint(hash, d.PostedAt.UTC())
 	}
+	// A plain post's hash is as it was before there were these, since receipts are stored.
+	if d.Visibility != blog.Public || d.IsCovered() {
+		fmt.Fprintf(hash, " %s %t %q", d.Visibility, d.Sensitive, d.Warning)
+	}
 	for _, upload := range d.Uploads {
 		fmt.Fprintf(hash, " %d ", len(upload))
 		hash.Write(upload)

@@ -2,9 +2,7 @@
 package post
 
 import (
-	"cmp"
 	"context"
-	"log/slog"
 	"sync/atomic"
 	"time"
 
@@ -14,6 +12,7 @@ import (
 	"github.com/img2web/img2web/internal/platform/changes"
 	"github.com/img2web/img2web/internal/platform/gate"
 	"github.com/img2web/img2web/internal/platform/idempotency"
+	"github.com/img2web/img2web/internal/platform/work"
 	"github.com/img2web/img2web/internal/service/visibility"
 )
 
@@ -23,6 +22,7 @@ type Store interface {
 	Post(ctx context.Context, author blog.Login, id blog.PostID) (blog.Post, bool, error)
 	Posts(ctx context.Context, author blog.Login, span blog.Span) ([]blog.Post, error)
 	EditPost(ctx context.Context, author blog.Login, id blog.PostID, edit blog.Edit) error
+	WidenPost(ctx context.Context, author blog.Login, id blog.PostID, asked blog.Visibility) error
 	DeletePost(ctx context.Context, author blog.Login, id blog.PostID) error
 	UndoPost(ctx context.Context, author blog.Login, id blog.PostID) error
 	Site(ctx context.Context) (blog.Site, error)
@@ -55,7 +55,7 @@ type Config struct {
 	Photos interface {
 		ProcessPost(ctx context.Context, uploads [][]byte) ([]blog.Photo, error)
 	}
-	Dependents Dependents
+	Work       *work.Queue
 	Visibility *visibility.Rule
 	Notices    changes.Bus
 	Stats      interface {
@@ -68,18 +68,17 @@ type Config struct {
 	// CacheBytes bounds the cached posts and usage of users, and ImageCacheBytes the cached pictures; 0 caches nothing.
 	CacheBytes, ImageCacheBytes int64
 	Now                         func() time.Time
-	Log                         *slog.Logger
 }
 
 // Service applies the rules.
 type Service struct {
-	config  Config
-	ids     blog.IDs
-	sending *gate.Gate
-	posts   *cache.Cache[blog.PostRef, *blog.Post]
-	files   cache.View[fileKey, []byte]
-	amounts *cache.Cache[blog.Login, blog.Amount]
-	storage *allowance.Allowance
+	config      Config
+	ids         blog.IDs
+	sending     *gate.Gate
+	posts       *cache.Cache[blog.PostRef, *blog.Post]
+	files       cache.View[fileKey, []byte]
+	inventories *cache.Cache[blog.Login, *Inventory]
+	storage     *allowance.Allowance
 	// storing lets each author store one post at a time, on a site with a quota.
 	storing gate.Locks[blog.Login]
 	secret  atomic.Pointer[string]
@@ -96,15 +95,15 @@ func New(config Config) *Service {
 			InvalidatedBy: []blog.ChangeKind{blog.PostAdded, blog.PostChanged}, KeysOf: cache.ByPost,
 		}),
 		files: cache.NewImmutable[fileKey](config.Caches, "images", config.ImageCacheBytes, func(data []byte) int { return cap(data) }),
-		amounts: cache.New(config.Caches, cache.Spec[blog.Login, blog.Amount]{
+		inventories: cache.New(config.Caches, cache.Spec[blog.Login, *Inventory]{
 			Name: "usage", MaxBytes: config.CacheBytes / 4,
-			BytesOf:       func(blog.Amount) int { return 64 },
+			BytesOf:       (*Inventory).size,
 			InvalidatedBy: []blog.ChangeKind{blog.PostAdded, blog.PostChanged}, KeysOf: cache.ByLogin,
 		}),
 	}
 	s.storage = allowance.New(config.Quota, func(ctx context.Context, author blog.Login) (int64, error) {
-		amount, err := s.count(ctx, author)
-		return amount.Bytes, err
+		inventory, err := s.takeInventory(ctx, author)
+		return inventory.Bytes, err
 	})
 	config.Notices.Listen(s.notice)
 	return s
@@ -121,43 +120,3 @@ func (s *Service) notice(change blog.Change) {
 }
 
 var errNoPost = blog.Errorf(blog.NotFound, "there is no such post; it may have been deleted")
-
-// Seen is a post that a viewer may see. It is shared between readers, and must not be changed.
-type Seen struct {
-	*blog.Post
-	By blog.User
-	// IsPublic means that anyone may see it, and so that a shared cache may keep it.
-	IsPublic bool
-}
-
-// Get returns a post. One that viewer may not see is as if absent.
-func (s *Service) Get(ctx context.Context, viewer blog.User, author blog.Login, id blog.PostID) (Seen, error) {
-	return s.get(ctx, author, id, s.config.Visibility.Sight(ctx, viewer).SeesPosts)
-}
-
-// GetToReport is Get past any block. What it returns is for admins only.
-func (s *Service) GetToReport(ctx context.Context, reporter blog.User, author blog.Login, id blog.PostID) (Seen, error) {
-	return s.get(ctx, author, id, s.config.Visibility.Sight(ctx, reporter).MayReport)
-}
-
-func (s *Service) get(ctx context.Context, author blog.Login, id blog.PostID, sees func(author blog.User) (bool, error)) (Seen, error) {
-	user, err := s.config.Accounts.Get(ctx, author, blog.NotFound)
-	if err != nil {
-		return Seen{}, err
-	}
-	if visible, err := sees(user); err != nil || !visible {
-		return Seen{}, cmp.Or(err, errNoPost)
-	}
-	// A missing post is an error, so that made-up ids take no room in the cache.
-	post, err := s.posts.View(ctx).Get(ctx, blog.PostRef{Author: user.Login, ID: id}, func(ctx context.Context) (*blog.Post, error) {
-		post, found, err := s.config.Store.Post(ctx, user.Login, id)
-		if err != nil || !found || post.Deleted {
-			return nil, cmp.Or(err, errNoPost)
-		}
-		return &post, nil
-	})
-	if err != nil {
-		return Seen{}, err
-	}
-	return Seen{Post: post, By: user, IsPublic: s.config.Visibility.IsPublic(user)}, nil
-}

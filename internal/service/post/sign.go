@@ -67,7 +67,7 @@ func (s Signer) Query(subject string) string {
 }
 
 // QueryFor is Query for all the images of a post.
-func (s Signer) QueryFor(post *blog.Post) string { return s.Query(postSubject(post.Author, post.ID)) }
+func (s Signer) QueryFor(post blog.PostRef) string { return s.Query(postSubject(post.Author, post.ID)) }
 
 // QueryForAvatar is Query for a user's avatar.
 func (s Signer) QueryForAvatar(login blog.Login) string { return s.Query(avatarSubject(login)) }
@@ -107,34 +107,27 @@ func (s *Service) SignedViewer(ctx context.Context, signature, subject string) (
 	if len(login) == 0 {
 		return blog.User{}, nil
 	}
-	holder, err := s.config.Accounts.Find(ctx, blog.Login(login))
+	viewer, err := s.config.Accounts.Find(ctx, blog.Login(login))
 	if err != nil {
 		return blog.User{}, err
 	}
-	if !holder.IsActive() {
+	if !viewer.IsActive() {
 		return blog.User{}, errSignature
 	}
-	holder.Admin = holder.Admin && asAdmin
-	return holder, nil
+	viewer.Admin = viewer.Admin && asAdmin
+	return viewer, nil
 }
 
 // GetSigned is Get for the viewer whom a signed address of the post stands for.
 func (s *Service) GetSigned(ctx context.Context, signature string, author blog.Login, id blog.PostID) (Seen, error) {
-	holder, err := s.SignedViewer(ctx, signature, postSubject(author, id))
+	viewer, err := s.SignedViewer(ctx, signature, postSubject(author, id))
 	if err != nil {
 		return Seen{}, err
 	}
-	return s.Get(ctx, holder, author, id)
+	return s.Get(ctx, viewer, author, id)
 }
 
-// CheckAvatarSignature refuses a signed address of an avatar unless it stands for a member.
-func (s *Service) CheckAvatarSignature(ctx context.Context, signature string, login blog.Login) error {
-	holder, err := s.SignedViewer(ctx, signature, avatarSubject(login))
-	if err != nil {
-		return err
-	}
-	if !holder.IsActive() {
-		return errSignature
-	}
-	return nil
+// AvatarViewer is SignedViewer for the address of an avatar.
+func (s *Service) AvatarViewer(ctx context.Context, signature string, login blog.Login) (blog.User, error) {
+	return s.SignedViewer(ctx, signature, avatarSubject(login))
 }

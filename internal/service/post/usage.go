@@ -12,6 +12,8 @@ import (
 // Usage is what a user stores, and may store.
 type Usage struct {
 	blog.Amount
+	// ByVisibility counts the posts, for their author alone.
+	ByVisibility map[blog.Visibility]int `json:"by_visibility,omitzero"`
 	// Quota is in bytes; 0 is none.
 	Quota int64 `json:"quota"`
 }
@@ -22,31 +24,18 @@ func (s *Service) Usage(ctx context.Context, viewer blog.User, login blog.Login)
 	if err != nil || viewer.Login != user.Login && !viewer.Admin {
 		return Usage{}, cmp.Or(err, blog.Errorf(blog.Forbidden, "only %q or an admin can see this", login))
 	}
-	amount, err := s.amountOf(ctx, user.Login)
-	return Usage{Amount: amount, Quota: s.config.Quota}, err
-}
-
-// Count returns how many posts an author has. It is for services, which ask the visibility rule before they show it.
-func (s *Service) Count(ctx context.Context, author blog.Login) (int, error) {
-	amount, err := s.amountOf(ctx, author)
-	return int(amount.Posts), err
-}
-
-// amountOf is cached and never stored, which keeps posting at one write.
-func (s *Service) amountOf(ctx context.Context, author blog.Login) (blog.Amount, error) {
-	return s.amounts.View(ctx).Get(ctx, author, func(ctx context.Context) (blog.Amount, error) { return s.count(ctx, author) })
-}
-
-func (s *Service) count(ctx context.Context, author blog.Login) (amount blog.Amount, _ error) {
-	for post, err := range blog.WalkPosts(ctx, author, s.config.Store.Posts) {
-		if err != nil {
-			return blog.Amount{}, err
-		}
-		if !post.Deleted {
-			amount = amount.Plus(blog.Amount{Posts: 1, Bytes: int64(post.AllBytes())})
+	inventory, err := s.Inventory(ctx, user.Login)
+	if err != nil {
+		return Usage{}, err
+	}
+	usage := Usage{Amount: inventory.Amount, Quota: s.config.Quota}
+	if viewer.Login == user.Login {
+		usage.ByVisibility = map[blog.Visibility]int{}
+		for _, visibility := range blog.Visibilities {
+			usage.ByVisibility[visibility] = inventory.byVisibility[visibility]
 		}
 	}
-	return amount, nil
+	return usage, nil
 }
 
 // withinQuota runs a post's write if its author has room. Each check here sees the post

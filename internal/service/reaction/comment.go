@@ -9,45 +9,79 @@ import (
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/platform/budget"
 	"github.com/img2web/img2web/internal/platform/idempotency"
+	"github.com/img2web/img2web/internal/service/post"
+	"github.com/img2web/img2web/internal/service/visibility"
 )
 
 // Comment is one that a viewer may see.
 type Comment struct {
 	blog.Comment
 	By blog.User
+	// Audience is that of its post, or narrower.
+	Audience blog.Visibility
+}
+
+// Under returns a comment on a post whose effective visibility is given.
+func Under(audience blog.Visibility, comment blog.Comment, by blog.User) Comment {
+	if comment.FollowersOnly {
+		audience = max(audience, blog.FollowersOnly)
+	}
+	return Comment{Comment: comment, By: by.WithoutSecrets(), Audience: audience}
+}
+
+func audienceOf(seen post.Seen) blog.Visibility { return visibility.Effective(seen.By, seen.Post) }
+
+// Draft is a comment as someone sent it.
+type Draft struct {
+	Text string
+	// Visibility can narrow a comment to its writer's followers, the post's author and those whom it names.
+	// That is ignored under a post that is for followers itself, where apps ask for it unbidden.
+	Visibility blog.Visibility
+	// IdempotencyKey, if set, makes a retry return the same comment.
+	IdempotencyKey string
 }
 
 var errNoComment = blog.Errorf(blog.NotFound, "there is no such comment; it may have been deleted")
 
-// AddComment comments on a post that the actor may see. With a key, a retry returns the same comment.
-func (s *Service) AddComment(ctx context.Context, actor blog.User, ref blog.PostRef, text, idempotencyKey string) (Comment, error) {
-	ref, err := s.openTo(ctx, actor, ref)
+// AddComment comments on a post that the actor may see.
+func (s *Service) AddComment(ctx context.Context, actor blog.User, ref blog.PostRef, draft Draft) (Comment, error) {
+	seen, err := s.postOpenTo(ctx, actor, ref)
 	if err != nil {
 		return Comment{}, err
 	}
-	if err := blog.CheckComment(text); err != nil {
+	if err := blog.CheckComment(draft.Text); err != nil {
 		return Comment{}, err
 	}
-	comment := blog.Comment{Post: ref, ID: blog.ID(s.ids.Next(s.config.Now())), Login: actor.Login, Text: text}
-	if idempotencyKey != "" {
+	audience := audienceOf(seen)
+	if draft.Visibility == blog.OnlyMe && audience != blog.OnlyMe {
+		return Comment{}, blog.Errorf(blog.InvalidParameter, "a comment cannot be for you alone; its visibility is public or followers")
+	}
+	comment := blog.Comment{
+		Post: seen.Ref(), ID: blog.ID(s.ids.Next(s.config.Now())), Login: actor.Login, Text: draft.Text,
+		FollowersOnly: draft.Visibility == blog.FollowersOnly && audience < blog.FollowersOnly,
+	}
+	if draft.IdempotencyKey != "" {
 		var deleted bool
-		if comment.ID, deleted, err = s.applyKey(ctx, comment, idempotencyKey); err != nil || deleted {
-			return Comment{Comment: comment, By: actor}, err
+		if comment.ID, deleted, err = s.applyKey(ctx, comment, draft.IdempotencyKey); err != nil {
+			return Comment{}, err
+		}
+		if deleted {
+			return Under(audience, comment, actor), nil
 		}
 	}
 	ctx = context.WithoutCancel(ctx)
 	err = s.config.Store.AddComment(ctx, comment)
-	s.config.Tallies.Changed(ctx, blog.CountKey{Subject: ref, Of: blog.Comments})
+	s.config.Tallies.Changed(ctx, blog.CountKey{Subject: comment.Post, Of: blog.Comments})
 	if err != nil {
 		return Comment{}, err
 	}
-	s.told(ctx, s.config.Notifications.Commented(ctx, comment))
-	return Comment{Comment: comment, By: actor}, nil
+	s.config.Work.Emit(ctx, blog.Event{Kind: blog.Commented, Login: comment.Login, Post: comment.Post, ID: comment.ID})
+	return Under(audience, comment, actor), nil
 }
 
 // applyKey returns the id that a key stands for, and whether that comment has since been deleted.
 func (s *Service) applyKey(ctx context.Context, comment blog.Comment, key string) (id blog.ID, deleted bool, err error) {
-	content := fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%s %s %s", comment.Post.Author, comment.Post.ID, comment.Text)))
+	content := fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%s %s %t %s", comment.Post.Author, comment.Post.ID, comment.FollowersOnly, comment.Text)))
 	// No header holds a line break, so this is never the key of a post.
 	held := s.config.Keys.Reserve(ctx, comment.Login, "comment\n"+key, idempotency.Reservation{ID: blog.PostID(comment.ID), Content: content})
 	if held.Content != content {
@@ -62,19 +96,24 @@ func (s *Service) applyKey(ctx context.Context, comment blog.Comment, key string
 
 // GetComment returns a comment. One that viewer may not see is as if absent.
 func (s *Service) GetComment(ctx context.Context, viewer blog.User, ref blog.PostRef, id blog.ID) (Comment, error) {
-	ref, err := s.seenBy(ctx, viewer, ref)
+	seen, err := s.postSeenBy(ctx, viewer, ref)
 	if err != nil {
 		return Comment{}, err
 	}
-	comment, err := s.comment(ctx, ref, id)
+	comment, err := s.comment(ctx, seen, id)
 	if err != nil {
 		return Comment{}, err
 	}
-	meets, err := s.config.Visibility.ThreadSight(ctx, viewer).MeetsUnder(ref.Author, comment.By)
+	filter := s.config.Visibility.ForThreads(ctx, viewer)
+	seesWriter, err := filter.SeesUserUnder(seen.Author, comment.By)
 	if err != nil {
 		return Comment{}, err
 	}
-	if !meets {
+	isMeant, err := filter.SeesComment(comment.Comment, s.config.Mentions.Reader(ctx))
+	if err != nil {
+		return Comment{}, err
+	}
+	if !seesWriter || !isMeant {
 		return Comment{}, errNoComment
 	}
 	return comment, nil
@@ -86,11 +125,11 @@ func (s *Service) GetToReport(ctx context.Context, reporter blog.User, ref blog.
 	if err != nil {
 		return Comment{}, err
 	}
-	return s.comment(ctx, on.Ref(), id)
+	return s.comment(ctx, on, id)
 }
 
-func (s *Service) comment(ctx context.Context, ref blog.PostRef, id blog.ID) (Comment, error) {
-	comment, _, err := s.config.Store.Comment(ctx, ref, id)
+func (s *Service) comment(ctx context.Context, on post.Seen, id blog.ID) (Comment, error) {
+	comment, _, err := s.config.Store.Comment(ctx, on.Ref(), id)
 	if err != nil {
 		return Comment{}, err
 	}
@@ -98,29 +137,46 @@ func (s *Service) comment(ctx context.Context, ref blog.PostRef, id blog.ID) (Co
 		return Comment{}, errNoComment
 	}
 	writers, err := s.config.Accounts.FindAll(ctx, []blog.Login{comment.Login})
-	return Comment{Comment: comment, By: writers[0]}, err
+	return Under(audienceOf(on), comment, writers[0]), err
 }
 
-// Comments yields a post's comments by those whom viewer meets, oldest first, from the one after an id.
+// Comments yields those of a post's comments that viewer may see, oldest first, from the one after an id.
 func (s *Service) Comments(ctx context.Context, viewer blog.User, ref blog.PostRef, after blog.ID) iter.Seq2[Comment, error] {
-	return list[blog.Comment, Comment]{
-		read: func(post blog.PostRef, last *blog.Comment) ([]blog.Comment, error) {
-			if last == nil {
-				last = &blog.Comment{ID: after}
-			}
-			comments, err := s.config.Store.Comments(ctx, post, last.ID, listBatch)
+	return func(yield func(Comment, error) bool) {
+		seen, err := s.postSeenBy(ctx, viewer, ref)
+		if err != nil {
+			yield(Comment{}, err)
+			return
+		}
+		read := func(last blog.Comment) ([]blog.Comment, error) { return s.readComments(ctx, seen.Ref(), last.ID) }
+		filter, mentions := s.config.Visibility.ForThreads(ctx, viewer), s.config.Mentions.Reader(ctx)
+		for comment, err := range walkReactions(ctx, s, filter, seen.Author, blog.Comment{ID: after}, read, func(c blog.Comment) blog.Login { return c.Login }) {
 			if err != nil {
-				return nil, err
+				yield(Comment{}, err)
+				return
 			}
-			size := 0
-			for _, comment := range comments {
-				size += len(comment.Text)
+			isMeant, err := filter.SeesComment(comment.item, mentions)
+			if err != nil {
+				yield(Comment{}, err)
+				return
 			}
-			return comments, budget.Reserve(ctx, size)
-		},
-		login: func(comment blog.Comment) blog.Login { return comment.Login },
-		show:  func(comment blog.Comment, by blog.User) Comment { return Comment{Comment: comment, By: by} },
-	}.seenBy(ctx, s, viewer, ref)
+			if isMeant && !yield(Under(audienceOf(seen), comment.item, comment.by), nil) {
+				return
+			}
+		}
+	}
+}
+
+func (s *Service) readComments(ctx context.Context, post blog.PostRef, after blog.ID) ([]blog.Comment, error) {
+	comments, err := s.config.Store.Comments(ctx, post, after, listBatch)
+	if err != nil {
+		return nil, err
+	}
+	size := 0
+	for _, comment := range comments {
+		size += len(comment.Text)
+	}
+	return comments, budget.Reserve(ctx, size)
 }
 
 // MayDelete reports whether a user is a comment's writer, its post's author or an admin.

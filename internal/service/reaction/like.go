@@ -9,19 +9,20 @@ import (
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/platform/changes"
 	"github.com/img2web/img2web/internal/service/post"
+	"github.com/img2web/img2web/internal/service/visibility"
 )
 
 // Like likes a post that the actor may see. Repeating it is harmless.
 func (s *Service) Like(ctx context.Context, actor blog.User, ref blog.PostRef) error {
-	ref, err := s.openTo(ctx, actor, ref)
+	seen, err := s.postOpenTo(ctx, actor, ref)
 	if err != nil {
 		return err
 	}
-	like := blog.Like{Post: ref, Login: actor.Login, At: s.config.Now()}
+	like := blog.Like{Post: seen.Ref(), Login: actor.Login, At: s.config.Now()}
 	if err := s.setLike(ctx, like, true); err != nil {
 		return err
 	}
-	s.told(ctx, s.config.Notifications.Liked(ctx, like))
+	s.config.Work.Emit(ctx, blog.Event{Kind: blog.Liked, Login: like.Login, Post: like.Post})
 	return nil
 }
 
@@ -32,7 +33,7 @@ func (s *Service) Unlike(ctx context.Context, actor blog.User, ref blog.PostRef)
 		return err
 	}
 	like := blog.Like{Post: ref, Login: actor.Login, At: s.config.Now()}
-	if _, err := s.seenBy(ctx, actor, ref); blog.CodeOf(err) == blog.NotFound {
+	if _, err := s.postSeenBy(ctx, actor, ref); blog.CodeOf(err) == blog.NotFound {
 		// A made-up id must not get a number stored for it.
 		if liked, err := s.config.Store.Liked(ctx, actor.Login, []blog.PostRef{ref}); err != nil || len(liked) == 0 {
 			return err
@@ -47,27 +48,33 @@ func (s *Service) setLike(ctx context.Context, like blog.Like, stands bool) erro
 		blog.Change{Kind: blog.LikesChanged, Login: like.Login})
 }
 
-// Likers yields those who like a post and whom viewer meets, sorted, from the one after a login.
+// Likers yields those who like a post and whom viewer is shown, sorted, from the one after a login.
 func (s *Service) Likers(ctx context.Context, viewer blog.User, ref blog.PostRef, after blog.Login) iter.Seq2[blog.User, error] {
-	return list[blog.Like, blog.User]{
-		read: func(post blog.PostRef, last *blog.Like) ([]blog.Like, error) {
-			if last == nil {
-				last = &blog.Like{Login: after}
+	return func(yield func(blog.User, error) bool) {
+		seen, err := s.postSeenBy(ctx, viewer, ref)
+		if err != nil {
+			yield(blog.User{}, err)
+			return
+		}
+		read := func(last blog.Like) ([]blog.Like, error) {
+			return s.config.Store.Likes(ctx, seen.Ref(), last.Login, listBatch)
+		}
+		filter := s.config.Visibility.ForThreads(ctx, viewer)
+		for like, err := range walkReactions(ctx, s, filter, seen.Author, blog.Like{Login: after}, read, func(l blog.Like) blog.Login { return l.Login }) {
+			if !yield(like.by, err) {
+				return
 			}
-			return s.config.Store.Likes(ctx, post, last.Login, listBatch)
-		},
-		login: func(like blog.Like) blog.Login { return like.Login },
-		show:  func(_ blog.Like, by blog.User) blog.User { return by },
-	}.seenBy(ctx, s, viewer, ref)
+		}
+	}
 }
 
 // LikedPosts returns a page of the posts that viewer likes and may still see, in the order of their ids.
 func (s *Service) LikedPosts(ctx context.Context, viewer blog.User, query blog.PageQuery) (blog.Page, error) {
-	return s.config.Posts.Resolve(ctx, post.Pointers{
+	return s.config.Posts.Resolve(ctx, viewer, post.Pointers{
 		Read: func(span blog.Span) ([]blog.PostRef, error) {
 			return s.config.Store.LikedPosts(ctx, viewer.Login, span)
 		},
-		Sees: s.config.Visibility.Sight(ctx, viewer).SeesPosts,
+		List: visibility.ProfileList,
 	}, query)
 }
 

@@ -4,13 +4,14 @@ package reaction
 import (
 	"context"
 	"iter"
-	"log/slog"
 	"time"
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/platform/cache"
 	"github.com/img2web/img2web/internal/platform/changes"
 	"github.com/img2web/img2web/internal/platform/idempotency"
+	"github.com/img2web/img2web/internal/platform/work"
+	"github.com/img2web/img2web/internal/service/mention"
 	"github.com/img2web/img2web/internal/service/notification"
 	"github.com/img2web/img2web/internal/service/post"
 	"github.com/img2web/img2web/internal/service/tally"
@@ -27,6 +28,7 @@ type Store interface {
 	Comment(ctx context.Context, post blog.PostRef, id blog.ID) (blog.Comment, bool, error)
 	Comments(ctx context.Context, post blog.PostRef, after blog.ID, limit int) ([]blog.Comment, error)
 	DeleteComment(ctx context.Context, comment blog.Comment) error
+	EraseReactions(ctx context.Context, post blog.PostRef, login blog.Login) error
 }
 
 // Config is what a Service needs.
@@ -39,6 +41,8 @@ type Config struct {
 	Posts         *post.Service
 	Tallies       *tally.Service
 	Notifications *notification.Service
+	Mentions      *mention.Service
+	Work          *work.Queue
 	Visibility    *visibility.Rule
 	Notices       changes.Bus
 	Keys          idempotency.Keys
@@ -46,7 +50,6 @@ type Config struct {
 	// CacheBytes bounds what is cached of the posts that users like; 0 caches nothing.
 	CacheBytes int64
 	Now        func() time.Time
-	Log        *slog.Logger
 }
 
 // Service applies the rules.
@@ -66,26 +69,21 @@ func New(config Config) *Service {
 	})}
 }
 
-// seenBy returns a post that viewer may see, under its author's own login.
-func (s *Service) seenBy(ctx context.Context, viewer blog.User, ref blog.PostRef) (blog.PostRef, error) {
-	seen, err := s.config.Posts.Get(ctx, viewer, ref.Author, ref.ID)
-	if err != nil {
-		return blog.PostRef{}, err
-	}
-	return seen.Ref(), nil
+func (s *Service) postSeenBy(ctx context.Context, viewer blog.User, ref blog.PostRef) (post.Seen, error) {
+	return s.config.Posts.Get(ctx, viewer, ref.Author, ref.ID)
 }
 
-// openTo is seenBy for someone who would react. An admin sees past a block, but may not react past it.
-func (s *Service) openTo(ctx context.Context, actor blog.User, ref blog.PostRef) (blog.PostRef, error) {
-	ref, err := s.seenBy(ctx, actor, ref)
+// postOpenTo is postSeenBy for someone who would react. An admin sees past a block, but may not react past it.
+func (s *Service) postOpenTo(ctx context.Context, actor blog.User, ref blog.PostRef) (post.Seen, error) {
+	seen, err := s.postSeenBy(ctx, actor, ref)
 	if err != nil {
-		return ref, err
+		return seen, err
 	}
 	relationships, err := s.config.Visibility.Relationships(ctx, actor.Login)
-	if err == nil && relationships.Blocked(ref.Author) {
-		err = blog.Errorf(blog.Forbidden, "you cannot like or comment on this post")
+	if relationships.Blocked(seen.Author) {
+		return seen, blog.Errorf(blog.Forbidden, "you cannot like or comment on this post")
 	}
-	return ref, err
+	return seen, err
 }
 
 // anyPost returns a post under its author's own login, for taking back what one left on it.
@@ -94,52 +92,49 @@ func (s *Service) anyPost(ctx context.Context, ref blog.PostRef) (blog.PostRef, 
 	return blog.PostRef{Author: author.Login, ID: ref.ID}, err
 }
 
-// told only logs a failure to notify: the like or comment stands.
-func (s *Service) told(ctx context.Context, err error) {
-	if err != nil {
-		s.config.Log.WarnContext(ctx, "a notification is left for img2web sweep", "error", err)
-	}
-}
-
 // listBatch is small because each item costs a lookup of its user, a page may want only a few, and a stream holds a batch.
 const listBatch = 32
 
-// list says how to read what people have left on a post, and how to show it.
-type list[Item, Shown any] struct {
-	// read returns the items after the last that it returned.
-	read  func(post blog.PostRef, last *Item) ([]Item, error)
-	login func(Item) blog.Login
-	show  func(Item, blog.User) Shown
+// reacted is a like or a comment, with who left it.
+type reacted[Item any] struct {
+	item Item
+	by   blog.User
 }
 
-// seenBy yields the items of those whom viewer meets, if viewer may see the post.
-func (l list[Item, Shown]) seenBy(ctx context.Context, s *Service, viewer blog.User, ref blog.PostRef) iter.Seq2[Shown, error] {
-	return func(yield func(Shown, error) bool) {
-		ref, err := s.seenBy(ctx, viewer, ref)
-		sight := s.config.Visibility.ThreadSight(ctx, viewer)
-		for last, more := (*Item)(nil), true; err == nil && more; {
-			var items []Item
-			var users []blog.User
-			if items, err = l.read(ref, last); err == nil {
-				logins := make([]blog.Login, len(items))
-				for i, item := range items {
-					logins[i] = l.login(item)
-				}
-				users, err = s.config.Accounts.FindAll(ctx, logins)
+// walkReactions yields what read gives, a batch after each last item, but for those whom the viewer is not shown under an author's post.
+func walkReactions[Item any](ctx context.Context, s *Service, filter visibility.ThreadFilter, author blog.Login, last Item,
+	read func(last Item) ([]Item, error), loginOf func(Item) blog.Login,
+) iter.Seq2[reacted[Item], error] {
+	return func(yield func(reacted[Item], error) bool) {
+		for {
+			items, err := read(last)
+			if err != nil {
+				yield(reacted[Item]{}, err)
+				return
 			}
-			for i := 0; err == nil && i < len(items); i++ {
-				var meets bool
-				if meets, err = sight.MeetsUnder(ref.Author, users[i]); meets && !yield(l.show(items[i], users[i]), nil) {
+			logins := make([]blog.Login, len(items))
+			for i, item := range items {
+				logins[i] = loginOf(item)
+			}
+			users, err := s.config.Accounts.FindAll(ctx, logins)
+			if err != nil {
+				yield(reacted[Item]{}, err)
+				return
+			}
+			for i, item := range items {
+				shown, err := filter.SeesUserUnder(author, users[i])
+				if err != nil {
+					yield(reacted[Item]{}, err)
+					return
+				}
+				if shown && !yield(reacted[Item]{item, users[i].WithoutSecrets()}, nil) {
 					return
 				}
 			}
-			if more = len(items) == listBatch; more {
-				last = &items[listBatch-1]
+			if len(items) < listBatch {
+				return
 			}
-		}
-		if err != nil {
-			var none Shown
-			yield(none, err)
+			last = items[listBatch-1]
 		}
 	}
 }

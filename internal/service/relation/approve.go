@@ -23,7 +23,7 @@ func (s *Service) Approve(ctx context.Context, owner, requester blog.Login) erro
 		if err := s.grant(context.WithoutCancel(ctx), request); err != nil {
 			return err
 		}
-		s.config.Dependents.Approved(ctx, request)
+		s.config.Work.Emit(ctx, eventOf(blog.RequestApproved, request))
 		return nil
 	}
 	if follows, err := s.config.Store.HasEdge(ctx, request.As(blog.Subscription)); err != nil || !follows {

@@ -8,11 +8,16 @@ import (
 
 // Block hides two users from each other, and ends their subscriptions and requests both ways. Repeating it is harmless.
 func (s *Service) Block(ctx context.Context, actor, other blog.Login) error {
-	block, err := s.restrict(ctx, actor, blog.Block, other, func(relationships blog.Relationships) blog.Logins { return relationships.Blocks })
+	block, err := s.newRestriction(ctx, actor, blog.Block, other, func(r blog.Relationships) blog.Logins { return r.Blocks })
 	if err != nil {
 		return err
 	}
-	return s.endBothWays(context.WithoutCancel(ctx), block)
+	return s.config.Work.Commit(ctx, eventOf(blog.BlockChanged, block), func(ctx context.Context) error {
+		if _, err := s.addAndRecheck(ctx, block); err != nil {
+			return err
+		}
+		return s.endBothWays(ctx, block)
+	})
 }
 
 // Unblock is the reverse of Block, but brings no subscription back.
@@ -21,15 +26,13 @@ func (s *Service) Unblock(ctx context.Context, actor, other blog.Login) error {
 	if err != nil {
 		return err
 	}
-	blocked, err := s.config.Store.HasEdge(ctx, block)
-	if err == nil && blocked {
+	return s.config.Work.Commit(ctx, eventOf(blog.BlockChanged, block), func(ctx context.Context) error {
 		// A block that was interrupted has left them, and only the block hides them.
-		err = s.endBothWays(ctx, block)
-	}
-	if err != nil {
-		return err
-	}
-	return s.remove(ctx, block)
+		if err := s.endIfBlocked(ctx, block); err != nil {
+			return err
+		}
+		return s.remove(ctx, block)
+	})
 }
 
 func (s *Service) endBothWays(ctx context.Context, edge blog.Edge) error {
@@ -41,7 +44,11 @@ func (s *Service) endBothWays(ctx context.Context, edge blog.Edge) error {
 
 // Mute keeps another user out of the actor's feeds and notifications. Repeating it is harmless.
 func (s *Service) Mute(ctx context.Context, actor, other blog.Login) error {
-	_, err := s.restrict(ctx, actor, blog.Mute, other, func(relationships blog.Relationships) blog.Logins { return relationships.Mutes })
+	mute, err := s.newRestriction(ctx, actor, blog.Mute, other, func(r blog.Relationships) blog.Logins { return r.Mutes })
+	if err != nil {
+		return err
+	}
+	_, err = s.addAndRecheck(context.WithoutCancel(ctx), mute)
 	return err
 }
 
@@ -54,8 +61,8 @@ func (s *Service) Unmute(ctx context.Context, actor, other blog.Login) error {
 	return s.remove(ctx, mute)
 }
 
-// restrict adds a block or a mute to those that held picks from the actor's relationships.
-func (s *Service) restrict(ctx context.Context, actor blog.Login, relation blog.Relation, other blog.Login, held func(blog.Relationships) blog.Logins) (blog.Edge, error) {
+// newRestriction returns a block or a mute, if there is room for it among those that held picks from the actor's relationships.
+func (s *Service) newRestriction(ctx context.Context, actor blog.Login, relation blog.Relation, other blog.Login, held func(blog.Relationships) blog.Logins) (blog.Edge, error) {
 	edge, err := s.edgeTo(ctx, actor, relation, other, blog.NotFound)
 	if err != nil {
 		return edge, err
@@ -70,6 +77,5 @@ func (s *Service) restrict(ctx context.Context, actor blog.Login, relation blog.
 	if len(held(relationships)) >= Limit && !held(relationships).Has(edge.To) {
 		return edge, errFull(edge)
 	}
-	_, err = s.addAndRecheck(context.WithoutCancel(ctx), edge)
-	return edge, err
+	return edge, nil
 }

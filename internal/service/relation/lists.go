@@ -60,7 +60,7 @@ func (s *Service) checkList(ctx context.Context, viewer blog.User, list blog.Lis
 	switch list.Owner = owner.Login; {
 	case err != nil:
 	case list.Relation == blog.Subscription:
-		err = s.config.Visibility.Sight(ctx, viewer).CheckLists(owner)
+		err = s.config.Visibility.For(ctx, viewer).CheckLists(owner)
 	case viewer.Login != owner.Login, list.Incoming && list.Relation != blog.Request:
 		err = blog.Errorf(blog.Forbidden, "this list is not yours to see")
 	}

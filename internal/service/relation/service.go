@@ -8,6 +8,8 @@ import (
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/platform/allowance"
 	"github.com/img2web/img2web/internal/platform/changes"
+	"github.com/img2web/img2web/internal/platform/work"
+	"github.com/img2web/img2web/internal/service/tally"
 	"github.com/img2web/img2web/internal/service/visibility"
 )
 
@@ -19,6 +21,8 @@ const Limit = 10_000
 type Store interface {
 	AddEdge(ctx context.Context, edge blog.Edge) error
 	RemoveEdge(ctx context.Context, edge blog.Edge) error
+	HalfEdges(ctx context.Context, login blog.Login) ([]blog.Edge, error)
+	RepairEdge(ctx context.Context, edge blog.Edge) error
 	HasEdge(ctx context.Context, edge blog.Edge) (bool, error)
 	Logins(ctx context.Context, list blog.List, after blog.Login, limit int) ([]blog.Login, error)
 	CountLogins(ctx context.Context, list blog.List) (int, error)
@@ -30,22 +34,12 @@ type Accounts interface {
 	FindAll(ctx context.Context, logins []blog.Login) ([]blog.User, error)
 }
 
-// Dependents keep what is derived from edges. Each is told after the edge's own write, and cannot fail it.
-type Dependents interface {
-	// Subscribed is told of a subscription or a request, and of each repeat of it.
-	Subscribed(ctx context.Context, edge blog.Edge)
-	// Withdrawn is told of a request that has ended unapproved, or that a new one replaces.
-	Withdrawn(ctx context.Context, request blog.Edge)
-	Approved(ctx context.Context, request blog.Edge)
-	FollowersChanged(ctx context.Context, login blog.Login)
-	BlockChanged(ctx context.Context, block blog.Edge)
-}
-
 // Config is what a Service needs.
 type Config struct {
 	Store      Store
 	Accounts   Accounts
-	Dependents Dependents
+	Tallies    *tally.Service
+	Work       *work.Queue
 	Visibility *visibility.Rule
 	Notices    changes.Bus
 }
@@ -85,14 +79,14 @@ func (s *Service) remove(ctx context.Context, edge blog.Edge) error {
 
 func (s *Service) write(ctx context.Context, edge blog.Edge, write func(context.Context, blog.Edge) error) error {
 	err := changes.Write(ctx, s.config.Notices, func(ctx context.Context) error { return write(ctx, edge) }, changesOf(edge)...)
-	switch edge.Relation {
-	case blog.Subscription:
-		s.config.Dependents.FollowersChanged(ctx, edge.To)
-	case blog.Block:
-		s.config.Dependents.BlockChanged(ctx, edge)
-	default:
+	if edge.Relation == blog.Subscription {
+		s.config.Tallies.Changed(ctx, blog.FollowersOf(edge.To))
 	}
 	return err
+}
+
+func eventOf(kind blog.EventKind, edge blog.Edge) blog.Event {
+	return blog.Event{Kind: kind, Login: edge.From, Other: edge.To}
 }
 
 func changesOf(edge blog.Edge) []blog.Change {

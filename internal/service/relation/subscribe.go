@@ -20,13 +20,15 @@ func (s *Service) Add(ctx context.Context, reader, author blog.Login) (asked boo
 		return false, err
 	}
 	edge := blog.Edge{From: reader, Relation: blog.Subscription, To: user.Login}
-	if asked, err = s.subscribe(ctx, edge, user); asked {
-		edge.Relation = blog.Request
+	if asked, err = s.subscribe(ctx, edge, user); err != nil {
+		return false, err
 	}
-	if err == nil {
-		s.config.Dependents.Subscribed(ctx, edge)
+	kind := blog.Subscribed
+	if asked {
+		kind = blog.Requested
 	}
-	return asked, err
+	s.config.Work.Emit(ctx, eventOf(kind, edge))
+	return asked, nil
 }
 
 func (s *Service) subscribe(ctx context.Context, edge blog.Edge, user blog.User) (asked bool, err error) {
@@ -71,7 +73,7 @@ func (s *Service) ask(ctx context.Context, request blog.Edge, relationships blog
 		return false, errFull(request)
 	}
 	if !relationships.Requested.Has(request.To) {
-		s.config.Dependents.Withdrawn(ctx, request)
+		s.config.Work.Emit(ctx, eventOf(blog.RequestWithdrawn, request))
 	}
 	author, err := s.addAndRecheck(ctx, request)
 	if err != nil || author.Private {
@@ -151,6 +153,6 @@ func (s *Service) withdraw(ctx context.Context, request blog.Edge) error {
 	if err := s.remove(ctx, request); err != nil {
 		return err
 	}
-	s.config.Dependents.Withdrawn(ctx, request)
+	s.config.Work.Emit(ctx, eventOf(blog.RequestWithdrawn, request))
 	return nil
 }

@@ -88,7 +88,7 @@ func (s *Service) catchUp(ctx context.Context, key blog.CountKey, p *pending, mo
 		return false
 	}
 	began := time.Now()
-	finished, err := s.recount(ctx, key, most)
+	finished, err := s.recount(ctx, key, most, "")
 
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -132,13 +132,13 @@ func (s *Service) wake(key blog.CountKey, p *pending) {
 
 // recount stores a fresh count of up to most rows. One that may take long is stored only if
 // it differs, which keeps settling and repairs from emptying caches.
-func (s *Service) recount(ctx context.Context, key blog.CountKey, most int) (finished bool, err error) {
+func (s *Service) recount(ctx context.Context, key blog.CountKey, most int, without blog.Login) (finished bool, err error) {
 	began := time.Now()
 	counts, err := s.config.Visibility.Counted(ctx, key)
 	if err != nil {
 		return false, err
 	}
-	count, finished, err := s.config.Store.Count(ctx, key, counts, most)
+	count, finished, err := s.config.Store.Count(ctx, key, func(login blog.Login) bool { return login != without && counts(login) }, most)
 	if err != nil || !finished {
 		return false, err
 	}
@@ -153,11 +153,16 @@ func (s *Service) recount(ctx context.Context, key blog.CountKey, most int) (fin
 
 // Recount makes numbers right, however long that takes.
 func (s *Service) Recount(ctx context.Context, keys ...blog.CountKey) error {
+	return s.RecountWithout(ctx, "", keys...)
+}
+
+// RecountWithout is Recount as if one user's rows were gone already.
+func (s *Service) RecountWithout(ctx context.Context, without blog.Login, keys ...blog.CountKey) error {
 	recounts, ctx := errgroup.WithContext(ctx)
 	recounts.SetLimit(parallelism)
 	for _, key := range keys {
 		recounts.Go(func() error {
-			_, err := s.recount(ctx, key, anyRows)
+			_, err := s.recount(ctx, key, anyRows, without)
 			return err
 		})
 	}
@@ -165,7 +170,7 @@ func (s *Service) Recount(ctx context.Context, keys ...blog.CountKey) error {
 }
 
 // Settle makes at once the recounts that are still owed, and drops those that only allow for other clocks.
-func (s *Service) Settle() {
+func (s *Service) Settle() error {
 	var owed []blog.CountKey
 	s.mu.Lock()
 	for key, p := range s.pending {
@@ -177,13 +182,11 @@ func (s *Service) Settle() {
 	s.mu.Unlock()
 	ctx, cancel := context.WithTimeout(context.Background(), closeTimeout)
 	defer cancel()
-	if err := s.Recount(ctx, owed...); err != nil {
-		s.config.Log.Warn("some numbers are left for img2web sweep", "error", err)
-	}
+	return s.Recount(ctx, owed...)
 }
 
 // Close settles, and ends the background work.
-func (s *Service) Close() {
+func (s *Service) Close() error {
 	s.stop()
 	for range backgroundRecounts {
 		s.turns <- struct{}{}
@@ -191,5 +194,5 @@ func (s *Service) Close() {
 	for range backgroundRecounts {
 		<-s.turns
 	}
-	s.Settle()
+	return s.Settle()
 }

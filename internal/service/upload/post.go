@@ -18,7 +18,9 @@ type Draft struct {
 	Caption string
 	Uploads []blog.ID
 	// Alts replace the alt texts of the uploads that they name.
-	Alts map[blog.ID]string
+	Alts       map[blog.ID]string
+	Visibility blog.Visibility
+	blog.Cover
 	// IdempotencyKey, if set, makes a retry return the same post.
 	IdempotencyKey string
 }
@@ -57,7 +59,9 @@ func (s *Service) post(ctx context.Context, author blog.User, draft Draft) (made
 		return nil, err
 	}
 	if err := s.withData(ctx, uploads, func(files [][]byte) (err error) {
-		made, err = s.config.Posts.Create(ctx, author.Login, post.Draft{Caption: draft.Caption, Uploads: files, Alts: alts, IdempotencyKey: draft.IdempotencyKey})
+		made, err = s.config.Posts.Create(ctx, author.Login, post.Draft{
+			Caption: draft.Caption, Uploads: files, Alts: alts, Visibility: draft.Visibility, Cover: draft.Cover, IdempotencyKey: draft.IdempotencyKey,
+		})
 		return err
 	}); err != nil {
 		release()

@@ -122,24 +122,6 @@ func (s *Service) Expire(ctx context.Context) error {
 	return s.config.Store.ExpireUploads(ctx, s.oldest())
 }
 
-// Tidy runs Expire every minute, until ctx ends.
-func (s *Service) Tidy(ctx context.Context) {
-	for {
-		err := s.Expire(ctx)
-		if ctx.Err() != nil {
-			return
-		}
-		if err != nil {
-			s.config.Log.WarnContext(ctx, "could not delete the uploads that have expired", "error", err)
-		}
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(time.Minute):
-		}
-	}
-}
-
 // Recent returns the owner's uploads that have not expired, posted ones too, oldest first.
 func (s *Service) Recent(ctx context.Context, owner blog.Login) ([]blog.Upload, error) {
 	return s.config.Store.Uploads(ctx, owner, s.oldest())
@@ -184,7 +166,7 @@ func (s *Service) IsCrowded() bool { return s.reading.Waiting() > 0 }
 
 // Send gives an upload, by its FileName, to whoever holds its signed address. The bytes count against a bound until send returns.
 func (s *Service) Send(ctx context.Context, signature string, owner blog.Login, name string, send func(blog.Upload, []byte)) error {
-	holder, err := s.config.Posts.SignedViewer(ctx, signature, Subject(owner, name))
+	viewer, err := s.config.Posts.SignedViewer(ctx, signature, Subject(owner, name))
 	if err != nil {
 		return err
 	}
@@ -192,7 +174,7 @@ func (s *Service) Send(ctx context.Context, signature string, owner blog.Login, 
 	if err != nil {
 		return err
 	}
-	upload, err := s.Get(ctx, holder.Login, id)
+	upload, err := s.Get(ctx, viewer.Login, id)
 	if err != nil {
 		return err
 	}

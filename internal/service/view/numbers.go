@@ -16,26 +16,46 @@ type Numbers struct {
 // Numbers returns those of each user, in the same order.
 func (s *Service) Numbers(ctx context.Context, viewer blog.User, users []blog.User) ([]Numbers, error) {
 	numbers := make([]Numbers, len(users))
-	return numbers, s.each(ctx, viewer, users, func(i int, verdict visibility.Verdict) (err error) {
-		numbers[i], err = s.numbersOf(ctx, users[i].Login, verdict)
+	filter := s.config.Visibility.For(ctx, viewer)
+	return numbers, each(users, func(i int, user blog.User) (err error) {
+		numbers[i], err = s.numbersOf(ctx, filter, user)
 		return err
 	})
 }
 
-func (s *Service) numbersOf(ctx context.Context, login blog.Login, verdict visibility.Verdict) (numbers Numbers, err error) {
-	if verdict == visibility.Withheld {
-		return numbers, nil
-	}
-	stored, err := s.config.Tallies.Of(ctx, []blog.PostRef{blog.FollowersOf(login).Subject})
+func (s *Service) numbersOf(ctx context.Context, filter *visibility.Filter, user blog.User) (numbers Numbers, _ error) {
+	access, err := filter.Access(user)
 	if err != nil {
 		return numbers, err
 	}
-	numbers.Subscriptions, err = s.countSubscriptions(ctx, login)
-	numbers.Followers = stored[0][blog.Followers]
-	if err == nil && verdict == visibility.Visible {
-		numbers.Posts, err = s.config.Posts.Count(ctx, login)
+	if access == visibility.Withheld {
+		return numbers, nil
 	}
+	stored, err := s.config.Tallies.Of(ctx, []blog.PostRef{blog.FollowersOf(user.Login).Subject})
+	if err != nil {
+		return numbers, err
+	}
+	numbers.Followers = stored[0][blog.Followers]
+	if numbers.Subscriptions, err = s.countSubscriptions(ctx, user.Login); err != nil {
+		return numbers, err
+	}
+	numbers.Posts, err = s.countPosts(ctx, filter, user)
 	return numbers, err
+}
+
+func (s *Service) countPosts(ctx context.Context, filter *visibility.Filter, author blog.User) (int, error) {
+	selection, err := filter.Select(visibility.ProfileList, author)
+	if err != nil {
+		return 0, err
+	}
+	if selection == 0 {
+		return 0, nil
+	}
+	inventory, err := s.config.Posts.Inventory(ctx, author.Login)
+	if err != nil {
+		return 0, err
+	}
+	return inventory.Count(selection), nil
 }
 
 // countSubscriptions keeps the count and not the list, since one page may show twenty people's.

@@ -49,10 +49,13 @@ func New(config Config) *Service {
 // Expand says what to add to posts.
 type Expand struct{ Author, Reactions bool }
 
-// Post is a post with what was asked of it. By is set by Expand.Author, and the rest by Expand.Reactions.
+// Post is a post with what was asked of it. The Tally and Liked are set by Expand.Reactions, and the rest by Expand.Author.
 type Post struct {
 	*blog.Post
 	By blog.User
+	// Audience is its visibility as its account narrows it. IsPublic means that a stranger may see it.
+	Audience blog.Visibility
+	IsPublic bool
 	blog.Tally
 	// Liked is whether the viewer likes it.
 	Liked bool
@@ -71,6 +74,7 @@ func (s *Service) Posts(ctx context.Context, viewer blog.User, posts []*blog.Pos
 		}
 		for i, author := range authors {
 			shown[i].By = visibility.Profile(viewer, author)
+			shown[i].Audience, shown[i].IsPublic = visibility.Effective(author, posts[i]), s.config.Visibility.IsPublic(author, posts[i])
 		}
 	}
 	if !expand.Reactions {
@@ -108,32 +112,30 @@ func (s *Service) Profile(ctx context.Context, viewer blog.User, login blog.Logi
 
 // Profiles adds to users whom a service has returned to viewer.
 func (s *Service) Profiles(ctx context.Context, viewer blog.User, users []blog.User) ([]Profile, error) {
-	profiles := make([]Profile, len(users))
-	return profiles, s.each(ctx, viewer, users, func(i int, verdict visibility.Verdict) (err error) {
-		profile := &profiles[i]
-		profile.User, profile.Withheld = users[i], verdict == visibility.Withheld
-		if profile.Numbers, err = s.numbersOf(ctx, profile.Login, verdict); err == nil {
-			profile.Relationship, err = s.config.Relations.RelationshipTo(ctx, viewer, profile.Login)
+	profiles, filter := make([]Profile, len(users)), s.config.Visibility.For(ctx, viewer)
+	return profiles, each(users, func(i int, user blog.User) error {
+		access, err := filter.Access(user)
+		if err != nil {
+			return err
 		}
+		profile := &profiles[i]
+		profile.User, profile.Withheld = user, access == visibility.Withheld
+		if profile.Numbers, err = s.numbersOf(ctx, filter, user); err != nil {
+			return err
+		}
+		profile.Relationship, err = s.config.Relations.RelationshipTo(ctx, viewer, user.Login)
 		return err
 	})
 }
 
 const parallelism = 8
 
-// each calls visit with what viewer may see of each user, several at a time.
-func (s *Service) each(ctx context.Context, viewer blog.User, users []blog.User, visit func(i int, verdict visibility.Verdict) error) error {
-	sight := s.config.Visibility.Sight(ctx, viewer)
+// each calls visit for several users at a time.
+func each(users []blog.User, visit func(i int, user blog.User) error) error {
 	var reads errgroup.Group
 	reads.SetLimit(parallelism)
 	for i, user := range users {
-		reads.Go(func() error {
-			verdict, err := sight.Of(user)
-			if err != nil {
-				return err
-			}
-			return visit(i, verdict)
-		})
+		reads.Go(func() error { return visit(i, user) })
 	}
 	return reads.Wait()
 }

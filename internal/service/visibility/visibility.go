@@ -58,17 +58,25 @@ func New(config Config) *Rule {
 	}
 }
 
-// IsPublic reports whether a stranger may see an author's posts. Only then may a shared cache keep them.
-func (r *Rule) IsPublic(author blog.User) bool { return !r.config.MembersOnly && IsListed(author) }
+// ErrMembersOnly refuses a stranger on a site that is for its members.
+var ErrMembersOnly = blog.Errorf(blog.Unauthenticated, "this site is for its members only")
 
-// IsListed reports whether an author's posts belong on the pages that show the whole site's.
+// CheckMember refuses a viewer to whom the site shows nothing.
+func (r *Rule) CheckMember(viewer blog.User) error {
+	if r.config.MembersOnly && !viewer.IsActive() {
+		return ErrMembersOnly
+	}
+	return nil
+}
+
+// IsListed reports whether an author's public posts belong on the pages that show the whole site's.
 func IsListed(author blog.User) bool { return author.IsActive() && !author.Private }
 
 // Profile returns what viewer may see of a user. A suspended account's name and
 // bio may be what it was suspended for, so only admins see those.
 func Profile(viewer, user blog.User) blog.User {
 	if user.IsActive() || viewer.Admin {
-		return user
+		return user.WithoutSecrets()
 	}
 	return blog.User{Login: user.Login, Standing: user.Standing, Private: user.Private}
 }

@@ -28,7 +28,7 @@ type Config struct {
 	// Local asks for LOCAL_QUORUM instead of QUORUM, and needs Datacenter.
 	Local bool
 	// OnQuery, if set, is called for each statement sent.
-	OnQuery func()
+	OnQuery func(context.Context)
 	Log     *slog.Logger
 
 	// adjust lets tests observe the driver.

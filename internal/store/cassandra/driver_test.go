@@ -161,7 +161,7 @@ func TestSweepMendsALikeOrACommentThatWasCutShortAtAnyStatement(t *testing.T) {
 			doomed.Tallies.Settle()
 		}
 	}
-	testenv.Check(t, survivor.Repair(t.Context()))
+	testenv.Check(t, survivor.Upkeep.Repair(t.Context()))
 
 	notifications := string(ada.Get("/notifications").Body)
 	for writes, post := range posts {

@@ -106,8 +106,13 @@ func (s *Store) removeFrom(ctx context.Context, l blog.List, other blog.Login, a
 }
 
 func (s *Store) edgeWritten(ctx context.Context, edge blog.Edge) (at int64, found bool, err error) {
-	outgoing, row := place(edge.Relation.From(edge.From), edge.To)
-	return get[int64](ctx, s, outgoing.written.withRow(row, nil))
+	return s.listed(ctx, edge.Relation.From(edge.From), edge.To)
+}
+
+// listed returns the write time of other's row on a list.
+func (s *Store) listed(ctx context.Context, l blog.List, other blog.Login) (at int64, found bool, err error) {
+	lists, row := place(l, other)
+	return get[int64](ctx, s, lists.written.withRow(row, nil))
 }
 
 // HasEdge implements store.Edges.

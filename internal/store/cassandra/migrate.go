@@ -48,6 +48,11 @@ func Migrate(ctx context.Context, config Config, replicas int) (replication map[
 		if err != nil {
 			return err
 		}
+		if version > 0 && version < store.Version {
+			if err := checkNobodyRuns(ctx, session); err != nil {
+				return err
+			}
+		}
 		for _, statement := range upgradeFrom(version) {
 			if err := changeSchema(ctx, session, statement); err != nil {
 				return err
@@ -55,6 +60,41 @@ func Migrate(ctx context.Context, config Config, replicas int) (replication map[
 		}
 		return nil
 	})
+}
+
+// ErrInUse refuses an upgrade beside an instance of an earlier release.
+var ErrInUse = errors.New("an instance of an earlier release is running, and would show everyone the posts that are meant for a few; stop them all, and try again")
+
+// checkNobodyRuns watches every scope of the roll for a few beats, since a row outlasts a process that was killed.
+func checkNobodyRuns(ctx context.Context, session gocqlx.Session) error {
+	const fewBeats = 4 * time.Second
+	read := func() (beats []int64, err error) {
+		err = session.ContextQuery(ctx, "SELECT beat FROM roll", nil).RetryPolicy(retry).Select(&beats)
+		if isInvalid(err) {
+			return nil, nil // Schema version 1 has no roll.
+		}
+		return beats, err
+	}
+	before, err := read()
+	if err != nil {
+		return err
+	}
+	for began := time.Now(); len(before) > 0 && time.Since(began) < fewBeats; time.Sleep(fewBeats / 8) {
+		beats, err := read()
+		if err != nil {
+			return err
+		}
+		if slices.ContainsFunc(beats, func(beat int64) bool { return !slices.Contains(before, beat) }) {
+			return ErrInUse
+		}
+	}
+	return nil
+}
+
+// isInvalid reports whether a query named a keyspace, a table or a column that is not there.
+func isInvalid(err error) bool {
+	refusal, refused := errors.AsType[gocql.RequestError](err)
+	return refused && refusal.Code() == gocql.ErrCodeInvalid
 }
 
 // upgradeFrom returns the statements that a keyspace at version lacks. The last records the new version.
@@ -179,8 +219,7 @@ func tableStatements() []string {
 func siteNumber(ctx context.Context, session gocqlx.Session, keyspace, column string) (number int, err error) {
 	err = session.ContextQuery(ctx, fmt.Sprintf("SELECT %s FROM %q.site WHERE name = 'site'", column, keyspace), nil).
 		RetryPolicy(retry).Scan(&number)
-	refusal, refused := errors.AsType[gocql.RequestError](err)
-	if errors.Is(err, gocql.ErrNotFound) || refused && refusal.Code() == gocql.ErrCodeInvalid {
+	if errors.Is(err, gocql.ErrNotFound) || isInvalid(err) {
 		return 0, nil
 	}
 	return number, err

@@ -4,22 +4,32 @@ import (
 	"github.com/gocql/gocql"
 
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/store"
 )
 
-var postColumns = []string{"ts", "caption", "alts", "pictures", "media", "deleted", "undone", "receipt", "originals"}
+var postColumns = []string{
+	"ts", "caption", "alts", "pictures", "media", "deleted", "undone", "receipt", "originals", "visibility", "sensitive", "warning", "edited_at", "origin",
+}
 
 // postRow is a row of images.
 type postRow struct {
-	Login     blog.Login
-	ID        gocql.UUID `db:"ts"`
-	Caption   string
-	Alts      []string
-	Pictures  []picture
-	Media     string
-	Deleted   bool
-	Undone    bool
-	Receipt   string
-	Originals originals
+	Login      blog.Login
+	ID         gocql.UUID `db:"ts"`
+	Caption    string
+	Alts       []string
+	Pictures   []picture
+	Media      string
+	Deleted    bool
+	Undone     bool
+	Receipt    string
+	Originals  originals
+	Visibility string
+	Sensitive  bool
+	Warning    string
+	EditedAt   int64
+	Origin     origin
+	// Written is read only before an edit.
+	Written int64
 }
 
 func rowOfPost(post *blog.Post) postRow {
@@ -30,6 +40,8 @@ func rowOfPost(post *blog.Post) postRow {
 	return postRow{
 		Login: post.Author, ID: timeUUID(post.ID), Caption: post.Caption, Alts: post.Alts(), Pictures: pictures,
 		Media: post.Media, Deleted: post.Deleted, Undone: post.Undone, Receipt: post.Receipt, Originals: originals{post.Originals},
+		Visibility: post.Visibility.String(), Sensitive: post.Sensitive, Warning: post.Warning,
+		EditedAt: store.Milliseconds(post.EditedAt), Origin: origin(post.Origin),
 	}
 }
 
@@ -38,6 +50,8 @@ func (r postRow) postBy(author blog.Login) blog.Post {
 	post := blog.Post{
 		ID: blog.PostIDFromUUID(r.ID), Author: author, Caption: r.Caption,
 		Media: r.Media, Deleted: r.Deleted, Undone: r.Undone, Receipt: r.Receipt, Originals: r.Originals.kept,
+		Visibility: store.Visibility(r.Visibility), Cover: blog.Cover{Sensitive: r.Sensitive, Warning: r.Warning},
+		EditedAt: store.TimeOfMilliseconds(r.EditedAt), Origin: blog.Origin(r.Origin),
 	}
 	for i, described := range r.Pictures {
 		if i < len(r.Alts) {
@@ -57,6 +71,19 @@ func (o originals) MarshalCQL(gocql.TypeInfo) ([]byte, error) {
 
 func (o *originals) UnmarshalCQL(_ gocql.TypeInfo, data []byte) (err error) {
 	o.kept, err = blog.DecodeOriginals(string(data))
+	return err
+}
+
+// origin is the text column of that name.
+type origin blog.Origin
+
+func (o origin) MarshalCQL(gocql.TypeInfo) ([]byte, error) {
+	return append([]byte{}, blog.Origin(o).Encode()...), nil
+}
+
+func (o *origin) UnmarshalCQL(_ gocql.TypeInfo, data []byte) error {
+	decoded, err := blog.DecodeOrigin(string(data))
+	*o = origin(decoded)
 	return err
 }
 

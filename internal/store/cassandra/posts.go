@@ -2,7 +2,6 @@ package cassandra
 
 import (
 	"context"
-	"time"
 
 	"github.com/gocql/gocql"
 	"github.com/scylladb/gocqlx/v2/qb"
@@ -30,11 +29,9 @@ var (
 	selectNewestPosts = cql(imagesTable.SelectBuilder(postColumns...).LimitNamed("limit").ToCql())
 	selectOlderPosts  = cql(imagesTable.SelectBuilder(postColumns...).Where(qb.Lt("ts")).LimitNamed("limit").ToCql())
 	selectNewerPosts  = cql(imagesTable.SelectBuilder(postColumns...).Where(qb.Gt("ts")).OrderBy("ts", qb.ASC).LimitNamed("limit").ToCql())
-	updateCaption     = cql(imagesTable.UpdateBuilder("caption").TimestampNamed("at").ToCql())
-	updateAlts        = cql(imagesTable.UpdateBuilder("alts").TimestampNamed("at").ToCql())
 	markUndone        = cql(imagesTable.UpdateBuilder().TimestampNamed("at").SetLit("undone", "true").ToCql())
 	emptyPost         = cql(imagesTable.UpdateBuilder().TimestampNamed("at").
-				SetLit("caption", "''").SetLit("alts", "[]").SetLit("pictures", "[]").SetLit("deleted", "true").ToCql())
+				SetLit("caption", "''").SetLit("warning", "''").SetLit("alts", "[]").SetLit("pictures", "[]").SetLit("deleted", "true").ToCql())
 
 	insertFile  = cql(imageDataTable.InsertBuilder().TimestampNamed("at").ToCql())
 	selectFile  = cql(imageDataTable.Get("data"))
@@ -86,24 +83,6 @@ func (s *Store) Posts(ctx context.Context, author blog.Login, span blog.Span) ([
 	}
 	values := qb.M{"login": author, "ts": timeUUID(span.From), "limit": span.Limit}
 	return listAs(ctx, s, page.with(values), func(row postRow) blog.Post { return row.postBy(author) })
-}
-
-// EditPost implements store.Posts.
-func (s *Store) EditPost(ctx context.Context, author blog.Login, id blog.PostID, edit blog.Edit) error {
-	// The post may come from an instance whose clock is ahead.
-	values := postKey(author, id, max(time.Now().UnixMicro(), id.Time().UnixMicro()+1))
-	values["caption"], values["alts"] = edit.Caption, edit.Alts
-	var writes []bound
-	if edit.Caption != nil {
-		writes = append(writes, updateCaption.with(values))
-	}
-	if edit.Alts != nil {
-		writes = append(writes, updateAlts.with(values))
-	}
-	if writes == nil {
-		return nil
-	}
-	return s.writeTogether(ctx, writes...)
 }
 
 // DeletePost implements store.Posts.

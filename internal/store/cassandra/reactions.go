@@ -15,7 +15,7 @@ import (
 )
 
 var (
-	reactionColumns = []string{"author", "ts", "kind", "item", "login", "body", "stands", "written"}
+	reactionColumns = []string{"author", "ts", "kind", "item", "login", "body", "followers_only", "stands", "written"}
 	reactionsTable  = table.New(table.Metadata{
 		Name:    "reactions",
 		Columns: reactionColumns,
@@ -50,11 +50,12 @@ type reactionRow struct {
 	Post   gocql.UUID `db:"ts"`
 	Kind   blog.Counted
 	// Item is a like's login, or a comment's id in a form that sorts by time.
-	Item    string
-	Login   blog.Login
-	Body    string
-	Stands  bool
-	Written int64
+	Item          string
+	Login         blog.Login
+	Body          string
+	FollowersOnly bool
+	Stands        bool
+	Written       int64
 }
 
 func likeRow(post blog.PostRef, login blog.Login) reactionRow {
@@ -64,7 +65,7 @@ func likeRow(post blog.PostRef, login blog.Login) reactionRow {
 func commentRow(c blog.Comment) reactionRow {
 	return reactionRow{
 		Author: c.Post.Author, Post: timeUUID(c.Post.ID), Kind: blog.Comments, Item: hex.EncodeToString(c.ID.SortKey()),
-		Login: c.Login, Body: c.Text, Stands: true, Written: c.ID.Time().UnixMicro(),
+		Login: c.Login, Body: c.Text, FollowersOnly: c.FollowersOnly, Stands: true, Written: c.ID.Time().UnixMicro(),
 	}
 }
 
@@ -78,7 +79,7 @@ func (r reactionRow) like() blog.Like {
 
 // comment has no ID if the row is a like.
 func (r reactionRow) comment() blog.Comment {
-	c := blog.Comment{Post: r.post(), Login: r.Login, Text: r.Body}
+	c := blog.Comment{Post: r.post(), Login: r.Login, Text: r.Body, FollowersOnly: r.FollowersOnly}
 	if key, _ := hex.DecodeString(r.Item); r.Kind == blog.Comments && len(key) == 16 {
 		c.ID = blog.ID(blog.PostIDFromSortKey([16]byte(key)))
 	}

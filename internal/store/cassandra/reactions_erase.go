@@ -73,60 +73,56 @@ func (s *Store) eraseReactions(ctx context.Context, login blog.Login) error {
 	return eraseEach(ctx, blog.WalkPosts(ctx, login, s.Posts), func(ctx context.Context, post blog.Post) error { return s.PurgePost(ctx, post.Ref()) })
 }
 
-// RepairReactions implements store.Reactions.
-func (s *Store) RepairReactions(ctx context.Context) error {
-	users, err := blog.Collect(blog.WalkUsers(ctx, "", s.Users))
-	if err != nil {
-		return err
-	}
-	gone := map[blog.Login]bool{}
-	for _, user := range users {
-		gone[user.Login] = user.Standing == blog.Deleting || user.Standing == blog.Deleted
-	}
-	eraseIfGone := func(ctx context.Context, row reactionRow) error {
-		if !gone[row.Login] {
+// EraseReactions implements store.Reactions.
+func (s *Store) EraseReactions(ctx context.Context, post blog.PostRef, login blog.Login) error {
+	return s.eachReaction(ctx, post, func(ctx context.Context, row reactionRow) error {
+		if row.Login != login {
 			return nil
 		}
 		return s.eraseReaction(ctx, row)
-	}
-	for _, user := range users {
-		if !user.Exists() {
-			continue
-		}
-		if err := eraseEach(ctx, s.pointersOf(ctx, user.Login), s.repairFrom); err != nil {
-			return err
-		}
-		if err := eraseEach(ctx, blog.WalkPosts(ctx, user.Login, s.Posts), func(ctx context.Context, post blog.Post) error {
-			return s.eachReaction(ctx, post.Ref(), eraseIfGone)
-		}); err != nil {
-			return err
-		}
-	}
-	return nil
+	})
 }
 
-// repairFrom makes the row that a pointer leads to agree with it. A like is written
+// RepairReactionsBy implements store.Reactions.
+func (s *Store) RepairReactionsBy(ctx context.Context, login blog.Login) (repaired []blog.PostRef, _ error) {
+	for pointer, err := range s.pointersOf(ctx, login) {
+		if err != nil {
+			return nil, err
+		}
+		repair, needed, err := s.repairOf(ctx, pointer)
+		if err != nil {
+			return nil, err
+		}
+		if !needed {
+			continue
+		}
+		if err := s.write(ctx, repair); err != nil {
+			return nil, err
+		}
+		repaired = append(repaired, pointer.post())
+	}
+	return repaired, nil
+}
+
+// repairOf returns the write that makes a pointer and its row agree. A like is written
 // again at its own write time, so that this loses to whatever its user does meanwhile.
-func (s *Store) repairFrom(ctx context.Context, pointer reactionRow) error {
+func (s *Store) repairOf(ctx context.Context, pointer reactionRow) (repair bound, needed bool, _ error) {
 	row, found, err := get[reactionRow](ctx, s, selectReaction.withRow(pointer, nil))
 	if err != nil {
-		return err
+		return repair, false, err
 	}
 	if !found {
 		post, stored, err := s.Post(ctx, pointer.Author, pointer.post().ID)
 		if err != nil {
-			return err
+			return repair, false, err
 		}
 		if !stored || post.Deleted {
-			return s.write(ctx, deletePointer.withRow(pointer, forGood))
+			return deletePointer.withRow(pointer, forGood), true, nil
 		}
 	}
-	switch {
-	case pointer.Kind == blog.Likes && (row.Written != pointer.Written || row.Stands != pointer.Stands):
-		return s.write(ctx, insertReaction.withRow(pointer, nil))
-	case pointer.Kind == blog.Comments && found && !row.Stands:
-		return s.write(ctx, deletePointer.withRow(pointer, forGood))
+	if pointer.Kind == blog.Likes {
+		return insertReaction.withRow(pointer, nil), row.Written != pointer.Written || row.Stands != pointer.Stands, nil
 	}
 	// A comment that never arrived keeps its pointer, since a retry or a restore may yet bring it.
-	return nil
+	return deletePointer.withRow(pointer, forGood), found && !row.Stands, nil
 }

@@ -30,7 +30,7 @@ type Roll struct {
 // statements are reported to onQuery, and not to Config.OnQuery.
 func (s *Store) Roll(onQuery func()) Roll {
 	apart := *s
-	apart.onQuery = onQuery
+	apart.onQuery = func(context.Context) { onQuery() }
 	return Roll{store: &apart, scope: "site " + s.localTo}
 }
 

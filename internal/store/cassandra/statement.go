@@ -52,7 +52,7 @@ func (s *Store) run(ctx context.Context, b bound, read func(*gocqlx.Iterx) error
 // send repeats a statement that the driver gave up on by mistake. If a connection closes
 // while the statement is being prepared on it, the driver takes that for the caller leaving.
 func (s *Store) send(ctx context.Context, execute func() error) error {
-	s.onQuery()
+	s.onQuery(ctx)
 	err := execute()
 	for tries := 0; tries < retry.NumRetries && errors.Is(err, context.Canceled) && ctx.Err() == nil; tries++ {
 		err = execute()
@@ -125,7 +125,7 @@ func (s *Store) transact(ctx context.Context, b bound) (obstacle map[string]any,
 		if bindErr != nil {
 			return nil, bindErr
 		}
-		s.onQuery()
+		s.onQuery(ctx)
 		obstacle = map[string]any{}
 		rows := query.RetryPolicy(nil).NoSkipMetadata().Iter()
 		rows.MapScan(obstacle)

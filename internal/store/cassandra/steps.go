@@ -19,5 +19,7 @@ var steps = []step{
 	{3, []string{
 		"ALTER TABLE notifications ADD IF NOT EXISTS dismissed boolean",
 		"ALTER TABLE uploads ADD IF NOT EXISTS claim text",
+		"ALTER TABLE images ADD IF NOT EXISTS (visibility text, sensitive boolean, warning text, edited_at bigint, origin text, written bigint)",
+		"ALTER TABLE reactions ADD IF NOT EXISTS followers_only boolean",
 	}},
 }

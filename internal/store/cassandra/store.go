@@ -2,6 +2,7 @@ package cassandra
 
 import (
 	"context"
+	"errors"
 
 	"github.com/scylladb/gocqlx/v2"
 )
@@ -17,7 +18,7 @@ const (
 type Store struct {
 	session gocqlx.Session
 	hosts   *hostPolicy
-	onQuery func()
+	onQuery func(context.Context)
 	// localTo is the datacenter of LOCAL_QUORUM, if that is in use.
 	localTo string
 }
@@ -42,9 +43,9 @@ func Open(ctx context.Context, config Config) (*Store, error) {
 		s.localTo = config.Datacenter
 	}
 	if s.onQuery == nil {
-		s.onQuery = func() {}
+		s.onQuery = func(context.Context) {}
 	}
-	if err := s.makeSecret(ctx); err != nil {
+	if err := errors.Join(s.makeSecret(ctx), s.startTaskCursor(ctx)); err != nil {
 		disconnect(session)
 		return nil, err
 	}

@@ -135,7 +135,7 @@ func behindDeletions(t testing.TB, deleted int, options app.Options) (reader *te
 	return reader, tap
 }
 
-// Cassandra fails a read that meets 100,000 tombstones.
+// Cassandra fails a read that sees 100,000 tombstones.
 const pastTheTombstoneLimit = 110_000
 
 func TestFeedSurvivesMassDeletion(t *testing.T) {

@@ -27,6 +27,7 @@ func (s *Store) CreateTimelines(ctx context.Context) error {
 	return changeSchema(ctx, s.session, `CREATE TABLE timelines (
 		reader text, ts timeuuid, login text, caption text, alts frozen<list<text>>,
 		pictures frozen<list<frozen<picture>>>, media text, deleted boolean, undone boolean, receipt text, originals text,
+		visibility text, sensitive boolean, warning text, edited_at bigint, origin text,
 		PRIMARY KEY ((reader), ts)) WITH CLUSTERING ORDER BY (ts DESC)`)
 }
 

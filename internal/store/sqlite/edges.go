@@ -70,3 +70,9 @@ func (s *Store) Relationships(ctx context.Context, login blog.Login) (relationsh
 		SELECT 3, login_to FROM requests WHERE login_from = ?1 ORDER BY 2`, login)
 	return relationships, err
 }
+
+// HalfEdges implements store.Edges. An edge here is one row.
+func (*Store) HalfEdges(context.Context, blog.Login) ([]blog.Edge, error) { return nil, nil }
+
+// RepairEdge implements store.Edges.
+func (*Store) RepairEdge(context.Context, blog.Edge) error { return nil }

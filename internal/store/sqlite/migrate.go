@@ -4,8 +4,12 @@ import (
 	"context"
 	"database/sql"
 	"embed"
+	"errors"
 	"fmt"
 	"io/fs"
+
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
 
 	"github.com/img2web/img2web/internal/store"
 )
@@ -16,9 +20,39 @@ import (
 //go:embed migrations/*.sql
 var migrations embed.FS
 
-// migrate applies the steps that the database lacks. They are one transaction,
-// so an interrupted upgrade leaves the database as it was.
+// ErrInUse refuses an upgrade while another process has the database open.
+var ErrInUse = errors.New("another process has it open, and an earlier release would show everyone the posts that are meant for a few; stop it, and try again")
+
+// migrate upgrades a database only under a lock that no other connection allows, even an idle one.
 func (s *Store) migrate(ctx context.Context, steps fs.FS) error {
+	conn, err := s.connect(ctx)
+	if err != nil {
+		return err
+	}
+	var version int
+	if err := errors.Join(conn.QueryRowContext(ctx, "PRAGMA user_version").Scan(&version), conn.Close()); err != nil {
+		return err
+	}
+	if version == 0 || version >= store.Version {
+		return s.applySteps(ctx, steps)
+	}
+	// The writer has one connection, so these settings hold for the steps.
+	const alone = "PRAGMA busy_timeout = 2000; PRAGMA locking_mode = EXCLUSIVE"
+	if _, err := s.writer.ExecContext(ctx, alone); err != nil {
+		return err
+	}
+	err = s.applySteps(ctx, steps)
+	if failure, ok := errors.AsType[*sqlite.Error](err); ok && failure.Code() == sqlite3.SQLITE_BUSY {
+		return ErrInUse
+	}
+	// The lock is given up at the next read.
+	_, shareErr := s.writer.ExecContext(ctx, fmt.Sprintf("PRAGMA busy_timeout = %d; PRAGMA locking_mode = NORMAL; SELECT 1 FROM site", lockWait.Milliseconds()))
+	return errors.Join(err, shareErr)
+}
+
+// applySteps applies those that the database lacks. They are one transaction,
+// so an interrupted upgrade leaves the database as it was.
+func (s *Store) applySteps(ctx context.Context, steps fs.FS) error {
 	return s.transact(ctx, essential, func(tx *sql.Tx) error {
 		var version int
 		if err := tx.QueryRowContext(ctx, "PRAGMA user_version").Scan(&version); err != nil {

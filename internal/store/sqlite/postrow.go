@@ -6,9 +6,10 @@ import (
 	"errors"
 
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/store"
 )
 
-const postColumns = "login, ts, caption, alts, pictures, media, deleted, undone, receipt, originals"
+const postColumns = "login, ts, caption, alts, pictures, media, deleted, undone, receipt, originals, visibility, sensitive, warning, edited_at, origin"
 
 // picture is the stored form of a blog.Image, whose own field names are free to change.
 type picture struct {
@@ -32,13 +33,22 @@ func postValues(post *blog.Post) ([]any, error) {
 	}
 	altsJSON, altsErr := json.Marshal(post.Alts())
 	picturesJSON, picturesErr := json.Marshal(pictures)
-	values := []any{post.Author, post.ID.SortKey(), post.Caption, string(altsJSON), string(picturesJSON), post.Media, post.Deleted, post.Undone, post.Receipt, post.Originals.Encode()}
+	values := []any{
+		post.Author, post.ID.SortKey(), post.Caption, string(altsJSON), string(picturesJSON), post.Media, post.Deleted, post.Undone, post.Receipt, post.Originals.Encode(),
+		post.Visibility.String(), post.Sensitive, post.Warning, store.Milliseconds(post.EditedAt), post.Origin.Encode(),
+	}
 	return values, errors.Join(altsErr, picturesErr)
 }
 
 func scanPost(rows *sql.Rows) (post blog.Post, err error) {
-	var altsJSON, picturesJSON, originalsJSON sql.RawBytes
-	if err := rows.Scan(&post.Author, (*idColumn)(&post.ID), &post.Caption, &altsJSON, &picturesJSON, &post.Media, &post.Deleted, &post.Undone, &post.Receipt, &originalsJSON); err != nil {
+	var altsJSON, picturesJSON, originalsJSON, visibility, originJSON sql.RawBytes
+	var editedAt int64
+	if err := rows.Scan(&post.Author, (*idColumn)(&post.ID), &post.Caption, &altsJSON, &picturesJSON, &post.Media, &post.Deleted, &post.Undone, &post.Receipt, &originalsJSON,
+		&visibility, &post.Sensitive, &post.Warning, &editedAt, &originJSON); err != nil {
+		return post, err
+	}
+	post.Visibility, post.EditedAt = store.Visibility(string(visibility)), store.TimeOfMilliseconds(editedAt)
+	if post.Origin, err = blog.DecodeOrigin(string(originJSON)); err != nil {
 		return post, err
 	}
 	if post.Originals, err = blog.DecodeOriginals(string(originalsJSON)); err != nil {

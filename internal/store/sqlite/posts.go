@@ -4,8 +4,10 @@ import (
 	"context"
 	"database/sql"
 	"encoding/json"
+	"strings"
 
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/store"
 )
 
 // AddPost implements store.Posts.
@@ -20,7 +22,7 @@ func (s *Store) AddPost(ctx context.Context, post *blog.Post, files []blog.File)
 	}
 	return outage(s.transact(ctx, withPictures(size), func(tx *sql.Tx) error {
 		added, err := changedRows(tx.ExecContext(ctx,
-			"INSERT INTO images ("+postColumns+") SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10 WHERE "+notDeleted+" ON CONFLICT DO NOTHING", values...))
+			"INSERT INTO images ("+postColumns+") SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15 WHERE "+notDeleted+" ON CONFLICT DO NOTHING", values...))
 		if !added {
 			return err
 		}
@@ -56,17 +58,37 @@ func (s *Store) Posts(ctx context.Context, author blog.Login, span blog.Span) ([
 
 // EditPost implements store.Posts.
 func (s *Store) EditPost(ctx context.Context, author blog.Login, id blog.PostID, edit blog.Edit) error {
-	alts, err := json.Marshal(edit.Alts)
+	columns := store.EditedColumns(edit)
+	if edit.Alts != nil {
+		alts, err := json.Marshal(edit.Alts)
+		if err != nil {
+			return err
+		}
+		columns["alts"] = string(alts)
+	}
+	if len(columns) == 0 {
+		return nil
+	}
+	var assignments []string
+	var values []any
+	for column, value := range columns {
+		assignments, values = append(assignments, column+" = ?"), append(values, value)
+	}
+	return s.exec(ctx, "UPDATE images SET "+strings.Join(assignments, ", ")+" WHERE login = ? AND ts = ? AND NOT deleted", append(values, author, id.SortKey())...)
+}
+
+// WidenPost implements store.Posts.
+func (s *Store) WidenPost(ctx context.Context, author blog.Login, id blog.PostID, asked blog.Visibility) error {
+	post, _, err := s.Post(ctx, author, id)
 	if err != nil {
 		return err
 	}
-	return s.exec(ctx, `
-		UPDATE images SET caption = coalesce(?, caption), alts = coalesce(nullif(?, 'null'), alts)
-		WHERE login = ? AND ts = ? AND NOT deleted`, edit.Caption, string(alts), author, id.SortKey())
+	return s.exec(ctx, "UPDATE images SET visibility = ? WHERE login = ? AND ts = ? AND visibility = ? AND origin = ?",
+		post.Widened(asked).String(), author, id.SortKey(), post.Visibility.String(), post.Origin.Encode())
 }
 
 const deletePost = `
-	UPDATE images SET caption = '', alts = '[]', pictures = '[]', deleted = TRUE, undone = undone OR ?3 WHERE login = ?1 AND ts = ?2;
+	UPDATE images SET caption = '', warning = '', alts = '[]', pictures = '[]', deleted = TRUE, undone = undone OR ?3 WHERE login = ?1 AND ts = ?2;
 	DELETE FROM image_data WHERE login = ?1 AND ts = ?2`
 
 // DeletePost implements store.Posts.

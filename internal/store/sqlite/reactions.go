@@ -68,14 +68,14 @@ func (s *Store) LikedPosts(ctx context.Context, login blog.Login, span blog.Span
 
 // AddComment implements store.Reactions.
 func (s *Store) AddComment(ctx context.Context, c blog.Comment) error {
-	return s.add(ctx, ordinary, "INSERT INTO comments SELECT ?2, ?3, ?4, ?1, ?5 WHERE "+mayReact+" ON CONFLICT DO NOTHING",
-		c.Login, c.Post.Author, c.Post.ID.SortKey(), c.ID.SortKey(), c.Text)
+	return s.add(ctx, ordinary, "INSERT INTO comments SELECT ?2, ?3, ?4, ?1, ?5, ?6 WHERE "+mayReact+" ON CONFLICT DO NOTHING",
+		c.Login, c.Post.Author, c.Post.ID.SortKey(), c.ID.SortKey(), c.Text, c.FollowersOnly)
 }
 
-const selectComments = "SELECT author, ts, id, login, text FROM comments WHERE author = ? AND ts = ? "
+const selectComments = "SELECT author, ts, id, login, text, followers_only FROM comments WHERE author = ? AND ts = ? "
 
 func scanComment(rows *sql.Rows) (c blog.Comment, err error) {
-	err = rows.Scan(&c.Post.Author, (*idColumn)(&c.Post.ID), (*idColumn)(&c.ID), &c.Login, &c.Text)
+	err = rows.Scan(&c.Post.Author, (*idColumn)(&c.Post.ID), (*idColumn)(&c.ID), &c.Login, &c.Text, &c.FollowersOnly)
 	return c, err
 }
 
@@ -99,7 +99,7 @@ func (s *Store) Commenters(ctx context.Context, post blog.PostRef, before blog.I
 // DeleteComment implements store.Reactions.
 func (s *Store) DeleteComment(ctx context.Context, c blog.Comment) error {
 	return s.exec(ctx, `
-		UPDATE comments SET login = '', text = '' WHERE author = ?1 AND ts = ?2 AND id = ?3;
+		UPDATE comments SET login = '', text = '', followers_only = FALSE WHERE author = ?1 AND ts = ?2 AND id = ?3;
 		DELETE FROM notifications WHERE author = ?1 AND ts = ?2 AND comment = ?3`, c.Post.Author, c.Post.ID.SortKey(), c.ID.SortKey())
 }
 
@@ -134,5 +134,12 @@ func (s *Store) PurgePost(ctx context.Context, post blog.PostRef) error {
 		DELETE FROM notifications WHERE author = ?1 AND ts = ?2`, post.Author, post.ID.SortKey())
 }
 
-// RepairReactions implements store.Reactions. Each write here is one transaction, which leaves nothing to mend.
-func (*Store) RepairReactions(context.Context) error { return nil }
+// RepairReactionsBy implements store.Reactions. Each write here is one transaction, which leaves nothing to repair.
+func (*Store) RepairReactionsBy(context.Context, blog.Login) ([]blog.PostRef, error) { return nil, nil }
+
+// EraseReactions implements store.Reactions.
+func (s *Store) EraseReactions(ctx context.Context, post blog.PostRef, login blog.Login) error {
+	return s.exec(ctx, `
+		DELETE FROM likes WHERE author = ?1 AND ts = ?2 AND login = ?3;
+		DELETE FROM comments WHERE author = ?1 AND ts = ?2 AND login = ?3`, post.Author, post.ID.SortKey(), login)
+}

@@ -3,6 +3,7 @@ package backup
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"github.com/img2web/img2web/internal/blog"
 )
@@ -11,11 +12,15 @@ var postSection = section{blank: func() record { return &postRecord{} }, dump: d
 
 // postRecord is followed by its files: each image's full size, then its thumbnail, and after all those any originals.
 type postRecord struct {
-	Author    blog.Login          `json:"author"`
-	ID        blog.PostID         `json:"id"`
-	Deleted   bool                `json:"deleted,omitzero"`
-	Undone    bool                `json:"undone,omitzero"`
-	Caption   string              `json:"caption,omitzero"`
+	Author     blog.Login      `json:"author"`
+	ID         blog.PostID     `json:"id"`
+	Deleted    bool            `json:"deleted,omitzero"`
+	Undone     bool            `json:"undone,omitzero"`
+	Caption    string          `json:"caption,omitzero"`
+	Visibility blog.Visibility `json:"visibility,omitzero"`
+	blog.Cover
+	EditedAt  time.Time           `json:"edited_at,omitzero"`
+	Origin    blog.Origin         `json:"origin,omitzero"`
 	Images    []imageRecord       `json:"images,omitzero"`
 	Originals []blog.OriginalFile `json:"originals,omitzero"`
 
@@ -38,7 +43,10 @@ type fileRecord struct {
 
 // recordOfPost takes the files in the order of post.AllFileIDs.
 func recordOfPost(post *blog.Post, files []blog.File) *postRecord {
-	r := &postRecord{Author: post.Author, ID: post.ID, Deleted: post.Deleted, Caption: post.Caption, files: files}
+	r := &postRecord{
+		Author: post.Author, ID: post.ID, Caption: post.Caption,
+		Visibility: post.Visibility, Cover: post.Cover, EditedAt: post.EditedAt, Origin: post.Origin, files: files,
+	}
 	for i, image := range post.Images {
 		// The sizes frame the files, so they must be the true ones.
 		image.Full.Bytes, image.Thumbnail.Bytes = len(files[2*i].Data), len(files[2*i+1].Data)
@@ -51,7 +59,10 @@ func recordOfPost(post *blog.Post, files []blog.File) *postRecord {
 }
 
 func (r *postRecord) post() *blog.Post {
-	post := &blog.Post{Author: r.Author, ID: r.ID, Deleted: r.Deleted, Undone: r.Undone, Caption: r.Caption}
+	post := &blog.Post{
+		Author: r.Author, ID: r.ID, Deleted: r.Deleted, Undone: r.Undone, Caption: r.Caption,
+		Visibility: r.Visibility, Cover: r.Cover, EditedAt: r.EditedAt, Origin: r.Origin,
+	}
 	for _, image := range r.Images {
 		post.Images = append(post.Images, blog.Image{Full: blog.Format(image.Full), Thumbnail: blog.Format(image.Thumbnail), Alt: image.Alt, BlurHash: image.BlurHash})
 	}
@@ -109,7 +120,7 @@ func dumpPosts(ctx context.Context, d *dump) error {
 		files, err := d.files(ctx, post)
 		// A deleted post's mark is kept, so that an import that is run again does not revive it.
 		if post.Deleted || blog.CodeOf(err) == blog.NotFound {
-			return d.write(&postRecord{Author: post.Author, ID: post.ID, Deleted: true, Undone: post.Undone})
+			return d.write(&postRecord{Author: post.Author, ID: post.ID, Deleted: true, Undone: post.Undone, Origin: post.Origin})
 		}
 		if err != nil {
 			return fmt.Errorf("post %s of %q: %w", post.ID, post.Author, err)
@@ -127,7 +138,7 @@ func (r *postRecord) restore(ctx context.Context, to *restore) (added bool, err 
 	case found && (post.Deleted || to.checkFiles(ctx, &stored) == nil), !to.admits(r):
 		return false, nil
 	case post.Deleted:
-		return true, to.Store.AddPost(ctx, &blog.Post{Author: post.Author, ID: post.ID, Media: blog.InDatabase, Deleted: true, Undone: post.Undone}, nil)
+		return true, to.Store.AddPost(ctx, &blog.Post{Author: post.Author, ID: post.ID, Media: blog.InDatabase, Deleted: true, Undone: post.Undone, Origin: post.Origin}, nil)
 	}
 	if err := to.Posts.Restore(ctx, post, r.files, !found); err != nil || !found {
 		return true, err

@@ -67,7 +67,7 @@ var commentSection = section{
 	dump: func(ctx context.Context, d *dump) error {
 		return d.eachPost(ctx, func(ctx context.Context, post *blog.Post) error {
 			return writeAll(d, blog.WalkComments(ctx, post.Ref(), d.Store.Comments), func(c blog.Comment) record {
-				return &commentRecord{onPost: on(c.Post), ID: c.ID, Login: c.Login, Text: c.Text}
+				return &commentRecord{onPost: on(c.Post), ID: c.ID, Login: c.Login, Text: c.Text, FollowersOnly: c.FollowersOnly}
 			})
 		})
 	},
@@ -75,9 +75,10 @@ var commentSection = section{
 
 type commentRecord struct {
 	onPost
-	ID    blog.ID    `json:"id"`
-	Login blog.Login `json:"login"`
-	Text  string     `json:"text"`
+	ID            blog.ID    `json:"id"`
+	Login         blog.Login `json:"login"`
+	Text          string     `json:"text"`
+	FollowersOnly bool       `json:"followers_only,omitzero"`
 }
 
 func (*commentRecord) kind() string { return "comment" }
@@ -98,7 +99,7 @@ func (r *commentRecord) restore(ctx context.Context, to *restore) (added bool, e
 	if has, err := to.hasPost(ctx, r.onPost); !has {
 		return false, err
 	}
-	return true, to.Store.AddComment(ctx, blog.Comment{Post: r.ref(), ID: r.ID, Login: r.Login, Text: r.Text})
+	return true, to.Store.AddComment(ctx, blog.Comment{Post: r.ref(), ID: r.ID, Login: r.Login, Text: r.Text, FollowersOnly: r.FollowersOnly})
 }
 
 var notificationSection = section{blank: func() record { return &notificationRecord{} }, dump: dumpNotifications}

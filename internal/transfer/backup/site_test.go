@@ -36,7 +36,7 @@ func siteOn(t testing.TB, database store.Store, mediaURL string) *testSite {
 }
 
 func (s *testSite) parts() Site {
-	return Site{Store: s.Store, Posts: s.Posts, Notices: s.Notices, Repair: s.Repair}
+	return Site{Store: s.Store, Posts: s.Posts, Notices: s.Notices, Repair: s.Upkeep.Repair}
 }
 
 // addUsers gives each a hash of their own, which stands in for a password.

@@ -27,7 +27,7 @@ const (
 )
 
 // version rises when an export gains data. Every earlier one still opens.
-const version = 2
+const version = 3
 
 // Account is the content of AccountFile.
 type Account struct {
@@ -61,10 +61,13 @@ func (a *Account) lists() map[blog.List]*[]blog.Login {
 
 // Post is the content of a file in PostsFolder.
 type Post struct {
-	ID       blog.PostID `json:"id"`
-	PostedAt time.Time   `json:"posted_at"`
-	Caption  string      `json:"caption"`
-	Images   []Image     `json:"images"`
+	ID         blog.PostID     `json:"id"`
+	PostedAt   time.Time       `json:"posted_at"`
+	EditedAt   time.Time       `json:"edited_at,omitzero"`
+	Caption    string          `json:"caption"`
+	Visibility blog.Visibility `json:"visibility"`
+	blog.Cover
+	Images []Image `json:"images"`
 }
 
 // Image is one of a Post's pictures.
@@ -114,7 +117,7 @@ func ParsePost(data []byte) (post Post, err error) {
 var extensions = map[string]string{"image/jpeg": ".jpg", "image/png": ".png", "image/gif": ".gif", "image/webp": ".webp"}
 
 func describe(stored *blog.Post) Post {
-	post := Post{ID: stored.ID, PostedAt: stored.ID.Time(), Caption: stored.Caption}
+	post := Post{ID: stored.ID, PostedAt: stored.ID.Time(), EditedAt: stored.EditedAt, Caption: stored.Caption, Visibility: stored.Visibility, Cover: stored.Cover}
 	for i, image := range stored.Images {
 		file := fmt.Sprintf("%s%s_%d%s", PicturesFolder, post.stem(), i+1, extensions[image.Full.ContentType])
 		post.Images = append(post.Images, Image{File: file, Alt: image.Alt})

@@ -11,12 +11,13 @@ import (
 
 // entry is a line of LikesFile, CommentsFile or NotificationsFile: something that Login did.
 type entry struct {
-	ID    string                `json:"id,omitzero"`
-	Type  blog.NotificationType `json:"type,omitzero"`
-	Login blog.Login            `json:"login"`
-	Post  postName              `json:"post,omitzero"`
-	Text  string                `json:"text,omitzero"`
-	At    time.Time             `json:"at,omitzero"`
+	ID            string                `json:"id,omitzero"`
+	Type          blog.NotificationType `json:"type,omitzero"`
+	Login         blog.Login            `json:"login"`
+	Post          postName              `json:"post,omitzero"`
+	Text          string                `json:"text,omitzero"`
+	FollowersOnly bool                  `json:"followers_only,omitzero"`
+	At            time.Time             `json:"at,omitzero"`
 }
 
 type postName struct {
@@ -87,7 +88,7 @@ func (s *Service) writeLikes(ctx context.Context, file *lines, user blog.User, p
 
 func (s *Service) writeComments(ctx context.Context, file *lines, user blog.User, posts []blog.PostRef) error {
 	add := func(c blog.Comment) error {
-		return file.add(entry{ID: c.ID.String(), Login: c.Login, Post: postName(c.Post), Text: c.Text, At: c.ID.Time()})
+		return file.add(entry{ID: c.ID.String(), Login: c.Login, Post: postName(c.Post), Text: c.Text, FollowersOnly: c.FollowersOnly, At: c.ID.Time()})
 	}
 	for given, err := range s.config.Store.ReactionsBy(ctx, user.Login) {
 		var comment blog.Comment

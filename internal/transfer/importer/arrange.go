@@ -84,7 +84,7 @@ func (l *listing) arrange(ctx context.Context) error {
 
 func (l *listing) itemOf(entry layout.Entry) item {
 	first := l.items[entry.Files[0].ID].unarranged
-	found := item{name: first.name, path: first.path, at: entry.At, hint: entry.Hint}
+	found := item{name: first.name, path: first.path, at: entry.At, hint: entry.Hint, visibility: entry.Visibility, cover: entry.Cover, doubt: entry.Doubt}
 	switch {
 	case namedAsRaw(first.name):
 		return item{name: first.name, verdict: skipRaw}
@@ -117,6 +117,7 @@ func (i *item) setTexts(caption string, alts ...string) {
 		return string([]rune(text)[:maxLength-1]) + "…"
 	}
 	i.caption = fit(caption, blog.MaxCaptionLength, skipCaptionEnd)
+	i.cover.Warning = fit(i.cover.Warning, blog.MaxWarningLength, skipWarningEnd)
 	for _, alt := range alts {
 		i.alts = append(i.alts, fit(alt, blog.MaxAltLength, skipAltEnd))
 	}

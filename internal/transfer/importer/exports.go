@@ -59,7 +59,7 @@ func (l *listing) exportedItem(ctx context.Context, account *export.Account, pos
 	if err != nil {
 		return item{name: postFile.name, verdict: err}
 	}
-	found := item{name: postFile.name, caption: post.Caption, exported: &exportedPost{Post: post, from: account}}
+	found := item{name: postFile.name, caption: post.Caption, visibility: post.Visibility, cover: post.Cover, exported: &exportedPost{Post: post, from: account}}
 	for _, image := range post.Images {
 		// An original is posted in its picture's place, so that this site can keep it too.
 		picture, present := pictures[image.Original]

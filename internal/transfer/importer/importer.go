@@ -6,6 +6,7 @@
 package importer
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -49,6 +50,10 @@ type Config struct {
 	// MaxEntries bounds the files in all the archives together, if it is set.
 	MaxEntries int
 
+	// ID is recorded in each post. One is made if it is zero.
+	ID blog.ID
+	// Visibility is the widest that the posts may be. With blog.OnlyMe they wait until the import is published.
+	Visibility blog.Visibility
 	// DryRun reads and decodes everything, and writes nothing.
 	DryRun bool
 	// Undo deletes what the sources posted, so that they can be imported afresh.
@@ -100,8 +105,10 @@ func run(ctx context.Context, config Config, author blog.Login, list func(*listi
 	if err := list(found); err != nil {
 		return nil, err
 	}
-	if err := checkPrivacy(found.accounts, user); err != nil && !config.Undo {
-		return nil, err
+	if !config.Undo {
+		if err := checkPrivacy(found.accounts, user); err != nil {
+			return nil, err
+		}
 	}
 	posted, err := readLedger(ctx, config, author)
 	if err != nil {
@@ -112,14 +119,18 @@ func run(ctx context.Context, config Config, author blog.Login, list func(*listi
 		return nil, err
 	}
 
-	summary := &Summary{DryRun: config.DryRun, Undo: config.Undo}
-	ties := relations{config: config, owner: author, accounts: found.accounts, summary: summary}
+	config.ID = cmp.Or(config.ID, blog.NewID(config.Now()))
+	summary := &Summary{ID: config.ID, DryRun: config.DryRun, Undo: config.Undo}
+	others := relations{config: config, owner: author, accounts: found.accounts, summary: summary}
 	// Those who are blocked must not see the posts even for a moment.
-	if err := ties.blockAndMute(ctx); err != nil {
+	if err := others.blockAndMute(ctx); err != nil {
 		return summary, err
 	}
-	if err := newPipeline(config, author, posted, found.isRemote).run(ctx, found.items, summary); err != nil || config.Undo {
+	if err := newPipeline(config, author, posted, found.isRemote).run(ctx, found.items, summary); err != nil {
 		return summary, err
 	}
-	return summary, ties.subscribe(ctx)
+	if config.Undo {
+		return summary, nil
+	}
+	return summary, others.subscribe(ctx)
 }

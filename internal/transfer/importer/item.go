@@ -5,6 +5,7 @@ import (
 	"io"
 	"time"
 
+	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/transfer/export"
 	"github.com/img2web/img2web/internal/transfer/importer/layout"
 )
@@ -22,6 +23,11 @@ type item struct {
 	caption string
 	// alts may be shorter than pictures.
 	alts []string
+	// visibility is what its source gave it.
+	visibility blog.Visibility
+	cover      blog.Cover
+	// doubt, if set, is why it may be private though nothing says so.
+	doubt layout.Doubt
 	// omitted is why parts of it would not be in its post.
 	omitted []skip
 	// at is the date that an archive gives, and hint the one in a sidecar. tieBreak is added to whichever date it gets.
@@ -70,6 +76,7 @@ const (
 	skipNotAllowed   skip = "not allowed between these two accounts"
 	skipCopy         skip = "a copy of another picture"
 	skipCaptionEnd   skip = "the end of a caption that is too long"
+	skipWarningEnd   skip = "the end of a warning that is too long"
 	skipAltEnd       skip = "the end of an alt text that is too long"
 	skipColumn       skip = "a column that is not named caption or alt"
 )

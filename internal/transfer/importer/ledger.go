@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"crypto/subtle"
+	"slices"
 	"sync"
 	"time"
 
@@ -63,6 +64,8 @@ func maskedBy(author blog.Login, seed [8]byte) [8]byte {
 type ledger struct {
 	ids             map[fingerprint][]blog.PostID
 	deleted, undone map[fingerprint]bool
+	// inDoubt has the posts that an import held back, and that their author has left as they are.
+	inDoubt map[blog.PostID]bool
 
 	mu sync.Mutex
 	// claimedBy holds the items' names.
@@ -73,7 +76,7 @@ type ledger struct {
 func readLedger(ctx context.Context, config Config, author blog.Login) (*ledger, error) {
 	l := &ledger{
 		ids: map[fingerprint][]blog.PostID{}, deleted: map[fingerprint]bool{}, undone: map[fingerprint]bool{},
-		claimedBy: map[fingerprint]string{}, wanted: map[fingerprint]bool{},
+		inDoubt: map[blog.PostID]bool{}, claimedBy: map[fingerprint]string{}, wanted: map[fingerprint]bool{},
 	}
 	for post, err := range blog.WalkPosts(ctx, author, config.Store.Posts) {
 		if err != nil {
@@ -86,6 +89,9 @@ func readLedger(ctx context.Context, config Config, author blog.Login) (*ledger,
 			l.deleted[identity] = true
 		default:
 			l.ids[identity] = append(l.ids[identity], post.ID)
+			if post.Origin.InDoubt && post.Visibility == blog.OnlyMe {
+				l.inDoubt[post.ID] = true
+			}
 		}
 	}
 	return l, nil
@@ -106,6 +112,11 @@ func (l *ledger) current(identity fingerprint) (_ fingerprint, isPosted bool) {
 func (l *ledger) standing(identity fingerprint) []blog.PostID {
 	identity, _ = l.current(identity)
 	return l.ids[identity]
+}
+
+// isInDoubt reports whether there are such posts, and all may give way to an import that knows better.
+func (l *ledger) isInDoubt(ids []blog.PostID) bool {
+	return len(ids) > 0 && !slices.ContainsFunc(ids, func(id blog.PostID) bool { return !l.inDoubt[id] })
 }
 
 // checkNew returns a skip if a post has been made, or each of its pictures has

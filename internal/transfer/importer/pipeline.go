@@ -83,6 +83,7 @@ func (p *pipeline) run(ctx context.Context, items []item, summary *Summary) erro
 			j.uploads, withheld = nil, append(withheld, j)
 		} else {
 			summary.record(j.place, j.name, j.err)
+			summary.recordDoubt(j)
 			for _, reason := range j.leftOut {
 				summary.record(j.place, j.name, reason)
 			}
@@ -91,7 +92,9 @@ func (p *pipeline) run(ctx context.Context, items []item, summary *Summary) erro
 		p.config.Progress(summary)
 	}
 	for _, j := range withheld {
-		p.recordWithheld(j, summary)
+		if err := p.recordWithheld(ctx, j, summary); err != nil {
+			stop(err)
+		}
 	}
 	return context.Cause(ctx)
 }

@@ -2,6 +2,7 @@ package importer
 
 import (
 	"context"
+	"time"
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/service/post"
@@ -15,6 +16,11 @@ func (p *pipeline) post(ctx context.Context, j *job) error {
 		return nil
 	}
 	p.ledger.want(append(pictures, identity))
+	var replaced []blog.PostID
+	if standing := p.ledger.standing(identity); j.doubt == "" && p.ledger.isInDoubt(standing) {
+		identity, _ = p.ledger.current(identity)
+		replaced, identity, pictures = standing, fingerprintOf(identity[:]), nil
+	}
 	if err := p.ledger.checkNew(identity, pictures); err != nil {
 		return err
 	}
@@ -22,7 +28,7 @@ func (p *pipeline) post(ctx context.Context, j *job) error {
 	if err := p.ledger.claim(identity, j.name); err != nil {
 		return err
 	}
-	prepared, err := p.config.Posts.Prepare(ctx, p.author, post.Draft{Uploads: j.uploads, Caption: j.caption, Alts: j.uploadAlts})
+	prepared, err := p.config.Posts.Prepare(ctx, p.author, post.Draft{Uploads: j.uploads, Caption: j.caption, Alts: j.uploadAlts, Cover: j.cover})
 	if code := blog.CodeOf(err); code == blog.QuotaExceeded || code == blog.Unavailable {
 		return siteFailure{err}
 	}
@@ -34,10 +40,26 @@ func (p *pipeline) post(ctx context.Context, j *job) error {
 		return nil
 	}
 	prepared.Post.ID = identity.postID(p.author, j.date(prepared.TakenAt, p.config.Now()))
+	prepared.Post.Visibility, prepared.Post.Origin = p.audienceOf(j.item)
+	if j.exported != nil {
+		prepared.Post.EditedAt = j.exported.EditedAt.UTC().Truncate(time.Millisecond)
+	}
 	if err := p.config.Posts.Insert(ctx, prepared.Post, prepared.Files); err != nil {
 		return siteFailure{err}
 	}
-	return nil
+	return p.takeBack(ctx, replaced)
+}
+
+// audienceOf returns who sees an item's post at first, and how far publishing the import may take it.
+func (p *pipeline) audienceOf(found *item) (blog.Visibility, blog.Origin) {
+	origin := blog.Origin{Import: p.config.ID, Widest: found.visibility, InDoubt: found.doubt != ""}
+	if p.config.Visibility == blog.OnlyMe {
+		return blog.OnlyMe, origin
+	}
+	if origin.Widest = max(origin.Widest, p.config.Visibility); origin.InDoubt {
+		return blog.OnlyMe, origin
+	}
+	return origin.Widest, origin
 }
 
 // fingerprints returns the post's, and those of the pictures that it is made from, if it is.

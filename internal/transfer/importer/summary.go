@@ -12,14 +12,18 @@ import (
 	"unicode/utf8"
 
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/transfer/importer/layout"
 )
 
 // Summary is what an import did or, in a dry run, would do.
 type Summary struct {
+	ID                          blog.ID
 	DryRun, Undo                bool
 	Posted, Deleted, Subscribed int
 	// Skipped and Failed are in the order of the sources.
 	Skipped, Failed []Note
+	// InDoubt counts, among the Posted, those that are for their author alone since they may be private.
+	InDoubt map[layout.Doubt]int
 	// Total counts the items, and NotReached those that are left.
 	Total, NotReached int
 }
@@ -51,12 +55,28 @@ func (s *Summary) SkippedByKind() []Kind {
 	for _, note := range s.Skipped {
 		counts[cmp.Or(note.kind, note.Reason)]++
 	}
-	var kinds []Kind
+	return commonestFirst(counts)
+}
+
+// InDoubtByKind has the commonest first.
+func (s *Summary) InDoubtByKind() []Kind { return commonestFirst(s.InDoubt) }
+
+func commonestFirst[Reason ~string](counts map[Reason]int) (kinds []Kind) {
 	for reason, count := range counts {
-		kinds = append(kinds, Kind{reason, count})
+		kinds = append(kinds, Kind{string(reason), count})
 	}
 	slices.SortFunc(kinds, func(a, b Kind) int { return cmp.Or(b.Count-a.Count, cmp.Compare(a.Reason, b.Reason)) })
 	return kinds
+}
+
+func (s *Summary) recordDoubt(j *job) {
+	if j.err != nil || j.doubt == "" {
+		return
+	}
+	if s.InDoubt == nil {
+		s.InDoubt = map[layout.Doubt]int{}
+	}
+	s.InDoubt[j.doubt]++
 }
 
 func (s *Summary) record(place int, name string, outcome error) {
@@ -93,6 +113,13 @@ func (s *Summary) String() string {
 		for _, kind := range s.SkippedByKind() {
 			fmt.Fprintf(&text, "%7d  %s\n", kind.Count, kind.Reason)
 		}
+	}
+	if len(s.InDoubt) > 0 {
+		text.WriteString("Posted with visibility me, for their author alone, since they may be private:\n")
+		for _, kind := range s.InDoubtByKind() {
+			fmt.Fprintf(&text, "%7d  %s\n", kind.Count, kind.Reason)
+		}
+		text.WriteString("The author can look through them and publish them on the site, under Settings, Import.\n")
 	}
 	if s.DryRun {
 		text.WriteString("Dry run: nothing is changed.\n")

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/transfer/importer/layout"
 )
 
@@ -51,6 +52,10 @@ func (p *pipeline) undo(ctx context.Context, j *job) error {
 			return skipOwnExport
 		}
 	}
+	return p.takeBack(ctx, ids)
+}
+
+func (p *pipeline) takeBack(ctx context.Context, ids []blog.PostID) error {
 	if p.config.DryRun {
 		return nil
 	}

@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"context"
 	"fmt"
 	"net/url"
 
@@ -36,7 +37,7 @@ func (l *listing) withheldItem(entry layout.Entry) (_ item, isNeeded bool) {
 
 // recordWithheld is for when all other jobs have ended, since any of them may
 // be a copy of the same picture that is meant to be a post.
-func (p *pipeline) recordWithheld(j *job, summary *Summary) {
+func (p *pipeline) recordWithheld(ctx context.Context, j *job, summary *Summary) error {
 	ids, reason := p.ledger.standing(j.identity), j.withheld.reason
 	switch {
 	case j.err != nil || len(ids) == 0 || p.ledger.isWanted(j.identity):
@@ -45,9 +46,14 @@ func (p *pipeline) recordWithheld(j *job, summary *Summary) {
 		}
 	case layout.IsDoubt(reason):
 		summary.record(j.place, j.name, skipPosted)
+	case p.ledger.isInDoubt(ids):
+		// Otherwise publishing the earlier import would show it.
+		summary.record(j.place, j.name, reason)
+		return p.takeBack(ctx, ids)
 	default:
 		// The reason is not wrapped, as this is a failure and no skip.
 		summary.record(j.place, j.name, fmt.Errorf("%s, but an earlier import posted it; to take it back, delete /@%s/%s",
 			reason.Error(), url.PathEscape(string(p.author)), ids[0]))
 	}
+	return nil
 }

@@ -10,7 +10,7 @@ import { sendFormsInPlace } from "./forms.js";
 import { enhanceGalleries } from "./gallery.js";
 import { scrollEndlessly } from "./list.js";
 import { announceNewPosts } from "./news.js";
-import { announceNotifications, replyInPlace } from "./social.js";
+import { announceNotifications, replyInPlace } from "./reactions.js";
 import { localizeTimes } from "./times.js";
 import { keepFresh } from "./update.js";
 

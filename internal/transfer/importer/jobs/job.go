@@ -1,6 +1,7 @@
 package jobs
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math/rand/v2"
@@ -23,8 +24,9 @@ const (
 type job struct {
 	service *Service
 	// id is random, and never 0.
-	id     int64
-	author blog.Login
+	id       int64
+	importID blog.ID
+	author   blog.Login
 	// ctx is not the request's, as the job outlives that and must not read through its cache.
 	ctx      context.Context
 	stop     context.CancelCauseFunc
@@ -35,9 +37,9 @@ type job struct {
 }
 
 func newJob(s *Service, author blog.Login) *job {
-	j := &job{service: s, id: rand.Int64() | 1, author: author, released: make(chan struct{})} //nolint:gosec // It must differ, but is no secret.
+	j := &job{service: s, id: rand.Int64() | 1, importID: blog.NewID(s.config.Now()), author: author, released: make(chan struct{})} //nolint:gosec // It must differ, but is no secret.
 	j.ctx, j.stop = context.WithCancelCause(context.Background())
-	j.progress.Store(&Status{State: Running})
+	j.progress.Store(&Status{ID: j.importID, State: Running})
 	return j
 }
 
@@ -50,7 +52,7 @@ func (j *job) claim(ctx context.Context) (before Status, err error) {
 	if before = j.service.judge(stored, false); before.State == Running {
 		return before, errRunning
 	}
-	return before, j.write(ctx, Status{State: Running}, stored.job)
+	return before, j.write(ctx, *j.progress.Load(), stored.job)
 }
 
 // keepAlive stores the progress until finish is called with the last status, which ends the job.
@@ -99,14 +101,15 @@ func (j *job) update(status Status) error {
 	return j.write(ctx, status, j.id)
 }
 
-func (j *job) work(archives []importer.Archive) Status {
+func (j *job) work(archives []importer.Archive, visibility blog.Visibility) Status {
 	select {
 	case j.service.working <- struct{}{}:
 		defer func() { <-j.service.working }()
 	case <-j.ctx.Done():
-		return outcomeOf(nil, context.Cause(j.ctx))
+		return outcomeOf(&importer.Summary{ID: j.importID}, context.Cause(j.ctx))
 	}
 	config := j.service.config.Importer
+	config.ID, config.Visibility = j.importID, visibility
 	config.Scratch, config.Memory, config.MaxEntries = j.folder(), readAhead, maxEntries
 	config.Progress = func(soFar *importer.Summary) { j.progress.Store(new(progressOf(soFar))) }
 	summary, err := importer.RunArchives(photo.InBackground(j.ctx), config, j.author, archives)
@@ -116,5 +119,5 @@ func (j *job) work(archives []importer.Archive) Status {
 	if code := blog.CodeOf(err); code == blog.Internal || code == blog.Unavailable {
 		j.service.config.Log.Warn("an import stopped early", "login", j.author, "error", err)
 	}
-	return outcomeOf(summary, err)
+	return outcomeOf(cmp.Or(summary, &importer.Summary{ID: j.importID}), err)
 }

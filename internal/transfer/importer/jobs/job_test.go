@@ -50,7 +50,10 @@ func onePicture(t *testing.T) io.Reader {
 
 // failureOf sends an archive, and returns what its sender is told.
 func failureOf(t *testing.T, imports *jobs.Service, archive io.Reader) string {
-	status, err := imports.Start(t.Context(), "ada", func(yield func(jobs.Upload, error) bool) { yield(jobs.Upload{Name: "a.zip", Data: archive}, nil) })
+	status, err := imports.Start(t.Context(), "ada", jobs.Request{
+		Uploads:    func(yield func(jobs.Upload, error) bool) { yield(jobs.Upload{Name: "a.zip", Data: archive}, nil) },
+		Visibility: func() (blog.Visibility, error) { return blog.Public, nil },
+	})
 	if err != nil {
 		return blog.MessageOf(err)
 	}

@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/platform/work"
+	"github.com/img2web/img2web/internal/service/post"
 	"github.com/img2web/img2web/internal/transfer/importer"
 )
 
@@ -30,6 +32,8 @@ type Config struct {
 	Store Store
 	// Importer has the site's services. The rest of it is set for each import.
 	Importer importer.Config
+	Posts    *post.Service
+	Work     *work.Queue
 	// Limit is the most bytes that one import may send.
 	Limit int64
 	// Folder is where archives wait; empty means the system's temporary folder.
@@ -83,9 +87,16 @@ type Upload struct {
 	Data io.Reader
 }
 
+// Request is an import as a client sends it.
+type Request struct {
+	Uploads iter.Seq2[Upload, error]
+	// Visibility gives importer.Config's. It is asked last, since a form may have it after its files.
+	Visibility func() (blog.Visibility, error)
+}
+
 // Start stores the uploads, and returns while they are imported. If it fails,
 // the author's status is what it was.
-func (s *Service) Start(ctx context.Context, author blog.Login, uploads iter.Seq2[Upload, error]) (Status, error) {
+func (s *Service) Start(ctx context.Context, author blog.Login, request Request) (Status, error) {
 	// Someone who has seen their last import end must not find it still held.
 	if last := s.heldFor(author); last != nil && last.isEnding.Load() {
 		<-last.released
@@ -100,13 +111,18 @@ func (s *Service) Start(ctx context.Context, author blog.Login, uploads iter.Seq
 		return Status{}, err
 	}
 	finish := j.keepAlive()
-	archives, err := j.receive(uploads)
+	archives, err := j.receive(request.Uploads)
 	if err != nil {
 		finish(before)
 		return Status{}, err
 	}
-	go func() { finish(j.work(archives)) }()
-	return Status{State: Running}, nil
+	visibility, err := request.Visibility()
+	if err != nil {
+		finish(before)
+		return Status{}, err
+	}
+	go func() { finish(j.work(archives, visibility)) }()
+	return Status{ID: j.importID, State: Running}, nil
 }
 
 // Status returns the author's latest import.

@@ -20,15 +20,18 @@ const (
 
 // Status is a user's latest import, as it is stored and as the API gives it.
 type Status struct {
-	State   State `json:"state"`
-	Posted  int   `json:"posted"`
-	Skipped int   `json:"skipped"`
-	Failed  int   `json:"failed"`
+	ID      blog.ID `json:"id,omitzero"`
+	State   State   `json:"state"`
+	Posted  int     `json:"posted"`
+	Skipped int     `json:"skipped"`
+	Failed  int     `json:"failed"`
 	// Reached is how many of the Total items are done. Both are 0 until the archive has been listed.
 	Reached int `json:"reached"`
 	Total   int `json:"total"`
 	// Error says why the State is Failed.
 	Error string `json:"error,omitempty"`
+	// InDoubt counts the posts that came in for their author alone, by why they may be private.
+	InDoubt []importer.Kind `json:"in_doubt,omitempty"`
 	// SkippedByKind and the first Failures are set at the end.
 	SkippedByKind []importer.Kind `json:"skipped_by_kind,omitempty"`
 	Failures      []Failure       `json:"failures,omitempty"`
@@ -50,15 +53,12 @@ const cutShort = "the import was cut short when its server stopped; send the arc
 
 func progressOf(soFar *importer.Summary) Status {
 	return Status{
-		State: Running, Posted: soFar.Posted, Skipped: len(soFar.Skipped), Failed: len(soFar.Failed),
+		ID: soFar.ID, State: Running, InDoubt: soFar.InDoubtByKind(), Posted: soFar.Posted, Skipped: len(soFar.Skipped), Failed: len(soFar.Failed),
 		Reached: soFar.Total - soFar.NotReached, Total: soFar.Total,
 	}
 }
 
 func outcomeOf(summary *importer.Summary, err error) Status {
-	if summary == nil {
-		summary = &importer.Summary{}
-	}
 	status := progressOf(summary)
 	status.State, status.SkippedByKind = Done, summary.SkippedByKind()
 	for _, note := range summary.Failed[:min(len(summary.Failed), maxFailures)] {

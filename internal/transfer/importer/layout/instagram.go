@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/img2web/img2web/internal/blog"
 )
 
 const (
@@ -77,8 +79,9 @@ func (a instagram) entries() []Entry {
 	for _, file := range a {
 		byURI[file.uri] = cmp.Or(byURI[file.uri], file.File)
 	}
-	posted := map[string]bool{}
+	posted, visibility := map[string]bool{}, a.visibility()
 	for _, post := range lists.posts {
+		post.visibility = visibility
 		// A post that is also listed as withdrawn is in doubt.
 		if !slices.ContainsFunc(post.uris, lists.isWithdrawn) {
 			entries = append(entries, post.entries(byURI, "import all the parts of the archive together")...)
@@ -98,6 +101,20 @@ func (a instagram) entries() []Entry {
 		}
 	}
 	return entries
+}
+
+var privateAccount = regexp.MustCompile(`(?i)"private[ _]account"\s*:\s*(\{[^{}]*"value"\s*:\s*")?true`)
+
+// visibility is that of all the account's posts.
+func (a instagram) visibility() blog.Visibility {
+	for _, file := range a {
+		if name := path.Base(file.uri); name == "personal_information.json" || name == "profile.json" {
+			if text, _ := file.Read(maxSidecarBytes); privateAccount.Match(text) {
+				return blog.FollowersOnly
+			}
+		}
+	}
+	return blog.Public
 }
 
 func reasonByFolder(uri string) Skip {

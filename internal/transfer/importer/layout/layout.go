@@ -3,8 +3,8 @@
 // iCloud export, or loose pictures with their sidecars. It reads lists and
 // sidecars, and never a picture.
 //
-// No archive's format is documented, and all hold private things. So whatever
-// is in doubt is left out, with a reason. docs/archives.md has the rules.
+// No archive's format is documented, and all hold private things. So nothing
+// that is in doubt is published. docs/import.md has the rules.
 package layout
 
 import (
@@ -14,6 +14,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/img2web/img2web/internal/blog"
 )
 
 // File is a file of a folder, an archive or a bucket.
@@ -49,9 +51,13 @@ func RecordBytes(name string) int64 {
 // Entry is a post, or the reason why a file is none.
 type Entry struct {
 	// Files has a post's pictures in order. What they hold is not yet known.
-	Files   []*File
-	Alts    []string
-	Caption string
+	Files      []*File
+	Alts       []string
+	Caption    string
+	Visibility blog.Visibility
+	Cover      blog.Cover
+	// Doubt is set for a post that only its author may see, until they have looked at it.
+	Doubt Doubt
 	// At is the date that an archive gives, and Hint the one in an XMP sidecar. Either may be zero.
 	At, Hint time.Time
 	// Omitted is why something is missing from the post, if anything is.
@@ -60,6 +66,9 @@ type Entry struct {
 	// as a whole, and each of them has an entry of its own too.
 	Err error
 }
+
+// Doubt is why a picture may be private, though nothing says so.
+type Doubt string
 
 // Skip is the reason for leaving something out, when that is no failure.
 type Skip string
@@ -81,7 +90,7 @@ func IsWithheld(err error) bool {
 // IsDoubt reports whether a picture is withheld only because too little is known of it.
 func IsDoubt(err error) bool {
 	reason, _ := errors.AsType[Skip](err)
-	return slices.Contains([]Skip{skipNoPart, skipUnknown, skipUnlisted, skipOnlyInNewList, skipNoRow, skipBadDetails}, reason)
+	return slices.Contains([]Skip{skipUnknown, skipUnlisted, skipOnlyInNewList, skipNoRow, skipBadDetails}, reason)
 }
 
 // Arrange takes the files of all sources together, as one archive may come in

@@ -7,10 +7,13 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/img2web/img2web/internal/blog"
 )
 
 // tree maps paths to content. The first element of a path is its source.
@@ -52,8 +55,17 @@ func (t tree) want(test *testing.T, prefix string, want map[string]any) {
 			got[name] = reason
 		} else if entry.Err != nil {
 			got[name], _, _ = strings.Cut(entry.Err.Error(), ",")
+		} else if entry.Doubt != "" {
+			got[name] = entry.Doubt
 		} else {
-			got[name] = fmt.Sprintf("%s@%d", entry.Caption, max(0, entry.At.Unix()))
+			post := fmt.Sprintf("%s@%d", entry.Caption, max(0, entry.At.Unix()))
+			if entry.Visibility != blog.Public {
+				post += " for " + entry.Visibility.String()
+			}
+			if entry.Cover.IsCovered() {
+				post += " under " + strconv.Quote(entry.Cover.Warning)
+			}
+			got[name] = post
 		}
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
@@ -62,13 +74,31 @@ func (t tree) want(test *testing.T, prefix string, want map[string]any) {
 }
 
 func TestOrdinaryFoldersAreNotTakenForArchives(t *testing.T) {
-	tree{
-		"media.json": `{"photos": []}`, "Trash/a.jpg": "", "messages/b.jpg": "", "Takeout/pizza.jpg": "", "stories/c.jpg": "",
-		"d.jpg": "", "d.jpg.json": `{"camera": 1}`, "e.JPG": "", "E.XMP": "", "f.xmp": "",
-	}.want(t, "pictures/", map[string]any{
-		"media.json": "@0", "Trash/a.jpg": "@0", "messages/b.jpg": "@0", "Takeout/pizza.jpg": "@0", "stories/c.jpg": "@0",
-		"d.jpg": "@0", "d.jpg.json": "@0", "e.JPG": "@0", "f.xmp": skipLoneSidecar,
+	tree{"Trash/a.jpg": "", "messages/b.jpg": "", "Takeout/pizza.jpg": "", "stories/c.jpg": ""}.want(t, "pictures/", map[string]any{
+		"Trash/a.jpg": "@0", "messages/b.jpg": "@0", "Takeout/pizza.jpg": "@0", "stories/c.jpg": "@0",
 	})
+	tree{"media.json": `{"photos": []}`, "d.jpg": "", "d.jpg.json": `{"camera": 1}`, "e.JPG": "", "E.XMP": "", "f.xmp": ""}.want(t, "my export/", map[string]any{
+		"media.json": "@0", "d.jpg": "@0", "d.jpg.json": "@0", "e.JPG": "@0", "f.xmp": skipLoneSidecar,
+	})
+}
+
+func TestAnExportInAnUnknownLayoutIsInDoubt(t *testing.T) {
+	for service, names := range map[string][]string{
+		"Twitter":             {"data/tweets.js", "data/a.jpg"},
+		"Twitter's next part": {"data/direct_messages_media/a.jpg"},
+		"Facebook":            {"your_facebook_activity/posts/media/a.jpg"},
+		"Snapchat":            {"json/Chat_History.json", "memories/a.jpg"},
+		"Telegram":            {"result.json", "photos/a.jpg"},
+		"WhatsApp":            {"WhatsApp Chat with Mum.txt", "IMG-20240101-WA0001.jpg"},
+		"Flickr":              {"photo_1.json", "photo_2.json", "photo_3.json", "a_1_o.jpg"},
+		"another":             {"data.json", "Private/a.jpg", "b.jpg"},
+	} {
+		files, want := tree{"plain/a.jpg": ""}, map[string]any{"plain/a.jpg": "@0"}
+		for _, name := range names {
+			files["x.zip/"+name], want["x.zip/"+name] = "{}", doubtUnknownLayout
+		}
+		t.Run(service, func(t *testing.T) { files.want(t, "", want) })
+	}
 }
 
 // FuzzArrange puts any name and text beside private pictures, which must stay private.

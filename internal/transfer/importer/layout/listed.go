@@ -45,9 +45,11 @@ type listedPost struct {
 	list *File
 	uris []string
 	// alts is empty, or has one for each of the uris.
-	alts    []string
-	caption string
-	at      time.Time
+	alts       []string
+	caption    string
+	at         time.Time
+	visibility blog.Visibility
+	cover      blog.Cover
 }
 
 // entries fails a post that lacks a picture, since it could not be completed later.
@@ -63,7 +65,7 @@ func (p listedPost) entries(byURI map[string]*File, advice string) (entries []En
 		}
 	}
 	for carousel := range slices.Chunk(pictures, blog.MaxImages) {
-		entry := Entry{Caption: p.caption, At: p.at}
+		entry := Entry{Caption: p.caption, At: p.at, Visibility: p.visibility, Cover: p.cover}
 		for _, i := range carousel {
 			entry.Files = append(entry.Files, byURI[p.uris[i]])
 			if p.alts != nil {

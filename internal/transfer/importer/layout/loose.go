@@ -27,11 +27,15 @@ func looseEntries(files []*File) (entries []Entry) {
 			})}
 		}
 	}
+	isExport := findUnknownExports(files)
 	for _, file := range files {
 		if HasExtension(file.Path, ".xmp") {
 			continue
 		}
 		entry, name := Entry{Files: []*File{file}}, fold(file.Path)
+		if isExport[file.Source] {
+			entry.Doubt = doubtUnknownLayout
+		}
 		if sidecar := cmp.Or(sidecars[place{file.Source, name}], sidecars[place{file.Source, withoutExtension(name)}]); sidecar != nil {
 			entry.Hint, sidecar.used = sidecar.date(), true
 		}

@@ -9,6 +9,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/img2web/img2web/internal/blog"
 )
 
 const (
@@ -32,7 +34,7 @@ func mediaKey(name string) string {
 	return cleanURI(name)
 }
 
-// mastodon is an account's archive. Only what its outbox addresses to the public is published.
+// mastodon is an account's archive. Its outbox says who may see each post.
 type mastodon []archiveFile
 
 func findMastodon(files []*File) (archive mastodon, rest []*File) {
@@ -66,13 +68,13 @@ func (a mastodon) entries() []Entry {
 	for _, file := range a {
 		byKey[mediaKey(file.uri)] = cmp.Or(byKey[mediaKey(file.uri)], file.File)
 	}
-	reasons, posted := map[string]Skip{}, map[string]bool{}
+	reasons, posted, narrowest := map[string]Skip{}, map[string]bool{}, map[string]blog.Visibility{}
 	for _, post := range posts {
 		for _, key := range post.sounds {
 			reasons[key] = SkipNotPicture
 		}
 		for _, key := range post.uris {
-			reasons[key] = cmp.Or(reasons[key], post.withheld)
+			reasons[key], narrowest[key] = cmp.Or(reasons[key], post.withheld), max(narrowest[key], post.visibility)
 		}
 	}
 	for _, post := range posts {
@@ -81,10 +83,10 @@ func (a mastodon) entries() []Entry {
 			entries = append(entries, post.withheldCarousels(byKey, cmp.Or(post.withheld, skipUnlisted))...)
 			continue
 		}
-		entries = append(entries, post.entries(byKey, "name the post's other files as sources to post them")...)
 		for _, key := range post.uris {
-			posted[key] = true
+			posted[key], post.visibility = true, max(post.visibility, narrowest[key])
 		}
+		entries = append(entries, post.entries(byKey, "name the post's other files as sources to post them")...)
 	}
 	for _, file := range a {
 		switch key, stem := mediaKey(file.uri), withoutExtension(file.uri); {

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/img2web/img2web/internal/blog"
 )
 
 // An outbox has every post and boost of an account, so it is read one at a
@@ -17,12 +19,7 @@ const (
 	maxOutboxText    = 64 << 20
 )
 
-const (
-	skipFollowers Skip = "for followers only"
-	skipQuiet     Skip = "unlisted, and would be listed here"
-	skipCovered   Skip = "behind a content warning, and would be shown uncovered here"
-	skipLocalOnly Skip = "for its own server only"
-)
+const skipLocalOnly Skip = "for its own server only"
 
 var errOutboxForm = errors.New("it is cut short, or its form is unknown")
 
@@ -30,7 +27,7 @@ var errOutboxForm = errors.New("it is cut short, or its form is unknown")
 type status struct {
 	listedPost
 	sounds []string
-	// withheld is empty for a public one.
+	// withheld is empty for one that can be posted.
 	withheld Skip
 }
 
@@ -124,7 +121,8 @@ func (o *outbox) addNote(object json.RawMessage) error {
 		return err
 	}
 	const overheadBytes = 128
-	post := status{listedPost: listedPost{list: o.file}, withheld: n.withheld()}
+	post := status{listedPost: listedPost{list: o.file, cover: blog.Cover{Sensitive: n.Sensitive, Warning: strings.TrimSpace(n.Summary)}}}
+	post.visibility, post.withheld = n.audience()
 	for _, attachment := range n.Attachment {
 		key := mediaKey(attachment.URL)
 		switch {
@@ -143,29 +141,26 @@ func (o *outbox) addNote(object json.RawMessage) error {
 	}
 	post.caption = plainText(n.Content)
 	post.at, _ = time.Parse(time.RFC3339, n.Published) // Zero leaves the date to the picture.
-	if *o.room -= overheadBytes + len(post.caption); *o.room < 0 {
+	if *o.room -= overheadBytes + len(post.caption) + len(post.cover.Warning); *o.room < 0 {
 		return errLongList
 	}
 	o.posts = append(o.posts, post)
 	return nil
 }
 
-// withheld says why a post here would be shown more widely, or more openly, than it was.
-func (n note) withheld() Skip {
-	isPublic := slices.ContainsFunc(n.To, isEveryone)
+// audience also says why a post cannot be shown here to the same people, if it cannot.
+func (n note) audience() (blog.Visibility, Skip) {
 	switch {
-	case isPublic && n.LocalOnly:
-		return skipLocalOnly
-	case isPublic && (n.Sensitive || n.Summary != ""):
-		return skipCovered
-	case isPublic:
-		return ""
+	case n.LocalOnly:
+		return blog.OnlyMe, skipLocalOnly
+	case slices.ContainsFunc(n.To, isEveryone):
+		return blog.Public, ""
 	case slices.ContainsFunc(n.CC, isEveryone):
-		return skipQuiet
+		return blog.Unlisted, ""
 	case slices.ContainsFunc(n.To, func(address string) bool { return strings.HasSuffix(address, "/followers") }):
-		return skipFollowers
+		return blog.FollowersOnly, ""
 	}
-	return skipMessage
+	return blog.OnlyMe, skipMessage
 }
 
 func isEveryone(address string) bool {

@@ -19,12 +19,17 @@ var (
 	photosFolder = regexp.MustCompile(`(?:^|/)(Google\p{Zs}(?:Photos|Fotos?|Фото))/(.+)`)
 )
 
+var looseName = regexp.MustCompile(`-\d{3}\.\w+$`)
+
+// IsLooseVideo reports whether a name is such as Takeout gives a video that
+// is too large for a part. It comes by itself, and takes a part's number.
+func IsLooseVideo(name string) bool { return IsVideo(name) && looseName.MatchString(name) }
+
 // takeout is the folders of Google Photos, each put together from all the parts.
 type takeout struct {
 	folders []*folder
 	byPath  map[place]*folder
 	others  []*File
-	parts   parts
 	// isInTakeout is set unless the folders were taken out of their Takeout.
 	isInTakeout bool
 }
@@ -58,7 +63,6 @@ func findTakeout(files []*File) (archive *takeout, rest []*File) {
 			rest = append(rest, file)
 		}
 	}
-	archive.parts = countParts(files, rest)
 	return archive, rest
 }
 

@@ -97,7 +97,7 @@ func (f *folder) pair() []*photo {
 			p.original, p.isEdit = original, isEdit
 			p.hasUnknownSuffix = !isEdit && !slices.Contains(creationSuffixes, suffix)
 		} else if isEdit {
-			p.sidecar, p.lacksOriginal = p.choose(f.named(stem+path.Ext(p.name))), true
+			p.sidecar = p.choose(f.named(stem + path.Ext(p.name)))
 		}
 		if p.sidecar == nil && p.original == nil {
 			p.sidecar = p.choose(f.startingAs(p.name))
@@ -149,9 +149,6 @@ func (p *photo) choose(found []*sidecar) *sidecar {
 	spelling := norm.NFC.String(path.Base(p.Path))
 	found = preferring(found, func(s *sidecar) bool { return strings.HasPrefix(norm.NFC.String(path.Base(s.file.Path)), spelling) })
 	found = preferring(found, func(s *sidecar) bool { return s.file.Source == p.Source })
-	for _, s := range found {
-		s.paired = true
-	}
 	return preferring(found, func(s *sidecar) bool { return s.withheld != nil })[0]
 }
 

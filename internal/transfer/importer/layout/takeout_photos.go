@@ -10,9 +10,10 @@ import (
 const (
 	skipReplaced Skip = "replaced by its edit"
 	skipRepeated Skip = "repeated in an album"
-	skipNoPart   Skip = "its sidecar is missing, and may say that it is private; import all the parts together, or name its file as a source"
 	skipUnknown  Skip = "in a folder that is neither a year nor an album, and may be private; name the folder as a source to import it"
 )
+
+const doubtNoSidecar Doubt = "from a Takeout, without its sidecar; if that is in another part, import all the parts together"
 
 // ownFolders are those that Google keeps for itself. No list of their names is complete.
 var ownFolders = map[Skip]*regexp.Regexp{
@@ -37,8 +38,6 @@ type photo struct {
 	isEdit   bool
 	// hasUnknownSuffix is set when only its name suggests that it was made from the original.
 	hasUnknownSuffix bool
-	// lacksOriginal is set for an edit that is alone.
-	lacksOriginal bool
 	// verdict is why it is not posted.
 	verdict error
 }
@@ -58,6 +57,9 @@ func (p *photo) entry() Entry {
 	entry := Entry{Files: []*File{p.File}}
 	if p.sidecar != nil {
 		entry.Caption, entry.At = p.sidecar.caption, p.sidecar.at
+	}
+	if p.sidecar == nil || p.hasUnknownSuffix {
+		entry.Doubt = doubtNoSidecar
 	}
 	return entry
 }
@@ -82,7 +84,7 @@ func (p *photo) likeness() likeness { return likeness{p.name, p.Size} }
 func (t *takeout) judge(photos []*photo) {
 	borrowSidecars(photos)
 	t.withholdPrivate(photos)
-	t.withholdDoubtful(photos)
+	t.withholdUnknownFolders()
 	guessEdits(photos)
 	keepOneOfEach(photos)
 }
@@ -150,8 +152,8 @@ func (t *takeout) withholdPrivate(photos []*photo) {
 	}
 }
 
-// withholdDoubtful leaves out what may be private, though nothing at hand says so.
-func (t *takeout) withholdDoubtful(photos []*photo) {
+// withholdUnknownFolders leaves out what may be private, though nothing at hand says so.
+func (t *takeout) withholdUnknownFolders() {
 	var hasYears, hasAlbums, isKnownLanguage bool
 	for _, f := range t.folders {
 		isYear := yearName.MatchString(f.name)
@@ -160,35 +162,15 @@ func (t *takeout) withholdDoubtful(photos []*photo) {
 	}
 	// Where albums have no file of their own, a folder without one is suspect only in an unknown language.
 	suspectsFolders := hasYears && (hasAlbums || t.isInTakeout && !isKnownLanguage)
-	isPartial := t.seemsPartial(photos)
 	for _, f := range t.folders {
-		hidesSidecars := isPartial || f.mayHideSidecars()
 		// Such is the locked folder in a language that is not known.
 		isUnknown := suspectsFolders && !f.isAlbum && !yearName.MatchString(f.name)
 		for _, p := range f.photos {
-			switch {
-			case p.verdict != nil:
-			case hidesSidecars && (p.sidecar == nil || p.hasUnknownSuffix):
-				p.verdict = skipNoPart
-			case isUnknown:
+			if isUnknown && p.verdict == nil {
 				p.verdict = skipUnknown
 			}
 		}
 	}
-}
-
-// mayHideSidecars reports whether a photo without a sidecar is likely to be
-// private here: all the others are, or a private one's sidecar found no picture.
-func (f *folder) mayHideSidecars() bool {
-	private := 0
-	for _, s := range f.sidecars {
-		if _, marked := errors.AsType[Skip](s.withheld); marked {
-			if private++; !s.paired {
-				return true
-			}
-		}
-	}
-	return private > 0 && private == len(f.sidecars)
 }
 
 // guessEdits serves an archive whose word for an edit is not known. An

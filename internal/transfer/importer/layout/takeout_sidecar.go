@@ -27,7 +27,6 @@ type sidecar struct {
 
 	// number is the "(1)" that tells it from its namesakes.
 	number string
-	paired bool
 }
 
 // readSidecar returns nil for a JSON file of another kind, such as an album's own.

@@ -86,7 +86,7 @@ func TestAnUnknownLanguageGivesNothingAway(t *testing.T) {
 	maps.Copy(files, tree{"ไดรฟ์/x/f.jpg": "", "ไดรฟ์/x/f.jpg.json": sidecarOf("f.jpg", 5, ""), "Drive/Takeout/Google Photos/x/g.jpg": ""})
 	files.want(t, "t.zip/Takeout/", map[string]any{
 		photos + "ปี 2562/a.jpg": "@1", photos + "ทะเล/b.jpg": "@2", photos + "ล็อก/c.jpg": skipUnknown,
-		photos + "ถังขยะ/d.jpg": skipTrashed, photos + "ถังขยะ/e.jpg": skipNoPart,
+		photos + "ถังขยะ/d.jpg": skipTrashed, photos + "ถังขยะ/e.jpg": skipUnknown,
 		"ไดรฟ์/x/f.jpg": skipOtherProduct, "Drive/Takeout/Google Photos/x/g.jpg": skipOtherProduct,
 	})
 }
@@ -103,40 +103,10 @@ func TestUnpackedPartsFormOneTree(t *testing.T) {
 	})
 }
 
-func TestAPhotoWaitsForASidecarInAMissingPart(t *testing.T) {
-	const within = "/Takeout/Google Photos/2019/"
-	files := tree{"a.jpg": "", "b.jpg": "", "b.jpg.json": sidecarOf("b.jpg", 1, "")}
-	files.want(t, "takeout-20250601T120000Z-1-001.zip"+within, map[string]any{"a.jpg": "@0", "b.jpg": "@1"})
-	files.want(t, "takeout-20250601T120000Z-1-002.zip"+within, map[string]any{"a.jpg": skipNoPart, "b.jpg": "@1"})
-	tree{"a.jpg": "", "b.jpg.json": sidecarOf("b.jpg", 1, "")}.want(t, "t.zip"+within, map[string]any{"a.jpg": skipNoPart})
-}
-
-func TestEachSignOfAMissingPartCounts(t *testing.T) {
-	const first = "takeout-20250601T120000Z-001.zip/Takeout/Google Photos/2019/"
-	whole := func() (tree, map[string]any) {
-		files, want := tree{"bare.jpg": ""}, map[string]any{"bare.jpg": "@0"}
-		for i := range 20 {
-			name := fmt.Sprint(i, ".jpg")
-			files[name], files[name+".json"], want[name] = name, sidecarOf(name, 1, ""), "@1"
-		}
-		return files, want
-	}
-	files, want := whole()
-	files.want(t, first, want)
-
-	for _, orphan := range []string{"x.jpg", "x.mp4"} {
-		files, want = whole()
-		files[orphan+".json"], want["bare.jpg"] = sidecarOf(orphan, 1, ""), skipNoPart
-		// This may be a photo of its own, and not one that was made from 1.jpg.
-		files["1-beach.jpg"], want["1-beach.jpg"] = "", skipNoPart
-		files.want(t, first, want)
-	}
-
-	files, want = whole()
-	files["x-edited.jpg"], want["x-edited.jpg"], want["bare.jpg"] = "", skipNoPart, skipNoPart
-	files.want(t, first, want)
-
-	tree{"a.jpg": "", "b.jpg": ""}.want(t, first, map[string]any{"a.jpg": skipNoPart, "b.jpg": skipNoPart})
+func TestAPhotoWithoutItsOwnSidecarIsInDoubt(t *testing.T) {
+	tree{"a.jpg": "", "b.jpg": "", "b.jpg.json": sidecarOf("b.jpg", 1, ""), "b-edited.jpg": "", "b-beach.jpg": "", "c-edited.jpg": ""}.want(t, googlePhotos+"2019/", map[string]any{
+		"a.jpg": doubtNoSidecar, "b.jpg": skipReplaced, "b-edited.jpg": "@1", "b-beach.jpg": doubtNoSidecar, "c-edited.jpg": doubtNoSidecar,
+	})
 }
 
 func TestAnEditInAnUnknownLanguageTakesItsOriginalsPlace(t *testing.T) {

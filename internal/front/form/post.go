@@ -29,9 +29,27 @@ func (p *Params) File(name string) ([]byte, error) {
 	return decodeUpload(p.Text(name), p.binary)
 }
 
+// Edit reads the changes to a post.
+func (p *Params) Edit() (edit blog.Edit, err error) {
+	edit.Caption, edit.Alts = p.Optional("caption"), p.Texts(AltParam)
+	if p.values.Has("warning") {
+		edit.Warning = new(p.Word("warning"))
+	}
+	if edit.Visibility, err = p.Visibility(); err != nil {
+		return edit, err
+	}
+	edit.Sensitive, err = p.Flag("sensitive")
+	return edit, err
+}
+
 // Draft reads a new post. A form's file field that was left empty is skipped, with its alt text.
 func (p *Params) Draft(header http.Header) (draft post.Draft, err error) {
-	draft.Caption = p.Text("caption")
+	edit, err := p.Edit()
+	if err != nil {
+		return draft, err
+	}
+	typed := post.Edited(&blog.Post{}, edit)
+	draft.Caption, draft.Visibility, draft.Cover = typed.Caption, typed.Visibility, typed.Cover
 	if draft.IdempotencyKey, err = IdempotencyKey(header); err != nil {
 		return draft, err
 	}

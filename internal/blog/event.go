@@ -1,0 +1,72 @@
+package blog
+
+import "time"
+
+// EventKind says what happened. The values are part of the stored formats.
+type EventKind string
+
+// The kinds, with the fields of an Event that each has besides Login.
+const (
+	PostCreated EventKind = "post.created" // Post
+	PostEdited  EventKind = "post.edited"  // Post, and the Tags that it had
+	PostDeleted EventKind = "post.deleted" // Post, and the Tags and Files that it had
+
+	Liked     EventKind = "like.created"    // Post
+	Commented EventKind = "comment.created" // Post and ID
+
+	Subscribed       EventKind = "subscription.created" // Other
+	Requested        EventKind = "request.created"      // Other
+	RequestWithdrawn EventKind = "request.withdrawn"    // Other
+	RequestApproved  EventKind = "request.approved"     // Other
+	BlockChanged     EventKind = "block.changed"        // Other
+
+	UserWentPublic    EventKind = "user.went-public"
+	SuspensionChanged EventKind = "user.suspension-changed"
+	UserDeleted       EventKind = "user.deleted"
+
+	ImportPublished EventKind = "import.published" // ID and Visibility
+	ImportUndone    EventKind = "import.undone"    // ID
+
+	// ServerDied has no Login. What the server was writing may be half done.
+	ServerDied EventKind = "server.died"
+)
+
+// Event is something that happened to Login, or that they did, and that other data
+// must follow. It carries whatever a deletion takes away. Its JSON is part of the stored formats.
+type Event struct {
+	Kind       EventKind  `json:"kind"`
+	Login      Login      `json:"login,omitzero"`
+	Other      Login      `json:"other,omitzero"`
+	Post       PostRef    `json:"post,omitzero"`
+	ID         ID         `json:"id,omitzero"`
+	Visibility Visibility `json:"visibility,omitzero"`
+	Tags       []Tag      `json:"tags,omitzero"`
+	Files      Files      `json:"files,omitzero"`
+}
+
+// Files says where a post's files are, and how many images it has.
+type Files struct {
+	Media     string     `json:"media"`
+	Originals *Originals `json:"originals,omitzero"`
+	Images    int        `json:"images"`
+}
+
+// Task is an event whose follow-up has yet to be done. Due and ID find it.
+type Task struct {
+	// Due is in whole milliseconds. ID tells when the event happened.
+	Due      time.Time
+	ID       ID
+	Event    Event
+	Failures int
+}
+
+// Job is where a piece of periodic work stands.
+type Job struct {
+	Name string
+	// Due is when it is to start, or to be taken over from an instance that has stopped.
+	Due time.Time
+	// Cursor is where it goes on. It is empty at the start.
+	Cursor string
+	// Revision is a random number that changes with every write. It is 0 for a job that is not stored.
+	Revision int64
+}

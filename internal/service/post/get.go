@@ -1,0 +1,161 @@
+package post
+
+import (
+	"context"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/platform/budget"
+	"github.com/img2web/img2web/internal/service/visibility"
+)
+
+// Seen is a post that a viewer may see. It is shared between readers, and must not be changed.
+type Seen struct {
+	*blog.Post
+	By blog.User
+	// IsPublic means that anyone may see it, and so that a shared cache may keep it.
+	IsPublic bool
+}
+
+// test is one of the visibility rule's.
+type test = func(author blog.User, post *blog.Post) (bool, error)
+
+// Get returns a post. One that viewer may not see is as if absent.
+func (s *Service) Get(ctx context.Context, viewer blog.User, author blog.Login, id blog.PostID) (Seen, error) {
+	return s.get(ctx, author, id, s.config.Visibility.For(ctx, viewer).Sees)
+}
+
+// GetToReport is Get past any block. What it returns is for admins only.
+func (s *Service) GetToReport(ctx context.Context, reporter blog.User, author blog.Login, id blog.PostID) (Seen, error) {
+	return s.get(ctx, author, id, s.config.Visibility.For(ctx, reporter).MayReport)
+}
+
+func (s *Service) get(ctx context.Context, author blog.Login, id blog.PostID, sees test) (Seen, error) {
+	user, err := s.config.Accounts.Get(ctx, author, blog.NotFound)
+	if err != nil {
+		return Seen{}, err
+	}
+	// A missing post is an error, so that made-up ids take no room in the cache.
+	post, err := s.posts.View(ctx).Get(ctx, blog.PostRef{Author: user.Login, ID: id}, func(ctx context.Context) (*blog.Post, error) {
+		post, found, err := s.config.Store.Post(ctx, user.Login, id)
+		if err != nil {
+			return nil, err
+		}
+		if !found || post.Deleted {
+			return nil, errNoPost
+		}
+		return &post, nil
+	})
+	if err != nil {
+		return Seen{}, err
+	}
+	visible, err := sees(user, post)
+	if err != nil {
+		return Seen{}, err
+	}
+	if !visible {
+		return Seen{}, errNoPost
+	}
+	return Seen{Post: post, By: user.WithoutSecrets(), IsPublic: s.config.Visibility.IsPublic(user, post)}, nil
+}
+
+const lookupParallelism = 16
+
+// GetAll returns, in order, those of the posts that exist and that viewer may see. They must not be changed.
+func (s *Service) GetAll(ctx context.Context, viewer blog.User, refs []blog.PostRef) ([]*blog.Post, error) {
+	return s.getAll(ctx, refs, s.config.Visibility.For(ctx, viewer).Sees)
+}
+
+func (s *Service) getAll(ctx context.Context, refs []blog.PostRef, sees test) ([]*blog.Post, error) {
+	posts := make([]*blog.Post, len(refs))
+	lookups, running := errgroup.WithContext(ctx)
+	lookups.SetLimit(lookupParallelism)
+	for i, ref := range refs {
+		lookups.Go(func() error {
+			if err := running.Err(); err != nil {
+				return blog.Outage("the database", err)
+			}
+			seen, err := s.get(ctx, ref.Author, ref.ID, sees)
+			if blog.CodeOf(err) == blog.NotFound {
+				return nil
+			}
+			if err != nil {
+				return err
+			}
+			posts[i] = seen.Post
+			return budget.Reserve(ctx, seen.Size())
+		})
+	}
+	err := lookups.Wait()
+	return slices.DeleteFunc(posts, func(post *blog.Post) bool { return post == nil }), err
+}
+
+// Pointers is a list that leads to posts, in the order of their ids. Any pointer may be stale.
+type Pointers struct {
+	Read func(span blog.Span) ([]blog.PostRef, error)
+	List visibility.List
+	// Holds, if set, says whether a post still belongs on the list.
+	Holds func(post *blog.Post) bool
+}
+
+// Resolve returns viewer's page of the posts that pointers lead to.
+func (s *Service) Resolve(ctx context.Context, viewer blog.User, pointers Pointers, query blog.PageQuery) (blog.Page, error) {
+	filter := s.config.Visibility.For(ctx, viewer)
+	belongs := func(author blog.User, post *blog.Post) (bool, error) {
+		if pointers.Holds != nil && !pointers.Holds(post) {
+			return false, nil
+		}
+		return filter.Lists(pointers.List, author, post)
+	}
+	return blog.CollectPage(query, s.config.Now(), func(span blog.Span) (posts []*blog.Post, next blog.PostID, err error) {
+		refs, err := pointers.Read(span)
+		if err != nil {
+			return nil, next, err
+		}
+		if len(refs) == span.Limit {
+			next = refs[len(refs)-1].ID
+		}
+		posts, err = s.getAll(ctx, refs, belongs)
+		return posts, next, err
+	})
+}
+
+// scannedAtOnce bounds the posts that Scan holds, besides those that it has found.
+const scannedAtOnce = 128
+
+// Scan returns viewer's page of those of an author's posts that match. It may read them all.
+func (s *Service) Scan(ctx context.Context, viewer blog.User, author blog.Login, list visibility.List, matches func(*blog.Post) bool, query blog.PageQuery) (blog.Page, error) {
+	user, err := s.config.Accounts.Get(ctx, author, blog.NotFound)
+	if err != nil {
+		return blog.Page{}, err
+	}
+	filter := s.config.Visibility.For(ctx, viewer)
+	selection, err := filter.Select(list, user)
+	if err != nil {
+		return blog.Page{}, err
+	}
+	if selection == 0 {
+		return blog.Page{}, filter.CheckLists(user)
+	}
+	return blog.CollectPage(query, s.config.Now(), func(span blog.Span) (found []*blog.Post, next blog.PostID, _ error) {
+		span.Limit = min(span.Limit, scannedAtOnce)
+		rows, err := s.config.Store.Posts(ctx, user.Login, span)
+		if err != nil {
+			return nil, next, err
+		}
+		for _, row := range rows {
+			if err := budget.Reserve(ctx, row.Size()); err != nil {
+				return nil, next, err
+			}
+			if selection.Includes(&row) && matches(&row) {
+				found = append(found, &row)
+			}
+		}
+		if len(rows) == span.Limit {
+			next = rows[len(rows)-1].ID
+		}
+		return found, next, nil
+	})
+}

@@ -1,0 +1,55 @@
+package post
+
+import (
+	"context"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/platform/changes"
+)
+
+// PublishImport widens the posts of an import as far as each allows. It leaves those that have been edited.
+func (s *Service) PublishImport(ctx context.Context, author blog.Login, id blog.ID, asked blog.Visibility) error {
+	return s.eachImported(ctx, author, id, func(ctx context.Context, post *blog.Post) error {
+		widened := post.Widened(asked)
+		if widened == post.Visibility {
+			return nil
+		}
+		widen := func(ctx context.Context) error { return s.config.Store.WidenPost(ctx, author, post.ID, asked) }
+		if err := changes.Write(ctx, s.config.Notices, widen, changeOf(post)); err != nil {
+			return err
+		}
+		post.Visibility = widened
+		s.emitCreated(ctx, post)
+		return nil
+	})
+}
+
+// UndoImport deletes the posts of an import, so that its archive can be imported afresh.
+func (s *Service) UndoImport(ctx context.Context, author blog.Login, id blog.ID) error {
+	return s.eachImported(ctx, author, id, func(ctx context.Context, post *blog.Post) error {
+		return s.remove(ctx, post, s.config.Store.UndoPost)
+	})
+}
+
+func (s *Service) eachImported(ctx context.Context, author blog.Login, id blog.ID, do func(context.Context, *blog.Post) error) error {
+	const parallelism = 4
+	writes, running := errgroup.WithContext(ctx)
+	writes.SetLimit(parallelism + 1)
+	writes.Go(func() error {
+		for post, err := range blog.WalkPosts(running, author, s.config.Store.Posts) {
+			if err != nil {
+				return err
+			}
+			if err := running.Err(); err != nil {
+				return err
+			}
+			if !post.Deleted && post.Origin.Import == id {
+				writes.Go(func() error { return do(running, &post) })
+			}
+		}
+		return nil
+	})
+	return writes.Wait()
+}

@@ -1,0 +1,127 @@
+package upkeep
+
+import (
+	"context"
+	"slices"
+
+	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/platform/changes"
+)
+
+func (s *Service) approveWaiting(ctx context.Context, login blog.Login) error {
+	err := s.config.Relations.ApproveAll(ctx, login)
+	if blog.CodeOf(err) == blog.NotFound {
+		return nil // The account has been deleted since.
+	}
+	return err
+}
+
+func (s *Service) blockChanged(ctx context.Context, block blog.Edge) error {
+	if err := s.config.Relations.FinishBlock(ctx, block); err != nil {
+		return err
+	}
+	for _, edge := range []blog.Edge{block, block.Reversed()} {
+		counts, err := s.reactedTo(ctx, edge.From)
+		if err != nil {
+			return err
+		}
+		counts = slices.DeleteFunc(counts, func(key blog.CountKey) bool { return key.Subject.Author != edge.To })
+		if err := s.config.Tallies.Recount(ctx, counts...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// suspensionChanged takes a user out of the numbers, or puts them back.
+func (s *Service) suspensionChanged(ctx context.Context, login blog.Login) error {
+	user, err := s.config.Store.User(ctx, login)
+	if err != nil {
+		return err
+	}
+	list := func(ctx context.Context) error {
+		return s.config.Store.SetSuspension(ctx, login, user.Standing == blog.OnSuspension)
+	}
+	if err := changes.Write(ctx, s.config.Notices, list, blog.Change{Kind: blog.SuspensionsChanged}); err != nil {
+		return err
+	}
+	counts, err := s.countedIn(ctx, login)
+	if err != nil {
+		return err
+	}
+	return s.config.Tallies.Recount(ctx, counts...)
+}
+
+func (s *Service) eraseAccount(ctx context.Context, login blog.Login) error {
+	return s.config.Accounts.Erase(ctx, login, s.eraseData)
+}
+
+// eraseData recounts before it purges, since a retry could not tell afterwards which
+// numbers the user was in. It does so again for a count that was made in between.
+func (s *Service) eraseData(ctx context.Context, login blog.Login) error {
+	counts, err := s.countedIn(ctx, login)
+	if err != nil {
+		return err
+	}
+	if err := s.config.Tallies.RecountWithout(ctx, login, counts...); err != nil {
+		return err
+	}
+	if err := s.config.Posts.EraseFiles(ctx, login); err != nil {
+		return err
+	}
+	followers, err := s.config.Store.Logins(ctx, blog.Subscription.To(login), "", maxInvalidations+1)
+	if err != nil {
+		return err
+	}
+	// It heeds ctx, since it may take minutes and must not hold up a server that is stopping.
+	purge := func(context.Context) error { return s.config.Store.PurgeUser(ctx, login) }
+	if err := changes.Write(ctx, s.config.Notices, purge, lostSubscriptions(followers)...); err != nil {
+		return err
+	}
+	return s.config.Tallies.Recount(ctx, counts...)
+}
+
+// maxInvalidations is the most followers of a deleted account whose cached subscriptions are dropped one by one.
+const maxInvalidations = 200
+
+func lostSubscriptions(followers []blog.Login) (changed []blog.Change) {
+	if len(followers) > maxInvalidations {
+		return []blog.Change{{Kind: blog.AnythingChanged}}
+	}
+	for _, follower := range followers {
+		changed = append(changed, blog.Change{Kind: blog.SubscriptionsChanged, Login: follower})
+	}
+	return changed
+}
+
+// reactedTo returns the numbers of likes and comments that a user is in.
+func (s *Service) reactedTo(ctx context.Context, login blog.Login) (counts []blog.CountKey, _ error) {
+	for reaction, err := range s.config.Store.ReactionsBy(ctx, login) {
+		if err != nil {
+			return nil, err
+		}
+		key := blog.CountKey{Subject: reaction.Post, Of: blog.Comments}
+		if reaction.Comment.IsZero() {
+			key.Of = blog.Likes
+		}
+		if len(counts) == 0 || counts[len(counts)-1] != key {
+			counts = append(counts, key)
+		}
+	}
+	return counts, nil
+}
+
+// countedIn returns all the stored numbers that a user is in.
+func (s *Service) countedIn(ctx context.Context, login blog.Login) ([]blog.CountKey, error) {
+	counts, err := s.reactedTo(ctx, login)
+	if err != nil {
+		return nil, err
+	}
+	for author, err := range blog.WalkList(ctx, blog.Subscription.From(login), s.config.Store.Logins) {
+		if err != nil {
+			return nil, err
+		}
+		counts = append(counts, blog.FollowersOf(author))
+	}
+	return counts, nil
+}

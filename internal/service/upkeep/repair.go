@@ -1,0 +1,197 @@
+package upkeep
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"iter"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/img2web/img2web/internal/blog"
+)
+
+const (
+	// usersAtOnce are repaired together, and so are postsAtOnce of each.
+	usersAtOnce, postsAtOnce = 8, 4
+	// After fullSpeedFor, a server rests as long as it works.
+	fullSpeedFor = time.Minute
+)
+
+// Repair fills in and puts right all that is derived from other data, and finishes deletions. It can run at any time.
+func (s *Service) Repair(ctx context.Context) error {
+	return s.repair(ctx, "", func(blog.Login) {})
+}
+
+// repairGently is Repair as a job.
+func (s *Service) repairGently(ctx context.Context, cursor string, reached func(string)) error {
+	began, resumed := time.Now(), time.Now()
+	return s.repair(ctx, blog.Login(cursor), func(login blog.Login) {
+		reached(string(login))
+		if time.Since(began) > fullSpeedFor {
+			select {
+			case <-time.After(time.Since(resumed)):
+			case <-ctx.Done():
+			}
+		}
+		resumed = time.Now()
+	})
+}
+
+// repair goes on from the user after a login. One user's failure does not keep it from the rest.
+func (s *Service) repair(ctx context.Context, after blog.Login, reached func(blog.Login)) error {
+	var firstFailure error
+	for {
+		users, err := s.config.Store.Users(ctx, after, usersAtOnce)
+		if err != nil {
+			return err
+		}
+		if len(users) == 0 {
+			break
+		}
+		var repairs errgroup.Group
+		for _, user := range users {
+			repairs.Go(func() error { return s.repairUser(ctx, user) })
+		}
+		firstFailure = cmp.Or(firstFailure, repairs.Wait())
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if after = users[len(users)-1].Login; firstFailure == nil {
+			reached(after)
+		}
+	}
+	if err := errors.Join(firstFailure, s.config.Discovery.DropStaleTags(ctx), s.config.Accounts.ForgetExpiredInvites(ctx), s.config.Uploads.Expire(ctx)); err != nil {
+		return err
+	}
+	return s.finishUpgrade(ctx)
+}
+
+func (s *Service) repairUser(ctx context.Context, user blog.User) error {
+	if user.Standing == blog.Reserved {
+		return nil
+	}
+	if _, err := s.config.Accounts.ReserveShape(ctx, user.Login); err != nil {
+		return err
+	}
+	if user.Standing == blog.Deleting {
+		// A store of files that is down holds up only this task.
+		s.config.Work.Emit(ctx, blog.Event{Kind: blog.UserDeleted, Login: user.Login})
+	}
+	if !user.Exists() {
+		return nil
+	}
+	for _, repair := range []func(context.Context, blog.User) error{
+		s.config.Accounts.RepairAvatar, s.repairSuspension, s.repairEdges, s.repairReactionsBy, s.repairPosts,
+	} {
+		if err := repair(ctx, user); err != nil {
+			return err
+		}
+	}
+	// Apps may hold account numbers from before a restore.
+	return errors.Join(s.config.Notifications.Tidy(ctx, user.Login), s.config.Numbering.Publish(ctx, []blog.Login{user.Login}))
+}
+
+func (s *Service) repairSuspension(ctx context.Context, user blog.User) error {
+	listed, err := s.config.Visibility.Suspended(ctx)
+	if err != nil {
+		return err
+	}
+	if listed.Has(user.Login) == (user.Standing == blog.OnSuspension) {
+		return nil
+	}
+	return s.suspensionChanged(ctx, user.Login)
+}
+
+func (s *Service) repairEdges(ctx context.Context, user blog.User) error {
+	blocks, err := s.config.Relations.Repair(ctx, user)
+	if blog.CodeOf(err) == blog.NotFound {
+		return nil // The account has been deleted since.
+	}
+	if err != nil {
+		return err
+	}
+	for _, block := range blocks {
+		if err := s.blockChanged(ctx, block); err != nil {
+			return err
+		}
+	}
+	return s.config.Tallies.Recount(ctx, blog.FollowersOf(user.Login))
+}
+
+func (s *Service) repairReactionsBy(ctx context.Context, user blog.User) error {
+	posts, err := s.config.Store.RepairReactionsBy(ctx, user.Login)
+	if err != nil {
+		return err
+	}
+	for _, post := range posts {
+		if err := s.config.Reactions.Repair(ctx, post); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Service) repairPosts(ctx context.Context, author blog.User) error {
+	repairs, running := errgroup.WithContext(ctx)
+	repairs.SetLimit(postsAtOnce + 1)
+	repairs.Go(func() error {
+		for post, err := range blog.WalkPosts(running, author.Login, s.config.Store.Posts) {
+			if err := cmp.Or(err, running.Err()); err != nil {
+				return err
+			}
+			repairs.Go(func() error { return s.repairPost(running, &post) })
+		}
+		return nil
+	})
+	return repairs.Wait()
+}
+
+func (s *Service) repairPost(ctx context.Context, post *blog.Post) error {
+	if post.Deleted {
+		return s.config.Store.PurgePost(ctx, post.Ref())
+	}
+	return errors.Join(
+		s.config.Discovery.Retag(ctx, post.Ref(), nil, post.ListedTags()),
+		s.config.Notifications.RepairCaption(ctx, post),
+		s.config.Reactions.Repair(ctx, post.Ref()),
+	)
+}
+
+// finishUpgrade notes that all is derived that the schema has room for.
+func (s *Service) finishUpgrade(ctx context.Context) error {
+	site, err := s.config.Store.Site(ctx)
+	if err != nil {
+		return err
+	}
+	if site.Derived >= s.config.Version {
+		return nil
+	}
+	const firstWithActivity = 2
+	if site.Derived < firstWithActivity {
+		if err := s.config.Stats.CountEarlier(ctx, s.earlierPosts(ctx)); err != nil {
+			return err
+		}
+	}
+	return s.config.Store.SetDerived(ctx, s.config.Version)
+}
+
+// earlierPosts yields the site's posts but for those made since this process started, which are counted already.
+func (s *Service) earlierPosts(ctx context.Context) iter.Seq2[blog.Post, error] {
+	return func(yield func(blog.Post, error) bool) {
+		for user, err := range s.config.Accounts.All(ctx, blog.Operator, "") {
+			if err != nil {
+				yield(blog.Post{}, err)
+				return
+			}
+			for post, err := range blog.WalkPosts(ctx, user.Login, s.config.Store.Posts) {
+				at := post.ID.Time()
+				isNew := at.After(s.started) && at.Before(time.Now())
+				if !post.Deleted && !isNew && !yield(post, err) {
+					return
+				}
+			}
+		}
+	}
+}

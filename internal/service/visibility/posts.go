@@ -1,0 +1,115 @@
+package visibility
+
+import "github.com/img2web/img2web/internal/blog"
+
+// Selection is the visibilities of those of an author's posts that belong somewhere. The zero value is none.
+type Selection uint8
+
+// The selections that the rule gives, each with those before it.
+const (
+	ForSite      Selection = 1 << blog.Public
+	ForAnyone              = ForSite | 1<<blog.Unlisted
+	ForFollowers           = ForAnyone | 1<<blog.FollowersOnly
+	ForAuthor              = ForFollowers | 1<<blog.OnlyMe
+)
+
+// Has reports whether posts of a visibility are selected.
+func (s Selection) Has(visibility blog.Visibility) bool { return s&(1<<visibility) != 0 }
+
+// Includes reports whether a post is selected.
+func (s Selection) Includes(post *blog.Post) bool { return !post.Deleted && s.Has(post.Visibility) }
+
+// List is a kind of list of posts.
+type List int
+
+const (
+	// ProfileList has all that the viewer may see: an author's page, and the viewer's likes.
+	ProfileList List = iota
+	// SearchList is an author's posts that have some words.
+	SearchList
+	// SiteList is Everyone, a tag's page or the front page.
+	SiteList
+)
+
+// Select returns which of an author's posts belong in a list of the viewer's.
+func (f *Filter) Select(list List, author blog.User) (Selection, error) {
+	if list == SiteList {
+		return f.selectForSite(author)
+	}
+	selection, err := f.selectSeen(author)
+	if list == SearchList && selection != ForAuthor {
+		selection &^= 1 << blog.Unlisted
+	}
+	return selection, err
+}
+
+func (f *Filter) selectForSite(author blog.User) (Selection, error) {
+	ignored, err := f.Ignores(author.Login)
+	if err != nil {
+		return 0, err
+	}
+	if ignored || f.shutOut || !IsListed(author) {
+		return 0, nil
+	}
+	return ForSite, nil
+}
+
+func (f *Filter) selectSeen(author blog.User) (Selection, error) {
+	access, err := f.Access(author)
+	switch {
+	case err != nil:
+		return 0, err
+	case access != Open:
+		return 0, nil
+	case f.viewer.Login == author.Login:
+		return ForAuthor, nil
+	case f.viewer.Admin:
+		return ForFollowers, nil
+	}
+	follows, err := f.follows(author.Login)
+	if follows {
+		return ForFollowers, err
+	}
+	return ForAnyone, err
+}
+
+// Lists reports whether a post belongs in a list of the viewer's.
+func (f *Filter) Lists(list List, author blog.User, post *blog.Post) (bool, error) {
+	selection, err := f.Select(list, author)
+	return selection.Includes(post), err
+}
+
+// Sees reports whether the viewer may see a post.
+func (f *Filter) Sees(author blog.User, post *blog.Post) (bool, error) {
+	if !ForAnyone.Includes(post) {
+		return f.Lists(ProfileList, author, post)
+	}
+	// Most posts need no look at the viewer's subscriptions.
+	access, err := f.Access(author)
+	return access == Open, err
+}
+
+// MayReport is Sees but for a block, since that must not shield what was seen before it.
+func (f *Filter) MayReport(author blog.User, post *blog.Post) (bool, error) {
+	blocked, err := f.isBlocked(author.Login)
+	if err != nil {
+		return false, err
+	}
+	if blocked && author.IsActive() {
+		return ForFollowers.Includes(post), nil
+	}
+	return f.Sees(author, post)
+}
+
+// IsPublic reports whether a stranger may see a post. Only then may a shared cache keep it.
+func (r *Rule) IsPublic(author blog.User, post *blog.Post) bool {
+	return !r.config.MembersOnly && IsListed(author) && ForAnyone.Includes(post)
+}
+
+// Effective returns a post's visibility as its account's privacy narrows it.
+func Effective(author blog.User, post *blog.Post) blog.Visibility {
+	if author.Private {
+		return max(post.Visibility, blog.FollowersOnly)
+	}
+	return post.Visibility
+}
