@@ -2,7 +2,7 @@ SHELL := bash
 # need installs the tools that are missing, or names their packages.
 NEED := set -e; . scripts/tools.sh; need
 
-.PHONY: build run run-cassandra cluster test test-faults test-upgrade lint-tools lint bench bench-all dist
+.PHONY: build run run-cassandra cluster test test-long test-upgrade lint-tools lint bench bench-all dist
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o bin/img2web ./cmd/img2web
@@ -20,10 +20,11 @@ cluster: build
 test:
 	scripts/test.sh
 
-test-faults:
+# The three nodes run by themselves, so that no other node takes their memory.
+test-long:
+	scripts/test.sh -count=1 -v -run 'TestAKilledServer|TestPolling' ./e2e -long
 	$(NEED) cassandra redis-server nginx ip; \
 	IMG2WEB_TEST_SERVICES=1 go test -count=1 -timeout 30m -v -run TestAnyOnePartCanDie ./e2e -long
-	scripts/test.sh -count=1 -v -run TestPolling ./e2e -long
 
 test-upgrade: RELEASE ?= b8766b0
 test-upgrade:

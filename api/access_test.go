@@ -76,10 +76,14 @@ var accessTable = map[string]access{
 	"GET /readyz":                            open,
 	"GET /openapi.yaml":                      open,
 
-	"POST /post":        {form: withPicture, want: personal.want},
-	"POST /import":      {want: [5]int{refused, 415, 415, 415, refused}},
-	"POST /subscribe":   {form: []string{"username", "{login}"}, want: personal.want},
-	"POST /unsubscribe": {form: []string{"username", "{login}"}, want: personal.want},
+	"POST /post":                  {form: withPicture, want: personal.want},
+	"POST /import":                {want: [5]int{refused, 415, 415, 415, refused}},
+	"GET /imports":                personal,
+	"DELETE /import":              undoing,
+	"POST /import/publish":        {want: [5]int{refused, 404, 404, 404, refused}},
+	"GET /imports/{import}/posts": {want: [5]int{refused, 404, 404, 404, refused}},
+	"POST /subscribe":             {form: []string{"username", "{login}"}, want: personal.want},
+	"POST /unsubscribe":           {form: []string{"username", "{login}"}, want: personal.want},
 
 	"PATCH /posts/{login}/{id}":  {form: []string{"caption", "new"}, want: [5]int{refused, 403, 200, 403, refused}},
 	"PATCH /users/{login}":       {form: []string{"bio", "new"}, want: [5]int{refused, 403, 200, 403, refused}},
@@ -244,7 +248,7 @@ func (c *cast) try(route string, form []string, who int) int {
 			name = "stranger"
 		}
 	}
-	fill := strings.NewReplacer("{login}", c.post.Login, "{id}", c.post.ID, "{n}", "0", "{name}", c.post.ID+"-0.png", "{follower}", "other", "{comment}", c.comment, "{tag}", "sea", "{caller}", name).Replace
+	fill := strings.NewReplacer("{login}", c.post.Login, "{id}", c.post.ID, "{import}", c.post.ID, "{n}", "0", "{name}", c.post.ID+"-0.png", "{follower}", "other", "{comment}", c.comment, "{tag}", "sea", "{caller}", name).Replace
 	method, path, _ := strings.Cut(fill(route), " ")
 	if path == "/events" {
 		method = http.MethodHead

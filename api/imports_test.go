@@ -4,17 +4,20 @@ import (
 	"archive/zip"
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"mime/multipart"
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/img2web/img2web/internal/app"
 	"github.com/img2web/img2web/internal/app/apptest"
@@ -111,9 +114,9 @@ func TestAnArchiveInPartsIsImportedAndReadsNothingElse(t *testing.T) {
 	equal(t, "a failure's name", status.Failures[0].Name, "part.zip/content/posts_1.json")
 	status.Failures = nil
 	if diff := cmp.Diff(jobs.Status{
-		State: jobs.Done, Posted: 1, Skipped: 2, Failed: 2, Reached: 5, Total: 5,
+		ID: status.ID, State: jobs.Done, Posted: 1, Skipped: 2, Failed: 2, Reached: 5, Total: 5,
 		SkippedByKind: []importer.Kind{{Reason: "no post of its archive names it", Count: 1}, {Reason: "sent in a direct message", Count: 1}},
-	}, status); diff != "" {
+	}, status, cmpopts.EquateComparable(blog.ID{})); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
 	equal(t, "caption", ada.Get("/users/ada/posts").Posts()[0].Caption, "Low tide")
@@ -248,4 +251,68 @@ func TestAnUploadedArchiveKeepsWhatIsPrivate(t *testing.T) {
 		equal(t, login, fmt.Sprint(status.State, status.Posted, status.SkippedByKind), fmt.Sprint(jobs.Done, 1, []importer.Kind{{Reason: test.reason, Count: 1}}))
 		equal(t, login+"'s picture", string(caller.Get(caller.Get("/users/" + login + "/posts").Posts()[0].Images[0].URL).Body) == shown, true)
 	}
+}
+
+// sendWithField sends an archive in a form whose last field is another.
+func sendWithField(t *testing.T, caller *testenv.Client, archive []byte, name, value string) *testenv.Response {
+	var body bytes.Buffer
+	parts := multipart.NewWriter(&body)
+	part, err := parts.CreateFormFile("archive", "a.zip")
+	testenv.Check(t, err)
+	_, err = part.Write(archive)
+	testenv.Check(t, errors.Join(err, parts.WriteField(name, value), parts.Close()))
+	return caller.Send("POST", "/import", parts.FormDataContentType(), body.Bytes())
+}
+
+func visibilitiesOf(caller *testenv.Client, path string) string {
+	var found []string
+	for _, post := range caller.Get(path).Posts() {
+		found = append(found, post.Visibility)
+	}
+	slices.Sort(found)
+	return strings.Join(found, " ")
+}
+
+func TestAHeldImportIsPublishedAndUndoneWithoutItsArchive(t *testing.T) {
+	apptest.OnEachStore(t, app.Options{}, func(t *testing.T, s *apptest.Site) {
+		ada, bob := s.Member("ada"), s.Member("bob")
+		archive := zipOf(t, "1.png", string(testenv.Picture(1)), "2.png", string(testenv.Picture(2)), "3.png", string(testenv.Picture(3)))
+		sendWithField(t, ada, archive, "visibility", "private").WantProblem(400, "invalid_parameter")
+		sendWithField(t, ada, archive, "visibility", " Me").Want(202)
+		first := importOutcome(t, ada).ID.String()
+		equal(t, "held", visibilitiesOf(ada, "/imports/"+first+"/posts")+"|"+visibilitiesOf(bob, "/users/ada/posts"), "me me me|")
+
+		ada.Send("POST", "/import?visibility=me", "application/zip", zipOf(t, "4.png", string(testenv.Picture(4)))).Want(202)
+		importOutcome(t, ada)
+		bob.Do("POST", "/import/publish", "id", first).Want(404)
+		bob.Get("/imports/" + first + "/posts").Want(404)
+		ada.Do("PATCH", ada.Get("/imports/" + first + "/posts").Posts()[0].Path(), "caption", "mine").Want(200)
+		ada.Do("POST", "/import/publish", "id", first, "visiblity", "followers").Want(400)
+		for _, step := range [][2]string{{"followers", "followers followers me me"}, {"public", "me me public public"}, {"me", "me me public public"}} {
+			ada.Do("POST", "/import/publish", "id", first, "visibility", step[0]).Want(202)
+			equal(t, "published to "+step[0], visibilitiesOf(ada, "/users/ada/posts"), step[1])
+		}
+
+		for range 2 {
+			ada.Do("DELETE", "/import").Want(204)
+			var listed []struct {
+				ID                 string
+				Posts, Unpublished int
+			}
+			ada.Get("/imports").Want(200).Decode(&listed)
+			equal(t, "the imports after the last is undone", fmt.Sprint(listed), "[{"+first+" 3 0}]")
+		}
+		ada.Do("DELETE", "/import?id="+first).Want(204)
+		equal(t, "after both are undone", visibilitiesOf(ada, "/users/ada/posts"), "")
+		ada.Send("POST", "/import", "application/zip", archive).Want(202)
+		equal(t, "posted afresh", importOutcome(t, ada).Posted, 3)
+	})
+}
+
+func TestARunningImportIsNeitherPublishedNorUndone(t *testing.T) {
+	ada := serve(t, app.Options{}).SignUp("ada")
+	finish := stalledImport(t, ada)
+	ada.Do("POST", "/import/publish").WantProblem(409, "import_running")
+	ada.Do("DELETE", "/import").WantProblem(409, "import_running")
+	equal(t, "its answer", finish(), 202)
 }

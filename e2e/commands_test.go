@@ -140,7 +140,7 @@ func TestMetricsAreOffThePublicPort(t *testing.T) {
 	metrics := testenv.FreeAddress(t)
 	server := testenv.Serve(t, "--metrics-listen", metrics, "--rate-limit", "read=3/1h")
 	ada := server.SignUp("ada")
-	ada.Subscribe("ada")
+	ada.Subscribe(server.SignUp("bob").Login)
 	for range 4 {
 		ada.Get("/feed")
 	}

@@ -18,7 +18,7 @@ import (
 	"github.com/img2web/img2web/internal/testenv"
 )
 
-var long = flag.Bool("long", false, "run the fault test, and poll for longer")
+var long = flag.Bool("long", false, "run the tests that kill servers, and poll for longer")
 
 const (
 	faultWorkers = 4
@@ -159,7 +159,7 @@ func (tr *traffic) partition(network *testenv.Network, nodes *testenv.Cluster, t
 
 func TestAnyOnePartCanDie(t *testing.T) {
 	if !*long {
-		t.Skip("three nodes take many minutes: run make test-faults")
+		t.Skip("three nodes take many minutes: make test-long runs it")
 	}
 	network := testenv.OwnNetwork(t)
 	if network == nil {

@@ -9,11 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
-	"syscall"
 	"testing"
 	"time"
 
@@ -79,11 +75,16 @@ func TestUpgradeOpensTheEmbeddedStoreABackupAndAnExport(t *testing.T) {
 	backup, export := filepath.Join(files, "site.backup"), filepath.Join(files, "export.zip")
 	testenv.Check(t, os.WriteFile(export, old.SignIn("straße").Get("/export").Want(http.StatusOK).Body, 0o600))
 	runOld(t, "backup", backup, "--data", data)
+	wantRefused(t, "migrate", "--data", data)
+	wantRefused(t, "user", "admin", "bob", "--data", data)
+	wantOldSite(t, reader, post)
 	testenv.Check(t, old.Stop())
 
 	upgraded := testenv.Serve(t, "--data", data)
 	wantOldSite(t, reader.At(upgraded.URL), post)
 	upgraded.SignIn("STRASSE")
+	testenv.Check(t, upgraded.Stop())
+	wantOldRefuses(t, []string{"--data", data})
 
 	data = t.TempDir()
 	testenv.Run(t, "restore", backup, "--data", data)
@@ -98,94 +99,40 @@ func TestUpgradeOpensTheEmbeddedStoreABackupAndAnExport(t *testing.T) {
 	wantOldSite(t, reader, post)
 }
 
-func TestUpgradeOneInstanceAtATimeFailsNoRequest(t *testing.T) {
-	runOld(t, "version")
-	store, address := testenv.CassandraFlags(testenv.UnusedKeyspace(t)), testenv.FreeAddress(t)
-	testenv.ChangeSchema(t, func() { runOld(t, append([]string{"migrate"}, store...)...) })
-	store = append(store, "--redis", testenv.StartRedis(t).URL)
-	flags := append([]string{"--trusted-proxy", "127.0.0.1", "--rate-limit", "off"}, store...)
-	instances := []*testenv.Server{oldServer(t, flags...), oldServer(t, flags...)}
-	folder := t.TempDir()
-	nginx := testenv.NewProcess(t, address, testenv.Path("scripts", "nginx.sh"), folder, address, instances[0].Address, instances[1].Address).Start()
-	// A reload closes idle connections, after which browsers repeat a POST and Go's client does not.
-	site := testenv.NewClient(t, "http://"+address).With("Connection", "close")
-	reader, post := seedOldSite(site)
+// wantRefused runs a command that must not upgrade a site while the last release serves it.
+func wantRefused(t *testing.T, args ...string) {
+	t.Helper()
+	if output, err := testenv.Command(t, args...).CombinedOutput(); err == nil || !strings.Contains(string(output), "stop") {
+		t.Fatalf("%s beside the last release: %v\n%s", args[0], err, output)
+	}
+}
 
-	var rounds atomic.Int64
-	var traffic sync.WaitGroup
-	ctx, stop := context.WithCancel(t.Context())
-	defer traffic.Wait()
-	defer stop()
-	for i := range 4 {
-		member := site.SignUp(fmt.Sprint("member", i))
-		traffic.Go(func() {
-			for round := 0; ctx.Err() == nil && round < 5000; round++ {
-				useSite(t, member, fmt.Sprint("round", round))
-				rounds.Add(1)
-			}
+func TestUpgradeOfCassandraWaitsUntilTheLastReleaseHasStopped(t *testing.T) {
+	runOld(t, "version")
+	for name, extra := range map[string][]string{"alone": nil, "with Redis": {"--redis", testenv.StartRedis(t).URL}} {
+		t.Run(name, func(t *testing.T) {
+			store := testenv.CassandraFlags(testenv.UnusedKeyspace(t))
+			migrate := append([]string{"migrate"}, store...)
+			testenv.ChangeSchema(t, func() { runOld(t, migrate...) })
+			old := oldServer(t, append(store, extra...)...)
+			reader, post := seedOldSite(old.Client)
+			wantRefused(t, migrate...)
+			wantOldSite(t, reader, post)
+
+			testenv.Check(t, old.Stop())
+			testenv.ChangeSchema(t, func() { testenv.Run(t, migrate...) })
+			wantOldSite(t, reader.At(testenv.Serve(t, append(store, extra...)...).URL), post)
+			wantOldRefuses(t, store)
 		})
 	}
-	letRun := func() {
-		from := rounds.Load()
-		testenv.Eventually(t, "traffic", func() bool { return rounds.Load() > from+20 })
-	}
-
-	letRun()
-	testenv.ChangeSchema(t, func() { testenv.Run(t, append([]string{"migrate"}, store...)...) })
-	var upgraded []*testenv.Process
-	config := filepath.Join(folder, "nginx.conf")
-	whole := string(testenv.ReadFile(t, config))
-	for _, old := range instances {
-		letRun()
-		reload(t, nginx, config, strings.ReplaceAll(whole, "server "+old.Address, "server "+old.Address+" down"))
-		testenv.Check(t, old.Stop())
-		upgraded = append(upgraded, testenv.NewProcess(t, old.Address, append([]string{testenv.Binary(t), "serve", "--listen", old.Address}, flags...)...).Start())
-		reload(t, nginx, config, whole)
-	}
-	// This release can be restarted without a word to the proxy.
-	for _, instance := range upgraded {
-		letRun()
-		testenv.Check(t, instance.Stop())
-		instance.Start()
-		// nginx passes over an instance that it found stopped, and the next may not stop before it is back in use.
-		for began := time.Now(); time.Since(began) < nginxFailTimeout; {
-			letRun()
-		}
-	}
-	stop()
-	traffic.Wait()
-	t.Logf("%d rounds of 6 requests", rounds.Load())
-	wantOldSite(t, reader, post)
 }
 
-const nginxFailTimeout = 11 * time.Second
-
-// reload gives nginx another configuration, and waits for the workers of the last one to end.
-func reload(t *testing.T, nginx *testenv.Process, path, config string) {
-	workers := func() []string {
-		return strings.Fields(string(testenv.ReadFile(t, fmt.Sprintf("/proc/%d/task/%[1]d/children", nginx.PID()))))
-	}
-	former := workers()
-	testenv.Check(t, os.WriteFile(path, []byte(config), 0o600))
-	nginx.Signal(syscall.SIGHUP)
-	testenv.Eventually(t, "nginx to reload", func() bool {
-		return !slices.ContainsFunc(workers(), func(pid string) bool { return slices.Contains(former, pid) })
-	})
-}
-
-// useSite makes each kind of write, and checks that the next read shows the post.
-func useSite(t *testing.T, member *testenv.Client, caption string) {
-	answers := []*testenv.Response{
-		member.Do("POST", "/subscribe", "username", member.Login),
-		member.Upload(testenv.Picture(1), "caption", caption),
-		member.Get("/feed?limit=1"),
-		member.Do("PATCH", "/users/"+member.Login, "bio", caption),
-		member.Get("/users"),
-		member.Do("POST", "/unsubscribe", "username", member.Login),
-	}
-	for i, answer := range answers {
-		if answer.Status != http.StatusOK || i == 2 && !bytes.Contains(answer.Body, []byte(`"`+caption+`"`)) {
-			t.Errorf("%s, request %d: status %d: %.200s (error: %v)", caption, i+1, answer.Status, answer.Body, answer.Err)
-		}
+// wantOldRefuses checks that the last release, which would show every post to everyone, no longer serves a site.
+func wantOldRefuses(t *testing.T, store []string) {
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	output, err := exec.CommandContext(ctx, *release, append([]string{"serve", "--listen", testenv.FreeAddress(t)}, store...)...).CombinedOutput()
+	if err == nil || ctx.Err() != nil {
+		t.Errorf("the last release served the upgraded site: %v\n%s", err, output)
 	}
 }

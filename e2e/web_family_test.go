@@ -54,8 +54,8 @@ func TestWebTakesAFamilyFromInvitationToAResetLink(t *testing.T) {
 	// A private post shows once its reader is approved.
 	ada.Follow(`.tools [href="/app/settings"]`)
 	ada.Tap(`[action$="/privacy"] button`)
-	ada.WaitForText(`[action$="/privacy"] button`, "Make it public")
-	ada.checkAt("settings-privacy", `[action$="/privacy"]`)
+	ada.WaitForText(goPublic, "Make it public")
+	ada.checkAt("settings-privacy", goPublic)
 	ada.Follow(`.tools [href="/app/new"]`)
 	ada.Choose(".dropzone input", testenv.Noise(0, 400, 400))
 	ada.Type("[name=caption]", "Ben asleep")

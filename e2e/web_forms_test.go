@@ -52,7 +52,7 @@ func TestWebWarnsBeforeErasingANewerEdit(t *testing.T) {
 
 	first.Type("[name=caption]", " older")
 	first.Tap(saveButton)
-	first.WaitForText(".problem", "This post has been edited since you opened this form, and its caption is “a newer”; save again to replace that edit with yours.")
+	first.WaitForText(".problem", "This post has been edited since you opened this form: its caption is “a newer”, and its visibility is public; save again to replace that edit with yours.")
 	first.Follow(saveButton)
 	first.WaitFor(shownCaptions, "a older")
 }

@@ -2,6 +2,7 @@ package e2e_test
 
 import (
 	"bytes"
+	"fmt"
 	"io"
 	"net/http"
 	"os"
@@ -58,6 +59,19 @@ func TestWebImportsAnArchiveWhileTheMemberIsAway(t *testing.T) {
 	tour.checkAt("import-done", "#import")
 	browser.Follow(".outcome a")
 	browser.WaitFor(countOf(".tile"), "2")
+	tour.check("import-held")
+	wantPublic := func(count int) {
+		testenv.Eventually(t, fmt.Sprint(count, " public posts"), func() bool { return len(site.Get("/users/ada/posts").Posts()) == count })
+	}
+	wantPublic(0)
+	browser.Tap(".review .primary")
+	wantPublic(2)
+
+	tour.visit("imports", "/app/imports")
+	browser.Follow(".rows a")
+	browser.Tap(".review .confirm button")
+	browser.Follow(":popover-open .destructive")
+	wantPublic(0)
 }
 
 func TestWebFollowsAnImportAndSaysThatItWasCutShort(t *testing.T) {

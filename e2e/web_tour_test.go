@@ -51,7 +51,7 @@ func newTour(t *testing.T, browser *testenv.Browser) pageTour {
 const axeViolations = `axe.run({resultTypes: ["violations"]}).then(found => found.violations.map(
 	v => v.impact + " " + v.id + ": " + v.nodes.map(node => node.html).join(" ")).join("\n"))`
 
-const picturesInViewLoaded = `[...document.images].every(i => i.complete || i.getBoundingClientRect().top > innerHeight || i.getBoundingClientRect().bottom < 0)`
+const picturesInViewLoaded = `[...document.images].every(i => i.complete || !i.checkVisibility() || i.getBoundingClientRect().top > innerHeight || i.getBoundingClientRect().bottom < 0)`
 
 // layoutShift is the cumulative layout shift to two places: a tenth of what Web Vitals calls good would show.
 const layoutShift = `(o => (o.observe({type: "layout-shift", buffered: true}), o.takeRecords()))(new PerformanceObserver(() => {}))

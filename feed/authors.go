@@ -54,12 +54,12 @@ func (c authorList) bytes() int {
 	return 4 * cap(c.numbers)
 }
 
-// indexEntryBytes is about what one author takes in a authorIndex.
+// indexEntryBytes is about what one author takes in an authorIndex.
 const indexEntryBytes = 80
 
 // authorIndex numbers the authors whom cached followees name, and keeps a hint for each. A
 // page thus passes over an author who has nothing new by reading one word, and not their
-// posts. A authorIndex only grows: when it is full, it is dropped with all its followees.
+// posts. An authorIndex only grows: when it is full, it is dropped with all its followees.
 type authorIndex struct {
 	// logins and hints are indexed by number, and never move.
 	logins []blog.Login

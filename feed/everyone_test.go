@@ -10,6 +10,7 @@ import (
 	"github.com/img2web/img2web/internal/app"
 	"github.com/img2web/img2web/internal/app/apptest"
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/front/server"
 	"github.com/img2web/img2web/internal/platform/cache"
 	"github.com/img2web/img2web/internal/testenv"
 )
@@ -27,8 +28,9 @@ func TestEveryonePagesThroughAllPostsWhateverItsCacheCanHold(t *testing.T) {
 	}
 	for _, cacheBytes := range []int64{0, 1000, apptest.CacheBytes} {
 		feeds := feed.New(feed.Config{
-			Store: site.Store, Accounts: site.Accounts, Visibility: site.Visibility, Caches: cache.Registry{Notices: site.Notices}, EveryoneBytes: cacheBytes,
-			Listed: func(context.Context) (blog.Logins, error) { return slices.Clone(authors), nil }, Now: time.Now, OnPage: site.Options.Metrics.CountPage,
+			Store: site.Store, Accounts: site.Accounts, Visibility: site.Visibility, Caches: cache.Registry{Notices: site.Notices, Watch: server.NewMetrics().WatchCache},
+			EveryoneBytes: cacheBytes,
+			Listed:        func(context.Context) (blog.Logins, error) { return slices.Clone(authors), nil }, Now: time.Now, OnPage: site.Options.Metrics.CountPage,
 		})
 		var got []blog.PostID
 		for query, more := (blog.PageQuery{Limit: 30}), true; more; query.Before = got[len(got)-1] {

@@ -72,7 +72,7 @@ func (m *merge) start() {
 		m.openRun(runKey{m.plan.reader, visibility.ForAuthor})
 	}
 	m.authorIndex = authors.authorIndex
-	// A authorIndex that has been dropped hears of no changes.
+	// An authorIndex that has been dropped hears of no changes.
 	if !m.cached.InUse() || m.authorIndex != m.service.authorIndex.Load() {
 		for _, number := range authors.numbers {
 			m.open(m.authorIndex.logins[number])

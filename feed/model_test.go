@@ -71,11 +71,13 @@ func drawGraph(t *rapid.T, s store.Store, reader blog.Login) (visible, all []blo
 			at := epoch.Add(time.Duration(rapid.IntRange(0, 12).Draw(t, "hour")) * time.Hour)
 			id := blog.PostIDAt(at, [8]byte{1: rapid.Byte().Draw(t, "tail"), 6: byte(len(all) >> 8), 7: byte(len(all))})
 			deleted := rapid.IntRange(0, 9).Draw(t, "deleted") < deletedShare
-			if all = append(all, id); followed && author.IsActive() && !deleted {
+			post, _ := testenv.StoredPost(author.Login, id, "", nil)
+			post.Visibility = rapid.SampledFrom(blog.Visibilities[:]).Draw(t, "visibility")
+			if all = append(all, id); followed && author.IsActive() && !deleted && post.Visibility != blog.OnlyMe {
 				visible = append(visible, id)
 			}
 			writes.Go(func() error {
-				if err := add(ctx, s, author.Login, id); err != nil || !deleted {
+				if err := s.AddPost(ctx, post, nil); err != nil || !deleted {
 					return err
 				}
 				return s.DeletePost(ctx, author.Login, id)
@@ -243,5 +245,31 @@ func TestWarmPageQueriesOnlyWhoChanged(t *testing.T) {
 	testenv.Check(t, running.Notices.Publish(t.Context(), blog.Change{Kind: blog.PostChanged, Login: "author9"}))
 	if afterChange := queries(); warm != 0 || afterChange != 1 {
 		t.Errorf("%d queries when warm and %d after a change, want 0 and 1", warm, afterChange)
+	}
+}
+
+func TestHiddenPostsCostNoMoreToStepOverThanDeletedOnes(t *testing.T) {
+	queriesPast := func(hide func(*blog.Post)) (cold, warm int) {
+		s := &watchedStore{Store: testenv.OpenSQLite(t, t.TempDir())}
+		authors, want := follow(t, s, 1)
+		for i := range 3000 {
+			post, _ := testenv.StoredPost(authors[0], blog.NewPostID(epoch.Add(time.Duration(i+1)*time.Second)), "", nil)
+			hide(post)
+			testenv.Check(t, s.AddPost(t.Context(), post, nil))
+		}
+		site := apptest.Services(t, s, app.Options{CacheBytes: apptest.CacheBytes})
+		for _, queries := range []*int{&cold, &warm} {
+			s.queries = 0
+			page, err := site.Feed.Page(cache.Allow(t.Context(), site.Notices), testenv.StoredUser("reader"), feed.Subscriptions, blog.PageQuery{Limit: 10})
+			if *queries = s.queries; err != nil || !slices.Equal(idsOf(page), want) {
+				t.Fatalf("got %v, %v; want %v", idsOf(page), err, want)
+			}
+		}
+		return cold, warm
+	}
+	deleted, _ := queriesPast(func(post *blog.Post) { post.Deleted = true })
+	cold, warm := queriesPast(func(post *blog.Post) { post.Visibility = blog.OnlyMe })
+	if cold > deleted || cold > 30 || warm > 0 {
+		t.Errorf("hidden posts took %d queries and then %d, and deleted ones %d", cold, warm, deleted)
 	}
 }

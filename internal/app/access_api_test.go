@@ -25,7 +25,7 @@ var apiRows = map[string]row{
 	"GET /posts/{login}/{id}/comments":              reactions,
 	"PUT /posts/{login}/{id}/like":                  onPost,
 	"POST /posts/{login}/{id}/comments":             onPost.with("?text=hi"),
-	"DELETE /posts/{login}/{id}/comments/{comment}": onPost,
+	"DELETE /posts/{login}/{id}/comments/{comment}": onComment,
 	// Taking a like back works whatever one may see, and so tells nothing.
 	"DELETE /posts/{login}/{id}/like": {statuses: [3]int{204, 204, 204}},
 

@@ -32,6 +32,8 @@ type row struct {
 	omits      []string
 	// crossesBlocks is not tried by those whom a block parts from the author. reports_test.go has them.
 	crossesBlocks bool
+	// settlesReports is not tried by an admin, who may remove what was reported even if its post is now hidden.
+	settlesReports bool
 	// query is added to the path.
 	query string
 }
@@ -73,8 +75,9 @@ var (
 	profile    = row{statuses: [3]int{200, 200, 200}, mark: bioOf, marked: ifInStanding}
 	homeFeed   = row{statuses: [3]int{200, 200, 200}, mark: captionOf, marked: ifRead, listsPosts: true}
 	// onPost is an action on a post, which is as if absent to those who may not see it. Only they try it.
-	onPost = row{statuses: [3]int{0, 404, 404}}
-	report = row{statuses: onPost.statuses, crossesBlocks: true}
+	onPost    = row{statuses: [3]int{0, 404, 404}}
+	onComment = row{statuses: onPost.statuses, settlesReports: true}
+	report    = row{statuses: onPost.statuses, crossesBlocks: true}
 	// unrelated is a route that shows no author. One that writes is not tried: each front tests who may call it.
 	unrelated = row{}
 )
@@ -123,7 +126,7 @@ func (c *cast) eachCase(try func(viewer role, post string, sees verdict, served 
 					}
 					isTried := row.statuses[sees] != 0 || served.Method == http.MethodGet && (i == 0 || strings.Contains(served.Path, "{"))
 					isLetPast := row.crossesBlocks && (viewer.login == "blocked" || viewer.login == "blocker") && !strings.HasSuffix(post, "/me")
-					if isTried && !isLetPast && served.Path != "/events" {
+					if isTried && !isLetPast && !(row.settlesReports && viewer.login == admin) && served.Path != "/events" {
 						try(viewer, post, sees, served, row)
 					}
 				}

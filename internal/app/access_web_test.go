@@ -29,7 +29,7 @@ var webRows = map[string]row{
 	"POST /app/posts/{login}/{id}/like":                      onPost,
 	"POST /app/posts/{login}/{id}/unlike":                    {statuses: [3]int{303, 303, 303}},
 	"POST /app/posts/{login}/{id}/comments":                  onPost.with("?text=hi"),
-	"POST /app/posts/{login}/{id}/comments/{comment}/delete": onPost,
+	"POST /app/posts/{login}/{id}/comments/{comment}/delete": onComment,
 
 	"GET /app/imports":                        unrelated,
 	"GET /app/imports/{import}":               unrelated,

@@ -33,7 +33,7 @@ func fillApps(t *testing.T, s *app.Site) {
 	testenv.Check(t, s.Store.AddUpload(ctx, upload, []byte("never posted")))
 	_, err := s.Store.ClaimUpload(ctx, upload.Login, upload.ID, "a post's")
 	testenv.Check(t, err)
-	testenv.Check(t, s.Upkeep.Repair(ctx))
+	testenv.Check(t, s.Numbering.Publish(ctx, []blog.Login{"ada", "мария", "sam", "gone", "pia", "lou"}))
 }
 
 func wantApps(t *testing.T, s *app.Site) {

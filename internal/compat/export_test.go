@@ -23,6 +23,7 @@ func writeExport(t *testing.T, dir string) {
 	ada.Do("PUT", "/blocks/sam").Want(http.StatusNoContent)
 	contentType, form := testenv.MultipartForm(t, [][]byte{testenv.Noise(1, 4, 3), testenv.Noise(2, 5, 3)}, "caption", "Two at dawn 🌅", "alt", "A harbour")
 	post := ada.Send("POST", "/post", contentType, form).Post()
+	ada.Upload(testenv.Picture(1), "caption", "Held", "visibility", "followers", "sensitive", "true", "warning", "Spiders").Want(http.StatusOK)
 	ada.Like(post)
 	running.With("X-Forwarded-User", "мария").Comment(post, "Красиво")
 	ada.SetAvatar(testenv.Picture(0))
@@ -39,7 +40,7 @@ func openExport(t *testing.T, dir string) {
 	file, err := filepath.Abs(filepath.Join(dir, "export.zip"))
 	testenv.Check(t, err)
 	testenv.Run(t, "import", flags[0], flags[1], "--login", "ada", file)
-	posts := ada.Get("/users/ada/posts").Posts()
+	posts := running.Get("/users/ada/posts").Posts()
 	if len(posts) != 1 || len(posts[0].Images) != 2 {
 		t.Fatalf("got %+v, want one post of two pictures", posts)
 	}
@@ -48,5 +49,9 @@ func openExport(t *testing.T, dir string) {
 	wantEqual(t, "subscriptions", ada.Get("/users/ada/subscriptions").Logins(), "мария")
 	if versionOf(dir) >= 2 {
 		wantEqual(t, "blocks", ada.Get("/blocks").Logins(), "sam")
+	}
+	if versionOf(dir) >= 3 {
+		newest := ada.Get("/users/ada/posts").Posts()[0]
+		wantEqual(t, "the covered post", []any{newest.Visibility, newest.Sensitive, newest.Warning}, []any{"followers", true, "Spiders"})
 	}
 }

@@ -66,6 +66,7 @@ var additions = []addition{
 	{2, fillSocial, wantSocial},
 	{2, fillApps, wantApps},
 	{3, fillModeration, wantModeration},
+	{3, fillVisibility, wantVisibility},
 }
 
 func fillBeforeDeletion(t *testing.T, s *app.Site) (token string) {
@@ -97,6 +98,7 @@ func fillBeforeDeletion(t *testing.T, s *app.Site) (token string) {
 }
 
 // fill makes the sample site with this release's code, and returns a token of ada's.
+// The deletion comes when the site has stopped, so its task stays stored.
 func fill(t *testing.T, s *app.Site) (token string) {
 	token = fillBeforeDeletion(t, s)
 	testenv.Check(t, s.Accounts.Delete(t.Context(), blog.Operator, "gone"))
@@ -180,7 +182,7 @@ func wantFiles(t *testing.T, s *app.Site, post blog.Post) {
 
 func wantEqual[T any](t *testing.T, what string, got, want T) {
 	t.Helper()
-	if diff := cmp.Diff(want, got, cmp.Transformer("id", blog.PostID.String)); diff != "" {
+	if diff := cmp.Diff(want, got, cmp.Transformer("post", blog.PostID.String), cmp.Transformer("id", blog.ID.String)); diff != "" {
 		t.Errorf("%s (-want +got):\n%s", what, diff)
 	}
 }

@@ -18,7 +18,8 @@ import (
 )
 
 // namesNobody has the tables in which no row belongs to a user, so that deleting an account has nothing to do there.
-var namesNobody = []string{"site", "activity", "invites", "roll", "apps"}
+// A task names one only until it is done.
+var namesNobody = []string{"site", "activity", "invites", "roll", "apps", "jobs", "tasks"}
 
 // notBackedUp has the tables that a restore does not bring back row for row, and why.
 var notBackedUp = map[string]string{
@@ -28,6 +29,8 @@ var notBackedUp = map[string]string{
 	"upload_claims": "they go with their uploads",
 	"imports":       "no import survives a move",
 	"activity":      "it is counted again from the posts",
+	"tasks":         "a restore repairs all that it loads",
+	"jobs":          "they are scheduled afresh",
 	"roll":          "it lists running processes",
 }
 
@@ -89,6 +92,7 @@ func TestEveryTableIsErasedAndBackedUp(t *testing.T) {
 					t.Errorf("the sample has no row of the deleted user in %s, so its eraser is not tested", table)
 				}
 			}
+			s = apptest.Services(t, database, app.Options{})
 			testenv.Check(t, s.Accounts.Delete(t.Context(), blog.Operator, "gone"))
 			kept := list()
 			for table, rows := range kept {

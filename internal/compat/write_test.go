@@ -73,7 +73,8 @@ var (
 
 // timedTables are selected with a row's write time, on which repeats, edits and deletions depend.
 var timedTables = map[string]string{
-	"images":     "writetime(deleted) AS at, login, ts, caption, alts, pictures, media, deleted, undone, receipt, originals",
+	"images": "writetime(deleted) AS at, login, ts, caption, alts, pictures, media, deleted, undone, receipt, originals, " +
+		"visibility, sensitive, warning, edited_at, origin, written",
 	"image_data": "writetime(data) AS at, login, ts, position, rendition, data",
 }
 

@@ -88,4 +88,8 @@ func TestADeletedPostsBrokenStoreDoesNotBlockDeletingTheAccount(t *testing.T) {
 	testenv.Check(t, os.RemoveAll(folder))
 	testenv.Check(t, os.WriteFile(folder, []byte("not a folder"), 0o600))
 	testenv.Check(t, s.with(media.Config{}).Accounts.Delete(t.Context(), blog.Operator, "ada"))
+	// Delete answers as soon as the account is hidden, however its erasure ends.
+	if user, err := s.Store.User(t.Context(), "ada"); err != nil || user.Standing != blog.Deleted {
+		t.Errorf("the account is left as %q: %v", user.Standing, err)
+	}
 }

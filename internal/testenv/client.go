@@ -171,10 +171,13 @@ func (r *Response) Link(relation string) string {
 
 // Post is a post or a feed item as the API sends it.
 type Post struct {
-	Login, ID, Caption string
-	PostedAt           time.Time `json:"posted_at"`
-	Inline             []byte    `json:"image_binary_format"`
-	Images             []struct {
+	Login, ID, Caption  string
+	Visibility, Warning string
+	Sensitive           bool
+	EditedAt            string    `json:"edited_at"`
+	PostedAt            time.Time `json:"posted_at"`
+	Inline              []byte    `json:"image_binary_format"`
+	Images              []struct {
 		URL, Alt, BlurHash string
 		ThumbnailURL       string `json:"thumbnail_url"`
 		ContentType        string `json:"content_type"`

@@ -19,17 +19,13 @@ func TestARefusedPostSaysWhatToDoAndKeepsItsUpload(t *testing.T) {
 	ada, bob := s.phone("ada"), s.phone("bob")
 	picture := []string{ada.upload(0).ID}
 	for says, fields := range map[string]map[string]any{
-		"attach one":          {"media_ids": []string{}},
-		"attach it again":     {"media_ids": []string{bob.upload(0).ID}},
-		"remove the poll":     {"poll": map[string]any{"options": []string{"a", "b"}, "expires_in": 300}},
-		"no direct messages":  {"visibility": "direct"},
-		"lock your account":   {"visibility": " Private"},
-		"public and listed":   {"visibility": "unlisted"},
-		"choose public":       {"visibility": "circle"},
-		"cannot schedule":     {"scheduled_at": "2040-01-01T00:00:00Z"},
-		"no content warnings": {"spoiler_text": "spiders"},
-		"mark as sensitive":   {"sensitive": true},
-		"limit is 2200":       {"status": strings.Repeat("é", blog.MaxCaptionLength+1)},
+		"attach one":         {"media_ids": []string{}},
+		"attach it again":    {"media_ids": []string{bob.upload(0).ID}},
+		"remove the poll":    {"poll": map[string]any{"options": []string{"a", "b"}, "expires_in": 300}},
+		"no direct messages": {"visibility": "direct"},
+		"choose public":      {"visibility": "circle"},
+		"cannot schedule":    {"scheduled_at": "2040-01-01T00:00:00Z"},
+		"limit is 2200":      {"status": strings.Repeat("é", blog.MaxCaptionLength+1)},
 	} {
 		if fields["media_ids"] == nil {
 			fields["media_ids"] = picture
@@ -141,7 +137,6 @@ func TestRepliesAreComments(t *testing.T) {
 	wantEqual(t, "whom the replies mention", joined(reply.Mentions, acct)+" "+joined(second.Mentions, acct), "ada bob")
 	wantEqual(t, "the ids rise, at one length", status.ID < reply.ID && reply.ID < second.ID && len(status.ID) == len(reply.ID), true)
 	for says, refused := range map[string]*testenv.Response{
-		"sees its replies":   bob.post("/statuses", "status", "x", "in_reply_to_id", status.ID, "visibility", "private"),
 		"no direct messages": bob.post("/statuses", "status", "x", "in_reply_to_id", status.ID, "visibility", "direct"),
 		"text only":          bob.post("/statuses", "status", "x", "in_reply_to_id", status.ID, "media_ids[]", bob.upload(0).ID),
 		"like the post":      ada.post("/statuses/" + reply.ID + "/favourite"),

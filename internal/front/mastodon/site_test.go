@@ -59,10 +59,12 @@ type thing struct {
 	Pictures        []thing `json:"media_attachments"`
 	Mentions, Tags  []thing
 	InReplyTo       string `json:"in_reply_to_id"`
+	Spoiler         string `json:"spoiler_text"`
+	EditedAt        string `json:"edited_at"`
 	Likes           int    `json:"favourites_count"`
 	Replies         int    `json:"replies_count"`
 
-	Favourited, Following, Requested, Blocking, Muting bool
+	Favourited, Following, Requested, Blocking, Muting, Sensitive bool
 }
 
 func one(answer *testenv.Response) (got thing) {

@@ -70,6 +70,10 @@ var accessRules = []rule{
 	{route: "GET /app/settings", audience: signedIn, status: 200},
 	{route: "POST /app/settings", audience: signedIn, status: 303},
 	{route: "POST /app/import", audience: signedIn, status: 415},
+	{route: "GET /app/imports", audience: signedIn, status: 200},
+	{route: "GET /app/imports/{import}", audience: signedIn, status: 404},
+	{route: "POST /app/imports/{import}/publish", audience: signedIn, status: 404},
+	{route: "POST /app/imports/{import}/undo", audience: signedIn, status: 404},
 	{route: "GET /app/export", audience: signedIn, status: 200},
 	{route: "GET /app/posts/{login}/{id}/edit", audience: ownerOnly, status: 200},
 	{route: "POST /app/posts/{login}/{id}/edit", audience: ownerOnly, status: 303},
@@ -187,7 +191,7 @@ func TestEveryRouteAdmitsOnlyItsAudience(t *testing.T) {
 				// Each rule has people of its own, so that none depends on what another did.
 				callers["other"], callers["owner"], callers["admin"] = s.Member(fmt.Sprint("other", i)), s.Member(fmt.Sprint("owner", i)), s.Admin(fmt.Sprint("admin", i))
 				post := callers["owner"].Publish("")
-				fill := strings.NewReplacer("{login}", post.Login, "{id}", post.ID, "{report}", post.ID, "{invite}", "0123456789abcdef",
+				fill := strings.NewReplacer("{login}", post.Login, "{id}", post.ID, "{report}", post.ID, "{import}", post.ID, "{invite}", "0123456789abcdef",
 					"{version}", "0", "{name}", "site.js", "{tag}", "sea", "{comment}", callers["owner"].Comment(post, "mine"))
 				for _, role := range roles {
 					checkAccess(t, rule, role, options, inBrowser(callers[role]).Do(route.Method, fill.Replace(route.Path)))

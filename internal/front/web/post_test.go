@@ -102,3 +102,14 @@ func TestAnAnimationIsNeverSwappedForItsStill(t *testing.T) {
 		t.Errorf("the animation is shown as %v", shown)
 	}
 }
+
+func TestNoOtherSiteIsGivenACoveredPicture(t *testing.T) {
+	s := apptest.Embedded(t, app.Options{})
+	post := s.Member("ada").Upload(testenv.Picture(0), "caption", "Eight legs", "warning", "Spiders").Post()
+	for _, path := range []string{"/@ada/" + post.ID, "/@ada", "/users/ada/feed.atom"} {
+		shared, _, _ := strings.Cut(string(s.Get(path).Want(http.StatusOK).Body), "<body")
+		if strings.Contains(shared, "/images/") || strings.Contains(shared, "Eight legs") {
+			t.Errorf("%s gives away what is covered:\n%s", path, shared)
+		}
+	}
+}

@@ -57,7 +57,7 @@ func TestAnExportHoldsOnlyItsOwnersDataInTheDocumentedFormat(t *testing.T) {
 	want := map[string]string{
 		"pictures/" + stem + "_1.png": string(testenv.Picture(1)),
 		"img2web-export.json": `{
-  "version": 2,
+  "version": 3,
   "site": "` + site.ID + `",
   "login": "ada",
   "display_name": "Ada L.",
@@ -78,6 +78,7 @@ func TestAnExportHoldsOnlyItsOwnersDataInTheDocumentedFormat(t *testing.T) {
   "id": "` + id.String() + `",
   "posted_at": "2019-07-08T09:10:11.5Z",
   "caption": "../<script>\n海",
+  "visibility": "public",
   "images": [
     {
       "file": "pictures/` + stem + `_1.png",

@@ -7,12 +7,14 @@ import (
 	"compress/gzip"
 	"encoding/binary"
 	"errors"
+	"fmt"
 	"image"
 	"image/jpeg"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -80,6 +82,20 @@ func (l *library) postsOf(login string) (posts []shown) {
 		posts = append(posts, post)
 	}
 	return posts
+}
+
+// audiences maps the seed of each post's first picture to its visibility and cover, as its author sees them.
+func (l *library) audiences(author *testenv.Client) map[int]string {
+	l.t.Helper()
+	bySeed := map[int]string{}
+	for _, post := range author.Get("/users/" + author.Login + "/posts?limit=100").Posts() {
+		for seed, data := 0, author.Get(post.Images[0].URL).Body; seed < 100; seed++ {
+			if bytes.Equal(data, testenv.Picture(seed)) {
+				bySeed[seed] = strings.TrimSpace(strings.TrimSuffix(fmt.Sprint(post.Visibility, " ", post.Warning, post.Sensitive), "false"))
+			}
+		}
+	}
+	return bySeed
 }
 
 // idOf returns the id of ada's post of testenv.Picture with this seed.

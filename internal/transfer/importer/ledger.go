@@ -64,8 +64,8 @@ func maskedBy(author blog.Login, seed [8]byte) [8]byte {
 type ledger struct {
 	ids             map[fingerprint][]blog.PostID
 	deleted, undone map[fingerprint]bool
-	// inDoubt has the posts that an import held back, and that their author has left as they are.
-	inDoubt map[blog.PostID]bool
+	// asImported has the posts that their author has not edited.
+	asImported map[blog.PostID]exposure
 
 	mu sync.Mutex
 	// claimedBy holds the items' names.
@@ -73,10 +73,16 @@ type ledger struct {
 	wanted    map[fingerprint]bool
 }
 
+// exposure is how openly a post is shown, or will be when its import is published.
+type exposure struct {
+	widest               blog.Visibility
+	isCovered, isInDoubt bool
+}
+
 func readLedger(ctx context.Context, config Config, author blog.Login) (*ledger, error) {
 	l := &ledger{
 		ids: map[fingerprint][]blog.PostID{}, deleted: map[fingerprint]bool{}, undone: map[fingerprint]bool{},
-		inDoubt: map[blog.PostID]bool{}, claimedBy: map[fingerprint]string{}, wanted: map[fingerprint]bool{},
+		asImported: map[blog.PostID]exposure{}, claimedBy: map[fingerprint]string{}, wanted: map[fingerprint]bool{},
 	}
 	for post, err := range blog.WalkPosts(ctx, author, config.Store.Posts) {
 		if err != nil {
@@ -89,8 +95,10 @@ func readLedger(ctx context.Context, config Config, author blog.Login) (*ledger,
 			l.deleted[identity] = true
 		default:
 			l.ids[identity] = append(l.ids[identity], post.ID)
-			if post.Origin.InDoubt && post.Visibility == blog.OnlyMe {
-				l.inDoubt[post.ID] = true
+			if post.Origin.Widest != blog.OnlyMe {
+				l.asImported[post.ID] = exposure{
+					widest: post.Widened(blog.Public), isCovered: post.IsCovered(), isInDoubt: post.Origin.InDoubt && post.Visibility == blog.OnlyMe,
+				}
 			}
 		}
 	}
@@ -116,7 +124,7 @@ func (l *ledger) standing(identity fingerprint) []blog.PostID {
 
 // isInDoubt reports whether there are such posts, and all may give way to an import that knows better.
 func (l *ledger) isInDoubt(ids []blog.PostID) bool {
-	return len(ids) > 0 && !slices.ContainsFunc(ids, func(id blog.PostID) bool { return !l.inDoubt[id] })
+	return len(ids) > 0 && !slices.ContainsFunc(ids, func(id blog.PostID) bool { return !l.asImported[id].isInDoubt })
 }
 
 // checkNew returns a skip if a post has been made, or each of its pictures has

@@ -23,7 +23,7 @@ func mediaPath(seed int) string {
 	return fmt.Sprintf("media_attachments/files/110/000/%03d/original/%d.png", seed, seed)
 }
 
-// mastodonArchive has a post of each kind. Only the pictures 1 and 2 are public.
+// mastodonArchive has a post of each kind. Only the pictures 1 and 2 are public and uncovered.
 func mastodonArchive(t *testing.T, urlPrefix, pathPrefix string) tree {
 	files := tree{"actor.json": []byte(`{"outbox": "outbox.json"}`), "likes.json": nil, "avatar.png": picture(20), "header.png": picture(21)}
 	attach := func(seed int, alt any) object {
@@ -55,21 +55,22 @@ func mastodonArchive(t *testing.T, urlPrefix, pathPrefix string) tree {
 	return files
 }
 
+var mastodonAudiences = map[int]string{1: "public", 3: "followers", 5: "unlisted", 6: "public Spiders", 7: "public true"}
+
 var lowTide = []shown{{
 	At: time.Date(2023, 5, 6, 10, 0, 0, 0, time.UTC), Caption: "Low tide & mud",
 	Alts: []string{"Boats", ""}, Pictures: []string{string(picture(1)), string(picture(2))},
 }}
 
-func TestAMastodonArchivePublishesOnlyWhatWasPublic(t *testing.T) {
+func TestAMastodonArchiveShowsEachPostToThoseWhoSawIt(t *testing.T) {
 	eachPacking(t, func(t *testing.T, pack func(tree) string) {
 		l := newLibrary(t)
 		summary := l.importAs("ada", pack(mastodonArchive(t, "", "")))
-		same(t, "posts", l.postsOf("ada"), lowTide)
+		same(t, "the plain post", l.postsOf("ada")[3:], lowTide)
+		same(t, "audiences", l.audiences(l.ada), mastodonAudiences)
 		same(t, "failed", summary.Failed, nil)
 		same(t, "skipped", reasons(summary.Skipped), map[string]string{
-			"3.png": "for followers only", "4.png": "sent in a direct message", "5.png": "unlisted, and would be listed here",
-			"6.png": "behind a content warning, and would be shown uncovered here",
-			"7.png": "behind a content warning, and would be shown uncovered here",
+			"4.png": "sent in a direct message",
 			"8.png": "no post of its archive names it", "avatar.png": "a profile picture", "header.png": "a profile picture",
 			"9.png": "for its own server only", "film.mp4": "a video", "outbox.json": "boosts and posts without pictures (2 and 1)",
 		})
@@ -91,9 +92,9 @@ func TestMastodonsPicturesAreFoundWhereverItsServerKeptThem(t *testing.T) {
 		"years of posting": {saved(t, "archive.tar", long.tarred(t))},
 	} {
 		users++
-		login := l.SignUp(fmt.Sprint("user", users)).Login
-		same(t, name, l.importAs(blog.Login(login), sources...).Failed, nil)
-		same(t, name, l.postsOf(login), lowTide)
+		user := l.SignUp(fmt.Sprint("user", users))
+		same(t, name, l.importAs(blog.Login(user.Login), sources...).Failed, nil)
+		same(t, name, l.audiences(user), mastodonAudiences)
 	}
 }
 

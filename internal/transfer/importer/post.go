@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -22,7 +23,7 @@ func (p *pipeline) post(ctx context.Context, j *job) error {
 		replaced, identity, pictures = standing, fingerprintOf(identity[:]), nil
 	}
 	if err := p.ledger.checkNew(identity, pictures); err != nil {
-		return err
+		return cmp.Or(p.checkExposure(j, append(pictures, identity)), err)
 	}
 	identity, _ = p.ledger.current(identity)
 	if err := p.ledger.claim(identity, j.name); err != nil {

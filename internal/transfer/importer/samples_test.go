@@ -109,6 +109,10 @@ func TestEachSampleArchiveGivesExactlyItsPosts(t *testing.T) {
 				}
 				return
 			}
+			if strings.HasPrefix(name, "takeout") {
+				same(t, "public while a photo lacks its sidecar", len(l.postsOf(name)), len(sample.Posts)-1)
+			}
+			testenv.Check(t, l.Imports.Publish(t.Context(), login, blog.ID{}, blog.Public))
 			same(t, "posts", l.colouredPosts(name), sample.Posts)
 			same(t, "failed", summary.Failed, nil)
 			if !slices.Contains(summary.SkippedByKind(), importer.Kind{Reason: "a video", Count: sample.Videos}) {
@@ -123,6 +127,7 @@ func TestEachSampleArchiveGivesExactlyItsPosts(t *testing.T) {
 			same(t, "deleted", l.undoAs(login, sample.Sources...).Deleted, len(sample.Posts))
 			same(t, "posts after the undo", l.postsOf(name), nil)
 			l.importAs(login, sample.Sources...)
+			testenv.Check(t, l.Imports.Publish(t.Context(), login, blog.ID{}, blog.Public))
 			same(t, "posts of a third run", l.colouredPosts(name), sample.Posts)
 		})
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/url"
 
+	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/transfer/importer/layout"
 )
 
@@ -52,8 +53,27 @@ func (p *pipeline) recordWithheld(ctx context.Context, j *job, summary *Summary)
 		return p.takeBack(ctx, ids)
 	default:
 		// The reason is not wrapped, as this is a failure and no skip.
-		summary.record(j.place, j.name, fmt.Errorf("%s, but an earlier import posted it; to take it back, delete /@%s/%s",
-			reason.Error(), url.PathEscape(string(p.author)), ids[0]))
+		summary.record(j.place, j.name, fmt.Errorf("%s, but an earlier import posted it; to take it back, delete %s", reason.Error(), p.pathOf(ids[0])))
 	}
 	return nil
+}
+
+// checkExposure fails a job whose pictures an earlier import showed more openly than their source does.
+func (p *pipeline) checkExposure(j *job, identities []fingerprint) error {
+	for _, identity := range identities {
+		for _, id := range p.ledger.standing(identity) {
+			switch earlier, isUnedited := p.ledger.asImported[id]; {
+			case !isUnedited:
+			case earlier.widest < j.visibility:
+				return fmt.Errorf("its visibility is %s, but an earlier import posted it more widely; edit or delete %s", j.visibility, p.pathOf(id))
+			case !earlier.isCovered && j.cover.IsCovered():
+				return fmt.Errorf("it is covered, but an earlier import posted it uncovered; edit or delete %s", p.pathOf(id))
+			}
+		}
+	}
+	return nil
+}
+
+func (p *pipeline) pathOf(id blog.PostID) string {
+	return "/@" + url.PathEscape(string(p.author)) + "/" + id.String()
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/testenv"
 	"github.com/img2web/img2web/internal/transfer/importer"
 )
 
@@ -40,26 +41,65 @@ func TestAFirstPartAlonePublishesNothingThatTheSecondMayMark(t *testing.T) {
 	l.wantPictures(append(seeds, 50)...)
 }
 
-func TestALooseVideoIsNoMissingPart(t *testing.T) {
+func TestAPhotoWithoutItsSidecarWaitsForItsAuthorOrForTheSidecar(t *testing.T) {
 	l := newLibrary(t)
-	first, _ := takeoutOf(2)
-	first[year+"Wedding.MP4.json"] = sidecar("Wedding.MP4", "")
-	third := tree{year + "c.png": picture(3), year + "c.png.json": sidecar("c.png", "")}
+	first, _ := takeoutOf(1)
+	first[year+"late.png"], first[year+"kept.png"] = picture(50), picture(51)
 	video := saved(t, "Wedding-002.MP4", []byte("\x00\x00\x00\x18ftypmp42"))
-	for i, test := range []struct {
-		sources []string
-		want    string
-	}{
-		{[]string{first.part(t, 1), video, third.part(t, 3)}, ": a video\n4 posted, 1 skipped, 0 failed.\n"},
-		{[]string{first.part(t, 1), third.part(t, 3)}, "4 posted, 0 skipped, 0 failed.\n"},
-		{[]string{first.part(t, 1), video}, ": a video\n3 posted, 1 skipped, 0 failed.\n"},
-		{[]string{first.part(t, 1), video, third.part(t, 4)}, "3 posted, 2 skipped, 0 failed.\n"},
+	summary := l.importAs("ada", first.part(t, 1), video)
+	same(t, "at first", l.audiences(l.ada), map[int]string{0: "public", 50: "me", 51: "me", 99: "me"})
+	if text := summary.String(); !strings.Contains(text, "alone, since they may be private:\n      3  from a Takeout, without its sidecar") {
+		t.Errorf("the summary is:\n%s", text)
+	}
+
+	second := tree{year + "late.png.json": sidecar("late.png", `, "description": "Found"`), year + "bare.png.json": sidecar("bare.png", `, "trashed": true`)}
+	l.importAs("ada", first.part(t, 1), second.part(t, 3))
+	same(t, "with the sidecars", l.audiences(l.ada), map[int]string{0: "public", 50: "public", 51: "me"})
+	same(t, "the caption", l.ada.Get("/posts/ada/"+l.idOf(50)).Post().Caption, "Found")
+	same(t, "posted by a third run", l.importAs("ada", first.part(t, 1), second.part(t, 3)).Posted, 0)
+
+	testenv.Check(t, l.Imports.Publish(t.Context(), "ada", summary.ID, blog.Public))
+	l.wantPictures(0, 50, 51)
+}
+
+func TestAnImportIsNoWiderThanItsLimitOrItsSource(t *testing.T) {
+	l := newLibrary(t)
+	for limit, want := range map[blog.Visibility][2]map[int]string{
+		blog.Unlisted: {{1: "unlisted", 3: "followers"}, {1: "unlisted", 3: "followers"}},
+		blog.OnlyMe:   {{1: "me", 3: "me"}, {1: "public", 3: "followers"}},
 	} {
-		login := l.SignUp(fmt.Sprint("user", i)).Login
-		if summary := l.importAs(blog.Login(login), test.sources...).String(); !strings.HasSuffix(summary, test.want) {
-			t.Errorf("case %d: want %q at the end of:\n%s", i, test.want, summary)
+		user := l.SignUp("user-" + limit.String())
+		l.config.Visibility = limit
+		l.importAs(blog.Login(user.Login), mastodonArchive(t, "", "").zip(t))
+		for _, want := range want {
+			got := l.audiences(user)
+			same(t, limit.String(), map[int]string{1: got[1], 3: got[3]}, want)
+			user.Do("POST", "/import/publish").Want(202)
 		}
 	}
+}
+
+func TestAPrivateInstagramAccountsPostsAreForFollowers(t *testing.T) {
+	l := newLibrary(t)
+	for value, want := range map[string]string{"True": "followers", "False": "public"} {
+		user := l.SignUp("user" + value)
+		l.importAs(blog.Login(user.Login), tree{
+			"content/posts_1.json": []byte(`[{"media": [{"uri": "a.png"}]}]`), "a.png": picture(1),
+			"personal_information/personal_information.json": []byte(`{"profile_user": [{"string_map_data": {"Private Account": {"href": "", "value": "` + value + `"}}}]}`),
+		}.zip(t))
+		same(t, value, l.audiences(user), map[int]string{1: want})
+	}
+}
+
+func TestAPictureThatWasImportedTooOpenlyIsNamedUntilItIsEdited(t *testing.T) {
+	l := newLibrary(t)
+	l.importAs("ada", tree{"3.png": picture(3)}.zip(t))
+	id, archive := l.idOf(3), mastodonArchive(t, "", "").zip(t)
+	same(t, "failed", reasons(l.importAs("ada", archive).Failed), map[string]string{
+		"3.png": "its visibility is followers, but an earlier import posted it more widely; edit or delete /@ada/" + id,
+	})
+	l.ada.Do("PATCH", "/posts/ada/"+id, "visibility", "public").Want(200)
+	same(t, "failed after an edit", l.importAs("ada", archive).Failed, nil)
 }
 
 func TestWhatAnEarlierImportPostedIsNotCalledLeftOut(t *testing.T) {
@@ -67,6 +107,7 @@ func TestWhatAnEarlierImportPostedIsNotCalledLeftOut(t *testing.T) {
 		l := newLibrary(t)
 		files, _ := takeoutOf(2)
 		l.importAs("ada", pack(files))
+		l.ada.Do("POST", "/import/publish").Want(202)
 		id := l.idOf(99)
 		files["Takeout/Drive/copy.png"] = picture(0) // Its twin is meant to be a post.
 		files[year+"bare.png.json"] = sidecar("bare.png", `, "archived": true`)
@@ -105,12 +146,12 @@ func TestACarouselThatWasWithdrawnSinceIsReportedAndUndone(t *testing.T) {
 		"Mastodon": {mastodonArchive(t, "", ""), covered},
 	} {
 		l := newLibrary(t)
-		l.importAs("ada", archives[0].zip(t))
+		posted := l.importAs("ada", archives[0].zip(t)).Posted
 		later := archives[1].tgz(t)
 		if summary := l.importAs("ada", later); len(summary.Failed) != 1 || !strings.Contains(summary.Failed[0].Reason, "an earlier import posted it") {
 			t.Errorf("%s:\n%s", name, summary)
 		}
-		same(t, name+" undone", l.undoAs("ada", later).Deleted, 1)
+		same(t, name+" undone", l.undoAs("ada", later).Deleted, posted)
 	}
 }
 

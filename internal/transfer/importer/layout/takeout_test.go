@@ -114,7 +114,7 @@ func TestAnEditInAnUnknownLanguageTakesItsOriginalsPlace(t *testing.T) {
 		"a.jpg": "1", "a-muokattu.jpg": "22", "a.jpg.json": sidecarOf("a.jpg", 1, ""),
 		"b.jpg": "3", "b-EFFECTS.jpg": "44", "b.jpg.json": sidecarOf("b.jpg", 2, ""),
 	}
-	want := map[string]any{"a.jpg": skipReplaced, "a-muokattu.jpg": "@1", "b.jpg": "@2", "b-EFFECTS.jpg": "@2"}
+	want := map[string]any{"a.jpg": skipReplaced, "a-muokattu.jpg": doubtNoSidecar, "b.jpg": "@2", "b-EFFECTS.jpg": "@2"}
 	files.want(t, googlePhotos+"2019/", want)
 
 	// An archive has one word for an edit.
