@@ -50,7 +50,7 @@ const (
 )
 
 // Roll is the Bus on Cassandra. It sends notices through Redis, if there is one,
-// and uses the database to learn when that is not enough. docs/caching.md explains it.
+// and uses the database to learn when that is not enough. docs/architecture.md explains it.
 //
 // At each beat a process writes its entry, which names the bus that all its changes
 // go out on, and then reads all the entries. It trusts its caches for a lease only if

@@ -1,5 +1,5 @@
 // Package backup writes a whole site to one file and reads it back, whatever
-// the stores on either side. docs/backup.md describes the format.
+// the stores on either side. docs/formats.md describes the format.
 package backup
 
 import (

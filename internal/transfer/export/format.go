@@ -9,7 +9,7 @@ import (
 	"github.com/img2web/img2web/internal/blog"
 )
 
-// The names within an export. docs/import.md describes the format.
+// The names within an export. docs/formats.md describes the format.
 const (
 	// AccountFile marks its folder as an export.
 	AccountFile = "img2web-export.json"
