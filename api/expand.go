@@ -54,7 +54,10 @@ type postFormat struct {
 }
 
 func (h *handler) postFormatOf(r *route.Request) (format postFormat, err error) {
-	if format.expand, err = expansion(&r.Params); err == nil && imagesParam(r) == "signed" {
+	if format.expand, err = expansion(&r.Params); err != nil {
+		return format, err
+	}
+	if imagesParam(r) == "signed" {
 		format.signer, err = h.Posts.Signer(r.Context(), r.Caller)
 	}
 	return format, err

@@ -94,8 +94,10 @@ func (h *handler) streamWithImages(w http.ResponseWriter, r *route.Request, post
 		return response.WriteAll(parts...)
 	})
 	switch {
-	case err != nil || isWhole:
+	case err != nil:
 		return err
+	case isWhole:
+		return nil
 	case response.Status == 0:
 		return writeJSON(w, http.StatusOK, []struct{}{})
 	}

@@ -61,8 +61,12 @@ func (s *Service) pageBelow(ctx context.Context, ceiling blog.PostID, p plan, qu
 	m.start()
 
 	for left := query.Skip; left > 0; left -= skipChunk {
-		if skipped, err := m.take(ctx, min(left, skipChunk)); err != nil || len(skipped) == 0 {
+		skipped, err := m.take(ctx, min(left, skipChunk))
+		if err != nil {
 			return blog.Page{}, err
+		}
+		if len(skipped) == 0 {
+			return blog.Page{}, nil
 		}
 	}
 	if m.ascending {

@@ -33,8 +33,11 @@ func (f fanningOut) AddPost(ctx context.Context, post *blog.Post, files []blog.F
 		return err
 	}
 	followers, err := blog.Collect(blog.WalkList(ctx, blog.Subscription.To(post.Author), f.Logins))
-	if err != nil || len(followers) == 0 {
+	if err != nil {
 		return err
+	}
+	if len(followers) == 0 {
+		return nil
 	}
 	return f.timelines.push(ctx, post, followers)
 }

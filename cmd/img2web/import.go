@@ -52,18 +52,29 @@ func (c *importCommand) Run(ctx context.Context, streams console) error {
 		if summary != nil {
 			streams.printf("%s", summary)
 		}
-		switch {
-		case err != nil && ctx.Err() != nil:
-			return errors.New("interrupted; run the same command to go on")
-		case blog.CodeOf(err) == blog.UnknownLogin:
-			return fmt.Errorf("%w in %s; see img2web user add", err, c.describeStore())
-		case err == nil && len(summary.Failed) > 0 && c.Undo:
-			return fmt.Errorf("%d could not be read, so any posts of theirs remain", len(summary.Failed))
-		case err == nil && len(summary.Failed) > 0:
-			return fmt.Errorf("%d failed; the rest is done, and running this again adds nothing twice", len(summary.Failed))
+		if err != nil {
+			return c.explain(ctx, err)
 		}
-		return err
+		switch failed := len(summary.Failed); {
+		case failed == 0:
+			return nil
+		case c.Undo:
+			return fmt.Errorf("%d could not be read, so any posts of theirs remain", failed)
+		default:
+			return fmt.Errorf("%d failed; the rest is done, and running this again adds nothing twice", failed)
+		}
 	})
+}
+
+// explain says what to do about an import that stopped early.
+func (c *importCommand) explain(ctx context.Context, err error) error {
+	if ctx.Err() != nil {
+		return errors.New("interrupted; run the same command to go on")
+	}
+	if blog.CodeOf(err) == blog.UnknownLogin {
+		return fmt.Errorf("%w in %s; see img2web user add", err, c.describeStore())
+	}
+	return err
 }
 
 // progressBar draws only on a terminal, from when the total is known. A failure to draw is no reason to stop.

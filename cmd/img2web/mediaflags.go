@@ -44,10 +44,13 @@ func (f *mediaFlags) originalsLocation() (*media.Location, error) {
 		return nil, nil
 	}
 	location, err := media.ParseLocation(f.Originals)
-	if err == nil && location == (media.Location{}) {
-		err = errors.New("they are too large for the database; name a folder or a bucket")
+	if err != nil {
+		return &location, err
 	}
-	return &location, err
+	if location == (media.Location{}) {
+		return &location, errors.New("they are too large for the database; name a folder or a bucket")
+	}
+	return &location, nil
 }
 
 // watchMedia refuses to start a server that could not keep and serve an upload, such as for a mistyped bucket.

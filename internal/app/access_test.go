@@ -126,7 +126,8 @@ func (c *cast) eachCase(try func(viewer role, post string, sees verdict, served 
 					}
 					isTried := row.statuses[sees] != 0 || served.Method == http.MethodGet && (i == 0 || strings.Contains(served.Path, "{"))
 					isLetPast := row.crossesBlocks && (viewer.login == "blocked" || viewer.login == "blocker") && !strings.HasSuffix(post, "/me")
-					if isTried && !isLetPast && !(row.settlesReports && viewer.login == admin) && served.Path != "/events" {
+					isLetPast = isLetPast || row.settlesReports && viewer.login == admin
+					if isTried && !isLetPast && served.Path != "/events" {
 						try(viewer, post, sees, served, row)
 					}
 				}

@@ -68,8 +68,8 @@ func (m *mortalStore) PurgeUser(ctx context.Context, login blog.Login) error {
 	return m.unlessDead(func() error { return m.Store.PurgeUser(ctx, login) })
 }
 
-// socialRun acts on two instances, and on the model.
-type socialRun struct {
+// modelRun acts on two instances, and on the model.
+type modelRun struct {
 	*socialModel
 	ctx       context.Context
 	instances [2]*app.Site
@@ -85,15 +85,15 @@ type action struct {
 	record func()
 }
 
-func (r *socialRun) user(t *rapid.T) blog.Login {
+func (r *modelRun) user(t *rapid.T) blog.Login {
 	return r.users[rapid.IntRange(0, len(r.users)-1).Draw(t, "user")]
 }
 
-func (r *socialRun) post(t *rapid.T) blog.PostRef {
+func (r *modelRun) post(t *rapid.T) blog.PostRef {
 	return r.posts[rapid.IntRange(0, len(r.posts)-1).Draw(t, "post")].Ref()
 }
 
-func (r *socialRun) publishing(t *rapid.T) action {
+func (r *modelRun) publishing(t *rapid.T) action {
 	mentioned := r.user(t)
 	post, files := testenv.StoredPost(r.user(t), r.ids.Next(time.Now()), fmt.Sprintf("#%s with @%s", tag, mentioned), testenv.Picture(0))
 	return action{func(s *app.Site) error { return s.Posts.Insert(r.ctx, new(*post), files) }, func() {
@@ -102,17 +102,17 @@ func (r *socialRun) publishing(t *rapid.T) action {
 	}}
 }
 
-func (r *socialRun) liking(login blog.Login, post blog.PostRef) action {
+func (r *modelRun) liking(login blog.Login, post blog.PostRef) action {
 	return action{func(s *app.Site) error { return s.Reactions.Like(r.ctx, member(login), post) }, func() { r.like(login, post) }}
 }
 
-func (r *socialRun) unliking(login blog.Login, post blog.PostRef) action {
+func (r *modelRun) unliking(login blog.Login, post blog.PostRef) action {
 	return action{func(s *app.Site) error { return s.Reactions.Unlike(r.ctx, member(login), post) }, func() {
 		delete(r.likes, blog.Like{Post: post, Login: login})
 	}}
 }
 
-func (r *socialRun) commenting(t *rapid.T, post blog.PostRef) action {
+func (r *modelRun) commenting(t *rapid.T, post blog.PostRef) action {
 	r.made++
 	writer, mentioned := member(r.user(t)), r.user(t)
 	text := fmt.Sprint("@", mentioned, " number ", r.made)
@@ -124,21 +124,21 @@ func (r *socialRun) commenting(t *rapid.T, post blog.PostRef) action {
 	}, func() { r.comment(*added.Load(), mentioned) }}
 }
 
-func (r *socialRun) deletingComment(t *rapid.T) action {
+func (r *modelRun) deletingComment(t *rapid.T) action {
 	c := r.comments[rapid.IntRange(0, len(r.comments)-1).Draw(t, "comment")]
 	return action{func(s *app.Site) error { return s.Reactions.DeleteComment(r.ctx, member(c.Post.Author), c.Post, c.ID) }, func() { r.deleteComment(c.ID) }}
 }
 
-func (r *socialRun) deletingPost(post blog.PostRef) action {
+func (r *modelRun) deletingPost(post blog.PostRef) action {
 	return action{func(s *app.Site) error { return s.Posts.Delete(r.ctx, member(post.Author), post.Author, post.ID) }, func() { r.deletePost(post) }}
 }
 
-func (r *socialRun) deletingUser(login blog.Login) action {
+func (r *modelRun) deletingUser(login blog.Login) action {
 	return action{func(s *app.Site) error { return s.Accounts.Delete(r.ctx, blog.Operator, login) }, func() { r.deleteUser(login) }}
 }
 
 // repeatable draws an action that may be done twice.
-func (r *socialRun) repeatable(t *rapid.T) action {
+func (r *modelRun) repeatable(t *rapid.T) action {
 	switch kind := rapid.SampledFrom([]string{"like", "comment", "unlike", "post", "delete comment", "delete post"}).Draw(t, "kind"); {
 	case kind == "post" || len(r.posts) < 2:
 		return r.publishing(t)
@@ -158,13 +158,13 @@ func (r *socialRun) repeatable(t *rapid.T) action {
 
 func keyOf(like blog.Like) []byte { return append(like.Post.ID.SortKey(), like.Login...) }
 
-func (r *socialRun) once(t *rapid.T, a action) {
+func (r *modelRun) once(t *rapid.T, a action) {
 	must(0, a.do(r.instances[rapid.IntRange(0, 1).Draw(t, "instance")]))(t)
 	a.record()
 }
 
 // race does the actions at once, on the instances in turn. One that loses to a deletion finds nothing.
-func (r *socialRun) race(t *rapid.T, actions ...action) {
+func (r *modelRun) race(t *rapid.T, actions ...action) {
 	errs := make([]error, len(actions))
 	var racers sync.WaitGroup
 	for i, a := range actions {
@@ -175,26 +175,26 @@ func (r *socialRun) race(t *rapid.T, actions ...action) {
 }
 
 // sweep does to the store what img2web sweep does.
-func (r *socialRun) sweep(t *rapid.T) {
+func (r *modelRun) sweep(t *rapid.T) {
 	must(0, r.instances[0].Work.Drain(r.ctx))(t)
 	must(0, r.instances[0].Upkeep.Repair(r.ctx))(t)
 	r.checkStored(r.ctx, t, r.instances[0])
 }
 
 // kill has an instance die during an action, whose first write stands.
-func (r *socialRun) kill(t *rapid.T, a action) {
+func (r *modelRun) kill(t *rapid.T, a action) {
 	r.stores[1].writesLeft.Store(rapid.Int64Range(0, 2).Draw(t, "writes"))
 	r.stores[1].doomed.Store(true)
 	if err := a.do(r.instances[1]); !errors.Is(err, errKilled) {
 		must(0, err)(t)
 	}
-	r.instances[1].Tallies.Settle() // It forgets the recounts that it owed.
+	must(0, r.instances[1].Tallies.Settle())(t) // It forgets the recounts that it owed.
 	r.stores[1].doomed.Store(false)
 	a.record()
 	r.sweep(t)
 }
 
-func (r *socialRun) follow(t *rapid.T) {
+func (r *modelRun) follow(t *rapid.T) {
 	edge := testenv.Subscription(r.user(t), r.user(t))
 	if r.follows[edge] {
 		r.once(t, action{func(s *app.Site) error { return s.Relations.Remove(r.ctx, edge.From, edge.To) }, func() { delete(r.follows, edge) }})
@@ -205,7 +205,7 @@ func (r *socialRun) follow(t *rapid.T) {
 	r.tell(blog.Notification{To: edge.To, From: edge.From, Type: blog.SubscribeNotification})
 }
 
-func (r *socialRun) steps() map[string]func(*rapid.T) {
+func (r *modelRun) steps() map[string]func(*rapid.T) {
 	return map[string]func(*rapid.T){
 		"act":    func(t *rapid.T) { r.once(t, r.repeatable(t)) },
 		"follow": r.follow,
@@ -243,7 +243,7 @@ func (r *socialRun) steps() map[string]func(*rapid.T) {
 }
 
 // replenish keeps enough users and posts for any step.
-func (r *socialRun) replenish(t *rapid.T) {
+func (r *modelRun) replenish(t *rapid.T) {
 	for len(r.users) < 3 {
 		r.made++
 		r.users = append(r.users, must(r.instances[0].Accounts.AddWithoutPassword(r.ctx, blog.Login(fmt.Sprint("user", r.made))))(t).Login)
@@ -264,7 +264,7 @@ func fewerChecks(t *testing.T, checks string) {
 func TestTalliesListsAndNotificationsAgreeWithAModel(t *testing.T) {
 	fewerChecks(t, "4")
 	testenv.EachStore(t, func(t *testing.T, database store.Store) {
-		r, together := &socialRun{ctx: t.Context()}, apptest.Together(t)
+		r, together := &modelRun{ctx: t.Context()}, apptest.Together(t)
 		for i := range r.instances {
 			r.stores[i] = &mortalStore{Store: database}
 			r.instances[i] = app.New(together(r.stores[i]), app.Options{CacheBytes: apptest.CacheBytes})

@@ -21,7 +21,7 @@ var (
 	undone = blog.Post{Author: "pia", ID: id("7b1c8000-a8a0-11ee-8000-0102030405bb"), Media: "db", Deleted: true, Undone: true}
 )
 
-func fillCommunity(t *testing.T, s *app.Site) {
+func fillInvites(t *testing.T, s *app.Site) {
 	ctx := t.Context()
 	pia, err := s.Accounts.Admit(ctx, account.Newcomer{Login: "pia", GatewayID: "auth0|17"})
 	testenv.Check(t, err)
@@ -53,15 +53,15 @@ func fillCommunity(t *testing.T, s *app.Site) {
 	testenv.Check(t, s.Posts.Insert(ctx, &lost, filesOf(lost)))
 }
 
-func wantCommunity(t *testing.T, s *app.Site) {
+func wantInvites(t *testing.T, s *app.Site) {
 	ctx := t.Context()
 	pia, err := s.Accounts.Identify(ctx, "auth0|17")
 	if err != nil || pia.Login != "pia" || !pia.Private {
 		t.Errorf("the gateway's id gives %+v, %v", pia, err)
 	}
-	ties, err := s.Store.Relationships(ctx, "pia")
+	relationships, err := s.Store.Relationships(ctx, "pia")
 	testenv.Check(t, err)
-	wantEqual(t, "pia's ties", ties, blog.Relationships{Blocks: blog.Logins{"sam"}, Mutes: blog.Logins{"мария"}})
+	wantEqual(t, "pia's relationships", relationships, blog.Relationships{Blocks: blog.Logins{"sam"}, Mutes: blog.Logins{"мария"}})
 	waiting, err := s.Store.Logins(ctx, blog.Request.To("pia"), "", 9)
 	testenv.Check(t, err)
 	wantEqual(t, "requests", waiting, []blog.Login{"мария"})

@@ -21,7 +21,7 @@ var (
 	}
 )
 
-func fillSocial(t *testing.T, s *app.Site) {
+func fillReactions(t *testing.T, s *app.Site) {
 	ctx := t.Context()
 	_, err := s.Accounts.AddWithoutPassword(ctx, "lou")
 	testenv.Check(t, err)
@@ -49,7 +49,7 @@ func fillSocial(t *testing.T, s *app.Site) {
 	testenv.Check(t, s.Tallies.Recount(ctx, blog.FollowersOf("ada"), blog.FollowersOf("мария"), blog.FollowersOf("sam")))
 }
 
-func wantSocial(t *testing.T, s *app.Site) {
+func wantReactions(t *testing.T, s *app.Site) {
 	ctx, ada := t.Context(), blog.User{Login: "ada", Standing: blog.Active}
 	page, err := s.Discovery.Tagged(ctx, ada, "море", blog.PageQuery{Limit: 9})
 	testenv.Check(t, err)

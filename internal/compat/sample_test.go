@@ -61,9 +61,9 @@ type addition struct {
 }
 
 var additions = []addition{
-	{2, fillCommunity, wantCommunity},
+	{2, fillInvites, wantInvites},
 	{2, fillImports, wantImports},
-	{2, fillSocial, wantSocial},
+	{2, fillReactions, wantReactions},
 	{2, fillApps, wantApps},
 	{3, fillModeration, wantModeration},
 	{3, fillVisibility, wantVisibility},

@@ -72,8 +72,11 @@ func (m member) join(ctx context.Context, s *app.Site, password string) error {
 		return err
 	}
 	_, err = s.Accounts.EditProfile(ctx, user, m.login, account.ProfileEdit{DisplayName: &m.name, Bio: &m.bio})
-	if err != nil || m.avatar == nil {
+	if err != nil {
 		return err
+	}
+	if m.avatar == nil {
+		return nil
 	}
 	file, err := m.avatar.jpeg()
 	if err != nil {

@@ -19,10 +19,13 @@ type folder string
 
 func openFolder(path string) (driver, error) {
 	info, err := os.Stat(path)
-	if err == nil && !info.IsDir() {
-		err = fmt.Errorf("%s is not a folder", path)
+	if err != nil {
+		return folder(path), fileError(err)
 	}
-	return folder(path), fileError(err)
+	if !info.IsDir() {
+		return folder(path), fmt.Errorf("%s is not a folder", path)
+	}
+	return folder(path), nil
 }
 
 func (f folder) path(key string) string { return filepath.Join(string(f), filepath.FromSlash(key)) }
@@ -47,10 +50,15 @@ func (f folder) write(ctx context.Context, key, _ string, data io.Reader) error 
 		return err
 	}
 	// Any folder on the way may be new.
-	for ; path != string(f) && err == nil; path = filepath.Dir(path) {
-		err = SyncName(path)
+	if err != nil {
+		return err
 	}
-	return err
+	for ; path != string(f); path = filepath.Dir(path) {
+		if err := SyncName(path); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (f folder) open(_ context.Context, key string, offset int64) (io.ReadCloser, Object, error) {

@@ -38,11 +38,13 @@ func (s *store) opened(ctx context.Context) (*Bucket, error) {
 		return s.objects, nil
 	}
 	site, err := s.database.Site(ctx)
-	if err == nil && s.create && s.isFolder() {
-		err = makeFolder(s.path)
-	}
 	if err != nil {
 		return nil, err
+	}
+	if s.create && s.isFolder() {
+		if err := makeFolder(s.path); err != nil {
+			return nil, err
+		}
 	}
 	whole, err := s.open(ctx)
 	if err != nil {

@@ -138,8 +138,11 @@ func (s *Stores) Delete(ctx context.Context, post *blog.Post) error {
 	slices.Reverse(files)
 	return outage(inBatches(files, func(file blog.FileID) error {
 		store, err := s.storeOf(post, file)
-		if err != nil || store.isDatabase() {
+		if err != nil {
 			return err
+		}
+		if store.isDatabase() {
+			return nil
 		}
 		return store.remove(ctx, keyOf(post, file))
 	}))

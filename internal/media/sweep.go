@@ -96,16 +96,23 @@ func (s *Stores) sweepStore(ctx context.Context, in *store, sweep Sweep) (Swept,
 }
 
 func (s *Stores) sweepObject(ctx context.Context, in *store, key string, sweep Sweep, swept *Swept) error {
-	if unowned, err := s.isUnowned(ctx, in, key, sweep); !unowned || err != nil {
+	unowned, err := s.isUnowned(ctx, in, key, sweep)
+	if err != nil {
 		return err
+	}
+	if !unowned {
+		return nil
 	}
 	// Its age is read last, since an import or a restore may be writing it again.
 	object, err := in.stat(ctx, key)
 	if isMissing(err) {
 		return nil
 	}
-	if err != nil || !object.Modified.Before(sweep.Before) {
+	if err != nil {
 		return err
+	}
+	if !object.Modified.Before(sweep.Before) {
+		return nil
 	}
 	if !sweep.DryRun {
 		if err := in.remove(ctx, key); err != nil {

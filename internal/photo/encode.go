@@ -58,8 +58,11 @@ func encodeToFill(pic picture, bytes int) (blog.Encoded, error) {
 	}
 	for smaller := pic; ; {
 		encoded, err := encode(smaller, fullLimit, false)
-		if err != nil || len(encoded.Data) <= bytes {
+		if err != nil {
 			return encoded, err
+		}
+		if len(encoded.Data) <= bytes {
+			return encoded, nil
 		}
 		// A smaller picture takes more bytes a pixel, hence the margin.
 		scale := 0.9 * float64(bytes) / float64(len(encoded.Data))

@@ -23,10 +23,8 @@ func Time(seconds int64) time.Time {
 }
 
 // IDText is how a store keeps an id that may be absent: as text, which may be empty.
-func IDText(id interface {
-	IsZero() bool
-	String() string
-}) string {
+func IDText[ID blog.ID | blog.PostID](either ID) string {
+	id := blog.ID(either)
 	if id.IsZero() {
 		return ""
 	}

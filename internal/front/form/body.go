@@ -109,8 +109,11 @@ func (rd *Reader) read(w http.ResponseWriter, r *http.Request, takes Body) (body
 		return nil, nil, err
 	}
 	head, err := io.ReadAll(io.LimitReader(source, maxUnspooledBody))
-	if err != nil || len(head) < maxUnspooledBody {
+	if err != nil {
 		return head, nil, err
+	}
+	if len(head) < maxUnspooledBody {
+		return head, nil, nil
 	}
 	spool, err := rd.newSpool()
 	if err != nil {

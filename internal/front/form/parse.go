@@ -136,7 +136,7 @@ func parseMultipart(body []byte, boundary string) (url.Values, error) {
 	contents := bytes.NewBuffer(make([]byte, 0, len(body)+bytes.MinRead))
 	for range maxFields {
 		part, err := parts.NextPart()
-		if err == io.EOF { //nolint:errorlint // A form that is cut short gives a wrapped EOF.
+		if err == io.EOF { // A form that is cut short gives a wrapped EOF.
 			return values, nil
 		}
 		if err != nil {

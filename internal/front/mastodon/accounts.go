@@ -78,11 +78,13 @@ func (h *handler) editProfile(w http.ResponseWriter, r *route.Request) error {
 		return invalid("the avatar is no picture; send it as a multipart file")
 	}
 	edit := account.ProfileEdit{DisplayName: r.Params.Optional("display_name"), Bio: r.Params.Optional("note"), Private: locked}
-	if _, err = h.Accounts.EditProfile(r.Context(), r.Caller, r.Caller.Login, edit); err == nil && avatar != nil {
-		err = h.Accounts.SetAvatar(r.Context(), r.Caller, r.Caller.Login, avatar)
-	}
-	if err != nil {
+	if _, err = h.Accounts.EditProfile(r.Context(), r.Caller, r.Caller.Login, edit); err != nil {
 		return err
+	}
+	if avatar != nil {
+		if err := h.Accounts.SetAvatar(r.Context(), r.Caller, r.Caller.Login, avatar); err != nil {
+			return err
+		}
 	}
 	return h.ownAccount(w, r)
 }

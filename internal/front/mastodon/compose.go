@@ -35,7 +35,10 @@ func checkExtras(r *route.Request) error {
 
 func (h *handler) createStatus(w http.ResponseWriter, r *route.Request) error {
 	key, err := form.IdempotencyKey(r.Header)
-	if err := cmp.Or(err, checkExtras(r)); err != nil {
+	if err != nil {
+		return err
+	}
+	if err := checkExtras(r); err != nil {
 		return err
 	}
 	if parent := r.Params.Word("in_reply_to_id"); parent != "" {
@@ -109,7 +112,10 @@ func (h *handler) checkWarningIsThePosts(r *route.Request, ref blog.PostRef) err
 
 func (h *handler) editStatus(w http.ResponseWriter, r *route.Request, ref statusRef) error {
 	seen, err := h.Posts.Get(r.Context(), r.Caller, ref.post.Author, ref.post.ID)
-	if err := cmp.Or(err, checkExtras(r)); err != nil {
+	if err != nil {
+		return err
+	}
+	if err := checkExtras(r); err != nil {
 		return err
 	}
 	if ref.isReply() {

@@ -53,11 +53,13 @@ func (h *handler) setMarkers(w http.ResponseWriter, r *route.Request) error {
 			continue
 		}
 		saved, err := h.Markers.Set(r.Context(), r.Caller.Login, timeline, lastRead)
-		if id, ok := parseID(lastRead); err == nil && ok && timeline == marker.Notifications {
-			err = h.Notifications.MarkRead(r.Context(), r.Caller, id)
-		}
 		if err != nil {
 			return err
+		}
+		if id, ok := parseID(lastRead); ok && timeline == marker.Notifications {
+			if err := h.Notifications.MarkRead(r.Context(), r.Caller, id); err != nil {
+				return err
+			}
 		}
 		moved[timeline] = markerJSON(saved)
 	}

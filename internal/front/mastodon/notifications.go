@@ -145,7 +145,10 @@ func (h *handler) clearNotifications(w http.ResponseWriter, r *route.Request) er
 		return err
 	}
 	newest, err := h.Notifications.ReadThrough(r.Context(), r.Caller)
-	if err == nil && !newest.IsZero() {
+	if err != nil {
+		return err
+	}
+	if !newest.IsZero() {
 		_, err = h.Markers.Set(r.Context(), r.Caller.Login, marker.Cleared, spellID(newest))
 	}
 	return done(w, err)

@@ -13,8 +13,11 @@ import (
 // firstOf returns up to limit items, and whether there are more.
 func firstOf[T any](items iter.Seq2[T, error], limit int) (first []T, more bool, _ error) {
 	for item, err := range items {
-		if err != nil || len(first) == limit {
+		if err != nil {
 			return first, true, err
+		}
+		if len(first) == limit {
+			return first, true, nil
 		}
 		first = append(first, item)
 	}

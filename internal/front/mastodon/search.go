@@ -54,7 +54,10 @@ func unlessAbsent(err error) error {
 func withoutOwnHost(r *route.Request, typed string) string {
 	name, host, _ := strings.Cut(strings.TrimPrefix(typed, "@"), "@")
 	site, err := url.Parse(r.Origin())
-	if err == nil && host != "" && !strings.EqualFold(host, site.Host) && !strings.EqualFold(host, site.Hostname()) {
+	if err != nil {
+		return name
+	}
+	if host != "" && !strings.EqualFold(host, site.Host) && !strings.EqualFold(host, site.Hostname()) {
 		return typed
 	}
 	return name
@@ -63,8 +66,11 @@ func withoutOwnHost(r *route.Request, typed string) string {
 // pageAt returns what the address of a profile or a post on this site names, or nothing.
 func pageAt(r *route.Request, address string) (login, postID string) {
 	path, isOwn := strings.CutPrefix(address, r.Origin()+"/@")
+	if !isOwn {
+		return "", ""
+	}
 	parsed, err := url.Parse("/" + path)
-	if !isOwn || err != nil {
+	if err != nil {
 		return "", ""
 	}
 	login, postID, _ = strings.Cut(parsed.Path[1:], "/")

@@ -13,13 +13,13 @@ func TestAStatusKeepsItsAudienceWhenItsAccountGoesPublic(t *testing.T) {
 	ada := s.phone("ada")
 	ada.lock()
 	ids := map[string]string{}
-	for i, asked := range []string{"public", "unlisted", " Private", ""} {
+	for i, asked := range []string{"public", "unlisted", "Private", ""} {
 		posted := one(ada.post("/statuses", "media_ids[]", ada.upload(i).ID, "visibility", asked))
 		wantEqual(t, asked+", while locked", posted.Visibility, "private")
 		ids[asked] = posted.ID
 	}
 	ada.own.Do("PATCH", "/users/ada", "private", "false").Want(http.StatusOK)
-	for asked, want := range map[string]string{"public": "public", "unlisted": "unlisted", " Private": "private", "": "private"} {
+	for asked, want := range map[string]string{"public": "public", "unlisted": "unlisted", "Private": "private", "": "private"} {
 		wantEqual(t, asked+", once public", one(ada.Get(v1+"/statuses/"+ids[asked])).Visibility, want)
 		wantEqual(t, asked+", for a stranger", s.Get(v1+"/statuses/"+ids[asked]).Status == http.StatusOK, want != "private")
 	}

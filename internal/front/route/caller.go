@@ -63,10 +63,13 @@ func (a *Admission) vouchedFor(ctx context.Context, r *Request) (blog.User, erro
 		return blog.User{}, errNoName
 	}
 	user, err := a.named(ctx, name)
-	if err == nil && !user.IsActive() {
+	if err != nil {
+		return user, err
+	}
+	if !user.IsActive() {
 		return blog.User{}, blog.ErrSuspended
 	}
-	return user, err
+	return user, nil
 }
 
 func (r *Request) vouchedName() string {

@@ -35,7 +35,10 @@ func (h *handler) everyonePage(r *route.Request) (page, error) {
 // wall is Everyone's newest posts. A site that is too large for Everyone has none.
 func (h *handler) wall(r *route.Request) ([]card, error) {
 	found, err := h.Feed.Page(r.Context(), r.Caller, feed.Everyone, blog.PageQuery{Limit: postsPerWall})
-	if err != nil && blog.CodeOf(err) != blog.NotFound {
+	if blog.CodeOf(err) == blog.NotFound {
+		return nil, nil
+	}
+	if err != nil {
 		return nil, err
 	}
 	return h.cardsOf(r, found.Posts...)

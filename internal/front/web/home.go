@@ -63,7 +63,10 @@ func (h *handler) feedPage(r *route.Request) (_ page, err error) {
 	shown.stream, err = h.streamOf(r, func(query blog.PageQuery) (blog.Page, error) {
 		return h.Feed.Page(r.Context(), r.Caller, feed.Home, query)
 	})
-	if err == nil && shown.IsFirst && len(shown.Cards) == 0 {
+	if err != nil {
+		return page{}, err
+	}
+	if shown.IsFirst && len(shown.Cards) == 0 {
 		shown.Wall, err = h.wall(r)
 	}
 	return page{Template: "feed", Title: "Your feed", Section: "feed", Data: shown}, err

@@ -67,7 +67,11 @@ func (p picture) Placeholder() template.URL {
 		return ""
 	}
 	var file bytes.Buffer
-	if blur, err := blurhash.Decode(p.BlurHash, side, side, punch); err != nil || bmp.Encode(&file, blur) != nil {
+	blur, err := blurhash.Decode(p.BlurHash, side, side, punch)
+	if err != nil {
+		return ""
+	}
+	if err := bmp.Encode(&file, blur); err != nil {
 		return ""
 	}
 	return template.URL("data:image/bmp;base64," + base64.StdEncoding.EncodeToString(file.Bytes())) //nolint:gosec // Only base64 follows the fixed start.

@@ -61,10 +61,13 @@ func (h *handler) postPage(r *route.Request) (page, error) {
 // ownCard spares others a form that the service would refuse.
 func (h *handler) ownCard(r *route.Request) (card, error) {
 	post, err := h.pathCard(r)
-	if err == nil && post.Author != r.Caller.Login {
-		err = blog.Errorf(blog.Forbidden, "only its author can edit a post")
+	if err != nil {
+		return post, err
 	}
-	return post, err
+	if post.Author != r.Caller.Login {
+		return post, blog.Errorf(blog.Forbidden, "only its author can edit a post")
+	}
+	return post, nil
 }
 
 // postEdit is the form for changing a post.

@@ -48,8 +48,11 @@ func (h *handler) pathProfile(r *route.Request, tab string) (profile, error) {
 func (h *handler) profilePage(r *route.Request) (page, error) {
 	p, err := h.pathProfile(r, "Posts")
 	owner := p.Owner
-	if err != nil || p.Withheld {
-		return p.page(owner.Name()), err
+	if err != nil {
+		return page{}, err
+	}
+	if p.Withheld {
+		return p.page(owner.Name()), nil
 	}
 	query := blog.PageQuery{Limit: postsPerGrid}
 	if query.Before, err = r.Params.PostID("before"); err != nil {
@@ -81,8 +84,11 @@ func (h *handler) linkedPage(tab string, listOf func(owner blog.Login) blog.List
 	return func(r *route.Request) (page, error) {
 		p, err := h.pathProfile(r, tab)
 		owner := p.Owner
-		if err != nil || p.Withheld {
-			return p.page(tab + " of " + owner.Name()), err
+		if err != nil {
+			return page{}, err
+		}
+		if p.Withheld {
+			return p.page(tab + " of " + owner.Name()), nil
 		}
 		p.People, err = h.listPeople(r, func(ctx context.Context, viewer blog.User, after blog.Login) iter.Seq2[blog.User, error] {
 			return h.Relations.List(ctx, viewer, listOf(owner.Login), after)

@@ -7,7 +7,6 @@ import (
 	"github.com/img2web/img2web/internal/front/route"
 	"github.com/img2web/img2web/internal/platform/ratelimit"
 	"github.com/img2web/img2web/internal/service/moderation"
-	"github.com/img2web/img2web/internal/service/reaction"
 )
 
 const (
@@ -38,7 +37,10 @@ func (h *handler) complaintOf(r *route.Request) (c complaint, err error) {
 	if c.Post, err = r.Params.PostID("post"); err != nil {
 		return c, err
 	}
-	if c.Comment, err = r.Params.ID("comment"); err == nil && !c.Comment.IsZero() {
+	if c.Comment, err = r.Params.ID("comment"); err != nil {
+		return c, err
+	}
+	if !c.Comment.IsZero() {
 		c.PostAuthor, err = r.Params.Login("post_login")
 	}
 	return c, err
@@ -107,23 +109,34 @@ func (h *handler) reportsPage(r *route.Request) (page, error) {
 func (h *handler) caseOf(r *route.Request, report moderation.Case) (reportCase, error) {
 	accused, err := h.Accounts.Profile(r.Context(), r.Caller, report.Accused)
 	shown := reportCase{Case: report, About: contact{person: person{accused}, IsCaller: accused.Login == r.Caller.Login, Visit: h.visitOf(r)}}
-	if err != nil || report.Post.IsZero() {
+	if err != nil {
 		return shown, err
 	}
+	if report.Post.IsZero() {
+		return shown, nil
+	}
 	seen, err := h.Posts.Get(r.Context(), r.Caller, report.PostAuthor, report.Post)
-	if err == nil {
-		shown.Card = &h.cardsBy(r, seen.By, seen.Post)[0]
+	if err != nil {
+		return shown, unlessGone(err)
 	}
-	if err == nil && !report.Comment.IsZero() {
-		var reported reaction.Comment
-		if reported, err = h.Reactions.GetToReport(r.Context(), r.Caller, seen.Ref(), report.Comment); err == nil {
-			shown.ReportedComment = &comment{reported.Comment, person{reported.By}, shown.About.Visit}
-		}
+	shown.Card = &h.cardsBy(r, seen.By, seen.Post)[0]
+	if report.Comment.IsZero() {
+		return shown, nil
 	}
+	reported, err := h.Reactions.GetToReport(r.Context(), r.Caller, seen.Ref(), report.Comment)
+	if err != nil {
+		return shown, unlessGone(err)
+	}
+	shown.ReportedComment = &comment{reported.Comment, person{reported.By}, shown.About.Visit}
+	return shown, nil
+}
+
+// unlessGone drops the error of what has been deleted or hidden since it was reported.
+func unlessGone(err error) error {
 	if blog.CodeOf(err) == blog.NotFound {
-		err = nil
+		return nil
 	}
-	return shown, err
+	return err
 }
 
 func (h *handler) settleReport(w http.ResponseWriter, r *route.Request) error {

@@ -35,8 +35,11 @@ func checkFrames(size image.Point, frames []frame) error {
 func (f frame) decode(size image.Point, decodeStill func(io.Reader) (image.Image, error)) (image.Image, error) {
 	canvas := image.Rectangle{Max: size}
 	img, err := decodeStill(f.still.reader())
-	if err != nil || f.bounds == canvas {
+	if err != nil {
 		return img, err
+	}
+	if f.bounds == canvas {
+		return img, nil
 	}
 	whole := image.NewRGBA(canvas)
 	draw.Draw(whole, f.bounds, img, img.Bounds().Min, draw.Src)

@@ -86,8 +86,11 @@ func decodeTIFF(data []byte, tags directory) (image.Image, error) {
 	if err != nil && tags.number(tagCompression) == tiffGroup3 && !errors.Is(err, io.ErrUnexpectedEOF) {
 		return nil, unsupportedError("a variant of Group 3 fax coding")
 	}
-	if err != nil || !isFax(tags) || tags.number(tagPhotometric) == tiffWhiteIsZero {
+	if err != nil {
 		return img, err
+	}
+	if !isFax(tags) || tags.number(tagPhotometric) == tiffWhiteIsZero {
+		return img, nil
 	}
 	// A fax's "white" runs are zeros, which the decoder always shows as white.
 	switch img := img.(type) {

@@ -3,6 +3,7 @@ package cache_test
 import (
 	"context"
 	"errors"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -166,13 +167,13 @@ func TestACacheDropsWhatItsSpecNames(t *testing.T) {
 			testenv.Check(t, err)
 		}
 		testenv.Check(t, bus.Publish(t.Context(), blog.Change{Kind: kind, Login: "ada"}))
-		kept := ""
+		var kept []string
 		for _, login := range []blog.Login{"ada", "bob"} {
 			if _, found := view.Peek(login); found {
-				kept += string(login)
+				kept = append(kept, string(login))
 			}
 		}
-		if kept != want {
+		if strings.Join(kept, "") != want {
 			t.Errorf("after %s it has %q, want %q", kind, kept, want)
 		}
 	}

@@ -24,11 +24,13 @@ func (c *Conn) Sweep(ctx context.Context, lifetimes map[string]time.Duration, dr
 		}
 		endless, err := c.withoutTTL(ctx, keys)
 		repaired += len(endless)
-		if err == nil && !dryRun {
-			err = c.expire(ctx, endless, lifetimes)
-		}
 		if err != nil {
 			return repaired, err
+		}
+		if !dryRun {
+			if err := c.expire(ctx, endless, lifetimes); err != nil {
+				return repaired, err
+			}
 		}
 	}
 	return repaired, nil

@@ -1,7 +1,6 @@
 package account
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/img2web/img2web/internal/blog"
@@ -9,8 +8,12 @@ import (
 
 // SetAvatar makes the actor's own avatar of an uploaded image.
 func (s *Service) SetAvatar(ctx context.Context, actor blog.User, login blog.Login, upload []byte) error {
-	if owner, err := s.Get(ctx, login, blog.NotFound); err != nil || owner.Login != actor.Login {
-		return cmp.Or(err, blog.Errorf(blog.Forbidden, "only %q can change this avatar", login))
+	owner, err := s.Get(ctx, login, blog.NotFound)
+	if err != nil {
+		return err
+	}
+	if owner.Login != actor.Login {
+		return blog.Errorf(blog.Forbidden, "only %q can change this avatar", login)
 	}
 	if len(upload) == 0 {
 		return blog.Errorf(blog.InvalidParameter, "an avatar is one image, sent as image_binary_format")
@@ -25,8 +28,11 @@ func (s *Service) SetAvatar(ctx context.Context, actor blog.User, login blog.Log
 // RemoveAvatar is for its owner or an admin. Repeating it is harmless.
 func (s *Service) RemoveAvatar(ctx context.Context, actor blog.User, login blog.Login) error {
 	owner, err := s.Get(ctx, login, blog.NotFound)
-	if err != nil || owner.Login != actor.Login && !actor.Admin {
-		return cmp.Or(err, blog.Errorf(blog.Forbidden, "only %q or an admin can remove this avatar", login))
+	if err != nil {
+		return err
+	}
+	if owner.Login != actor.Login && !actor.Admin {
+		return blog.Errorf(blog.Forbidden, "only %q or an admin can remove this avatar", login)
 	}
 	return s.putAvatar(ctx, owner.Login, nil)
 }

@@ -1,7 +1,6 @@
 package account
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/img2web/img2web/internal/blog"
@@ -34,8 +33,12 @@ func (s *Service) checkMayDelete(ctx context.Context, actor, user blog.User, ask
 	case !isOwn && !actor.Admin:
 		return blog.Errorf(blog.Forbidden, "only %q or an admin can delete this account", user.Login)
 	case isOwn && actor.Admin:
-		if others, err := s.HasAdmin(ctx, actor.Login); err != nil || !others {
-			return cmp.Or(err, blog.Errorf(blog.Forbidden, "you are the site's last admin; make another with img2web user admin before you leave"))
+		others, err := s.HasAdmin(ctx, actor.Login)
+		if err != nil {
+			return err
+		}
+		if !others {
+			return blog.Errorf(blog.Forbidden, "you are the site's last admin; make another with img2web user admin before you leave")
 		}
 	}
 	return nil

@@ -18,27 +18,36 @@ var errUnbound = blog.Errorf(blog.Unauthenticated, "this caller has no account y
 // Enroll is SignUp for someone whom a gateway vouches for.
 func (s *Service) Enroll(ctx context.Context, newcomer Newcomer) (blog.User, error) {
 	user, isNew, err := s.enter(ctx, newcomer)
-	if err == nil && !isNew {
+	if err != nil {
+		return user, err
+	}
+	if !isNew {
 		return blog.User{}, errTaken(user.Login)
 	}
-	return user, err
+	return user, nil
 }
 
 // Admit is SignIn for someone whom a gateway vouches for. It enrolls them if need be.
 func (s *Service) Admit(ctx context.Context, newcomer Newcomer) (blog.User, error) {
 	user, _, err := s.enter(ctx, newcomer)
-	if err == nil && !user.IsActive() {
+	if err != nil {
+		return user, err
+	}
+	if !user.IsActive() {
 		return blog.User{}, blog.ErrSuspended
 	}
-	return user, err
+	return user, nil
 }
 
 func (s *Service) enter(ctx context.Context, newcomer Newcomer) (user blog.User, isNew bool, err error) {
 	if newcomer.GatewayID != "" {
 		return s.enterByID(ctx, newcomer)
 	}
-	if user, err = s.resolve(ctx, newcomer.Login); err != nil || user.Exists() {
+	if user, err = s.resolve(ctx, newcomer.Login); err != nil {
 		return user, false, err
+	}
+	if user.Exists() {
+		return user, false, nil
 	}
 	if err := s.checkWelcome(ctx, newcomer); err != nil {
 		return user, false, err
@@ -62,8 +71,11 @@ func (s *Service) enterByID(ctx context.Context, newcomer Newcomer) (_ blog.User
 	}
 	for range updateAttempts {
 		login, holder, err := s.boundTo(ctx, id)
-		if err != nil || isBound(holder, id) {
+		if err != nil {
 			return holder, false, err
+		}
+		if isBound(holder, id) {
+			return holder, false, nil
 		}
 		if err := s.checkWelcome(ctx, newcomer); err != nil {
 			return blog.User{}, false, err
@@ -81,11 +93,17 @@ func (s *Service) enterByID(ctx context.Context, newcomer Newcomer) (_ blog.User
 		if blog.CodeOf(err) != blog.LoginTaken {
 			return user, true, err
 		}
-		if holder, err = s.config.Store.User(ctx, login); err != nil || isBound(holder, id) {
+		if holder, err = s.config.Store.User(ctx, login); err != nil {
 			return holder, false, err
 		}
-		if _, err := s.config.Store.ReplaceBinding(ctx, id, login, ""); err != nil || login == newcomer.Login {
-			return blog.User{}, false, cmp.Or(err, errTaken(login))
+		if isBound(holder, id) {
+			return holder, false, nil
+		}
+		if _, err := s.config.Store.ReplaceBinding(ctx, id, login, ""); err != nil {
+			return blog.User{}, false, err
+		}
+		if login == newcomer.Login {
+			return blog.User{}, false, errTaken(login)
 		}
 	}
 	return blog.User{}, false, errContended
@@ -100,7 +118,10 @@ func hashGatewayID(value string) (blog.SecretHash, error) {
 
 // boundTo reads the login that an id is bound to, and whoever has that login.
 func (s *Service) boundTo(ctx context.Context, id blog.SecretHash) (login blog.Login, holder blog.User, err error) {
-	if login, err = s.config.Store.Binding(ctx, id); err == nil && login != "" {
+	if login, err = s.config.Store.Binding(ctx, id); err != nil {
+		return login, holder, err
+	}
+	if login != "" {
 		holder, err = s.config.Store.User(ctx, login)
 	}
 	return login, holder, err
@@ -117,8 +138,11 @@ func (s *Service) Identify(ctx context.Context, gatewayID string) (blog.User, er
 	// A cached binding needs no notices, since the user's row confirms it or has it read again.
 	for range 2 {
 		login, err := s.bindings.View(ctx).Get(ctx, id, func(ctx context.Context) (blog.Login, error) { return s.config.Store.Binding(ctx, id) })
+		if err != nil {
+			return blog.User{}, err
+		}
 		var user blog.User
-		if err == nil && login != "" {
+		if login != "" {
 			user, err = s.Find(ctx, login)
 		}
 		switch {
@@ -152,11 +176,18 @@ func (s *Service) Bind(ctx context.Context, login blog.Login, gatewayID string) 
 	if isBound(holder, id) && holder.Login != user.Login {
 		return blog.Errorf(blog.LoginTaken, "that id is bound to %q", holder.Login)
 	}
-	if replaced, err := s.config.Store.ReplaceBinding(ctx, id, old, user.Login); err != nil || !replaced {
-		return cmp.Or(err, errContended)
-	}
-	if _, err := s.updateExisting(ctx, user.Login, func(user *blog.User) { user.GatewayID = id }); err != nil || user.GatewayID == id {
+	replaced, err := s.config.Store.ReplaceBinding(ctx, id, old, user.Login)
+	if err != nil {
 		return err
+	}
+	if !replaced {
+		return errContended
+	}
+	if _, err := s.updateExisting(ctx, user.Login, func(user *blog.User) { user.GatewayID = id }); err != nil {
+		return err
+	}
+	if user.GatewayID == id {
+		return nil
 	}
 	return s.unbind(ctx, user)
 }

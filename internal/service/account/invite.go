@@ -72,12 +72,18 @@ func (s *Service) Revoke(ctx context.Context, actor blog.User, id string) error 
 // ForgetExpiredInvites removes them from the store.
 func (s *Service) ForgetExpiredInvites(ctx context.Context) error {
 	invites, err := s.config.Store.Invites(ctx)
+	if err != nil {
+		return err
+	}
 	for _, invite := range invites {
-		if err == nil && s.config.Now().After(invite.ExpiresAt) {
-			err = s.config.Store.DeleteInvite(ctx, invite.ID)
+		if !s.config.Now().After(invite.ExpiresAt) {
+			continue
+		}
+		if err := s.config.Store.DeleteInvite(ctx, invite.ID); err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }
 
 // CheckInvite refuses a code that would admit nobody.
@@ -89,10 +95,13 @@ func (s *Service) CheckInvite(ctx context.Context, code string) error {
 func (s *Service) inviteWithRoom(ctx context.Context, code string, uses int) (blog.Invite, error) {
 	wanted := inviteFor(code)
 	invite, _, err := s.config.Store.Invite(ctx, wanted.ID)
-	if err == nil && (invite.Hash != wanted.Hash || uses > 0 && !invite.IsGood(s.config.Now())) {
-		err = errBadInvite
+	if err != nil {
+		return invite, err
 	}
-	return invite, err
+	if invite.Hash != wanted.Hash || uses > 0 && !invite.IsGood(s.config.Now()) {
+		return invite, errBadInvite
+	}
+	return invite, nil
 }
 
 // spend takes a use of an invitation or, for -1, gives one back.
@@ -106,8 +115,12 @@ func (s *Service) spend(ctx context.Context, code string, uses int) error {
 		}
 		oldRevision := invite.Revision
 		invite.Used, invite.Revision = invite.Used+uses, newRevision()
-		if replaced, err := s.config.Store.ReplaceInvite(ctx, invite, oldRevision); replaced || err != nil {
+		replaced, err := s.config.Store.ReplaceInvite(ctx, invite, oldRevision)
+		if err != nil {
 			return err
+		}
+		if replaced {
+			return nil
 		}
 	}
 	return errContended

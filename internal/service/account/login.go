@@ -32,14 +32,21 @@ func errTaken(login blog.Login) error {
 // the one whose login differs only in letter case, or nobody.
 func (s *Service) resolve(ctx context.Context, login blog.Login) (blog.User, error) {
 	user, err := s.Find(ctx, login)
-	if shape := login.Shape(); err == nil && user.Login == "" && shape != login {
-		user, err = s.Find(ctx, shape)
-	}
-	if err == nil && user.Standing == blog.Reserved {
-		user, err = s.Find(ctx, user.ReservedFor)
-	}
-	if err != nil || user.Login != login && user.Login.Caseless() != login.Caseless() {
+	if err != nil {
 		return blog.User{}, err
+	}
+	if shape := login.Shape(); user.Login == "" && shape != login {
+		if user, err = s.Find(ctx, shape); err != nil {
+			return blog.User{}, err
+		}
+	}
+	if user.Standing == blog.Reserved {
+		if user, err = s.Find(ctx, user.ReservedFor); err != nil {
+			return blog.User{}, err
+		}
+	}
+	if user.Login != login && user.Login.Caseless() != login.Caseless() {
+		return blog.User{}, nil
 	}
 	return user, nil
 }
@@ -51,10 +58,13 @@ func (s *Service) create(ctx context.Context, user blog.User) (blog.User, error)
 	if created {
 		created, err = s.write(ctx, user.Login, func(ctx context.Context) (bool, error) { return s.config.Store.CreateUser(ctx, user) })
 	}
-	if err == nil && !created {
+	if err != nil {
+		return user, err
+	}
+	if !created {
 		return blog.User{}, errTaken(user.Login)
 	}
-	return user, err
+	return user, nil
 }
 
 // ReserveShape reports whether a login holds its shape, and takes the shape if
@@ -66,12 +76,19 @@ func (s *Service) ReserveShape(ctx context.Context, login blog.Login) (bool, err
 		return true, nil
 	}
 	holder, err := s.Find(cache.Bypass(ctx), shape)
-	if err != nil || holder.Login != "" {
-		return holder.ReservedFor == login, err
+	if err != nil {
+		return false, err
+	}
+	if holder.Login != "" {
+		return holder.ReservedFor == login, nil
 	}
 	row := blog.User{Login: shape, Standing: blog.Reserved, ReservedFor: login, Revision: newRevision()}
-	if created, err := s.write(ctx, shape, func(ctx context.Context) (bool, error) { return s.config.Store.CreateUser(ctx, row) }); created || err != nil {
-		return created, err
+	created, err := s.write(ctx, shape, func(ctx context.Context) (bool, error) { return s.config.Store.CreateUser(ctx, row) })
+	if err != nil {
+		return false, err
+	}
+	if created {
+		return true, nil
 	}
 	holder, err = s.Find(cache.Bypass(ctx), shape)
 	return holder.ReservedFor == login, err

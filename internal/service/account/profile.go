@@ -1,7 +1,6 @@
 package account
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"iter"
@@ -49,7 +48,11 @@ func (s *Service) Members(ctx context.Context, viewer blog.User, search string, 
 		wanted := blog.SearchKey(strings.TrimPrefix(search, "@"))
 		for user, err := range s.All(ctx, viewer, after) {
 			matches := strings.Contains(blog.SearchKey(string(user.Login)), wanted) || strings.Contains(blog.SearchKey(user.DisplayName), wanted)
-			if (matches || err != nil) && !yield(user, err) {
+			if err != nil {
+				yield(user, err)
+				return
+			}
+			if matches && !yield(user, nil) {
 				return
 			}
 		}
@@ -64,8 +67,12 @@ type ProfileEdit struct {
 
 // EditProfile changes the actor's own profile.
 func (s *Service) EditProfile(ctx context.Context, actor blog.User, login blog.Login, edit ProfileEdit) (blog.User, error) {
-	if owner, err := s.Get(ctx, login, blog.NotFound); err != nil || owner.Login != actor.Login {
-		return blog.User{}, cmp.Or(err, blog.Errorf(blog.Forbidden, "only %q can change this profile", login))
+	owner, err := s.Get(ctx, login, blog.NotFound)
+	if err != nil {
+		return blog.User{}, err
+	}
+	if owner.Login != actor.Login {
+		return blog.User{}, blog.Errorf(blog.Forbidden, "only %q can change this profile", login)
 	}
 	if err := errors.Join(
 		checkOptional("display_name", edit.DisplayName, blog.MaxDisplayNameLength),
@@ -88,7 +95,6 @@ func (s *Service) EditProfile(ctx context.Context, actor blog.User, login blog.L
 		})
 		return err
 	}
-	var err error
 	if edit.Private != nil && !*edit.Private {
 		err = s.config.Work.Commit(ctx, blog.Event{Kind: blog.UserWentPublic, Login: actor.Login}, save)
 	} else {

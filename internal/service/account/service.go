@@ -114,10 +114,13 @@ func (s *Service) Find(ctx context.Context, login blog.Login) (blog.User, error)
 // otherwise an error with the given code. Use the user's own Login from then on.
 func (s *Service) Get(ctx context.Context, login blog.Login, ifMissing blog.Code) (blog.User, error) {
 	user, err := s.resolve(ctx, login)
-	if err == nil && !user.Exists() {
+	if err != nil {
+		return user, err
+	}
+	if !user.Exists() {
 		return blog.User{}, blog.NoSuchUser(ifMissing, string(login))
 	}
-	return user, err
+	return user, nil
 }
 
 const lookupParallelism = 16
@@ -171,8 +174,11 @@ func (s *Service) update(ctx context.Context, login blog.Login, change func(*blo
 		}
 		user.Revision = newRevision()
 		replaced, err := s.write(ctx, login, func(ctx context.Context) (bool, error) { return s.config.Store.ReplaceUser(ctx, user, oldRevision) })
-		if replaced || err != nil {
+		if err != nil {
 			return user, err
+		}
+		if replaced {
+			return user, nil
 		}
 	}
 	return blog.User{}, errContended

@@ -1,7 +1,6 @@
 package account
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/img2web/img2web/internal/blog"
@@ -56,13 +55,17 @@ func (s *Service) join(ctx context.Context, user blog.User, invite string) (blog
 	}
 	ctx = context.WithoutCancel(ctx)
 	// Looking first keeps a taken login from holding a use that another is waiting for.
-	if holder, err := s.config.Store.User(ctx, user.Login); err != nil || holder.Login != "" {
-		return blog.User{}, cmp.Or(err, errTaken(user.Login))
+	holder, err := s.config.Store.User(ctx, user.Login)
+	if err != nil {
+		return blog.User{}, err
+	}
+	if holder.Login != "" {
+		return blog.User{}, errTaken(user.Login)
 	}
 	if err := s.spend(ctx, invite, 1); err != nil {
 		return blog.User{}, err
 	}
-	user, err := s.create(ctx, user)
+	user, err = s.create(ctx, user)
 	if blog.CodeOf(err) == blog.LoginTaken {
 		_ = s.spend(ctx, invite, -1) // If the use cannot be given back, the invitation admits one fewer.
 	}

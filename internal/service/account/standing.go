@@ -39,8 +39,11 @@ func (s *Service) SetSuspended(ctx context.Context, actor blog.User, login blog.
 // HasAdmin reports whether any active account but except is an admin.
 func (s *Service) HasAdmin(ctx context.Context, except blog.Login) (bool, error) {
 	for user, err := range blog.WalkUsers(ctx, "", s.config.Store.Users) {
-		if err != nil || user.Admin && user.IsActive() && user.Login != except {
-			return err == nil, err
+		if err != nil {
+			return false, err
+		}
+		if user.Admin && user.IsActive() && user.Login != except {
+			return true, nil
 		}
 	}
 	return false, nil

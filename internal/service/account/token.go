@@ -77,10 +77,13 @@ func (s *Service) Authenticate(ctx context.Context, token string) (blog.User, er
 // loadToken fails for a missing token, so that made-up ones take no room in the cache.
 func (s *Service) loadToken(ctx context.Context, id blog.TokenID) (blog.Token, error) {
 	stored, found, err := s.config.Store.Token(ctx, id)
-	if err == nil && !found {
-		err = errInvalidToken
+	if err != nil {
+		return stored, err
 	}
-	return stored, err
+	if !found {
+		return stored, errInvalidToken
+	}
+	return stored, nil
 }
 
 func (s *Service) isDue(token blog.Token) bool {
@@ -94,8 +97,11 @@ func (s *Service) extend(ctx context.Context, id blog.TokenID) {
 	_, err, _ := s.extensions.Do(string(id.Hash[:]), func() (any, error) {
 		defer s.tokens.Invalidate(id)
 		stored, found, err := s.config.Store.Token(ctx, id)
-		if err != nil || !found || !s.isDue(stored) {
+		if err != nil {
 			return nil, err
+		}
+		if !found || !s.isDue(stored) {
+			return nil, nil
 		}
 		stored.ExpiresAt = s.config.Now().Add(blog.TokenLifetime)
 		return nil, s.config.Store.ExtendToken(ctx, stored)

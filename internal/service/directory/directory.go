@@ -97,8 +97,11 @@ func (d *Directory) All(ctx context.Context) ([]Entry, error) {
 		changed := blog.Logins(slices.Sorted(maps.Keys(d.changed)))
 		d.mu.Unlock()
 		base, err := d.base.View(ctx).Get(ctx, struct{}{}, d.read)
-		if err != nil || len(changed) == 0 {
+		if err != nil {
 			return base, err
+		}
+		if len(changed) == 0 {
+			return base, nil
 		}
 		users, err := d.config.Accounts.FindAll(ctx, changed)
 		entries := slices.DeleteFunc(slices.Clone(base), func(entry Entry) bool { return changed.Has(entry.Login) })

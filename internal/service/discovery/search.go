@@ -51,8 +51,11 @@ func (s *Service) Search(ctx context.Context, viewer blog.User, q string, limit 
 // of q. Logins come first. Private accounts are found, since their names are not private.
 func (s *Service) People(ctx context.Context, viewer blog.User, q string, limit int) (people []blog.User, _ error) {
 	words, err := wordsOf(q, blog.SearchKey)
-	if err != nil || len(words) == 0 {
+	if err != nil {
 		return nil, err
+	}
+	if len(words) == 0 {
+		return nil, nil
 	}
 	words[0] = cmp.Or(strings.TrimPrefix(words[0], "@"), words[0])
 	entries, err := s.config.Directory.All(ctx)
@@ -109,21 +112,30 @@ func beginsWord(name, start string) bool {
 // Tags returns those that begin with q, and whose page would show viewer a post.
 func (s *Service) Tags(ctx context.Context, viewer blog.User, q string, limit int) (tags []Tag, _ error) {
 	words, err := wordsOf(q, blog.Fold)
-	if err != nil || len(words) != 1 || words[0] == "#" {
+	if err != nil {
 		return nil, err
+	}
+	if len(words) != 1 || words[0] == "#" {
+		return nil, nil
 	}
 	start := strings.TrimPrefix(words[0], "#")
 	candidates, err := s.config.Store.Tags(ctx, blog.Tag(start), tagCandidates)
+	if err != nil {
+		return nil, err
+	}
 	for _, tag := range candidates {
-		if err != nil || len(tags) == limit || !strings.HasPrefix(string(tag), start) {
+		if len(tags) == limit || !strings.HasPrefix(string(tag), start) {
 			break
 		}
-		var page blog.Page
-		if page, err = s.Tagged(ctx, viewer, tag, blog.PageQuery{Limit: 1}); len(page.Posts) > 0 {
+		page, err := s.Tagged(ctx, viewer, tag, blog.PageQuery{Limit: 1})
+		if err != nil {
+			return nil, err
+		}
+		if len(page.Posts) > 0 {
 			tags = append(tags, Tag{Tag: tag, Spelling: tag.SpellingIn(page.Posts[0].Caption)})
 		}
 	}
-	return tags, err
+	return tags, nil
 }
 
 // PostsWith returns a page of an author's posts whose caption and alt texts have every word of q.

@@ -86,11 +86,13 @@ func (s *Service) dropStale(ctx context.Context, tag blog.Tag) error {
 		if err == nil {
 			stored, _, err = s.config.Store.Post(ctx, ref.Author, ref.ID)
 		}
-		if err == nil && !hasTag(&stored, tag) {
-			err = s.config.Store.RemoveTag(ctx, tag, ref)
-		}
 		if err != nil {
 			return err
+		}
+		if !hasTag(&stored, tag) {
+			if err := s.config.Store.RemoveTag(ctx, tag, ref); err != nil {
+				return err
+			}
 		}
 	}
 	return nil

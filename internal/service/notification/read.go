@@ -92,8 +92,11 @@ var errNoNotification = blog.Errorf(blog.NotFound, "there is no such notificatio
 // Get returns one of viewer's notifications.
 func (s *Service) Get(ctx context.Context, viewer blog.User, id blog.PostID) (Seen, error) {
 	n, found, err := s.config.Store.Notification(ctx, viewer.Login, id)
-	if err != nil || !found {
-		return Seen{}, cmp.Or(err, errNoNotification)
+	if err != nil {
+		return Seen{}, err
+	}
+	if !found {
+		return Seen{}, errNoNotification
 	}
 	through, err := s.ReadThrough(ctx, viewer)
 	if err != nil {

@@ -38,10 +38,13 @@ func New(store Store, caches cache.Registry) *Service {
 // Login returns the login that has a number. Its account may have been deleted.
 func (s *Service) Login(ctx context.Context, number int64) (blog.Login, error) {
 	login, err := s.store.NumberedLogin(ctx, number)
-	if err == nil && login == "" {
-		err = blog.Errorf(blog.NotFound, "there is no such account; it may have been deleted")
+	if err != nil {
+		return login, err
 	}
-	return login, err
+	if login == "" {
+		return login, blog.Errorf(blog.NotFound, "there is no such account; it may have been deleted")
+	}
+	return login, nil
 }
 
 // Publish makes sure that Login will find these users. Call it before their numbers are shown.
@@ -61,8 +64,11 @@ func (s *Service) Publish(ctx context.Context, logins []blog.Login) error {
 
 func (s *Service) add(ctx context.Context, login blog.Login) error {
 	holder, err := s.store.NumberedLogin(ctx, login.Number())
-	if err == nil && holder == "" {
-		err = s.store.AddAccountNumber(ctx, login)
+	if err != nil {
+		return err
 	}
-	return err
+	if holder == "" {
+		return s.store.AddAccountNumber(ctx, login)
+	}
+	return nil
 }

@@ -1,7 +1,6 @@
 package oauth
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/base64"
@@ -128,8 +127,12 @@ func (s *Service) Exchange(ctx context.Context, app blog.App, claim Claim) (toke
 			return "", grant, err
 		}
 	}
-	if taken, err := s.config.Store.TakeGrant(ctx, grant.TokenID); err != nil || !taken {
-		return "", grant, cmp.Or(err, errSpentCode)
+	taken, err := s.config.Store.TakeGrant(ctx, grant.TokenID)
+	if err != nil {
+		return "", grant, err
+	}
+	if !taken {
+		return "", grant, errSpentCode
 	}
 	token, grant.TokenID = newSecret(grant.Login)
 	grant.IsCode, grant.Redirect, grant.Challenge, grant.CreatedAt = false, "", "", s.config.Now()

@@ -84,8 +84,11 @@ func (s *Service) App(ctx context.Context, id string) (blog.App, error) {
 		return blog.App{}, errUnknownApp
 	}
 	app, found, err := s.config.Store.App(ctx, id)
-	if err != nil || !found || !app.ExpiresAt.IsZero() && !s.config.Now().Before(app.ExpiresAt) {
-		return blog.App{}, cmp.Or[error](err, errUnknownApp)
+	if err != nil {
+		return blog.App{}, err
+	}
+	if !found || !app.ExpiresAt.IsZero() && !s.config.Now().Before(app.ExpiresAt) {
+		return blog.App{}, errUnknownApp
 	}
 	return app, nil
 }
@@ -93,8 +96,11 @@ func (s *Service) App(ctx context.Context, id string) (blog.App, error) {
 // Client is App for a caller who must have the app's secret.
 func (s *Service) Client(ctx context.Context, id, secret string) (blog.App, error) {
 	app, err := s.App(ctx, id)
-	if err != nil || app.Secret != blog.HashSecret(secret) {
-		return blog.App{}, cmp.Or[error](err, errUnknownApp)
+	if err != nil {
+		return blog.App{}, err
+	}
+	if app.Secret != blog.HashSecret(secret) {
+		return blog.App{}, errUnknownApp
 	}
 	return app, nil
 }

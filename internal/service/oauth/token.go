@@ -1,7 +1,6 @@
 package oauth
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
@@ -57,8 +56,11 @@ func (s *Service) Authenticate(ctx context.Context, token string) (blog.User, *b
 	}
 	grant, err := s.grants.View(ctx).Get(ctx, id, func(ctx context.Context) (*blog.Grant, error) {
 		stored, found, err := s.config.Store.Grant(ctx, id)
-		if err != nil || !found || stored.IsCode {
-			return nil, cmp.Or(err, errInvalidToken) // Made-up tokens take no room in the cache.
+		if err != nil {
+			return nil, err
+		}
+		if !found || stored.IsCode {
+			return nil, errInvalidToken // Made-up tokens take no room in the cache.
 		}
 		return &stored, nil
 	})
@@ -66,8 +68,11 @@ func (s *Service) Authenticate(ctx context.Context, token string) (blog.User, *b
 		return blog.User{}, nil, err
 	}
 	user, err := s.config.Accounts.Find(ctx, id.Login)
-	if err != nil || !s.isLive(*grant, user) {
-		return blog.User{}, nil, cmp.Or(err, errInvalidToken)
+	if err != nil {
+		return blog.User{}, nil, err
+	}
+	if !s.isLive(*grant, user) {
+		return blog.User{}, nil, errInvalidToken
 	}
 	user.Admin = false
 	return user, grant, nil
@@ -96,8 +101,12 @@ func (s *Service) Revoke(ctx context.Context, token string) error {
 		return nil
 	}
 	// Anyone may call this, so a made-up token must cost no write.
-	if _, found, err := s.config.Store.Grant(ctx, id); err != nil || !found {
+	_, found, err := s.config.Store.Grant(ctx, id)
+	if err != nil {
 		return err
+	}
+	if !found {
+		return nil
 	}
 	return s.Disconnect(ctx, id.Login, id.Hash)
 }
@@ -116,8 +125,11 @@ func (s *Service) AppOf(ctx context.Context, token string) (blog.App, error) {
 	if rest, isOwn := strings.CutPrefix(token, ownTokenPrefix); isOwn {
 		id, _, _ := strings.Cut(rest, ".")
 		app, err := s.App(ctx, id)
-		if err != nil || subtle.ConstantTimeCompare([]byte(token), []byte(OwnToken(app))) == 0 {
-			return blog.App{}, cmp.Or(err, errInvalidToken)
+		if err != nil {
+			return blog.App{}, err
+		}
+		if subtle.ConstantTimeCompare([]byte(token), []byte(OwnToken(app))) == 0 {
+			return blog.App{}, errInvalidToken
 		}
 		return app, nil
 	}

@@ -12,8 +12,11 @@ import (
 // MadeWithKey returns the author's recent post that an idempotency key made, or nil.
 func (s *Service) MadeWithKey(ctx context.Context, author blog.Login, key string) (*blog.Post, error) {
 	made, err := s.recentWithKey(ctx, author, idempotency.Hash(author, key)+" ")
-	if err != nil || made == nil || made.Deleted {
+	if err != nil {
 		return nil, err
+	}
+	if made == nil || made.Deleted {
+		return nil, nil
 	}
 	return made, nil
 }

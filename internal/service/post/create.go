@@ -135,7 +135,10 @@ func (s *Service) Insert(ctx context.Context, post *blog.Post, files []blog.File
 // Restore is Insert for a post from a backup, which no quota stops. If isNew it counts as posted on its own date.
 func (s *Service) Restore(ctx context.Context, post *blog.Post, files []blog.File, isNew bool) error {
 	err := s.write(ctx, post, files, blog.PostChanged)
-	if err == nil && isNew {
+	if err != nil {
+		return err
+	}
+	if isNew {
 		s.config.Stats.Count(post, post.ID.Time())
 	}
 	return err

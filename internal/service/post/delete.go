@@ -17,7 +17,7 @@ func (s *Service) Delete(ctx context.Context, actor blog.User, author blog.Login
 	if err != nil {
 		return err
 	}
-	if actor.Login != user.Login && !(actor.Admin && post.Deleted) {
+	if isRepeat := actor.Admin && post.Deleted; actor.Login != user.Login && !isRepeat {
 		visible, err := s.config.Visibility.For(ctx, actor).Sees(user, post)
 		switch {
 		case err != nil:

@@ -31,8 +31,11 @@ var ErrMissing = errors.New("missing")
 func (s *Service) File(ctx context.Context, post *blog.Post, file blog.FileID) ([]byte, error) {
 	for range missingFileAttempts {
 		data, found, err := s.readFile(ctx, post, file)
-		if found || err != nil {
+		if err != nil {
 			return data, err
+		}
+		if found {
+			return data, nil
 		}
 		if post, err = s.stillStored(ctx, post); err != nil {
 			return nil, err
@@ -56,10 +59,13 @@ func (s *Service) stillStored(ctx context.Context, post *blog.Post) (*blog.Post,
 		return nil, err
 	}
 	stored, found, err := s.config.Store.Post(ctx, post.Author, post.ID)
-	if err == nil && (!found || stored.Deleted || !author.Exists()) {
-		err = errNoPost
+	if err != nil {
+		return &stored, err
 	}
-	return &stored, err
+	if !found || stored.Deleted || !author.Exists() {
+		return &stored, errNoPost
+	}
+	return &stored, nil
 }
 
 // fileKey names a file, or its base64.

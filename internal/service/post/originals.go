@@ -1,7 +1,6 @@
 package post
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -14,8 +13,11 @@ func (s *Service) GetForOriginal(ctx context.Context, viewer blog.User, author b
 	seen, err := s.get(ctx, author, id, func(author blog.User, _ *blog.Post) (bool, error) {
 		return author.Login == viewer.Login && author.IsActive(), nil
 	})
-	if err != nil || !seen.HasOriginal(position) {
-		return nil, cmp.Or(err, blog.Errorf(blog.NotFound, "no original of this picture was kept"))
+	if err != nil {
+		return nil, err
+	}
+	if !seen.HasOriginal(position) {
+		return nil, blog.Errorf(blog.NotFound, "no original of this picture was kept")
 	}
 	return seen.Post, nil
 }

@@ -74,8 +74,11 @@ func (s *Service) recentWithKey(ctx context.Context, author blog.Login, key stri
 			}
 			span.From = row.ID
 		}
-		if err != nil || len(rows) < span.Limit {
+		if err != nil {
 			return nil, err
+		}
+		if len(rows) < span.Limit {
+			return nil, nil
 		}
 	}
 	return nil, nil

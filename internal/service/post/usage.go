@@ -1,7 +1,6 @@
 package post
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/dustin/go-humanize"
@@ -21,8 +20,11 @@ type Usage struct {
 // Usage is for the user and for admins.
 func (s *Service) Usage(ctx context.Context, viewer blog.User, login blog.Login) (Usage, error) {
 	user, err := s.config.Accounts.Get(ctx, login, blog.NotFound)
-	if err != nil || viewer.Login != user.Login && !viewer.Admin {
-		return Usage{}, cmp.Or(err, blog.Errorf(blog.Forbidden, "only %q or an admin can see this", login))
+	if err != nil {
+		return Usage{}, err
+	}
+	if viewer.Login != user.Login && !viewer.Admin {
+		return Usage{}, blog.Errorf(blog.Forbidden, "only %q or an admin can see this", login)
 	}
 	inventory, err := s.Inventory(ctx, user.Login)
 	if err != nil {

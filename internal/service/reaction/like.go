@@ -35,8 +35,12 @@ func (s *Service) Unlike(ctx context.Context, actor blog.User, ref blog.PostRef)
 	like := blog.Like{Post: ref, Login: actor.Login, At: s.config.Now()}
 	if _, err := s.postSeenBy(ctx, actor, ref); blog.CodeOf(err) == blog.NotFound {
 		// A made-up id must not get a number stored for it.
-		if liked, err := s.config.Store.Liked(ctx, actor.Login, []blog.PostRef{ref}); err != nil || len(liked) == 0 {
+		liked, err := s.config.Store.Liked(ctx, actor.Login, []blog.PostRef{ref})
+		if err != nil {
 			return err
+		}
+		if len(liked) == 0 {
+			return nil
 		}
 	}
 	return s.setLike(ctx, like, false)

@@ -1,7 +1,6 @@
 package relation
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/img2web/img2web/internal/blog"
@@ -26,8 +25,12 @@ func (s *Service) Approve(ctx context.Context, owner, requester blog.Login) erro
 		s.config.Work.Emit(ctx, eventOf(blog.RequestApproved, request))
 		return nil
 	}
-	if follows, err := s.config.Store.HasEdge(ctx, request.As(blog.Subscription)); err != nil || !follows {
-		return cmp.Or(err, blog.Errorf(blog.NotFound, "%q has not asked to subscribe", request.From))
+	follows, err := s.config.Store.HasEdge(ctx, request.As(blog.Subscription))
+	if err != nil {
+		return err
+	}
+	if !follows {
+		return blog.Errorf(blog.NotFound, "%q has not asked to subscribe", request.From)
 	}
 	return nil
 }
@@ -87,8 +90,12 @@ func (s *Service) Decline(ctx context.Context, owner, requester blog.Login) erro
 
 // RemoveFollower ends someone's subscription to the actor's own account. Repeating it is harmless.
 func (s *Service) RemoveFollower(ctx context.Context, actor blog.User, owner, follower blog.Login) error {
-	if user, err := s.config.Accounts.Get(ctx, owner, blog.NotFound); err != nil || user.Login != actor.Login {
-		return cmp.Or(err, blog.Errorf(blog.Forbidden, "only %q can remove their followers", owner))
+	user, err := s.config.Accounts.Get(ctx, owner, blog.NotFound)
+	if err != nil {
+		return err
+	}
+	if user.Login != actor.Login {
+		return blog.Errorf(blog.Forbidden, "only %q can remove their followers", owner)
 	}
 	edge, err := s.edgeTo(ctx, actor.Login, blog.Subscription, follower, blog.NotFound)
 	if err != nil {

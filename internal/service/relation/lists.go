@@ -70,8 +70,12 @@ func (s *Service) checkList(ctx context.Context, viewer blog.User, list blog.Lis
 // Has reports whether reader subscribes to author, or has asked to.
 func (s *Service) Has(ctx context.Context, reader, author blog.Login) (bool, error) {
 	edge := blog.Edge{From: reader, Relation: blog.Subscription, To: author}
-	if follows, err := s.config.Store.HasEdge(ctx, edge); err != nil || follows {
+	follows, err := s.config.Store.HasEdge(ctx, edge)
+	if err != nil {
 		return follows, err
+	}
+	if follows {
+		return follows, nil
 	}
 	return s.config.Store.HasEdge(ctx, edge.As(blog.Request))
 }
@@ -91,14 +95,20 @@ func (s *Service) RelationshipTo(ctx context.Context, viewer blog.User, other bl
 	}
 	relationships, err := s.config.Visibility.Relationships(ctx, viewer.Login)
 	relationship = Relationship{Requested: relationships.Requested.Has(other), Blocked: relationships.Blocks.Has(other), Muted: relationships.Mutes.Has(other), BlocksViewer: relationships.BlockedBy.Has(other)}
-	if err != nil || relationships.Blocked(other) {
+	if err != nil {
 		return relationship, err
+	}
+	if relationships.Blocked(other) {
+		return relationship, nil
 	}
 	edge := blog.Edge{From: viewer.Login, Relation: blog.Subscription, To: other}
 	if relationship.Subscribed, err = s.config.Store.HasEdge(ctx, edge); err == nil {
 		relationship.FollowsViewer, err = s.config.Store.HasEdge(ctx, edge.Reversed())
 	}
-	if err == nil && viewer.Private && !relationship.FollowsViewer {
+	if err != nil {
+		return relationship, err
+	}
+	if viewer.Private && !relationship.FollowsViewer {
 		relationship.RequestedViewer, err = s.config.Store.HasEdge(ctx, edge.Reversed().As(blog.Request))
 	}
 	return relationship, err

@@ -33,8 +33,11 @@ func (s *Service) Add(ctx context.Context, reader, author blog.Login) (asked boo
 
 func (s *Service) subscribe(ctx context.Context, edge blog.Edge, user blog.User) (asked bool, err error) {
 	relationships, err := s.config.Visibility.Relationships(ctx, edge.From)
-	if err != nil || relationships.Blocked(user.Login) {
-		return false, cmp.Or(err, errBlocked)
+	if err != nil {
+		return false, err
+	}
+	if relationships.Blocked(user.Login) {
+		return false, errBlocked
 	}
 	if follows, err := s.config.Store.HasEdge(ctx, edge); err != nil {
 		return false, err
@@ -47,8 +50,11 @@ func (s *Service) subscribe(ctx context.Context, edge blog.Edge, user blog.User)
 	}
 	ctx = context.WithoutCancel(ctx)
 	if !needsApproval(edge, user) {
-		if user, err = s.addAndRecheck(ctx, edge); err != nil || !needsApproval(edge, user) {
+		if user, err = s.addAndRecheck(ctx, edge); err != nil {
 			return false, err
+		}
+		if !needsApproval(edge, user) {
+			return false, nil
 		}
 		if err := s.remove(ctx, edge); err != nil { // The account has just gone private.
 			return false, err
@@ -62,8 +68,12 @@ func needsApproval(edge blog.Edge, author blog.User) bool {
 }
 
 func (s *Service) checkRoom(ctx context.Context, subscription blog.Edge) error {
-	if room, err := s.subscriptions.HasRoom(ctx, subscription.From, 1); err != nil || !room {
-		return cmp.Or(err, errFull(subscription))
+	room, err := s.subscriptions.HasRoom(ctx, subscription.From, 1)
+	if err != nil {
+		return err
+	}
+	if !room {
+		return errFull(subscription)
 	}
 	return nil
 }
@@ -76,8 +86,11 @@ func (s *Service) ask(ctx context.Context, request blog.Edge, relationships blog
 		s.config.Work.Emit(ctx, eventOf(blog.RequestWithdrawn, request))
 	}
 	author, err := s.addAndRecheck(ctx, request)
-	if err != nil || author.Private {
-		return err == nil, err
+	if err != nil {
+		return false, err
+	}
+	if author.Private {
+		return true, nil
 	}
 	return false, s.grant(ctx, request) // The account has just gone public, too soon to see this request.
 }
@@ -105,8 +118,12 @@ func (s *Service) recheck(ctx context.Context, edge blog.Edge) (far blog.User, e
 	var reads errgroup.Group
 	for _, block := range forbidding {
 		reads.Go(func() error {
-			if blocked, err := s.config.Store.HasEdge(ctx, block); err != nil || blocked {
-				return cmp.Or(err, errBlocked)
+			blocked, err := s.config.Store.HasEdge(ctx, block)
+			if err != nil {
+				return err
+			}
+			if blocked {
+				return errBlocked
 			}
 			return nil
 		})
@@ -114,13 +131,16 @@ func (s *Service) recheck(ctx context.Context, edge blog.Edge) (far blog.User, e
 	reads.Go(func() error {
 		ends := []blog.Login{edge.From, edge.To}
 		users, err := s.config.Accounts.FindAll(ctx, ends)
-		for i, user := range users {
-			if err == nil && !user.Exists() {
-				err = blog.NoSuchUser(ifMissing, string(ends[i]))
-			}
+		if err != nil {
+			return err
 		}
 		far = users[1]
-		return err
+		for i, user := range users {
+			if !user.Exists() {
+				return blog.NoSuchUser(ifMissing, string(ends[i]))
+			}
+		}
+		return nil
 	})
 	err = reads.Wait()
 	return far, err
@@ -139,11 +159,13 @@ func (s *Service) Remove(ctx context.Context, reader, author blog.Login) error {
 func (s *Service) end(ctx context.Context, edge blog.Edge) error {
 	request := edge.As(blog.Request)
 	asked, err := s.config.Store.HasEdge(ctx, request)
-	if err == nil && asked {
-		err = s.withdraw(ctx, request)
-	}
 	if err != nil {
 		return err
+	}
+	if asked {
+		if err := s.withdraw(ctx, request); err != nil {
+			return err
+		}
 	}
 	return s.remove(ctx, edge.As(blog.Subscription))
 }

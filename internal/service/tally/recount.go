@@ -139,12 +139,19 @@ func (s *Service) recount(ctx context.Context, key blog.CountKey, most int, with
 		return false, err
 	}
 	count, finished, err := s.config.Store.Count(ctx, key, func(login blog.Login) bool { return login != without && counts(login) }, most)
-	if err != nil || !finished {
+	if err != nil {
 		return false, err
 	}
+	if !finished {
+		return false, nil
+	}
 	if most == anyRows {
-		if stored, err := s.config.Store.Counts(ctx, key.Subject); err != nil || stored[key.Of] == count {
+		stored, err := s.config.Store.Counts(ctx, key.Subject)
+		if err != nil {
 			return true, err
+		}
+		if stored[key.Of] == count {
+			return true, nil
 		}
 	}
 	return true, changes.Write(ctx, s.config.Notices, func(ctx context.Context) error { return s.config.Store.PutCount(ctx, key, count, began) },

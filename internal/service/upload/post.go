@@ -128,10 +128,16 @@ func (s *Service) pick(ctx context.Context, owner blog.Login, ids []blog.ID) (pi
 // postedEarlier returns the post that has used an upload, if this is a retry of it.
 func (s *Service) postedEarlier(ctx context.Context, author blog.User, id blog.PostID, key string) (*blog.Post, error) {
 	seen, err := s.config.Posts.Get(ctx, author, author.Login, id)
-	if blog.CodeOf(err) == blog.NotFound || err == nil && !strings.HasPrefix(seen.Receipt, idempotency.Hash(author.Login, key)) {
+	if blog.CodeOf(err) == blog.NotFound {
 		return nil, errPosted
 	}
-	return seen.Post, err
+	if err != nil {
+		return nil, err
+	}
+	if !strings.HasPrefix(seen.Receipt, idempotency.Hash(author.Login, key)) {
+		return nil, errPosted
+	}
+	return seen.Post, nil
 }
 
 // KeepForRedraft keeps the pictures of a post that its author is about to delete, as

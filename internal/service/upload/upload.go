@@ -2,7 +2,6 @@
 package upload
 
 import (
-	"cmp"
 	"context"
 	"log/slog"
 	"path"
@@ -131,8 +130,11 @@ func (s *Service) Recent(ctx context.Context, owner blog.Login) ([]blog.Upload, 
 func (s *Service) Get(ctx context.Context, owner blog.Login, id blog.ID) (blog.Upload, error) {
 	uploads, err := s.Recent(ctx, owner)
 	at := slices.IndexFunc(uploads, func(upload blog.Upload) bool { return upload.ID == id && !isPosted(upload) })
-	if err != nil || at < 0 {
-		return blog.Upload{}, cmp.Or(err, errNoUpload)
+	if err != nil {
+		return blog.Upload{}, err
+	}
+	if at < 0 {
+		return blog.Upload{}, errNoUpload
 	}
 	return uploads[at], nil
 }
@@ -140,7 +142,10 @@ func (s *Service) Get(ctx context.Context, owner blog.Login, id blog.ID) (blog.U
 // Describe sets the alt text of an upload that is not yet posted.
 func (s *Service) Describe(ctx context.Context, owner blog.Login, id blog.ID, alt string) error {
 	upload, err := s.Get(ctx, owner, id)
-	if err := cmp.Or(err, blog.CheckText("alt", alt, blog.MaxAltLength)); err != nil {
+	if err != nil {
+		return err
+	}
+	if err := blog.CheckText("alt", alt, blog.MaxAltLength); err != nil {
 		return err
 	}
 	upload.Alt = alt
@@ -196,8 +201,11 @@ func (s *Service) withData(ctx context.Context, uploads []blog.Upload, use func(
 	defer leave()
 	files := make([][]byte, len(uploads))
 	for i, upload := range uploads {
-		if files[i], err = s.config.Store.UploadData(ctx, upload.Login, upload.ID); err != nil || len(files[i]) == 0 {
-			return cmp.Or(err, errNoUpload)
+		if files[i], err = s.config.Store.UploadData(ctx, upload.Login, upload.ID); err != nil {
+			return err
+		}
+		if len(files[i]) == 0 {
+			return errNoUpload
 		}
 	}
 	return use(files)

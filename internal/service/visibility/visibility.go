@@ -39,7 +39,7 @@ func New(config Config) *Rule {
 	return &Rule{
 		config: config,
 		relationships: cache.New(config.Caches, cache.Spec[blog.Login, blog.Relationships]{
-			Name: "ties", MaxBytes: config.CacheBytes * 3 / 8,
+			Name: "relationships", MaxBytes: config.CacheBytes * 3 / 8,
 			BytesOf: func(r blog.Relationships) int {
 				return r.Blocks.Bytes() + r.BlockedBy.Bytes() + r.Mutes.Bytes() + r.Requested.Bytes()
 			},

@@ -47,8 +47,11 @@ func (s *Store) Count(ctx context.Context, key blog.CountKey, counts func(blog.L
 
 func countOf[Row any](rows iter.Seq2[Row, error], most int, counts func(Row) bool) (count int, finished bool, _ error) {
 	for row, err := range rows {
-		if most--; err != nil || most < 0 {
+		if err != nil {
 			return count, false, err
+		}
+		if most--; most < 0 {
+			return count, false, nil
 		}
 		if counts(row) {
 			count++

@@ -125,7 +125,7 @@ func TestOnlyExpandMakesTheFeedReadReactions(t *testing.T) {
 		bob.Like(post)
 		bob.Comment(post, "hi")
 	}
-	running.Tallies.Settle()
+	testenv.Check(t, running.Tallies.Settle())
 	for path, want := range map[string]string{
 		"/feed?images=links":                         "map[images:1 subscriptions:1 ties:1 tokens:1 users:2]",
 		"/feed?images=links&expand=author,reactions": "map[counts:2 images:1 reactions_by_user:1 subscriptions:1 ties:1 tokens:1 users:4]",
@@ -158,7 +158,7 @@ func TestSweepMendsALikeOrACommentThatWasCutShortAtAnyStatement(t *testing.T) {
 		for method, path := range map[string]string{"PUT": "/like", "POST": "/comments?text=hi"} {
 			tap.FailAfterWrites(writes)
 			bob.At(doomed.URL).Do(method, post.Path()+path)
-			doomed.Tallies.Settle()
+			_ = doomed.Tallies.Settle() // Its store has been made to fail.
 		}
 	}
 	testenv.Check(t, survivor.Upkeep.Repair(t.Context()))

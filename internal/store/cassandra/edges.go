@@ -23,7 +23,7 @@ var (
 
 	subscriptionLists, followerLists, tieLists = listsIn(subscriptionsTable), listsIn(followersTable), listsIn(tiesTable)
 
-	selectTies = cql(qb.Select("ties").Columns("list", "other").Where(qb.Eq("login"), qb.In("list")).ToCql())
+	selectRelationships = cql(qb.Select("ties").Columns("list", "other").Where(qb.Eq("login"), qb.In("list")).ToCql())
 )
 
 // listStatements work on the lists of one table. Whatever its columns are
@@ -135,18 +135,18 @@ func (s *Store) CountLogins(ctx context.Context, l blog.List) (int, error) {
 }
 
 // Relationships implements store.Edges.
-func (s *Store) Relationships(ctx context.Context, login blog.Login) (ties blog.Relationships, err error) {
+func (s *Store) Relationships(ctx context.Context, login blog.Login) (found blog.Relationships, err error) {
 	sets := map[string]*blog.Logins{
-		nameOf(blog.Block.From(login)):   &ties.Blocks,
-		nameOf(blog.Block.To(login)):     &ties.BlockedBy,
-		nameOf(blog.Mute.From(login)):    &ties.Mutes,
-		nameOf(blog.Request.From(login)): &ties.Requested,
+		nameOf(blog.Block.From(login)):   &found.Blocks,
+		nameOf(blog.Block.To(login)):     &found.BlockedBy,
+		nameOf(blog.Mute.From(login)):    &found.Mutes,
+		nameOf(blog.Request.From(login)): &found.Requested,
 	}
-	rows, err := list[listRow](ctx, s, selectTies.with(qb.M{"login": login, "list": slices.Collect(maps.Keys(sets))}))
+	rows, err := list[listRow](ctx, s, selectRelationships.with(qb.M{"login": login, "list": slices.Collect(maps.Keys(sets))}))
 	for _, row := range rows {
 		*sets[row.List] = append(*sets[row.List], row.Other)
 	}
-	return ties, err
+	return found, err
 }
 
 // eraseFromOthersLists removes the far row of each of the user's edges.

@@ -127,8 +127,11 @@ func standing[T any](rows iter.Seq2[reactionRow, error], limit int, convert func
 func (s *Store) SetLike(ctx context.Context, like blog.Like, stands bool) error {
 	row := likeRow(like.Post, like.Login)
 	last, found, err := get[reactionRow](ctx, s, selectPointer.withRow(row, nil))
-	if err != nil || !found && !stands {
+	if err != nil {
 		return err
+	}
+	if !found && !stands {
+		return nil
 	}
 	row.Stands, row.Written = stands, max(like.At.UnixMicro(), last.Written+1)
 	if found && last.Stands == stands {
@@ -200,7 +203,11 @@ func (s *Store) DeleteComment(ctx context.Context, comment blog.Comment) error {
 func (s *Store) ReactionsBy(ctx context.Context, login blog.Login) iter.Seq2[blog.Reaction, error] {
 	return func(yield func(blog.Reaction, error) bool) {
 		for row, err := range s.pointersOf(ctx, login) {
-			if (err != nil || row.Stands) && !yield(blog.Reaction{Post: row.post(), Comment: row.comment().ID}, err) {
+			if err != nil {
+				yield(blog.Reaction{}, err)
+				return
+			}
+			if row.Stands && !yield(blog.Reaction{Post: row.post(), Comment: row.comment().ID}, nil) {
 				return
 			}
 		}

@@ -32,10 +32,13 @@ type siteRow struct {
 // Site implements store.Store.
 func (s *Store) Site(ctx context.Context) (blog.Site, error) {
 	row, found, err := get[siteRow](ctx, s, selectSite.with(theSite))
-	if err == nil && !found {
-		err = outage(errors.New("the site table is empty"))
+	if err != nil {
+		return blog.Site{}, err
 	}
-	return blog.Site(row), err
+	if !found {
+		return blog.Site{}, outage(errors.New("the site table is empty"))
+	}
+	return blog.Site(row), nil
 }
 
 // Ready implements store.Store.
@@ -59,7 +62,10 @@ func (s *Store) SetDerived(ctx context.Context, version int) error {
 // makeSecret gives a site its secret, which schema.cql cannot.
 func (s *Store) makeSecret(ctx context.Context) error {
 	site, err := s.Site(ctx)
-	if err == nil && site.Secret == "" {
+	if err != nil {
+		return err
+	}
+	if site.Secret == "" {
 		_, err = s.transact(ctx, updateSiteSecret.withRow(siteRow{Secret: rand.Text()}, theSite))
 	}
 	return err

@@ -79,8 +79,11 @@ func listAs[Row, T any](ctx context.Context, s *Store, b bound, convert func(Row
 // get is list for at most one row.
 func get[Row any](ctx context.Context, s *Store, b bound) (row Row, found bool, err error) {
 	rows, err := list[Row](ctx, s, b)
-	if err != nil || len(rows) == 0 {
+	if err != nil {
 		return row, false, err
+	}
+	if len(rows) == 0 {
+		return row, false, nil
 	}
 	return rows[0], true, nil
 }

@@ -72,8 +72,12 @@ func (s *Store) RemoveTag(ctx context.Context, tag blog.Tag, post blog.PostRef) 
 		return err
 	}
 	row.Post = timeUUID(endOfTime)
-	if _, inUse, err := get[tagRow](ctx, s, selectTagged.older.withRow(row, qb.M{"limit": 1})); err != nil || inUse {
+	_, inUse, err := get[tagRow](ctx, s, selectTagged.older.withRow(row, qb.M{"limit": 1}))
+	if err != nil {
 		return err
+	}
+	if inUse {
+		return nil
 	}
 	return s.write(ctx, deleteTagMonth.withRow(row, at))
 }
@@ -83,7 +87,10 @@ func (s *Store) Tagged(ctx context.Context, tag blog.Tag, span blog.Span) (posts
 	page, from := selectTagged.of(span)
 	start, ascending := rowOfTag(tag, blog.PostRef{ID: from}), span.Ascending && !span.From.IsZero()
 	months, err := list[string](ctx, s, selectTagMonths.withRow(start, nil))
-	for i := 0; err == nil && i < len(months) && len(posts) < span.Limit; i++ {
+	if err != nil {
+		return nil, err
+	}
+	for i := 0; i < len(months) && len(posts) < span.Limit; i++ {
 		row := start
 		if row.Month = months[len(months)-1-i]; ascending {
 			row.Month = months[i]
@@ -91,11 +98,13 @@ func (s *Store) Tagged(ctx context.Context, tag blog.Tag, span blog.Span) (posts
 		if ascending && row.Month < start.Month || !ascending && row.Month > start.Month {
 			continue
 		}
-		var more []blog.PostRef
-		more, err = listAs(ctx, s, page.withRow(row, qb.M{"limit": span.Limit - len(posts)}), tagRow.post)
+		more, err := listAs(ctx, s, page.withRow(row, qb.M{"limit": span.Limit - len(posts)}), tagRow.post)
+		if err != nil {
+			return nil, err
+		}
 		posts = append(posts, more...)
 	}
-	return posts, err
+	return posts, nil
 }
 
 // Tags implements store.Tags.

@@ -19,8 +19,11 @@ func (s *Store) Binding(ctx context.Context, id blog.SecretHash) (blog.Login, er
 func (s *Store) ReplaceBinding(ctx context.Context, id blog.SecretHash, old, login blog.Login) (bool, error) {
 	var stored blog.Login
 	err := s.transact(ctx, essential, func(tx *sql.Tx) error {
-		if err := tx.QueryRowContext(ctx, selectBinding, id[:]).Scan(&stored); err != nil || stored != old {
+		if err := tx.QueryRowContext(ctx, selectBinding, id[:]).Scan(&stored); err != nil {
 			return err
+		}
+		if stored != old {
+			return nil
 		}
 		_, err := tx.ExecContext(ctx, "DELETE FROM bindings WHERE gateway_id = ?1; INSERT INTO bindings SELECT ?1, ?2 WHERE ?2 != ''", id[:], login)
 		return err

@@ -33,7 +33,7 @@ var edgeTests = []test{
 		}
 	}},
 
-	{"ties are what a user chose, and who blocks them", func(t *testing.T, s store.Store) {
+	{"relationships are what a user chose, and who blocks them", func(t *testing.T, s store.Store) {
 		for _, relation := range blog.Relations {
 			for _, edge := range []blog.Edge{
 				relation.From("ada").Edge(blog.Login("я-" + relation)), relation.From("ada").Edge(blog.Login(relation)), relation.To("ada").Edge(blog.Login("by-" + relation)),
@@ -41,7 +41,7 @@ var edgeTests = []test{
 				testenv.Check(t, s.AddEdge(t.Context(), edge))
 			}
 		}
-		same(t, "ties", must(s.Relationships(t.Context(), "ada")), blog.Relationships{
+		same(t, "relationships", must(s.Relationships(t.Context(), "ada")), blog.Relationships{
 			Blocks: blog.Logins{"block", "я-block"}, BlockedBy: blog.Logins{"by-block"}, Mutes: blog.Logins{"mute", "я-mute"}, Requested: blog.Logins{"request", "я-request"},
 		})
 	}},

@@ -9,7 +9,7 @@ import (
 	"github.com/img2web/img2web/internal/testenv"
 )
 
-var communityTests = []test{
+var moderationTests = []test{
 	{"an invitation is spent only at the right revision", func(t *testing.T, s store.Store) {
 		ctx, invite := t.Context(), blog.Invite{ID: "a1", Hash: blog.HashSecret("code"), Uses: 2, ExpiresAt: idAt(1).Time(), Revision: 1}
 		same(t, "added", must(s.AddInvite(ctx, invite)), true)

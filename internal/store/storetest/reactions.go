@@ -22,7 +22,7 @@ func notificationsOf(t *testing.T, s store.Store, to blog.Login) []blog.Notifica
 	return slices.DeleteFunc(must(s.Notifications(t.Context(), to, blog.Span{Limit: 99})), blog.Notification.IsErased)
 }
 
-var socialTests = []test{
+var reactionTests = []test{
 	{"likes are read by post and by user, and the last word wins whatever its clock", func(t *testing.T, s store.Store) {
 		ctx, first, second, namesake := t.Context(), postBy(t, s, "ada", 1), postBy(t, s, "ada", 2), postBy(t, s, "eve", 1)
 		like := func(post blog.PostRef, login blog.Login) blog.Like {

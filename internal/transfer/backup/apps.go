@@ -49,8 +49,12 @@ func (r *appRecord) check() error {
 // restore leaves out another site's apps, which know only that site's address.
 func (r *appRecord) restore(ctx context.Context, to *restore) (added bool, err error) {
 	expired := !r.ExpiresAt.IsZero() && r.ExpiresAt.Before(time.Now())
-	if _, there, err := to.Store.App(ctx, r.ID); there || err != nil || expired || to.target == otherSite {
+	_, there, err := to.Store.App(ctx, r.ID)
+	if err != nil {
 		return false, err
+	}
+	if there || expired || to.target == otherSite {
+		return false, nil
 	}
 	return true, to.Store.PutApp(ctx, blog.App{
 		ID: r.ID, Secret: blog.SecretHash(r.Secret), Name: r.Name, Website: r.Website,
@@ -96,8 +100,11 @@ func (r *markerRecord) restore(ctx context.Context, to *restore) (added bool, er
 		return false, nil
 	}
 	markers, err := to.Store.Markers(ctx, r.Login)
-	if err != nil || slices.ContainsFunc(markers, func(there blog.Marker) bool { return there.Timeline == r.Timeline }) {
+	if err != nil {
 		return false, err
+	}
+	if slices.ContainsFunc(markers, func(there blog.Marker) bool { return there.Timeline == r.Timeline }) {
+		return false, nil
 	}
 	return true, to.Store.PutMarker(ctx, blog.Marker(*r))
 }

@@ -42,8 +42,12 @@ func (r *edgeRecord) restore(ctx context.Context, to *restore) (added bool, err 
 		obstacles = []blog.Edge{edge.As(blog.Subscription), edge.As(blog.Request), edge.As(blog.Block), edge.Reversed().As(blog.Block)}
 	}
 	for _, obstacle := range obstacles {
-		if there, err := to.Store.HasEdge(ctx, obstacle); there || err != nil {
+		there, err := to.Store.HasEdge(ctx, obstacle)
+		if err != nil {
 			return false, err
+		}
+		if there {
+			return false, nil
 		}
 	}
 	if !to.admits(r) {

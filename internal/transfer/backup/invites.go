@@ -55,8 +55,12 @@ func dumpInvites(ctx context.Context, d *dump) error {
 // restore is only for a site that takes the backed-up one's place. The same site
 // may have revoked the invitation since, and another site never gave it.
 func (r *inviteRecord) restore(ctx context.Context, to *restore) (added bool, err error) {
-	if _, there, err := to.Store.Invite(ctx, r.ID); there || err != nil || to.target != successor {
+	_, there, err := to.Store.Invite(ctx, r.ID)
+	if err != nil {
 		return false, err
+	}
+	if there || to.target != successor {
+		return false, nil
 	}
 	return to.Store.AddInvite(ctx, blog.Invite{ID: r.ID, Hash: blog.SecretHash(r.Hash), Uses: int(r.Uses), Used: int(r.Used), ExpiresAt: r.ExpiresAt})
 }

@@ -42,8 +42,12 @@ func dumpNotifications(ctx context.Context, d *dump) error {
 }
 
 func (r *notificationRecord) restore(ctx context.Context, to *restore) (added bool, err error) {
-	if _, there, err := to.Store.Notification(ctx, r.To, r.ID); err != nil || there || time.Since(r.ID.Time()) > blog.NotificationLifetime || !to.admits(r) {
+	_, there, err := to.Store.Notification(ctx, r.To, r.ID)
+	if err != nil {
 		return false, err
+	}
+	if there || time.Since(r.ID.Time()) > blog.NotificationLifetime || !to.admits(r) {
+		return false, nil
 	}
 	if has, err := r.hasSubject(ctx, to); !has {
 		return false, err
@@ -75,8 +79,11 @@ var readSection = section{
 	dump: func(ctx context.Context, d *dump) error {
 		return d.eachUser(ctx, func(ctx context.Context, login blog.Login) error {
 			through, err := d.Store.ReadThrough(ctx, login)
-			if err != nil || through.IsZero() {
+			if err != nil {
 				return err
+			}
+			if through.IsZero() {
+				return nil
 			}
 			return d.write(&readRecord{Login: login, Through: through})
 		})
@@ -96,8 +103,12 @@ func (*readRecord) check() error { return nil }
 func (r *readRecord) users() []blog.Login { return []blog.Login{r.Login} }
 
 func (r *readRecord) restore(ctx context.Context, to *restore) (added bool, err error) {
-	if there, err := to.Store.ReadThrough(ctx, r.Login); err != nil || there.Compare(r.Through) >= 0 || !to.admits(r) {
+	there, err := to.Store.ReadThrough(ctx, r.Login)
+	if err != nil {
 		return false, err
+	}
+	if there.Compare(r.Through) >= 0 || !to.admits(r) {
+		return false, nil
 	}
 	return true, to.Store.SetReadThrough(ctx, r.Login, r.Through)
 }

@@ -133,15 +133,18 @@ func (r *postRecord) restore(ctx context.Context, to *restore) (added bool, err 
 	post := r.post()
 	stored, found, err := to.Store.Post(ctx, post.Author, post.ID)
 	switch {
-	case err != nil || stored.Deleted:
+	case err != nil:
 		return false, err
-	case found && (post.Deleted || to.checkFiles(ctx, &stored) == nil), !to.admits(r):
+	case stored.Deleted, found && (post.Deleted || to.checkFiles(ctx, &stored) == nil), !to.admits(r):
 		return false, nil
 	case post.Deleted:
 		return true, to.Store.AddPost(ctx, &blog.Post{Author: post.Author, ID: post.ID, Media: blog.InDatabase, Deleted: true, Undone: post.Undone, Origin: post.Origin}, nil)
 	}
-	if err := to.Posts.Restore(ctx, post, r.files, !found); err != nil || !found {
+	if err := to.Posts.Restore(ctx, post, r.files, !found); err != nil {
 		return true, err
+	}
+	if !found {
+		return true, nil
 	}
 	// The post was here and its files were lost. It goes on looking for them in the store that it names.
 	if err := to.checkFiles(ctx, &stored); err != nil {

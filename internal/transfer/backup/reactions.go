@@ -53,8 +53,12 @@ func (*likeRecord) kind() string { return "like" }
 func (r *likeRecord) users() []blog.Login { return []blog.Login{r.Author, r.Login} }
 
 func (r *likeRecord) restore(ctx context.Context, to *restore) (added bool, err error) {
-	if there, err := to.Store.Liked(ctx, r.Login, []blog.PostRef{r.ref()}); err != nil || len(there) > 0 || !to.admits(r) {
+	there, err := to.Store.Liked(ctx, r.Login, []blog.PostRef{r.ref()})
+	if err != nil {
 		return false, err
+	}
+	if len(there) > 0 || !to.admits(r) {
+		return false, nil
 	}
 	if has, err := to.hasPost(ctx, r.onPost); !has {
 		return false, err
@@ -93,8 +97,12 @@ func (r *commentRecord) check() error {
 }
 
 func (r *commentRecord) restore(ctx context.Context, to *restore) (added bool, err error) {
-	if _, there, err := to.Store.Comment(ctx, r.ref(), r.ID); err != nil || there || !to.admits(r) {
+	_, there, err := to.Store.Comment(ctx, r.ref(), r.ID)
+	if err != nil {
 		return false, err
+	}
+	if there || !to.admits(r) {
+		return false, nil
 	}
 	if has, err := to.hasPost(ctx, r.onPost); !has {
 		return false, err

@@ -86,12 +86,15 @@ func (r *restore) addAll(ctx context.Context, from *Archive) error {
 
 func (r *restore) add(ctx context.Context, next record) error {
 	added, err := next.restore(ctx, r)
-	if added && err == nil {
+	if err != nil {
+		return err
+	}
+	if added {
 		r.mu.Lock()
 		defer r.mu.Unlock()
 		r.result.Added.add(next)
 	}
-	return err
+	return nil
 }
 
 // claim marks an empty site as the successor, before anything else is written.
@@ -104,8 +107,12 @@ func (r *restore) claim(ctx context.Context) (target, error) {
 	case here.RestoredFrom == r.siteID:
 		return successor, nil
 	}
-	if users, err := r.Store.Users(ctx, "", 1); err != nil || len(users) > 0 {
+	users, err := r.Store.Users(ctx, "", 1)
+	if err != nil {
 		return otherSite, err
+	}
+	if len(users) > 0 {
+		return otherSite, nil
 	}
 	return successor, r.Store.SetRestoredFrom(ctx, r.siteID)
 }

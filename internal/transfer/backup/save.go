@@ -50,10 +50,13 @@ func checkReplaceable(path string) error {
 	}
 	defer file.Close()
 	start, err := io.ReadAll(io.LimitReader(file, int64(len(signature))))
-	if err == nil && len(start) > 0 && string(start) != signature {
+	if err != nil {
+		return err
+	}
+	if len(start) > 0 && string(start) != signature {
 		return fmt.Errorf("%s exists and is not a backup; choose another name", path)
 	}
-	return err
+	return nil
 }
 
 // openRegular looks before it opens, since opening a pipe would wait for its other end.

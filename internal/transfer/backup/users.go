@@ -59,15 +59,16 @@ var errNoUsers = errors.New("the site has no users, so there is nothing to back 
 func dumpUsers(ctx context.Context, d *dump) error {
 	outcome := errNoUsers
 	for user, err := range blog.WalkUsers(ctx, "", d.Store.Users) {
-		if err == nil && user.Standing == blog.Reserved {
+		if err != nil {
+			return err
+		}
+		if user.Standing == blog.Reserved {
 			continue // It is derived from a login, and made again after a restore.
 		}
-		if err == nil {
-			err = d.write(recordOfUser(user))
+		if err := d.write(recordOfUser(user)); err != nil {
+			return err
 		}
-		if outcome = err; err != nil {
-			break
-		}
+		outcome = nil
 		if user.Exists() {
 			d.logins = append(d.logins, user.Login)
 		}
@@ -95,7 +96,10 @@ func (r *userRecord) restore(ctx context.Context, to *restore) (added bool, err 
 	user.Admin = user.Admin && to.target != otherSite
 
 	stored, err := to.Store.User(ctx, user.Login)
-	if err == nil && stored.Login == "" {
+	if err != nil {
+		return false, err
+	}
+	if stored.Login == "" {
 		if added, err = to.Store.CreateUser(ctx, user); added {
 			stored = user
 		} else if err == nil { // Someone has just signed up.

@@ -112,7 +112,7 @@ func (s *Service) write(ctx context.Context, w io.Writer, user blog.User) error 
 	if err != nil {
 		return err
 	}
-	if err := s.writeSocial(ctx, out, user, written); err != nil {
+	if err := s.writeReactions(ctx, out, user, written); err != nil {
 		return err
 	}
 	if err := s.writePage(ctx, out, account, written); err != nil {
@@ -148,8 +148,11 @@ func (s *Service) account(ctx context.Context, user blog.User) (Account, error) 
 // writeAvatar returns the path of the file, or "" if the user has none.
 func (s *Service) writeAvatar(ctx context.Context, out archive, user blog.User) (string, error) {
 	data, err := s.config.Store.Avatar(ctx, user.Login)
-	if err != nil || user.Avatar == "" || len(data) == 0 {
+	if err != nil {
 		return "", err
+	}
+	if user.Avatar == "" || len(data) == 0 {
+		return "", nil
 	}
 	name := PicturesFolder + "avatar" + extensions[http.DetectContentType(data)]
 	file, err := out.create(name, out.begun)

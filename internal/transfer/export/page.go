@@ -24,12 +24,17 @@ func (s *Service) writePage(ctx context.Context, out archive, account Account, d
 		return err
 	}
 	for post, err := range blog.WalkPosts(ctx, account.Login, s.config.Store.Posts) {
-		if err == nil && !post.Deleted {
-			if described, found := done.describe(&post); found {
-				err = page.ExecuteTemplate(file, "post", described)
-			}
-		}
 		if err != nil {
+			return err
+		}
+		if post.Deleted {
+			continue
+		}
+		described, found := done.describe(&post)
+		if !found {
+			continue
+		}
+		if err := page.ExecuteTemplate(file, "post", described); err != nil {
 			return err
 		}
 	}

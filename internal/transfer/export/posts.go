@@ -43,11 +43,13 @@ func (s *Service) writePosts(ctx context.Context, out archive, author blog.Login
 	done := written{}
 	var notes []string
 	for post, err := range blog.WalkPosts(ctx, author, s.config.Store.Posts) {
-		if err == nil && !post.Deleted {
-			err = s.writePost(ctx, out, &post, done)
+		if err != nil {
+			return nil, err
 		}
-		// NotFound is a post that was deleted after its row was read.
-		if err != nil && blog.CodeOf(err) != blog.NotFound {
+		if post.Deleted {
+			continue
+		}
+		if err := unlessDeleted(s.writePost(ctx, out, &post, done)); err != nil {
 			return nil, err
 		}
 		for _, file := range done[post.ID] {

@@ -43,8 +43,8 @@ func (l *lines) add(e entry) (err error) {
 	return encoder.Encode(e)
 }
 
-// writeSocial adds what the user left on others' posts, and what they can see on their own.
-func (s *Service) writeSocial(ctx context.Context, out archive, user blog.User, done written) error {
+// writeReactions adds what the user left on others' posts, and what they can see on their own.
+func (s *Service) writeReactions(ctx context.Context, out archive, user blog.User, done written) error {
 	posts := done.newestFirst(user.Login)
 	if err := s.writeLikes(ctx, &lines{out: out, name: LikesFile}, user, posts); err != nil {
 		return err
@@ -66,11 +66,13 @@ func (s *Service) writeSocial(ctx context.Context, out archive, user blog.User, 
 
 func (s *Service) writeLikes(ctx context.Context, file *lines, user blog.User, posts []blog.PostRef) error {
 	for given, err := range s.config.Store.ReactionsBy(ctx, user.Login) {
-		if err == nil && given.Comment.IsZero() && given.Post.Author != user.Login {
-			err = file.add(entry{Login: user.Login, Post: postName(given.Post)})
-		}
 		if err != nil {
 			return err
+		}
+		if given.Comment.IsZero() && given.Post.Author != user.Login {
+			if err := file.add(entry{Login: user.Login, Post: postName(given.Post)}); err != nil {
+				return err
+			}
 		}
 	}
 	for _, post := range posts {
@@ -92,14 +94,18 @@ func (s *Service) writeComments(ctx context.Context, file *lines, user blog.User
 	}
 	for given, err := range s.config.Store.ReactionsBy(ctx, user.Login) {
 		var comment blog.Comment
-		if err == nil && !given.Comment.IsZero() && given.Post.Author != user.Login {
-			comment, _, err = s.config.Store.Comment(ctx, given.Post, given.Comment)
-		}
-		if err == nil && !comment.IsDeleted() {
-			err = add(comment)
-		}
 		if err != nil {
 			return err
+		}
+		if !given.Comment.IsZero() && given.Post.Author != user.Login {
+			if comment, _, err = s.config.Store.Comment(ctx, given.Post, given.Comment); err != nil {
+				return err
+			}
+		}
+		if !comment.IsDeleted() {
+			if err := add(comment); err != nil {
+				return err
+			}
 		}
 	}
 	for _, post := range posts {
@@ -115,7 +121,7 @@ func (s *Service) writeComments(ctx context.Context, file *lines, user blog.User
 	return nil
 }
 
-// unlessDeleted drops the error of a post that has been deleted since it was written.
+// unlessDeleted drops the error of a post that has been deleted since its row was read.
 func unlessDeleted(err error) error {
 	if blog.CodeOf(err) == blog.NotFound {
 		return nil

@@ -117,7 +117,7 @@ func (i *item) setTexts(caption string, alts ...string) {
 		return string([]rune(text)[:maxLength-1]) + "…"
 	}
 	i.caption = fit(caption, blog.MaxCaptionLength, skipCaptionEnd)
-	i.cover.Warning = fit(i.cover.Warning, blog.MaxWarningLength, skipWarningEnd)
+	i.cover.Warning = fit(i.cover.Warning, blog.MaxWarningLength, skipCoverEnd)
 	for _, alt := range alts {
 		i.alts = append(i.alts, fit(alt, blog.MaxAltLength, skipAltEnd))
 	}

@@ -133,11 +133,11 @@ func lastTwo(folder string) string {
 // diskFile follows a link to a file. It follows none to a folder, which could loop.
 func diskFile(path string) file {
 	info, err := os.Stat(path)
-	if err == nil && !info.Mode().IsRegular() {
-		err = skipIrregular
-	}
 	if err != nil {
 		return file{name: path, verdict: err}
+	}
+	if !info.Mode().IsRegular() {
+		return file{name: path, verdict: skipIrregular}
 	}
 	size, modified := info.Size(), info.ModTime()
 	return file{name: path, size: size, open: func(context.Context) (content, error) {

@@ -76,7 +76,7 @@ const (
 	skipNotAllowed   skip = "not allowed between these two accounts"
 	skipCopy         skip = "a copy of another picture"
 	skipCaptionEnd   skip = "the end of a caption that is too long"
-	skipWarningEnd   skip = "the end of a warning that is too long"
+	skipCoverEnd     skip = "the end of a warning that is too long"
 	skipAltEnd       skip = "the end of an alt text that is too long"
 	skipColumn       skip = "a column that is not named caption or alt"
 )

@@ -40,8 +40,11 @@ func (r relations) subscribe(ctx context.Context) error {
 	wanted := func(a export.Account) []blog.Login { return slices.Concat(a.Subscriptions, a.Requested) }
 	return r.each(ctx, "the subscription to ", wanted, func(author blog.Login) error {
 		has, err := r.config.Relations.Has(ctx, r.owner, author)
-		if has || err != nil {
+		if err != nil {
 			return err
+		}
+		if has {
+			return nil
 		}
 		if !r.config.DryRun {
 			_, err = r.config.Relations.Add(ctx, r.owner, author)

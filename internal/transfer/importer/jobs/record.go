@@ -24,8 +24,11 @@ type record struct {
 
 func (s *Service) read(ctx context.Context, author blog.Login) (record, error) {
 	stored, err := s.config.Store.Import(ctx, author)
-	if err != nil || stored.Job == 0 {
+	if err != nil {
 		return record{Status: Status{State: None}}, err
+	}
+	if stored.Job == 0 {
+		return record{Status: Status{State: None}}, nil
 	}
 	latest := record{job: stored.Job}
 	err = json.Unmarshal([]byte(stored.Status), &latest)
@@ -39,8 +42,11 @@ func (j *job) write(ctx context.Context, status Status, oldJob int64) error {
 		return err
 	}
 	written, err := j.service.config.Store.ReplaceImport(ctx, blog.Import{Login: j.author, Job: j.id, Status: string(text)}, oldJob)
-	if err == nil && !written {
+	if err != nil {
+		return err
+	}
+	if !written {
 		return errRunning
 	}
-	return err
+	return nil
 }

@@ -85,10 +85,13 @@ func (l *lists) isWithdrawn(uri string) bool {
 // read counts a list's values by their commas, before any memory is spent on them.
 func (l *lists) read(file *File) ([]byte, error) {
 	text, err := file.Read(maxListBytes)
-	if err == nil && (l.listed > maxListed || bytes.Count(text, []byte(",")) > maxListValues) {
-		err = errLongList
+	if err != nil {
+		return nil, err
 	}
-	return bytes.TrimSpace(text), err
+	if l.listed > maxListed || bytes.Count(text, []byte(",")) > maxListValues {
+		return nil, errLongList
+	}
+	return bytes.TrimSpace(text), nil
 }
 
 // medium is a post, or one of its pictures and videos.

@@ -51,13 +51,14 @@ func (t tree) want(test *testing.T, prefix string, want map[string]any) {
 			names = append(names, strings.TrimPrefix(file.Path, prefix))
 		}
 		name := strings.Join(names, "+")
-		if reason, skipped := errors.AsType[Skip](entry.Err); skipped {
+		switch reason, skipped := errors.AsType[Skip](entry.Err); {
+		case skipped:
 			got[name] = reason
-		} else if entry.Err != nil {
+		case entry.Err != nil:
 			got[name], _, _ = strings.Cut(entry.Err.Error(), ",")
-		} else if entry.Doubt != "" {
+		case entry.Doubt != "":
 			got[name] = entry.Doubt
-		} else {
+		default:
 			post := fmt.Sprintf("%s@%d", entry.Caption, max(0, entry.At.Unix()))
 			if entry.Visibility != blog.Public {
 				post += " for " + entry.Visibility.String()
