@@ -490,7 +490,7 @@ paths:
                 visibility:
                   type: string
                   enum: [public, followers]
-                  description: "`followers` shows it only to its writer's followers, those whom it names, the post's author and the admins."
+                  description: "Under a post that others may see too, `followers` shows it only to its writer's followers, those whom it names, the post's author and the admins."
           application/x-www-form-urlencoded: *comment
       responses:
         "201":

@@ -54,7 +54,7 @@ type commentJSON struct {
 	personJSON
 	Text     string `json:"text"`
 	PostedAt string `json:"posted_at"`
-	// Visibility is only there if it is narrower than the post's.
+	// Visibility is only there if its writer narrowed it.
 	Visibility blog.Visibility `json:"visibility,omitzero"`
 }
 

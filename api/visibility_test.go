@@ -69,3 +69,19 @@ func TestACommentForFollowersIsSeenByThemAndThoseItConcerns(t *testing.T) {
 		equal(t, "another commenter is told", bytes.Contains(other.Get("/notifications").Body, []byte("bob")), false)
 	})
 }
+
+func TestACommentForFollowersDoesNotWidenWithItsPost(t *testing.T) {
+	s := apptest.Embedded(t, app.Options{})
+	ada, bob, eve := s.Member("ada"), s.Member("bob"), s.Member("eve")
+	bob.Subscribe("ada")
+	eve.Subscribe("ada")
+	post := ada.Upload(testenv.Picture(0), "visibility", "followers").Post()
+	bob.Do("POST", post.Path()+"/comments", "text", "whisper", "visibility", "followers").Want(201)
+	sees := func(viewer *testenv.Client) bool {
+		return bytes.Contains(viewer.Get(post.Path()+"/comments").Body, []byte("whisper"))
+	}
+	equal(t, "another follower of the post's author sees it", sees(eve), true)
+	ada.Do("PATCH", post.Path(), "visibility", "public").Want(200)
+	equal(t, "a stranger sees it once the post is public", sees(s.Client), false)
+	equal(t, "the post's author sees it", sees(ada), true)
+}

@@ -52,7 +52,11 @@ func (g *graph) fillCaches(b *testing.B, flags ...string) {
 	idle, _ := server.RSS()
 	readers := load{address: server.Address, connections: 64}
 	for _, r := range g.readers[200][:min(1000, len(g.readers[200]))] {
-		readers.requests = append(readers.requests, get(firstPage+"&limit=100", r.token), get("/feed", r.token))
+		readers.requests = append(readers.requests, get(firstPage+"&limit=100", r.token))
+		// Only the newest posts have bytes. On a larger site, some readers' first pages reach past those.
+		if g.size.posts <= 50*len(g.withBytes) {
+			readers.requests = append(readers.requests, get("/feed", r.token))
+		}
 	}
 	for user := range min(g.size.users, 10_000) {
 		readers.requests = append(readers.requests, get(fmt.Sprintf("/users/%s/posts?limit=100", login(user)), ""))

@@ -15,8 +15,8 @@ import (
 
 // openedPaths returns the patterns that the guide tells a gateway to let through with no caller.
 func openedPaths(t *testing.T) (patterns []*regexp.Regexp) {
-	guide := string(testenv.ReadFile(t, testenv.Path("docs", "apps.md")))
-	listed := regexp.MustCompile(`(?s)with no caller:(.*?)\. It`).FindStringSubmatch(guide)[1]
+	guide := string(testenv.ReadFile(t, testenv.Path("docs", "community.md")))
+	listed := regexp.MustCompile(`(?s)with no caller(.*?)\n\n`).FindStringSubmatch(guide)[1]
 	for _, quoted := range regexp.MustCompile("`(.*?)`").FindAllStringSubmatch(listed, -1) {
 		patterns = append(patterns, regexp.MustCompile("^"+strings.ReplaceAll(regexp.QuoteMeta(quoted[1]), `\*`, "[^/]+")))
 	}

@@ -23,6 +23,7 @@ const (
 	UserWentPublic    EventKind = "user.went-public"
 	SuspensionChanged EventKind = "user.suspension-changed"
 	UserDeleted       EventKind = "user.deleted"
+	RepairFailed      EventKind = "user.repair-failed"
 
 	ImportPublished EventKind = "import.published" // ID and Visibility
 	ImportUndone    EventKind = "import.undone"    // ID

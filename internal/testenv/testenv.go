@@ -140,7 +140,8 @@ func lockFile(t testing.TB, name string) *os.File {
 // cleanEnviron is the environment without the developer's own img2web settings.
 func cleanEnviron() (variables []string) {
 	for _, variable := range os.Environ() {
-		if !strings.HasPrefix(variable, "IMG2WEB_") {
+		// GOGC is raised for the compiler, and would change what a server's memory is measured to be.
+		if !strings.HasPrefix(variable, "IMG2WEB_") && !strings.HasPrefix(variable, "GOGC=") {
 			variables = append(variables, variable)
 		}
 	}

@@ -91,9 +91,14 @@ func (q *Queue) Emit(ctx context.Context, event blog.Event) {
 	if err == nil {
 		return
 	}
-	if err := q.config.Store.AddTask(ctx, q.failed(newTask(event, 0), err)); err != nil {
+	if err := q.Retry(ctx, event, err); err != nil {
 		q.config.Log.ErrorContext(ctx, "could not store a task; the next repair makes up for it", "kind", event.Kind, "error", err)
 	}
+}
+
+// Retry stores a task for work that has just failed.
+func (q *Queue) Retry(ctx context.Context, event blog.Event, failure error) error {
+	return q.config.Store.AddTask(ctx, q.failed(newTask(event, 0), failure))
 }
 
 // Commit stores a task for an event, makes the change, and then starts the task. Whatever

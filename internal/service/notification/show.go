@@ -135,7 +135,7 @@ func (s *Service) complete(ctx context.Context, filter *visibility.Filter, n *Se
 		if err := budget.Reserve(ctx, len(n.Text)); err != nil {
 			return false, err
 		}
-		return filter.SeesComment(comment, s.config.Mentions.Reader(ctx))
+		return filter.SeesComment(comment, n.Audience, s.config.Mentions.Reader(ctx))
 	case n.Type == blog.MentionNotification:
 		return s.config.Mentions.Reader(ctx).Names(n.About.Caption, n.To)
 	}

@@ -7,13 +7,12 @@ import (
 	"unsafe"
 
 	"github.com/img2web/img2web/internal/blog"
-	"github.com/img2web/img2web/internal/service/visibility"
 )
 
 // Inventory sums up an author's posts. It is cached and never stored, which keeps posting at one write.
 type Inventory struct {
 	blog.Amount
-	byVisibility [len(blog.Visibilities)]int
+	ByVisibility [len(blog.Visibilities)]int
 	// Imports has the newest first. One that has been undone has no posts.
 	Imports []Import
 }
@@ -30,16 +29,6 @@ func (i *Inventory) size() int {
 	return int(unsafe.Sizeof(*i)) + cap(i.Imports)*int(unsafe.Sizeof(Import{}))
 }
 
-// Count returns how many of the posts are selected.
-func (i *Inventory) Count(selection visibility.Selection) (count int) {
-	for _, each := range blog.Visibilities {
-		if selection.Has(each) {
-			count += i.byVisibility[each]
-		}
-	}
-	return count
-}
-
 // Inventory is for services, which ask the visibility rule before they show any of it. It must not be changed.
 func (s *Service) Inventory(ctx context.Context, author blog.Login) (*Inventory, error) {
 	return s.inventories.View(ctx).Get(ctx, author, func(ctx context.Context) (*Inventory, error) { return s.takeInventory(ctx, author) })
@@ -53,7 +42,7 @@ func (s *Service) takeInventory(ctx context.Context, author blog.Login) (*Invent
 		}
 		if !post.Deleted {
 			inventory.Amount = inventory.Plus(blog.Amount{Posts: 1, Bytes: int64(post.AllBytes())})
-			inventory.byVisibility[post.Visibility]++
+			inventory.ByVisibility[post.Visibility]++
 		}
 		if id := post.Origin.Import; !id.IsZero() {
 			imports[id] = imports[id].with(&post)

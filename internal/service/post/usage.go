@@ -34,7 +34,7 @@ func (s *Service) Usage(ctx context.Context, viewer blog.User, login blog.Login)
 	if viewer.Login == user.Login {
 		usage.ByVisibility = map[blog.Visibility]int{}
 		for _, visibility := range blog.Visibilities {
-			usage.ByVisibility[visibility] = inventory.byVisibility[visibility]
+			usage.ByVisibility[visibility] = inventory.ByVisibility[visibility]
 		}
 	}
 	return usage, nil

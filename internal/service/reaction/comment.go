@@ -35,7 +35,6 @@ func audienceOf(seen post.Seen) blog.Visibility { return visibility.Effective(se
 type Draft struct {
 	Text string
 	// Visibility can narrow a comment to its writer's followers, the post's author and those whom it names.
-	// That is ignored under a post that is for followers itself, where apps ask for it unbidden.
 	Visibility blog.Visibility
 	// IdempotencyKey, if set, makes a retry return the same comment.
 	IdempotencyKey string
@@ -58,7 +57,7 @@ func (s *Service) AddComment(ctx context.Context, actor blog.User, ref blog.Post
 	}
 	comment := blog.Comment{
 		Post: seen.Ref(), ID: blog.ID(s.ids.Next(s.config.Now())), Login: actor.Login, Text: draft.Text,
-		FollowersOnly: draft.Visibility == blog.FollowersOnly && audience < blog.FollowersOnly,
+		FollowersOnly: draft.Visibility == blog.FollowersOnly,
 	}
 	if draft.IdempotencyKey != "" {
 		var deleted bool
@@ -109,7 +108,7 @@ func (s *Service) GetComment(ctx context.Context, viewer blog.User, ref blog.Pos
 	if err != nil {
 		return Comment{}, err
 	}
-	isMeant, err := filter.SeesComment(comment.Comment, s.config.Mentions.Reader(ctx))
+	isMeant, err := filter.SeesComment(comment.Comment, audienceOf(seen), s.config.Mentions.Reader(ctx))
 	if err != nil {
 		return Comment{}, err
 	}
@@ -155,7 +154,7 @@ func (s *Service) Comments(ctx context.Context, viewer blog.User, ref blog.PostR
 				yield(Comment{}, err)
 				return
 			}
-			isMeant, err := filter.SeesComment(comment.item, mentions)
+			isMeant, err := filter.SeesComment(comment.item, audienceOf(seen), mentions)
 			if err != nil {
 				yield(Comment{}, err)
 				return

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"iter"
+	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -21,13 +22,22 @@ const (
 
 // Repair fills in and puts right all that is derived from other data, and finishes deletions. It can run at any time.
 func (s *Service) Repair(ctx context.Context) error {
-	return s.repair(ctx, "", func(blog.Login) {})
+	var firstFailure error
+	var once sync.Once
+	err := s.repair(ctx, "", func(blog.Login) {}, func(_ blog.Login, failure error) error {
+		once.Do(func() { firstFailure = failure })
+		return nil
+	})
+	if err := errors.Join(firstFailure, err); err != nil {
+		return err
+	}
+	return s.finishUpgrade(ctx)
 }
 
-// repairGently is Repair as a job.
+// repairGently is Repair as a job. A user whose repair fails gets a task, so that the job need not walk the site again for them.
 func (s *Service) repairGently(ctx context.Context, cursor string, reached func(string)) error {
 	began, resumed := time.Now(), time.Now()
-	return s.repair(ctx, blog.Login(cursor), func(login blog.Login) {
+	rest := func(login blog.Login) {
 		reached(string(login))
 		if time.Since(began) > fullSpeedFor {
 			select {
@@ -36,36 +46,50 @@ func (s *Service) repairGently(ctx context.Context, cursor string, reached func(
 			}
 		}
 		resumed = time.Now()
-	})
+	}
+	retry := func(login blog.Login, failure error) error {
+		return s.config.Work.Retry(ctx, blog.Event{Kind: blog.RepairFailed, Login: login}, failure)
+	}
+	if err := s.repair(ctx, blog.Login(cursor), rest, retry); err != nil {
+		return err
+	}
+	return s.finishUpgrade(ctx)
 }
 
-// repair goes on from the user after a login. One user's failure does not keep it from the rest.
-func (s *Service) repair(ctx context.Context, after blog.Login, reached func(blog.Login)) error {
-	var firstFailure error
+// repair goes on from the user after a login. It passes each user's failure to onFailure, and stops only if that fails too.
+func (s *Service) repair(ctx context.Context, after blog.Login, reached func(blog.Login), onFailure func(blog.Login, error) error) error {
 	for {
 		users, err := s.config.Store.Users(ctx, after, usersAtOnce)
 		if err != nil {
 			return err
 		}
 		if len(users) == 0 {
-			break
+			return errors.Join(s.config.Discovery.DropStaleTags(ctx), s.config.Accounts.ForgetExpiredInvites(ctx), s.config.Uploads.Expire(ctx))
 		}
 		var repairs errgroup.Group
 		for _, user := range users {
-			repairs.Go(func() error { return s.repairUser(ctx, user) })
+			repairs.Go(func() error {
+				failure := s.repairUser(ctx, user)
+				if failure == nil || ctx.Err() != nil {
+					return ctx.Err()
+				}
+				return onFailure(user.Login, failure)
+			})
 		}
-		firstFailure = cmp.Or(firstFailure, repairs.Wait())
-		if err := ctx.Err(); err != nil {
+		if err := repairs.Wait(); err != nil {
 			return err
 		}
-		if after = users[len(users)-1].Login; firstFailure == nil {
-			reached(after)
-		}
+		after = users[len(users)-1].Login
+		reached(after)
 	}
-	if err := errors.Join(firstFailure, s.config.Discovery.DropStaleTags(ctx), s.config.Accounts.ForgetExpiredInvites(ctx), s.config.Uploads.Expire(ctx)); err != nil {
+}
+
+func (s *Service) repairLogin(ctx context.Context, login blog.Login) error {
+	user, err := s.config.Store.User(ctx, login)
+	if err != nil {
 		return err
 	}
-	return s.finishUpgrade(ctx)
+	return s.repairUser(ctx, user)
 }
 
 func (s *Service) repairUser(ctx context.Context, user blog.User) error {
@@ -76,8 +100,7 @@ func (s *Service) repairUser(ctx context.Context, user blog.User) error {
 		return err
 	}
 	if user.Standing == blog.Deleting {
-		// A store of files that is down holds up only this task.
-		s.config.Work.Emit(ctx, blog.Event{Kind: blog.UserDeleted, Login: user.Login})
+		return s.eraseAccount(ctx, user.Login)
 	}
 	if !user.Exists() {
 		return nil

@@ -90,6 +90,7 @@ func New(config Config) *Service {
 		blog.UserWentPublic:    onUser(s.approveWaiting),
 		blog.SuspensionChanged: onUser(s.suspensionChanged),
 		blog.UserDeleted:       onUser(s.eraseAccount),
+		blog.RepairFailed:      onUser(s.repairLogin),
 		blog.ImportPublished: func(ctx context.Context, e blog.Event) error {
 			return config.Posts.PublishImport(ctx, e.Login, e.ID, e.Visibility)
 		},

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"slices"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -85,4 +86,34 @@ func TestARepairEndsWhatABlockLeftAndListsAPostUnderItsTag(t *testing.T) {
 			t.Errorf("bob reads %q, ada has %d followers, and the tag has %q", reads, numbers.Followers, tagged)
 		}
 	})
+}
+
+// unreadableStore fails for one user's edges.
+type unreadableStore struct{ store.Store }
+
+func (s unreadableStore) HalfEdges(ctx context.Context, login blog.Login) ([]blog.Edge, error) {
+	if login == "ada" {
+		return nil, errors.New("too many tombstones")
+	}
+	return s.Store.HalfEdges(ctx, login)
+}
+
+func TestAUserWhoCannotBeRepairedGetsATaskAndTheJobEnds(t *testing.T) {
+	s := testenv.OpenSQLite(t, t.TempDir())
+	site := apptest.Services(t, unreadableStore{s}, app.Options{}, "ada", "bob")
+	if err := site.Upkeep.Repair(t.Context()); err == nil {
+		t.Error("a command's repair reported no failure")
+	}
+	testenv.Check(t, site.Work.Restart(t.Context(), "repair"))
+	testenv.Check(t, site.Work.Serve(t.Context()))
+	testenv.Eventually(t, "the job to be put off for a week", func() bool {
+		job, err := s.Job(t.Context(), "repair")
+		testenv.Check(t, err)
+		return time.Until(job.Due) > 24*time.Hour
+	})
+	tasks, err := s.DueTasks(t.Context(), time.Now().Add(time.Hour), 10)
+	testenv.Check(t, err)
+	if !slices.ContainsFunc(tasks, func(task blog.Task) bool { return task.Event.Kind == blog.RepairFailed && task.Event.Login == "ada" }) {
+		t.Errorf("the tasks are %+v", tasks)
+	}
 }

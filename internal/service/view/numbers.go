@@ -39,23 +39,32 @@ func (s *Service) numbersOf(ctx context.Context, filter *visibility.Filter, user
 	if numbers.Subscriptions, err = s.countSubscriptions(ctx, user.Login); err != nil {
 		return numbers, err
 	}
-	numbers.Posts, err = s.countPosts(ctx, filter, user)
+	if access == visibility.Open {
+		numbers.Posts, err = s.countPosts(ctx, filter, user)
+	}
 	return numbers, err
 }
 
-func (s *Service) countPosts(ctx context.Context, filter *visibility.Filter, author blog.User) (int, error) {
-	selection, err := filter.Select(visibility.ProfileList, author)
-	if err != nil {
-		return 0, err
-	}
-	if selection == 0 {
-		return 0, nil
-	}
+// countPosts asks the rule only about the visibilities that the author has used. For most
+// authors that spares a look at the viewer's subscriptions.
+func (s *Service) countPosts(ctx context.Context, filter *visibility.Filter, author blog.User) (count int, _ error) {
 	inventory, err := s.config.Posts.Inventory(ctx, author.Login)
 	if err != nil {
 		return 0, err
 	}
-	return inventory.Count(selection), nil
+	for _, each := range blog.Visibilities {
+		if inventory.ByVisibility[each] == 0 {
+			continue
+		}
+		sees, err := filter.Sees(author, &blog.Post{Author: author.Login, Visibility: each})
+		if err != nil {
+			return 0, err
+		}
+		if sees {
+			count += inventory.ByVisibility[each]
+		}
+	}
+	return count, nil
 }
 
 // countSubscriptions keeps the count and not the list, since one page may show twenty people's.

@@ -44,10 +44,11 @@ type Mentions interface {
 }
 
 // SeesComment reports whether a comment is meant for the viewer. Whether they are shown its writer is asked apart.
-func (f *Filter) SeesComment(comment blog.Comment, mentions Mentions) (bool, error) {
+// Apps mark every reply to a post for followers as they do the post, so while its audience is that narrow, all of it sees them.
+func (f *Filter) SeesComment(comment blog.Comment, audience blog.Visibility, mentions Mentions) (bool, error) {
 	viewer := f.viewer.Login
 	switch {
-	case !comment.FollowersOnly, f.viewer.Admin, viewer == comment.Login, viewer == comment.Post.Author:
+	case !comment.FollowersOnly, audience >= blog.FollowersOnly, f.viewer.Admin, viewer == comment.Login, viewer == comment.Post.Author:
 		return true, nil
 	case viewer == "":
 		return false, nil

@@ -39,14 +39,14 @@ func New(config Config) *Rule {
 	return &Rule{
 		config: config,
 		relationships: cache.New(config.Caches, cache.Spec[blog.Login, blog.Relationships]{
-			Name: "relationships", MaxBytes: config.CacheBytes * 3 / 8,
+			Name: "relationships", MaxBytes: config.CacheBytes / 4,
 			BytesOf: func(r blog.Relationships) int {
 				return r.Blocks.Bytes() + r.BlockedBy.Bytes() + r.Mutes.Bytes() + r.Requested.Bytes()
 			},
 			InvalidatedBy: []blog.ChangeKind{blog.RelationshipsChanged}, KeysOf: cache.ByLogin,
 		}),
 		subscriptions: cache.New(config.Caches, cache.Spec[blog.Login, blog.Logins]{
-			Name: "approvals", MaxBytes: config.CacheBytes * 3 / 8,
+			Name: "approvals", MaxBytes: config.CacheBytes / 2,
 			BytesOf:       blog.Logins.Bytes,
 			InvalidatedBy: []blog.ChangeKind{blog.SubscriptionsChanged}, KeysOf: cache.ByLogin,
 		}),

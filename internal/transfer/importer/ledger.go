@@ -79,6 +79,15 @@ type exposure struct {
 	isCovered, isInDoubt bool
 }
 
+func exposureOf(post *blog.Post) exposure {
+	e := exposure{widest: post.Visibility, isCovered: post.IsCovered(), isInDoubt: post.Origin.InDoubt && post.Visibility == blog.OnlyMe}
+	// Imports before version 3 of the schema left no origin.
+	if !post.Origin.Import.IsZero() {
+		e.widest = post.Widened(blog.Public)
+	}
+	return e
+}
+
 func readLedger(ctx context.Context, config Config, author blog.Login) (*ledger, error) {
 	l := &ledger{
 		ids: map[fingerprint][]blog.PostID{}, deleted: map[fingerprint]bool{}, undone: map[fingerprint]bool{},
@@ -96,9 +105,7 @@ func readLedger(ctx context.Context, config Config, author blog.Login) (*ledger,
 		default:
 			l.ids[identity] = append(l.ids[identity], post.ID)
 			if post.Origin.Widest != blog.OnlyMe {
-				l.asImported[post.ID] = exposure{
-					widest: post.Widened(blog.Public), isCovered: post.IsCovered(), isInDoubt: post.Origin.InDoubt && post.Visibility == blog.OnlyMe,
-				}
+				l.asImported[post.ID] = exposureOf(&post)
 			}
 		}
 	}

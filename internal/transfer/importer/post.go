@@ -23,7 +23,8 @@ func (p *pipeline) post(ctx context.Context, j *job) error {
 		replaced, identity, pictures = standing, fingerprintOf(identity[:]), nil
 	}
 	if err := p.ledger.checkNew(identity, pictures); err != nil {
-		return cmp.Or(p.checkExposure(j, append(pictures, identity)), err)
+		// A run that was stopped may have made the replacement, and left what it replaces.
+		return cmp.Or(p.takeBack(ctx, replaced), p.checkExposure(j, append(pictures, identity)), err)
 	}
 	identity, _ = p.ledger.current(identity)
 	if err := p.ledger.claim(identity, j.name); err != nil {

@@ -1,11 +1,14 @@
 package importer_test
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
 
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/service/post"
 	"github.com/img2web/img2web/internal/testenv"
 	"github.com/img2web/img2web/internal/transfer/importer"
 )
@@ -167,4 +170,43 @@ func TestInstagramsNewerListIsNotPassedOverInSilence(t *testing.T) {
 		"posts.json": "a list in a newer form, from which nothing is posted; it may name more pictures than posts_1.json",
 		"b.png":      "only posts.json names it, and it may be a draft; name its file as a source to post it",
 	})
+}
+
+// neverUndoing stops an import between posting a replacement and taking back what it replaces.
+type neverUndoing struct{ *post.Service }
+
+func (neverUndoing) Undo(context.Context, blog.Login, blog.PostID) error {
+	return errors.New("power cut")
+}
+
+func TestAnInterruptedReplacementIsFinishedByTheNextRun(t *testing.T) {
+	l := newLibrary(t)
+	files, _ := takeoutOf(1)
+	l.importAs("ada", files.zip(t))
+	files[year+"bare.png.json"] = sidecar("bare.png", "")
+	interrupted := l.config
+	interrupted.Posts = neverUndoing{l.Posts}
+	if _, err := importer.Run(t.Context(), interrupted, "ada", []string{files.zip(t)}); err == nil {
+		t.Fatal("the import was not stopped")
+	}
+	l.importAs("ada", files.zip(t))
+	same(t, "her posts", len(l.ada.Get("/users/ada/posts").Posts()), 2)
+}
+
+// withoutOrigins imports as releases before version 3 of the schema did.
+type withoutOrigins struct{ *post.Service }
+
+func (w withoutOrigins) Insert(ctx context.Context, made *blog.Post, files []blog.File) error {
+	made.Origin = blog.Origin{}
+	return w.Service.Insert(ctx, made, files)
+}
+
+func TestAnEarlierReleasesImportIsNamedUntilItIsNarrowed(t *testing.T) {
+	l := newLibrary(t)
+	l.config.Posts = withoutOrigins{l.Posts}
+	l.importAs("ada", tree{"3.png": picture(3)}.zip(t))
+	archive := mastodonArchive(t, "", "").zip(t)
+	same(t, "failed", len(l.importAs("ada", archive).Failed), 1)
+	l.ada.Do("PATCH", "/posts/ada/"+l.idOf(3), "visibility", "followers").Want(200)
+	same(t, "failed after an edit", l.importAs("ada", archive).Failed, nil)
 }

@@ -75,6 +75,7 @@ func (t tree) want(test *testing.T, prefix string, want map[string]any) {
 }
 
 func TestOrdinaryFoldersAreNotTakenForArchives(t *testing.T) {
+	tree{"DCIM/a.JPG": "", "PRIVATE/M4ROOT/MEDIAPRO.XML": ""}.want(t, "card/", map[string]any{"DCIM/a.JPG": "@0", "PRIVATE/M4ROOT/MEDIAPRO.XML": "@0"})
 	tree{"Trash/a.jpg": "", "messages/b.jpg": "", "Takeout/pizza.jpg": "", "stories/c.jpg": ""}.want(t, "pictures/", map[string]any{
 		"Trash/a.jpg": "@0", "messages/b.jpg": "@0", "Takeout/pizza.jpg": "@0", "stories/c.jpg": "@0",
 	})
@@ -94,7 +95,7 @@ func TestAnExportInAnUnknownLayoutIsInDoubt(t *testing.T) {
 		"Flickr":              {"photo_1.json", "photo_2.json", "photo_3.json", "a_1_o.jpg"},
 		"another":             {"data.json", "Private/a.jpg", "b.jpg"},
 	} {
-		files, want := tree{"plain/a.jpg": ""}, map[string]any{"plain/a.jpg": "@0"}
+		files, want := tree{"plain/a.jpg": "", "x-2.zip/a.jpg": ""}, map[string]any{"plain/a.jpg": "@0", "x-2.zip/a.jpg": doubtUnknownLayout}
 		for _, name := range names {
 			files["x.zip/"+name], want["x.zip/"+name] = "{}", doubtUnknownLayout
 		}

@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"path"
 	"regexp"
 	"strings"
 )
@@ -35,9 +36,16 @@ func findUnknownExports(files []*File) map[int]bool {
 		if privateFolder.MatchString(within) {
 			hasPrivateFolder[source] = true
 		}
-		isAccountData := (isRecord || HasExtension(name, ".csv", ".xml")) && accountData.MatchString(within)
+		isAccountData := isRecord && accountData.MatchString(within) || HasExtension(name, ".csv", ".xml") && accountData.MatchString(path.Base(name))
 		if isAccountData || exportSigns.MatchString(name) || records[source] >= manyRecords || records[source] > 0 && hasPrivateFolder[source] {
 			isExport[source] = true
+		}
+	}
+	// An export's other parts may have nothing but pictures.
+	for _, file := range files {
+		sourceName, _, _ := strings.Cut(file.Path, "/")
+		if len(isExport) > 0 && (hasPrivateFolder[file.Source] || HasExtension(sourceName, ".zip", ".tgz", ".gz", ".tar")) {
+			isExport[file.Source] = true
 		}
 	}
 	return isExport
