@@ -112,6 +112,7 @@ func (c *serveCommand) serve(ctx context.Context, s *app.Site, certificate *serv
 	}
 	servers.Go(func() error { return server.Serve(ctx, public, certificate, handler, s.Options.Log) })
 	go s.Imports.Tidy(ctx)
+	go limitGarbage(ctx)
 	context.AfterFunc(ctx, s.Imports.Close) // The last requests need the processors.
 	listening(c.localURL(public.Addr().String()))
 	defer s.Options.Log.Info("stopped")
