@@ -80,6 +80,14 @@ func CodeOf(err error) Code {
 	return Internal
 }
 
+// IgnoreNotFound drops the error of what has been deleted or hidden since the caller learned of it.
+func IgnoreNotFound(err error) error {
+	if CodeOf(err) == NotFound {
+		return nil
+	}
+	return err
+}
+
 // MessageOf returns what the caller may be told about err.
 func MessageOf(err error) string {
 	if known, ok := errors.AsType[*Error](err); ok {

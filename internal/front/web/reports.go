@@ -117,7 +117,7 @@ func (h *handler) caseOf(r *route.Request, report moderation.Case) (reportCase, 
 	}
 	seen, err := h.Posts.Get(r.Context(), r.Caller, report.PostAuthor, report.Post)
 	if err != nil {
-		return shown, unlessGone(err)
+		return shown, blog.IgnoreNotFound(err)
 	}
 	shown.Card = &h.cardsBy(r, seen.By, seen.Post)[0]
 	if report.Comment.IsZero() {
@@ -125,18 +125,10 @@ func (h *handler) caseOf(r *route.Request, report moderation.Case) (reportCase, 
 	}
 	reported, err := h.Reactions.GetToReport(r.Context(), r.Caller, seen.Ref(), report.Comment)
 	if err != nil {
-		return shown, unlessGone(err)
+		return shown, blog.IgnoreNotFound(err)
 	}
 	shown.ReportedComment = &comment{reported.Comment, person{reported.By}, shown.About.Visit}
 	return shown, nil
-}
-
-// unlessGone drops the error of what has been deleted or hidden since it was reported.
-func unlessGone(err error) error {
-	if blog.CodeOf(err) == blog.NotFound {
-		return nil
-	}
-	return err
 }
 
 func (h *handler) settleReport(w http.ResponseWriter, r *route.Request) error {

@@ -86,9 +86,12 @@ func (q *Queue) Drain(ctx context.Context) error {
 				continue
 			}
 			seen[task.ID], isNew = true, true
-			err := q.handle(ctx, task.Event)
+			if err := q.handle(ctx, task.Event); err != nil {
+				failures = append(failures, err)
+				continue
+			}
 			// A new one stays, since its change may yet land.
-			if failures = append(failures, err); err == nil && time.Since(task.ID.Time()) > lateWrite {
+			if time.Since(task.ID.Time()) > lateWrite {
 				q.finish(task)
 			}
 		}

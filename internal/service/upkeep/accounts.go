@@ -9,11 +9,7 @@ import (
 )
 
 func (s *Service) approveWaiting(ctx context.Context, login blog.Login) error {
-	err := s.config.Relations.ApproveAll(ctx, login)
-	if blog.CodeOf(err) == blog.NotFound {
-		return nil // The account has been deleted since.
-	}
-	return err
+	return blog.IgnoreNotFound(s.config.Relations.ApproveAll(ctx, login))
 }
 
 func (s *Service) blockChanged(ctx context.Context, block blog.Edge) error {

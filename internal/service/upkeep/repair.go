@@ -1,7 +1,6 @@
 package upkeep
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"iter"
@@ -129,11 +128,8 @@ func (s *Service) repairSuspension(ctx context.Context, user blog.User) error {
 
 func (s *Service) repairEdges(ctx context.Context, user blog.User) error {
 	blocks, err := s.config.Relations.Repair(ctx, user)
-	if blog.CodeOf(err) == blog.NotFound {
-		return nil // The account has been deleted since.
-	}
 	if err != nil {
-		return err
+		return blog.IgnoreNotFound(err)
 	}
 	for _, block := range blocks {
 		if err := s.blockChanged(ctx, block); err != nil {
@@ -161,7 +157,10 @@ func (s *Service) repairPosts(ctx context.Context, author blog.User) error {
 	repairs.SetLimit(postsAtOnce + 1)
 	repairs.Go(func() error {
 		for post, err := range blog.WalkPosts(running, author.Login, s.config.Store.Posts) {
-			if err := cmp.Or(err, running.Err()); err != nil {
+			if err != nil {
+				return err
+			}
+			if err := running.Err(); err != nil {
 				return err
 			}
 			repairs.Go(func() error { return s.repairPost(running, &post) })

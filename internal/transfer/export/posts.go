@@ -49,7 +49,7 @@ func (s *Service) writePosts(ctx context.Context, out archive, author blog.Login
 		if post.Deleted {
 			continue
 		}
-		if err := unlessDeleted(s.writePost(ctx, out, &post, done)); err != nil {
+		if err := blog.IgnoreNotFound(s.writePost(ctx, out, &post, done)); err != nil {
 			return nil, err
 		}
 		for _, file := range done[post.ID] {

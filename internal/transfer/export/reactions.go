@@ -80,7 +80,7 @@ func (s *Service) writeLikes(ctx context.Context, file *lines, user blog.User, p
 			if err == nil {
 				err = file.add(entry{Login: liker.Login, Post: postName(post)})
 			}
-			if err := unlessDeleted(err); err != nil {
+			if err := blog.IgnoreNotFound(err); err != nil {
 				return err
 			}
 		}
@@ -113,18 +113,10 @@ func (s *Service) writeComments(ctx context.Context, file *lines, user blog.User
 			if err == nil {
 				err = add(seen.Comment)
 			}
-			if err := unlessDeleted(err); err != nil {
+			if err := blog.IgnoreNotFound(err); err != nil {
 				return err
 			}
 		}
 	}
 	return nil
-}
-
-// unlessDeleted drops the error of a post that has been deleted since its row was read.
-func unlessDeleted(err error) error {
-	if blog.CodeOf(err) == blog.NotFound {
-		return nil
-	}
-	return err
 }
