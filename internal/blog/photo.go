@@ -1,7 +1,5 @@
 package blog
 
-import "time"
-
 // Limits on what one post may hold.
 const (
 	MaxUploadBytes = 40 << 20
@@ -15,8 +13,17 @@ type Photo struct {
 	Full      Encoded
 	Thumbnail Encoded
 	BlurHash  string
-	// TakenAt is when the camera took it, or zero. It is not stored.
-	TakenAt time.Time
+	About
+}
+
+// About is what an image file says of itself.
+type About struct {
+	// Format has its upright size.
+	Format   Format
+	Animated bool
+	Details  Details
+	// Caption and Alt are texts that an editor has put in it.
+	Caption, Alt string
 }
 
 // Encoded is an upright image file that every browser shows.

@@ -51,7 +51,7 @@ func checkHEIF(t *testing.T) {
 		t.Run(tt.name, func(t *testing.T) {
 			got := process(t, tt.upload)
 			wantEqual(t, "size", sizeOf(got.Full), tt.size)
-			wantEqual(t, "time", got.TakenAt, fixtureTime)
+			wantEqual(t, "time", got.Details.Time(), fixtureTime)
 			wantQuarters(t, got.Full, tt.want)
 		})
 	}

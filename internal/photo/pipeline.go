@@ -60,7 +60,7 @@ func makePhoto(ctx context.Context, file *format.File, decoded image.Image) (pho
 			return blog.Photo{}, err
 		}
 	}
-	photo = blog.Photo{Full: full, Thumbnail: thumbnail, TakenAt: file.TakenAt}
+	photo = blog.Photo{Full: full, Thumbnail: thumbnail}
 	if bytesOf(photo) > blog.MaxPostBytes {
 		return blog.Photo{}, errLongAnimation
 	}

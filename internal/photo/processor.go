@@ -62,6 +62,7 @@ func (p *Processor) Waiting() int { return p.workers.Waiting() + p.memory.Waitin
 func (p *Processor) Process(ctx context.Context, upload []byte) (photo blog.Photo, err error) {
 	err = p.withPixels(ctx, upload, func(file *format.File, decoded image.Image) (err error) {
 		photo, err = makePhoto(ctx, file, decoded)
+		photo.About = about(file, len(upload))
 		return err
 	})
 	return photo, err

@@ -183,6 +183,6 @@ func TestTakenAt(t *testing.T) {
 		"unset clock":  {overwritten(dated, "2021:03", 0, []byte("0000:00:00")), time.Time{}},
 		"no EXIF":      {jpegOf(t, noise(fixtureSize, true)), time.Time{}},
 	} {
-		wantEqual(t, name, process(t, tt.upload).TakenAt, tt.want)
+		wantEqual(t, name, process(t, tt.upload).Details.Time(), tt.want)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"image"
 	"image/color"
+	"image/color/palette"
 	"slices"
 	"testing"
 
@@ -72,4 +73,10 @@ func TestMarkersInTheLastFrameOfALongAnimation(t *testing.T) {
 			t.Errorf("the %s is refused, or served with the marker: error %v", name, err)
 		}
 	}
+}
+
+func noisyGIF(t *testing.T, frames int) []byte {
+	frame := image.NewPaletted(image.Rect(0, 0, 1000, 1000), palette.Plan9)
+	frame.Pix = noise(image.Pt(500, 500), false).Pix
+	return gifOf(t, slices.Repeat([]image.Image{frame}, frames)...)
 }

@@ -103,9 +103,12 @@ func (s *Service) Prepare(ctx context.Context, author blog.Login, draft Draft) (
 	if err := checkTexts(draft.Caption, draft.Warning, draft.Alts, len(draft.Uploads)); err != nil {
 		return nil, err
 	}
-	photos, err := s.config.Photos.ProcessPost(ctx, draft.Uploads)
-	if err != nil {
-		return nil, err
+	photos := make([]blog.Photo, len(draft.Uploads))
+	for i, upload := range draft.Uploads {
+		var err error
+		if photos[i], err = s.config.Photos.Process(ctx, upload); err != nil {
+			return nil, err
+		}
 	}
 	post := &blog.Post{Author: author, Caption: draft.Caption, Visibility: draft.Visibility, Cover: draft.Cover}
 	var files []blog.File
@@ -118,7 +121,7 @@ func (s *Service) Prepare(ctx context.Context, author blog.Login, draft Draft) (
 	for i, alt := range draft.Alts {
 		post.Images[i].Alt = alt
 	}
-	prepared := &Prepared{Post: post, Files: files, TakenAt: photos[0].TakenAt}
+	prepared := &Prepared{Post: post, Files: files, TakenAt: photos[0].Details.Time()}
 	return prepared, s.addOriginals(prepared, draft.Uploads)
 }
 

@@ -53,7 +53,7 @@ type Config struct {
 		Get(ctx context.Context, login blog.Login, ifMissing blog.Code) (blog.User, error)
 	}
 	Photos interface {
-		ProcessPost(ctx context.Context, uploads [][]byte) ([]blog.Photo, error)
+		Process(ctx context.Context, upload []byte) (blog.Photo, error)
 	}
 	Work       *work.Queue
 	Visibility *visibility.Rule

@@ -1,0 +1,20 @@
+package photo
+
+import (
+	"context"
+	"image"
+
+	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/photo/format"
+)
+
+// Resize makes a still of an upload or a served image, at exactly this upright size.
+func (p *Processor) Resize(ctx context.Context, data []byte, size image.Point) (sized blog.Encoded, err error) {
+	err = p.withPixels(ctx, data, func(file *format.File, decoded image.Image) (err error) {
+		pixels := resize(normalize(decoded), file.Orientation.Apply(size), image.YCbCrSubsampleRatio420)
+		pic := toDisplayColours(picture{orient(pixels, file.Orientation), file.Profile})
+		sized, err = encode(pic, sizeLimit{pixels: area(size), bytes: blog.MaxUploadBytes}, false)
+		return err
+	})
+	return sized, err
+}
