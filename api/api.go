@@ -39,7 +39,7 @@ func Routes(config front.Config) []route.Route {
 		eventShares:  gate.NewShare[blog.Login](maxEventStreamsPerUser),
 	}
 	feed := []route.Route{{Method: "GET", Path: "/feed", Access: actor, Class: read, Handle: h.feed}}
-	routes := slices.Concat(feed, h.imageRoutes(), h.coreRoutes(), h.discoveryRoutes(), h.avatarRoutes(), h.reactionRoutes(), h.relationRoutes(), h.importRoutes(), h.adminRoutes())
+	routes := slices.Concat(feed, h.imageRoutes(), h.coreRoutes(), h.uploadRoutes(), h.trashRoutes(), h.discoveryRoutes(), h.avatarRoutes(), h.reactionRoutes(), h.relationRoutes(), h.importRoutes(), h.adminRoutes())
 	for i := range routes {
 		routes[i].Lists = append(routes[i].Lists, expandParam)
 	}
@@ -51,7 +51,7 @@ func (h *handler) coreRoutes() []route.Route {
 		{Method: "GET", Path: "/users/{login}/posts", Access: viewer, Class: read, Handle: h.userPosts},
 		{Method: "GET", Path: "/events", Access: actor, Class: read, Cookie: true, Handle: h.events},
 
-		{Method: "POST", Path: "/post", Access: actor, Class: write, Body: form.Upload, Handle: h.createPost},
+		{Method: "POST", Path: "/post", Access: actor, Class: write, Body: form.Upload, Lists: []string{form.UploadParam}, Handle: h.createPost},
 		{Method: "GET", Path: "/posts/{login}/{id}", Access: viewer, Class: read, Handle: h.getPost},
 		{Method: "PATCH", Path: "/posts/{login}/{id}", Access: actor, Class: write, Handle: h.editPost},
 		{Method: "DELETE", Path: "/posts/{login}/{id}", Access: actor, Class: write, Handle: h.deletePost},

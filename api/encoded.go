@@ -11,12 +11,16 @@ import (
 	"github.com/img2web/img2web/internal/front"
 	"github.com/img2web/img2web/internal/front/route"
 	"github.com/img2web/img2web/internal/platform/cache"
-	"github.com/img2web/img2web/internal/service/post"
 )
 
 // encodedPosts keeps posts as JSON. It needs no notices, since an entry is
 // used only for a post that equals the one it was made from.
-type encodedPosts = cache.View[blog.PostID, *encodedPost]
+type encodedPosts = cache.View[encodedKey, *encodedPost]
+
+type encodedKey struct {
+	id          blog.PostID
+	withDetails bool
+}
 
 type encodedPost struct {
 	from blog.Post
@@ -24,7 +28,7 @@ type encodedPost struct {
 }
 
 func newEncodedPosts(config front.Config) encodedPosts {
-	return cache.NewImmutable[blog.PostID](config.Caches, "posts as JSON", config.CacheBytes, func(e *encodedPost) int { return e.from.Size() + cap(e.json) })
+	return cache.NewImmutable[encodedKey](config.Caches, "posts as JSON", config.CacheBytes, func(e *encodedPost) int { return e.from.Size() + cap(e.json) })
 }
 
 func (e *encodedPost) shows(post *blog.Post) bool {
@@ -32,21 +36,22 @@ func (e *encodedPost) shows(post *blog.Post) bool {
 }
 
 // encodePost leaves the object open.
-func encodePost(post *blog.Post, signer post.Signer) []byte {
-	object, _ := json.Marshal(toPostJSON(post.Content(), post.Images, signer)) // Strings and numbers always encode.
+func encodePost(post *blog.Post, style postStyle) []byte {
+	object, _ := json.Marshal(toPostJSON(post.Content(), post.Images, style)) // Strings and numbers always encode.
 	return object[:len(object)-1]
 }
 
 // appendPost appends a post's JSON without its closing brace, so that fields can follow.
-func (h *handler) appendPost(dst []byte, post *blog.Post, signer post.Signer) []byte {
-	if !signer.IsZero() {
-		return append(dst, encodePost(post, signer)...)
+func (h *handler) appendPost(dst []byte, post *blog.Post, style postStyle) []byte {
+	if style.query != "" {
+		return append(dst, encodePost(post, style)...)
 	}
-	kept, found := h.encoded.Peek(post.ID)
+	key := encodedKey{post.ID, style.withDetails}
+	kept, found := h.encoded.Peek(key)
 	if !found || !kept.shows(post) {
-		kept, _ = h.encoded.Grow(context.Background(), post.ID, func(e *encodedPost) bool { return e.shows(post) },
+		kept, _ = h.encoded.Grow(context.Background(), key, func(e *encodedPost) bool { return e.shows(post) },
 			func(context.Context, *encodedPost) (*encodedPost, error) {
-				return &encodedPost{from: *post, json: encodePost(post, signer)}, nil
+				return &encodedPost{from: *post, json: encodePost(post, style)}, nil
 			})
 	}
 	return append(dst, kept.json...)

@@ -68,13 +68,25 @@ type appendPosts func(dst []byte, i int) []byte
 
 // encoderOf reads what the format adds to the posts.
 func (h *handler) encoderOf(r *route.Request, format postFormat, posts []*blog.Post) (appendPosts, error) {
+	showsDetails, err := h.Views.ShowsDetails(r.Context(), r.Caller, posts)
+	if err != nil {
+		return nil, err
+	}
+	plain := func(dst []byte, i int) []byte {
+		if posts[i].InTrash() {
+			return h.appendTrashed(dst, posts[i])
+		}
+		style := postStyle{withDetails: showsDetails[i]}
+		if !format.signer.IsZero() {
+			style.query = format.signer.QueryFor(posts[i].Ref())
+		}
+		return h.appendPost(dst, posts[i], style)
+	}
 	if format.expand == (view.Expand{}) {
-		return func(dst []byte, i int) []byte { return h.appendPost(dst, posts[i], format.signer) }, nil
+		return plain, nil
 	}
 	expanded, err := h.Views.Posts(r.Context(), r.Caller, posts, format.expand)
-	return func(dst []byte, i int) []byte {
-		return appendExpansion(h.appendPost(dst, posts[i], format.signer), &expanded[i], format.expand)
-	}, err
+	return func(dst []byte, i int) []byte { return appendExpansion(plain(dst, i), &expanded[i], format.expand) }, err
 }
 
 func appendExpansion(dst []byte, post *view.Post, expand view.Expand) []byte {

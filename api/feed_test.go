@@ -136,11 +136,11 @@ type losingStore struct {
 	lost *string
 }
 
-func (l losingStore) File(ctx context.Context, author blog.Login, id blog.PostID, file blog.FileID) ([]byte, bool, error) {
-	if id.String() == *l.lost {
-		return nil, false, blog.Outage("the database", errors.New("no replica answers"))
+func (l losingStore) File(ctx context.Context, post blog.PostRef, file blog.FileID, part blog.Range) ([]byte, error) {
+	if post.ID.String() == *l.lost {
+		return nil, blog.Outage("the database", errors.New("no replica answers"))
 	}
-	return l.Store.File(ctx, author, id, file)
+	return l.Store.File(ctx, post, file, part)
 }
 
 func TestFailureIsA503OrAnAbortButNeverAShortFeed(t *testing.T) {

@@ -2,8 +2,10 @@ package api
 
 import (
 	"bytes"
-	"io"
+	"errors"
+	"maps"
 	"net/http"
+	"net/url"
 	"strconv"
 	"strings"
 	"time"
@@ -22,6 +24,8 @@ func (h *handler) imageRoutes() []route.Route {
 	routes := []route.Route{
 		{Path: image + "/thumbnail", Signed: true, Handle: h.image(blog.Thumbnail)},
 		{Path: image, Signed: true, Handle: h.image(blog.Full)},
+		{Path: image + "/medium", Signed: true, Handle: h.image(blog.Medium)},
+		{Path: image + "/large", Signed: true, Handle: h.image(blog.Large)},
 		{Path: image + "/original", Scope: route.NoApp, Handle: h.original},
 		{Path: image + "/{name}", Signed: true, Handle: h.image(blog.Full)},
 	}
@@ -43,6 +47,8 @@ func (h *handler) pathImagePost(r *route.Request) (_ *blog.Post, cacheControl st
 	if signature := r.Params.Word(post.SignatureParam); signature != "" {
 		sharing = "private, "
 		seen, err = h.Posts.GetSigned(r.Context(), signature, author, id)
+	} else if r.IsForTrash() {
+		seen, err = h.Posts.GetTrashed(r.Context(), r.Caller, author, id)
 	} else {
 		seen, err = h.Posts.Get(r.Context(), r.Caller, author, id)
 	}
@@ -60,39 +66,76 @@ func isConditional(header http.Header) bool {
 
 func (h *handler) image(rendition blog.Rendition) route.HandleFunc {
 	return func(w http.ResponseWriter, r *route.Request) error {
-		post, cacheControl, err := h.pathImagePost(r)
+		shown, cacheControl, err := h.pathImagePost(r)
 		if err != nil {
 			return err
 		}
 		file := blog.FileID{Position: r.PathIndex("n"), Rendition: rendition}
-		if file.Position < 0 || file.Position >= len(post.Images) {
-			return blog.Errorf(blog.NotFound, "this post's images are numbered 0 to %d", len(post.Images)-1)
+		if file.Position < 0 || file.Position >= len(shown.Images) {
+			return blog.Errorf(blog.NotFound, "this post's images are numbered 0 to %d", len(shown.Images)-1)
 		}
-		name := post.Ref().FileName(file.Position, post.Images[file.Position])
+		image := &shown.Images[file.Position]
+		name := shown.Ref().FileName(file.Position, *image)
 		if asked := r.PathText("name"); asked != "" && asked != name {
 			return blog.Errorf(blog.NotFound, "this image is named %s", name)
 		}
-		etag := `"` + post.ID.String() + "-" + strconv.Itoa(file.Position) + "-" + string(rendition) + `"`
-		serve := func(data []byte) {
-			w.Header().Set("Content-Type", post.Format(file).ContentType)
-			w.Header().Set("Cache-Control", cacheControl)
-			w.Header().Set("Etag", etag)
-			if rendition == blog.Full {
-				w.Header().Set("Content-Disposition", "inline; filename="+name)
-			}
-			if data != nil && !isConditional(r.Header) {
-				w.Header().Set("Accept-Ranges", "bytes")
-				_ = route.Observe(w).WriteWhole(data) // It fails only if the client has gone.
-				return
-			}
-			http.ServeContent(w, r.Request, "", time.Time{}, io.NewSectionReader(bytes.NewReader(data), 0, int64(post.Format(file).Bytes)))
+		header := http.Header{"Cache-Control": {cacheControl}, "Etag": {etagOf(shown, file)}}
+		if rendition == blog.Full {
+			header.Set("Content-Disposition", "inline; filename="+name)
 		}
-		// These two answers have no body, so the bytes are not fetched.
-		if r.Method == http.MethodHead || strings.TrimPrefix(r.Header.Get("If-None-Match"), "W/") == etag {
-			serve(nil)
-			return nil
+		if !image.Stores(rendition) {
+			return h.sendSize(w, r, shown, file, header)
 		}
-		defer route.Observe(w).YieldWhen(h.Posts.IsCrowded)()
-		return h.Posts.Send(r.Context(), post, file, serve)
+		header.Set("Content-Type", image.Format(rendition).ContentType)
+		if r.Method == http.MethodHead || isConditional(r.Header) {
+			return h.stream(w, r, shown, file, header)
+		}
+		return h.sendWhole(w, r, shown, file, header)
 	}
+}
+
+func etagOf(shown *blog.Post, file blog.FileID) string {
+	return `"` + shown.ID.String() + "-" + strconv.Itoa(file.Position) + "-" + string(file.Rendition) + `"`
+}
+
+// sendSize sends one that is made on demand, or else leads to the image itself.
+func (h *handler) sendSize(w http.ResponseWriter, r *route.Request, shown *blog.Post, file blog.FileID, header http.Header) error {
+	if _, found := shown.Images[file.Position].Size(file.Rendition); !found {
+		return blog.Errorf(blog.NotFound, "this image has no %s size; see its sizes", file.Rendition)
+	}
+	if hasFile(r.Header, header) {
+		maps.Copy(w.Header(), header)
+		w.WriteHeader(http.StatusNotModified)
+		return nil
+	}
+	err := h.sendWhole(w, r, shown, file, header)
+	if !errors.Is(err, post.ErrNoSize) {
+		return err
+	}
+	query := url.URL{RawQuery: r.URL.RawQuery}
+	w.Header().Set("Cache-Control", "no-store")
+	w.Header().Set("Location", shown.Path(blog.FileID{Position: file.Position, Rendition: blog.Full})+query.String())
+	w.WriteHeader(http.StatusTemporaryRedirect)
+	return nil
+}
+
+func hasFile(request, response http.Header) bool {
+	return strings.TrimPrefix(request.Get("If-None-Match"), "W/") == response.Get("Etag")
+}
+
+// sendWhole reads through the cache of pictures.
+func (h *handler) sendWhole(w http.ResponseWriter, r *route.Request, shown *blog.Post, file blog.FileID, header http.Header) error {
+	defer route.Observe(w).YieldWhen(h.Posts.IsCrowded)()
+	return h.Posts.Send(r.Context(), shown, file, func(data []byte) {
+		maps.Copy(w.Header(), header)
+		if header["Content-Type"] == nil {
+			w.Header().Set("Content-Type", http.DetectContentType(data))
+		}
+		if isConditional(r.Header) {
+			http.ServeContent(w, r.Request, "", time.Time{}, bytes.NewReader(data))
+			return
+		}
+		w.Header().Set("Accept-Ranges", "bytes")
+		_ = route.Observe(w).WriteWhole(data) // It fails only if the client has gone.
+	})
 }

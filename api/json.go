@@ -2,7 +2,6 @@ package api
 
 import (
 	"github.com/img2web/img2web/internal/blog"
-	"github.com/img2web/img2web/internal/service/post"
 	"github.com/img2web/img2web/internal/service/view"
 )
 
@@ -26,16 +25,31 @@ type postRefJSON struct {
 }
 
 type imageJSON struct {
-	URL          string `json:"url"`
-	ThumbnailURL string `json:"thumbnail_url"`
-	ContentType  string `json:"content_type"`
-	Width        int    `json:"width"`
-	Height       int    `json:"height"`
-	Alt          string `json:"alt"`
-	BlurHash     string `json:"blurhash"`
+	URL          string              `json:"url"`
+	ThumbnailURL string              `json:"thumbnail_url"`
+	ContentType  string              `json:"content_type"`
+	Width        int                 `json:"width"`
+	Height       int                 `json:"height"`
+	Alt          string              `json:"alt"`
+	BlurHash     string              `json:"blurhash"`
+	Sizes        []sizeJSON          `json:"sizes"`
+	Details      blog.EncodedDetails `json:"details"`
 }
 
-func toPostJSON(content blog.Content, images []blog.Image, signer post.Signer) postJSON {
+type sizeJSON struct {
+	Width  int    `json:"width"`
+	Height int    `json:"height"`
+	URL    string `json:"url"`
+}
+
+// postStyle is all that a post's JSON depends on besides the post.
+type postStyle struct {
+	// query ends the address of each picture.
+	query       string
+	withDetails bool
+}
+
+func toPostJSON(content blog.Content, images []blog.Image, style postStyle) postJSON {
 	shown := postJSON{
 		Login:      content.Author,
 		ID:         content.ID.String(),
@@ -49,7 +63,7 @@ func toPostJSON(content blog.Content, images []blog.Image, signer post.Signer) p
 	if !content.EditedAt.IsZero() {
 		shown.EditedAt = content.EditedAt.Format(millisecondsUTC)
 	}
-	query := signer.QueryFor(content.PostRef)
+	query := style.query
 	for i, image := range images {
 		shown.Images[i] = imageJSON{
 			URL:          content.Path(blog.FileID{Position: i, Rendition: blog.Full}) + query,
@@ -59,6 +73,13 @@ func toPostJSON(content blog.Content, images []blog.Image, signer post.Signer) p
 			Height:       image.Full.Height,
 			Alt:          image.Alt,
 			BlurHash:     image.BlurHash,
+		}
+		for _, size := range image.Sizes() {
+			address := content.Path(blog.FileID{Position: i, Rendition: size.Rendition}) + query
+			shown.Images[i].Sizes = append(shown.Images[i].Sizes, sizeJSON{Width: size.Width, Height: size.Height, URL: address})
+		}
+		if style.withDetails {
+			shown.Images[i].Details = image.Details
 		}
 	}
 	return shown
@@ -74,6 +95,7 @@ type profileJSON struct {
 	DisplayName   string     `json:"display_name"`
 	Bio           string     `json:"bio"`
 	Private       bool       `json:"private"`
+	PhotoDetails  bool       `json:"photo_details"`
 	AvatarURL     string     `json:"avatar_url"`
 	Posts         int        `json:"posts"`
 	Followers     int        `json:"followers"`
@@ -92,7 +114,7 @@ type relationJSON struct {
 
 func toProfileJSON(p view.Profile, caller blog.User) profileJSON {
 	shown := profileJSON{
-		Login: p.Login, DisplayName: p.DisplayName, Bio: p.Bio, Private: p.Private, AvatarURL: p.AvatarPath(),
+		Login: p.Login, DisplayName: p.DisplayName, Bio: p.Bio, Private: p.Private, PhotoDetails: p.SharesDetails, AvatarURL: p.AvatarPath(),
 		Posts: p.Posts, Followers: p.Followers, Subscriptions: p.Subscriptions,
 	}
 	if caller.IsActive() {

@@ -7,11 +7,12 @@ import (
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/form"
 	"github.com/img2web/img2web/internal/front/route"
+	"github.com/img2web/img2web/internal/service/upload"
 )
 
 var (
 	editParams   = []string{"caption", form.AltParam, form.VisibilityParam, "sensitive", "warning", "login", expandParam, "images"}
-	createParams = append([]string{form.ImageParam, "posted_at"}, editParams...)
+	createParams = append([]string{form.ImageParam, form.UploadParam, "posted_at"}, editParams...)
 )
 
 func (h *handler) createPost(w http.ResponseWriter, r *route.Request) error {
@@ -22,7 +23,16 @@ func (h *handler) createPost(w http.ResponseWriter, r *route.Request) error {
 	if err != nil {
 		return err
 	}
-	return h.writePost(w, r, func() (*blog.Post, error) { return h.Posts.Create(r.Context(), r.Caller.Login, draft) })
+	uploads, err := r.Params.Uploads()
+	if err != nil {
+		return err
+	}
+	return h.writePost(w, r, func() (*blog.Post, error) {
+		if uploads != nil {
+			return h.Uploads.Post(r.Context(), r.Caller, upload.Draft{Draft: draft, IDs: uploads})
+		}
+		return h.Posts.Create(r.Context(), r.Caller.Login, draft)
+	})
 }
 
 func (h *handler) getPost(w http.ResponseWriter, r *route.Request) error {
@@ -55,6 +65,13 @@ func (h *handler) deletePost(w http.ResponseWriter, r *route.Request) error {
 	author, id, err := r.PathPost()
 	if err != nil {
 		return err
+	}
+	forever, err := r.Params.Flag("forever")
+	if err != nil {
+		return err
+	}
+	if forever != nil && *forever {
+		return noContent(w, h.Posts.Erase(r.Context(), r.Caller, author, id))
 	}
 	return noContent(w, h.Posts.Delete(r.Context(), r.Caller, author, id))
 }

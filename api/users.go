@@ -86,6 +86,9 @@ func (h *handler) editProfile(w http.ResponseWriter, r *route.Request) error {
 	if edit.Private, err = r.Params.Flag("private"); err != nil {
 		return err
 	}
+	if edit.PhotoDetails, err = r.Params.Flag("photo_details"); err != nil {
+		return err
+	}
 	user, err := h.Accounts.EditProfile(r.Context(), r.Caller, login, edit)
 	if err != nil {
 		return err

@@ -21,6 +21,7 @@ CREATE TABLE IF NOT EXISTS users (
     avatar           text,   -- the version of the file in `avatars`, or empty
     admin            boolean,
     private          boolean,
+    photo_details    boolean, -- none until the user has chosen
     standing         text,   -- active, suspended, deleting, deleted or reserved
     reserved_for     text,   -- the login whose lookalikes a reserved row keeps out
     password_hash    text,   -- argon2id, as a PHC string
@@ -92,6 +93,7 @@ CREATE TABLE IF NOT EXISTS ties (
     PRIMARY KEY ((login), list, other)
 );
 
+-- Only posts from before version 3 have these.
 CREATE TYPE IF NOT EXISTS picture (
     content_type           text,
     width                  int,
@@ -112,31 +114,50 @@ CREATE TABLE IF NOT EXISTS images (
     ts       timeuuid,
     caption  text,
     alts     frozen<list<text>>,
-    pictures frozen<list<frozen<picture>>>,
-    media    text, -- where the bytes are: db, or a folder's or bucket's URL
+    described text, -- as JSON, each picture's files, their checksums and their stores
     deleted  boolean,
     undone   boolean, -- deleted by `import --undo`
     receipt  text,    -- hashes of the Idempotency-Key and of what came with it
-    originals text,   -- as JSON, where the untouched uploads are kept and what they are
     visibility text,  -- public, unlisted, followers or me; none is public
     sensitive boolean,
     warning   text,
     edited_at bigint, -- milliseconds since 1970, or 0
     origin    text,   -- as JSON, the import that made it and how far that may publish it
     written   bigint, -- the write time of its last edit, which the next must outlast
+    trashed_at bigint, -- milliseconds since 1970, or 0
+    -- A post from before version 3 has these three, until it is described.
+    pictures  frozen<list<frozen<picture>>>,
+    media     text,
+    originals text,
     PRIMARY KEY ((login), ts)
 ) WITH CLUSTERING ORDER BY (ts DESC);
 
--- The bytes. The partition key is that of `images`, so a batch over both tables
--- is one atomic mutation.
+-- The files that share their post's write, up to about 100 MB for each author. The
+-- partition key is that of `images`, so a batch over both tables is one atomic mutation.
 CREATE TABLE IF NOT EXISTS image_data (
     login     text,
     ts        timeuuid,
     position  int,
-    rendition text, -- full or thumbnail
+    rendition text, -- such as full, and full.01 for its second chunk of 256 KiB
     data      blob,
     PRIMARY KEY ((login), ts, position, rendition)
 ) WITH CLUSTERING ORDER BY (ts DESC, position ASC, rendition ASC);
+
+-- All other files, on a site without a folder or a bucket. This lists them,
+CREATE TABLE IF NOT EXISTS files (
+    name    text PRIMARY KEY, -- what it would be called in a bucket
+    bytes   bigint,
+    written bigint            -- the row's write time, which its removal must outlast
+);
+
+-- and this holds them, in chunks of 256 KiB and partitions of 128 chunks.
+CREATE TABLE IF NOT EXISTS file_chunks (
+    name    text,
+    section int,
+    chunk   int,
+    data    blob,
+    PRIMARY KEY ((name, section), chunk)
+);
 
 CREATE TABLE IF NOT EXISTS avatars (
     login text PRIMARY KEY,
@@ -319,6 +340,7 @@ CREATE TABLE IF NOT EXISTS account_numbers (
 CREATE TABLE IF NOT EXISTS uploads (
     login        text,
     id           timeuuid,
+    picture      text, -- as JSON; before version 3, the next four, blurhash and data stood for it
     content_type text,
     width        int,
     height       int,
@@ -326,7 +348,7 @@ CREATE TABLE IF NOT EXISTS uploads (
     alt          text,
     blurhash     text,
     spare        boolean, -- a deleted post's, kept in case the app posts it again
-    post         text,    -- the post that has used it, at position; data is then empty
+    post         text,    -- the post that has used it, at position; picture is then empty
     position     int,
     claim        text,    -- taken by a lightweight transaction, so that only one post uses it
     data         blob,
@@ -373,6 +395,8 @@ CREATE TABLE IF NOT EXISTS site (
     oldest_to_serve int, -- a binary of an older schema version refuses to start
     derived_version int, -- derived data is filled in up to this schema version
     restored_from   text,
+    backed_up_at    bigint, -- seconds since 1970
+    file_check      text,   -- as JSON, what the checks of stored files have found
     secret          text -- signs addresses; the first instance to start makes it
 );
 

@@ -58,9 +58,9 @@ func TestOriginalsAreForTheirAuthorAloneAndGoWithThePost(t *testing.T) {
 		server.Get(originalOf(first) + signed.Images[0].URL[len(first.Images[0].URL):]).Want(http.StatusNotFound)
 		ada.Get("/images/ada/" + first.ID + "/1/original").Want(http.StatusNotFound)
 
-		// Without the flag no more are kept, and those that were are still served and deleted.
+		// With off no more are kept, and those that were are still served and deleted.
 		testenv.Check(t, server.Stop())
-		ada = ada.At(testenv.Serve(t, flags...).URL)
+		ada = ada.At(testenv.Serve(t, append(flags, "--originals", "off", "--trash-days", "0")...).URL)
 		ada.Get(originalOf(ada.Upload(located(3)).Post())).Want(http.StatusNotFound)
 		wantOriginal(t, ada, second, located(2))
 		ada.Do(http.MethodDelete, first.Path()).Want(http.StatusNoContent)
@@ -111,8 +111,7 @@ func TestOriginalsAreInExportsAndBackups(t *testing.T) {
 
 	testenv.Run(t, "backup", file, "--data", data)
 	restored := []string{"--data", t.TempDir()}
-	wantFailure(t, "--originals", append([]string{"restore", file}, restored...)...)
-	testenv.Run(t, append([]string{"restore", file, "--originals", t.TempDir()}, restored...)...)
+	testenv.Run(t, append([]string{"restore", file}, restored...)...)
 	wantOriginal(t, testenv.Serve(t, restored...).SignIn("ada"), post, located(1))
 
 	// One that is lost is named, and a restore brings it back.
@@ -123,7 +122,7 @@ func TestOriginalsAreInExportsAndBackups(t *testing.T) {
 		t.Error("the export lacks the picture too")
 	}
 	wantFailure(t, post.ID, "backup", file, "--data", data)
-	testenv.Run(t, "restore", file, "--data", data, "--originals", folder)
+	testenv.Run(t, "restore", file+".older", "--data", data)
 	wantOriginal(t, ada, post, located(1))
 }
 
@@ -156,5 +155,5 @@ func TestAPostIsNotMadeWithoutItsOriginal(t *testing.T) {
 		t.Errorf("there is a post: %+v", posts)
 	}
 	wantFailure(t, "--originals: cannot write to", "serve", "--listen", testenv.FreeAddress(t), "--originals", folder)
-	wantFailure(t, "name a folder or a bucket", "serve", "--originals", "db")
+	wantFailure(t, "or say off", "serve", "--originals", "no")
 }

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/img2web/img2web/internal/app"
 	"github.com/img2web/img2web/internal/front/server"
@@ -68,10 +69,13 @@ const (
 	asOperator
 )
 
+// forever is a command's TrashTime. It does not know the server's, so it must let nothing expire.
+const forever = 100 * 365 * 24 * time.Hour
+
 // operate runs an operator's command on the site.
 func (f *siteFlags) operate(ctx context.Context, streams console, command func(*instance) error) error {
 	isNew := f.hasNoSite()
-	opened, err := f.open(ctx, asOperator, app.Options{Log: f.logger(streams)})
+	opened, err := f.open(ctx, asOperator, app.Options{Log: f.logger(streams), TrashTime: forever})
 	if err != nil {
 		return err
 	}
@@ -91,6 +95,7 @@ func (f *siteFlags) open(ctx context.Context, as role, options app.Options) (_ *
 		}
 	}()
 	options.Metrics, options.ImageMemory, options.Quota = server.NewMetrics(), int64(f.ImageMemory), int64(f.Quota)
+	options.DropsOriginals = f.dropsOriginals()
 
 	mediaConfig, err := f.mediaConfig(options.Log)
 	if err != nil {

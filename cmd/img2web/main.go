@@ -19,6 +19,7 @@ type commands struct {
 	Import      importCommand      `cmd:"" help:"Post pictures from files, folders, zips, buckets or lists of URLs."`
 	Backup      backupCommand      `cmd:"" help:"Write the whole site to one file."`
 	Restore     restoreCommand     `cmd:"" help:"Load a backup."`
+	Verify      verifyCommand      `cmd:"" help:"Read every stored file against its checksum."`
 	Demo        demoCommand        `cmd:"" help:"Serve a throwaway site with made-up accounts and pictures."`
 	Sweep       sweepCommand       `cmd:"" help:"Do the server's upkeep now, and free all files that no post owns."`
 	Healthcheck healthcheckCommand `cmd:"" help:"Exit with 0 if the local server is ready."`

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"log/slog"
 	"strings"
@@ -14,7 +13,7 @@ import (
 type mediaFlags struct {
 	Media         string `group:"Storage" default:"db" placeholder:"URL" help:"Where new images go: db, file:///FOLDER, s3://BUCKET/PREFIX or gs://BUCKET/PREFIX."`
 	MediaFallback string `group:"Storage" placeholder:"URL" help:"Where they go while that store fails or is slow."`
-	Originals     string `group:"Storage" placeholder:"URL" help:"A folder or bucket that keeps each upload untouched, for its author alone."`
+	Originals     string `group:"Storage" placeholder:"URL|off" help:"Where each upload is kept untouched, for its author alone. By default, where --media says. off keeps none."`
 }
 
 func (f *mediaFlags) mediaConfig(log *slog.Logger) (config media.Config, err error) {
@@ -39,16 +38,17 @@ func (f *mediaFlags) mediaConfig(log *slog.Logger) (config media.Config, err err
 	return config, nil
 }
 
+func (f *mediaFlags) dropsOriginals() bool {
+	return strings.EqualFold(strings.TrimSpace(f.Originals), "off")
+}
+
 func (f *mediaFlags) originalsLocation() (*media.Location, error) {
-	if strings.TrimSpace(f.Originals) == "" {
+	if strings.TrimSpace(f.Originals) == "" || f.dropsOriginals() {
 		return nil, nil
 	}
 	location, err := media.ParseLocation(f.Originals)
 	if err != nil {
-		return &location, err
-	}
-	if location == (media.Location{}) {
-		return &location, errors.New("they are too large for the database; name a folder or a bucket")
+		return nil, fmt.Errorf("%w; or say off", err)
 	}
 	return &location, nil
 }
@@ -56,10 +56,7 @@ func (f *mediaFlags) originalsLocation() (*media.Location, error) {
 // watchMedia refuses to start a server that could not keep and serve an upload, such as for a mistyped bucket.
 func (i *instance) watchMedia(ctx context.Context, stores *media.Stores) error {
 	if err := stores.Probe(ctx); err != nil {
-		return fmt.Errorf("--media: %w", err)
-	}
-	if err := stores.ProbeOriginals(ctx); err != nil {
-		return fmt.Errorf("--originals: %w", err)
+		return err
 	}
 	i.closers = append(i.closers, stores.Watch(ctx))
 	return nil

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,9 +13,10 @@ import (
 )
 
 type restoreCommand struct {
-	File   string `arg:"" help:"The backup to load, or - for standard input."`
-	Merge  bool   `help:"Add it to a store that holds another site's data. Logins that are taken there are left out."`
-	DryRun bool   `help:"Check the file, say what it holds, and open no store."`
+	File    string `arg:"" help:"The backup to load, or - for standard input."`
+	Merge   bool   `help:"Add it to a store that holds another site's data. Logins that are taken there are left out."`
+	Salvage bool   `help:"Load all that is sound in a damaged backup, and name the rest."`
+	DryRun  bool   `help:"Check the file, say what it holds, and open no store."`
 	siteFlags
 }
 
@@ -26,14 +28,14 @@ func (c *restoreCommand) Run(ctx context.Context, streams console) (err error) {
 		defer os.Remove(c.File)
 	}
 	// The file is checked before the store is opened, which could create it.
-	archive, err := backup.Open(ctx, c.File)
+	archive, err := c.openArchive(ctx)
 	if err != nil {
 		return fmt.Errorf("nothing was restored: %w", err)
 	}
 	defer archive.Close()
-	streams.printf("The backup of %s is whole: %s.\n", archive.TakenAt.Format(time.RFC3339), describeTally(archive.Holds))
+	lacking := describeArchive(streams, archive)
 	if c.DryRun {
-		return nil
+		return lacking
 	}
 	return c.operate(ctx, streams, func(site *instance) error {
 		result, err := archive.Restore(ctx, site.forBackup(), c.Merge)
@@ -44,8 +46,38 @@ func (c *restoreCommand) Run(ctx context.Context, streams console) (err error) {
 		if err != nil {
 			return fmt.Errorf("the restore stopped, and carries on if run again: %w", err)
 		}
-		return reportTakenLogins(streams, result)
+		return errors.Join(reportTakenLogins(streams, result), lacking)
 	})
+}
+
+func (c *restoreCommand) openArchive(ctx context.Context) (*backup.Archive, error) {
+	if c.Salvage {
+		return backup.Salvage(ctx, c.File)
+	}
+	archive, err := backup.Open(ctx, c.File)
+	if errors.Is(err, backup.ErrDamaged) {
+		return nil, fmt.Errorf("%w; --salvage loads what is sound in it", err)
+	}
+	return archive, err
+}
+
+// describeArchive names all that a backup lacks, and returns an error unless it is whole.
+func describeArchive(streams console, archive *backup.Archive) (lacking error) {
+	state := "is whole"
+	if archive.Damages != nil {
+		state, lacking = "lacks some files", errors.New("the backup lacks the files named above; a picture is made again from its other files if it has any, and is otherwise left out")
+	}
+	if archive.IsDamaged {
+		state, lacking = "is damaged", cmp.Or(lacking, errors.New("the backup is damaged, but no post that is in it has lost a file"))
+	}
+	streams.printf("The backup of %s %s: %s.\n", archive.TakenAt.Format(time.RFC3339), state, describeTally(archive.Holds))
+	for _, damage := range archive.Damages {
+		streams.printf("%s\n", damage)
+	}
+	for _, loss := range archive.Losses {
+		streams.printf("%s\n", loss)
+	}
+	return lacking
 }
 
 // keepInput copies a piped backup to a temporary file, since a backup is read twice.

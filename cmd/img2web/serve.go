@@ -56,6 +56,7 @@ type serveCommand struct {
 	Migrate bool `group:"Storage" help:"Run migrate first. Give this to one instance only."`
 	replicationFlag
 	ImportLimit    byteSize  `group:"Storage" default:"4GiB" help:"The most that a member may send to be imported at once."`
+	TrashDays      *uint16   `group:"Storage" placeholder:"N" help:"How long a deleted post can be brought back. By default 30, or 0 with --auth gateway."`
 	FeedCache      string    `group:"Storage" type:"word" enum:"auto,on,off" default:"auto" help:"on or off. auto means on."`
 	FeedCacheSize  byteSize  `group:"Storage" default:"64MiB" help:"Memory for cached posts, subscriptions, users and tokens."`
 	ImageCacheSize sizeLimit `group:"Storage" default:"32MiB" help:"Memory for cached pictures. 0 caches none."`
@@ -156,6 +157,7 @@ func (c *serveCommand) options(streams console) (options app.Options, err error)
 		SignupClosed: c.Signup == "closed",
 		NoApps:       c.MastodonAPI == "off" || c.MastodonAPI != "on" && c.Auth == "gateway",
 		ImportLimit:  int64(c.ImportLimit),
+		TrashTime:    c.trashTime(),
 		TaskWait:     taskWait,
 		Log:          c.logger(streams),
 	}
@@ -195,6 +197,18 @@ func (c *serveCommand) options(streams console) (options app.Options, err error)
 		options.PublicURL, err = parseOrigin("--public-url", c.PublicURL)
 	}
 	return options, err
+}
+
+// trashTime is none by default behind a gateway, whose app has its own rules for what is deleted.
+func (c *serveCommand) trashTime() time.Duration {
+	const day, defaultDays = 24 * time.Hour, 30
+	switch {
+	case c.TrashDays != nil:
+		return time.Duration(*c.TrashDays) * day
+	case c.Auth == "gateway":
+		return 0
+	}
+	return defaultDays * day
 }
 
 func (c *serveCommand) greet(streams console, address string, isEmpty bool) {

@@ -40,6 +40,10 @@ type Options struct {
 	ImageCacheBytes int64
 	// Quota is how many bytes each user may store; 0 is any.
 	Quota int64
+	// DropsOriginals keeps only what is shown of an upload.
+	DropsOriginals bool
+	// TrashTime is how long a deleted post can be brought back.
+	TrashTime time.Duration
 	// ImportLimit is the most that a member may send to be imported, and 4 GiB unless set.
 	ImportLimit int64
 	// OwnFolder is set when this is the site's only server, and names a folder

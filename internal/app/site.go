@@ -53,7 +53,7 @@ func New(backends Backends, options Options) *Site {
 	s.connectApps()
 	s.connectTransfer()
 	s.Upkeep = upkeep.New(upkeep.Config{
-		Store: s.Store, Version: store.Version, Media: s.Media, Notices: s.Notices, Work: s.Work,
+		Store: s.Store, Version: store.Version, Media: s.Media, Notices: s.Notices, Work: s.Work, Log: s.Options.Log,
 		Accounts: s.Accounts, Discovery: s.Discovery, Notifications: s.Notifications, Numbering: s.Numbering, Posts: s.Posts,
 		Reactions: s.Reactions, Relations: s.Relations, Stats: s.Stats, Tallies: s.Tallies, Uploads: s.Uploads, Visibility: s.Visibility,
 	})
@@ -83,6 +83,7 @@ func (s *Site) connectPosting() {
 	s.Posts = post.New(post.Config{
 		Store: s.Store, Media: s.Media, Accounts: s.Accounts, Photos: s.Photos, Visibility: s.Visibility, Stats: s.Stats,
 		Work: s.Work, Notices: s.Notices, Keys: s.Keys, Quota: options.Quota,
+		DropsOriginals: options.DropsOriginals, TrashTime: options.TrashTime, SourceBytes: options.UploadMemory() / 2, Log: options.Log,
 		Caches: s.caches(), CacheBytes: options.cacheShare(postShare), ImageCacheBytes: options.ImageCacheBytes, Now: options.Now,
 	})
 	s.Relations = relation.New(relation.Config{Store: s.Store, Accounts: s.Accounts, Visibility: s.Visibility, Tallies: s.Tallies, Work: s.Work, Notices: s.Notices})

@@ -1,6 +1,10 @@
 package blog
 
-import "time"
+import (
+	"cmp"
+	"encoding/json"
+	"time"
+)
 
 // Details are how a photo was taken, as far as its file says. They never hold a place
 // or a serial number. Their JSON is part of the API and the stored formats.
@@ -24,4 +28,34 @@ type Details struct {
 func (d Details) Time() time.Time {
 	at, _ := time.Parse(time.RFC3339, d.TakenAt)
 	return at
+}
+
+// EncodedDetails is Details as JSON, or empty if nothing is known. Posts hold this
+// form, which is small, since a feed caches many and only passes it on.
+type EncodedDetails string
+
+// Encode returns the form that a post holds.
+func (d Details) Encode() EncodedDetails {
+	if d == (Details{}) {
+		return ""
+	}
+	encoded, _ := json.Marshal(d) // Text and finite numbers cannot fail.
+	return EncodedDetails(encoded)
+}
+
+// Decode is the reverse of Encode.
+func (e EncodedDetails) Decode() (d Details) {
+	_ = json.Unmarshal([]byte(e), &d) // Empty text leaves d zero.
+	return d
+}
+
+// MarshalJSON writes an object, which may be empty.
+func (e EncodedDetails) MarshalJSON() ([]byte, error) { return []byte(cmp.Or(e, "{}")), nil }
+
+// UnmarshalJSON is the reverse of MarshalJSON.
+func (e *EncodedDetails) UnmarshalJSON(object []byte) error {
+	if string(object) != "{}" {
+		*e = EncodedDetails(object)
+	}
+	return nil
 }

@@ -9,7 +9,10 @@ type EventKind string
 const (
 	PostCreated EventKind = "post.created" // Post
 	PostEdited  EventKind = "post.edited"  // Post, and the Tags that it had
-	PostDeleted EventKind = "post.deleted" // Post, and the Tags and Files that it had
+	PostDeleted EventKind = "post.deleted" // Post, and the Tags and Images that it had
+	// TrashExpired and FilesAbandoned are stored well ahead of their time.
+	TrashExpired   EventKind = "trash.expired"   // Post
+	FilesAbandoned EventKind = "files.abandoned" // Images, which may never have got a post
 
 	Liked     EventKind = "like.created"    // Post
 	Commented EventKind = "comment.created" // Post and ID
@@ -42,14 +45,8 @@ type Event struct {
 	ID         ID         `json:"id,omitzero"`
 	Visibility Visibility `json:"visibility,omitzero"`
 	Tags       []Tag      `json:"tags,omitzero"`
-	Files      Files      `json:"files,omitzero"`
-}
-
-// Files says where a post's files are, and how many images it has.
-type Files struct {
-	Media     string     `json:"media"`
-	Originals *Originals `json:"originals,omitzero"`
-	Images    int        `json:"images"`
+	// Images have only their Location.
+	Images []Image `json:"images,omitzero"`
 }
 
 // Task is an event whose follow-up has yet to be done. Due and ID find it.

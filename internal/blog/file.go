@@ -1,68 +1,120 @@
 package blog
 
 import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
 	"net/url"
 	"strconv"
+	"time"
 )
 
-// Format describes one stored image file.
+// Format describes one stored image file. Its JSON is part of the stored formats.
 type Format struct {
-	ContentType   string
-	Width, Height int
-	Bytes         int
+	ContentType string   `json:"content_type"`
+	Width       int      `json:"width"`
+	Height      int      `json:"height"`
+	Bytes       int      `json:"bytes"`
+	Sum         Checksum `json:"sum,omitzero"`
+}
+
+var extensions = map[string]string{
+	"image/jpeg": ".jpg", "image/png": ".png", "image/gif": ".gif", "image/webp": ".webp",
+	"image/heic": ".heic", "image/avif": ".avif", "image/bmp": ".bmp", "image/tiff": ".tif",
 }
 
 // Extension ends the name of such a file, as in ".jpg".
 func (f Format) Extension() string { return extensions[f.ContentType] }
 
-// Rendition is one of the sizes in which an image is stored.
+// Admits reports whether a file with this checksum may be the one described.
+func (f Format) Admits(sum Checksum) bool { return f.Sum.IsZero() || f.Sum == sum }
+
+// Rendition is one of the forms in which an image is kept.
 type Rendition string
 
-// The stored sizes. The values are part of the stored formats.
+// The values are part of the API and the stored formats.
 const (
-	Full      Rendition = "full"
 	Thumbnail Rendition = "thumbnail"
+	Medium    Rendition = "medium"
+	Full      Rendition = "full"
+	Large     Rendition = "large"
+	// Original is the upload as it was sent. It may hold a location, so it is for its author alone.
+	Original Rendition = "original"
 )
 
-// FileID names one stored file within a post.
+// Renditions lists them all, the most private first.
+var Renditions = []Rendition{Original, Large, Full, Medium, Thumbnail}
+
+// These are the causes when a store answers, but not with the file that a post describes.
+var (
+	ErrMissing = errors.New("missing")
+	ErrDamaged = errors.New("damaged")
+)
+
+// IsLost reports whether an error says that a file is missing or damaged, which no retry cures.
+func IsLost(err error) bool { return errors.Is(err, ErrMissing) || errors.Is(err, ErrDamaged) }
+
+// FileID names one file within a post.
 type FileID struct {
 	Position  int
 	Rendition Rendition
 }
 
-// File is one stored file of a post.
+// File is the content of one of a post's files.
 type File struct {
 	FileID
 	Data []byte
+	// Open stands in for Data if the file is too large to hold.
+	Open func() io.Reader
 }
 
-// FileIDs lists the files that the post shows.
-func (p *Post) FileIDs() []FileID {
-	ids := make([]FileID, 0, 2*len(p.Images))
+// Reader returns the content from its start.
+func (f File) Reader() io.Reader {
+	if f.Open != nil {
+		return f.Open()
+	}
+	return bytes.NewReader(f.Data)
+}
+
+// FileIDs lists the files that were stored with the post, and cannot be made again.
+// Their order is part of the backup format.
+func (p *Post) FileIDs() (ids []FileID) {
 	for position := range p.Images {
 		ids = append(ids, FileID{position, Full}, FileID{position, Thumbnail})
+	}
+	for _, rendition := range []Rendition{Original, Large} {
+		for position := range p.Images {
+			if p.Images[position].Stores(rendition) {
+				ids = append(ids, FileID{position, rendition})
+			}
+		}
 	}
 	return ids
 }
 
 // Format describes a file that the post has.
-func (p *Post) Format(id FileID) Format {
-	switch id.Rendition {
-	case Thumbnail:
-		return p.Images[id.Position].Thumbnail
-	case Original:
-		original := p.Originals.Files[id.Position]
-		return Format{ContentType: original.ContentType, Bytes: original.Bytes}
-	default:
-		return p.Images[id.Position].Full
-	}
-}
+func (p *Post) Format(id FileID) Format { return *p.Images[id.Position].Format(id.Rendition) }
 
-// Bytes is the size of all the files that the post shows.
+// MediaOf names the store of a file that the post has.
+func (p *Post) MediaOf(id FileID) string { return p.Images[id.Position].MediaOf(id.Rendition) }
+
+// Bytes is the size of the post's images and thumbnails.
 func (p *Post) Bytes() int {
 	total := 0
-	for _, image := range p.Images {
-		total += image.Full.Bytes + image.Thumbnail.Bytes
+	for i := range p.Images {
+		total += p.Images[i].Full.Bytes + p.Images[i].Thumbnail.Bytes
+	}
+	return total
+}
+
+// QuotaBytes is Bytes with the originals.
+func (p *Post) QuotaBytes() int {
+	total := p.Bytes()
+	for i := range p.Images {
+		if p.Images[i].Stores(Original) {
+			total += p.Images[i].Original.Bytes
+		}
 	}
 	return total
 }
@@ -82,4 +134,31 @@ func (p *Post) Path(id FileID) string { return p.Ref().Path(id) }
 // FileName is what an image is called when someone saves it. No other has the same.
 func (p PostRef) FileName(position int, image Image) string {
 	return p.ID.String() + "-" + strconv.Itoa(position) + image.Full.Extension()
+}
+
+// Damage is a stored file that cannot be read as it was written.
+type Damage struct {
+	Post PostRef
+	FileID
+	Cause error
+}
+
+func (d Damage) String() string {
+	problem := "cannot be read (" + d.Cause.Error() + ")"
+	if errors.Is(d.Cause, ErrMissing) {
+		problem = "is missing"
+	} else if errors.Is(d.Cause, ErrDamaged) {
+		problem = "is damaged"
+	}
+	return fmt.Sprintf("post %s of %q: the %s file of picture %d %s", d.Post.ID, d.Post.Author, d.Rendition, d.Position+1, problem)
+}
+
+// Range is a part of a file. Its Length is over zero.
+type Range struct{ Offset, Length int64 }
+
+// Object describes a file in a store other than the database.
+type Object struct {
+	// Size is negative if the store does not say.
+	Size     int64
+	Modified time.Time
 }

@@ -4,7 +4,7 @@ package blog
 const (
 	MaxUploadBytes = 40 << 20
 	MaxImages      = 20
-	// MaxPostBytes keeps a post, thumbnails included, inside one 16 MiB Cassandra mutation.
+	// MaxPostBytes is the most that a post's own write carries, which keeps that inside one 16 MiB Cassandra mutation.
 	MaxPostBytes = 12 << 20
 )
 

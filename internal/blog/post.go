@@ -5,9 +5,6 @@ import (
 	"unsafe"
 )
 
-// InDatabase is the Media of a post whose bytes are stored beside it.
-const InDatabase = "db"
-
 // Post is everything about a post but its images' bytes. Posts that come from
 // a feed are shared between readers and must not be changed.
 type Post struct {
@@ -21,10 +18,8 @@ type Post struct {
 	EditedAt time.Time
 	// Origin is zero unless an import made it. Remains keep it.
 	Origin Origin
-	// Media names where the bytes are: InDatabase, or a folder's or bucket's URL.
-	Media string
-	// Originals is nil unless the uploads were kept. Remains keep it, as they keep Media.
-	Originals *Originals
+	// TrashedAt is when its author moved it to the trash, in whole milliseconds and UTC, or zero.
+	TrashedAt time.Time
 	// Deleted marks the remains of a post, which have no caption and no images.
 	Deleted bool
 	// Undone marks remains that an import took back, and may therefore post anew.
@@ -33,23 +28,20 @@ type Post struct {
 	Receipt string
 }
 
-// Image describes one of a post's pictures.
-type Image struct {
-	Full      Format
-	Thumbnail Format
-	Alt       string
-	BlurHash  string
-}
+// InTrash reports whether its author has deleted the post, and can still bring it back.
+func (p *Post) InTrash() bool { return !p.Deleted && !p.TrashedAt.IsZero() }
+
+// IsGone reports whether the post is deleted, or in the trash.
+func (p *Post) IsGone() bool { return p.Deleted || p.InTrash() }
 
 // Size is about how much memory the post takes.
 func (p *Post) Size() int {
 	const stringSlack = 8 // for the allocator's rounding
-	total := int(unsafe.Sizeof(*p)) + len(p.Caption) + len(p.Warning) + len(p.Media) + len(p.Receipt) + 2*stringSlack + cap(p.Images)*int(unsafe.Sizeof(Image{}))
-	for _, image := range p.Images {
-		total += len(image.Alt) + len(image.BlurHash) + len(image.Full.ContentType) + len(image.Thumbnail.ContentType) + 4*stringSlack
-	}
-	if kept := p.Originals; kept != nil {
-		total += int(unsafe.Sizeof(*kept)) + len(kept.Media) + cap(kept.Files)*(int(unsafe.Sizeof(OriginalFile{}))+2*stringSlack)
+	total := int(unsafe.Sizeof(*p)) + len(p.Caption) + len(p.Warning) + len(p.Receipt) + 2*stringSlack + cap(p.Images)*int(unsafe.Sizeof(Image{}))
+	for i := range p.Images {
+		image := &p.Images[i]
+		total += len(image.Alt) + len(image.BlurHash) + len(image.Details) + len(image.Media) + len(image.OriginalMedia) +
+			len(image.Full.ContentType) + len(image.Thumbnail.ContentType) + len(image.Original.ContentType) + 8*stringSlack
 	}
 	return total
 }
@@ -79,7 +71,7 @@ func (p *Post) Content() Content {
 
 // ListedTags are the tags on whose pages the post can be. Only a public post has any.
 func (p *Post) ListedTags() []Tag {
-	if p.Visibility != Public {
+	if p.Visibility != Public || p.InTrash() {
 		return nil
 	}
 	return Tags(p.Caption)
@@ -92,9 +84,10 @@ type Edit struct {
 	Visibility *Visibility
 	Sensitive  *bool
 	Warning    *string
-	// These two are not for the author to choose.
-	EditedAt *time.Time
-	Origin   *Origin
+	// These are not for the author to choose. Images leaves the alt texts as they are.
+	EditedAt, TrashedAt *time.Time
+	Origin              *Origin
+	Images              []Image
 }
 
 // Span selects up to Limit consecutive rows of one author, deleted ones

@@ -1,21 +1,30 @@
 package blog
 
-import (
-	"time"
-)
+import "time"
 
-// Upload is a picture that an app has sent ahead of its post. Its ID tells when.
+// Upload is a picture that has been sent ahead of its post. Its ID tells when, and is its Image's Name.
 type Upload struct {
 	Login Login
 	ID    ID
-	Format
-	Alt, BlurHash string
+	// Image has its files stored. An upload from before version 3 of the schema has
+	// no Name, and its one file is in its row.
+	Image
+	Offer Offer
 	// Spare marks a picture of a deleted post, kept in case the app posts it again.
 	Spare bool
-	// Post is set once the picture is in one, at Position. Its bytes are then gone from here.
+	// Post is set once the picture is in one, at Position. The upload then has no Image.
 	Post     PostID
 	Position int
 }
 
+// Offer has the texts that were in an upload's file, for its author to take or leave. Its JSON is part of the stored formats.
+type Offer struct {
+	Caption string `json:"caption,omitzero"`
+	Alt     string `json:"alt,omitzero"`
+}
+
 // UploadLifetime is how long an Upload waits for its post.
 const UploadLifetime = 3 * time.Hour
+
+// Holder returns a post without an id, through which the upload's files can be read.
+func (u *Upload) Holder() *Post { return &Post{Author: u.Login, Images: []Image{u.Image}} }

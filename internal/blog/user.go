@@ -30,8 +30,10 @@ type User struct {
 	Avatar string
 	Admin  bool
 	// Private shows the user's posts only to the followers whom they have approved.
-	Private  bool
-	Standing Standing
+	Private bool
+	// PhotoDetails shows others the Details of the user's photos. It is nil until the user has chosen.
+	PhotoDetails *bool
+	Standing     Standing
 	// ReservedFor is the login that a Reserved row stands for.
 	ReservedFor Login
 	// PasswordHash is empty for an account that a gateway vouches for.
@@ -94,5 +96,5 @@ func (u User) CheckAdmin() error {
 
 // WithoutSecrets returns what a profile may hold.
 func (u User) WithoutSecrets() User {
-	return User{Login: u.Login, DisplayName: u.DisplayName, Bio: u.Bio, Avatar: u.Avatar, Admin: u.Admin, Private: u.Private, Standing: u.Standing}
+	return User{Login: u.Login, DisplayName: u.DisplayName, Bio: u.Bio, Avatar: u.Avatar, Admin: u.Admin, Private: u.Private, PhotoDetails: u.PhotoDetails, Standing: u.Standing}
 }

@@ -30,7 +30,7 @@ func fillApps(t *testing.T, s *app.Site) {
 		}))
 	}
 	upload := blog.Upload{Login: "gone", ID: blog.NewID(time.Now())}
-	testenv.Check(t, s.Store.AddUpload(ctx, upload, []byte("never posted")))
+	testenv.Check(t, s.Store.AddUpload(ctx, upload))
 	_, err := s.Store.ClaimUpload(ctx, upload.Login, upload.ID, "a post's")
 	testenv.Check(t, err)
 	testenv.Check(t, s.Numbering.Publish(ctx, []blog.Login{"ada", "мария", "sam", "gone", "pia", "lou"}))

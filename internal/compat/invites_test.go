@@ -18,7 +18,7 @@ var (
 		{From: "мария", Relation: blog.Request, To: "pia"},
 	}
 	report = blog.Report{ID: blog.ID(id("7b1c8000-a8a0-11ee-8000-0102030405aa")), Reporter: "pia", Accused: "ada", PostAuthor: "ada", Post: pair.ID, Reason: "It's too early"}
-	undone = blog.Post{Author: "pia", ID: id("7b1c8000-a8a0-11ee-8000-0102030405bb"), Media: "db", Deleted: true, Undone: true}
+	undone = blog.Post{Author: "pia", ID: id("7b1c8000-a8a0-11ee-8000-0102030405bb"), Deleted: true, Undone: true}
 )
 
 func fillInvites(t *testing.T, s *app.Site) {

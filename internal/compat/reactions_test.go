@@ -11,7 +11,7 @@ import (
 )
 
 var (
-	tagged = blog.Post{Author: "lou", ID: id("7b1c8000-a8a0-11ee-8000-0102030405cc"), Caption: "Low tide #Море", Media: "db", Images: pair.Images[1:]}
+	tagged = blog.Post{Author: "lou", ID: id("7b1c8000-a8a0-11ee-8000-0102030405cc"), Caption: "Low tide #Море", Images: pair.Images[1:]}
 	remark = blog.Comment{Post: tagged.Ref(), ID: blog.ID(id("7b1c8001-a8a0-11ee-8000-0102030405dd")), Login: "ada", Text: "It's 'calm'\n🌊"}
 	// The notifications are dated years ahead, so that they do not expire in a fixture.
 	yearsAhead    = time.Date(2037, 1, 1, 0, 0, 0, 0, time.UTC)

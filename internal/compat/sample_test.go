@@ -20,8 +20,11 @@ import (
 // longAgo precedes every fixture, so that no stored token has expired.
 var longAgo = time.Date(2020, 1, 1, 0, 0, 0, 0, time.UTC)
 
+// century keeps the sample's trash from expiring.
+const century = 100 * 365 * 24 * time.Hour
+
 func siteOn(database store.Store) *app.Site {
-	return app.New(apptest.Alone(database), app.Options{Now: func() time.Time { return longAgo }})
+	return app.New(apptest.Alone(database), app.Options{TrashTime: century, Now: func() time.Time { return longAgo }})
 }
 
 func id(text string) blog.PostID {
@@ -33,16 +36,16 @@ func id(text string) blog.PostID {
 }
 
 var (
-	pair = blog.Post{Author: "ada", ID: id("c232ab00-9414-11ec-b3c8-9f6bdeced846"), Caption: "Two at dawn 🌅\n'so' \"<b>\"", Media: "db", Images: []blog.Image{
-		{Full: blog.Format{ContentType: "image/jpeg", Width: 2048, Height: 1536, Bytes: 13}, Thumbnail: blog.Format{ContentType: "image/webp", Width: 640, Height: 480, Bytes: 18}, Alt: "A harbour", BlurHash: "LEHV6nWB2yk8pyo0adR*.7kCMdnj"},
-		{Full: blog.Format{ContentType: "image/png", Width: 30, Height: 40, Bytes: 13}, Thumbnail: blog.Format{ContentType: "image/gif", Width: 3, Height: 4, Bytes: 18}, BlurHash: "L6PZfSi_.AyE_3t7t7R**0o#DgR4"},
+	pair = blog.Post{Author: "ada", ID: id("c232ab00-9414-11ec-b3c8-9f6bdeced846"), Caption: "Two at dawn 🌅\n'so' \"<b>\"", Images: []blog.Image{
+		{Full: blog.Format{ContentType: "image/jpeg", Width: 2048, Height: 1536, Bytes: 13}, Thumbnail: blog.Format{ContentType: "image/webp", Width: 640, Height: 480, Bytes: 18}, Alt: "A harbour", BlurHash: "LEHV6nWB2yk8pyo0adR*.7kCMdnj", Media: "db"},
+		{Full: blog.Format{ContentType: "image/png", Width: 30, Height: 40, Bytes: 13}, Thumbnail: blog.Format{ContentType: "image/gif", Width: 3, Height: 4, Bytes: 18}, BlurHash: "L6PZfSi_.AyE_3t7t7R**0o#DgR4", Media: "db"},
 	}}
 	// tie is as old as pair, and is the newer only if the rest of an id is read as signed bytes.
-	tie = blog.Post{Author: "мария", ID: id("c232ab00-9414-11ec-b348-9f6bdeced846"), Caption: "Привет", Media: "db", Images: []blog.Image{
-		{Full: blog.Format{ContentType: "image/png", Width: 1, Height: 2, Bytes: 20}, Thumbnail: blog.Format{ContentType: "image/png", Width: 1, Height: 2, Bytes: 25}, BlurHash: "00TI:j"},
+	tie = blog.Post{Author: "мария", ID: id("c232ab00-9414-11ec-b348-9f6bdeced846"), Caption: "Привет", Images: []blog.Image{
+		{Full: blog.Format{ContentType: "image/png", Width: 1, Height: 2, Bytes: 20}, Thumbnail: blog.Format{ContentType: "image/png", Width: 1, Height: 2, Bytes: 25}, BlurHash: "00TI:j", Media: "db"},
 	}}
-	hidden  = blog.Post{Author: "sam", ID: id("5e8a4000-0b1d-11ee-8000-010203040506"), Media: "db", Images: pair.Images[1:]}
-	remains = blog.Post{Author: "ada", ID: id("7b1c8000-a8a0-11ee-8000-010203040506"), Media: "db", Deleted: true}
+	hidden  = blog.Post{Author: "sam", ID: id("5e8a4000-0b1d-11ee-8000-010203040506"), Images: pair.Images[1:]}
+	remains = blog.Post{Author: "ada", ID: id("7b1c8000-a8a0-11ee-8000-010203040506"), Deleted: true}
 )
 
 // filesOf gives each file bytes that name it, and that a conversion to text would spoil.
@@ -67,6 +70,7 @@ var additions = []addition{
 	{2, fillApps, wantApps},
 	{3, fillModeration, wantModeration},
 	{3, fillVisibility, wantVisibility},
+	{3, fillPhotos, wantPhotos},
 }
 
 func fillBeforeDeletion(t *testing.T, s *app.Site) (token string) {
@@ -180,9 +184,12 @@ func wantFiles(t *testing.T, s *app.Site, post blog.Post) {
 	}
 }
 
+// sameSum lets a file from before there were checksums gain one.
+func sameSum(a, b blog.Checksum) bool { return a == b || a.IsZero() || b.IsZero() }
+
 func wantEqual[T any](t *testing.T, what string, got, want T) {
 	t.Helper()
-	if diff := cmp.Diff(want, got, cmp.Transformer("post", blog.PostID.String), cmp.Transformer("id", blog.ID.String)); diff != "" {
+	if diff := cmp.Diff(want, got, cmp.Transformer("post", blog.PostID.String), cmp.Transformer("id", blog.ID.String), cmp.Comparer(sameSum)); diff != "" {
 		t.Errorf("%s (-want +got):\n%s", what, diff)
 	}
 }

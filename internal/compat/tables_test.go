@@ -31,6 +31,8 @@ var notBackedUp = map[string]string{
 	"activity":      "it is counted again from the posts",
 	"tasks":         "a restore repairs all that it loads",
 	"jobs":          "they are scheduled afresh",
+	"files":         "the sample has only a size there, which is made again",
+	"file_chunks":   "they go with their files",
 	"roll":          "it lists running processes",
 }
 
@@ -85,14 +87,14 @@ func TestEveryTableIsErasedAndBackedUp(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			database, list := open(t)
-			s := app.New(apptest.Alone(database), app.Options{})
+			s := app.New(apptest.Alone(database), app.Options{TrashTime: century})
 			fillBeforeDeletion(t, s)
 			for table, rows := range list() {
 				if naming("gone", rows) == nil && !slices.Contains(namesNobody, table) {
 					t.Errorf("the sample has no row of the deleted user in %s, so its eraser is not tested", table)
 				}
 			}
-			s = apptest.Services(t, database, app.Options{})
+			s = apptest.Services(t, database, app.Options{TrashTime: century})
 			testenv.Check(t, s.Accounts.Delete(t.Context(), blog.Operator, "gone"))
 			kept := list()
 			for table, rows := range kept {
@@ -102,7 +104,7 @@ func TestEveryTableIsErasedAndBackedUp(t *testing.T) {
 			}
 
 			other, listOther := open(t)
-			copySite(t, s, app.New(apptest.Alone(other), app.Options{}))
+			copySite(t, s, app.New(apptest.Alone(other), app.Options{TrashTime: century}))
 			for table, rows := range listOther() {
 				if notBackedUp[table] == "" && (len(rows) != len(kept[table]) && !slices.Contains(keepsMarks, table) || len(rows) == 0) {
 					t.Errorf("%s has %d rows in the sample, and %d after a backup and a restore", table, len(kept[table]), len(rows))
@@ -114,7 +116,7 @@ func TestEveryTableIsErasedAndBackedUp(t *testing.T) {
 
 func naming(login string, rows []string) (found []string) {
 	for _, row := range rows {
-		if strings.Contains(row, login) {
+		if strings.Contains(row, login) || strings.Contains(row, fmt.Sprintf("/%x/", login)) {
 			found = append(found, row)
 		}
 	}

@@ -11,7 +11,7 @@ import (
 
 var (
 	held = blog.Post{
-		Author: "мария", ID: id("9d4e8000-a8a0-11ee-8000-010203040506"), Media: "db", Images: tie.Images,
+		Author: "мария", ID: id("9d4e8000-a8a0-11ee-8000-010203040506"), Images: tie.Images,
 		Visibility: blog.OnlyMe, Cover: blog.Cover{Sensitive: true, Warning: "Пауки"}, EditedAt: time.Date(2024, 5, 6, 7, 8, 9, 123e6, time.UTC),
 		Origin: blog.Origin{Import: blog.ID(id("ae5f8000-a8a0-11ee-8000-010203040506")), Widest: blog.FollowersOnly, InDoubt: true},
 	}

@@ -47,7 +47,7 @@ func writeText(t *testing.T, dir, name, text string) {
 func writeEmbedded(t *testing.T, dir string) {
 	database, err := sqlite.Open(t.Context(), filepath.Join(dir, "embedded"))
 	testenv.Check(t, err)
-	writeText(t, dir, "embedded.token", fill(t, app.New(apptest.Alone(database), app.Options{})))
+	writeText(t, dir, "embedded.token", fill(t, app.New(apptest.Alone(database), app.Options{TrashTime: century})))
 	testenv.Check(t, database.Close())
 }
 
@@ -59,8 +59,8 @@ func writeBackup(t *testing.T, dir string) {
 func writeMedia(t *testing.T, dir string) {
 	stores := storesAt(t, embeddedIn(t, dir), filepath.Join(dir, "media"))
 	for _, post := range []blog.Post{pair, tie} {
-		_, err := stores.Put(t.Context(), &post, filesOf(post))
-		testenv.Check(t, err)
+		post.Images = slices.Clone(post.Images)
+		testenv.Check(t, stores.Put(t.Context(), &post, filesOf(post)))
 	}
 }
 
@@ -73,7 +73,7 @@ var (
 
 // timedTables are selected with a row's write time, on which repeats, edits and deletions depend.
 var timedTables = map[string]string{
-	"images": "writetime(deleted) AS at, login, ts, caption, alts, pictures, media, deleted, undone, receipt, originals, " +
+	"images": "writetime(deleted) AS at, login, ts, caption, alts, described, deleted, undone, receipt, trashed_at, " +
 		"visibility, sensitive, warning, edited_at, origin, written",
 	"image_data": "writetime(data) AS at, login, ts, position, rendition, data",
 }
@@ -81,7 +81,7 @@ var timedTables = map[string]string{
 // writeCassandra writes the schema, and the rows as the store left them.
 func writeCassandra(t *testing.T, dir string) {
 	config := testenv.Keyspace(t)
-	writeText(t, dir, "cassandra.token", fill(t, app.New(apptest.Alone(testenv.OpenCassandra(t, config)), app.Options{})))
+	writeText(t, dir, "cassandra.token", fill(t, app.New(apptest.Alone(testenv.OpenCassandra(t, config)), app.Options{TrashTime: century})))
 	var statements []string
 	for _, defined := range definitions() {
 		statements = append(statements, defined[0])

@@ -99,5 +99,5 @@ func (k sketch) publish(ctx context.Context, s *app.Site, ref blog.PostRef) erro
 		return err
 	}
 	prepared.Post.ID = ref.ID
-	return s.Posts.Restore(ctx, prepared.Post, prepared.Files, true)
+	return s.Posts.Restore(ctx, prepared.Post, prepared.Files)
 }

@@ -24,13 +24,13 @@ func BenchmarkStores(b *testing.B) {
 			for b.Loop() {
 				var err error
 				post.ID = blog.NewPostID(time.Now())
-				post.Media, err = stores.Put(b.Context(), post, files)
+				err = stores.Put(b.Context(), post, files)
 				testenv.Check(b, err)
 			}
 		})
 		b.Run(store.name+"/get", func(b *testing.B) {
 			for b.Loop() {
-				if _, found, err := stores.Get(b.Context(), post, files[0].FileID); !found {
+				if data, err := stores.Read(b.Context(), post, files[0].FileID, blog.Range{Length: int64(len(files[0].Data))}); data == nil {
 					b.Fatalf("not found: %v", err)
 				}
 			}

@@ -1,31 +1,27 @@
 package media
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"io"
 	"iter"
 	"strings"
-	"time"
+
+	"github.com/img2web/img2web/internal/blog"
 )
 
 // listPageSize is the most keys that S3, and the servers that imitate it, give in one answer.
 const listPageSize = 1000
-
-// Object describes stored bytes.
-type Object struct {
-	// Size is negative if the service does not say.
-	Size     int64
-	Modified time.Time
-}
 
 // driver is a whole folder or bucket. Its error for an absent object, folder
 // or bucket is an absentError, and a refusal never is.
 type driver interface {
 	// write returns once the object is durable.
 	write(ctx context.Context, key, contentType string, data io.Reader) error
-	open(ctx context.Context, key string, offset int64) (io.ReadCloser, Object, error)
-	stat(ctx context.Context, key string) (Object, error)
+	// open reads up to part.Length bytes or, if that is negative, to the end. It may not know the size of an object that it reads a part of.
+	open(ctx context.Context, key string, part blog.Range) (io.ReadCloser, blog.Object, error)
+	stat(ctx context.Context, key string) (blog.Object, error)
 	remove(ctx context.Context, key string) error
 	list(ctx context.Context, at cursor) (page, error)
 }
@@ -86,12 +82,25 @@ func (b *Bucket) Write(ctx context.Context, key, contentType string, data io.Rea
 	return b.driver.write(ctx, b.prefix+key, contentType, data)
 }
 
-// Open starts reading an object from an offset, and describes all of it.
-func (b *Bucket) Open(ctx context.Context, key string, offset int64) (io.ReadCloser, Object, error) {
-	return b.driver.open(ctx, b.prefix+key, offset)
+// Open starts reading an object, and describes it.
+func (b *Bucket) Open(ctx context.Context, key string) (io.ReadCloser, blog.Object, error) {
+	return b.driver.open(ctx, b.prefix+key, blog.Range{Length: -1})
 }
 
-func (b *Bucket) stat(ctx context.Context, key string) (Object, error) {
+// read returns less than part if the object ends sooner.
+func (b *Bucket) read(ctx context.Context, key string, part blog.Range) ([]byte, error) {
+	reader, _, err := b.driver.open(ctx, b.prefix+key, part)
+	if err != nil {
+		return nil, err
+	}
+	defer reader.Close()
+	// With room for one more read, the buffer never grows.
+	data := bytes.NewBuffer(make([]byte, 0, part.Length+bytes.MinRead))
+	_, err = data.ReadFrom(io.LimitReader(reader, part.Length))
+	return data.Bytes(), err
+}
+
+func (b *Bucket) stat(ctx context.Context, key string) (blog.Object, error) {
 	return b.driver.stat(ctx, b.prefix+key)
 }
 

@@ -176,7 +176,7 @@ func TestAGoogleURLSaysWhereAndAsWhom(t *testing.T) {
 		if err != nil {
 			t.Fatalf("%s: %v", typed, err)
 		}
-		reader, _, err := bucket.Open(t.Context(), "key", 0)
+		reader, _, err := bucket.Open(t.Context(), "key")
 		if err != nil {
 			t.Fatalf("%s: %v", typed, err)
 		}

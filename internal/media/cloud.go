@@ -6,6 +6,8 @@ import (
 	"io"
 
 	"gocloud.dev/blob"
+
+	"github.com/img2web/img2web/internal/blog"
 )
 
 // cloudBucket is the driver for a bucket that gocloud.dev reaches.
@@ -26,23 +28,23 @@ func (b cloudBucket) write(ctx context.Context, key, contentType string, data io
 	return b.Upload(ctx, key, data, &blob.WriterOptions{ContentType: contentType})
 }
 
-func (b cloudBucket) open(ctx context.Context, key string, offset int64) (io.ReadCloser, Object, error) {
-	reader, err := b.NewRangeReader(ctx, key, offset, -1, nil)
+func (b cloudBucket) open(ctx context.Context, key string, part blog.Range) (io.ReadCloser, blog.Object, error) {
+	reader, err := b.NewRangeReader(ctx, key, part.Offset, part.Length, nil)
 	if err != nil {
-		return nil, Object{}, b.classify(err)
+		return nil, blog.Object{}, b.classify(err)
 	}
-	return reader, Object{Size: reader.Size(), Modified: reader.ModTime()}, nil
+	return reader, blog.Object{Size: reader.Size(), Modified: reader.ModTime()}, nil
 }
 
-func (b cloudBucket) stat(ctx context.Context, key string) (Object, error) {
+func (b cloudBucket) stat(ctx context.Context, key string) (blog.Object, error) {
 	found, err := b.Attributes(ctx, key)
 	if err != nil {
-		return Object{}, b.classify(err)
+		return blog.Object{}, b.classify(err)
 	}
 	if found.ModTime.IsZero() {
-		return Object{}, errors.New("the service does not say when " + key + " was written")
+		return blog.Object{}, errors.New("the service does not say when " + key + " was written")
 	}
-	return Object{Size: found.Size, Modified: found.ModTime}, nil
+	return blog.Object{Size: found.Size, Modified: found.ModTime}, nil
 }
 
 func (b cloudBucket) remove(ctx context.Context, key string) error {

@@ -2,7 +2,6 @@ package media_test
 
 import (
 	"bytes"
-	"io"
 	"slices"
 	"strings"
 	"testing"
@@ -18,12 +17,11 @@ import (
 // suite holds every kind of store to the same behaviour. Each case gets an empty store's URL.
 var suite = map[string]func(t *testing.T, url string){
 	"returns what was put":              testRoundTrip,
-	"reads from any offset":             testSeek,
+	"reads any part":                    testSeek,
 	"a probe leaves nothing behind":     testProbe,
 	"holds any login":                   testLogins,
 	"a repeated put leaves one copy":    testRepeatedPut,
 	"deleting a post frees its bytes":   testDeletePost,
-	"deleting remains frees the bytes":  testDeleteRemains,
 	"deleting an account frees its own": testDeleteAccount,
 	"is read after the setting changes": testSettingChanges,
 	"sweep frees only what is unowned":  testSweep,
@@ -55,14 +53,14 @@ func testRoundTrip(t *testing.T, url string) {
 	large := bytes.Repeat(testenv.Noise(1, 100, 100), 200)
 	post := s.insert("ada", []byte("first"), large)
 	s.wantFiles(post, []byte("first"), large)
-	if want := location(t, url).String(); post.Media != want {
-		t.Errorf("the post records %q, want %q", post.Media, want)
+	if want := location(t, url).String(); post.Images[0].Media != want {
+		t.Errorf("the post records %q, want %q", post.Images[0].Media, want)
 	}
-	if _, found, err := s.Store.File(t.Context(), "ada", post.ID, blog.FileID{Rendition: blog.Full}); found || err != nil {
+	if found, err := s.Store.File(t.Context(), post.Ref(), blog.FileID{Rendition: blog.Full}, blog.Range{Length: 1}); len(found) > 0 || err != nil {
 		t.Errorf("the database has the bytes too: found %v, error %v", found, err)
 	}
 	post.ID = blog.NewPostID(time.Now())
-	if _, found, err := s.stores.Get(t.Context(), post, blog.FileID{Rendition: blog.Full}); found || err != nil {
+	if found, err := s.stores.Read(t.Context(), post, blog.FileID{Rendition: blog.Full}, blog.Range{Length: 1}); len(found) > 0 || err != nil {
 		t.Errorf("a file that was never put: found %v, error %v", found, err)
 	}
 }
@@ -84,8 +82,7 @@ func testRepeatedPut(t *testing.T, url string) {
 	s := newSite(t, url)
 	post, files := draft("ada", []byte("again"))
 	for range 2 {
-		_, err := s.stores.Put(t.Context(), post, files)
-		testenv.Check(t, err)
+		testenv.Check(t, s.stores.Put(t.Context(), post, files))
 	}
 	prefix := s.id + "/616461/" + post.ID.String()
 	wantKeys(t, url, prefix+"-0-full", prefix+"-0-thumbnail")
@@ -99,15 +96,6 @@ func testDeletePost(t *testing.T, url string) {
 	testenv.Check(t, s.Posts.Delete(t.Context(), blog.Operator, "ada", doomed.ID))
 	wantKeys(t, url, before...)
 	s.wantFiles(kept, []byte("kept"))
-}
-
-func testDeleteRemains(t *testing.T, url string) {
-	s := newSite(t, url)
-	post := s.insert("ada", slices.Repeat([][]byte{[]byte("four")}, blog.MaxImages)...)
-	// As if the server had died after marking the post.
-	testenv.Check(t, s.Store.DeletePost(t.Context(), "ada", post.ID))
-	testenv.Check(t, s.Posts.Delete(t.Context(), blog.Operator, "ada", post.ID))
-	wantKeys(t, url)
 }
 
 func testDeleteAccount(t *testing.T, url string) {
@@ -153,17 +141,14 @@ func testSweep(t *testing.T, url string) {
 }
 
 func testSeek(t *testing.T, url string) {
-	testenv.Check(t, newSite(t, url).stores.Probe(t.Context())) // This makes a folder.
-	write(t, url, "0123456789")
-	bucket, err := media.OpenBucket(t.Context(), url)
-	testenv.Check(t, err)
-	reader, object, err := bucket.Open(t.Context(), "0123456789", 7)
-	testenv.Check(t, err)
-	defer reader.Close()
-	rest, err := io.ReadAll(reader)
-	testenv.Check(t, err)
-	if string(rest) != "789" || object.Size != 10 {
-		t.Errorf("read %q of %d bytes", rest, object.Size)
+	s := newSite(t, url)
+	post := s.insert("ada", []byte("0123456789"))
+	for part, want := range map[blog.Range]string{{Offset: 2, Length: 3}: "234", {Offset: 7, Length: 9}: "789"} {
+		got, err := s.stores.Read(t.Context(), post, blog.FileID{Rendition: blog.Full}, part)
+		testenv.Check(t, err)
+		if string(got) != want {
+			t.Errorf("%+v: read %q, want %q", part, got, want)
+		}
 	}
 }
 

@@ -47,7 +47,7 @@ func withFaultyPrimary(t *testing.T, timeout time.Duration) (*testSite, *faultyB
 
 func (s *testSite) wantNextPostIn(want string) {
 	s.t.Helper()
-	if got := s.insert("ada", []byte("next")).Media; got != want {
+	if got := s.insert("ada", []byte("next")).Images[0].Media; got != want {
 		s.t.Errorf("the post went to %s, want %s", got, want)
 	}
 }
@@ -56,7 +56,7 @@ func (s *testSite) probeUntilPostsGoTo(want string) {
 	s.t.Helper()
 	testenv.Eventually(s.t, "posts to go to "+want, func() bool {
 		testenv.Check(s.t, s.stores.Probe(s.t.Context()))
-		return s.insert("ada", []byte("next")).Media == want
+		return s.insert("ada", []byte("next")).Images[0].Media == want
 	})
 }
 
@@ -90,8 +90,8 @@ func TestAFrozenBucketFallsBack(t *testing.T) {
 	defer bucket.Signal(syscall.SIGCONT)
 	s.wantNextPostIn("db")
 	post, files := draft("ada", []byte("frozen"))
-	post.Media = bucket.URL
-	if _, _, err := s.stores.Get(t.Context(), post, files[0].FileID); blog.CodeOf(err) != blog.Unavailable {
+	post.Images[0].Media = bucket.URL
+	if _, err := s.stores.Read(t.Context(), post, files[0].FileID, blog.Range{Length: 1}); blog.CodeOf(err) != blog.Unavailable {
 		t.Errorf("reading: got %v, want an outage", err)
 	}
 }

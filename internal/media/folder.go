@@ -9,6 +9,8 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+
+	"github.com/img2web/img2web/internal/blog"
 )
 
 // folderMode keeps a members-only site's pictures from the machine's other users.
@@ -50,9 +52,6 @@ func (f folder) write(ctx context.Context, key, _ string, data io.Reader) error 
 		return err
 	}
 	// Any folder on the way may be new.
-	if err != nil {
-		return err
-	}
 	for ; path != string(f); path = filepath.Dir(path) {
 		if err := SyncName(path); err != nil {
 			return err
@@ -61,22 +60,22 @@ func (f folder) write(ctx context.Context, key, _ string, data io.Reader) error 
 	return nil
 }
 
-func (f folder) open(_ context.Context, key string, offset int64) (io.ReadCloser, Object, error) {
+func (f folder) open(_ context.Context, key string, part blog.Range) (io.ReadCloser, blog.Object, error) {
 	file, err := os.Open(f.path(key))
 	if err != nil {
-		return nil, Object{}, fileError(err)
+		return nil, blog.Object{}, fileError(err)
 	}
 	object, err := describeFile(file.Stat())
 	if err != nil {
-		return nil, Object{}, errors.Join(err, file.Close())
+		return nil, blog.Object{}, errors.Join(err, file.Close())
 	}
-	if _, err := file.Seek(offset, io.SeekStart); err != nil {
-		return nil, Object{}, errors.Join(err, file.Close())
+	if _, err := file.Seek(part.Offset, io.SeekStart); err != nil {
+		return nil, blog.Object{}, errors.Join(err, file.Close())
 	}
 	return file, object, nil
 }
 
-func (f folder) stat(_ context.Context, key string) (Object, error) {
+func (f folder) stat(_ context.Context, key string) (blog.Object, error) {
 	return describeFile(os.Stat(f.path(key)))
 }
 
@@ -100,11 +99,11 @@ func (f folder) list(_ context.Context, at cursor) (listed page, err error) {
 	return listed, err
 }
 
-func describeFile(info fs.FileInfo, err error) (Object, error) {
+func describeFile(info fs.FileInfo, err error) (blog.Object, error) {
 	if err != nil {
-		return Object{}, fileError(err)
+		return blog.Object{}, fileError(err)
 	}
-	return Object{Size: info.Size(), Modified: info.ModTime()}, nil
+	return blog.Object{Size: info.Size(), Modified: info.ModTime()}, nil
 }
 
 func fileError(err error) error {

@@ -15,6 +15,8 @@ import (
 	"google.golang.org/api/googleapi"
 	"google.golang.org/api/option"
 	"google.golang.org/api/storage/v1"
+
+	"github.com/img2web/img2web/internal/blog"
 )
 
 // gcsBucket is the driver for Google Cloud Storage. It uses Google's JSON client, since
@@ -84,10 +86,10 @@ func (b gcsBucket) write(ctx context.Context, key, contentType string, data io.R
 	return err
 }
 
-func (b gcsBucket) open(ctx context.Context, key string, offset int64) (io.ReadCloser, Object, error) {
+func (b gcsBucket) open(ctx context.Context, key string, part blog.Range) (io.ReadCloser, blog.Object, error) {
 	get := b.objects.Get(b.name, key).Context(ctx)
-	if offset > 0 {
-		get.Header().Set("Range", fmt.Sprintf("bytes=%d-", offset))
+	if part.Length > 0 {
+		get.Header().Set("Range", fmt.Sprintf("bytes=%d-%d", part.Offset, part.Offset+part.Length-1))
 	}
 	var response *http.Response
 	err := callGCS(ctx, func() (err error) {
@@ -95,13 +97,13 @@ func (b gcsBucket) open(ctx context.Context, key string, offset int64) (io.ReadC
 		return err
 	})
 	if err != nil {
-		return nil, Object{}, err
+		return nil, blog.Object{}, err
 	}
 	modified, _ := http.ParseTime(response.Header.Get("Last-Modified")) // Zero is unknown.
-	return response.Body, Object{Size: offset + response.ContentLength, Modified: modified}, nil
+	return response.Body, blog.Object{Size: response.ContentLength, Modified: modified}, nil
 }
 
-func (b gcsBucket) stat(ctx context.Context, key string) (object Object, _ error) {
+func (b gcsBucket) stat(ctx context.Context, key string) (object blog.Object, _ error) {
 	err := callGCS(ctx, func() error {
 		found, err := b.objects.Get(b.name, key).Context(ctx).Do()
 		if err != nil {

@@ -7,8 +7,11 @@ import (
 	"fmt"
 	"log/slog"
 	"slices"
+	"strings"
 	"sync"
 	"time"
+
+	"github.com/img2web/img2web/internal/blog"
 )
 
 const (
@@ -44,11 +47,14 @@ func prefersFallback(primary, fallback health, now time.Time) bool {
 }
 
 // byPreference also lists a failing store, as the last resort.
-func (s *Stores) byPreference() []*target {
-	if len(s.targets) == 2 && prefersFallback(s.targets[0].lastHealth(), s.targets[1].lastHealth(), time.Now()) {
-		return []*target{s.targets[1], s.targets[0]}
+func (s *Stores) byPreference(first *target) []*target {
+	switch {
+	case s.fallback == nil || s.fallback == first:
+		return []*target{first}
+	case prefersFallback(first.lastHealth(), s.fallback.lastHealth(), time.Now()):
+		return []*target{s.fallback, first}
 	}
-	return s.targets
+	return []*target{first, s.fallback}
 }
 
 func (t *target) lastHealth() health {
@@ -82,11 +88,11 @@ func (s *store) probe(ctx context.Context) (time.Duration, error) {
 		return time.Since(start), err
 	}
 	key := probePrefix + rand.Text()
-	if err := s.write(ctx, key, "application/octet-stream", []byte(key)); err != nil {
+	if err := s.write(ctx, key, "application/octet-stream", len(key), strings.NewReader(key)); err != nil {
 		return 0, fmt.Errorf("cannot write to %w", err)
 	}
 	latency := time.Since(start)
-	data, readErr := s.read(ctx, key, len(key))
+	data, readErr := s.read(ctx, key, blog.Range{Length: int64(len(key))})
 	removeErr := s.remove(ctx, key)
 	switch {
 	case readErr != nil:
@@ -99,7 +105,7 @@ func (s *store) probe(ctx context.Context) (time.Duration, error) {
 	return latency, nil
 }
 
-// Probe tries the primary and the fallback, and fails if neither works.
+// Probe tries the stores that take new files. It fails if images, or originals, have none that works.
 func (s *Stores) Probe(ctx context.Context) error {
 	failures := make([]error, len(s.targets))
 	var probes sync.WaitGroup
@@ -112,17 +118,24 @@ func (s *Stores) Probe(ctx context.Context) error {
 		})
 	}
 	probes.Wait()
-	if slices.Contains(failures, nil) {
+	failureOf := func(t *target) error { return failures[slices.Index(s.targets, t)] }
+	if s.fallback != nil && failureOf(s.fallback) == nil {
 		return nil
 	}
-	return errors.Join(failures...)
+	if err := failureOf(s.primary); err != nil {
+		return fmt.Errorf("--media: %w", errors.Join(failures...))
+	}
+	if err := failureOf(s.originals); err != nil {
+		return fmt.Errorf("--originals: %w", err)
+	}
+	return nil
 }
 
 // Watch probes in the background until stop is called, if there is a choice of stores to make.
 func (s *Stores) Watch(ctx context.Context) (stop func()) {
 	ctx, cancel := context.WithCancel(ctx)
 	var watcher sync.WaitGroup
-	if len(s.targets) > 1 {
+	if s.fallback != nil {
 		watcher.Go(func() {
 			for ticks := time.Tick(probeInterval); ; {
 				select {

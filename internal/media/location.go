@@ -21,6 +21,9 @@ type Location struct {
 	bucket, query string
 }
 
+// ownStore takes the files of a site whose store is the database, unless they share their post's write. Nobody types it.
+var ownStore = Location{scheme: blog.InOwnStore}
+
 // ParseLocation reads db, a folder's path or URL, or a bucket's URL, as someone typed it.
 func ParseLocation(typed string) (Location, error) {
 	typed = strings.TrimSpace(typed)
@@ -109,6 +112,9 @@ var readable = strings.NewReplacer("%3A", ":", "%2F", "/")
 func (l Location) String() string {
 	if l.isDatabase() {
 		return blog.InDatabase
+	}
+	if l == ownStore {
+		return blog.InOwnStore
 	}
 	written := url.URL{Scheme: l.scheme, Host: l.bucket, RawQuery: readable.Replace(l.query)}
 	if l.path != "" {

@@ -50,7 +50,7 @@ func TestGooglesRefusalIsNotTakenForAMissingObject(t *testing.T) {
 	if err := s.stores.Delete(t.Context(), post); blog.CodeOf(err) != blog.Unavailable {
 		t.Errorf("deleting: got %v, want an outage", err)
 	}
-	if _, _, err := s.stores.Get(t.Context(), post, blog.FileID{Rendition: blog.Full}); blog.CodeOf(err) != blog.Unavailable {
+	if _, err := s.stores.Read(t.Context(), post, blog.FileID{Rendition: blog.Full}, blog.Range{Length: 1}); blog.CodeOf(err) != blog.Unavailable {
 		t.Errorf("reading: got %v, want an outage", err)
 	}
 
@@ -113,7 +113,7 @@ func testProbeReads(t *testing.T, bucket *testenv.Bucket) {
 			t.Setenv("STORAGE_EMULATOR_HOST", proxy)
 			unreadable := location(t, strings.Replace(direct, bucket.Address, proxy, 1))
 			s := newSite(t, "db").with(media.Config{Primary: unreadable, Originals: &unreadable})
-			for _, err := range []error{s.stores.Probe(t.Context()), s.stores.ProbeOriginals(t.Context())} {
+			for _, err := range []error{s.stores.Probe(t.Context()), s.with(media.Config{Originals: &unreadable}).stores.Probe(t.Context())} {
 				if err == nil || !strings.Contains(err.Error(), "cannot read back from") {
 					t.Errorf("got %v, want the read named", err)
 				}
@@ -153,8 +153,7 @@ func TestSweepFinishesWhilePeoplePostAndDelete(t *testing.T) {
 		defer finished.Store(true)
 		for range 40 {
 			post, files := draft("ada", slices.Repeat([][]byte{[]byte("passing")}, 4)...)
-			var err error
-			if post.Media, err = s.stores.Put(t.Context(), post, files); err != nil {
+			if err := s.stores.Put(t.Context(), post, files); err != nil {
 				return err
 			}
 			if err := s.stores.Delete(t.Context(), post); err != nil {
@@ -174,7 +173,6 @@ func TestSweepKnowsEveryPositionInAPost(t *testing.T) {
 	folder := t.TempDir()
 	s := newSite(t, folder)
 	post, files := draft("ada", slices.Repeat([][]byte{[]byte("one of many")}, 20)...)
-	_, err := s.stores.Put(t.Context(), post, files)
-	testenv.Check(t, err)
+	testenv.Check(t, s.stores.Put(t.Context(), post, files))
 	s.wantSwept(media.Sweep{Before: tomorrow()}, 40)
 }

@@ -81,8 +81,7 @@ func (s *testSite) insert(author blog.Login, images ...[]byte) *blog.Post {
 func (s *testSite) orphan(author blog.Login) {
 	s.t.Helper()
 	post, files := draft(author, []byte("orphan"))
-	_, err := s.stores.Put(s.t.Context(), post, files)
-	testenv.Check(s.t, err)
+	testenv.Check(s.t, s.stores.Put(s.t.Context(), post, files))
 }
 
 func (s *testSite) wantFiles(post *blog.Post, images ...[]byte) {

@@ -1,7 +1,6 @@
 package media
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -41,17 +40,29 @@ func (s *store) opened(ctx context.Context) (*Bucket, error) {
 	if err != nil {
 		return nil, err
 	}
-	if s.create && s.isFolder() {
-		if err := makeFolder(s.path); err != nil {
-			return nil, err
-		}
-	}
-	whole, err := s.open(ctx)
+	whole, err := s.openWhole(ctx)
 	if err != nil {
 		return nil, err
 	}
 	s.objects = whole.under(site.ID)
 	return s.objects, nil
+}
+
+func (s *store) openWhole(ctx context.Context) (*Bucket, error) {
+	location := s.Location
+	if location == ownStore {
+		own := s.database.OwnStore()
+		if own.Chunks != nil {
+			return &Bucket{driver: chunks{own.Chunks}}, nil
+		}
+		location = Location{scheme: "file", path: own.Folder}
+	}
+	if s.create && location.isFolder() {
+		if err := makeFolder(location.path); err != nil {
+			return nil, err
+		}
+	}
+	return location.open(ctx)
 }
 
 // call bounds work that moves so many bytes. It leaves the work behind when
@@ -86,9 +97,6 @@ func call[T any](ctx context.Context, s *store, bytes int, work func(context.Con
 
 // put writes a post's files. It tries twice, unless the first attempt took all its time.
 func (s *store) put(ctx context.Context, post *blog.Post, files []blog.File) error {
-	if s.isDatabase() {
-		return nil
-	}
 	err := s.writeAll(ctx, post, files)
 	if err != nil && !errors.Is(err, context.DeadlineExceeded) {
 		err = s.writeAll(ctx, post, files)
@@ -98,7 +106,8 @@ func (s *store) put(ctx context.Context, post *blog.Post, files []blog.File) err
 
 func (s *store) writeAll(ctx context.Context, post *blog.Post, files []blog.File) error {
 	return inBatches(files, func(file blog.File) error {
-		return s.write(ctx, keyOf(post, file.FileID), post.Format(file.FileID).ContentType, file.Data)
+		format := post.Format(file.FileID)
+		return s.write(ctx, keyOf(post, file.FileID), format.ContentType, format.Bytes, file.Reader())
 	})
 }
 
@@ -118,32 +127,21 @@ func inBatches[T any](items []T, do func(T) error) error {
 	return nil
 }
 
-func (s *store) write(ctx context.Context, key, contentType string, data []byte) error {
-	_, err := call(ctx, s, len(data), func(ctx context.Context, objects *Bucket) (any, error) {
-		return nil, objects.Write(ctx, key, contentType, bytes.NewReader(data))
+func (s *store) write(ctx context.Context, key, contentType string, bytes int, data io.Reader) error {
+	_, err := call(ctx, s, bytes, func(ctx context.Context, objects *Bucket) (any, error) {
+		return nil, objects.Write(ctx, key, contentType, data)
 	})
 	return err
 }
 
-// read allocates the object's size once, where ReadAll would take twice that.
-func (s *store) read(ctx context.Context, key string, bytes int) ([]byte, error) {
-	return call(ctx, s, bytes, func(ctx context.Context, objects *Bucket) ([]byte, error) {
-		reader, object, err := objects.Open(ctx, key, 0)
-		if err != nil {
-			return nil, err
-		}
-		defer reader.Close()
-		if object.Size < 0 || object.Size > max(blog.MaxPostBytes, blog.MaxUploadBytes) {
-			return nil, fmt.Errorf("%s has an impossible size, %d bytes", key, object.Size)
-		}
-		data := make([]byte, object.Size)
-		_, err = io.ReadFull(reader, data)
-		return data, err
+func (s *store) read(ctx context.Context, key string, part blog.Range) ([]byte, error) {
+	return call(ctx, s, int(part.Length), func(ctx context.Context, objects *Bucket) ([]byte, error) {
+		return objects.read(ctx, key, part)
 	})
 }
 
-func (s *store) stat(ctx context.Context, key string) (Object, error) {
-	return call(ctx, s, 0, func(ctx context.Context, objects *Bucket) (Object, error) {
+func (s *store) stat(ctx context.Context, key string) (blog.Object, error) {
+	return call(ctx, s, 0, func(ctx context.Context, objects *Bucket) (blog.Object, error) {
 		return objects.stat(ctx, key)
 	})
 }

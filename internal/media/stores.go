@@ -1,36 +1,37 @@
-// Package media keeps posts' bytes in folders and buckets. It writes to a
-// primary store or its fallback, and reads from whichever store a post names.
+// Package media keeps posts' files. It writes to the database, a folder or a
+// bucket, or to a fallback, and reads from whichever store an image names.
 package media
 
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"log/slog"
-	"slices"
 	"sync"
 	"time"
 
 	"github.com/img2web/img2web/internal/blog"
+	contract "github.com/img2web/img2web/internal/store"
 )
 
-// Database is the part of store.Store that says whose an object is.
+// Database is the part of store.Store that holds files, and says whose they are.
 type Database interface {
 	Site(ctx context.Context) (blog.Site, error)
 	User(ctx context.Context, login blog.Login) (blog.User, error)
 	Users(ctx context.Context, after blog.Login, limit int) ([]blog.User, error)
 	Post(ctx context.Context, author blog.Login, id blog.PostID) (blog.Post, bool, error)
 	Posts(ctx context.Context, author blog.Login, span blog.Span) ([]blog.Post, error)
+	File(ctx context.Context, post blog.PostRef, file blog.FileID, part blog.Range) ([]byte, error)
+	OwnStore() contract.OwnStore
 }
 
-// Config is what Stores need. With only a Database, new bytes stay in it.
+// Config is what Stores need. With only a Database, new files stay with it.
 type Config struct {
 	Database Database
 	Primary  Location
 	// Fallback is nil if there is none.
 	Fallback *Location
-	// Originals keeps each upload untouched. It is nil, or a folder or a bucket.
+	// Originals is where they go, if not to Primary.
 	Originals *Location
 	// Timeout bounds a call that moves few bytes. It is 10 s unless set.
 	Timeout time.Duration
@@ -40,10 +41,12 @@ type Config struct {
 // Stores implements post.Media.
 type Stores struct {
 	config Config
-	// targets are the primary, then any fallback.
-	targets []*target
-	// originals is nil on a site that keeps none.
-	originals *store
+	// targets lists the next three, of which some may be the same, and the fallback nil.
+	targets                      []*target
+	primary, originals, fallback *target
+	own                          *store
+	// partitions is nil if the database has none to keep small.
+	partitions *partitions
 
 	mu    sync.Mutex
 	known map[string]*store
@@ -54,18 +57,27 @@ func New(config Config) *Stores {
 	config.Timeout = cmp.Or(config.Timeout, 10*time.Second)
 	config.Log = cmp.Or(config.Log, slog.New(slog.DiscardHandler))
 	s := &Stores{config: config, known: map[string]*store{}}
-	s.addTarget(config.Primary)
-	if config.Fallback != nil && *config.Fallback != config.Primary {
-		s.addTarget(*config.Fallback)
+	s.own = s.addConfigured(ownStore)
+	s.primary = s.targetAt(config.Primary)
+	s.originals = s.targetAt(*cmp.Or(config.Originals, &config.Primary))
+	if config.Fallback != nil {
+		s.fallback = s.targetAt(*config.Fallback)
 	}
-	if config.Originals != nil {
-		s.originals = s.addConfigured(*config.Originals)
+	if config.Database.OwnStore().Chunks != nil {
+		s.partitions = newPartitions(config.Database)
 	}
 	return s
 }
 
-func (s *Stores) addTarget(location Location) {
-	s.targets = append(s.targets, &target{store: s.addConfigured(location), log: s.config.Log})
+func (s *Stores) targetAt(location Location) *target {
+	for _, known := range s.targets {
+		if known.Location == location {
+			return known
+		}
+	}
+	added := &target{store: s.addConfigured(location), log: s.config.Log}
+	s.targets = append(s.targets, added)
+	return added
 }
 
 func (s *Stores) addConfigured(location Location) *store {
@@ -96,53 +108,37 @@ func (s *Stores) storeOf(post *blog.Post, file blog.FileID) (*store, error) {
 	return s.add(media, location), nil
 }
 
-// Put implements post.Media. What a failed attempt leaves is for Sweep: it
-// cannot be told from the files of an earlier attempt that succeeded.
-func (s *Stores) Put(ctx context.Context, post *blog.Post, files []blog.File) (string, error) {
-	var failures []error
-	for _, target := range s.byPreference() {
-		err := target.put(ctx, post, files)
-		if err == nil {
-			return target.String(), nil
-		}
-		if ctx.Err() != nil {
-			return "", outage(err)
-		}
-		target.record(ctx, 0, err)
-		failures = append(failures, err)
+// Read implements post.Media.
+func (s *Stores) Read(ctx context.Context, post *blog.Post, file blog.FileID, part blog.Range) ([]byte, error) {
+	if post.MediaOf(file) == blog.InDatabase {
+		return s.config.Database.File(ctx, post.Ref(), file, part)
 	}
-	return "", outage(errors.Join(failures...))
-}
-
-// Get implements post.Media.
-func (s *Stores) Get(ctx context.Context, post *blog.Post, file blog.FileID) ([]byte, bool, error) {
 	store, err := s.storeOf(post, file)
 	if err != nil {
-		return nil, false, outage(err)
+		return nil, outage(err)
 	}
-	data, err := store.read(ctx, keyOf(post, file), post.Format(file).Bytes)
+	data, err := store.read(ctx, keyOf(post, file), part)
 	if isMissing(err) {
-		return nil, false, nil
+		return nil, nil
 	}
-	return data, err == nil, outage(err)
+	return data, outage(err)
 }
 
-// Delete implements post.Media.
+// Delete implements post.Media. Originals go first: they are the most private, and another store may be down.
 func (s *Stores) Delete(ctx context.Context, post *blog.Post) error {
-	files := post.AllFileIDs()
-	if post.Deleted {
-		// Remains do not say how many images there were.
-		files = (&blog.Post{Images: make([]blog.Image, blog.MaxImages), Originals: post.Originals}).AllFileIDs()
+	var files []blog.FileID
+	for _, rendition := range blog.Renditions {
+		for position := range post.Images {
+			files = append(files, blog.FileID{Position: position, Rendition: rendition})
+		}
 	}
-	// Originals go first: they are the most private, and the other store may be down.
-	slices.Reverse(files)
 	return outage(inBatches(files, func(file blog.FileID) error {
+		if media := post.MediaOf(file); media == "" || media == blog.InDatabase {
+			return nil
+		}
 		store, err := s.storeOf(post, file)
 		if err != nil {
 			return err
-		}
-		if store.isDatabase() {
-			return nil
 		}
 		return store.remove(ctx, keyOf(post, file))
 	}))

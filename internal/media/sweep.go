@@ -58,9 +58,7 @@ func (s *Stores) inUse(ctx context.Context) (stores []*store, err error) {
 	for _, target := range s.targets {
 		add(target.store)
 	}
-	if s.originals != nil {
-		add(s.originals)
-	}
+	add(s.own)
 	for user, err := range blog.WalkUsers(ctx, "", s.config.Database.Users) {
 		if err != nil {
 			return nil, err
@@ -70,7 +68,7 @@ func (s *Stores) inUse(ctx context.Context) (stores []*store, err error) {
 				return nil, err
 			}
 			// A deleted post has no files, and its store may have been retired.
-			for _, file := range post.AllFileIDs() {
+			for _, file := range post.FileIDs() {
 				store, err := s.storeOf(&post, file)
 				if err != nil {
 					return nil, err
@@ -84,19 +82,38 @@ func (s *Stores) inUse(ctx context.Context) (stores []*store, err error) {
 
 func (s *Stores) sweepStore(ctx context.Context, in *store, sweep Sweep) (Swept, error) {
 	swept := Swept{Store: in.String()}
-	for key, err := range in.keys(ctx) {
-		if err == nil {
-			err = s.sweepObject(ctx, in, key, sweep, &swept)
+	var batch []string
+	flush := func() error {
+		slices.Sort(batch)
+		owners := owners{database: s.config.Database}
+		for _, key := range batch {
+			if err := s.sweepObject(ctx, in, key, sweep, &owners, &swept); err != nil {
+				return err
+			}
 		}
+		batch = nil
+		return nil
+	}
+	for key, err := range in.keys(ctx) {
 		if err != nil {
 			return swept, err
 		}
+		if batch = append(batch, key); len(batch) < sweptAtOnce {
+			continue
+		}
+		if err := flush(); err != nil {
+			return swept, err
+		}
 	}
-	return swept, nil
+	err := flush()
+	return swept, err
 }
 
-func (s *Stores) sweepObject(ctx context.Context, in *store, key string, sweep Sweep, swept *Swept) error {
-	unowned, err := s.isUnowned(ctx, in, key, sweep)
+// sweptAtOnce keys are sorted together, so that each author's posts are read once for them all.
+const sweptAtOnce = 100_000
+
+func (s *Stores) sweepObject(ctx context.Context, in *store, key string, sweep Sweep, owners *owners, swept *Swept) error {
+	unowned, err := s.isUnowned(ctx, in, key, sweep, owners)
 	if err != nil {
 		return err
 	}
@@ -124,22 +141,22 @@ func (s *Stores) sweepObject(ctx context.Context, in *store, key string, sweep S
 }
 
 // isUnowned is false for a name that img2web would not have given.
-func (s *Stores) isUnowned(ctx context.Context, in *store, key string, sweep Sweep) (bool, error) {
-	named, file, ok := parseKey(key)
+func (s *Stores) isUnowned(ctx context.Context, in *store, key string, sweep Sweep, owners *owners) (bool, error) {
+	name, ok := parseKey(key)
 	if !ok {
 		return scratchKey.MatchString(key), nil
 	}
-	post, found, err := s.config.Database.Post(ctx, named.Author, named.ID)
+	post, file, found, err := owners.find(ctx, name)
 	if err != nil {
 		return false, err
 	}
-	switch has := slices.Contains(post.AllFileIDs(), file); {
+	switch has := file.Position < len(post.Images) && keyOf(&post, file) == key; {
 	case !found && sweep.OnlyDeleted:
-		author, err := s.config.Database.User(ctx, named.Author)
+		author, err := s.config.Database.User(ctx, name.author)
 		return author.Standing == blog.Deleted, err
 	case has && post.MediaOf(file) == in.String():
 		return false, nil
-	case !has || post.MediaOf(file) == blog.InDatabase:
+	case !has || post.MediaOf(file) == "" || post.MediaOf(file) == blog.InDatabase:
 		return true, nil
 	}
 	home, err := s.storeOf(&post, file)

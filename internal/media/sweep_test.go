@@ -21,9 +21,9 @@ func TestSweepFreesACopyThatARetryLeftInAnotherStore(t *testing.T) {
 			s := newSite(t, home)
 			post := s.insert("ada", []byte("twice"))
 			s = s.with(media.Config{Primary: location(t, spare)})
-			_, files := draft("ada", []byte("twice"))
-			_, err := s.stores.Put(t.Context(), post, files)
-			testenv.Check(t, err)
+			retry, files := draft("ada", []byte("twice"))
+			retry.ID = post.ID
+			testenv.Check(t, s.stores.Put(t.Context(), retry, files))
 			for _, key := range keys(t, spare) {
 				testenv.Check(t, os.Chtimes(filepath.Join(spare, key), time.Time{}, time.Now().Add(-time.Minute)))
 			}
@@ -89,7 +89,9 @@ func TestADeletedPostsBrokenStoreDoesNotBlockDeletingTheAccount(t *testing.T) {
 	testenv.Check(t, os.WriteFile(folder, []byte("not a folder"), 0o600))
 	testenv.Check(t, s.with(media.Config{}).Accounts.Delete(t.Context(), blog.Operator, "ada"))
 	// Delete answers as soon as the account is hidden, however its erasure ends.
-	if user, err := s.Store.User(t.Context(), "ada"); err != nil || user.Standing != blog.Deleted {
-		t.Errorf("the account is left as %q: %v", user.Standing, err)
+	user, err := s.Store.User(t.Context(), "ada")
+	testenv.Check(t, err)
+	if user.Standing != blog.Deleted {
+		t.Errorf("the account is left as %q", user.Standing)
 	}
 }

@@ -39,10 +39,10 @@ type AccountNumbers interface {
 
 // Uploads holds pictures that wait for their post. Reads may return what has expired.
 type Uploads interface {
-	AddUpload(ctx context.Context, upload blog.Upload, data []byte) error
+	AddUpload(ctx context.Context, upload blog.Upload) error
 	// Uploads returns a user's from after a time, oldest first.
 	Uploads(ctx context.Context, login blog.Login, since time.Time) ([]blog.Upload, error)
-	// UploadData returns nothing for an upload that is absent or attached.
+	// UploadData returns the file of an upload from before version 3 of the schema, unless it is absent or attached.
 	UploadData(ctx context.Context, login blog.Login, id blog.ID) ([]byte, error)
 	// DescribeUpload stores the Alt of a stored upload.
 	DescribeUpload(ctx context.Context, upload blog.Upload) error
@@ -50,7 +50,7 @@ type Uploads interface {
 	ClaimUpload(ctx context.Context, login blog.Login, id blog.ID, claim string) (bool, error)
 	// ReleaseUpload ends a claim, if the upload has that one.
 	ReleaseUpload(ctx context.Context, login blog.Login, id blog.ID, claim string) error
-	// AttachUpload stores the Post and Position of a stored upload. It drops its bytes, Alt and BlurHash, which must not outlast the post.
+	// AttachUpload stores the Post and Position of a stored upload. It drops its Image and Offer, which must not outlast the post.
 	AttachUpload(ctx context.Context, upload blog.Upload) error
 	DeleteUpload(ctx context.Context, login blog.Login, id blog.ID) error
 	// ExpireUploads deletes those from before a time, if the database does not by itself.

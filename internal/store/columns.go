@@ -62,7 +62,7 @@ func Visibility(text string) blog.Visibility {
 	return visibility
 }
 
-// EditedColumns returns the columns of images that an edit sets, and their values. It leaves out alts, whose form is each store's own.
+// EditedColumns returns the columns of images that an edit sets, and their values. It leaves out alts and images, which each store keeps in its own way.
 func EditedColumns(edit blog.Edit) map[string]any {
 	columns := map[string]any{}
 	if edit.Caption != nil {
@@ -79,6 +79,9 @@ func EditedColumns(edit blog.Edit) map[string]any {
 	}
 	if edit.EditedAt != nil {
 		columns["edited_at"] = Milliseconds(*edit.EditedAt)
+	}
+	if edit.TrashedAt != nil {
+		columns["trashed_at"] = Milliseconds(*edit.TrashedAt)
 	}
 	if edit.Origin != nil {
 		columns["origin"] = edit.Origin.Encode()

@@ -8,7 +8,7 @@ import (
 
 // Posts holds posts and their bytes.
 type Posts interface {
-	// AddPost stores a post and its files in one atomic write. Repeating it
+	// AddPost stores a post and those of its files that are blog.InDatabase in one atomic write. Repeating it
 	// undoes neither an edit nor a deletion. A Deleted post, which must have an
 	// id that is not stored, leaves only its mark.
 	AddPost(ctx context.Context, post *blog.Post, files []blog.File) error
@@ -24,5 +24,11 @@ type Posts interface {
 	DeletePost(ctx context.Context, author blog.Login, id blog.PostID) error
 	// UndoPost is DeletePost that also marks the remains as Undone.
 	UndoPost(ctx context.Context, author blog.Login, id blog.PostID) error
-	File(ctx context.Context, author blog.Login, id blog.PostID, file blog.FileID) (data []byte, found bool, err error)
+	// DescribePost gives a post from before there were checksums its Images. It loses to any edit of them.
+	DescribePost(ctx context.Context, post *blog.Post) error
+	// OldestTrashed returns the post that has been in anyone's trash the longest. A database
+	// that is not on the server's own disk keeps no such order, and finds none.
+	OldestTrashed(ctx context.Context) (post blog.PostRef, found bool, err error)
+	// File reads a part of a file that AddPost stored. It returns less if the file ends sooner, and nothing if it is missing.
+	File(ctx context.Context, post blog.PostRef, file blog.FileID, part blog.Range) ([]byte, error)
 }

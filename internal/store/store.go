@@ -7,6 +7,7 @@ package store
 
 import (
 	"context"
+	"time"
 
 	"github.com/img2web/img2web/internal/blog"
 )
@@ -40,6 +41,12 @@ type Store interface {
 	SetRestoredFrom(ctx context.Context, siteID string) error
 	// SetDerived records the schema version up to which derived data has been filled in.
 	SetDerived(ctx context.Context, version int) error
+	// SetBackedUp records when a whole backup was made.
+	SetBackedUp(ctx context.Context, at time.Time) error
+	// SetCheck records what a check of the stored files has found.
+	SetCheck(ctx context.Context, check blog.Check) error
+	// OwnStore is for files that have no other.
+	OwnStore() OwnStore
 	// Ready fails while the store cannot serve.
 	Ready(ctx context.Context) error
 	// Compact erases what has been deleted and gives its space back, if the database does not by itself.

@@ -31,9 +31,9 @@ func Noise(seed, width, height int) []byte {
 
 // StoredPost returns a one-image post and its files, to put straight into a store.
 func StoredPost(author blog.Login, id blog.PostID, caption string, data []byte) (*blog.Post, []blog.File) {
-	format := blog.Format{ContentType: "image/png", Width: 16, Height: 12, Bytes: len(data)}
-	post := &blog.Post{ID: id, Author: author, Caption: caption, Media: blog.InDatabase, Images: []blog.Image{
-		{Full: format, Thumbnail: format, BlurHash: "L6PZfSi_.AyE_3t7t7R**0o#DgR4"},
+	format := blog.Format{ContentType: "image/png", Width: 16, Height: 12, Bytes: len(data), Sum: blog.ChecksumOf(data)}
+	post := &blog.Post{ID: id, Author: author, Caption: caption, Images: []blog.Image{
+		{Full: format, Thumbnail: format, BlurHash: "L6PZfSi_.AyE_3t7t7R**0o#DgR4", Media: blog.InDatabase},
 	}}
 	var files []blog.File
 	for _, file := range post.FileIDs() {

@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/img2web/img2web/internal/blog"
@@ -27,6 +28,36 @@ func (p *Params) File(name string) ([]byte, error) {
 		return nil, nil
 	}
 	return decodeUpload(p.Text(name), p.binary)
+}
+
+// UploadParam names, in order, the uploads that a post is made of.
+const UploadParam = "upload"
+
+// Uploads reads those, which a post has in place of files.
+func (p *Params) Uploads() (ids []blog.ID, _ error) {
+	for _, text := range p.Texts(UploadParam) {
+		if text = strings.TrimSpace(text); text == "" {
+			continue
+		}
+		id, err := blog.ParseID(text)
+		if err != nil {
+			return nil, blog.Errorf(blog.InvalidParameter, "%s must be an id that POST /uploads gave, not %.40q", UploadParam, text)
+		}
+		if slices.Contains(ids, id) {
+			return nil, blog.Errorf(blog.InvalidParameter, "%s names %s twice; each can be posted once", UploadParam, id)
+		}
+		if ids = append(ids, id); len(ids) > blog.MaxImages {
+			return nil, blog.Errorf(blog.InvalidParameter, "a post has up to %d images", blog.MaxImages)
+		}
+	}
+	if ids != nil && p.hasAny(ImageParam) {
+		return nil, blog.Errorf(blog.InvalidParameter, "send either %s or %s, not both", UploadParam, ImageParam)
+	}
+	return ids, nil
+}
+
+func (p *Params) hasAny(name string) bool {
+	return slices.ContainsFunc(p.Texts(name), func(text string) bool { return strings.TrimSpace(text) != "" })
 }
 
 // Edit reads the changes to a post.
@@ -57,6 +88,10 @@ func (p *Params) Draft(header http.Header) (draft post.Draft, err error) {
 		return draft, err
 	}
 	images, alts := p.Texts(ImageParam), p.Texts(AltParam)
+	if p.hasAny(UploadParam) {
+		draft.Alts = alts
+		return draft, nil
+	}
 	for i, image := range images {
 		if image == "" {
 			continue

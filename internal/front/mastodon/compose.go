@@ -52,13 +52,14 @@ func (h *handler) createStatus(w http.ResponseWriter, r *route.Request) error {
 	if err != nil {
 		return err
 	}
-	draft := upload.Draft{Caption: r.Params.Text("status"), Alts: map[blog.ID]string{}, Visibility: visibility, IdempotencyKey: key}
+	draft := upload.Draft{AltsByID: map[blog.ID]string{}}
+	draft.Caption, draft.Visibility, draft.IdempotencyKey = r.Params.Text("status"), visibility, key
 	draft.Sensitive, draft.Warning = isSet(r, "sensitive"), r.Params.Word("spoiler_text")
 	for _, text := range listParam(r, "media_ids") {
 		id, _ := parseID(text) // What is no id is no upload.
-		draft.Uploads = append(draft.Uploads, blog.ID(id))
+		draft.IDs = append(draft.IDs, blog.ID(id))
 		if alt, sent := alts[text]; sent {
-			draft.Alts[blog.ID(id)] = alt
+			draft.AltsByID[blog.ID(id)] = alt
 		}
 	}
 	made, err := h.Uploads.Post(r.Context(), r.Caller, draft)

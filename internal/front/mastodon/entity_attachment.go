@@ -1,7 +1,7 @@
 package mastodon
 
 import (
-	"net/url"
+	"cmp"
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/service/post"
@@ -53,8 +53,7 @@ func (p *presenter) pictures(post blog.PostRef, images []blog.Image, signer post
 }
 
 func (p *presenter) upload(waiting blog.Upload) attachmentJSON {
-	name := upload.FileName(waiting)
-	address := p.origin + uploadsPath + url.PathEscape(string(waiting.Login)) + "/" + name + p.signer.Query(upload.Subject(waiting.Login, name))
-	image := blog.Image{Full: waiting.Format, Thumbnail: waiting.Format, Alt: waiting.Alt, BlurHash: waiting.BlurHash}
-	return newAttachment(spellID(waiting.ID), image, address, address)
+	image, prefix := waiting.Image, p.origin+uploadsPath
+	image.Thumbnail = cmp.Or(image.Thumbnail, image.Full)
+	return newAttachment(spellID(waiting.ID), image, prefix+upload.Address(waiting, blog.Full, p.signer), prefix+upload.Address(waiting, blog.Thumbnail, p.signer))
 }

@@ -6,7 +6,7 @@ import (
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/form"
 	"github.com/img2web/img2web/internal/front/route"
-	"github.com/img2web/img2web/internal/service/post"
+	"github.com/img2web/img2web/internal/front/upload"
 )
 
 const (
@@ -21,7 +21,7 @@ func (h *handler) mediaRoutes() []route.Route {
 		{Method: "GET", Path: mediaPath, Access: actor, Class: read, Scope: "write:media", Handle: h.getUpload},
 		{Method: "PUT", Path: mediaPath, Access: actor, Class: write, Scope: "write:media", Handle: h.describeUpload},
 		{Method: "DELETE", Path: mediaPath, Access: actor, Class: write, Scope: "write:media", Handle: h.discardUpload},
-		{Method: "GET", Path: uploadsPath + "{login}/{name}", Access: anyone, Class: read, Handle: h.sendUpload},
+		{Method: "GET", Path: uploadsPath + "{login}/{name}", Access: anyone, Class: read, Handle: upload.SendPicture(h.Uploads)},
 		{Method: "GET", Path: blankAvatarPath, Access: anyone, Handle: servePNG(blankAvatar)},
 		{Method: "GET", Path: blankHeaderPath, Access: anyone, Handle: servePNG(blankHeader)},
 	}
@@ -72,16 +72,4 @@ func (h *handler) describeUpload(w http.ResponseWriter, r *route.Request) error 
 
 func (h *handler) discardUpload(w http.ResponseWriter, r *route.Request) error {
 	return done(w, h.Uploads.Discard(r.Context(), r.Caller.Login, pathUpload(r)))
-}
-
-func (h *handler) sendUpload(w http.ResponseWriter, r *route.Request) error {
-	owner, err := r.PathLogin()
-	if err != nil {
-		return err
-	}
-	defer route.Observe(w).YieldWhen(h.Uploads.IsCrowded)()
-	return h.Uploads.Send(r.Context(), r.Params.Word(post.SignatureParam), owner, r.PathText("name"), func(waiting blog.Upload, data []byte) {
-		w.Header().Set("Content-Type", waiting.ContentType)
-		_ = route.Observe(w).WriteWhole(data) // It fails only if the client has gone.
-	})
 }

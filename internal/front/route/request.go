@@ -139,3 +139,9 @@ func (r *Request) Origin() string {
 	}
 	return "http://" + host
 }
+
+// TrashQuery ends the address of a picture in the caller's trash. The usual address is gone for them too.
+const TrashQuery = "trash=true"
+
+// IsForTrash reports whether the request has TrashQuery.
+func (r *Request) IsForTrash() bool { return r.Params.Word("trash") == "true" }

@@ -1,4 +1,4 @@
-// Package upload takes the archives that members send, for every front.
+// Package upload takes the pictures and archives that members send, for every front.
 package upload
 
 import (

@@ -20,7 +20,7 @@ func TestTheChartCountsEachPostInItsPeriod(t *testing.T) {
 		var err error
 		clock, err = time.Parse("2006-01-02 15:04", at)
 		testenv.Check(t, err)
-		s.Stats.Count(&blog.Post{Media: "db", Images: []blog.Image{{Full: blog.Format{Bytes: 1024}}}}, clock)
+		s.Stats.Count(&blog.Post{Images: []blog.Image{{Media: "db", Full: blog.Format{Bytes: 1024}}}}, clock)
 	}
 	admin := s.SignUp("boss")
 	testenv.Check(t, s.Accounts.SetAdmin(t.Context(), "boss", true))

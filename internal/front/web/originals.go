@@ -18,7 +18,10 @@ func (c card) KeptUploads() (kept []original) {
 	if c.Visit.Caller == nil || c.Visit.Caller.Login != c.Author {
 		return nil
 	}
-	for position := 0; c.HasOriginal(position); position++ {
+	for position, image := range c.Images {
+		if !image.HasOriginal() {
+			continue
+		}
 		file := blog.FileID{Position: position, Rendition: blog.Original}
 		kept = append(kept, original{position + 1, c.Path(file), humanize.IBytes(uint64(c.Format(file).Bytes))})
 	}

@@ -70,7 +70,7 @@ func (q *Queue) Close(isClean bool) {
 	}
 }
 
-// Drain does the stored tasks now, whenever they are due. It leaves the markers of servers.
+// Drain does the stored tasks now, whenever they are due. It leaves the markers of servers, and what is for Later.
 func (q *Queue) Drain(ctx context.Context) error {
 	seen := map[blog.ID]bool{}
 	var failures []error
@@ -81,7 +81,7 @@ func (q *Queue) Drain(ctx context.Context) error {
 		}
 		isNew = false
 		for _, task := range tasks {
-			if seen[task.ID] || task.Event.Kind == blog.ServerDied {
+			if seen[task.ID] || task.Event.Kind == blog.ServerDied || isEarly(task) {
 				seen[task.ID] = true
 				continue
 			}

@@ -1,6 +1,7 @@
 package account
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"iter"
@@ -61,8 +62,8 @@ func (s *Service) Members(ctx context.Context, viewer blog.User, search string, 
 
 // ProfileEdit is a change to a profile. A nil field is left as it is.
 type ProfileEdit struct {
-	DisplayName, Bio *string
-	Private          *bool
+	DisplayName, Bio      *string
+	Private, PhotoDetails *bool
 }
 
 // EditProfile changes the actor's own profile.
@@ -92,6 +93,7 @@ func (s *Service) EditProfile(ctx context.Context, actor blog.User, login blog.L
 			if edit.Private != nil {
 				user.Private = *edit.Private
 			}
+			user.PhotoDetails = cmp.Or(edit.PhotoDetails, user.PhotoDetails)
 		})
 		return err
 	}

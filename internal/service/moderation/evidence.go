@@ -3,11 +3,9 @@ package moderation
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/img2web/img2web/internal/blog"
-	"github.com/img2web/img2web/internal/service/post"
 )
 
 // subject is what a report is about.
@@ -43,13 +41,18 @@ func (s *Service) post(ctx context.Context, reporter, accused blog.User, id blog
 		return subject{}, err
 	}
 	about := subject{post: seen.Ref(), Evidence: blog.Evidence{Text: seen.Caption}}
+	room := blog.MaxPostBytes
 	for position, image := range seen.Images {
 		data, err := s.config.Posts.File(ctx, seen.Post, blog.FileID{Position: position, Rendition: blog.Thumbnail})
-		if errors.Is(err, post.ErrMissing) {
+		if blog.IsLost(err) {
 			continue
 		}
 		if err != nil {
 			return subject{}, err
+		}
+		// Evidence is stored in one write.
+		if room -= len(data); room < 0 {
+			break
 		}
 		about.addPicture(data, image.Alt)
 	}

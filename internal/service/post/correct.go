@@ -3,11 +3,15 @@ package post
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/platform/idempotency"
 )
+
+// ErrMadeAndDeleted refuses a form whose post has been made, and is gone again.
+var ErrMadeAndDeleted = blog.Errorf(blog.IdempotencyConflict, "this form has already made a post, which has since been deleted; post again to make a new one")
 
 // MadeWithKey returns the author's recent post that an idempotency key made, or nil.
 func (s *Service) MadeWithKey(ctx context.Context, author blog.Login, key string) (*blog.Post, error) {
@@ -15,7 +19,7 @@ func (s *Service) MadeWithKey(ctx context.Context, author blog.Login, key string
 	if err != nil {
 		return nil, err
 	}
-	if made == nil || made.Deleted {
+	if made == nil || made.IsGone() {
 		return nil, nil
 	}
 	return made, nil
@@ -26,12 +30,20 @@ func (s *Service) MadeWithKey(ctx context.Context, author blog.Login, key string
 func (s *Service) CreateOrCorrect(ctx context.Context, author blog.User, draft Draft) (*blog.Post, error) {
 	made, refusal := s.Create(ctx, author.Login, draft)
 	used, isUsed := errors.AsType[KeyUsedError](refusal)
-	if !isUsed {
-		return made, refusal
+	switch {
+	case refusal == nil:
+		used.Post = made.ID
+	case !isUsed:
+		return nil, refusal
 	}
 	earlier, err := s.Get(ctx, author, author.Login, used.Post)
-	if err != nil {
-		return nil, refusal
+	switch {
+	case blog.CodeOf(err) == blog.NotFound:
+		return nil, ErrMadeAndDeleted
+	case !isUsed:
+		return made, nil
+	case err != nil:
+		return nil, err
 	}
 	asFirstSent := draft
 	asFirstSent.Caption, asFirstSent.Alts = earlier.Caption, earlier.Alts()
@@ -39,7 +51,14 @@ func (s *Service) CreateOrCorrect(ctx context.Context, author blog.User, draft D
 	if !strings.HasSuffix(earlier.Receipt, " "+asFirstSent.hash()) {
 		return nil, refusal
 	}
-	return s.Edit(ctx, author, author.Login, used.Post, blog.Edit{
-		Caption: &draft.Caption, Alts: draft.Alts, Visibility: &draft.Visibility, Sensitive: &draft.Sensitive, Warning: &draft.Warning,
-	})
+	return s.Correct(ctx, author, earlier.Post, draft)
+}
+
+// Correct gives a post the texts, cover and visibility of a later draft of it.
+func (s *Service) Correct(ctx context.Context, author blog.User, made *blog.Post, draft Draft) (*blog.Post, error) {
+	edit := blog.Edit{Caption: &draft.Caption, Alts: draft.Alts, Visibility: &draft.Visibility, Sensitive: &draft.Sensitive, Warning: &draft.Warning}
+	if corrected := Edited(made, edit); corrected.Content() == made.Content() && slices.Equal(corrected.Images, made.Images) {
+		return made, nil
+	}
+	return s.Edit(ctx, author, author.Login, made.ID, edit)
 }

@@ -53,10 +53,7 @@ func Edited(old *blog.Post, edit blog.Edit) *blog.Post {
 	post.Caption = *cmp.Or(edit.Caption, &old.Caption)
 	post.Visibility = *cmp.Or(edit.Visibility, &old.Visibility)
 	post.Cover = blog.Cover{Sensitive: *cmp.Or(edit.Sensitive, &old.Sensitive), Warning: *cmp.Or(edit.Warning, &old.Warning)}
-	post.Images = slices.Clone(old.Images)
-	for i := range min(len(edit.Alts), len(post.Images)) {
-		post.Images[i].Alt = edit.Alts[i]
-	}
+	post.Images = withAlts(old.Images, edit.Alts)
 	return &post
 }
 
@@ -64,10 +61,19 @@ func checkTexts(caption, warning string, alts []string, images int) error {
 	if len(alts) > images {
 		return blog.Errorf(blog.InvalidParameter, "there are %d alt texts for %d images", len(alts), images)
 	}
-	for _, alt := range alts {
-		if err := blog.CheckText("alt", alt, blog.MaxAltLength); err != nil {
+	var refused Refusals
+	for position, alt := range alts {
+		err := blog.CheckText("alt", alt, blog.MaxAltLength)
+		if err == nil {
+			continue
+		}
+		if images == 1 {
 			return err
 		}
+		refused = append(refused, Refusal{Position: position, Err: err})
+	}
+	if refused != nil {
+		return refused.AsError()
 	}
 	if err := blog.CheckText("warning", warning, blog.MaxWarningLength); err != nil {
 		return err

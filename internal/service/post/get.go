@@ -39,14 +39,14 @@ func (s *Service) get(ctx context.Context, author blog.Login, id blog.PostID, se
 	}
 	// A missing post is an error, so that made-up ids take no room in the cache.
 	post, err := s.posts.View(ctx).Get(ctx, blog.PostRef{Author: user.Login, ID: id}, func(ctx context.Context) (*blog.Post, error) {
-		post, found, err := s.config.Store.Post(ctx, user.Login, id)
+		post, err := s.stored(ctx, user.Login, id)
 		if err != nil {
 			return nil, err
 		}
-		if !found || post.Deleted {
+		if post.Deleted {
 			return nil, errNoPost
 		}
-		return &post, nil
+		return post, nil
 	})
 	if err != nil {
 		return Seen{}, err
@@ -109,8 +109,12 @@ func (s *Service) Resolve(ctx context.Context, viewer blog.User, pointers Pointe
 		}
 		return filter.Lists(pointers.List, author, post)
 	}
+	return s.resolve(ctx, pointers.Read, belongs, query)
+}
+
+func (s *Service) resolve(ctx context.Context, read func(blog.Span) ([]blog.PostRef, error), belongs test, query blog.PageQuery) (blog.Page, error) {
 	return blog.CollectPage(query, s.config.Now(), func(span blog.Span) (posts []*blog.Post, next blog.PostID, err error) {
-		refs, err := pointers.Read(span)
+		refs, err := read(span)
 		if err != nil {
 			return nil, next, err
 		}
@@ -158,4 +162,24 @@ func (s *Service) Scan(ctx context.Context, viewer blog.User, author blog.Login,
 		}
 		return found, next, nil
 	})
+}
+
+// Each is for upkeep. It calls do for all an author's posts, deleted ones too, a few at a time.
+func (s *Service) Each(ctx context.Context, author blog.Login, do func(context.Context, *blog.Post) error) error {
+	const parallelism = 4
+	calls, running := errgroup.WithContext(ctx)
+	calls.SetLimit(parallelism + 1)
+	calls.Go(func() error {
+		for post, err := range blog.WalkPosts(running, author, s.config.Store.Posts) {
+			if err != nil {
+				return err
+			}
+			if err := running.Err(); err != nil {
+				return err
+			}
+			calls.Go(func() error { return do(running, &post) })
+		}
+		return nil
+	})
+	return calls.Wait()
 }

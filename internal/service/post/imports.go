@@ -3,8 +3,6 @@ package post
 import (
 	"context"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/platform/changes"
 )
@@ -13,7 +11,7 @@ import (
 func (s *Service) PublishImport(ctx context.Context, author blog.Login, id blog.ID, asked blog.Visibility) error {
 	return s.eachImported(ctx, author, id, func(ctx context.Context, post *blog.Post) error {
 		widened := post.Widened(asked)
-		if widened == post.Visibility {
+		if widened == post.Visibility || post.InTrash() {
 			return nil
 		}
 		widen := func(ctx context.Context) error { return s.config.Store.WidenPost(ctx, author, post.ID, asked) }
@@ -34,22 +32,10 @@ func (s *Service) UndoImport(ctx context.Context, author blog.Login, id blog.ID)
 }
 
 func (s *Service) eachImported(ctx context.Context, author blog.Login, id blog.ID, do func(context.Context, *blog.Post) error) error {
-	const parallelism = 4
-	writes, running := errgroup.WithContext(ctx)
-	writes.SetLimit(parallelism + 1)
-	writes.Go(func() error {
-		for post, err := range blog.WalkPosts(running, author, s.config.Store.Posts) {
-			if err != nil {
-				return err
-			}
-			if err := running.Err(); err != nil {
-				return err
-			}
-			if !post.Deleted && post.Origin.Import == id {
-				writes.Go(func() error { return do(running, &post) })
-			}
+	return s.Each(ctx, author, func(ctx context.Context, post *blog.Post) error {
+		if post.Deleted || post.Origin.Import != id {
+			return nil
 		}
-		return nil
+		return do(ctx, post)
 	})
-	return writes.Wait()
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"time"
 	"unsafe"
 
 	"github.com/img2web/img2web/internal/blog"
@@ -11,10 +12,31 @@ import (
 
 // Inventory sums up an author's posts. It is cached and never stored, which keeps posting at one write.
 type Inventory struct {
+	// Amount has the bytes of the Trash, but not its posts.
 	blog.Amount
+	// Trash has the newest id first.
+	Trash        []Trashed
 	ByVisibility [len(blog.Visibilities)]int
 	// Imports has the newest first. One that has been undone has no posts.
 	Imports []Import
+}
+
+// Trashed is a post in the trash.
+type Trashed struct {
+	ID    blog.PostID
+	At    time.Time
+	Bytes int64
+}
+
+func (i *Inventory) longestTrashedFirst() []Trashed {
+	return slices.SortedFunc(slices.Values(i.Trash), func(a, b Trashed) int { return a.At.Compare(b.At) })
+}
+
+func (i *Inventory) trashAmount() (amount blog.Amount) {
+	for _, trashed := range i.Trash {
+		amount = amount.Plus(blog.Amount{Posts: 1, Bytes: trashed.Bytes})
+	}
+	return amount
 }
 
 // Import counts the posts that one import made.
@@ -26,7 +48,7 @@ type Import struct {
 }
 
 func (i *Inventory) size() int {
-	return int(unsafe.Sizeof(*i)) + cap(i.Imports)*int(unsafe.Sizeof(Import{}))
+	return int(unsafe.Sizeof(*i)) + cap(i.Imports)*int(unsafe.Sizeof(Import{})) + cap(i.Trash)*int(unsafe.Sizeof(Trashed{}))
 }
 
 // Inventory is for services, which ask the visibility rule before they show any of it. It must not be changed.
@@ -40,8 +62,11 @@ func (s *Service) takeInventory(ctx context.Context, author blog.Login) (*Invent
 		if err != nil {
 			return inventory, err
 		}
-		if !post.Deleted {
-			inventory.Amount = inventory.Plus(blog.Amount{Posts: 1, Bytes: int64(post.AllBytes())})
+		bytes := int64(post.QuotaBytes())
+		if inventory.Bytes += bytes; post.InTrash() {
+			inventory.Trash = append(inventory.Trash, Trashed{ID: post.ID, At: post.TrashedAt, Bytes: bytes})
+		} else if !post.Deleted {
+			inventory.Posts++
 			inventory.ByVisibility[post.Visibility]++
 		}
 		if id := post.Origin.Import; !id.IsZero() {
@@ -53,7 +78,7 @@ func (s *Service) takeInventory(ctx context.Context, author blog.Login) (*Invent
 }
 
 func (i Import) with(post *blog.Post) Import {
-	if i.ID = post.Origin.Import; post.Deleted {
+	if i.ID = post.Origin.Import; post.IsGone() {
 		return i
 	}
 	if i.Posts++; post.Visibility == blog.OnlyMe && post.Origin.Widest != blog.OnlyMe {

@@ -1,43 +1,58 @@
 package post
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/service/visibility"
 )
 
 // GetForOriginal returns a post whose image at position has an original, to its author alone.
 // Anyone else, an admin too, cannot tell whether there is one.
 func (s *Service) GetForOriginal(ctx context.Context, viewer blog.User, author blog.Login, id blog.PostID, position int) (*blog.Post, error) {
-	seen, err := s.get(ctx, author, id, func(author blog.User, _ *blog.Post) (bool, error) {
-		return author.Login == viewer.Login && author.IsActive(), nil
+	seen, err := s.get(ctx, author, id, func(author blog.User, post *blog.Post) (bool, error) {
+		return visibility.Owns(viewer, author) && !post.InTrash(), nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	if !seen.HasOriginal(position) {
+	if position < 0 || position >= len(seen.Images) || !seen.Images[position].HasOriginal() {
 		return nil, blog.Errorf(blog.NotFound, "no original of this picture was kept")
 	}
 	return seen.Post, nil
 }
 
-// addOriginals adds the uploads themselves to a prepared post, if the site keeps them.
-func (s *Service) addOriginals(prepared *Prepared, uploads [][]byte) (err error) {
-	if prepared.Post.Originals, err = s.config.Media.DescribeOriginals(uploads); prepared.Post.Originals != nil {
-		for position, upload := range uploads {
-			prepared.Files = append(prepared.Files, blog.File{FileID: blog.FileID{Position: position, Rendition: blog.Original}, Data: upload})
+// AddOriginals gives a post the uploads that it was made from, where it lacks them. There is
+// one for each image, which is nil if it is not at hand. It reports whether it added any.
+func (s *Service) AddOriginals(ctx context.Context, ref blog.PostRef, uploads [][]byte) (bool, error) {
+	if s.config.DropsOriginals {
+		return false, nil
+	}
+	stored, err := s.stored(ctx, ref.Author, ref.ID)
+	if err != nil {
+		return false, blog.IgnoreNotFound(err)
+	}
+	var lacking []int
+	for position := range stored.Images {
+		if len(uploads) == len(stored.Images) && uploads[position] != nil && !stored.Images[position].HasOriginal() {
+			lacking = append(lacking, position)
 		}
 	}
-	return err
-}
-
-// putOriginals stores any originals among a post's files, and returns the other files.
-func (s *Service) putOriginals(ctx context.Context, post *blog.Post, files []blog.File) (rest []blog.File, err error) {
-	first := slices.IndexFunc(files, func(file blog.File) bool { return file.Rendition == blog.Original })
-	if first < 0 {
-		return files, nil
+	if lacking == nil {
+		return false, nil
 	}
-	post.Originals.Media, err = s.config.Media.PutOriginals(ctx, post, files[first:])
-	return files[:first], err
+	_, described := s.check(ctx, stored)
+	post := new(*cmp.Or(described, stored))
+	post.Images = slices.Clone(post.Images)
+	var files []blog.File
+	for _, position := range lacking {
+		image := &post.Images[position]
+		if Describe(image, blog.Original, uploads[position]); image.Stores(blog.Original) {
+			files = append(files, blog.File{FileID: blog.FileID{Position: position, Rendition: blog.Original}, Data: uploads[position]})
+		}
+	}
+	added := need{author: post.Author, bytes: int64(post.QuotaBytes() - stored.QuotaBytes()), isImport: true}
+	return true, s.withinQuota(ctx, added, func() error { return s.replaceFiles(ctx, post, files, added.bytes) })
 }

@@ -86,7 +86,7 @@ func (s *Service) recentWithKey(ctx context.Context, author blog.Login, key stri
 
 func (d Draft) hash() string {
 	hash := sha256.New()
-	alts := make([]string, len(d.Uploads))
+	alts := make([]string, d.images())
 	copy(alts, d.Alts)
 	fmt.Fprintf(hash, "%q %q", d.Caption, alts)
 	if !d.PostedAt.IsZero() {
@@ -99,6 +99,9 @@ func (d Draft) hash() string {
 	for _, upload := range d.Uploads {
 		fmt.Fprintf(hash, " %d ", len(upload))
 		hash.Write(upload)
+	}
+	for i := range d.Staged {
+		fmt.Fprint(hash, " ", d.Staged[i].Name)
 	}
 	return hex.EncodeToString(hash.Sum(nil)[:16])
 }

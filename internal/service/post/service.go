@@ -3,8 +3,12 @@ package post
 
 import (
 	"context"
+	"image"
+	"log/slog"
 	"sync/atomic"
 	"time"
+
+	"golang.org/x/sync/singleflight"
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/platform/allowance"
@@ -26,21 +30,22 @@ type Store interface {
 	DeletePost(ctx context.Context, author blog.Login, id blog.PostID) error
 	UndoPost(ctx context.Context, author blog.Login, id blog.PostID) error
 	Site(ctx context.Context) (blog.Site, error)
-	File(ctx context.Context, author blog.Login, id blog.PostID, file blog.FileID) ([]byte, bool, error)
+	DescribePost(ctx context.Context, post *blog.Post) error
+	OldestTrashed(ctx context.Context) (blog.PostRef, bool, error)
 }
 
-// Media keeps posts' bytes outside the database.
+// Media keeps posts' files.
 type Media interface {
-	// Put makes the files durable and returns the post's Media. If that is
-	// blog.InDatabase it has stored nothing. Repeating it is harmless.
-	Put(ctx context.Context, post *blog.Post, files []blog.File) (media string, err error)
-	// DescribeOriginals returns nil on a site that keeps none.
-	DescribeOriginals(uploads [][]byte) (*blog.Originals, error)
-	// PutOriginals is Put for them, and returns their own Media.
-	PutOriginals(ctx context.Context, post *blog.Post, files []blog.File) (media string, err error)
-	// Get reads from where post.MediaOf says.
-	Get(ctx context.Context, post *blog.Post, file blog.FileID) (data []byte, found bool, err error)
-	// Delete frees whatever the post has there. The post may be the remains of a deleted one.
+	// Put makes files durable, and notes their stores in the post's images. Repeating it is harmless.
+	Put(ctx context.Context, post *blog.Post, files []blog.File) error
+	// Place is Put for a new post. It leaves to publish the files that the post's own write is to carry.
+	Place(ctx context.Context, post *blog.Post, files []blog.File, publish func(carried []blog.File) error) error
+	// Read returns less than part if the file ends sooner, and nothing if it is missing.
+	Read(ctx context.Context, post *blog.Post, file blog.FileID, part blog.Range) ([]byte, error)
+	// KeepSize stores a size that has just been made. KeptSize returns nil unless it has that whole.
+	KeepSize(ctx context.Context, post *blog.Post, file blog.FileID, data []byte) error
+	KeptSize(ctx context.Context, post *blog.Post, file blog.FileID) ([]byte, error)
+	// Delete frees all that the post's images have outside its row's partition.
 	Delete(ctx context.Context, post *blog.Post) error
 }
 
@@ -54,6 +59,7 @@ type Config struct {
 	}
 	Photos interface {
 		Process(ctx context.Context, upload []byte) (blog.Photo, error)
+		Resize(ctx context.Context, file []byte, size image.Point) (blog.Encoded, error)
 	}
 	Work       *work.Queue
 	Visibility *visibility.Rule
@@ -63,8 +69,15 @@ type Config struct {
 	}
 	Keys idempotency.Keys
 	// Quota is how many bytes each user may store; 0 is any.
-	Quota  int64
-	Caches cache.Registry
+	Quota int64
+	// DropsOriginals keeps only what is shown of an upload.
+	DropsOriginals bool
+	// TrashTime is how long a post waits in the trash. With 0 there is no trash.
+	TrashTime time.Duration
+	// SourceBytes bounds the files that are held while sizes are made of them.
+	SourceBytes int64
+	Log         *slog.Logger
+	Caches      cache.Registry
 	// CacheBytes bounds the cached posts and usage of users, and ImageCacheBytes the cached pictures; 0 caches nothing.
 	CacheBytes, ImageCacheBytes int64
 	Now                         func() time.Time
@@ -72,9 +85,11 @@ type Config struct {
 
 // Service applies the rules.
 type Service struct {
-	config      Config
-	ids         blog.IDs
-	sending     *gate.Gate
+	config          Config
+	ids             blog.IDs
+	sending, sizing *gate.Gate
+	// making has the sizes that are being made, by their paths.
+	making      singleflight.Group
 	posts       *cache.Cache[blog.PostRef, *blog.Post]
 	files       cache.View[fileKey, []byte]
 	inventories *cache.Cache[blog.Login, *Inventory]
@@ -89,6 +104,7 @@ func New(config Config) *Service {
 	s := &Service{
 		config:  config,
 		sending: gate.New(gate.Config{Work: "sending images", Capacity: sendingBytes, Queue: 4096, MaxWait: 10 * time.Second}),
+		sizing:  gate.New(gate.Config{Work: "making sizes", Capacity: config.SourceBytes, Queue: 256, MaxWait: 30 * time.Second}),
 		posts: cache.New(config.Caches, cache.Spec[blog.PostRef, *blog.Post]{
 			Name: "single posts", MaxBytes: config.CacheBytes * 3 / 4,
 			BytesOf:       (*blog.Post).Size,

@@ -52,9 +52,14 @@ func New(store Store, now func() time.Time) *Counter {
 }
 
 func (c *Counter) add(to totals, writer string, post *blog.Post, at time.Time) {
-	keys := []blog.ActivityKey{{Period: allTime, Media: post.Media, Writer: writer}}
+	// The site's own store is part of what --media calls db.
+	media := blog.InDatabase
+	if len(post.Images) > 0 && post.Images[0].Media != blog.InOwnStore {
+		media = post.Images[0].Media
+	}
+	keys := []blog.ActivityKey{{Period: allTime, Media: media, Writer: writer}}
 	if c.now().Sub(at) < blog.ActivityLifetime {
-		keys = append(keys, blog.ActivityKey{Period: dateOf(at), Minute: at.Truncate(time.Minute).Unix(), Media: post.Media, Writer: writer})
+		keys = append(keys, blog.ActivityKey{Period: dateOf(at), Minute: at.Truncate(time.Minute).Unix(), Media: media, Writer: writer})
 	}
 	for _, key := range keys {
 		to[key] = to[key].Plus(blog.Amount{Posts: 1, Bytes: int64(post.Bytes())})

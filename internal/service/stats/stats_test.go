@@ -20,7 +20,7 @@ func TestCountsOutlastTheirProcess(t *testing.T) {
 	count := func(offset time.Duration, media string, bytes int) {
 		clock.Store(midnight.Add(offset).Unix())
 		process := stats.New(database, now)
-		process.Count(&blog.Post{Media: media, Images: []blog.Image{{Full: blog.Format{Bytes: bytes}}}}, now())
+		process.Count(&blog.Post{Images: []blog.Image{{Media: media, Full: blog.Format{Bytes: bytes}}}}, now())
 		testenv.Check(t, process.Close())
 	}
 	count(-blog.ActivityLifetime-time.Hour, "db", 1000)

@@ -65,6 +65,9 @@ func (s *Service) eraseData(ctx context.Context, login blog.Login) error {
 	if err := s.config.Posts.EraseFiles(ctx, login); err != nil {
 		return err
 	}
+	if err := s.config.Uploads.EraseFiles(ctx, login); err != nil {
+		return err
+	}
 	followers, err := s.config.Store.Logins(ctx, blog.Subscription.To(login), "", maxInvalidations+1)
 	if err != nil {
 		return err

@@ -17,7 +17,7 @@ func (s *Service) postSaved(ctx context.Context, e blog.Event) error {
 	if err := s.config.Discovery.Retag(ctx, e.Post, e.Tags, post.ListedTags()); err != nil {
 		return err
 	}
-	if e.Kind == blog.PostCreated && !s.config.Notifications.IsNews(e.Post.ID.Time()) {
+	if post.InTrash() || e.Kind == blog.PostCreated && !s.config.Notifications.IsNews(e.Post.ID.Time()) {
 		return nil
 	}
 	return s.config.Notifications.Captioned(ctx, &post)
@@ -42,7 +42,7 @@ func (s *Service) postDeleted(ctx context.Context, e blog.Event) error {
 	return errors.Join(
 		s.config.Discovery.Retag(ctx, e.Post, e.Tags, nil),
 		s.config.Store.PurgePost(ctx, e.Post),
-		s.config.Posts.FreeFiles(ctx, e.Post, e.Files),
+		s.config.Posts.FreeFiles(ctx, e.Post, e.Images),
 	)
 }
 

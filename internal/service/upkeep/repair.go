@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	// usersAtOnce are repaired together, and so are postsAtOnce of each.
-	usersAtOnce, postsAtOnce = 8, 4
+	// usersAtOnce are repaired together.
+	usersAtOnce = 8
 	// After fullSpeedFor, a server rests as long as it works.
 	fullSpeedFor = time.Minute
 )
@@ -153,26 +153,15 @@ func (s *Service) repairReactionsBy(ctx context.Context, user blog.User) error {
 }
 
 func (s *Service) repairPosts(ctx context.Context, author blog.User) error {
-	repairs, running := errgroup.WithContext(ctx)
-	repairs.SetLimit(postsAtOnce + 1)
-	repairs.Go(func() error {
-		for post, err := range blog.WalkPosts(running, author.Login, s.config.Store.Posts) {
-			if err != nil {
-				return err
-			}
-			if err := running.Err(); err != nil {
-				return err
-			}
-			repairs.Go(func() error { return s.repairPost(running, &post) })
-		}
-		return nil
-	})
-	return repairs.Wait()
+	return s.config.Posts.Each(ctx, author.Login, s.repairPost)
 }
 
 func (s *Service) repairPost(ctx context.Context, post *blog.Post) error {
 	if post.Deleted {
 		return s.config.Store.PurgePost(ctx, post.Ref())
+	}
+	if post.InTrash() {
+		return errors.Join(s.config.Reactions.Repair(ctx, post.Ref()), s.config.Posts.EraseIfExpired(ctx, post))
 	}
 	return errors.Join(
 		s.config.Discovery.Retag(ctx, post.Ref(), nil, post.ListedTags()),

@@ -4,7 +4,9 @@ package upkeep
 
 import (
 	"context"
+	"errors"
 	"iter"
+	"log/slog"
 	"time"
 
 	"github.com/img2web/img2web/internal/blog"
@@ -38,6 +40,8 @@ type Store interface {
 	RepairReactionsBy(ctx context.Context, login blog.Login) ([]blog.PostRef, error)
 	Site(ctx context.Context) (blog.Site, error)
 	SetDerived(ctx context.Context, version int) error
+	SetCheck(ctx context.Context, check blog.Check) error
+	Ready(ctx context.Context) error
 }
 
 // Config is what a Service needs.
@@ -51,6 +55,7 @@ type Config struct {
 	}
 	Notices changes.Bus
 	Work    *work.Queue
+	Log     *slog.Logger
 
 	Accounts      *account.Service
 	Discovery     *discovery.Service
@@ -71,7 +76,7 @@ type Service struct {
 	started time.Time
 }
 
-const repairJob = "repair"
+const repairJob, checkJob = "repair", "check"
 
 // New returns a Service, and gives config.Work all its handlers and jobs.
 func New(config Config) *Service {
@@ -91,6 +96,10 @@ func New(config Config) *Service {
 		blog.SuspensionChanged: onUser(s.suspensionChanged),
 		blog.UserDeleted:       onUser(s.eraseAccount),
 		blog.RepairFailed:      onUser(s.repairLogin),
+		blog.TrashExpired:      func(ctx context.Context, e blog.Event) error { return config.Posts.Expire(ctx, e.Post) },
+		blog.FilesAbandoned: func(ctx context.Context, e blog.Event) error {
+			return config.Posts.FreeAbandoned(ctx, e.Login, e.Images)
+		},
 		blog.ImportPublished: func(ctx context.Context, e blog.Event) error {
 			return config.Posts.PublishImport(ctx, e.Login, e.ID, e.Visibility)
 		},
@@ -102,8 +111,14 @@ func New(config Config) *Service {
 	const week = 7 * 24 * time.Hour
 	config.Work.Schedule(work.Job{Name: repairJob, Every: week, Run: s.repairGently})
 	config.Work.Schedule(work.Job{Name: "files", Every: week, Run: whole(config.Media.FreeDeleted)})
-	config.Work.Schedule(work.Job{Name: "uploads", Every: 10 * time.Minute, Run: whole(config.Uploads.Expire)})
+	config.Work.Schedule(work.Job{Name: "room", Every: 10 * time.Minute, Run: whole(s.makeRoom)})
+	config.Work.Schedule(work.Job{Name: checkJob, Every: 4 * week, Run: s.checkGently})
 	return s
+}
+
+// makeRoom drops the uploads that have expired and, while the disk is too full for a post, the oldest trash.
+func (s *Service) makeRoom(ctx context.Context) error {
+	return errors.Join(s.config.Uploads.Expire(ctx), s.config.Posts.WithRoom(ctx, "", func() error { return s.config.Store.Ready(ctx) }))
 }
 
 func onEdge(relation blog.Relation, do func(context.Context, blog.Edge) error) work.Handler {
@@ -136,7 +151,7 @@ func (s *Service) Serve(ctx context.Context) error {
 			return nil
 		}
 		if isFirst {
-			if err := s.config.Work.Begin(ctx, repairJob); err != nil {
+			if err := errors.Join(s.config.Work.Begin(ctx, repairJob), s.config.Work.Begin(ctx, checkJob)); err != nil {
 				return err
 			}
 		}

@@ -7,6 +7,8 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"sync"
+	"syscall"
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/platform/idempotency"
@@ -15,72 +17,99 @@ import (
 
 // Draft is a post whose pictures have been uploaded.
 type Draft struct {
-	Caption string
-	Uploads []blog.ID
-	// Alts replace the alt texts of the uploads that they name.
-	Alts       map[blog.ID]string
-	Visibility blog.Visibility
-	blog.Cover
-	// IdempotencyKey, if set, makes a retry return the same post.
-	IdempotencyKey string
+	// Its Alts are by position, and replace those of the uploads.
+	post.Draft
+	IDs []blog.ID
+	// AltsByID replace those too.
+	AltsByID map[blog.ID]string
 }
 
 var (
-	errGone   = blog.Errorf(blog.InvalidParameter, "one of the pictures is not on the server, or has expired; attach it again")
-	errPosted = blog.Errorf(blog.InvalidParameter, "one of the pictures has been posted already; to post it once more, attach it again")
+	// ErrGone and ErrPosted refuse a draft until its pictures are sent again.
+	ErrGone   = blog.Errorf(blog.InvalidParameter, "one of the pictures is not on the server, or has expired; attach it again")
+	ErrPosted = blog.Errorf(blog.InvalidParameter, "one of the pictures has been posted already; to post it once more, attach it again")
 )
 
-// Post makes a post of the author's uploads, which it uses up.
+// Post makes a post of the author's uploads, which it uses up. It moves no files.
 func (s *Service) Post(ctx context.Context, author blog.User, draft Draft) (*blog.Post, error) {
-	made, err := s.post(ctx, author, draft)
-	if errors.Is(err, errNoUpload) {
-		return s.post(ctx, author, draft) // An earlier attempt has just finished, and taken the bytes.
-	}
-	return made, err
-}
-
-func (s *Service) post(ctx context.Context, author blog.User, draft Draft) (made *blog.Post, err error) {
-	uploads, err := s.pick(ctx, author.Login, draft.Uploads)
+	uploads, err := s.pick(ctx, author.Login, draft.IDs)
 	if err != nil {
 		return nil, err
 	}
-	if at := slices.IndexFunc(uploads, isPosted); at >= 0 {
-		return s.postedEarlier(ctx, author, uploads[at].Post, draft.IdempotencyKey)
+	earlier, err := s.postOf(ctx, uploads)
+	if err != nil {
+		return nil, err
 	}
-	alts := make([]string, len(uploads))
-	for i, upload := range uploads {
-		var replaced bool
-		if alts[i], replaced = draft.Alts[upload.ID]; !replaced {
-			alts[i] = upload.Alt
-		}
+	if !earlier.IsZero() {
+		return s.postedEarlier(ctx, author, earlier, draft.IdempotencyKey)
 	}
 	release, err := s.claim(ctx, author.Login, draft)
 	if err != nil {
 		return nil, err
 	}
-	if err := s.withData(ctx, uploads, func(files [][]byte) (err error) {
-		made, err = s.config.Posts.Create(ctx, author.Login, post.Draft{
-			Caption: draft.Caption, Uploads: files, Alts: alts, Visibility: draft.Visibility, Cover: draft.Cover, IdempotencyKey: draft.IdempotencyKey,
-		})
-		return err
-	}); err != nil {
-		release()
+	made, err := s.create(ctx, author.Login, uploads, draft)
+	if err != nil {
+		// A write that may yet land keeps its claim: two posts must never share files.
+		if blog.CodeOf(err) != blog.Unavailable || errors.Is(err, syscall.ENOSPC) {
+			release()
+		}
 		return nil, err
 	}
+	var attaching sync.WaitGroup
 	for i, upload := range uploads {
 		upload.Post, upload.Position = made.ID, i
-		if err := s.config.Store.AttachUpload(context.WithoutCancel(ctx), upload); err != nil {
-			s.config.Log.WarnContext(ctx, "a posted upload is left to expire", "error", err)
+		attaching.Go(func() { s.attach(context.WithoutCancel(ctx), upload) })
+	}
+	attaching.Wait()
+	return made, nil
+}
+
+func (s *Service) create(ctx context.Context, author blog.Login, uploads []blog.Upload, draft Draft) (*blog.Post, error) {
+	for i, upload := range uploads {
+		image, err := s.staged(ctx, upload)
+		if err != nil {
+			return nil, err
+		}
+		draft.Staged = append(draft.Staged, image)
+		if i >= len(draft.Alts) {
+			draft.Alts = append(draft.Alts, upload.Alt)
+		}
+		if alt, isReplaced := draft.AltsByID[upload.ID]; isReplaced {
+			draft.Alts[i] = alt
 		}
 	}
-	return made, nil
+	return s.config.Posts.Create(ctx, author, draft.Draft)
+}
+
+func (s *Service) attach(ctx context.Context, upload blog.Upload) {
+	if err := s.config.Store.AttachUpload(ctx, upload); err != nil {
+		s.config.Log.WarnContext(ctx, "a posted upload is left to expire", "error", err)
+	}
+	s.config.Posts.Settle(upload.ID)
+}
+
+// postOf returns the id of a post that has used one of the uploads, or zero.
+func (s *Service) postOf(ctx context.Context, uploads []blog.Upload) (blog.PostID, error) {
+	if at := slices.IndexFunc(uploads, isPosted); at >= 0 {
+		return uploads[at].Post, nil
+	}
+	first := uploads[0]
+	if s.config.Now().Sub(first.ID.Time()) < idempotency.Lifetime {
+		return blog.PostID{}, nil
+	}
+	// A server may have died before it marked the uploads, and by now their key may be forgotten.
+	owner, err := s.config.Posts.WithImage(ctx, first.Login, first.ID)
+	if owner == nil {
+		return blog.PostID{}, err
+	}
+	return owner.ID, nil
 }
 
 // claim takes a draft's uploads for one post, which the attempts with one key share.
 // They are taken in order, so that of two posts that want the same ones, one gets them all.
 func (s *Service) claim(ctx context.Context, owner blog.Login, draft Draft) (release func(), _ error) {
 	ctx, claim := context.WithoutCancel(ctx), idempotency.Hash(owner, cmp.Or(draft.IdempotencyKey, rand.Text()))
-	ids := slices.SortedFunc(slices.Values(draft.Uploads), blog.ID.Compare)
+	ids := slices.SortedFunc(slices.Values(draft.IDs), blog.ID.Compare)
 	release = func() {
 		for _, id := range ids {
 			if err := s.config.Store.ReleaseUpload(ctx, owner, id, claim); err != nil {
@@ -96,7 +125,7 @@ func (s *Service) claim(ctx context.Context, owner blog.Login, draft Draft) (rel
 		}
 		if !claimed {
 			release()
-			return nil, errPosted
+			return nil, ErrPosted
 		}
 	}
 	return release, nil
@@ -116,7 +145,7 @@ func (s *Service) pick(ctx context.Context, owner blog.Login, ids []blog.ID) (pi
 	for _, id := range ids {
 		at := slices.IndexFunc(uploads, func(upload blog.Upload) bool { return upload.ID == id })
 		if at < 0 {
-			return nil, errGone
+			return nil, ErrGone
 		}
 		if !slices.Contains(picked, uploads[at]) {
 			picked = append(picked, uploads[at])
@@ -129,13 +158,13 @@ func (s *Service) pick(ctx context.Context, owner blog.Login, ids []blog.ID) (pi
 func (s *Service) postedEarlier(ctx context.Context, author blog.User, id blog.PostID, key string) (*blog.Post, error) {
 	seen, err := s.config.Posts.Get(ctx, author, author.Login, id)
 	if blog.CodeOf(err) == blog.NotFound {
-		return nil, errPosted
+		return nil, ErrPosted
 	}
 	if err != nil {
 		return nil, err
 	}
-	if !strings.HasPrefix(seen.Receipt, idempotency.Hash(author.Login, key)) {
-		return nil, errPosted
+	if key == "" || !strings.HasPrefix(seen.Receipt, idempotency.Hash(author.Login, key)) {
+		return nil, ErrPosted
 	}
 	return seen.Post, nil
 }
@@ -147,15 +176,11 @@ func (s *Service) KeepForRedraft(ctx context.Context, actor blog.Login, doomed *
 	if actor != doomed.Author {
 		return nil, nil
 	}
-	for position, image := range doomed.Images {
-		spare := s.newUpload(doomed.Author, image)
-		spare.Spare = true
-		data, err := s.config.Posts.File(ctx, doomed, blog.FileID{Position: position, Rendition: blog.Full})
-		if err == nil {
-			spare, err = s.keep(ctx, spare, data)
-		}
+	// A full disk must not keep a post from being deleted.
+	for position := range doomed.Images {
+		spare, err := s.keep(ctx, s.config.Posts.Copy(ctx, doomed, position), true)
 		switch {
-		case errors.Is(err, errFull), errors.Is(err, post.ErrMissing):
+		case errors.Is(err, errFull), errors.Is(err, syscall.ENOSPC), blog.IsLost(err):
 			return spares, nil
 		case err != nil:
 			return nil, err

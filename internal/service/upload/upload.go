@@ -1,12 +1,10 @@
-// Package upload holds the pictures that apps send ahead of a post, until they post them.
+// Package upload holds the pictures that are sent ahead of their post.
 package upload
 
 import (
 	"context"
 	"log/slog"
-	"path"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/img2web/img2web/internal/blog"
@@ -16,13 +14,14 @@ import (
 
 // The bounds on what one user has uploaded and not posted. Each instance can give out the last place.
 const (
-	MaxWaiting      = 2 * blog.MaxImages
-	MaxWaitingBytes = 96 << 20
+	MaxWaiting = 2 * blog.MaxImages
+	// MaxWaitingBytes holds a whole post of the largest files, with what is shown of them.
+	MaxWaitingBytes = blog.MaxImages * (blog.MaxUploadBytes + blog.MaxPostBytes)
 )
 
 // Store is the part of store.Store that uploads use.
 type Store interface {
-	AddUpload(ctx context.Context, upload blog.Upload, data []byte) error
+	AddUpload(ctx context.Context, upload blog.Upload) error
 	Uploads(ctx context.Context, login blog.Login, since time.Time) ([]blog.Upload, error)
 	UploadData(ctx context.Context, login blog.Login, id blog.ID) ([]byte, error)
 	DescribeUpload(ctx context.Context, upload blog.Upload) error
@@ -37,7 +36,7 @@ type Store interface {
 type Config struct {
 	Store Store
 	Posts *post.Service
-	// Memory bounds the bytes of the uploads that are being posted or served.
+	// Memory bounds the bytes of the uploads that are being served.
 	Memory int64
 	Now    func() time.Time
 	Log    *slog.Logger
@@ -71,19 +70,19 @@ func (s *Service) Add(ctx context.Context, owner blog.Login, file []byte, alt st
 	if err != nil {
 		return blog.Upload{}, err
 	}
-	return s.keep(ctx, s.newUpload(owner, prepared.Post.Images[0]), prepared.Files[0].Data)
+	return s.keep(ctx, prepared, false)
 }
 
-func (s *Service) newUpload(owner blog.Login, image blog.Image) blog.Upload {
-	return blog.Upload{Login: owner, ID: blog.NewID(s.config.Now()), Format: image.Full, Alt: image.Alt, BlurHash: image.BlurHash}
-}
-
-func (s *Service) keep(ctx context.Context, upload blog.Upload, data []byte) (blog.Upload, error) {
+func (s *Service) keep(ctx context.Context, prepared *post.Prepared, isSpare bool) (upload blog.Upload, err error) {
+	upload = blog.Upload{Login: prepared.Post.Author, ID: blog.NewID(s.config.Now()), Offer: prepared.Offer, Spare: isSpare}
 	defer s.keeping.Lock(upload.Login)()
-	if err := s.makeRoom(ctx, upload.Login, len(data)); err != nil {
+	if err := s.makeRoom(ctx, upload.Login, prepared.Post.QuotaBytes()); err != nil {
 		return blog.Upload{}, err
 	}
-	return upload, s.config.Store.AddUpload(ctx, upload, data)
+	if upload.Image, err = s.config.Posts.Stage(ctx, prepared, upload.ID); err != nil {
+		return blog.Upload{}, err
+	}
+	return upload, s.config.Posts.WithRoom(ctx, upload.Login, func() error { return s.config.Store.AddUpload(ctx, upload) })
 }
 
 // makeRoom drops spare pictures, oldest first, until there is room for one more of a size.
@@ -95,15 +94,15 @@ func (s *Service) makeRoom(ctx context.Context, owner blog.Login, size int) erro
 	uploads = slices.DeleteFunc(uploads, isPosted)
 	count := 1 + len(uploads)
 	for _, upload := range uploads {
-		size += upload.Bytes
+		size += upload.Holder().QuotaBytes()
 	}
 	fits := func() bool { return count <= MaxWaiting && size <= MaxWaitingBytes }
 	for _, upload := range uploads {
 		if upload.Spare && !fits() {
-			if err := s.config.Store.DeleteUpload(ctx, owner, upload.ID); err != nil {
+			if err := blog.IgnoreNotFound(s.discard(ctx, upload)); err != nil {
 				return err
 			}
-			count, size = count-1, size-upload.Bytes
+			count, size = count-1, size-upload.Holder().QuotaBytes()
 		}
 	}
 	if !fits() {
@@ -154,59 +153,49 @@ func (s *Service) Describe(ctx context.Context, owner blog.Login, id blog.ID, al
 
 // Discard deletes an upload that is not yet posted.
 func (s *Service) Discard(ctx context.Context, owner blog.Login, id blog.ID) error {
-	if _, err := s.Get(ctx, owner, id); err != nil {
+	upload, err := s.Get(ctx, owner, id)
+	if err != nil {
 		return err
 	}
-	return s.config.Store.DeleteUpload(ctx, owner, id)
+	return s.discard(ctx, upload)
 }
 
-// FileName ends an upload's address.
-func FileName(upload blog.Upload) string { return upload.ID.String() + upload.Extension() }
-
-// Subject is what the signature in an upload's address is for.
-func Subject(owner blog.Login, name string) string { return "upload " + string(owner) + " " + name }
-
-// IsCrowded reports whether others are waiting for the memory that Send holds.
-func (s *Service) IsCrowded() bool { return s.reading.Waiting() > 0 }
-
-// Send gives an upload, by its FileName, to whoever holds its signed address. The bytes count against a bound until send returns.
-func (s *Service) Send(ctx context.Context, signature string, owner blog.Login, name string, send func(blog.Upload, []byte)) error {
-	viewer, err := s.config.Posts.SignedViewer(ctx, signature, Subject(owner, name))
+// discard claims the upload first, since a post that has done so needs its files.
+func (s *Service) discard(ctx context.Context, upload blog.Upload) error {
+	claimed, err := s.config.Store.ClaimUpload(ctx, upload.Login, upload.ID, "discarded")
 	if err != nil {
 		return err
 	}
-	id, err := blog.ParseID(strings.TrimSuffix(name, path.Ext(name)))
-	if err != nil {
+	if !claimed {
+		return errNoUpload
+	}
+	if err := s.config.Store.DeleteUpload(ctx, upload.Login, upload.ID); err != nil {
 		return err
 	}
-	upload, err := s.Get(ctx, viewer.Login, id)
-	if err != nil {
-		return err
+	if err := s.freeFiles(ctx, upload); err != nil {
+		s.config.Log.WarnContext(ctx, "a discarded upload's files are left to expire", "error", err)
 	}
-	return s.withData(ctx, []blog.Upload{upload}, func(files [][]byte) error {
-		send(upload, files[0])
-		return nil
-	})
+	return nil
 }
 
-func (s *Service) withData(ctx context.Context, uploads []blog.Upload, use func(files [][]byte) error) error {
-	size := 0
-	for _, upload := range uploads {
-		size += upload.Bytes
+func (s *Service) freeFiles(ctx context.Context, upload blog.Upload) error {
+	if err := s.config.Posts.FreeFiles(ctx, blog.PostRef{Author: upload.Login}, []blog.Image{upload.Image}); err != nil {
+		return err
 	}
-	leave, err := s.reading.Enter(ctx, int64(size))
+	s.config.Posts.Settle(upload.ID)
+	return nil
+}
+
+// EraseFiles frees the files of all that a deleted user had waiting.
+func (s *Service) EraseFiles(ctx context.Context, owner blog.Login) error {
+	uploads, err := s.Recent(ctx, owner)
 	if err != nil {
 		return err
 	}
-	defer leave()
-	files := make([][]byte, len(uploads))
-	for i, upload := range uploads {
-		if files[i], err = s.config.Store.UploadData(ctx, upload.Login, upload.ID); err != nil {
+	for _, upload := range slices.DeleteFunc(uploads, isPosted) {
+		if err := s.freeFiles(ctx, upload); err != nil {
 			return err
 		}
-		if len(files[i]) == 0 {
-			return errNoUpload
-		}
 	}
-	return use(files)
+	return nil
 }

@@ -4,6 +4,7 @@ package view
 
 import (
 	"context"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 
@@ -56,6 +57,8 @@ type Post struct {
 	// Audience is its visibility as its account narrows it. IsPublic means that a stranger may see it.
 	Audience blog.Visibility
 	IsPublic bool
+	// ShowsDetails means that the viewer may see the Details of its images.
+	ShowsDetails bool
 	blog.Tally
 	// Liked is whether the viewer likes it.
 	Liked bool
@@ -74,6 +77,7 @@ func (s *Service) Posts(ctx context.Context, viewer blog.User, posts []*blog.Pos
 		}
 		for i, author := range authors {
 			shown[i].By = visibility.Profile(viewer, author)
+			shown[i].ShowsDetails = s.config.Visibility.ShowsDetails(viewer, author)
 			shown[i].Audience, shown[i].IsPublic = visibility.Effective(author, posts[i]), s.config.Visibility.IsPublic(author, posts[i])
 		}
 	}
@@ -91,6 +95,29 @@ func (s *Service) Posts(ctx context.Context, viewer blog.User, posts []*blog.Pos
 	return shown, err
 }
 
+// ShowsDetails says of each post whether viewer may see the Details of its images.
+func (s *Service) ShowsDetails(ctx context.Context, viewer blog.User, posts []*blog.Post) ([]bool, error) {
+	shows := make([]bool, len(posts))
+	var asked []int
+	var logins []blog.Login
+	for i, post := range posts {
+		if slices.ContainsFunc(post.Images, func(image blog.Image) bool { return image.Details != "" }) {
+			asked, logins = append(asked, i), append(logins, post.Author)
+		}
+	}
+	if asked == nil {
+		return shows, nil
+	}
+	authors, err := s.config.Accounts.FindAll(ctx, logins)
+	if err != nil {
+		return nil, err
+	}
+	for i, author := range authors {
+		shows[asked[i]] = s.config.Visibility.ShowsDetails(viewer, author)
+	}
+	return shows, nil
+}
+
 // Profile is a user as a viewer sees them.
 type Profile struct {
 	blog.User
@@ -98,6 +125,8 @@ type Profile struct {
 	relation.Relationship
 	// Withheld means that privacy or a block keeps the user's lists from the viewer.
 	Withheld bool
+	// SharesDetails is their PhotoDetails, or the site's default.
+	SharesDetails bool
 }
 
 // Profile returns the user whom viewer means by a login.
@@ -120,6 +149,7 @@ func (s *Service) Profiles(ctx context.Context, viewer blog.User, users []blog.U
 		}
 		profile := &profiles[i]
 		profile.User, profile.Withheld = user, access == visibility.Withheld
+		profile.SharesDetails = s.config.Visibility.SharesDetails(user)
 		if profile.Numbers, err = s.numbersOf(ctx, filter, user); err != nil {
 			return err
 		}

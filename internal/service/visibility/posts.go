@@ -17,7 +17,7 @@ const (
 func (s Selection) Has(visibility blog.Visibility) bool { return s&(1<<visibility) != 0 }
 
 // Includes reports whether a post is selected.
-func (s Selection) Includes(post *blog.Post) bool { return !post.Deleted && s.Has(post.Visibility) }
+func (s Selection) Includes(post *blog.Post) bool { return !post.IsGone() && s.Has(post.Visibility) }
 
 // List is a kind of list of posts.
 type List int
@@ -112,4 +112,20 @@ func Effective(author blog.User, post *blog.Post) blog.Visibility {
 		return max(post.Visibility, blog.FollowersOnly)
 	}
 	return post.Visibility
+}
+
+// Owns reports whether the viewer may have what is for an author alone: their originals, and their trash.
+func Owns(viewer, author blog.User) bool { return viewer.Login == author.Login && author.IsActive() }
+
+// SharesDetails reports whether others see the details of an author's photos. Until the author chooses, only members do.
+func (r *Rule) SharesDetails(author blog.User) bool {
+	if author.PhotoDetails == nil {
+		return r.config.MembersOnly
+	}
+	return *author.PhotoDetails
+}
+
+// ShowsDetails reports whether a viewer who sees an author's post also sees how its photos were taken.
+func (r *Rule) ShowsDetails(viewer, author blog.User) bool {
+	return viewer.Login == author.Login || r.SharesDetails(author)
 }

@@ -12,12 +12,16 @@ import (
 	"github.com/img2web/img2web/internal/store"
 )
 
-var selectPostToEdit = cql(imagesTable.Get("ts", "deleted", "visibility", "origin", "written"))
+var (
+	selectPostToEdit = cql(imagesTable.Get("ts", "deleted", "visibility", "origin", "written"))
+	describePost     = cql(imagesTable.UpdateBuilder("described").TimestampNamed("at").ToCql())
+)
 
 // postToEdit returns what an edit needs of a post, and the earliest write time that outlasts its last write.
 func (s *Store) postToEdit(ctx context.Context, author blog.Login, id blog.PostID) (post blog.Post, next int64, found bool, _ error) {
 	row, found, err := get[postRow](ctx, s, selectPostToEdit.with(postKey(author, id, 0)))
-	return row.postBy(author), max(row.Written, id.Time().UnixMicro()) + 1, found && !row.Deleted, err
+	post = blog.Post{Visibility: store.Visibility(row.Visibility), Origin: blog.Origin(row.Origin)}
+	return post, max(row.Written, id.Time().UnixMicro()) + 1, found && !row.Deleted, err
 }
 
 func (s *Store) updatePost(ctx context.Context, author blog.Login, id blog.PostID, at int64, values qb.M) error {
@@ -40,6 +44,9 @@ func (s *Store) EditPost(ctx context.Context, author blog.Login, id blog.PostID,
 	if edit.Alts != nil {
 		values["alts"] = edit.Alts
 	}
+	if edit.Images != nil {
+		values["described"] = store.EncodeImages(edit.Images)
+	}
 	return s.updatePost(ctx, author, id, max(time.Now().UnixMicro(), next+1), values)
 }
 
@@ -53,4 +60,9 @@ func (s *Store) WidenPost(ctx context.Context, author blog.Login, id blog.PostID
 		return nil
 	}
 	return s.updatePost(ctx, author, id, next, qb.M{"visibility": post.Widened(asked).String()})
+}
+
+// DescribePost implements store.Posts. It is written just after the post was, and so before any edit.
+func (s *Store) DescribePost(ctx context.Context, post *blog.Post) error {
+	return s.write(ctx, describePost.withRow(rowOfPost(post), postKey(post.Author, post.ID, post.ID.Time().UnixMicro()+1)))
 }

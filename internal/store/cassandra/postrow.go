@@ -1,6 +1,8 @@
 package cassandra
 
 import (
+	"encoding/json"
+
 	"github.com/gocql/gocql"
 
 	"github.com/img2web/img2web/internal/blog"
@@ -8,8 +10,11 @@ import (
 )
 
 var postColumns = []string{
-	"ts", "caption", "alts", "pictures", "media", "deleted", "undone", "receipt", "originals", "visibility", "sensitive", "warning", "edited_at", "origin",
+	"ts", "caption", "alts", "described", "deleted", "undone", "receipt", "visibility", "sensitive", "warning", "edited_at", "origin", "trashed_at",
 }
+
+// readColumns adds those that only rows from before version 3 of the schema have.
+var readColumns = append([]string{"pictures", "media", "originals"}, postColumns...)
 
 // postRow is a row of images.
 type postRow struct {
@@ -17,61 +22,49 @@ type postRow struct {
 	ID         gocql.UUID `db:"ts"`
 	Caption    string
 	Alts       []string
-	Pictures   []picture
-	Media      string
+	Described  string
 	Deleted    bool
 	Undone     bool
 	Receipt    string
-	Originals  originals
 	Visibility string
 	Sensitive  bool
 	Warning    string
 	EditedAt   int64
 	Origin     origin
+	TrashedAt  int64
+	Pictures   []picture
+	store.Placement
 	// Written is read only before an edit.
 	Written int64
 }
 
 func rowOfPost(post *blog.Post) postRow {
-	pictures := make([]picture, len(post.Images))
-	for i, image := range post.Images {
-		pictures[i] = picture(image)
-	}
 	return postRow{
-		Login: post.Author, ID: timeUUID(post.ID), Caption: post.Caption, Alts: post.Alts(), Pictures: pictures,
-		Media: post.Media, Deleted: post.Deleted, Undone: post.Undone, Receipt: post.Receipt, Originals: originals{post.Originals},
+		Login: post.Author, ID: timeUUID(post.ID), Caption: post.Caption, Alts: post.Alts(), Described: store.EncodeImages(post.Images),
+		Deleted: post.Deleted, Undone: post.Undone, Receipt: post.Receipt,
 		Visibility: post.Visibility.String(), Sensitive: post.Sensitive, Warning: post.Warning,
-		EditedAt: store.Milliseconds(post.EditedAt), Origin: origin(post.Origin),
+		EditedAt: store.Milliseconds(post.EditedAt), Origin: origin(post.Origin), TrashedAt: store.Milliseconds(post.TrashedAt),
 	}
 }
 
 // postBy takes the author, whom no query needs to select.
-func (r postRow) postBy(author blog.Login) blog.Post {
+func (r postRow) postBy(author blog.Login) (blog.Post, error) {
 	post := blog.Post{
-		ID: blog.PostIDFromUUID(r.ID), Author: author, Caption: r.Caption,
-		Media: r.Media, Deleted: r.Deleted, Undone: r.Undone, Receipt: r.Receipt, Originals: r.Originals.kept,
+		ID: blog.PostIDFromUUID(r.ID), Author: author, Caption: r.Caption, Deleted: r.Deleted, Undone: r.Undone, Receipt: r.Receipt,
 		Visibility: store.Visibility(r.Visibility), Cover: blog.Cover{Sensitive: r.Sensitive, Warning: r.Warning},
-		EditedAt: store.TimeOfMilliseconds(r.EditedAt), Origin: blog.Origin(r.Origin),
+		EditedAt: store.TimeOfMilliseconds(r.EditedAt), Origin: blog.Origin(r.Origin), TrashedAt: store.TimeOfMilliseconds(r.TrashedAt),
 	}
-	for i, described := range r.Pictures {
-		if i < len(r.Alts) {
-			described.Alt = r.Alts[i]
+	if r.Deleted {
+		return post, nil
+	}
+	if r.Described == "" {
+		for _, older := range r.Pictures {
+			post.Images = append(post.Images, blog.Image(older))
 		}
-		post.Images = append(post.Images, blog.Image(described))
+	} else if err := json.Unmarshal([]byte(r.Described), &post.Images); err != nil {
+		return post, outage(err)
 	}
-	return post
-}
-
-// originals is the text column of that name.
-type originals struct{ kept *blog.Originals }
-
-func (o originals) MarshalCQL(gocql.TypeInfo) ([]byte, error) {
-	return append([]byte{}, o.kept.Encode()...), nil // Never nil, which would write a tombstone.
-}
-
-func (o *originals) UnmarshalCQL(_ gocql.TypeInfo, data []byte) (err error) {
-	o.kept, err = blog.DecodeOriginals(string(data))
-	return err
+	return post, outage(store.Complete(post.Images, r.Alts, r.Placement))
 }
 
 // origin is the text column of that name.
@@ -87,8 +80,7 @@ func (o *origin) UnmarshalCQL(_ gocql.TypeInfo, data []byte) error {
 	return err
 }
 
-// picture is the CQL type of that name. Alt text has a column of its own, so
-// that an edit leaves the rest alone.
+// picture is the CQL type of that name, which only older rows have.
 type picture blog.Image
 
 // field returns nil for a field that a later schema added.
@@ -114,13 +106,6 @@ func (p *picture) field(name string) any {
 		return &p.BlurHash
 	}
 	return nil
-}
-
-func (p picture) MarshalUDT(name string, info gocql.TypeInfo) ([]byte, error) {
-	if field := p.field(name); field != nil {
-		return gocql.Marshal(info, field)
-	}
-	return nil, nil
 }
 
 func (p *picture) UnmarshalUDT(name string, info gocql.TypeInfo, data []byte) error {

@@ -8,6 +8,7 @@ import (
 	"github.com/scylladb/gocqlx/v2/table"
 
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/store"
 )
 
 var (
@@ -25,24 +26,19 @@ var (
 	})
 
 	insertPost        = cql(imagesTable.InsertBuilder().TimestampNamed("at").ToCql())
-	selectPost        = cql(imagesTable.Get(postColumns...))
-	selectNewestPosts = cql(imagesTable.SelectBuilder(postColumns...).LimitNamed("limit").ToCql())
-	selectOlderPosts  = cql(imagesTable.SelectBuilder(postColumns...).Where(qb.Lt("ts")).LimitNamed("limit").ToCql())
-	selectNewerPosts  = cql(imagesTable.SelectBuilder(postColumns...).Where(qb.Gt("ts")).OrderBy("ts", qb.ASC).LimitNamed("limit").ToCql())
+	selectPost        = cql(imagesTable.Get(readColumns...))
+	selectNewestPosts = cql(imagesTable.SelectBuilder(readColumns...).LimitNamed("limit").ToCql())
+	selectOlderPosts  = cql(imagesTable.SelectBuilder(readColumns...).Where(qb.Lt("ts")).LimitNamed("limit").ToCql())
+	selectNewerPosts  = cql(imagesTable.SelectBuilder(readColumns...).Where(qb.Gt("ts")).OrderBy("ts", qb.ASC).LimitNamed("limit").ToCql())
 	markUndone        = cql(imagesTable.UpdateBuilder().TimestampNamed("at").SetLit("undone", "true").ToCql())
 	emptyPost         = cql(imagesTable.UpdateBuilder().TimestampNamed("at").
-				SetLit("caption", "''").SetLit("warning", "''").SetLit("alts", "[]").SetLit("pictures", "[]").SetLit("deleted", "true").ToCql())
+				SetLit("caption", "''").SetLit("warning", "''").SetLit("alts", "[]").SetLit("pictures", "[]").SetLit("described", "''").SetLit("deleted", "true").ToCql())
 
-	insertFile  = cql(imageDataTable.InsertBuilder().TimestampNamed("at").ToCql())
-	selectFile  = cql(imageDataTable.Get("data"))
+	insertFile = cql(imageDataTable.InsertBuilder().TimestampNamed("at").ToCql())
+	selectFile = cql(imageDataTable.SelectBuilder("data").
+			Where(qb.Eq("ts"), qb.Eq("position"), qb.GtOrEqNamed("rendition", "first"), qb.LtOrEqNamed("rendition", "last")).ToCql())
 	deleteFiles = cql(qb.Delete(imageDataTable.Name()).TimestampNamed("at").Where(qb.Eq("login"), qb.Eq("ts")).ToCql())
 )
-
-type fileRow struct {
-	Position  int
-	Rendition blog.Rendition
-	Data      []byte
-}
 
 // postKey names a post and, for a write, its time.
 func postKey(author blog.Login, id blog.PostID, at int64) qb.M {
@@ -58,8 +54,8 @@ func (s *Store) AddPost(ctx context.Context, post *blog.Post, files []blog.File)
 	}
 	key := postKey(post.Author, post.ID, at)
 	writes := []bound{insertPost.withRow(rowOfPost(post), key)}
-	for _, file := range files {
-		writes = append(writes, insertFile.withRow(fileRow{file.Position, file.Rendition, file.Data}, key))
+	for _, row := range store.FileRows(files) {
+		writes = append(writes, insertFile.withRow(row, key))
 	}
 	return s.writeTogether(ctx, writes...)
 }
@@ -70,7 +66,8 @@ func (s *Store) Post(ctx context.Context, author blog.Login, id blog.PostID) (bl
 	if !found {
 		return blog.Post{}, false, err
 	}
-	return row.postBy(author), true, nil
+	post, err := row.postBy(author)
+	return post, true, err
 }
 
 // Posts implements store.Posts.
@@ -82,7 +79,17 @@ func (s *Store) Posts(ctx context.Context, author blog.Login, span blog.Span) ([
 		page = selectNewerPosts
 	}
 	values := qb.M{"login": author, "ts": timeUUID(span.From), "limit": span.Limit}
-	return listAs(ctx, s, page.with(values), func(row postRow) blog.Post { return row.postBy(author) })
+	rows, err := list[postRow](ctx, s, page.with(values))
+	if err != nil {
+		return nil, err
+	}
+	posts := make([]blog.Post, len(rows))
+	for i, row := range rows {
+		if posts[i], err = row.postBy(author); err != nil {
+			return nil, err
+		}
+	}
+	return posts, nil
 }
 
 // DeletePost implements store.Posts.
@@ -100,9 +107,17 @@ func deletionOf(author blog.Login, id blog.PostID) []bound {
 	return []bound{emptyPost.with(key), deleteFiles.with(key)}
 }
 
+// OldestTrashed implements store.Posts.
+func (*Store) OldestTrashed(context.Context) (blog.PostRef, bool, error) {
+	return blog.PostRef{}, false, nil
+}
+
 // File implements store.Posts.
-func (s *Store) File(ctx context.Context, author blog.Login, id blog.PostID, file blog.FileID) ([]byte, bool, error) {
-	return get[uncopied](ctx, s, selectFile.withRow(fileRow{Position: file.Position, Rendition: file.Rendition}, postKey(author, id, 0)))
+func (s *Store) File(ctx context.Context, post blog.PostRef, file blog.FileID, part blog.Range) ([]byte, error) {
+	return store.ReadFile(file.Rendition, part, func(first, last string) ([][]byte, error) {
+		values := qb.M{"login": post.Author, "ts": timeUUID(post.ID), "position": file.Position, "first": first, "last": last}
+		return listAs(ctx, s, selectFile.with(values), func(chunk uncopied) []byte { return chunk })
+	})
 }
 
 // uncopied keeps a blob in the driver's buffer, which is made anew for each response.

@@ -4,19 +4,23 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"time"
 
 	"github.com/scylladb/gocqlx/v2/qb"
 	"github.com/scylladb/gocqlx/v2/table"
 
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/store"
 )
 
 var (
 	siteTable = table.New(table.Metadata{Name: "site", PartKey: []string{"name"}})
 
-	selectSite        = cql(siteTable.Get("id", "restored_from", "secret", "derived_version"))
+	selectSite        = cql(siteTable.Get("id", "restored_from", "secret", "derived_version", "backed_up_at", "file_check"))
 	updateSiteOrigin  = cql(siteTable.UpdateBuilder("restored_from").Existing().ToCql())
 	updateSiteDerived = cql(siteTable.UpdateBuilder("derived_version").Existing().ToCql())
+	updateSiteBackup  = cql(siteTable.UpdateBuilder("backed_up_at").Existing().ToCql())
+	updateSiteCheck   = cql(siteTable.UpdateBuilder("file_check").Existing().ToCql())
 	updateSiteSecret  = cql(siteTable.UpdateBuilder("secret").If(qb.EqLit("secret", "null")).ToCql())
 
 	theSite = qb.M{"name": "site"}
@@ -27,6 +31,8 @@ type siteRow struct {
 	RestoredFrom string
 	Secret       string
 	Derived      int `db:"derived_version"`
+	BackedUpAt   int64
+	FileCheck    string
 }
 
 // Site implements store.Store.
@@ -38,7 +44,9 @@ func (s *Store) Site(ctx context.Context) (blog.Site, error) {
 	if !found {
 		return blog.Site{}, outage(errors.New("the site table is empty"))
 	}
-	return blog.Site(row), nil
+	site := blog.Site{ID: row.ID, RestoredFrom: row.RestoredFrom, Secret: row.Secret, Derived: row.Derived, BackedUpAt: store.Time(row.BackedUpAt)}
+	site.Check, err = store.DecodeCheck(row.FileCheck)
+	return site, outage(err)
 }
 
 // Ready implements store.Store.
@@ -56,6 +64,18 @@ func (s *Store) SetRestoredFrom(ctx context.Context, siteID string) error {
 // SetDerived implements store.Store.
 func (s *Store) SetDerived(ctx context.Context, version int) error {
 	_, err := s.transact(ctx, updateSiteDerived.withRow(siteRow{Derived: version}, theSite))
+	return err
+}
+
+// SetBackedUp implements store.Store.
+func (s *Store) SetBackedUp(ctx context.Context, at time.Time) error {
+	_, err := s.transact(ctx, updateSiteBackup.withRow(siteRow{BackedUpAt: store.Seconds(at)}, theSite))
+	return err
+}
+
+// SetCheck implements store.Store.
+func (s *Store) SetCheck(ctx context.Context, check blog.Check) error {
+	_, err := s.transact(ctx, updateSiteCheck.withRow(siteRow{FileCheck: store.EncodeCheck(check)}, theSite))
 	return err
 }
 

@@ -26,7 +26,7 @@ var (
 func (s *Store) CreateTimelines(ctx context.Context) error {
 	return changeSchema(ctx, s.session, `CREATE TABLE timelines (
 		reader text, ts timeuuid, login text, caption text, alts frozen<list<text>>,
-		pictures frozen<list<frozen<picture>>>, media text, deleted boolean, undone boolean, receipt text, originals text,
+		described text, deleted boolean, undone boolean, receipt text, trashed_at bigint,
 		visibility text, sensitive boolean, warning text, edited_at bigint, origin text,
 		PRIMARY KEY ((reader), ts)) WITH CLUSTERING ORDER BY (ts DESC)`)
 }
@@ -42,7 +42,19 @@ func (s *Store) PushToTimeline(ctx context.Context, reader blog.Login, posts ...
 
 // Timeline reads a reader's newest posts with one query.
 func (s *Store) Timeline(ctx context.Context, reader blog.Login, limit int) ([]*blog.Post, error) {
-	return listAs(ctx, s, selectTimeline.with(qb.M{"reader": reader, "limit": limit}), func(row postRow) *blog.Post { return new(row.postBy(row.Login)) })
+	rows, err := list[postRow](ctx, s, selectTimeline.with(qb.M{"reader": reader, "limit": limit}))
+	if err != nil {
+		return nil, err
+	}
+	posts := make([]*blog.Post, len(rows))
+	for i, row := range rows {
+		post, err := row.postBy(row.Login)
+		if err != nil {
+			return nil, err
+		}
+		posts[i] = &post
+	}
+	return posts, nil
 }
 
 // LoadPosts stores one author's posts, without their bytes, faster than AddPost would.

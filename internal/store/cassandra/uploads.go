@@ -13,10 +13,10 @@ import (
 )
 
 var (
-	uploadColumns = []string{"login", "id", "content_type", "width", "height", "bytes", "alt", "blurhash", "spare", "post", "position"}
+	uploadColumns = []string{"login", "id", "content_type", "width", "height", "bytes", "alt", "blurhash", "spare", "post", "position", "picture"}
 	uploadsTable  = table.New(table.Metadata{
 		Name:    "uploads",
-		Columns: append([]string{"data"}, uploadColumns...),
+		Columns: uploadColumns,
 		PartKey: uploadColumns[:1],
 		SortKey: uploadColumns[1:2],
 	})
@@ -28,42 +28,55 @@ var (
 	describeUpload   = cql(uploadsTable.UpdateBuilder("alt").TTL(blog.UploadLifetime).TimestampNamed("at").ToCql())
 	claimUpload      = cql(uploadsTable.UpdateBuilder("claim").TTL(blog.UploadLifetime).If(qb.EqLit("claim", "null")).ToCql())
 	releaseUpload    = cql(uploadsTable.DeleteBuilder("claim").If(qb.Eq("claim")).ToCql())
-	attachUpload     = cql(uploadsTable.UpdateBuilder("post", "position", "alt", "blurhash", "data").TTL(blog.UploadLifetime).TimestampNamed("at").ToCql())
+	attachUpload     = cql(uploadsTable.UpdateBuilder("post", "position", "alt", "blurhash", "data", "picture").TTL(blog.UploadLifetime).TimestampNamed("at").ToCql())
 	deleteUpload     = cql(uploadsTable.DeleteBuilder().TimestampNamed("at").ToCql())
 )
 
 type uploadRow struct {
 	Login blog.Login
 	ID    gocql.UUID
-	blog.Format
-	Alt, Blurhash string
-	Spare         bool
-	Post          string
-	Position      int
+	// These are what an upload from before version 3 of the schema has in place of Picture.
+	ContentType, Blurhash string
+	Width, Height, Bytes  int
+	Alt, Picture          string
+	Spare                 bool
+	Post                  string
+	Position              int
 }
 
 func rowOfUpload(u blog.Upload) uploadRow {
 	return uploadRow{
-		Login: u.Login, ID: timeUUID(u.ID), Format: u.Format, Alt: u.Alt, Blurhash: u.BlurHash,
+		Login: u.Login, ID: timeUUID(u.ID), Alt: u.Alt,
 		Spare: u.Spare, Post: store.IDText(u.Post), Position: u.Position,
 	}
 }
 
-func (r uploadRow) upload() blog.Upload {
-	return blog.Upload{
-		Login: r.Login, ID: blog.IDFromUUID(r.ID), Format: r.Format, Alt: r.Alt, BlurHash: r.Blurhash,
-		Spare: r.Spare, Post: store.PostID(r.Post), Position: r.Position,
-	}
+func (r uploadRow) upload() (blog.Upload, error) {
+	upload := blog.Upload{Login: r.Login, ID: blog.IDFromUUID(r.ID), Spare: r.Spare, Post: store.PostID(r.Post), Position: r.Position}
+	upload.Image = blog.Image{Full: blog.Format{ContentType: r.ContentType, Width: r.Width, Height: r.Height, Bytes: r.Bytes}, Alt: r.Alt, BlurHash: r.Blurhash}
+	return upload, outage(store.DecodeUpload(r.Picture, &upload))
 }
 
 // AddUpload implements store.Uploads. It is written at the earliest time, so that any change to it wins.
-func (s *Store) AddUpload(ctx context.Context, upload blog.Upload, data []byte) error {
-	return s.write(ctx, insertUpload.withRow(rowOfUpload(upload), qb.M{"data": data, "at": 1}))
+func (s *Store) AddUpload(ctx context.Context, upload blog.Upload) error {
+	row := rowOfUpload(upload)
+	row.Picture = store.EncodeUpload(upload)
+	return s.write(ctx, insertUpload.withRow(row, qb.M{"at": 1}))
 }
 
 // Uploads implements store.Uploads.
 func (s *Store) Uploads(ctx context.Context, login blog.Login, since time.Time) ([]blog.Upload, error) {
-	return listAs(ctx, s, selectUploads.with(qb.M{"login": login, "id": gocql.MaxTimeUUID(since)}), uploadRow.upload)
+	rows, err := list[uploadRow](ctx, s, selectUploads.with(qb.M{"login": login, "id": gocql.MaxTimeUUID(since)}))
+	if err != nil {
+		return nil, err
+	}
+	uploads := make([]blog.Upload, len(rows))
+	for i, row := range rows {
+		if uploads[i], err = row.upload(); err != nil {
+			return nil, err
+		}
+	}
+	return uploads, nil
 }
 
 // UploadData implements store.Uploads.
@@ -94,7 +107,7 @@ func (s *Store) ReleaseUpload(ctx context.Context, login blog.Login, id blog.ID,
 
 // AttachUpload implements store.Uploads.
 func (s *Store) AttachUpload(ctx context.Context, upload blog.Upload) error {
-	upload.Alt, upload.BlurHash = "", ""
+	upload.Alt = ""
 	return s.write(ctx, attachUpload.withRow(rowOfUpload(upload), qb.M{"data": []byte{}, "at": time.Now().UnixMicro()}))
 }
 

@@ -12,7 +12,7 @@ import (
 
 var (
 	userColumns = []string{
-		"login", "display_name", "bio", "avatar", "admin", "private", "standing", "reserved_for", "password_hash",
+		"login", "display_name", "bio", "avatar", "admin", "private", "photo_details", "standing", "reserved_for", "password_hash",
 		"token_generation", "spared_token", "reset_code", "reset_expires_at", "gateway_id", "revision",
 	}
 	usersTable = table.New(table.Metadata{Name: "users", Columns: userColumns, PartKey: []string{"login"}})
@@ -31,6 +31,7 @@ type userRow struct {
 	Avatar          string
 	Admin           bool
 	Private         bool
+	PhotoDetails    *bool
 	Standing        blog.Standing
 	ReservedFor     blog.Login
 	PasswordHash    string
@@ -44,7 +45,7 @@ type userRow struct {
 
 func rowOfUser(u blog.User) userRow {
 	return userRow{
-		Login: u.Login, DisplayName: u.DisplayName, Bio: u.Bio, Avatar: u.Avatar, Admin: u.Admin, Private: u.Private,
+		Login: u.Login, DisplayName: u.DisplayName, Bio: u.Bio, Avatar: u.Avatar, Admin: u.Admin, Private: u.Private, PhotoDetails: u.PhotoDetails,
 		Standing: u.Standing, ReservedFor: u.ReservedFor, PasswordHash: u.PasswordHash,
 		TokenGeneration: u.TokenGeneration, SparedToken: u.SparedToken[:],
 		ResetCode: u.ResetCode[:], ResetExpiresAt: store.Seconds(u.ResetExpiresAt), GatewayID: u.GatewayID[:], Revision: u.Revision,
@@ -53,7 +54,7 @@ func rowOfUser(u blog.User) userRow {
 
 func (r userRow) user() blog.User {
 	return blog.User{
-		Login: r.Login, DisplayName: r.DisplayName, Bio: r.Bio, Avatar: r.Avatar, Admin: r.Admin, Private: r.Private,
+		Login: r.Login, DisplayName: r.DisplayName, Bio: r.Bio, Avatar: r.Avatar, Admin: r.Admin, Private: r.Private, PhotoDetails: r.PhotoDetails,
 		Standing: r.Standing, ReservedFor: r.ReservedFor, PasswordHash: r.PasswordHash,
 		TokenGeneration: r.TokenGeneration, SparedToken: hashOf(r.SparedToken),
 		ResetCode: hashOf(r.ResetCode), ResetExpiresAt: store.Time(r.ResetExpiresAt), GatewayID: hashOf(r.GatewayID), Revision: r.Revision,

@@ -22,13 +22,13 @@ func (s *Store) AddPost(ctx context.Context, post *blog.Post, files []blog.File)
 	}
 	return outage(s.transact(ctx, withPictures(size), func(tx *sql.Tx) error {
 		added, err := changedRows(tx.ExecContext(ctx,
-			"INSERT INTO images ("+postColumns+") SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15 WHERE "+notDeleted+" ON CONFLICT DO NOTHING", values...))
+			"INSERT INTO images ("+postColumns+") SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16 WHERE "+notDeleted+" ON CONFLICT DO NOTHING", values...))
 		if !added {
 			return err
 		}
-		for _, file := range files {
+		for _, row := range store.FileRows(files) {
 			_, err := tx.ExecContext(ctx, "INSERT INTO image_data VALUES (?, ?, ?, ?, ?)",
-				post.Author, post.ID.SortKey(), file.Position, file.Rendition, file.Data)
+				post.Author, post.ID.SortKey(), row.Position, row.Rendition, row.Data)
 			if err != nil {
 				return err
 			}
@@ -66,6 +66,9 @@ func (s *Store) EditPost(ctx context.Context, author blog.Login, id blog.PostID,
 		}
 		columns["alts"] = string(alts)
 	}
+	if edit.Images != nil {
+		columns["pictures"] = store.EncodeImages(edit.Images)
+	}
 	if len(columns) == 0 {
 		return nil
 	}
@@ -101,8 +104,25 @@ func (s *Store) UndoPost(ctx context.Context, author blog.Login, id blog.PostID)
 	return s.exec(ctx, deletePost, author, id.SortKey(), true)
 }
 
+// DescribePost implements store.Posts.
+func (s *Store) DescribePost(ctx context.Context, post *blog.Post) error {
+	return s.add(ctx, ordinary, "UPDATE images SET pictures = ? WHERE login = ? AND ts = ? AND NOT deleted AND pictures ->> '$[0].full.sum' IS NULL",
+		store.EncodeImages(post.Images), post.Author, post.ID.SortKey())
+}
+
+// OldestTrashed implements store.Posts.
+func (s *Store) OldestTrashed(ctx context.Context) (blog.PostRef, bool, error) {
+	scan := func(rows *sql.Rows) (post blog.PostRef, err error) {
+		err = rows.Scan(&post.Author, (*idColumn)(&post.ID))
+		return post, err
+	}
+	return get(ctx, s, scan, "SELECT login, ts FROM images WHERE trashed_at > 0 AND NOT deleted ORDER BY trashed_at LIMIT 1")
+}
+
 // File implements store.Posts.
-func (s *Store) File(ctx context.Context, author blog.Login, id blog.PostID, file blog.FileID) ([]byte, bool, error) {
-	return get(ctx, s, scanValue[[]byte], "SELECT data FROM image_data WHERE login = ? AND ts = ? AND position = ? AND rendition = ?",
-		author, id.SortKey(), file.Position, file.Rendition)
+func (s *Store) File(ctx context.Context, post blog.PostRef, file blog.FileID, part blog.Range) ([]byte, error) {
+	return store.ReadFile(file.Rendition, part, func(first, last string) ([][]byte, error) {
+		return list(ctx, s, scanValue[[]byte], "SELECT data FROM image_data WHERE login = ? AND ts = ? AND position = ? AND rendition BETWEEN ? AND ? ORDER BY rendition",
+			post.Author, post.ID.SortKey(), file.Position, first, last)
+	})
 }

@@ -29,6 +29,7 @@ const lockWait = 10 * time.Second
 
 // Store implements store.Store.
 type Store struct {
+	dir string
 	// SQLite has one writer at a time. Queueing for one connection is fair,
 	// which waiting on the file's lock is not.
 	writer   *sql.DB
@@ -59,7 +60,7 @@ func open(ctx context.Context, dir string, steps fs.FS) (*Store, error) {
 			"cache_size(-256)",  // KiB for each connection; the system caches the file once for all
 		},
 	}
-	s := &Store{reserve: reserve(filepath.Join(filepath.Dir(path), ReserveName))}
+	s := &Store{dir: filepath.Dir(path), reserve: reserve(filepath.Join(filepath.Dir(path), ReserveName))}
 	if s.readers, err = openPool(path, settings, 2*runtime.GOMAXPROCS(0)); err != nil {
 		return nil, err
 	}

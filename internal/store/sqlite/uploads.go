@@ -9,19 +9,23 @@ import (
 	"github.com/img2web/img2web/internal/store"
 )
 
-const uploadColumns = "login, id, content_type, width, height, bytes, alt, blurhash, spare, post, position"
+const uploadColumns = "login, id, content_type, width, height, bytes, alt, blurhash, spare, post, position, picture"
 
-func scanUpload(rows *sql.Rows) (u blog.Upload, err error) {
-	var post string
-	err = rows.Scan(&u.Login, (*idColumn)(&u.ID), &u.ContentType, &u.Width, &u.Height, &u.Bytes, &u.Alt, &u.BlurHash, &u.Spare, &post, &u.Position)
+func scanUpload(rows *sql.Rows) (u blog.Upload, _ error) {
+	var post, picture string
+	err := rows.Scan(&u.Login, (*idColumn)(&u.ID), &u.Full.ContentType, &u.Full.Width, &u.Full.Height, &u.Full.Bytes, &u.Alt, &u.BlurHash, &u.Spare, &post, &u.Position, &picture)
+	if err != nil {
+		return u, err
+	}
 	u.Post = store.PostID(post)
-	return u, err
+	return u, store.DecodeUpload(picture, &u)
 }
 
-// AddUpload implements store.Uploads.
-func (s *Store) AddUpload(ctx context.Context, u blog.Upload, data []byte) error {
-	return s.add(ctx, withPictures(len(data)), "INSERT INTO uploads ("+uploadColumns+", data) SELECT ?1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ? WHERE "+notDeleted+" ON CONFLICT DO NOTHING",
-		u.Login, u.ID.SortKey(), u.ContentType, u.Width, u.Height, u.Bytes, u.Alt, u.BlurHash, u.Spare, store.IDText(u.Post), u.Position, data)
+// AddUpload implements store.Uploads. It is refused as a post would be, since its files are on the same disk.
+func (s *Store) AddUpload(ctx context.Context, u blog.Upload) error {
+	return s.add(ctx, withPictures(0),
+		"INSERT INTO uploads ("+uploadColumns+", data) SELECT ?1, ?2, '', 0, 0, 0, ?3, '', ?4, '', 0, ?5, x'' WHERE "+notDeleted+" ON CONFLICT DO NOTHING",
+		u.Login, u.ID.SortKey(), u.Alt, u.Spare, store.EncodeUpload(u))
 }
 
 // Uploads implements store.Uploads.
@@ -54,7 +58,7 @@ func (s *Store) ReleaseUpload(ctx context.Context, login blog.Login, id blog.ID,
 
 // AttachUpload implements store.Uploads.
 func (s *Store) AttachUpload(ctx context.Context, u blog.Upload) error {
-	return s.exec(ctx, "UPDATE uploads SET post = ?, position = ?, alt = '', blurhash = '', data = x'' WHERE login = ? AND id = ?",
+	return s.exec(ctx, "UPDATE uploads SET post = ?, position = ?, alt = '', blurhash = '', picture = '', data = x'' WHERE login = ? AND id = ?",
 		store.IDText(u.Post), u.Position, u.Login, u.ID.SortKey())
 }
 

@@ -9,7 +9,7 @@ import (
 	"github.com/img2web/img2web/internal/store"
 )
 
-const userColumns = `login, display_name, bio, avatar, admin, private, standing, reserved_for, password_hash,
+const userColumns = `login, display_name, bio, avatar, admin, private, photo_details, standing, reserved_for, password_hash,
 	token_generation, spared_token, reset_code, reset_expires_at, gateway_id, revision`
 
 // userMarks has a place for each of userValues.
@@ -21,14 +21,14 @@ const notDeleted = "NOT EXISTS (SELECT 1 FROM users WHERE login = ?1 AND standin
 
 func userValues(u blog.User) []any {
 	return []any{
-		u.Login, u.DisplayName, u.Bio, u.Avatar, u.Admin, u.Private, u.Standing, u.ReservedFor, u.PasswordHash,
+		u.Login, u.DisplayName, u.Bio, u.Avatar, u.Admin, u.Private, u.PhotoDetails, u.Standing, u.ReservedFor, u.PasswordHash,
 		u.TokenGeneration, u.SparedToken[:], u.ResetCode[:], store.Seconds(u.ResetExpiresAt), u.GatewayID[:], u.Revision,
 	}
 }
 
 func scanUser(rows *sql.Rows) (u blog.User, err error) {
 	var resetExpiresAt int64
-	err = rows.Scan(&u.Login, &u.DisplayName, &u.Bio, &u.Avatar, &u.Admin, &u.Private, &u.Standing, &u.ReservedFor, &u.PasswordHash,
+	err = rows.Scan(&u.Login, &u.DisplayName, &u.Bio, &u.Avatar, &u.Admin, &u.Private, &u.PhotoDetails, &u.Standing, &u.ReservedFor, &u.PasswordHash,
 		&u.TokenGeneration, (*hashColumn)(&u.SparedToken), (*hashColumn)(&u.ResetCode), &resetExpiresAt, (*hashColumn)(&u.GatewayID), &u.Revision)
 	u.ResetExpiresAt = store.Time(resetExpiresAt)
 	return u, err

@@ -51,7 +51,7 @@ var appTests = []test{
 
 	{"an upload has one claim at a time", func(t *testing.T, s store.Store) {
 		ctx, id := t.Context(), idAt(1)
-		testenv.Check(t, s.AddUpload(ctx, blog.Upload{Login: "ada", ID: blog.ID(id)}, []byte("bytes")))
+		testenv.Check(t, s.AddUpload(ctx, blog.Upload{Login: "ada", ID: blog.ID(id)}))
 		same(t, "claimed", must(s.ClaimUpload(ctx, "ada", blog.ID(id), "one")), true)
 		same(t, "claimed again", must(s.ClaimUpload(ctx, "ada", blog.ID(id), "one")), true)
 		testenv.Check(t, s.ReleaseUpload(ctx, "ada", blog.ID(id), "two"))
@@ -59,22 +59,21 @@ var appTests = []test{
 		testenv.Check(t, s.ReleaseUpload(ctx, "ada", blog.ID(id), "one"))
 		same(t, "claimed once released", must(s.ClaimUpload(ctx, "ada", blog.ID(id), "two")), true)
 	}},
-	{"an upload gives up its bytes to its post", func(t *testing.T, s store.Store) {
+	{"an upload gives up its picture to its post", func(t *testing.T, s store.Store) {
 		ctx, upload := t.Context(), blog.Upload{
-			Login: "ada", ID: blog.ID(idAt(5)), Format: blog.Format{ContentType: "image/png", Width: 4, Height: 3, Bytes: 5}, BlurHash: "L6", Spare: true,
+			Login: "ada", ID: blog.ID(idAt(5)), Offer: blog.Offer{Caption: "Dusk"}, Spare: true,
+			Image: blog.Image{Full: blog.Format{ContentType: "image/png", Width: 4, Height: 3, Bytes: 5}, BlurHash: "L6", Name: blog.ID(idAt(5))},
 		}
-		testenv.Check(t, s.AddUpload(ctx, blog.Upload{Login: "ada", ID: blog.ID(idAt(1))}, []byte("old")))
-		testenv.Check(t, s.AddUpload(ctx, upload, []byte("bytes")))
-		same(t, "bytes", must(s.UploadData(ctx, "ada", upload.ID)), []byte("bytes"))
+		testenv.Check(t, s.AddUpload(ctx, blog.Upload{Login: "ada", ID: blog.ID(idAt(1))}))
+		testenv.Check(t, s.AddUpload(ctx, upload))
 		upload.Alt = "a cat"
 		testenv.Check(t, s.DescribeUpload(ctx, upload))
 		same(t, "described", must(s.Uploads(ctx, "ada", idAt(3).Time())), []blog.Upload{upload})
 		upload.Post, upload.Position = idAt(6), 2
 		testenv.Check(t, s.AttachUpload(ctx, upload))
-		upload.Alt, upload.BlurHash = "", ""
+		upload.Image, upload.Offer = blog.Image{}, blog.Offer{}
 		testenv.Check(t, s.ExpireUploads(ctx, idAt(3).Time()))
 		same(t, "recent", must(s.Uploads(ctx, "ada", idAt(3).Time())), []blog.Upload{upload})
-		same(t, "bytes once attached", must(s.UploadData(ctx, "ada", upload.ID)), nil)
 		testenv.Check(t, s.DeleteUpload(ctx, "ada", upload.ID))
 		same(t, "deleted", must(s.Uploads(ctx, "ada", idAt(3).Time())), nil)
 	}},

@@ -72,6 +72,6 @@ var moderationTests = []test{
 		testenv.Check(t, s.UndoPost(t.Context(), "ada", post.ID))
 		testenv.Check(t, s.DeletePost(t.Context(), "ada", post.ID))
 		same(t, "remains", found(s.Post(t.Context(), "ada", post.ID)),
-			&blog.Post{Author: "ada", ID: post.ID, Media: post.Media, Deleted: true, Undone: true, Receipt: post.Receipt})
+			&blog.Post{Author: "ada", ID: post.ID, Deleted: true, Undone: true, Receipt: post.Receipt})
 	}},
 }

@@ -2,6 +2,8 @@ package storetest
 
 import (
 	"bytes"
+	"errors"
+	"fmt"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -26,9 +28,56 @@ func idsIn(t *testing.T, s store.Store, span blog.Span) (ids []blog.PostID) {
 	return ids
 }
 
+func wholeFile(t *testing.T, s store.Store, post blog.PostRef, file blog.FileID) []byte {
+	return must(s.File(t.Context(), post, file, blog.Range{Length: blog.MaxPostBytes}))
+}
+
 var postTests = []test{
+	{"any part of a file can be read", func(t *testing.T, s store.Store) {
+		const chunk = store.ChunkBytes
+		data := testenv.Noise(1, 600, 500)
+		post, files := testenv.StoredPost("ada", idAt(1), "", data)
+		testenv.Check(t, s.AddPost(t.Context(), post, files))
+		for _, part := range []blog.Range{{Length: 1}, {Offset: chunk - 1, Length: 2}, {Offset: chunk, Length: chunk}, {Offset: 5, Length: 3 * chunk}, {Offset: 3 * chunk, Length: 9 * chunk}} {
+			got := must(s.File(t.Context(), post.Ref(), files[0].FileID, part))
+			same(t, fmt.Sprint(part), bytes.Equal(got, data[part.Offset:min(int(part.Offset+part.Length), len(data))]), true)
+		}
+	}},
+
+	{"an older post's description loses to an edit of its images", func(t *testing.T, s store.Store) {
+		ctx := t.Context()
+		withSum := func(id blog.PostID, sum byte) *blog.Post {
+			post, _ := testenv.StoredPost("ada", id, "", nil)
+			post.Images[0].Full.Sum = blog.Checksum{sum}
+			return post
+		}
+		testenv.Check(t, errors.Join(s.AddPost(ctx, withSum(idAt(1), 0), nil), s.AddPost(ctx, withSum(idAt(2), 0), nil)))
+		testenv.Check(t, s.EditPost(ctx, "ada", idAt(2), blog.Edit{Images: withSum(idAt(2), 2).Images}))
+		testenv.Check(t, errors.Join(s.DescribePost(ctx, withSum(idAt(1), 1)), s.DescribePost(ctx, withSum(idAt(2), 1))))
+		same(t, "described", found(s.Post(ctx, "ada", idAt(1))), withSum(idAt(1), 1))
+		same(t, "edited", found(s.Post(ctx, "ada", idAt(2))), withSum(idAt(2), 2))
+	}},
+
+	{"a post goes into the trash and out again, and a repeat of it changes neither", func(t *testing.T, s store.Store) {
+		addPosts(t, s, idAt(1))
+		for _, at := range []time.Time{idAt(5).Time(), {}, idAt(3).Time()} {
+			testenv.Check(t, s.EditPost(t.Context(), "ada", idAt(1), blog.Edit{TrashedAt: &at}))
+			addPosts(t, s, idAt(1))
+			same(t, "the time", found(s.Post(t.Context(), "ada", idAt(1))).TrashedAt, at)
+		}
+	}},
+
+	{"the site remembers its last backup and check", func(t *testing.T, s store.Store) {
+		at := idAt(1).Time().Truncate(time.Second)
+		check := blog.Check{FinishedAt: at, Hurt: []blog.PostRef{{Author: "ada", ID: idAt(2)}}}
+		testenv.Check(t, errors.Join(s.SetBackedUp(t.Context(), at), s.SetCheck(t.Context(), check)))
+		site := must(s.Site(t.Context()))
+		same(t, "the backup", site.BackedUpAt, at)
+		same(t, "the check", site.Check, check)
+	}},
+
 	{"the largest post comes back whole", func(t *testing.T, s store.Store) {
-		post := &blog.Post{ID: idAt(1), Author: "зоя", Caption: "'quoted' \"🎈\"\n第二行", Media: blog.InDatabase}
+		post := &blog.Post{ID: idAt(1), Author: "зоя", Caption: "'quoted' \"🎈\"\n第二行"}
 		var files []blog.File
 		for i := range blog.MaxImages {
 			post.Images = append(post.Images, blog.Image{
@@ -36,6 +85,8 @@ var postTests = []test{
 				Thumbnail: blog.Format{ContentType: "image/png", Width: 4, Height: 5, Bytes: 6},
 				Alt:       []string{"", "b", "", "d"}[i%4],
 				BlurHash:  "hash",
+				Original:  blog.Format{ContentType: "image/heic", Width: 7, Height: 8, Sum: blog.Checksum{9}},
+				Name:      blog.ID(idAt(i)), Media: blog.InDatabase, OriginalMedia: "s3://bucket", Still: true, Details: blog.Details{Camera: "\"Box\" 1"}.Encode(),
 			})
 		}
 		for i, id := range post.FileIDs() {
@@ -45,7 +96,7 @@ var postTests = []test{
 		same(t, "post", found(s.Post(t.Context(), "зоя", post.ID)), post)
 		same(t, "another id", found(s.Post(t.Context(), "зоя", idAt(2))), nil)
 		for _, file := range files {
-			same(t, "bytes are equal", bytes.Equal(*found(s.File(t.Context(), "зоя", post.ID, file.FileID)), file.Data), true)
+			same(t, "bytes are equal", bytes.Equal(wholeFile(t, s, post.Ref(), file.FileID), file.Data), true)
 		}
 	}},
 
@@ -95,7 +146,7 @@ var postTests = []test{
 	}},
 
 	{"a mark can be added for a post that was never here", func(t *testing.T, s store.Store) {
-		mark := &blog.Post{ID: idAt(1), Author: "ada", Media: blog.InDatabase, Deleted: true}
+		mark := &blog.Post{ID: idAt(1), Author: "ada", Deleted: true}
 		testenv.Check(t, s.AddPost(t.Context(), mark, nil))
 		addPosts(t, s, idAt(1))
 		same(t, "row", found(s.Post(t.Context(), "ada", idAt(1))), mark)
@@ -108,11 +159,11 @@ var postTests = []test{
 		addPosts(t, s, idAt(2))
 		testenv.Check(t, s.EditPost(ctx, "ada", idAt(2), blog.Edit{Caption: new("back"), Alts: []string{"back"}}))
 
-		remains := blog.Post{ID: idAt(2), Author: "ada", Media: blog.InDatabase, Deleted: true}
+		remains := blog.Post{ID: idAt(2), Author: "ada", Deleted: true}
 		same(t, "row", found(s.Post(ctx, "ada", idAt(2))), &remains)
 		same(t, "in a span", must(s.Posts(ctx, "ada", blog.Span{Limit: 1})), []blog.Post{remains})
-		same(t, "bytes", found(s.File(ctx, "ada", idAt(2), full)), nil)
-		same(t, "thumbnail", found(s.File(ctx, "ada", idAt(2), blog.FileID{Rendition: blog.Thumbnail})), nil)
-		same(t, "its neighbour's bytes", found(s.File(ctx, "ada", idAt(1), full)), new([]byte("bytes")))
+		same(t, "bytes", wholeFile(t, s, blog.PostRef{Author: "ada", ID: idAt(2)}, full), nil)
+		same(t, "thumbnail", wholeFile(t, s, blog.PostRef{Author: "ada", ID: idAt(2)}, blog.FileID{Rendition: blog.Thumbnail}), nil)
+		same(t, "its neighbour's bytes", wholeFile(t, s, blog.PostRef{Author: "ada", ID: idAt(1)}, full), []byte("bytes"))
 	}},
 }

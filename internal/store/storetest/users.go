@@ -83,7 +83,7 @@ var userTests = []test{
 		write()
 
 		same(t, "posts", must(s.Posts(ctx, "ada", blog.Span{Limit: 9})), nil)
-		same(t, "bytes", found(s.File(ctx, "ada", post.ID, files[0].FileID)), nil)
+		same(t, "bytes", wholeFile(t, s, post.Ref(), files[0].FileID), nil)
 		same(t, "token", found(s.Token(ctx, token.TokenID)), nil)
 		same(t, "her subscriptions", must(s.Logins(ctx, blog.Subscription.From("ada"), "", 9)), nil)
 		same(t, "her followers", must(s.Logins(ctx, blog.Subscription.To("ada"), "", 9)), nil)

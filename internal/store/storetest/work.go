@@ -14,7 +14,7 @@ var workTests = []test{
 		now := time.Now().UTC().Truncate(time.Millisecond)
 		var tasks []blog.Task
 		for i, dueIn := range []time.Duration{-time.Minute, 0, time.Second, time.Hour} {
-			event := blog.Event{Kind: blog.PostDeleted, Post: blog.PostRef{Author: "зоя", ID: idAt(i)}, Tags: []blog.Tag{"sea"}, Files: blog.Files{Media: "db", Images: 2}}
+			event := blog.Event{Kind: blog.PostDeleted, Post: blog.PostRef{Author: "зоя", ID: idAt(i)}, Tags: []blog.Tag{"sea"}, Images: []blog.Image{{Media: "db", OriginalMedia: "s3://bucket"}}}
 			tasks = append(tasks, blog.Task{Due: now.Add(dueIn), ID: blog.ID(idAt(9 - i)), Event: event, Failures: i})
 			testenv.Check(t, s.AddTask(t.Context(), tasks[i]))
 		}

@@ -43,7 +43,8 @@ func (c *checker) check(r record) error {
 			return errors.New("it does not name the site")
 		}
 		c.sawSite, c.exists = true, map[blog.Login]bool{}
-	case isSite, isUser && c.pastUsers:
+	case isSite: // It is repeated at the end.
+	case isUser && c.pastUsers:
 		return errors.New("it is out of order")
 	case isUser:
 		if _, repeated := c.exists[user.Login]; repeated || user.Login == "" {
@@ -58,5 +59,5 @@ func (c *checker) check(r record) error {
 			return fmt.Errorf("%.80q is not one of its users", login)
 		}
 	}
-	return r.check()
+	return nil
 }

@@ -19,25 +19,38 @@ type dump struct {
 	out *writer
 	// logins are the existing users that have been written. Nothing else may be
 	// named, which keeps the file whole while people sign up and leave.
-	logins blog.Logins
+	logins  blog.Logins
+	damages []blog.Damage
 }
 
-// Write backs the site up to a stream. The site may be in use.
-func Write(ctx context.Context, site Site, out io.Writer) (Tally, error) {
+// Saved says what a backup holds.
+type Saved struct {
+	Tally
+	TakenAt time.Time
+	// Damages are the files that it lacks.
+	Damages []blog.Damage
+}
+
+// Write backs the site up to a stream. The site may be in use. A file that cannot be read does not stop it.
+func Write(ctx context.Context, site Site, out io.Writer) (Saved, error) {
 	identity, err := site.Store.Site(ctx)
 	if err != nil {
-		return Tally{}, err
+		return Saved{}, err
 	}
-	d := &dump{Site: site, out: newWriter(out)}
-	if err := d.write(&siteRecord{ID: identity.ID, TakenAt: time.Now().UTC().Truncate(time.Second)}); err != nil {
-		return Tally{}, err
+	d := &dump{Site: site, out: newWriter(out, markOf(identity.Secret))}
+	header := &siteRecord{ID: identity.ID, TakenAt: time.Now().UTC().Truncate(time.Second)}
+	if err := d.write(header); err != nil {
+		return Saved{}, err
 	}
 	for _, section := range sections {
 		if err := section.dump(ctx, d); err != nil {
-			return Tally{}, err
+			return Saved{}, err
 		}
 	}
-	return d.out.tally, d.out.finish()
+	if err := d.write(header); err != nil {
+		return Saved{}, err
+	}
+	return Saved{Tally: d.out.tally, TakenAt: header.TakenAt, Damages: d.damages}, d.out.finish()
 }
 
 // write leaves out a record that names a user whom the backup lacks.

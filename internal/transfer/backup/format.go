@@ -4,6 +4,7 @@ package backup
 
 import (
 	"context"
+	"io"
 	"time"
 
 	"github.com/img2web/img2web/internal/blog"
@@ -13,13 +14,15 @@ const (
 	// signature starts the first line, and the version ends it.
 	signature = "img2web backup "
 	version   = 3
+	// From firstMarked on, each record is written twice, on lines that have a mark and a checksum.
+	firstMarked = 3
 	// checksumLabel starts the last line, and the SHA-256 of all before that line ends it.
 	checksumLabel = "sha256 "
 	// maxLineBytes holds a post whose every character JSON has to escape.
 	maxLineBytes = 512 << 10
 )
 
-// record is one line of JSON: an object whose one key is the record's kind. The
+// record is a line of JSON: an object whose one key is the record's kind. The
 // record types are the stored format, which leaves those of package blog free to change.
 type record interface {
 	kind() string
@@ -32,11 +35,23 @@ type record interface {
 	restore(ctx context.Context, r *restore) (added bool, err error)
 }
 
-// carrier is a record whose line is followed by files, of the sizes that it states.
+// carrier is a record that has files between its two lines.
 type carrier interface {
-	carried() [][]byte
-	// load takes each file from next.
-	load(next func(size int) ([]byte, error)) error
+	// sizes are those of its files, in order.
+	sizes() []int
+	// writeFiles writes exactly so many bytes. It may note in the record what it finds, for the second line.
+	writeFiles(out io.Writer) error
+	// setFiles says where in the backup they are.
+	setFiles(files []*io.SectionReader)
+}
+
+func bytesOf(r record) (total int64) {
+	if withFiles, ok := r.(carrier); ok {
+		for _, size := range withFiles.sizes() {
+			total += int64(size)
+		}
+	}
+	return total
 }
 
 // section is one kind of data in a backup.
@@ -109,9 +124,9 @@ func (t *Tally) add(r record) {
 			t.Users++
 		}
 	case *postRecord:
-		if !r.Deleted {
+		if !r.Deleted && !r.Vanished {
 			t.Posts++
-			t.Bytes += int64(r.post().AllBytes())
+			t.Bytes += bytesOf(r)
 		}
 	default:
 		if r.kind() == string(blog.Subscription) {

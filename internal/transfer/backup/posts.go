@@ -1,8 +1,9 @@
 package backup
 
 import (
-	"context"
+	"errors"
 	"fmt"
+	"io"
 	"time"
 
 	"github.com/img2web/img2web/internal/blog"
@@ -10,7 +11,7 @@ import (
 
 var postSection = section{blank: func() record { return &postRecord{} }, dump: dumpPosts}
 
-// postRecord is followed by its files: each image's full size, then its thumbnail, and after all those any originals.
+// postRecord carries each image's full size and thumbnail, then any originals, and then any large sizes.
 type postRecord struct {
 	Author     blog.Login      `json:"author"`
 	ID         blog.PostID     `json:"id"`
@@ -19,148 +20,131 @@ type postRecord struct {
 	Caption    string          `json:"caption,omitzero"`
 	Visibility blog.Visibility `json:"visibility,omitzero"`
 	blog.Cover
-	EditedAt  time.Time           `json:"edited_at,omitzero"`
-	Origin    blog.Origin         `json:"origin,omitzero"`
-	Images    []imageRecord       `json:"images,omitzero"`
-	Originals []blog.OriginalFile `json:"originals,omitzero"`
+	EditedAt  time.Time     `json:"edited_at,omitzero"`
+	TrashedAt time.Time     `json:"trashed_at,omitzero"`
+	Origin    blog.Origin   `json:"origin,omitzero"`
+	Images    []imageRecord `json:"images,omitzero"`
+	// Originals is empty, or has one for each image, which has no bytes if the image has no such file.
+	Originals []fileRecord `json:"originals,omitzero"`
+	// Vanished says that the post was deleted while its files were being written.
+	Vanished bool `json:"vanished,omitzero"`
 
-	files []blog.File
+	// source is set for writing, and files once it has been read.
+	source *postSource
+	files  []*io.SectionReader
 }
 
 type imageRecord struct {
 	Full      fileRecord `json:"full"`
 	Thumbnail fileRecord `json:"thumbnail"`
-	Alt       string     `json:"alt,omitzero"`
-	BlurHash  string     `json:"blurhash"`
+	Large     fileRecord `json:"large,omitzero"`
+	// Unchanged says that Full is the original too.
+	Unchanged bool                `json:"unchanged,omitzero"`
+	Still     bool                `json:"still,omitzero"`
+	Details   blog.EncodedDetails `json:"details,omitzero"`
+	Alt       string              `json:"alt,omitzero"`
+	BlurHash  string              `json:"blurhash"`
 }
 
 type fileRecord struct {
-	ContentType string `json:"content_type"`
-	Width       int    `json:"width"`
-	Height      int    `json:"height"`
-	Bytes       int    `json:"bytes"`
+	blog.Format
+	// Lost says that the site could not give the file, and that its bytes here are only filling.
+	Lost bool `json:"lost,omitzero"`
 }
 
-// recordOfPost takes the files in the order of post.AllFileIDs.
-func recordOfPost(post *blog.Post, files []blog.File) *postRecord {
+func recordOfPost(post *blog.Post) *postRecord {
 	r := &postRecord{
 		Author: post.Author, ID: post.ID, Caption: post.Caption,
-		Visibility: post.Visibility, Cover: post.Cover, EditedAt: post.EditedAt, Origin: post.Origin, files: files,
+		Visibility: post.Visibility, Cover: post.Cover, EditedAt: post.EditedAt, TrashedAt: post.TrashedAt, Origin: post.Origin,
 	}
-	for i, image := range post.Images {
-		// The sizes frame the files, so they must be the true ones.
-		image.Full.Bytes, image.Thumbnail.Bytes = len(files[2*i].Data), len(files[2*i+1].Data)
-		r.Images = append(r.Images, imageRecord{Full: fileRecord(image.Full), Thumbnail: fileRecord(image.Thumbnail), Alt: image.Alt, BlurHash: image.BlurHash})
-	}
-	for _, file := range files[2*len(post.Images):] {
-		r.Originals = append(r.Originals, blog.OriginalFile{ContentType: post.Format(file.FileID).ContentType, Bytes: len(file.Data)})
+	for position, image := range post.Images {
+		r.Images = append(r.Images, imageRecord{
+			Full: fileRecord{Format: image.Full}, Thumbnail: fileRecord{Format: image.Thumbnail}, Large: fileRecord{Format: image.Large},
+			Unchanged: image.IsUnchanged(), Still: image.Still, Details: image.Details, Alt: image.Alt, BlurHash: image.BlurHash,
+		})
+		if !image.Stores(blog.Original) {
+			continue
+		}
+		if r.Originals == nil {
+			r.Originals = make([]fileRecord, len(post.Images))
+		}
+		r.Originals[position].Format = image.Original
 	}
 	return r
 }
 
 func (r *postRecord) post() *blog.Post {
 	post := &blog.Post{
-		Author: r.Author, ID: r.ID, Deleted: r.Deleted, Undone: r.Undone, Caption: r.Caption,
-		Visibility: r.Visibility, Cover: r.Cover, EditedAt: r.EditedAt, Origin: r.Origin,
+		Author: r.Author, ID: r.ID, Caption: r.Caption,
+		Visibility: r.Visibility, Cover: r.Cover, EditedAt: r.EditedAt, TrashedAt: r.TrashedAt, Origin: r.Origin,
 	}
-	for _, image := range r.Images {
-		post.Images = append(post.Images, blog.Image{Full: blog.Format(image.Full), Thumbnail: blog.Format(image.Thumbnail), Alt: image.Alt, BlurHash: image.BlurHash})
-	}
-	if len(r.Originals) > 0 {
-		post.Originals = &blog.Originals{Files: r.Originals}
+	for position, kept := range r.Images {
+		image := blog.Image{
+			Full: kept.Full.Format, Thumbnail: kept.Thumbnail.Format, Large: kept.Large.Format,
+			Still: kept.Still, Details: kept.Details.Decode().Encode(), Alt: kept.Alt, BlurHash: kept.BlurHash,
+		}
+		if kept.Unchanged {
+			image.Original = image.Full
+		} else if r.Originals != nil {
+			image.Original = r.Originals[position].Format
+		}
+		post.Images = append(post.Images, image)
 	}
 	return post
 }
 
-func (*postRecord) kind() string          { return "post" }
-func (r *postRecord) users() []blog.Login { return []blog.Login{r.Author} }
+// carriedFile is one of a record's files. Changing it changes the record.
+type carriedFile struct {
+	id blog.FileID
+	*fileRecord
+}
 
-func (r *postRecord) carried() (files [][]byte) {
-	for _, file := range r.files {
-		files = append(files, file.Data)
+func (r *postRecord) carried() (files []carriedFile) {
+	add := func(position int, rendition blog.Rendition, file *fileRecord) {
+		if file.Bytes != 0 {
+			files = append(files, carriedFile{blog.FileID{Position: position, Rendition: rendition}, file})
+		}
+	}
+	for i := range r.Images {
+		add(i, blog.Full, &r.Images[i].Full)
+		add(i, blog.Thumbnail, &r.Images[i].Thumbnail)
+	}
+	for i := range r.Originals {
+		add(i, blog.Original, &r.Originals[i])
+	}
+	for i := range r.Images {
+		add(i, blog.Large, &r.Images[i].Large)
 	}
 	return files
 }
 
-func (r *postRecord) load(next func(size int) ([]byte, error)) error {
-	post := r.post()
-	for _, id := range post.AllFileIDs() {
-		data, err := next(post.Format(id).Bytes)
-		if err != nil {
-			return err
-		}
-		r.files = append(r.files, blog.File{FileID: id, Data: data})
+func (*postRecord) kind() string                         { return "post" }
+func (r *postRecord) users() []blog.Login                { return []blog.Login{r.Author} }
+func (r *postRecord) ref() blog.PostRef                  { return blog.PostRef{Author: r.Author, ID: r.ID} }
+func (r *postRecord) setFiles(files []*io.SectionReader) { r.files = files }
+
+func (r *postRecord) sizes() (sizes []int) {
+	for _, file := range r.carried() {
+		sizes = append(sizes, file.Bytes)
 	}
-	return nil
+	return sizes
 }
 
 func (r *postRecord) check() error {
-	post := r.post()
-	if post.ID.IsZero() || post.Deleted != (len(post.Images) == 0) || len(post.Images) > blog.MaxImages {
+	if r.ID.IsZero() || r.Deleted != (len(r.Images) == 0) || len(r.Images) > blog.MaxImages {
 		return fmt.Errorf("a post needs an id and, unless it is deleted, 1 to %d images", blog.MaxImages)
 	}
-	room := blog.MaxPostBytes
-	for _, file := range post.FileIDs() {
-		size := post.Format(file).Bytes
-		if size < 0 || size > room {
-			return fmt.Errorf("a post's files must come to no more than %d MiB", blog.MaxPostBytes>>20)
+	if r.Originals != nil && len(r.Originals) != len(r.Images) {
+		return errors.New("a post's originals are one for each image")
+	}
+	for _, file := range r.carried() {
+		most := blog.MaxUploadBytes
+		if file.id.Rendition == blog.Full || file.id.Rendition == blog.Thumbnail {
+			most = blog.MaxPostBytes
 		}
-		room -= size
-	}
-	for _, original := range r.Originals {
-		if len(r.Originals) != len(r.Images) || original.Bytes < 0 || original.Bytes > blog.MaxUploadBytes || original.Extension() == "" {
-			return fmt.Errorf("a post's originals are a picture for each image, of up to %d MiB", blog.MaxUploadBytes>>20)
+		if file.Bytes < 0 || file.Bytes > most || file.id.Rendition == blog.Original && file.Extension() == "" {
+			return fmt.Errorf("a post's %s files are pictures of up to %d MiB", file.id.Rendition, most>>20)
 		}
-	}
-	return nil
-}
-
-func dumpPosts(ctx context.Context, d *dump) error {
-	return d.eachPost(ctx, func(ctx context.Context, post *blog.Post) error {
-		files, err := d.files(ctx, post)
-		// A deleted post's mark is kept, so that an import that is run again does not revive it.
-		if post.Deleted || blog.CodeOf(err) == blog.NotFound {
-			return d.write(&postRecord{Author: post.Author, ID: post.ID, Deleted: true, Undone: post.Undone, Origin: post.Origin})
-		}
-		if err != nil {
-			return fmt.Errorf("post %s of %q: %w", post.ID, post.Author, err)
-		}
-		return d.write(recordOfPost(post, files))
-	})
-}
-
-func (r *postRecord) restore(ctx context.Context, to *restore) (added bool, err error) {
-	post := r.post()
-	stored, found, err := to.Store.Post(ctx, post.Author, post.ID)
-	switch {
-	case err != nil:
-		return false, err
-	case stored.Deleted, found && (post.Deleted || to.checkFiles(ctx, &stored) == nil), !to.admits(r):
-		return false, nil
-	case post.Deleted:
-		return true, to.Store.AddPost(ctx, &blog.Post{Author: post.Author, ID: post.ID, Media: blog.InDatabase, Deleted: true, Undone: post.Undone, Origin: post.Origin}, nil)
-	}
-	if err := to.Posts.Restore(ctx, post, r.files, !found); err != nil {
-		return true, err
-	}
-	if !found {
-		return true, nil
-	}
-	// The post was here and its files were lost. It goes on looking for them in the store that it names.
-	if err := to.checkFiles(ctx, &stored); err != nil {
-		flags := "--media " + stored.Media
-		if stored.Originals != nil {
-			flags += " --originals " + stored.Originals.Media
-		}
-		return false, fmt.Errorf("post %s of %q is here without its files; restore with %s: %w", post.ID, post.Author, flags, err)
-	}
-	return true, nil
-}
-
-// checkFiles does not mind a post that has just been deleted.
-func (r *restore) checkFiles(ctx context.Context, post *blog.Post) error {
-	if _, err := r.files(ctx, post); blog.CodeOf(err) != blog.NotFound {
-		return err
 	}
 	return nil
 }

@@ -9,16 +9,19 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"testing/iotest"
 
 	"github.com/img2web/img2web/internal/testenv"
 )
 
 func records(t testing.TB, file []byte) (all []record, err error) {
-	err = read(t.Context(), bytes.NewReader(file), func(r record) error {
+	archive, err := survey(t.Context(), io.NewSectionReader(bytes.NewReader(file), 0, int64(len(file))), false)
+	if err != nil {
+		return nil, err
+	}
+	err = archive.reader.walk(t.Context(), func(r record) error {
 		all = append(all, r)
 		return nil
-	})
+	}, nil)
 	return all, err
 }
 
@@ -29,7 +32,7 @@ func sealed(body string) []byte {
 }
 
 const (
-	siteLine = `{"site":{"id":"s"}}` + "\n"
+	theSite  = `{"site":{"id":"s"}}` + "\n"
 	adaLine  = `{"user":{"login":"ada","standing":"active"}}` + "\n"
 	selfLine = `{"subscription":{"reader":"ada","author":"ada"}}` + "\n"
 )
@@ -54,7 +57,7 @@ func TestEveryCutAndEveryChangedByteIsRefused(t *testing.T) {
 }
 
 func TestARefusalNamesItsCause(t *testing.T) {
-	start := siteLine + adaLine
+	start := theSite + adaLine
 	for _, test := range []struct {
 		file []byte
 		want string
@@ -70,15 +73,14 @@ func TestARefusalNamesItsCause(t *testing.T) {
 		{append(sealed(start), '\n'), "follows its checksum"},
 		{sealed(start + strings.Repeat(" ", maxLineBytes)), "has no end"},
 		{sealed(adaLine), "does not name the site"},
-		{sealed(start + "{}\n"), "record 3: it is of no known kind"},
+		{sealed(start + "{}\n"), "it is of no known kind"},
 		{sealed(start + `{"poll":{}}` + "\n"), "no known kind"},
-		{sealed(siteLine + `{"user":{"login":"ada","standing":"active","verified":true}}` + "\n"), `unknown field "verified"`},
-		{sealed(start + siteLine), "out of order"},
+		{sealed(theSite + `{"user":{"login":"ada","standing":"active","verified":true}}` + "\n"), `unknown field "verified"`},
 		{sealed(start + selfLine + `{"user":{"login":"zoe","standing":"active"}}` + "\n"), "out of order"},
 		{sealed(start + adaLine), "repeated"},
-		{sealed(siteLine + `{"user":{"login":"ada","standing":"deleting"}}` + "\n"), "not a standing"},
-		{sealed(siteLine + selfLine), `"ada" is not one of its users`},
-		{sealed(siteLine + postLine(`"deleted":true`)), `"ada" is not one of its users`},
+		{sealed(theSite + `{"user":{"login":"ada","standing":"deleting"}}` + "\n"), "not a standing"},
+		{sealed(theSite + selfLine), `"ada" is not one of its users`},
+		{sealed(theSite + postLine(`"deleted":true`)), `"ada" is not one of its users`},
 		{sealed(start + postLine(`"images":[]`)), "1 to 20 images"},
 		{sealed(start + postLine(`"images":[{}`+strings.Repeat(",{}", 20)+"]")), "1 to 20 images"},
 		{sealed(start + postLine(`"images":[{"full":{"bytes":-1}}]`)), "12 MiB"},
@@ -90,40 +92,48 @@ func TestARefusalNamesItsCause(t *testing.T) {
 	}
 }
 
+var errDisk = errors.New("input/output error")
+
+// badDisk cannot read one byte.
+type badDisk struct {
+	io.ReaderAt
+	bad int64
+}
+
+func (d badDisk) ReadAt(p []byte, offset int64) (int, error) {
+	if offset <= d.bad && d.bad < offset+int64(len(p)) {
+		return 0, errDisk
+	}
+	return d.ReaderAt.ReadAt(p, offset)
+}
+
 func TestAFailingDiskIsNotCalledDamage(t *testing.T) {
-	whole, errDisk := sealed(siteLine), errors.New("input/output error")
-	for i := range len(whole) + 1 {
-		in := io.MultiReader(bytes.NewReader(whole[:i]), iotest.ErrReader(errDisk))
-		if err := read(t.Context(), in, func(record) error { return nil }); !errors.Is(err, errDisk) {
+	whole := sealed(theSite + adaLine)
+	for i := range int64(len(whole)) {
+		if _, err := survey(t.Context(), io.NewSectionReader(badDisk{bytes.NewReader(whole), i}, 0, int64(len(whole))), false); !errors.Is(err, errDisk) {
 			t.Errorf("at byte %d: got %v, want %v", i, err, errDisk)
 		}
 	}
 }
 
-// FuzzRead seals its input, which would otherwise never get past the checksum.
-// Whatever is accepted must mean the same once written again.
+// FuzzRead seals its input, which would otherwise never get past the checksum. It also salvages it, as it is and with marked lines.
 func FuzzRead(f *testing.F) {
-	f.Add(siteLine + adaLine + selfLine + postLine(`"deleted":true`))
-	f.Add(siteLine + adaLine + postLine(`"caption":"é","images":[{"full":{"bytes":4},"thumbnail":{"bytes":2},"alt":"a"}]`) + "fullth")
-	rewrite := func(t *testing.T, all []record) []byte {
-		var file bytes.Buffer
-		out := newWriter(&file)
-		for _, r := range all {
-			testenv.Check(t, out.write(r))
-		}
-		testenv.Check(t, out.finish())
-		return file.Bytes()
-	}
+	f.Add(theSite + adaLine + selfLine + postLine(`"deleted":true`))
+	f.Add(theSite + adaLine + postLine(`"caption":"é","images":[{"full":{"bytes":4},"thumbnail":{"bytes":2},"alt":"a"}]`) + "fullth")
 	f.Fuzz(func(t *testing.T, body string) {
 		if _, err := records(t, []byte(signature+body)); err == nil && !strings.Contains(body, checksumLabel) {
 			t.Fatal("a file without a checksum was accepted")
 		}
-		first, err := records(t, sealed(body))
-		if err != nil {
-			return
+		marked := []byte(signature + "3\n")
+		for i, line := range strings.Split(body, "\n") {
+			marked = append(marked, encodeLine(markOf("secret"), firstCopy+byte(i%2), []byte(line))...)
 		}
-		second, err := records(t, rewrite(t, first))
-		testenv.Check(t, err)
-		wantEqual(t, "written again", rewrite(t, second), rewrite(t, first))
+		_, refusal := records(t, sealed(body))
+		for i, file := range [][]byte{sealed(body), marked} {
+			_, err := survey(t.Context(), io.NewSectionReader(bytes.NewReader(file), 0, int64(len(file))), true)
+			if i == 0 && refusal == nil {
+				testenv.Check(t, err)
+			}
+		}
 	})
 }

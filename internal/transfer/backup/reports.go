@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"time"
 
@@ -13,12 +14,14 @@ import (
 
 var reportSection = section{blank: func() record { return &reportRecord{} }, dump: dumpReports}
 
-// reportRecord is followed by the pictures of its evidence.
+// reportRecord carries the pictures of its evidence.
 type reportRecord struct {
 	reportFields
 	Evidence *evidenceRecord `json:"evidence,omitzero"`
 
+	// pictures are set for writing, and files once it has been read.
 	pictures [][]byte
+	files    []*io.SectionReader
 }
 
 type reportFields struct {
@@ -37,6 +40,8 @@ type evidenceRecord struct {
 	// Alts and Sizes have an item for each picture.
 	Alts  []string `json:"alts,omitzero"`
 	Sizes []int    `json:"sizes,omitzero"`
+	// Sum is that of all the pictures together.
+	Sum blog.Checksum `json:"sum,omitzero"`
 }
 
 func (*reportRecord) kind() string { return "report" }
@@ -65,20 +70,32 @@ func (r *reportRecord) check() error {
 	return nil
 }
 
-func (r *reportRecord) carried() [][]byte { return r.pictures }
-
-func (r *reportRecord) load(next func(size int) ([]byte, error)) error {
+func (r *reportRecord) sizes() []int {
 	if r.Evidence == nil {
 		return nil
 	}
-	for _, size := range r.Evidence.Sizes {
-		data, err := next(size)
+	return r.Evidence.Sizes
+}
+
+func (r *reportRecord) writeFiles(out io.Writer) error {
+	_, err := out.Write(slices.Concat(r.pictures...))
+	return err
+}
+
+func (r *reportRecord) setFiles(files []*io.SectionReader) { r.files = files }
+
+func (r *reportRecord) readPictures() (pictures [][]byte, _ error) {
+	for _, file := range r.files {
+		data, err := io.ReadAll(again(file))
 		if err != nil {
-			return err
+			return nil, err
 		}
-		r.pictures = append(r.pictures, data)
+		pictures = append(pictures, data)
 	}
-	return nil
+	if pictures != nil && !(blog.Format{Sum: r.Evidence.Sum}).Admits(blog.ChecksumOf(slices.Concat(pictures...))) {
+		return nil, blog.ErrDamaged
+	}
+	return pictures, nil
 }
 
 func dumpReports(ctx context.Context, d *dump) error {
@@ -112,6 +129,9 @@ func dumpReport(ctx context.Context, d *dump, report blog.Report) error {
 		}
 		r.pictures, r.Evidence.Sizes = append(r.pictures, data), append(r.Evidence.Sizes, len(data))
 	}
+	if r.pictures != nil {
+		r.Evidence.Sum = blog.ChecksumOf(slices.Concat(r.pictures...))
+	}
 	return d.write(r)
 }
 
@@ -130,8 +150,15 @@ func (r *reportRecord) restore(ctx context.Context, to *restore) (added bool, er
 	if err := to.Store.AddReport(ctx, blog.Report(r.reportFields)); err != nil {
 		return false, err
 	}
-	if e := r.Evidence; e != nil {
-		err = to.Store.AddEvidence(ctx, r.ID, blog.Evidence{DisplayName: e.DisplayName, Text: e.Text, Alts: e.Alts}, r.pictures)
+	if r.Evidence == nil {
+		return added, nil
 	}
-	return added, err
+	evidence := blog.Evidence{DisplayName: r.Evidence.DisplayName, Text: r.Evidence.Text, Alts: r.Evidence.Alts}
+	pictures, err := r.readPictures()
+	if blog.IsLost(err) {
+		evidence.Alts = nil
+	} else if err != nil {
+		return false, err
+	}
+	return added, to.Store.AddEvidence(ctx, r.ID, evidence, pictures)
 }

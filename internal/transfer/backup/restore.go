@@ -39,6 +39,7 @@ type restore struct {
 	Site
 	siteID string
 	target target
+	lost   map[blog.PostRef][]blog.FileID
 
 	mu     sync.Mutex
 	result Result
@@ -49,7 +50,7 @@ type restore struct {
 // is there, so it can be run again. Without merge, the site must be empty, the
 // backup's own, or one that began as a restore of it.
 func (a *Archive) Restore(ctx context.Context, site Site, merge bool) (Result, error) {
-	r := &restore{Site: site, siteID: a.siteID, fates: map[blog.Login]fate{}}
+	r := &restore{Site: site, siteID: a.siteID, lost: a.lost, fates: map[blog.Login]fate{}}
 	var err error
 	if r.target, err = r.claim(ctx); err != nil {
 		return Result{}, err
@@ -69,7 +70,7 @@ func (r *restore) addAll(ctx context.Context, from *Archive) error {
 	return inParallel(ctx, func(ctx context.Context, jobs *errgroup.Group) error {
 		var section sync.WaitGroup
 		var kind string
-		return from.read(ctx, func(next record) error {
+		return from.reader.walk(ctx, func(next record) error {
 			if next.kind() != kind {
 				section.Wait() // A section may depend on what became of those before it.
 				kind = next.kind()
@@ -80,7 +81,7 @@ func (r *restore) addAll(ctx context.Context, from *Archive) error {
 				return r.add(ctx, next)
 			})
 			return nil
-		})
+		}, func(string) {})
 	})
 }
 

@@ -100,13 +100,14 @@ func TestRestoreBringsBackLostFiles(t *testing.T) {
 	before, path := s.contents(), s.save()
 	testenv.Check(t, os.RemoveAll(folder))
 
-	if _, err := Save(t.Context(), s.parts(), path); err == nil || !strings.Contains(err.Error(), "is missing from file://") {
-		t.Errorf("a backup without the files: got %v, want an error that names them", err)
+	// Neither of two nights' backups without the files takes the place of the one that has them.
+	for range 2 {
+		saved, err := Save(t.Context(), s.parts(), path)
+		testenv.Check(t, err)
+		wantEqual(t, "files named as lost", len(saved.Damages), 6)
 	}
-	if _, err := open(t, path).Restore(t.Context(), siteOn(t, s.Store, "db").parts(), false); err == nil || !strings.Contains(err.Error(), "--media file://") {
-		t.Errorf("a restore to another store: got %v, want the flag to use", err)
-	}
-	wantEqual(t, "posts mended", siteOn(t, s.Store, folder).restore(path, false).Added.Posts, 3)
+	wantEqual(t, "posts mended by a backup that lacks them", siteOn(t, s.Store, "db").restore(path, false).Added.Posts, 0)
+	wantEqual(t, "posts mended", siteOn(t, s.Store, "db").restore(path+OlderSuffix, false).Added.Posts, 3)
 	wantEqual(t, "contents", s.contents(), before)
 }
 

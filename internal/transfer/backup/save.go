@@ -14,29 +14,48 @@ import (
 
 // Save backs the site up, which may be in use. The file appears whole and
 // durable or not at all, and only its owner can read it.
-func Save(ctx context.Context, site Site, path string) (Tally, error) {
+func Save(ctx context.Context, site Site, path string) (Saved, error) {
 	if linked, err := filepath.EvalSymlinks(path); err == nil {
 		path = linked
 	}
 	if err := checkReplaceable(path); err != nil {
-		return Tally{}, err
+		return Saved{}, err
 	}
 	partial, err := os.CreateTemp(filepath.Dir(path), "img2web-*.partial")
 	if err != nil {
-		return Tally{}, fmt.Errorf("cannot write in the folder %s: %w", filepath.Dir(path), errors.Unwrap(err))
+		return Saved{}, fmt.Errorf("cannot write in the folder %s: %w", filepath.Dir(path), errors.Unwrap(err))
 	}
 	defer os.Remove(partial.Name())
-	tally, err := Write(ctx, site, partial)
+	saved, err := Write(ctx, site, partial)
 	if err == nil {
 		err = partial.Sync()
 	}
 	if err := errors.Join(err, partial.Close()); err != nil {
-		return Tally{}, err
+		return Saved{}, err
+	}
+	if saved.Damages != nil {
+		if err := keepOlder(path); err != nil {
+			return Saved{}, err
+		}
 	}
 	if err := os.Rename(partial.Name(), path); err != nil {
-		return Tally{}, err
+		return Saved{}, err
 	}
-	return tally, media.SyncName(path)
+	return saved, media.SyncName(path)
+}
+
+// OlderSuffix ends the name of a backup that one with missing files would have replaced.
+const OlderSuffix = ".older"
+
+// keepOlder sets aside what may be the last copy of those files. One that was set aside before has more of them.
+func keepOlder(path string) error {
+	if _, err := os.Lstat(path + OlderSuffix); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if err := os.Rename(path, path+OlderSuffix); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
 }
 
 // checkReplaceable lets a backup take the place of another, or of an empty file, and of nothing else.

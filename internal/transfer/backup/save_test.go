@@ -22,8 +22,8 @@ func TestSaveIsPrivateAndReplacesAnOlderBackup(t *testing.T) {
 	s.addPost("ada", "later")
 	saved, err := Save(t.Context(), s.parts(), link)
 	testenv.Check(t, err)
-	wantEqual(t, "saved", saved, Tally{Users: 3, Subscriptions: 3, Posts: 4, Bytes: 174})
-	wantEqual(t, "read back", open(t, path).Holds, saved)
+	wantEqual(t, "saved", saved.Tally, Tally{Users: 3, Subscriptions: 3, Posts: 4, Bytes: 174})
+	wantEqual(t, "read back", open(t, path).Holds, saved.Tally)
 	info, err := os.Stat(path)
 	testenv.Check(t, err)
 	wantEqual(t, "mode", info.Mode(), 0o600)
@@ -65,13 +65,13 @@ func TestTheLongestPostFitsARecord(t *testing.T) {
 	source.addUsers("ada")
 	escaped := strings.Repeat("<", max(blog.MaxCaptionLength, blog.MaxAltLength))
 	post := &blog.Post{ID: blog.NewPostID(time.Now()), Author: "ada", Caption: escaped}
-	file := blog.Format{Bytes: 1}
+	file := blog.Format{Bytes: 1, Sum: blog.ChecksumOf([]byte{1})}
 	for range blog.MaxImages {
 		post.Images = append(post.Images, blog.Image{Full: file, Thumbnail: file, Alt: escaped})
 	}
 	var files []blog.File
-	for i, id := range post.FileIDs() {
-		files = append(files, blog.File{FileID: id, Data: []byte{byte(i)}})
+	for _, id := range post.FileIDs() {
+		files = append(files, blog.File{FileID: id, Data: []byte{1}})
 	}
 	testenv.Check(t, source.Posts.Insert(t.Context(), post, files))
 	target.restore(source.save(), false)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/platform/changes"
+	"github.com/img2web/img2web/internal/service/post"
 	"github.com/img2web/img2web/internal/store"
 )
 
@@ -15,24 +16,14 @@ type Site struct {
 	Store store.Store
 	// Posts reads and writes files in whichever media store they belong.
 	Posts interface {
-		File(ctx context.Context, post *blog.Post, file blog.FileID) ([]byte, error)
-		Restore(ctx context.Context, post *blog.Post, files []blog.File, isNew bool) error
+		Open(ctx context.Context, post *blog.Post, file blog.FileID) *post.Reader
+		Restore(ctx context.Context, post *blog.Post, files []blog.File) error
+		Mend(ctx context.Context, stored, whole *blog.Post, files []blog.File) (bool, error)
+		Salvage(ctx context.Context, hurt *blog.Post, sound []blog.File) (*post.Prepared, error)
 	}
 	Notices changes.Bus
 	// Repair fills in what is derived from the data, which a backup does not hold.
 	Repair func(ctx context.Context) error
-}
-
-// files returns all of a post's files, in the order of its AllFileIDs.
-func (s Site) files(ctx context.Context, post *blog.Post) (files []blog.File, err error) {
-	for _, id := range post.AllFileIDs() {
-		data, err := s.Posts.File(ctx, post, id)
-		if err != nil {
-			return nil, err
-		}
-		files = append(files, blog.File{FileID: id, Data: data})
-	}
-	return files, nil
 }
 
 // parallelism hides a bucket's latency, and bounds the posts held in memory.

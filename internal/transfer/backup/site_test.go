@@ -123,8 +123,15 @@ func (s *testSite) contents() (lines []string) {
 		}
 		for post, err := range blog.WalkPosts(ctx, user.Login, s.Store.Posts) {
 			testenv.Check(s.t, err)
-			files, err := s.parts().files(ctx, &post)
-			testenv.Check(s.t, err)
+			var files [][]byte
+			for _, file := range post.FileIDs() {
+				data, err := s.Posts.File(ctx, &post, file)
+				testenv.Check(s.t, err)
+				files = append(files, data)
+			}
+			for i := range post.Images {
+				post.Images[i].Media, post.Images[i].OriginalMedia, post.Images[i].Name = "", "", blog.ID{}
+			}
 			lines = append(lines, fmt.Sprintf("%s posted %s %q %v deleted=%v %x", user.Login, post.ID, post.Caption, post.Images, post.Deleted, sha256.Sum256(fmt.Append(nil, files))))
 		}
 	}

@@ -21,6 +21,7 @@ type userRecord struct {
 	Avatar       string        `json:"avatar,omitzero"`
 	Admin        bool          `json:"admin,omitzero"`
 	Private      bool          `json:"private,omitzero"`
+	PhotoDetails *bool         `json:"photo_details,omitzero"`
 	PasswordHash string        `json:"password_hash,omitzero"`
 	GatewayID    hexHash       `json:"gateway_id,omitzero"`
 }
@@ -32,14 +33,14 @@ func recordOfUser(u blog.User) *userRecord {
 	}
 	return &userRecord{
 		Login: u.Login, Standing: u.Standing, DisplayName: u.DisplayName, Bio: u.Bio, Avatar: u.Avatar,
-		Admin: u.Admin, Private: u.Private, PasswordHash: u.PasswordHash, GatewayID: hexHash(u.GatewayID),
+		Admin: u.Admin, Private: u.Private, PhotoDetails: u.PhotoDetails, PasswordHash: u.PasswordHash, GatewayID: hexHash(u.GatewayID),
 	}
 }
 
 func (r *userRecord) user() blog.User {
 	return blog.User{
 		Login: r.Login, Standing: r.Standing, DisplayName: r.DisplayName, Bio: r.Bio, Avatar: r.Avatar,
-		Admin: r.Admin, Private: r.Private, PasswordHash: r.PasswordHash, GatewayID: blog.SecretHash(r.GatewayID),
+		Admin: r.Admin, Private: r.Private, PhotoDetails: r.PhotoDetails, PasswordHash: r.PasswordHash, GatewayID: blog.SecretHash(r.GatewayID),
 	}
 }
 

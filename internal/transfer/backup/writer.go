@@ -16,11 +16,12 @@ type writer struct {
 	out   *bufio.Writer
 	sum   hash.Hash
 	body  io.Writer
+	mark  []byte
 	tally Tally
 }
 
-func newWriter(out io.Writer) *writer {
-	w := &writer{out: bufio.NewWriterSize(out, 64<<10), sum: sha256.New()}
+func newWriter(out io.Writer, mark []byte) *writer {
+	w := &writer{out: bufio.NewWriterSize(out, 64<<10), sum: sha256.New(), mark: mark}
 	w.body = io.MultiWriter(w.out, w.sum)
 	fmt.Fprintf(w.body, "%s%d\n", signature, version) // It only fills the buffer.
 	return w
@@ -29,23 +30,28 @@ func newWriter(out io.Writer) *writer {
 func (w *writer) write(r record) error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.tally.add(r)
-	if err := json.NewEncoder(w.body).Encode(map[string]record{r.kind(): r}); err != nil {
+	if err := w.writeLine(firstCopy, r); err != nil {
 		return err
 	}
-	withFiles, ok := r.(carrier)
-	if !ok {
-		return nil
-	}
-	for _, data := range withFiles.carried() {
-		if _, err := w.body.Write(data); err != nil {
+	if withFiles, ok := r.(carrier); ok {
+		if err := withFiles.writeFiles(w.body); err != nil {
 			return err
 		}
 	}
-	return nil
+	w.tally.add(r)
+	return w.writeLine(secondCopy, r)
 }
 
-// finish writes the checksum, without which no reader takes the file.
+func (w *writer) writeLine(which byte, r record) error {
+	encoded, err := json.Marshal(map[string]record{r.kind(): r})
+	if err != nil {
+		return err
+	}
+	_, err = w.body.Write(encodeLine(w.mark, which, encoded))
+	return err
+}
+
+// finish writes the checksum, without which a reader takes the file only to salvage it.
 func (w *writer) finish() error {
 	if _, err := w.out.WriteString(checksumLine(w.sum)); err != nil {
 		return err

@@ -5,9 +5,10 @@ import (
 	"compress/flate"
 	"encoding/json"
 	"io"
-	"maps"
-	"slices"
 	"time"
+
+	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/service/post"
 )
 
 // archive is the zip being written.
@@ -31,21 +32,23 @@ func newArchive(w io.Writer) archive {
 
 func (a archive) addAccount(account Account) error { return a.addJSON(AccountFile, a.begun, account) }
 
-// addPost takes the content of each file that the post names, by its path.
-func (a archive) addPost(post Post, pictures map[string][]byte) error {
-	for _, name := range slices.Sorted(maps.Keys(pictures)) {
-		file, err := a.create(name, post.PostedAt)
-		if err != nil {
-			return err
-		}
-		if _, err := file.Write(pictures[name]); err != nil {
-			return err
-		}
+// addPicture adds nothing for a file that is missing. One that is damaged is added as far as it goes, since it may be the last copy.
+func (a archive) addPicture(name string, modified time.Time, content *post.Reader, format blog.Format) error {
+	if err := content.Fill(); err != nil {
+		return err
 	}
-	if len(post.Images) == 0 {
-		return nil // At most its originals were left.
+	file, err := a.create(name, modified)
+	if err != nil {
+		return err
 	}
-	return a.addJSON(PostsFolder+post.stem()+".json", post.PostedAt, post)
+	sum := blog.NewSummer()
+	if _, err := io.Copy(io.MultiWriter(file, sum), content); err != nil {
+		return err
+	}
+	if !format.Admits(sum.Checksum()) {
+		return blog.ErrDamaged
+	}
+	return nil
 }
 
 func (a archive) addJSON(name string, modified time.Time, content any) error {

@@ -69,11 +69,11 @@ func TestStalledExportsAreBoundedForEachUserAndInAllAndHoldUpNoPicture(t *testin
 // forgetfulStore has lost the first picture of every post.
 type forgetfulStore struct{ store.Store }
 
-func (f forgetfulStore) File(ctx context.Context, author blog.Login, id blog.PostID, file blog.FileID) ([]byte, bool, error) {
+func (f forgetfulStore) File(ctx context.Context, post blog.PostRef, file blog.FileID, part blog.Range) ([]byte, error) {
 	if file.Position == 0 {
-		return nil, false, nil
+		return nil, nil
 	}
-	return f.Store.File(ctx, author, id, file)
+	return f.Store.File(ctx, post, file, part)
 }
 
 func TestAMissingPictureIsNamedAndTheRestIsExported(t *testing.T) {

@@ -13,6 +13,7 @@ import (
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/platform/gate"
 	"github.com/img2web/img2web/internal/service/notification"
+	"github.com/img2web/img2web/internal/service/post"
 	"github.com/img2web/img2web/internal/service/reaction"
 )
 
@@ -24,6 +25,8 @@ const (
 	entryMemory    = 1 << 10
 	baseMemory     = 2 << 20
 	exportsPerUser = 2
+	// readAhead is how much of a post is fetched before any of it is written.
+	readAhead = blog.MaxPostBytes
 )
 
 // Config is what a Service needs.
@@ -38,7 +41,7 @@ type Config struct {
 	Reactions     *reaction.Service
 	Notifications *notification.Service
 	Posts         interface {
-		File(ctx context.Context, post *blog.Post, file blog.FileID) ([]byte, error)
+		Open(ctx context.Context, post *blog.Post, file blog.FileID) *post.Reader
 	}
 	Relations interface {
 		List(ctx context.Context, viewer blog.User, list blog.List, after blog.Login) iter.Seq2[blog.User, error]
@@ -65,7 +68,7 @@ func New(config Config) *Service {
 // IsCrowded reports whether exports are waiting for others to end.
 func (s *Service) IsCrowded() bool { return s.memory.Waiting() > 0 }
 
-// Write streams the user's export to w, holding one post's pictures at a time.
+// Write streams the user's export to w, holding part of one post at a time.
 // After a failure the zip has no directory, so nobody can take it for a whole one.
 func (s *Service) Write(ctx context.Context, w io.Writer, user blog.User) error {
 	leaveShare, entered := s.shares.TryEnter(user.Login)
@@ -91,9 +94,9 @@ func (s *Service) memoryFor(ctx context.Context, author blog.Login) (int64, erro
 		if err != nil {
 			return 0, err
 		}
-		entries, largest = entries+1+len(post.AllFileIDs())-len(post.Images), max(largest, post.AllBytes())
+		entries, largest = entries+1+2*len(post.Images), max(largest, post.QuotaBytes())
 	}
-	return int64(baseMemory + entries*entryMemory + largest), nil
+	return int64(baseMemory + entries*entryMemory + min(largest, readAhead+post.MostPiece)), nil
 }
 
 func (s *Service) write(ctx context.Context, w io.Writer, user blog.User) error {
@@ -154,7 +157,7 @@ func (s *Service) writeAvatar(ctx context.Context, out archive, user blog.User) 
 	if user.Avatar == "" || len(data) == 0 {
 		return "", nil
 	}
-	name := PicturesFolder + "avatar" + extensions[http.DetectContentType(data)]
+	name := PicturesFolder + "avatar" + blog.Format{ContentType: http.DetectContentType(data)}.Extension()
 	file, err := out.create(name, out.begun)
 	if err == nil {
 		_, err = file.Write(data)

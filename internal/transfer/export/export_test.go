@@ -19,6 +19,7 @@ import (
 	"github.com/img2web/img2web/internal/app"
 	"github.com/img2web/img2web/internal/app/apptest"
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/service/post"
 	"github.com/img2web/img2web/internal/testenv"
 	"github.com/img2web/img2web/internal/transfer/export"
 )
@@ -107,11 +108,13 @@ type interfering struct {
 	before func(post *blog.Post, file blog.FileID) error
 }
 
-func (i interfering) File(ctx context.Context, post *blog.Post, file blog.FileID) ([]byte, error) {
-	if err := i.before(post, file); err != nil {
-		return nil, err
+func (i interfering) Open(ctx context.Context, stored *blog.Post, file blog.FileID) *post.Reader {
+	if err := i.before(stored, file); err != nil {
+		failed, fail := context.WithCancelCause(ctx)
+		fail(err)
+		ctx = failed
 	}
-	return i.Posts.File(ctx, post, file)
+	return i.Posts.Open(ctx, stored, file)
 }
 
 func (i interfering) export(ctx context.Context, w io.Writer) error {

@@ -114,15 +114,13 @@ func ParsePost(data []byte) (post Post, err error) {
 	return post, nil
 }
 
-var extensions = map[string]string{"image/jpeg": ".jpg", "image/png": ".png", "image/gif": ".gif", "image/webp": ".webp"}
-
 func describe(stored *blog.Post) Post {
 	post := Post{ID: stored.ID, PostedAt: stored.ID.Time(), EditedAt: stored.EditedAt, Caption: stored.Caption, Visibility: stored.Visibility, Cover: stored.Cover}
 	for i, image := range stored.Images {
-		file := fmt.Sprintf("%s%s_%d%s", PicturesFolder, post.stem(), i+1, extensions[image.Full.ContentType])
+		file := fmt.Sprintf("%s%s_%d%s", PicturesFolder, post.stem(), i+1, image.Full.Extension())
 		post.Images = append(post.Images, Image{File: file, Alt: image.Alt})
-		if stored.HasOriginal(i) {
-			post.Images[i].Original = fmt.Sprintf("%s%s_%d%s", OriginalsFolder, post.stem(), i+1, stored.Originals.Files[i].Extension())
+		if image.HasOriginal() {
+			post.Images[i].Original = fmt.Sprintf("%s%s_%d%s", OriginalsFolder, post.stem(), i+1, image.Original.Extension())
 		}
 	}
 	return post

@@ -27,7 +27,7 @@ func (s *Service) writePage(ctx context.Context, out archive, account Account, d
 		if err != nil {
 			return err
 		}
-		if post.Deleted {
+		if post.IsGone() {
 			continue
 		}
 		described, found := done.describe(&post)

@@ -2,7 +2,6 @@ package export
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -46,7 +45,7 @@ func (s *Service) writePosts(ctx context.Context, out archive, author blog.Login
 		if err != nil {
 			return nil, err
 		}
-		if post.Deleted {
+		if post.IsGone() {
 			continue
 		}
 		if err := blog.IgnoreNotFound(s.writePost(ctx, out, &post, done)); err != nil {
@@ -57,7 +56,7 @@ func (s *Service) writePosts(ctx context.Context, out archive, author blog.Login
 			if file.Rendition == blog.Original {
 				what = "The original of picture"
 			}
-			notes = append(notes, fmt.Sprintf("%s %d of post %s, dated %s, is missing from the site's storage. The caption is %.80q.\n",
+			notes = append(notes, fmt.Sprintf("%s %d of post %s, dated %s, is missing from the site's storage, or damaged. The caption is %.80q.\n",
 				what, file.Position+1, post.ID, post.ID.Time().Format(time.DateOnly), post.Caption))
 		}
 	}
@@ -71,25 +70,40 @@ func (s *Service) writePosts(ctx context.Context, out archive, author blog.Login
 	return done, err
 }
 
-// writePost reads all of a post's pictures first, so that one that is deleted meanwhile is not written in part.
+// writePost fetches the start of a post's pictures before it writes any, so that one that is deleted meanwhile is seldom written in part.
 func (s *Service) writePost(ctx context.Context, out archive, stored *blog.Post, done written) error {
-	pictures, named := map[string][]byte{}, describe(stored).Images
-	var missing []blog.FileID
-	for _, file := range stored.AllFileIDs() {
-		name := map[blog.Rendition]string{blog.Full: named[file.Position].File, blog.Original: named[file.Position].Original}[file.Rendition]
-		if name == "" {
-			continue // Thumbnails are left out.
+	type picture struct {
+		blog.FileID
+		name    string
+		content *post.Reader
+	}
+	var pictures []picture
+	whole, held := describe(stored), 0
+	for position, image := range whole.Images {
+		for _, next := range []picture{{FileID: blog.FileID{Rendition: blog.Full}, name: image.File}, {FileID: blog.FileID{Rendition: blog.Original}, name: image.Original}} {
+			if next.Position = position; next.name == "" {
+				continue
+			}
+			next.content = s.config.Posts.Open(ctx, stored, next.FileID).Whole()
+			if held += stored.Format(next.FileID).Bytes; held <= readAhead && blog.CodeOf(next.content.Fill()) == blog.NotFound {
+				return nil
+			}
+			pictures = append(pictures, next)
 		}
-		switch data, err := s.config.Posts.File(ctx, stored, file); {
-		case errors.Is(err, post.ErrMissing):
-			missing = append(missing, file)
-		case err != nil:
+	}
+	var missing []blog.FileID
+	for _, next := range pictures {
+		err := out.addPicture(next.name, whole.PostedAt, next.content, stored.Format(next.FileID))
+		if blog.IsLost(err) {
+			missing = append(missing, next.FileID)
+		} else if err != nil {
 			return err
-		default:
-			pictures[name] = data
 		}
 	}
 	done[stored.ID] = missing
-	described, _ := done.describe(stored)
-	return out.addPost(described, pictures)
+	described, hasPictures := done.describe(stored)
+	if !hasPictures {
+		return nil
+	}
+	return out.addJSON(PostsFolder+described.stem()+".json", described.PostedAt, described)
 }

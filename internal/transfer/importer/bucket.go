@@ -34,7 +34,7 @@ func (l *listing) addBucket(ctx context.Context, address *url.URL) error {
 
 func openObject(bucket *media.Bucket, key string) opener {
 	return func(ctx context.Context) (content, error) {
-		reader, object, err := bucket.Open(ctx, key, 0)
+		reader, object, err := bucket.Open(ctx, key)
 		if err != nil {
 			return content{}, err
 		}

@@ -28,6 +28,7 @@ type Config struct {
 	Posts interface {
 		Prepare(ctx context.Context, author blog.Login, draft post.Draft) (*post.Prepared, error)
 		Insert(ctx context.Context, post *blog.Post, files []blog.File) error
+		AddOriginals(ctx context.Context, post blog.PostRef, uploads [][]byte) (bool, error)
 		Undo(ctx context.Context, author blog.Login, id blog.PostID) error
 	}
 	Relations interface {

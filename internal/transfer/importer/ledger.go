@@ -100,7 +100,7 @@ func readLedger(ctx context.Context, config Config, author blog.Login) (*ledger,
 		switch identity := fingerprintIn(post.ID, author); {
 		case post.Undone:
 			l.undone[identity] = true
-		case post.Deleted:
+		case post.IsGone():
 			l.deleted[identity] = true
 		default:
 			l.ids[identity] = append(l.ids[identity], post.ID)

@@ -44,6 +44,8 @@ type job struct {
 	memory int64
 	// leftOut is why parts of it are not in its post.
 	leftOut []skip
+	// gaveOriginals is set if it was posted before, and that post has now got its originals.
+	gaveOriginals bool
 	// err is why it goes no further.
 	err error
 }
@@ -84,6 +86,9 @@ func (p *pipeline) run(ctx context.Context, items []item, summary *Summary) erro
 		} else {
 			summary.record(j.place, j.name, j.err)
 			summary.recordDoubt(j)
+			if j.gaveOriginals {
+				summary.Originals++
+			}
 			for _, reason := range j.leftOut {
 				summary.record(j.place, j.name, reason)
 			}

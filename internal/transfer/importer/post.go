@@ -24,7 +24,7 @@ func (p *pipeline) post(ctx context.Context, j *job) error {
 	}
 	if err := p.ledger.checkNew(identity, pictures); err != nil {
 		// A run that was stopped may have made the replacement, and left what it replaces.
-		return cmp.Or(p.takeBack(ctx, replaced), p.checkExposure(j, append(pictures, identity)), err)
+		return cmp.Or(p.takeBack(ctx, replaced), p.addOriginals(ctx, j, identity, pictures), p.checkExposure(j, append(pictures, identity)), err)
 	}
 	identity, _ = p.ledger.current(identity)
 	if err := p.ledger.claim(identity, j.name); err != nil {
@@ -41,7 +41,7 @@ func (p *pipeline) post(ctx context.Context, j *job) error {
 	if p.config.DryRun {
 		return nil
 	}
-	prepared.Post.ID = identity.postID(p.author, j.date(prepared.TakenAt, p.config.Now()))
+	prepared.Post.ID = identity.postID(p.author, j.date(prepared.Post.Images[0].Details.Decode().Time(), p.config.Now()))
 	prepared.Post.Visibility, prepared.Post.Origin = p.audienceOf(j.item)
 	if j.exported != nil {
 		prepared.Post.EditedAt = j.exported.EditedAt.UTC().Truncate(time.Millisecond)

@@ -20,6 +20,8 @@ type Summary struct {
 	ID                          blog.ID
 	DryRun, Undo                bool
 	Posted, Deleted, Subscribed int
+	// Originals counts, among the Skipped, the earlier posts that have now got theirs.
+	Originals int
 	// Skipped and Failed are in the order of the sources.
 	Skipped, Failed []Note
 	// InDoubt counts, among the Posted, those that are for their author alone since they may be private.
@@ -132,6 +134,9 @@ func (s *Summary) String() string {
 	fmt.Fprintf(&text, ", %d skipped, %d failed", len(s.Skipped), len(s.Failed))
 	if s.NotReached > 0 {
 		fmt.Fprintf(&text, ", %d not reached", s.NotReached)
+	}
+	if s.Originals > 0 {
+		fmt.Fprintf(&text, ", %d given their originals", s.Originals)
 	}
 	if s.Subscribed > 0 {
 		fmt.Fprintf(&text, ", %d subscribed to", s.Subscribed)

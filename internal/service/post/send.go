@@ -3,12 +3,8 @@ package post
 import (
 	"context"
 	"encoding/base64"
-	"errors"
-	"fmt"
-	"time"
 
 	"github.com/img2web/img2web/internal/blog"
-	"github.com/img2web/img2web/internal/platform/cache"
 )
 
 const (
@@ -17,56 +13,7 @@ const (
 	// A stream reads this far ahead of its client.
 	readAheadBytes = 2 << 20
 	readAheadFiles = 4
-
-	// A batch is atomic but not isolated: a post's row can show a moment before its bytes.
-	missingFileAttempts = 4
-	missingFilePause    = 25 * time.Millisecond
 )
-
-// ErrMissing is the cause when a store answers, but lacks a file that a post has.
-var ErrMissing = errors.New("missing")
-
-// File returns the bytes of a file that the post has, wherever they are. It
-// fails with blog.NotFound if the post has been deleted since it was read.
-func (s *Service) File(ctx context.Context, post *blog.Post, file blog.FileID) ([]byte, error) {
-	for range missingFileAttempts {
-		data, found, err := s.readFile(ctx, post, file)
-		if err != nil {
-			return data, err
-		}
-		if found {
-			return data, nil
-		}
-		if post, err = s.stillStored(ctx, post); err != nil {
-			return nil, err
-		}
-		time.Sleep(missingFilePause)
-	}
-	return nil, blog.Outage("the image store", fmt.Errorf("%s is %w from %s", post.Path(file), ErrMissing, post.MediaOf(file)))
-}
-
-func (s *Service) readFile(ctx context.Context, post *blog.Post, file blog.FileID) ([]byte, bool, error) {
-	if post.MediaOf(file) == blog.InDatabase {
-		return s.config.Store.File(ctx, post.Author, post.ID, file)
-	}
-	return s.config.Media.Get(ctx, post, file)
-}
-
-// stillStored reads the post again.
-func (s *Service) stillStored(ctx context.Context, post *blog.Post) (*blog.Post, error) {
-	author, err := s.config.Accounts.Find(cache.Bypass(ctx), post.Author)
-	if err != nil {
-		return nil, err
-	}
-	stored, found, err := s.config.Store.Post(ctx, post.Author, post.ID)
-	if err != nil {
-		return &stored, err
-	}
-	if !found || stored.Deleted || !author.Exists() {
-		return &stored, errNoPost
-	}
-	return &stored, nil
-}
 
 // fileKey names a file, or its base64.
 type fileKey struct {
@@ -86,13 +33,16 @@ const (
 // notices: the post, which the caller has just read, decides whether they are served.
 func (s *Service) cachedFile(ctx context.Context, post *blog.Post, file blog.FileID, inBase64 bool) ([]byte, error) {
 	read := func(ctx context.Context) ([]byte, error) { return s.uncachedFile(ctx, post, file, inBase64) }
-	if file.Rendition == blog.Original || int64(post.Format(file).Bytes) > s.config.ImageCacheBytes/maxFileShare {
+	if likelyBytes(post, file) > s.config.ImageCacheBytes/maxFileShare {
 		return read(ctx)
 	}
 	return s.files.Get(ctx, fileKey{post.Ref(), file, inBase64}, read)
 }
 
 func (s *Service) uncachedFile(ctx context.Context, post *blog.Post, file blog.FileID, inBase64 bool) ([]byte, error) {
+	if !post.Images[file.Position].Stores(file.Rendition) {
+		return s.size(ctx, post, file)
+	}
 	data, err := s.File(ctx, post, file)
 	if inBase64 {
 		data = base64.StdEncoding.AppendEncode(nil, data)
@@ -103,9 +53,9 @@ func (s *Service) uncachedFile(ctx context.Context, post *blog.Post, file blog.F
 // IsCrowded reports whether clients are waiting for others to take their images.
 func (s *Service) IsCrowded() bool { return s.sending.Waiting() > 0 }
 
-// Send is File for a client: the bytes count against a bound until send returns.
+// Send gives a client one of an image's sizes, whole: the bytes count against a bound until send returns.
 func (s *Service) Send(ctx context.Context, post *blog.Post, file blog.FileID, send func(data []byte)) error {
-	leave, err := s.sending.Enter(ctx, int64(post.Format(file).Bytes))
+	leave, err := s.sending.Enter(ctx, likelyBytes(post, file))
 	if err != nil {
 		return err
 	}
@@ -115,6 +65,16 @@ func (s *Service) Send(ctx context.Context, post *blog.Post, file blog.FileID, s
 		send(data)
 	}
 	return err
+}
+
+// Stream is Send for a part of a stored file, or for one that may be large. It returns send's error.
+func (s *Service) Stream(ctx context.Context, post *blog.Post, file blog.FileID, send func(*Reader) error) error {
+	leave, err := s.sending.Enter(ctx, min(likelyBytes(post, file), MostPiece))
+	if err != nil {
+		return err
+	}
+	defer leave()
+	return send(s.Open(ctx, post, file))
 }
 
 var firstImage = blog.FileID{Position: 0, Rendition: blog.Full}

@@ -1,0 +1,27 @@
+package work
+
+import (
+	"context"
+	"time"
+
+	"github.com/img2web/img2web/internal/blog"
+)
+
+// taskAt dates the task so that its one run counts as following any late write, and its retries start from then.
+func taskAt(due time.Time, seed blog.ID, event blog.Event) blog.Task {
+	due, uuid := due.Truncate(time.Millisecond), seed.UUID()
+	return blog.Task{Due: due, ID: blog.ID(blog.PostIDAt(due.Add(-lateWrite), [8]byte(uuid[8:]))), Event: event}
+}
+
+// Later stores a task that is not done before a time. The time and an id name it.
+func (q *Queue) Later(ctx context.Context, due time.Time, id blog.ID, event blog.Event) error {
+	return q.config.Store.AddTask(ctx, taskAt(due, id, event))
+}
+
+// Cancel spares the site a task of Later's. If that fails, the task is done after all.
+func (q *Queue) Cancel(due time.Time, id blog.ID) { q.finish(taskAt(due, id, blog.Event{})) }
+
+// isEarly reports whether a task of Later's has yet to fall due. Any other is dated when it was made.
+func isEarly(task blog.Task) bool {
+	return task.Due.After(time.Now()) && task.Due.Sub(task.ID.Time()) == lateWrite
+}

@@ -1,0 +1,187 @@
+package post
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"syscall"
+	"time"
+
+	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/platform/changes"
+	"github.com/img2web/img2web/internal/service/visibility"
+)
+
+var errNotInTrash = blog.Errorf(blog.NotFound, "there is no such post in your trash; it may have been erased")
+
+// TrashTime is how long the trash keeps a post, and 0 on a site without one.
+func (s *Service) TrashTime() time.Duration { return s.config.TrashTime }
+
+// ExpiryOf returns when a post in the trash is to be erased.
+func (s *Service) ExpiryOf(post *blog.Post) time.Time { return post.TrashedAt.Add(s.config.TrashTime) }
+
+func (s *Service) isRestorable(post *blog.Post) bool {
+	return post.InTrash() && s.ExpiryOf(post).After(s.config.Now())
+}
+
+func (s *Service) moveToTrash(ctx context.Context, post *blog.Post) error {
+	if post.InTrash() {
+		return nil
+	}
+	tags := post.ListedTags()
+	post.TrashedAt = s.config.Now().UTC().Truncate(time.Millisecond)
+	if err := s.expireLater(ctx, post); err != nil {
+		return err
+	}
+	return s.setTrashed(ctx, post, tags)
+}
+
+// setTrashed stores the post's TrashedAt. It takes the tags that the post was listed under.
+func (s *Service) setTrashed(ctx context.Context, post *blog.Post, tags []blog.Tag) error {
+	edit := func(ctx context.Context) error {
+		return s.config.Store.EditPost(ctx, post.Author, post.ID, blog.Edit{TrashedAt: &post.TrashedAt})
+	}
+	if err := changes.Write(ctx, s.config.Notices, edit, changeOf(post)); err != nil {
+		return err
+	}
+	s.config.Work.Emit(ctx, blog.Event{Kind: blog.PostEdited, Login: post.Author, Post: post.Ref(), Tags: tags})
+	return nil
+}
+
+// longestWait makes a post's task look again, since the setting may have changed.
+const longestWait = 7 * 24 * time.Hour
+
+func (s *Service) expireLater(ctx context.Context, post *blog.Post) error {
+	wait := max(0, min(s.ExpiryOf(post).Sub(s.config.Now()), longestWait))
+	return s.config.Work.Later(ctx, time.Now().Add(wait), blog.ID(post.ID), blog.Event{Kind: blog.TrashExpired, Login: post.Author, Post: post.Ref()})
+}
+
+// Expire erases a post that has been in the trash for its time, and otherwise sees to that later.
+func (s *Service) Expire(ctx context.Context, ref blog.PostRef) error {
+	post, err := s.stored(ctx, ref.Author, ref.ID)
+	switch {
+	case err != nil:
+		return blog.IgnoreNotFound(err)
+	case s.isRestorable(post):
+		return s.expireLater(ctx, post)
+	}
+	return s.EraseIfExpired(ctx, post)
+}
+
+// EraseIfExpired is the part of Expire that stores no task.
+func (s *Service) EraseIfExpired(ctx context.Context, post *blog.Post) error {
+	if !post.InTrash() || s.isRestorable(post) {
+		return nil
+	}
+	return s.remove(ctx, post, s.config.Store.DeletePost)
+}
+
+// GetTrashed returns a post from the viewer's own trash.
+func (s *Service) GetTrashed(ctx context.Context, viewer blog.User, author blog.Login, id blog.PostID) (Seen, error) {
+	return s.get(ctx, author, id, s.inTrashOf(viewer))
+}
+
+func (s *Service) inTrashOf(viewer blog.User) test {
+	return func(author blog.User, post *blog.Post) (bool, error) {
+		return visibility.Owns(viewer, author) && s.isRestorable(post), nil
+	}
+}
+
+// Trash returns a page of the owner's, in the order of the posts' own dates.
+func (s *Service) Trash(ctx context.Context, owner blog.User, query blog.PageQuery) (blog.Page, error) {
+	inventory, err := s.Inventory(ctx, owner.Login)
+	if err != nil {
+		return blog.Page{}, err
+	}
+	read := func(span blog.Span) (refs []blog.PostRef, _ error) {
+		inOrder := slices.All(inventory.Trash)
+		if span.Ascending && !span.From.IsZero() {
+			inOrder = slices.Backward(inventory.Trash)
+		}
+		for _, trashed := range inOrder {
+			order := trashed.ID.Compare(span.From)
+			if isPast := span.From.IsZero() || order != 0 && order > 0 == span.Ascending; isPast && len(refs) < span.Limit {
+				refs = append(refs, blog.PostRef{Author: owner.Login, ID: trashed.ID})
+			}
+		}
+		return refs, nil
+	}
+	return s.resolve(ctx, read, s.inTrashOf(owner), query)
+}
+
+// Untrash brings a post back as it was, with its likes and comments. Repeating it is harmless.
+func (s *Service) Untrash(ctx context.Context, owner blog.User, id blog.PostID) error {
+	post, err := s.stored(ctx, owner.Login, id)
+	switch {
+	case blog.CodeOf(err) == blog.NotFound:
+		return errNotInTrash
+	case err != nil:
+		return err
+	case !post.IsGone():
+		return nil
+	case !s.isRestorable(post):
+		return errNotInTrash
+	}
+	post.TrashedAt = time.Time{}
+	return s.setTrashed(ctx, post, nil)
+}
+
+// EraseTrashed erases a post in the owner's trash. Repeating it is harmless.
+func (s *Service) EraseTrashed(ctx context.Context, owner blog.Login, id blog.PostID) error {
+	post, err := s.stored(ctx, owner, id)
+	switch {
+	case blog.CodeOf(err) == blog.NotFound:
+		return errNotInTrash
+	case err != nil:
+		return err
+	case !post.IsGone():
+		return errNotInTrash
+	}
+	return s.remove(ctx, post, s.config.Store.DeletePost)
+}
+
+// EmptyTrash erases all that is in the owner's.
+func (s *Service) EmptyTrash(ctx context.Context, owner blog.Login) error {
+	return s.Each(context.WithoutCancel(ctx), owner, func(ctx context.Context, post *blog.Post) error {
+		if !post.InTrash() {
+			return nil
+		}
+		return blog.IgnoreNotFound(s.EraseTrashed(ctx, owner, post.ID))
+	})
+}
+
+// WithRoom runs a write for an author. While that finds a disk full, it erases the oldest post in the trash and tries again.
+func (s *Service) WithRoom(ctx context.Context, author blog.Login, write func() error) error {
+	for {
+		failure := write()
+		if !errors.Is(failure, syscall.ENOSPC) {
+			return failure
+		}
+		oldest, found, err := s.oldestTrashed(ctx, author)
+		if !found {
+			return errors.Join(failure, err)
+		}
+		if err := blog.IgnoreNotFound(s.EraseTrashed(ctx, oldest.Author, oldest.ID)); err != nil {
+			return errors.Join(failure, err)
+		}
+	}
+}
+
+// oldestTrashed is anyone's if the store can say, and otherwise the author's.
+func (s *Service) oldestTrashed(ctx context.Context, author blog.Login) (_ blog.PostRef, found bool, _ error) {
+	oldest, found, err := s.config.Store.OldestTrashed(ctx)
+	if err != nil {
+		return oldest, false, err
+	}
+	if found || author == "" {
+		return oldest, found, nil
+	}
+	inventory, err := s.takeInventory(ctx, author)
+	if err != nil {
+		return oldest, false, err
+	}
+	if len(inventory.Trash) == 0 {
+		return oldest, false, nil
+	}
+	return blog.PostRef{Author: author, ID: inventory.longestTrashedFirst()[0].ID}, true, nil
+}

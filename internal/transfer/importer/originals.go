@@ -1,0 +1,45 @@
+package importer
+
+import (
+	"context"
+	"slices"
+
+	"github.com/img2web/img2web/internal/blog"
+)
+
+// addOriginals gives the posts that a job's pictures have made before the originals that they lack.
+func (p *pipeline) addOriginals(ctx context.Context, j *job, identity fingerprint, pictures []fingerprint) error {
+	if p.config.DryRun {
+		return nil
+	}
+	add := func(identity fingerprint, uploads [][]byte) error {
+		for _, id := range p.ledger.standing(identity) {
+			added, err := p.config.Posts.AddOriginals(ctx, blog.PostRef{Author: p.author, ID: id}, uploads)
+			if err != nil {
+				return siteFailure{err}
+			}
+			j.gaveOriginals = j.gaveOriginals || added
+		}
+		return nil
+	}
+	if len(p.ledger.standing(identity)) > 0 {
+		return add(identity, j.originals())
+	}
+	for i, picture := range pictures {
+		if err := add(picture, j.uploads[i:i+1]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// originals is uploads, with nil for a picture that an export has only as it was served.
+func (j *job) originals() [][]byte {
+	originals := slices.Clone(j.uploads)
+	for i := range originals {
+		if j.exported != nil && (len(j.exported.Images) != len(originals) || j.exported.Images[i].Original == "") {
+			originals[i] = nil
+		}
+	}
+	return originals
+}
