@@ -23,7 +23,7 @@ func wantGone(t *testing.T, running *apptest.Site, post testenv.Post) {
 	testenv.Check(t, err)
 	row, _, err := running.Store.Post(t.Context(), blog.Login(post.Login), id)
 	testenv.Check(t, err)
-	data, err := running.Store.File(t.Context(), row.Ref(), blog.FileID{Rendition: blog.Full}, blog.Range{Length: 1})
+	data, err := running.Store.File(t.Context(), blog.PostRef{Author: blog.Login(post.Login), ID: id}, blog.FileID{Rendition: blog.Full}, blog.Range{Length: 1})
 	hasBytes := len(data) > 0
 	if row.Caption != "" || row.Images != nil || hasBytes || err != nil {
 		t.Errorf("left behind: %+v, bytes %v, %v", row, hasBytes, err)

@@ -51,7 +51,7 @@ paths:
     post:
       operationId: createPost
       summary: Post 1 to 20 images
-      description: A parameter that is not listed here is refused, since a misspelled one could publish too much.
+      description: Send either image_binary_format or upload. A parameter that is not listed here is refused, since a misspelled one could publish too much.
       parameters:
         - $ref: "#/components/parameters/caller"
         - $ref: "#/components/parameters/images"
@@ -63,9 +63,9 @@ paths:
           multipart/form-data:
             schema:
               type: object
-              required: [image_binary_format]
               properties:
                 image_binary_format: { type: array, minItems: 1, maxItems: 20, items: { type: string, format: binary } }
+                upload: { $ref: "#/components/schemas/UploadIDs" }
                 caption: { $ref: "#/components/schemas/Text" }
                 alt: { $ref: "#/components/schemas/Alts" }
                 posted_at: { $ref: "#/components/schemas/PostedAt" }
@@ -247,6 +247,7 @@ paths:
                 display_name: { type: string, maxLength: 64 }
                 bio: { type: string, maxLength: 500 }
                 private: { type: boolean, description: Followers stay. Going public approves those who wait. }
+                photo_details: { type: boolean, description: Shows others the details of the user's images. }
           application/x-www-form-urlencoded: *profileEdit
       responses:
         "200": { $ref: "#/components/responses/Profile" }
@@ -405,6 +406,9 @@ paths:
     delete:
       operationId: deletePost
       summary: Delete a post, as its author or an admin. Repeating it is harmless.
+      description: An author's own post goes to the trash, if the site has one.
+      parameters:
+        - { name: forever, in: query, description: Passes the trash by., schema: { type: boolean } }
       responses:
         "204": { description: Done. }
         "400": { $ref: "#/components/responses/Problem" }
@@ -416,6 +420,137 @@ paths:
         "429": { $ref: "#/components/responses/TryLater" }
         "434": { $ref: "#/components/responses/Problem" }
         "503": { $ref: "#/components/responses/TryLater" }
+
+  /uploads:
+    post:
+      operationId: createUpload
+      summary: Send one image ahead of its post. It waits for three hours
+      parameters:
+        - $ref: "#/components/parameters/caller"
+      requestBody:
+        required: true
+        content:
+          multipart/form-data:
+            schema:
+              type: object
+              required: [image_binary_format]
+              properties:
+                image_binary_format: { type: string, format: binary }
+                alt: { $ref: "#/components/schemas/Text" }
+          application/octet-stream:
+            schema: { type: string, format: binary, description: Any `image/*` type works too. }
+      responses:
+        "201": &upload
+          description: The upload.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Upload" } } }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "422": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+
+  /uploads/{id}:
+    parameters:
+      - $ref: "#/components/parameters/caller"
+      - { name: id, in: path, required: true, schema: { type: string, format: uuid } }
+    get:
+      operationId: getUpload
+      summary: One of the caller's uploads that is not yet posted
+      responses:
+        "200": *upload
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "404": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+    delete:
+      operationId: deleteUpload
+      summary: Discard an upload that is not yet posted
+      responses: &done
+        "204": { description: Done. }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "404": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+
+  /uploads/files/{login}/{name}:
+    get:
+      operationId: getUploadThumbnail
+      summary: The file at an upload's thumbnail_url
+      security: []
+      parameters:
+        - $ref: "#/components/parameters/login"
+        - { name: name, in: path, required: true, schema: { type: string } }
+        - $ref: "#/components/parameters/signature"
+      responses:
+        "200":
+          description: A JPEG, PNG, GIF or WebP.
+          content: { image/*: {} }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "404": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "503": { $ref: "#/components/responses/TryLater" }
+
+  /trash:
+    parameters:
+      - $ref: "#/components/parameters/caller"
+    get:
+      operationId: listTrash
+      summary: The caller's deleted posts that can still be brought back, by their own dates, newest first
+      parameters:
+        - $ref: "#/components/parameters/pageLimit"
+        - $ref: "#/components/parameters/pageNumber"
+        - $ref: "#/components/parameters/before"
+        - $ref: "#/components/parameters/after"
+        - $ref: "#/components/parameters/expand"
+      responses:
+        "200": { $ref: "#/components/responses/Posts" }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "404": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+    delete:
+      operationId: emptyTrash
+      summary: Erase them all for good
+      responses: *done
+
+  /trash/{id}:
+    delete:
+      operationId: eraseTrashed
+      summary: Erase a post in the caller's trash for good
+      parameters: &trashed
+        - $ref: "#/components/parameters/caller"
+        - $ref: "#/components/parameters/id"
+      responses: *done
+
+  /trash/{id}/restore:
+    post:
+      operationId: restoreTrashed
+      summary: Bring a post back, with its likes and comments
+      parameters: *trashed
+      responses: *done
 
   /posts/{login}/{id}/like:
     parameters:
@@ -685,12 +820,14 @@ paths:
         - $ref: "#/components/parameters/id"
         - { name: "n", in: path, required: true, schema: { type: integer, minimum: 0, maximum: 19 } }
         - $ref: "#/components/parameters/signature"
+        - { name: trash, in: query, description: For a post in the caller's trash., schema: { type: boolean } }
       responses: &imageResponses
         "200":
           description: A JPEG, PNG, GIF or WebP. An original may also be a HEIC, AVIF, BMP or TIFF.
           content: { image/*: {} }
         "206": { description: The range asked for. }
         "304": { description: Not modified. }
+        "307": { description: A size cannot be made just now. It leads to the image itself. }
         "400": { $ref: "#/components/responses/Problem" }
         "401": { $ref: "#/components/responses/Problem" }
         "403": { $ref: "#/components/responses/Problem" }
@@ -710,10 +847,26 @@ paths:
       parameters: *imagePath
       responses: *imageResponses
 
+  /images/{login}/{id}/{n}/medium:
+    get:
+      operationId: getMediumImage
+      summary: The image at 1,080 pixels wide, if that is among its sizes
+      security: *publicOrCookie
+      parameters: *imagePath
+      responses: *imageResponses
+
+  /images/{login}/{id}/{n}/large:
+    get:
+      operationId: getLargeImage
+      summary: The image at up to 3840×2160 pixels' worth, if that is among its sizes
+      security: *publicOrCookie
+      parameters: *imagePath
+      responses: *imageResponses
+
   /images/{login}/{id}/{n}/original:
     get:
       operationId: getOriginal
-      summary: The upload as it was sent, on a site that keeps originals. For its author alone; 404 for anyone else
+      summary: The upload as it was sent, if it was kept. For its author alone; 404 for anyone else
       security: *publicOrCookie
       parameters:
         - $ref: "#/components/parameters/login"
@@ -1398,6 +1551,17 @@ paths:
                     required: [media]
                     properties:
                       media: { type: object, additionalProperties: { $ref: "#/components/schemas/Totals" } }
+                      backed_up_at: { type: string, format: date-time, description: When the last backup that lacked nothing began. }
+                      checked_at: { type: string, format: date-time, description: When every stored file was last checked. }
+                      hurt:
+                        type: array
+                        description: Up to 100 posts with a file that is missing or damaged.
+                        items:
+                          type: object
+                          required: [author, id]
+                          properties:
+                            author: { $ref: "#/components/schemas/Login" }
+                            id: { $ref: "#/components/schemas/PostID" }
         "400": { $ref: "#/components/responses/Problem" }
         "401": { $ref: "#/components/responses/Problem" }
         "403": { $ref: "#/components/responses/Problem" }
@@ -1608,6 +1772,7 @@ components:
               display_name: { type: string, maxLength: 64 }
               bio: { type: string, maxLength: 500 }
               private: { type: boolean }
+              photo_details: { type: boolean, description: "Until the user chooses, it is true only on a members-only site." }
               avatar_url: { type: string, description: Empty for none. }
               posts: { type: integer, minimum: 0, description: A list that the caller may not see counts as empty. }
               followers: { type: integer, minimum: 0 }
@@ -1629,10 +1794,25 @@ components:
       maxItems: 20
       description: The nth belongs to the nth image.
       items: { $ref: "#/components/schemas/Text" }
+    UploadIDs:
+      type: array
+      maxItems: 20
+      description: Ids that /uploads gave, in the order of the post's images. Each can be posted once.
+      items: { type: string, format: uuid }
+    Upload:
+      type: object
+      required: [id, state, thumbnail_url, taken_at, caption, alt]
+      properties:
+        id: { type: string, format: uuid }
+        state: { type: string, enum: [ready, processing, failed], description: A picture is ready as soon as it is answered for. }
+        thumbnail_url: { type: string, description: It needs no caller. }
+        taken_at: { type: string, description: "When the file says that it was taken, fit to send as posted_at; or empty." }
+        caption: { type: string, description: "A caption that was in the file, or empty. It is not used unless you send it." }
+        alt: { type: string, description: Likewise. }
     Draft:
       type: object
-      required: [image_binary_format]
       properties:
+        upload: { $ref: "#/components/schemas/UploadIDs" }
         image_binary_format:
           description: Base64, padded or not, wrapped, URL-safe or as a data URL.
           oneOf:
@@ -1666,6 +1846,8 @@ components:
         sensitive: { $ref: "#/components/schemas/Sensitive" }
         warning: { $ref: "#/components/schemas/Warning" }
         images: { type: array, minItems: 1, maxItems: 20, items: { $ref: "#/components/schemas/Image" } }
+        deleted_at: { type: string, format: date-time, description: Only in /trash. }
+        expires_at: { type: string, format: date-time, description: Only in /trash. When it is to be erased. }
         image_binary_format: { type: string, format: byte, description: The first image. Only in /feed. }
         author: { $ref: "#/components/schemas/Author" }
         likes: { type: integer, minimum: 0, description: With `expand=reactions`. }
@@ -1714,7 +1896,7 @@ components:
         read: { type: boolean }
     Image:
       type: object
-      required: [url, thumbnail_url, content_type, width, height, alt, blurhash]
+      required: [url, thumbnail_url, content_type, width, height, alt, blurhash, sizes, details]
       properties:
         url: { type: string }
         thumbnail_url: { type: string }
@@ -1723,6 +1905,30 @@ components:
         height: { type: integer, minimum: 1 }
         alt: { $ref: "#/components/schemas/Text" }
         blurhash: { type: string }
+        sizes:
+          type: array
+          minItems: 1
+          description: Smallest first. An animation has only one.
+          items:
+            type: object
+            required: [width, height, url]
+            properties:
+              width: { type: integer, minimum: 1 }
+              height: { type: integer, minimum: 1 }
+              url: { type: string }
+        details:
+          type: object
+          description: As far as they are known. Others get none unless the author's profile has photo_details.
+          properties:
+            taken_at: { type: string, format: date-time }
+            camera: { type: string }
+            lens: { type: string }
+            exposure: { type: string, description: "In seconds, such as 1/250 or 2.5." }
+            aperture: { type: number, description: The f-number. }
+            iso: { type: integer }
+            focal_length: { type: number, description: In millimetres. }
+            artist: { type: string }
+            copyright: { type: string }
     Relation:
       type: object
       description: How the caller, if there is one, stands to the user.
@@ -1784,6 +1990,7 @@ components:
         bytes: { type: integer, format: int64, minimum: 0 }
         quota: { type: integer, format: int64, minimum: 0, description: 0 is none. }
         by_visibility: { type: object, additionalProperties: { type: integer }, description: How many posts have each visibility. Only their author gets it. }
+        trash: { allOf: [{ $ref: "#/components/schemas/Totals" }], description: "Only its owner gets it. Its bytes are among the others, and its posts are not." }
     Totals:
       type: object
       required: [posts, bytes]

@@ -6,6 +6,7 @@ import (
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/route"
+	"github.com/img2web/img2web/internal/service/post"
 	"github.com/img2web/img2web/internal/service/stats"
 )
 
@@ -22,7 +23,14 @@ func (h *handler) getStats(w http.ResponseWriter, r *route.Request) error {
 	if err != nil {
 		return err
 	}
-	return writeJSON(w, http.StatusOK, summary)
+	safety, err := h.Posts.Safety(r.Context(), r.Caller)
+	if err != nil {
+		return err
+	}
+	return writeJSON(w, http.StatusOK, struct {
+		stats.Summary
+		post.Safety
+	}{summary, safety})
 }
 
 func (h *handler) resetStats(w http.ResponseWriter, r *route.Request) error {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/img2web/img2web/internal/app"
 	"github.com/img2web/img2web/internal/app/apptest"
@@ -38,7 +39,10 @@ const (
 )
 
 // A post is known by its author's login, to which any but the public one adds a slash and its visibility.
-var narrower = []string{"unlisted", "followers", "me"}
+var narrower = []string{"unlisted", "followers", "me", trashed}
+
+// trashed is no visibility: that post stays public, and is deleted.
+const trashed = "trashed"
 
 func postsOf(author string) []string {
 	posts := []string{author}
@@ -52,7 +56,7 @@ func postsOf(author string) []string {
 func (r role) seesPost(post string) bool {
 	author, visibility, _ := strings.Cut(post, "/")
 	switch {
-	case r.sees[slices.Index(authors, author)] != visible:
+	case r.sees[slices.Index(authors, author)] != visible, visibility == trashed:
 		return false
 	case visibility == "followers":
 		return slices.Contains([]string{"follower", "muted", "muter", admin, author}, r.login)
@@ -110,7 +114,7 @@ type cast struct {
 
 // newCast returns a site on which every author and post is still public, and read by all who will ever have followed them.
 func newCast(t *testing.T, options app.Options) *cast {
-	options.CacheBytes = apptest.CacheBytes
+	options.CacheBytes, options.TrashTime = apptest.CacheBytes, time.Hour
 	database, together := testenv.OpenSQLite(t, t.TempDir()), apptest.Together(t)
 	instance := func() *apptest.Site { return apptest.Serve(t, together(database), options) }
 	c := &cast{t: t, writer: instance(), reader: instance(), posts: map[string]testenv.Post{}, comments: map[string]string{}, avatars: map[string]string{}}
@@ -149,6 +153,10 @@ func (c *cast) assumeRoles() {
 	c.callers["requester"].Do("POST", "/subscribe", "username", privateAuthor).Want(http.StatusAccepted)
 	for _, author := range authors {
 		for _, visibility := range narrower {
+			if visibility == trashed {
+				c.callers[author].Do("DELETE", c.posts[author+"/"+trashed].Path()).Want(http.StatusNoContent)
+				continue
+			}
 			c.callers[author].Do("PATCH", c.posts[author+"/"+visibility].Path(), "visibility", visibility).Want(http.StatusOK)
 		}
 		for _, done := range []*testenv.Response{

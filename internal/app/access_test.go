@@ -125,8 +125,12 @@ func (c *cast) eachCase(try func(viewer role, post string, sees verdict, served 
 						sees = withheld
 					}
 					isTried := row.statuses[sees] != 0 || served.Method == http.MethodGet && (i == 0 || strings.Contains(served.Path, "{"))
-					isLetPast := row.crossesBlocks && (viewer.login == "blocked" || viewer.login == "blocker") && !strings.HasSuffix(post, "/me")
+					isLetPast := row.crossesBlocks && (viewer.login == "blocked" || viewer.login == "blocker") && !strings.HasSuffix(post, "/me") && !strings.HasSuffix(post, trashed)
 					isLetPast = isLetPast || row.settlesReports && viewer.login == admin
+					// Its author may see the trash and act on it, and an admin may erase it. api/trash_test.go has that.
+					mayAct := viewer.login == author || viewer.login == admin
+					isLetPast = isLetPast || strings.HasSuffix(post, trashed) && mayAct && served.Method != http.MethodGet
+					isLetPast = isLetPast || strings.HasSuffix(served.Path, "/trash") && slices.Contains(authors, viewer.login)
 					if isTried && !isLetPast && served.Path != "/events" {
 						try(viewer, post, sees, served, row)
 					}

@@ -130,6 +130,9 @@ func parseURLEncoded(text string) (url.Values, error) {
 	return values, nil
 }
 
+// emptyFile stands for a file that was chosen and has no bytes, which a field that was left alone is not.
+const emptyFile = "\x00"
+
 func parseMultipart(body []byte, boundary string) (url.Values, error) {
 	values, parts := url.Values{}, multipart.NewReader(bytes.NewReader(body), boundary)
 	// The parts share one buffer, which together they cannot outgrow.
@@ -146,7 +149,11 @@ func parseMultipart(body []byte, boundary string) (url.Values, error) {
 		if _, err := contents.ReadFrom(part); err != nil {
 			return nil, malformedForm(err)
 		}
-		values.Add(part.FormName(), asString(contents.Bytes()[start:]))
+		content := asString(contents.Bytes()[start:])
+		if content == "" && part.FileName() != "" && strings.HasPrefix(part.FormName(), ImageParam) {
+			content = emptyFile
+		}
+		values.Add(part.FormName(), content)
 	}
 	return nil, errTooManyFields
 }

@@ -115,6 +115,9 @@ func (p *Params) Draft(header http.Header) (draft post.Draft, err error) {
 }
 
 func decodeUpload(sent string, mayBeBinary bool) ([]byte, error) {
+	if sent == emptyFile {
+		return []byte{}, nil
+	}
 	// No image file passes for base64 even in its first bytes, so this costs a real one nothing.
 	if mayBeBinary && strings.ContainsFunc(sent[:min(len(sent), 32)], isBinary) {
 		return asBytes(sent), nil

@@ -9,6 +9,7 @@ import (
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/route"
+	"github.com/img2web/img2web/internal/service/post"
 	"github.com/img2web/img2web/internal/service/stats"
 )
 
@@ -35,6 +36,7 @@ type activity struct {
 	Range            chartRange
 	Bars             []bar
 	InRange, AllTime amount
+	Safety           post.Safety
 	// Top is the number of posts at the top of the chart. It is even, since half of it is labelled too.
 	Top int64
 }
@@ -62,6 +64,10 @@ func (a activity) Ticks() []string {
 func (h *handler) activityPage(r *route.Request) (page, error) {
 	asked := slices.IndexFunc(chartRanges, func(c chartRange) bool { return c.Name == r.Params.Word("range") })
 	chart, err := h.chart(r.Context(), r.Caller, chartRanges[max(asked, 0)])
+	if err != nil {
+		return page{}, err
+	}
+	chart.Safety, err = h.Posts.Safety(r.Context(), r.Caller)
 	return page{Template: "admin", Title: "Activity", Section: "admin", Data: chart}, err
 }
 

@@ -18,7 +18,8 @@ type card struct {
 	*blog.Post
 	By    person
 	Visit visit
-	// Tally and Liked are set only by cardsOf.
+	// These are set only by cardsOf.
+	showsDetails bool
 	blog.Tally
 	Liked bool
 }
@@ -28,7 +29,7 @@ func (h *handler) cardsOf(r *route.Request, posts ...*blog.Post) ([]card, error)
 	expanded, err := h.Views.Posts(r.Context(), r.Caller, posts, view.Expand{Author: true, Reactions: true})
 	cards, visit := make([]card, len(expanded)), h.visitOf(r)
 	for i, post := range expanded {
-		cards[i] = card{Post: post.Post, By: person{post.By}, Visit: visit, Tally: post.Tally, Liked: post.Liked}
+		cards[i] = card{Post: post.Post, By: person{post.By}, Visit: visit, Tally: post.Tally, Liked: post.Liked, showsDetails: post.ShowsDetails}
 	}
 	return cards, err
 }
@@ -102,6 +103,7 @@ func (c card) Pictures() []picture {
 			FullPath:      c.Path(blog.FileID{Position: i, Rendition: blog.Full}),
 			ThumbnailPath: c.Path(blog.FileID{Position: i, Rendition: blog.Thumbnail}),
 			Label:         image.Alt,
+			post:          c.Ref(),
 		}
 		if strings.TrimSpace(image.Alt) == "" {
 			pictures[i].Label = fmt.Sprintf("Picture %d by %s, with no description", i+1, c.By.Name())

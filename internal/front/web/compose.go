@@ -2,30 +2,37 @@ package web
 
 import (
 	"errors"
+	"fmt"
 	"net/http"
 	"net/url"
+	"strings"
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/form"
 	"github.com/img2web/img2web/internal/front/route"
 	"github.com/img2web/img2web/internal/service/post"
+	"github.com/img2web/img2web/internal/service/upload"
 )
 
 const (
 	composePath = "/app/new"
 	// plainSlots is how many file fields a browser without scripts gets.
 	plainSlots = 4
+	// asTakenParam dates a post when its first picture was taken.
+	asTakenParam = "as_taken"
 )
 
 var (
-	errNoPicture = blog.Errorf(blog.InvalidParameter, "choose at least one picture")
-	errFormUsed  = blog.Errorf(blog.IdempotencyConflict, "this form has already made a post, with other pictures; post again only if you want both")
+	errNoPicture    = blog.Errorf(blog.InvalidParameter, "choose at least one picture")
+	errPicturesUsed = blog.Errorf(blog.IdempotencyConflict, "these pictures have already made a post, which you may have deleted since; post again to make a new one")
+	errFormUsed     = blog.Errorf(blog.IdempotencyConflict, "this form has already made a post, with other pictures; post again only if you want both")
 )
 
 // composer is the form for a new post.
 type composer struct {
 	*blog.Post
-	Slots [plainSlots]slot
+	Slots   [plainSlots]slot
+	AsTaken bool
 }
 
 // slot is a file field and its alt text, for a browser without scripts.
@@ -38,8 +45,6 @@ func (composer) MaxPictures() int { return blog.MaxImages }
 
 func (composer) MaxFileBytes() int { return blog.MaxUploadBytes }
 
-func (composer) MaxBodyBytes() int { return form.MaxUploadBody }
-
 // UsesLaterSlots means that text would be hidden if they were folded away.
 func (c composer) UsesLaterSlots() bool {
 	for _, later := range c.Slots[1:] {
@@ -51,7 +56,7 @@ func (c composer) UsesLaterSlots() bool {
 }
 
 func composeForm(typed url.Values) page {
-	composed, alts := composer{Post: typedPost(typed, &blog.Post{})}, typed[form.AltParam]
+	composed, alts := composer{Post: typedPost(typed, &blog.Post{}), AsTaken: typed.Has(asTakenParam)}, typed[form.AltParam]
 	for i := range composed.Slots {
 		composed.Slots[i].Number = i + 1
 		if i < len(alts) {
@@ -61,19 +66,28 @@ func composeForm(typed url.Values) page {
 	return page{Template: "compose", Title: "New post", Section: "new", Data: composed}
 }
 
-// newPost shows the form. Given the key of one that has made a post, it leads
-// there instead, which is how a script recovers an answer that was lost.
+// newPost shows the form. Given the uploads of one that has made a post, it
+// leads there instead, which is how a script recovers an answer that was lost.
 func (h *handler) newPost(w http.ResponseWriter, r *route.Request) error {
-	if key := formKey(r); key != "" {
-		made, err := h.Posts.MadeWithKey(r.Context(), r.Caller.Login, key)
-		if err != nil {
-			return err
-		}
-		if made != nil {
-			return confirmAt(w, postPath(made), "posted")
-		}
+	made, err := h.madeBefore(r)
+	if err != nil {
+		return err
+	}
+	if made != nil {
+		return confirmAt(w, postPath(made), "posted")
 	}
 	return h.render(w, r, http.StatusOK, composeForm(nil))
+}
+
+func (h *handler) madeBefore(r *route.Request) (*blog.Post, error) {
+	uploads, err := r.Params.Uploads()
+	switch {
+	case err != nil:
+		return nil, err
+	case uploads == nil:
+		return nil, nil
+	}
+	return h.Uploads.PostMadeOf(r.Context(), r.Caller, uploads)
 }
 
 func (h *handler) createPost(w http.ResponseWriter, r *route.Request) error {
@@ -85,7 +99,39 @@ func (h *handler) createPost(w http.ResponseWriter, r *route.Request) error {
 	if used, isUsed := errors.AsType[post.KeyUsedError](err); isUsed {
 		err, again.Remedy = errFormUsed, &link{postPath(&blog.Post{Author: r.Caller.Login, ID: used.Post}), "See that post"}
 	}
-	return refusedForm{err, again}
+	return refusedForm{explainRefusal(err, fieldsWithFiles(r)), again}
+}
+
+// fieldsWithFiles numbers, from 1, the file fields that were filled in. A script sends none.
+func fieldsWithFiles(r *route.Request) (numbers []int) {
+	for i, file := range r.Params.Texts(form.ImageParam) {
+		if file != "" {
+			numbers = append(numbers, i+1)
+		}
+	}
+	return numbers
+}
+
+// explainRefusal names each refused picture as the form does.
+func explainRefusal(err error, fields []int) error {
+	sentences := []string{strings.TrimSuffix(inPlainWords(err), ".")}
+	if refusals, arePictures := errors.AsType[post.Refusals](err); arePictures {
+		sentences = nil
+		for _, refusal := range refusals {
+			number, reason := refusal.Position+1, blog.MessageOf(refusal.Err)
+			if refusal.Position < len(fields) {
+				number = fields[refusal.Position]
+			}
+			if rest, isAlt := strings.CutPrefix(reason, "alt "); isAlt {
+				reason = "its description " + rest
+			}
+			sentences = append(sentences, fmt.Sprintf("Picture %d: %s", number, reason))
+		}
+	}
+	if fields != nil {
+		sentences = append(sentences, "Your browser has let go of the files, so choose them all again")
+	}
+	return &blog.Error{Code: blog.CodeOf(err), Message: strings.Join(sentences, ". "), Cause: err}
 }
 
 func (h *handler) publish(r *route.Request) (*blog.Post, error) {
@@ -93,9 +139,24 @@ func (h *handler) publish(r *route.Request) (*blog.Post, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(draft.Uploads) == 0 {
+	uploads, err := r.Params.Uploads()
+	if err != nil {
+		return nil, err
+	}
+	draft.Caption, draft.Alts, draft.IdempotencyKey, draft.AsTaken = tidy(draft.Caption), tidyAll(draft.Alts), formKey(r), r.Params.Word(asTakenParam) != ""
+	switch {
+	case draft.Uploads != nil:
+		return h.Posts.CreateOrCorrect(r.Context(), r.Caller, draft)
+	case uploads == nil:
 		return nil, errNoPicture
 	}
-	draft.Caption, draft.Alts, draft.IdempotencyKey = tidy(draft.Caption), tidyAll(draft.Alts), formKey(r)
-	return h.Posts.CreateOrCorrect(r.Context(), r.Caller, draft)
+	made, err := h.Uploads.Post(r.Context(), r.Caller, upload.Draft{Draft: draft, IDs: uploads})
+	if errors.Is(err, upload.ErrPosted) {
+		return nil, errPicturesUsed
+	}
+	if err != nil {
+		return nil, err
+	}
+	// An earlier try may have made it, before a typo was mended.
+	return h.Posts.Correct(r.Context(), r.Caller, made, draft)
 }

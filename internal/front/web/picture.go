@@ -21,6 +21,7 @@ type picture struct {
 	// Number counts from 1.
 	Number                  int
 	FullPath, ThumbnailPath string
+	post                    blog.PostRef
 	// Label is the alt text, or else what little is known: a linked picture needs some name.
 	Label string
 }
@@ -50,13 +51,37 @@ func (p picture) Class() string {
 	return strings.Join(classes, " ")
 }
 
-// Srcset offers the thumbnail only for a JPEG. Any other format may be an
-// animation, whose thumbnail is a still.
+func (p picture) pathOf(rendition blog.Rendition) string {
+	return p.post.Path(blog.FileID{Position: p.Number - 1, Rendition: rendition})
+}
+
+// Srcset leaves out a large size, which no column is wide enough for. Largest has that.
 func (p picture) Srcset() template.Srcset {
-	if p.Full.ContentType != jpegType || p.Thumbnail.Width >= p.Full.Width {
+	var candidates []string
+	for _, size := range p.Sizes() {
+		if size.Rendition != blog.Large || size.Width < p.Full.Width {
+			candidates = append(candidates, fmt.Sprintf("%s %dw", p.pathOf(size.Rendition), size.Width))
+		}
+	}
+	if len(candidates) < 2 {
 		return ""
 	}
-	return template.Srcset(fmt.Sprintf("%s %dw, %s %dw", p.ThumbnailPath, p.Thumbnail.Width, p.FullPath, p.Full.Width)) //nolint:gosec // Post.Path escapes the login.
+	return template.Srcset(strings.Join(candidates, ", ")) //nolint:gosec // Post.Path escapes the login.
+}
+
+// zoomed is the size that a viewer zooms to.
+type zoomed struct {
+	Path  string
+	Width int
+}
+
+// Largest is nil unless there is a size larger than Full.
+func (p picture) Largest() *zoomed {
+	size, found := p.Size(blog.Large)
+	if !found || size.Width < p.Full.Width {
+		return nil
+	}
+	return &zoomed{p.pathOf(blog.Large), size.Width}
 }
 
 // Placeholder is the BlurHash as a tiny bitmap, so that it shows with no script

@@ -22,6 +22,8 @@ type postDetail struct {
 	Card   card
 	Author contact
 	Thread thread
+	// DeletionWarning is for the author.
+	DeletionWarning string
 }
 
 func (h *handler) pathDetail(r *route.Request) (detail postDetail, _ error) {
@@ -33,7 +35,7 @@ func (h *handler) pathDetail(r *route.Request) (detail postDetail, _ error) {
 	if err != nil {
 		return detail, err
 	}
-	detail.Card = cards[0]
+	detail.Card, detail.DeletionWarning = cards[0], h.deletionWarning()
 	if detail.Author, err = h.contactOf(r, post.By.User); err == nil {
 		detail.Thread, err = h.threadOf(r, post.Ref())
 	}
@@ -126,6 +128,9 @@ func (h *handler) deletePost(w http.ResponseWriter, r *route.Request) error {
 	}
 	if err := h.Posts.Delete(r.Context(), r.Caller, author, id); err != nil {
 		return err
+	}
+	if author == r.Caller.Login && h.Posts.TrashTime() > 0 {
+		return confirmNear(w, r, profilePath(author), "trashed")
 	}
 	return confirmNear(w, r, profilePath(author), "deleted")
 }

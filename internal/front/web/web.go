@@ -28,6 +28,7 @@ func Routes(config front.Config) []route.Route {
 	h := &handler{config}
 	routes := slices.Concat(
 		h.pageRoutes(),
+		h.trashRoutes(),
 		h.reactionRoutes(),
 		h.discoveryRoutes(),
 		h.sessionRoutes(),
@@ -44,6 +45,9 @@ func Routes(config front.Config) []route.Route {
 	return append(routes,
 		// Programs read these, and would take a sign-in page for an answer.
 		route.Route{Method: "GET", Path: "/users/{login}/feed.atom", Access: viewer, Class: read, Cookie: true, Handle: h.atom},
+		route.Route{Method: "POST", Path: uploadsPath, Access: actor, Class: write, Cookie: true, Scope: route.NoApp, Body: form.Upload, Handle: forSameAccount(h.addUpload)},
+		route.Route{Method: "GET", Path: uploadsPath + "/{id}", Access: actor, Class: read, Cookie: true, Scope: route.NoApp, Handle: h.getUpload},
+		route.Route{Method: "POST", Path: uploadsPath + "/{id}/discard", Access: actor, Class: write, Cookie: true, Scope: route.NoApp, Handle: h.discardUpload},
 		route.Route{Method: "GET", Path: "/app/newer", Access: actor, Class: read, Cookie: true, Handle: h.newerPosts},
 		route.Route{Method: "GET", Path: "/app/unread", Access: actor, Class: read, Cookie: true, Handle: h.unread},
 		route.Route{Method: "GET", Path: "/app/assets/{version}/{name}", Access: anyone, Handle: h.asset},
@@ -59,8 +63,8 @@ func (h *handler) pageRoutes() []route.Route {
 		{Method: "GET", Path: "/@{login}/{id}", Access: viewer, Class: read, Handle: h.show(h.postPage)},
 		{Method: "GET", Path: "/app/notifications", Access: actor, Class: read, Handle: h.show(h.notificationsPage)},
 
-		{Method: "GET", Path: composePath, Access: actor, Class: read, Handle: h.newPost},
-		{Method: "POST", Path: composePath, Access: actor, Class: write, Body: form.Upload, Handle: h.createPost},
+		{Method: "GET", Path: composePath, Access: actor, Class: read, Lists: []string{form.UploadParam}, Handle: h.newPost},
+		{Method: "POST", Path: composePath, Access: actor, Class: write, Body: form.Upload, Lists: []string{form.UploadParam}, Handle: h.createPost},
 		{Method: "GET", Path: "/app/posts/{login}/{id}/edit", Access: actor, Class: read, Handle: h.show(h.editPage)},
 		{Method: "POST", Path: "/app/posts/{login}/{id}/edit", Access: actor, Class: write, Handle: h.editPost},
 		{Method: "POST", Path: "/app/posts/{login}/{id}/delete", Access: actor, Class: write, Handle: h.deletePost},
@@ -73,6 +77,7 @@ func (h *handler) pageRoutes() []route.Route {
 
 		{Method: "GET", Path: "/app/settings", Access: actor, Class: read, Handle: h.show(h.settingsPage)},
 		{Method: "POST", Path: "/app/settings", Access: actor, Class: write, Handle: h.editProfile},
+		{Method: "POST", Path: "/app/settings/details", Access: actor, Class: write, Handle: h.setPhotoDetails},
 		{Method: "POST", Path: "/app/settings/avatar", Access: actor, Class: write, Body: form.Upload, Handle: h.setAvatar},
 		{Method: "POST", Path: "/app/people/{login}/avatar/remove", Access: actor, Class: write, Handle: h.removeAvatar},
 		{Method: "POST", Path: "/app/settings/delete", Access: actor, Class: write, Handle: h.deleteAccount},

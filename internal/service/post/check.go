@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"slices"
+	"time"
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/photo"
@@ -96,4 +97,21 @@ func Describe(image *blog.Image, rendition blog.Rendition, data []byte) {
 		format.ContentType, format.Width, format.Height = about.Format.ContentType, about.Format.Width, about.Format.Height
 		image.Details = about.Details.Encode()
 	}
+}
+
+// Safety is how well a site's pictures are looked after.
+type Safety struct {
+	BackedUpAt time.Time `json:"backed_up_at,omitzero"`
+	CheckedAt  time.Time `json:"checked_at,omitzero"`
+	// Hurt names up to blog.MaxHurt posts that have a missing or damaged file.
+	Hurt []blog.PostRef `json:"hurt,omitzero"`
+}
+
+// Safety is for an admin.
+func (s *Service) Safety(ctx context.Context, viewer blog.User) (Safety, error) {
+	if err := viewer.CheckAdmin(); err != nil {
+		return Safety{}, err
+	}
+	site, err := s.config.Store.Site(ctx)
+	return Safety{BackedUpAt: site.BackedUpAt, CheckedAt: site.Check.FinishedAt, Hurt: site.Check.Hurt}, err
 }

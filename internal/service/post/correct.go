@@ -13,17 +13,6 @@ import (
 // ErrMadeAndDeleted refuses a form whose post has been made, and is gone again.
 var ErrMadeAndDeleted = blog.Errorf(blog.IdempotencyConflict, "this form has already made a post, which has since been deleted; post again to make a new one")
 
-// MadeWithKey returns the author's recent post that an idempotency key made, or nil.
-func (s *Service) MadeWithKey(ctx context.Context, author blog.Login, key string) (*blog.Post, error) {
-	made, err := s.recentWithKey(ctx, author, idempotency.Hash(author, key)+" ")
-	if err != nil {
-		return nil, err
-	}
-	if made == nil || made.IsGone() {
-		return nil, nil
-	}
-	return made, nil
-}
 
 // CreateOrCorrect is Create for a person, who may mend a typo before trying again.
 // If the key has made a post of the same pictures, that post takes the rest of the draft.
@@ -46,6 +35,9 @@ func (s *Service) CreateOrCorrect(ctx context.Context, author blog.User, draft D
 		return nil, err
 	}
 	asFirstSent := draft
+	if draft.AsTaken {
+		asFirstSent.PostedAt = earlier.Images[0].Details.Decode().Time()
+	}
 	asFirstSent.Caption, asFirstSent.Alts = earlier.Caption, earlier.Alts()
 	asFirstSent.Visibility, asFirstSent.Cover = earlier.Visibility, earlier.Cover
 	if !strings.HasSuffix(earlier.Receipt, " "+asFirstSent.hash()) {

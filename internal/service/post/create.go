@@ -22,6 +22,8 @@ type Draft struct {
 	blog.Cover
 	// PostedAt, if set, dates the post in the past.
 	PostedAt time.Time
+	// AsTaken stands in for PostedAt. It dates the post when its first picture was taken, if that is known.
+	AsTaken bool
 	// IdempotencyKey, if set, makes a retry return the same post.
 	IdempotencyKey string
 }
@@ -44,6 +46,9 @@ func (s *Service) Create(ctx context.Context, author blog.Login, draft Draft) (*
 	prepared, err := s.Prepare(ctx, author, draft)
 	if err != nil {
 		return nil, err
+	}
+	if taken := prepared.Post.Images[0].Details.Decode().Time(); draft.AsTaken && s.CanDate(taken) {
+		draft.PostedAt = taken
 	}
 	added := addition{Prepared: *prepared, kind: blog.PostAdded}
 	if !draft.PostedAt.IsZero() {

@@ -63,17 +63,12 @@ func checkTexts(caption, warning string, alts []string, images int) error {
 	}
 	var refused Refusals
 	for position, alt := range alts {
-		err := blog.CheckText("alt", alt, blog.MaxAltLength)
-		if err == nil {
-			continue
+		if err := blog.CheckText("alt", alt, blog.MaxAltLength); err != nil {
+			refused = append(refused, Refusal{Position: position, Err: err})
 		}
-		if images == 1 {
-			return err
-		}
-		refused = append(refused, Refusal{Position: position, Err: err})
 	}
 	if refused != nil {
-		return refused.AsError()
+		return refused.among(images)
 	}
 	if err := blog.CheckText("warning", warning, blog.MaxWarningLength); err != nil {
 		return err

@@ -33,20 +33,20 @@ func (s *Service) Prepare(ctx context.Context, author blog.Login, draft Draft) (
 		if err == nil {
 			continue
 		}
-		if !isRefusal(err) || len(draft.Uploads) == 1 {
+		if !isRefusal(err) {
 			return nil, err
 		}
 		refused = append(refused, Refusal{Position: position, Err: err})
 	}
 	if refused != nil {
-		return nil, refused.AsError()
+		return nil, refused.among(draft.images())
 	}
 	prepared.Post.Images = withAlts(append(prepared.Post.Images, draft.Staged...), draft.Alts)
 	return prepared, nil
 }
 
 func isRefusal(err error) bool {
-	return slices.Contains([]blog.Code{blog.TooLarge, blog.UnsupportedFormat, blog.DamagedImage}, blog.CodeOf(err))
+	return slices.Contains([]blog.Code{blog.InvalidParameter, blog.TooLarge, blog.UnsupportedFormat, blog.DamagedImage}, blog.CodeOf(err))
 }
 
 // Refusal is what is wrong with one of a draft's images.
@@ -55,10 +55,11 @@ type Refusal struct {
 	Err      error
 }
 
-// Refusals is the cause when some of several images are refused, and names them all.
+// Refusals is the cause when images are refused, and names them all.
 type Refusals []Refusal
 
-func (r Refusals) Error() string {
+// Message names each image by its number.
+func (r Refusals) Message() string {
 	messages := make([]string, len(r))
 	for i, refusal := range r {
 		messages[i] = fmt.Sprintf("image %d: %s", refusal.Position+1, blog.MessageOf(refusal.Err))
@@ -66,10 +67,16 @@ func (r Refusals) Error() string {
 	return strings.Join(messages, "; ")
 }
 
-// AsError has the code of the first.
-func (r Refusals) AsError() error {
-	return &blog.Error{Code: blog.CodeOf(r[0].Err), Message: r.Error(), Cause: r}
+// among returns the error for a draft of so many images. It has the code of the first.
+func (r Refusals) among(images int) error {
+	message := blog.MessageOf(r[0].Err)
+	if images > 1 {
+		message = r.Message()
+	}
+	return &blog.Error{Code: blog.CodeOf(r[0].Err), Message: message, Cause: r}
 }
+
+func (r Refusals) Error() string { return r[0].Err.Error() }
 
 // withAlts returns a copy of images, of which the first have these alt texts.
 func withAlts(images []blog.Image, alts []string) []blog.Image {
@@ -82,6 +89,9 @@ func withAlts(images []blog.Image, alts []string) []blog.Image {
 
 // develop adds an upload's image and files.
 func (s *Service) develop(ctx context.Context, to *Prepared, upload []byte) error {
+	if len(upload) == 0 {
+		return blog.Errorf(blog.InvalidParameter, "the file is empty")
+	}
 	photo, err := s.config.Photos.Process(ctx, upload)
 	if err != nil {
 		return err

@@ -17,6 +17,11 @@ type KeyUsedError struct{ Post blog.PostID }
 
 func (e KeyUsedError) Error() string { return "the key belongs to post " + e.Post.String() }
 
+// Conflict is the error that e is the cause of.
+func (e KeyUsedError) Conflict() error {
+	return &blog.Error{Code: blog.IdempotencyConflict, Message: "this Idempotency-Key was used for a different post; use a new key", Cause: e}
+}
+
 // applyKey gives a post the id that its key stands for, and returns what is stored under that
 // id, if anything. Keys settle attempts that are still in flight. They can be lost, so a
 // stored post carries a receipt, which comes first.
@@ -41,7 +46,7 @@ func (s *Service) applyKey(ctx context.Context, post *blog.Post, draft Draft) (s
 		held = idempotency.Reservation{ID: stored.ID, Content: strings.TrimPrefix(stored.Receipt, key)}
 	}
 	if held.Content != content {
-		return nil, &blog.Error{Code: blog.IdempotencyConflict, Message: "this Idempotency-Key was used for a different post; use a new key", Cause: KeyUsedError{held.ID}}
+		return nil, KeyUsedError{held.ID}.Conflict()
 	}
 	post.ID = held.ID
 	return stored, nil

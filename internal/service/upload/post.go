@@ -25,8 +25,8 @@ type Draft struct {
 }
 
 var (
-	// ErrGone and ErrPosted refuse a draft until its pictures are sent again.
-	ErrGone   = blog.Errorf(blog.InvalidParameter, "one of the pictures is not on the server, or has expired; attach it again")
+	errGone = blog.Errorf(blog.InvalidParameter, "one of the pictures is not on the server, or has expired; attach it again")
+	// ErrPosted refuses a draft until its pictures are sent again.
 	ErrPosted = blog.Errorf(blog.InvalidParameter, "one of the pictures has been posted already; to post it once more, attach it again")
 )
 
@@ -36,12 +36,16 @@ func (s *Service) Post(ctx context.Context, author blog.User, draft Draft) (*blo
 	if err != nil {
 		return nil, err
 	}
+	draft.IDs = nil
+	for _, upload := range uploads {
+		draft.IDs = append(draft.IDs, upload.ID)
+	}
 	earlier, err := s.postOf(ctx, uploads)
 	if err != nil {
 		return nil, err
 	}
 	if !earlier.IsZero() {
-		return s.postedEarlier(ctx, author, earlier, draft.IdempotencyKey)
+		return s.postedEarlier(ctx, author, earlier, draft)
 	}
 	release, err := s.claim(ctx, author.Login, draft)
 	if err != nil {
@@ -145,7 +149,7 @@ func (s *Service) pick(ctx context.Context, owner blog.Login, ids []blog.ID) (pi
 	for _, id := range ids {
 		at := slices.IndexFunc(uploads, func(upload blog.Upload) bool { return upload.ID == id })
 		if at < 0 {
-			return nil, ErrGone
+			return nil, errGone
 		}
 		if !slices.Contains(picked, uploads[at]) {
 			picked = append(picked, uploads[at])
@@ -155,7 +159,7 @@ func (s *Service) pick(ctx context.Context, owner blog.Login, ids []blog.ID) (pi
 }
 
 // postedEarlier returns the post that has used an upload, if this is a retry of it.
-func (s *Service) postedEarlier(ctx context.Context, author blog.User, id blog.PostID, key string) (*blog.Post, error) {
+func (s *Service) postedEarlier(ctx context.Context, author blog.User, id blog.PostID, draft Draft) (*blog.Post, error) {
 	seen, err := s.config.Posts.Get(ctx, author, author.Login, id)
 	if blog.CodeOf(err) == blog.NotFound {
 		return nil, ErrPosted
@@ -163,8 +167,11 @@ func (s *Service) postedEarlier(ctx context.Context, author blog.User, id blog.P
 	if err != nil {
 		return nil, err
 	}
-	if key == "" || !strings.HasPrefix(seen.Receipt, idempotency.Hash(author.Login, key)) {
+	if draft.IdempotencyKey == "" || !strings.HasPrefix(seen.Receipt, idempotency.Hash(author.Login, draft.IdempotencyKey)) {
 		return nil, ErrPosted
+	}
+	if !isMadeOf(seen.Post, draft.IDs) {
+		return nil, post.KeyUsedError{Post: id}.Conflict()
 	}
 	return seen.Post, nil
 }
@@ -188,4 +195,29 @@ func (s *Service) KeepForRedraft(ctx context.Context, actor blog.Login, doomed *
 		spares = append(spares, spare)
 	}
 	return spares, nil
+}
+
+// PostMadeOf returns the author's post of just these uploads, or nil.
+func (s *Service) PostMadeOf(ctx context.Context, author blog.User, ids []blog.ID) (*blog.Post, error) {
+	recent, err := s.Recent(ctx, author.Login)
+	if err != nil {
+		return nil, err
+	}
+	at := slices.IndexFunc(recent, func(upload blog.Upload) bool { return upload.ID == ids[0] && isPosted(upload) })
+	if at < 0 {
+		return nil, nil
+	}
+	seen, err := s.config.Posts.Get(ctx, author, author.Login, recent[at].Post)
+	if err != nil {
+		return nil, blog.IgnoreNotFound(err)
+	}
+	if !isMadeOf(seen.Post, ids) {
+		return nil, nil
+	}
+	return seen.Post, nil
+}
+
+// isMadeOf goes by their number for an older post, which does not say which uploads it has.
+func isMadeOf(made *blog.Post, ids []blog.ID) bool {
+	return slices.EqualFunc(made.Images, ids, func(image blog.Image, id blog.ID) bool { return image.Name == id || image.Name.IsZero() })
 }

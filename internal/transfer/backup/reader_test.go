@@ -71,7 +71,7 @@ func TestARefusalNamesItsCause(t *testing.T) {
 		{[]byte("img2web backup 1\n" + start), "ends too soon"},
 		{bytes.Replace(sealed(start), []byte("ada"), []byte("eve"), 1), "checksum does not match"},
 		{append(sealed(start), '\n'), "follows its checksum"},
-		{sealed(start + strings.Repeat(" ", maxLineBytes)), "has no end"},
+		{sealed(start + strings.Repeat(" ", 2*maxLineBytes)), "has no end"},
 		{sealed(adaLine), "does not name the site"},
 		{sealed(start + "{}\n"), "it is of no known kind"},
 		{sealed(start + `{"poll":{}}` + "\n"), "no known kind"},

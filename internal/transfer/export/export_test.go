@@ -10,6 +10,7 @@ import (
 	"io"
 	"io/fs"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -110,9 +111,9 @@ type interfering struct {
 
 func (i interfering) Open(ctx context.Context, stored *blog.Post, file blog.FileID) *post.Reader {
 	if err := i.before(stored, file); err != nil {
-		failed, fail := context.WithCancelCause(ctx)
-		fail(err)
-		ctx = failed
+		// No store of this name can be reached.
+		stored = &blog.Post{Author: stored.Author, ID: stored.ID, Images: slices.Clone(stored.Images)}
+		stored.Images[file.Position].Media = err.Error()
 	}
 	return i.Posts.Open(ctx, stored, file)
 }
@@ -137,8 +138,8 @@ func TestPostsDeletedOrMadeMeanwhileLeaveNoPart(t *testing.T) {
 	}}.export(t.Context(), &zipped))
 
 	files := unzip(t, zipped.Bytes())
-	if page := files["index.html"]; len(files) != 4 || strings.Count(page, "<article>") != 1 || !strings.Contains(page, kept.ID) {
-		t.Errorf("want the account, the page, and one post with its picture; got %d files and:\n%s", len(files), page)
+	if page := files["index.html"]; len(files) != 5 || strings.Count(page, "<article>") != 1 || !strings.Contains(page, kept.ID) {
+		t.Errorf("want the account, the page, and one post with its picture and its original; got %d files and:\n%s", len(files), page)
 	}
 }
 
@@ -156,7 +157,7 @@ func TestAFailedExportIsNoZip(t *testing.T) {
 		}
 		return nil
 	}}.export(t.Context(), &zipped)
-	if _, zipErr := zip.NewReader(bytes.NewReader(zipped.Bytes()), int64(zipped.Len())); !errors.Is(err, outage) || zipped.Len() == 0 || zipErr == nil {
+	if _, zipErr := zip.NewReader(bytes.NewReader(zipped.Bytes()), int64(zipped.Len())); blog.CodeOf(err) != blog.Unavailable || zipped.Len() == 0 || zipErr == nil {
 		t.Errorf("got %v after %d bytes, which open with %v", err, zipped.Len(), zipErr)
 	}
 }

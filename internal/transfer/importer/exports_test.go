@@ -78,6 +78,7 @@ func TestAChangedExportLosesOnlyWhatIsBroken(t *testing.T) {
 		home.ada.Upload(picture(seed)).Post()
 	}
 	files := exportOf(t, home.ada, "")
+	maps.DeleteFunc(files, func(name string, _ []byte) bool { return strings.HasPrefix(name, "pictures/originals/") })
 	names := slices.Sorted(maps.Keys(files)) // the account, the page, four pictures, and their posts
 	pictures, posts := names[2:6], names[6:]
 	kept := files[pictures[3]]

@@ -1,41 +1,34 @@
 // @ts-check
 
+import { Attachment } from "./attachment.js";
 import { find } from "./dom.js";
 import { complain, inBytes } from "./messages.js";
 
-/** What a request keeps for its texts, besides the files. */
-const textBytes = 256 * 2 ** 10;
-
-/** The pictures chosen for a post, each with a preview and a field for its alt text. */
+/** The pictures chosen for a post, in order. The form hears "changed" whenever they do. */
 export class Attachments {
-  /** @type {Map<Element, File>} */
-  #files = new Map();
+  /** @type {Map<Element, Attachment>} */
+  #byRow = new Map();
   #form;
   #dropzone;
   #picker;
   #list;
 
-  /** @param {HTMLFormElement} form */
-  constructor(form) {
+  /**
+   * @param {HTMLFormElement} form
+   * @param {import("./attachment.js").Kept[]} kept
+   */
+  constructor(form, kept) {
     this.#form = form;
     this.#list = find(form, ".attachments", HTMLElement);
     this.#dropzone = find(form, ".dropzone", HTMLElement);
     this.#picker = find(this.#dropzone, "input", HTMLInputElement);
+    for (const picture of kept) this.#add(picture);
+    this.#renumber();
     this.#listen();
   }
 
-  /** In the order of their alt texts. */
-  get files() {
-    return [...this.#list.children].flatMap((item) => this.#files.get(item) ?? []);
-  }
-
-  /**
-   * Marks the picture that was refused, and returns its file's name.
-   * @param {number} index
-   */
-  blame(index) {
-    this.#list.children[index]?.classList.add("refused");
-    return this.files[index]?.name;
+  get all() {
+    return [...this.#list.children].flatMap((row) => this.#byRow.get(row) ?? []);
   }
 
   #listen() {
@@ -54,6 +47,7 @@ export class Attachments {
     for (const type of ["dragleave", "drop"]) {
       document.addEventListener(type, () => this.#dropzone.classList.remove("armed"));
     }
+    this.#form.addEventListener("changed", () => this.#renumber());
   }
 
   /**
@@ -70,67 +64,63 @@ export class Attachments {
   /** @param {File[]} files */
   #addAll(files) {
     const problems = [];
+    const before = this.all;
     for (const file of files) {
-      const objection = this.#objectionTo(file);
+      // After a reload, a picture that is chosen again takes its old place, and one that the site has is not doubled.
+      const known = before.find(({ name, size, file: held }) => !held && name === file.name && size === file.size);
+      const objection = known ? "" : this.#objectionTo(file);
       if (objection) problems.push(`${file.name} was left out: ${objection}.`);
-      else this.#add(file);
+      else if (known?.sent) known.file = file;
+      else (known ?? this.#add({ name: file.name, size: file.size, alt: "" })).send(file);
     }
-    this.#renumber();
+    this.#form.dispatchEvent(new CustomEvent("changed"));
     complain(this.#form, ...(problems.length ? [problems.join(" ")] : []));
   }
 
   get #isFull() {
-    return this.#files.size >= Number(this.#form.dataset.maxPictures);
+    return this.#byRow.size >= Number(this.#form.dataset.maxPictures);
   }
 
   /** @param {File} file */
   #objectionTo(file) {
     const maxFile = Number(this.#form.dataset.maxFile);
-    const maxBody = Number(this.#form.dataset.maxBody);
-    const total = this.files.reduce((sum, { size }) => sum + size, file.size);
-    if (this.#isFull) return `a post holds up to ${this.#files.size} pictures`;
+    if (this.#isFull) return `a post holds up to ${this.#byRow.size} pictures`;
     if (file.type.startsWith("video/")) return "it is a video";
     if (file.size > maxFile) return `it is over ${inBytes(maxFile)}`;
-    if (total > maxBody - textBytes) return `with it the pictures would come to ${inBytes(total)}, and one post takes under ${inBytes(maxBody)}`;
     return file.size === 0 ? "it is empty" : "";
   }
 
-  /** @param {File} file */
-  #add(file) {
-    const item = find(document.importNode(find(document, "#attachment", HTMLTemplateElement).content, true), "li", HTMLElement);
-    const preview = find(item, "img", HTMLImageElement);
-    preview.src = URL.createObjectURL(file);
-    // The server reads formats, such as HEIC, that most browsers cannot show.
-    preview.addEventListener("error", () => (preview.hidden = true));
-    find(item, ".meta", HTMLElement).textContent = file.name;
-    find(item, "textarea", HTMLElement).ariaLabel = `Description of ${file.name}`;
-
+  /** @param {import("./attachment.js").Kept} kept */
+  #add(kept) {
+    const picture = new Attachment(kept);
+    const { row, name } = picture;
     /** @type {(selector: string, label: string, act: () => void) => void} */
     const handle = (selector, label, act) => {
-      const button = find(item, selector, HTMLButtonElement);
+      const button = find(row, selector, HTMLButtonElement);
       button.ariaLabel = button.title = label;
       button.addEventListener("click", () => {
         act();
-        this.#renumber();
+        this.#form.dispatchEvent(new CustomEvent("changed"));
         complain(this.#form);
-        item.scrollIntoView({ block: "nearest" });
-        if (!item.isConnected) this.#picker.focus({ preventScroll: true });
+        row.scrollIntoView({ block: "nearest" });
+        if (!row.isConnected) this.#picker.focus({ preventScroll: true });
       });
     };
-    // It is the neighbour that moves, so that the button keeps its focus.
-    handle("[data-move='-1']", `Move ${file.name} earlier`, () => item.after(item.previousElementSibling ?? ""));
-    handle("[data-move='1']", `Move ${file.name} later`, () => item.before(item.nextElementSibling ?? ""));
-    handle("[data-remove]", `Remove ${file.name}`, () => {
-      URL.revokeObjectURL(preview.src);
-      this.#files.delete(item);
-      item.remove();
+    // It is the others that move, so that the button keeps its focus.
+    handle("[data-move='first']", `Move ${name} first`, () => row.after(...this.all.slice(0, this.all.indexOf(picture)).map((other) => other.row)));
+    handle("[data-move='-1']", `Move ${name} earlier`, () => row.after(row.previousElementSibling ?? ""));
+    handle("[data-move='1']", `Move ${name} later`, () => row.before(row.nextElementSibling ?? ""));
+    handle("[data-remove]", `Remove ${name}`, () => {
+      picture.remove();
+      this.#byRow.delete(row);
     });
-    this.#files.set(item, file);
-    this.#list.append(item);
+    this.#byRow.set(row, picture);
+    this.#list.append(row);
+    return picture;
   }
 
   #renumber() {
-    [...this.#list.children].forEach((item, index) => (find(item, ".count", HTMLElement).textContent = String(index + 1)));
-    this.#dropzone.hidden = this.#isFull;
+    this.all.forEach(({ row }, index) => (find(row, ".count", HTMLElement).textContent = String(index + 1)));
+    this.#dropzone.hidden = this.#isFull && this.all.every(({ sent, file }) => sent || file);
   }
 }

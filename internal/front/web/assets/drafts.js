@@ -7,7 +7,7 @@ import { accountOf, memory, on } from "./dom.js";
 
 /** @param {HTMLFormElement} form */
 function fieldsOf(form) {
-  return /** @type {Field[]} */ ([...form.querySelectorAll("textarea[name], input[name]:not([type], [autocomplete=off]), select[name=visibility], [name=sensitive]")]);
+  return /** @type {Field[]} */ ([...form.querySelectorAll("textarea[name]:not(.attachment *), input[name]:not([type], [autocomplete=off]), select[name=visibility], [name=sensitive], [name=as_taken]")]);
 }
 
 /** @param {Field} field @returns {field is HTMLInputElement} */

@@ -85,7 +85,7 @@ function refuse(form, answer) {
     }
   }
   complain(form, ...explain(answer));
-  form.dispatchEvent(new Event("refused"));
+  form.dispatchEvent(new CustomEvent("refused", { detail: answer.status }));
 }
 
 /**

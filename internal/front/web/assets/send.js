@@ -68,15 +68,18 @@ export async function send(form, submitter) {
 }
 
 /**
- * Asks the form's data-outcome address, which redirects if the form's key has made something.
+ * Asks the form's data-outcome address, which redirects if the form's uploads have made a post.
+ * It gives null if they have not, and undefined if no answer came.
  * @param {HTMLFormElement} form
  * @param {FormData} fields
  */
-async function findOutcome(form, fields) {
+export async function findOutcome(form, fields) {
   if (!form.dataset.outcome) return undefined;
-  const response = await fetch(`${form.dataset.outcome}?key=${fields.get("key")}`, { signal: AbortSignal.timeout(3_000) }).catch(() => undefined);
-  const url = response && new URL(response.url);
-  return url?.searchParams.has("done") ? url : undefined;
+  const uploads = new URLSearchParams(fields.getAll("upload").map((id) => ["upload", String(id)]));
+  const response = await fetch(`${form.dataset.outcome}?${uploads}`, { signal: AbortSignal.timeout(3_000) }).catch(() => undefined);
+  if (!response?.ok) return undefined;
+  const url = new URL(response.url);
+  return url.searchParams.has("done") ? url : null;
 }
 
 /** @param {HTMLFormElement} form */
@@ -111,8 +114,12 @@ function showProgress(form, request, cancel) {
   };
   begin("Uploading…");
   request.upload.addEventListener("progress", ({ loaded, total }) => (bar.value = total && loaded / total));
-  request.upload.addEventListener("load", () => begin("Working on it…"));
-  find(region, "[data-cancel]", HTMLButtonElement).onclick = cancel;
+  const button = find(region, "[data-cancel]", HTMLButtonElement);
+  request.upload.addEventListener("load", () => {
+    begin("Working on it…");
+    button.hidden = true; // The site has it all, and would go on.
+  });
+  [button.onclick, button.hidden] = [cancel, false];
   region.hidden = false;
   region.scrollIntoView({ block: "nearest" });
 }

@@ -1,0 +1,90 @@
+// @ts-check
+
+import { find } from "./dom.js";
+import { discard, isGone, upload } from "./uploads.js";
+
+/** @typedef {import("./uploads.js").Upload} Upload */
+/** @typedef {{name: string, size: number, alt: string, sent?: Upload}} Kept what outlasts a reload, which a file cannot */
+
+/** Pictures go one at a time, so that a slow line finishes some before it fails. */
+let queue = Promise.resolve();
+
+/** One picture of a post: its row in the form, and its way to the site. The row fires "changed". */
+export class Attachment {
+  row = find(document.importNode(find(document, "#attachment", HTMLTemplateElement).content, true), "li", HTMLElement);
+  alt = find(this.row, "textarea", HTMLTextAreaElement);
+  /** @type {Upload | undefined} */
+  sent;
+  /** Why it cannot be posted as it is. */
+  problem = "";
+  /** @type {File | undefined} */
+  file;
+  #sending = new AbortController();
+
+  /** @param {Kept} kept */
+  constructor({ name, size, alt, sent }) {
+    this.name = name;
+    this.size = size;
+    this.sent = sent;
+    this.alt.value = alt;
+    find(this.row, "bdi", HTMLElement).textContent = name;
+    this.alt.ariaLabel = `Description of ${name}`;
+    if (sent) this.#show("");
+    else this.#lose();
+  }
+
+  /** @returns {Kept} */
+  toJSON() {
+    return { name: this.name, size: this.size, alt: this.alt.value, sent: this.sent };
+  }
+
+  get isOnItsWay() {
+    return !this.sent && !this.problem;
+  }
+
+  /** @param {File} file */
+  send(file) {
+    [this.file, this.sent, this.problem] = [file, undefined, ""];
+    this.#show(0);
+    queue = queue.then(async () => {
+      try {
+        this.sent = await upload(file, this.#sending.signal, (state) => this.#show(state));
+      } catch (error) {
+        this.problem = error instanceof Error ? error.message : "it could not be sent";
+      }
+      this.#show(this.problem);
+      this.row.dispatchEvent(new CustomEvent("changed", { bubbles: true, detail: this }));
+    });
+  }
+
+  /** Sends the file again if the site no longer has it. */
+  async recheck() {
+    if (!this.sent || !(await isGone(this.sent))) return;
+    if (this.file) this.send(this.file);
+    else this.#lose();
+  }
+
+  remove() {
+    this.#sending.abort();
+    if (this.sent) discard(this.sent);
+    this.row.remove();
+  }
+
+  #lose() {
+    [this.sent, this.problem] = [undefined, "choose it again, since the site does not have it"];
+    this.#show(this.problem);
+  }
+
+  /** @param {number | string} state is the part that is sent, or words. */
+  #show(state) {
+    const bar = find(this.row, "progress", HTMLProgressElement);
+    bar.hidden = typeof state === "string";
+    if (typeof state === "number") bar.value = state;
+    find(this.row, ".state span", HTMLElement).textContent = typeof state === "string" ? state : "";
+    this.row.classList.toggle("refused", !!this.problem);
+    // The site's preview is there for every format, such as HEIC, which most browsers cannot show.
+    const preview = find(this.row, "img", HTMLImageElement);
+    preview.hidden = !this.sent;
+    if (this.sent) preview.src = this.sent.thumbnail_url;
+  }
+}
