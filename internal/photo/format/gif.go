@@ -21,7 +21,8 @@ const (
 
 // gifFile is the parts of a GIF that are kept.
 type gifFile struct {
-	size image.Point
+	// extent is the screen and whatever overhangs it.
+	size, extent image.Point
 	// header is what comes before the palette, and loop the extension that repeats the frames.
 	header, palette, loop []byte
 	frames                []gifFrame
@@ -37,13 +38,13 @@ func parseGIF(data []byte) (*File, error) {
 		Size: g.size, Lossless: true, Animated: len(g.frames) > 1,
 		StrippedBytes: g.join(g.frames).Len(), ContentType: "image/gif",
 		// Indices, de-interlaced indices and the copy in RGBA. Mending copies the coded data.
-		DecodeBytes: area(g.size)*(2+4) + 2*int64(len(data)),
+		DecodeBytes: area(g.extent)*(2+4) + 2*int64(len(data)),
 		decode:      g.decode, strip: g.strip,
 	}, nil
 }
 
 func (g *gifFile) decode(context.Context, int) (image.Image, error) {
-	if err := g.frames[0].mend(&g.used); err != nil {
+	if err := g.frames[0].mend(g.size, &g.used); err != nil {
 		return nil, err
 	}
 	return frame{g.frames[0].bounds, g.join(g.frames[:1])}.decode(g.size, gif.Decode)
@@ -52,7 +53,7 @@ func (g *gifFile) decode(context.Context, int) (image.Image, error) {
 // strip mends the frames that decode did not.
 func (g *gifFile) strip(ctx context.Context) (pieces, error) {
 	for i := 1; i < len(g.frames); i++ {
-		if err := cmp.Or(ctx.Err(), g.frames[i].mend(&g.used)); err != nil {
+		if err := cmp.Or(ctx.Err(), g.frames[i].mend(g.size, &g.used)); err != nil {
 			return nil, err
 		}
 	}
@@ -77,15 +78,17 @@ func splitGIF(data []byte) (*gifFile, error) {
 	if len(g.frames) == 0 {
 		return nil, errNoPixels
 	}
+	// As in a browser, the screen grows to hold the first frame, and crops the others.
+	g.size = covering(g.size, g.frames[0].bounds.Max)
+	g.extent = g.size
 	var pixels int64
-	// The screen grows to hold the frames, as it does in a browser for the first.
 	for _, f := range g.frames {
-		g.size = image.Pt(max(g.size.X, f.bounds.Max.X), max(g.size.Y, f.bounds.Max.Y))
+		g.extent = covering(g.extent, f.bounds.Max)
 		pixels += area(f.bounds.Size())
 	}
 	binary.LittleEndian.PutUint16(g.header[signatureSize:], uint16(g.size.X))
 	binary.LittleEndian.PutUint16(g.header[signatureSize+2:], uint16(g.size.Y))
-	if err := checkSize(g.size, maxPixels); err != nil {
+	if err := cmp.Or(checkSize(g.size, maxPixels), checkSize(g.extent, maxPixels)); err != nil {
 		return nil, err
 	}
 	if pixels > maxFramePixels {
@@ -93,6 +96,8 @@ func splitGIF(data []byte) (*gifFile, error) {
 	}
 	return g, nil
 }
+
+func covering(a, b image.Point) image.Point { return image.Pt(max(a.X, b.X), max(a.Y, b.Y)) }
 
 // readBlocks stops, as browsers do, at the trailer or at whatever else is no block.
 // Of repeated extensions it keeps the one that takes effect.

@@ -35,10 +35,10 @@ func readGIFFrame(c *cursor, control []byte, globalColours int) gifFrame {
 	return f
 }
 
-// mend makes the frame hold exactly its pixels, each within its palette.
-// Browsers forgive more of either, and image/gif does not. It blanks the unused
+// mend makes the frame hold exactly its pixels, each within its palette and the screen.
+// Browsers forgive all three, and image/gif does not. It blanks the unused
 // colours of the frame's own palette, or else adds the used ones to global.
-func (f *gifFrame) mend(global *paletteUse) error {
+func (f *gifFrame) mend(screen image.Point, global *paletteUse) error {
 	literalBits := int(f.literalBits[0])
 	if f.colours == 0 {
 		return errors.New("a frame has no palette")
@@ -54,6 +54,9 @@ func (f *gifFrame) mend(global *paletteUse) error {
 	}
 	_, err := io.CopyN(io.Discard, decoder, 1)
 	exact := (errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)) && coded.Len() == 0
+	if !f.bounds.In(image.Rectangle{Max: screen}) {
+		indices, exact = f.crop(indices, image.Rectangle{Max: screen}), false
+	}
 	transparent := f.transparentIndex()
 	used := global
 	if len(f.palette) > 0 {
