@@ -1,8 +1,9 @@
 package photo
 
 import (
+	"cmp"
+	"slices"
 	"strings"
-	"time"
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/photo/format"
@@ -18,13 +19,24 @@ func Describe(data []byte) (blog.About, error) {
 }
 
 func about(file *format.File, bytes int) blog.About {
-	size := file.Orientation.Apply(file.Size)
-	described := blog.About{
+	size, metadata := file.Orientation.Apply(file.Size), file.Metadata()
+	return blog.About{
 		Format:   blog.Format{ContentType: "image/" + strings.ToLower(file.Name), Width: size.X, Height: size.Y, Bytes: bytes},
 		Animated: file.Animated,
+		Details:  details(metadata),
+		Caption:  cmp.Or(written(metadata, format.Description, blog.MaxCaptionLength), written(metadata, format.Title, blog.MaxCaptionLength)),
+		Alt:      written(metadata, format.Alt, blog.MaxAltLength),
 	}
-	if !file.TakenAt.IsZero() {
-		described.Details.TakenAt = file.TakenAt.Format(time.RFC3339Nano)
+}
+
+// written returns the first text of a field that a person wrote. Some cameras fill it with their own name.
+func written(metadata format.Metadata, field format.Field, length int) string {
+	names := []string{firstLine(metadata.Values[format.Make]), firstLine(metadata.Values[format.Model]), camera(metadata)}
+	for _, value := range metadata.Values[field] {
+		text := cleanLines(value, length)
+		if !isPlaceholder(text) && !boilerplate.MatchString(text) && !slices.Contains(names, text) {
+			return text
+		}
 	}
-	return described
+	return ""
 }

@@ -3,6 +3,8 @@ package format
 import (
 	"bytes"
 	"encoding/binary"
+	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -17,20 +19,32 @@ const (
 	tagCompression     = 0x0103
 	tagPhotometric     = 0x0106
 	tagFillOrder       = 0x010a
+	tagDescription     = 0x010e
+	tagMake            = 0x010f
+	tagModel           = 0x0110
 	tagOrientation     = 0x0112
 	tagSamples         = 0x0115
 	tagPlanar          = 0x011c
 	tagFaxOptions      = 0x0124
+	tagArtist          = 0x013b
 	tagExtraSamples    = 0x0152
+	tagXMP             = 0x02bc
+	tagCopyright       = 0x8298
+	tagExposure        = 0x829a
+	tagAperture        = 0x829d
 	tagEXIFDirectory   = 0x8769
 	tagProfile         = 0x8773
+	tagISO             = 0x8827
+	tagExposureIndex   = 0x8832
 	tagTakenAt         = 0x9003
 	tagTakenAtOffset   = 0x9011
+	tagFocalLength     = 0x920a
 	tagTakenAtFraction = 0x9291
+	tagLens            = 0xa434
 )
 
-// tiffTypeSizes covers bytes, text, 16- and 32-bit numbers, raw data and directory offsets.
-var tiffTypeSizes = map[uint16]int64{1: 1, 2: 1, 3: 2, 4: 4, 7: 1, 13: 4}
+// tiffTypeSizes covers bytes, text, 16- and 32-bit numbers, fractions, raw data, directory offsets and UTF-8.
+var tiffTypeSizes = map[uint16]int64{1: 1, 2: 1, 3: 2, 4: 4, 5: 8, 7: 1, 10: 8, 13: 4, 129: 1}
 
 // directory is a table of TIFF tags. What is malformed reads as absent:
 // broken metadata is no reason to refuse a picture.
@@ -85,18 +99,51 @@ func (d directory) number(tag uint16) uint32 {
 	return 0
 }
 
+// text returns a value as far as its first NUL.
 func (d directory) text(tag uint16) string {
-	const longest = 32
 	value := d.value(tag)
-	return strings.TrimRight(string(value[:min(len(value), longest)]), "\x00 ")
+	value, _, _ = bytes.Cut(value[:min(len(value), maxMetadataBytes)], []byte{0})
+	return strings.TrimRight(string(value), " ")
 }
 
-// readEXIF returns the only two facts that are taken from an EXIF block.
-func readEXIF(exif []byte) (Orientation, time.Time) {
-	image := firstDirectory(bytes.TrimPrefix(exif, []byte(exifPrefix)))
+// fraction returns a rational value such as "28/10", or "".
+func (d directory) fraction(tag uint16) string {
+	value := d.value(tag)
+	if len(value) != 8 {
+		return ""
+	}
+	return fmt.Sprintf("%d/%d", d.order.Uint32(value), d.order.Uint32(value[4:]))
+}
+
+func exifDirectory(exif []byte) directory {
+	return firstDirectory(bytes.TrimPrefix(exif, []byte(exifPrefix)))
+}
+
+func exifOrientation(exif []byte) Orientation {
+	return exifOrientations[exifDirectory(exif).number(tagOrientation)]
+}
+
+func (m *Metadata) readEXIF(exif []byte) {
+	image := exifDirectory(exif)
 	camera := image.at(image.number(tagEXIFDirectory))
-	return exifOrientations[image.number(tagOrientation)],
-		parseEXIFTime(camera.text(tagTakenAt), camera.text(tagTakenAtFraction), camera.text(tagTakenAtOffset))
+	m.TakenAt = parseEXIFTime(camera.text(tagTakenAt), camera.text(tagTakenAtFraction), camera.text(tagTakenAtOffset))
+	m.add(Make, image.text(tagMake))
+	m.add(Model, image.text(tagModel))
+	m.add(Artist, image.text(tagArtist))
+	m.add(Copyright, image.text(tagCopyright))
+	m.add(Description, image.text(tagDescription))
+	m.add(Lens, camera.text(tagLens))
+	m.add(Exposure, camera.fraction(tagExposure))
+	m.add(Aperture, camera.fraction(tagAperture))
+	m.add(FocalLength, camera.fraction(tagFocalLength))
+	// The first tag holds 16 bits, so a camera that goes higher fills it and uses the second.
+	iso := camera.number(tagISO)
+	if iso == math.MaxUint16 {
+		iso = max(iso, camera.number(tagExposureIndex))
+	}
+	if iso > 0 {
+		m.add(ISO, fmt.Sprint(iso))
+	}
 }
 
 func parseEXIFTime(local, fraction, offset string) time.Time {

@@ -8,7 +8,6 @@ import (
 	"context"
 	"fmt"
 	"image"
-	"time"
 )
 
 // File is what is known about an image before its pixels are decoded. It
@@ -19,7 +18,6 @@ type File struct {
 	// Size is that of the decoded image, before Orientation is applied.
 	Size        image.Point
 	Orientation Orientation
-	TakenAt     time.Time
 	// Profile is the ICC profile of the decoded pixels, or nil for sRGB.
 	Profile  []byte
 	Lossless bool
@@ -39,6 +37,8 @@ type File struct {
 
 	decode func(ctx context.Context, workers int) (image.Image, error)
 	strip  func(ctx context.Context) (pieces, error)
+	// metadata is nil for a format that has none.
+	metadata func() metadataBlocks
 }
 
 type parser struct {

@@ -38,6 +38,9 @@ func addFixtures(f *testing.F, patterns ...string) {
 // uploader, and stripping a stripped file changes nothing.
 func checkFile(t *testing.T, data []byte) {
 	file, err := Parse(data)
+	if err == nil {
+		file.Metadata()
+	}
 	decoded := err == nil && area(file.Size) <= 1<<16 && file.Name != "HEIC" && file.Name != "AVIF"
 	if decoded {
 		_, err = file.Decode(t.Context(), 1)
@@ -65,8 +68,8 @@ func checkFile(t *testing.T, data []byte) {
 	if twice, _ := again.Strip(t.Context()); !bytes.Equal(twice, stripped) || again.Size != file.Size || again.Animated != file.Animated {
 		t.Fatal("the stripped file does not pass through unchanged")
 	}
-	if !again.Orientation.Upright() || !again.TakenAt.IsZero() {
-		t.Fatal("the stripped file has EXIF")
+	if !again.Orientation.Upright() || !again.Metadata().TakenAt.IsZero() || len(again.Metadata().Values) > 0 {
+		t.Fatal("the stripped file has metadata")
 	}
 }
 
@@ -121,6 +124,8 @@ func FuzzPNG(f *testing.F) {
 	control := chunk{"fcTL", slices.Concat(make([]byte, 4), header.body[:8], make([]byte, 14))}
 	for _, seed := range [][]chunk{
 		{header, profileChunk(profile.FromCodePoints(12, 13)), {"eXIf", []byte("MM\x00*\x00\x00\x00\x08")}, pixels},
+		{header, {"iTXt", []byte("XML:com.adobe.xmp\x00\x00\x00\x00\x00<RDF xmlns='" + rdfSpace + "'><Description><a><Alt><li>b")}, pixels},
+		{header, {"tEXt", []byte("Raw profile type exif\x00\nexif\n8\n4d4d002a00000008")}, {"zTXt", []byte("Title\x00\x00x\x9c")}, pixels},
 		{header, {"gAMA", []byte{0, 1, 0, 0}}, {"cHRM", bytes.Repeat([]byte{0, 0, 99, 0}, 8)}, pixels},
 		{header, {"acTL", []byte{0, 0, 0, 2, 0, 0, 0, 0}}, control, pixels, control, {"fdAT", append(make([]byte, 4), pixels.body...)}},
 	} {

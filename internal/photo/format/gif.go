@@ -19,14 +19,18 @@ const (
 	gifApplication = 0xff
 )
 
+const gifXMPPrefix = "\x21\xff\x0bXMP DataXMP"
+
 // gifFile is the parts of a GIF that are kept.
 type gifFile struct {
 	// extent is the screen and whatever overhangs it.
 	size, extent image.Point
 	// header is what comes before the palette, and loop the extension that repeats the frames.
 	header, palette, loop []byte
-	frames                []gifFrame
-	used                  paletteUse
+	// xmp is not kept. It begins with the packet.
+	xmp    []byte
+	frames []gifFrame
+	used   paletteUse
 }
 
 func parseGIF(data []byte) (*File, error) {
@@ -39,7 +43,7 @@ func parseGIF(data []byte) (*File, error) {
 		StrippedBytes: g.join(g.frames).Len(), ContentType: "image/gif",
 		// Indices, de-interlaced indices and the copy in RGBA. Mending copies the coded data.
 		DecodeBytes: area(g.extent)*(2+4) + 2*int64(len(data)),
-		decode:      g.decode, strip: g.strip,
+		decode:      g.decode, strip: g.strip, metadata: metadataBlocks{xmp: g.xmp}.found,
 	}, nil
 }
 
@@ -117,6 +121,8 @@ func (g *gifFile) readBlocks(c *cursor) error {
 				control = block
 			} else if g.loop == nil && isGIFLoopCount(block) {
 				g.loop = block
+			} else if packet, ok := bytes.CutPrefix(block, []byte(gifXMPPrefix)); ok {
+				g.xmp = packet
 			}
 		case 0: // Some encoders end a block twice.
 			c.take(1)

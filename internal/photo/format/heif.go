@@ -35,12 +35,20 @@ func readHEIFImage(data []byte, codec string) (*heifImage, error) {
 	img.Size, img.Profile = img.crop.Size(), h.profile()
 
 	// The container's transforms alone say which way is up: EXIF only repeats them.
-	if i := slices.IndexFunc(h.items, func(it *item) bool { return it.kind == "Exif" }); i >= 0 {
-		c := cursor{rest: h.items[i].data}
-		c.take(c.big(4))
-		_, img.TakenAt = readEXIF(c.rest)
-	}
+	exif := cursor{rest: h.metadataItem("Exif")}
+	exif.take(exif.big(4))
+	img.metadata = metadataBlocks{exif: exif.rest, xmp: h.metadataItem("mime")}.found
 	return img, nil
+}
+
+// metadataItem returns the first item of a kind that is not about another image, such as a gain map.
+func (h *heif) metadataItem(kind string) []byte {
+	for _, it := range h.items {
+		if it.kind == kind && (len(it.describes) == 0 || slices.Contains(it.describes, h.primary)) {
+			return it.data
+		}
+	}
+	return nil
 }
 
 func (it *item) declaredSize() image.Point {

@@ -15,6 +15,8 @@ type item struct {
 	tiles      []*item
 	// auxiliaries are its alpha, depth and gain maps.
 	auxiliaries []*item
+	// describes are the images that a block of metadata is about.
+	describes []*item
 }
 
 // heif is the table of contents of a HEIC or AVIF file.
@@ -69,6 +71,8 @@ func (h *heif) readReferences(iref []byte) {
 			switch to := h.item(c.big(size)); reference.name {
 			case "dimg":
 				from.tiles = append(from.tiles, to)
+			case "cdsc":
+				from.describes = append(from.describes, to)
 			case "auxl":
 				to.auxiliaries = append(to.auxiliaries, from)
 			}

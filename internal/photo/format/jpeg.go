@@ -6,8 +6,12 @@ import (
 	"image/jpeg"
 	"slices"
 
+	"github.com/bep/imagemeta"
+
 	"github.com/img2web/img2web/internal/photo/profile"
 )
+
+const xmpPrefix = "http://ns.adobe.com/xap/1.0/\x00"
 
 func parseJPEG(data []byte) (*File, error) {
 	segments, layout, err := readJPEG(data)
@@ -16,9 +20,10 @@ func parseJPEG(data []byte) (*File, error) {
 	}
 	// Reading a scan makes two copies of its coded data.
 	file := &File{Size: layout.size, DecodeBytes: layout.decodeBytes() + 2*int64(len(data))}
-	if i := slices.IndexFunc(segments, func(s segment) bool { return s.is(app1, exifPrefix) }); i >= 0 {
-		file.Orientation, file.TakenAt = readEXIF(segments[i].body)
+	blocks := metadataBlocks{
+		exif: findSegment(segments, app1, exifPrefix), xmp: findSegment(segments, app1, xmpPrefix), iptc: iptcSource{data, imagemeta.JPEG},
 	}
+	file.Orientation, file.metadata = exifOrientation(blocks.exif), blocks.found
 	file.Profile = profile.Clean(joinProfile(segments))
 	segments = allowedSegments(segments, file.Profile)
 

@@ -50,6 +50,14 @@ func indexOfMarker(segments []segment, marker byte) int {
 	return slices.IndexFunc(segments, func(s segment) bool { return s.marker == marker })
 }
 
+// findSegment returns what follows prefix in the first such segment, or nil.
+func findSegment(segments []segment, marker byte, prefix string) []byte {
+	if i := slices.IndexFunc(segments, func(s segment) bool { return s.is(marker, prefix) }); i >= 0 {
+		return segments[i].body[len(prefix):]
+	}
+	return nil
+}
+
 // readJPEG returns the segments of the first image in data, up to its last
 // scan. It stops as soon as the image is complete: an end marker may be
 // missing, and the bytes of a trailer can pass for segments.

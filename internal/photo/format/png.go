@@ -72,17 +72,18 @@ func parsePNG(data []byte) (*File, error) {
 		return nil, err
 	}
 	file.DecodeBytes = area(file.Size)*pngPixelBytes(chunks[0].body) + 2*int64(len(data)) // Mending copies the coded data.
-	file.Orientation, file.TakenAt = readEXIF(findChunk(chunks, "eXIf"))
+	file.Orientation = exifOrientation(findChunk(chunks, "eXIf"))
+	file.metadata = func() metadataBlocks { return pngMetadata(data, chunks) }
 
-	chunks, file.Profile = cleanPNGColour(allowedPNGChunks(chunks))
-	frames, err := pngFrames(chunks)
+	kept, icc := cleanPNGColour(allowedPNGChunks(chunks))
+	frames, err := pngFrames(kept)
 	if err != nil {
 		return nil, err
 	}
-	file.Animated = len(frames) > 1
+	file.Profile, file.Animated = icc, len(frames) > 1
 
-	pixels := &pngPixels{chunks: chunks}
-	file.StrippedBytes, file.decode, file.strip = joinPNG(chunks).Len(), pixels.decode, pixels.strip
+	pixels := &pngPixels{chunks: kept}
+	file.StrippedBytes, file.decode, file.strip = joinPNG(kept).Len(), pixels.decode, pixels.strip
 	return file, checkFrames(file.Size, frames)
 }
 

@@ -3,7 +3,6 @@ package format
 import (
 	"bytes"
 	"compress/zlib"
-	"io"
 	"slices"
 
 	"github.com/img2web/img2web/internal/photo/profile"
@@ -35,15 +34,7 @@ func cleanPNGColour(chunks []chunk) (cleaned []chunk, icc []byte) {
 
 func inflateProfile(body []byte) []byte {
 	_, compressed, _ := bytes.Cut(body, []byte{0, 0}) // The end of the name, then the method.
-	inflater, err := zlib.NewReader(bytes.NewReader(compressed))
-	if err != nil {
-		return nil
-	}
-	icc, err := io.ReadAll(io.LimitReader(inflater, profile.MaxBytes+1))
-	if err != nil {
-		return nil
-	}
-	return icc
+	return inflate(compressed, profile.MaxBytes+1)
 }
 
 func profileChunk(icc []byte) chunk {

@@ -28,7 +28,8 @@ func parseWebP(data []byte) (*File, error) {
 		return nil, err
 	}
 	file := &File{ContentType: "image/webp"}
-	file.Orientation, file.TakenAt = readEXIF(findChunk(chunks, "EXIF"))
+	blocks := metadataBlocks{exif: findChunk(chunks, "EXIF"), xmp: findChunk(chunks, "XMP ")}
+	file.Orientation, file.metadata = exifOrientation(blocks.exif), blocks.found
 
 	var kept pieces
 	flags := 0
