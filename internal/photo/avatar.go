@@ -17,12 +17,18 @@ const (
 // Avatar makes a small still of the square at the centre of an upload: a PNG
 // if that has transparency, and otherwise a JPEG.
 func (p *Processor) Avatar(ctx context.Context, upload []byte) (avatar blog.Encoded, err error) {
-	err = p.withPixels(ctx, upload, func(file *format.File, decoded image.Image) (err error) {
+	err = p.withPixels(ctx, upload, avatarSource, func(file *format.File, decoded image.Image) (err error) {
 		square := centreSquare(normalize(decoded))
-		avatar, err = encodeToFill(prepare(file, square, MaxAvatarSide*MaxAvatarSide), MaxAvatarBytes)
+		size := sizeWithin(square.Bounds().Size(), MaxAvatarSide*MaxAvatarSide)
+		avatar, err = encodeToFill(prepare(file, square, size), MaxAvatarBytes)
 		return err
 	})
 	return avatar, err
+}
+
+// avatarSource is the least that the decoded picture must cover.
+func avatarSource(file *format.File) image.Point {
+	return image.Pt(min(file.Size.X, MaxAvatarSide), min(file.Size.Y, MaxAvatarSide))
 }
 
 // centreSquare crops a normalized image.

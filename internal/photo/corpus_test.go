@@ -24,6 +24,8 @@ type sample struct {
 	size            image.Point
 	frames          int
 	alpha, location bool
+	// tolerance is how far, of 255, it may be from the file at path.
+	tolerance float64
 }
 
 var refusedSamples = map[string]struct {
@@ -47,17 +49,18 @@ func readManifest(t *testing.T) (samples []sample) {
 		number := func(i int) int { n, _ := strconv.Atoi(fields[i]); return n } // A refused file has dashes.
 		s := sample{
 			name: fields[0], path: filepath.Join(dir, fields[0]), size: image.Pt(number(4), number(5)),
-			frames: number(6), alpha: fields[7] == "yes", location: fields[8] == "yes",
+			frames: number(6), alpha: fields[7] == "yes", location: fields[8] == "yes", tolerance: 3,
 		}
 		switch s.name {
 		case "avif-anim-alpha.avif":
 			s.frames = 1 // The documented loss of AVIF animation.
-		case "heic-alpha.heic":
-			s.alpha = false // The documented loss of HEIC transparency.
 		case "avif-p3-nclx.avif", "cmyk-noicc.jpg":
 			// vips ignores the one's gamut and guesses a press for the other,
 			// so they are compared with the file that they were made from.
 			s.path = filepath.Join(dir, "orient-1.jpg")
+		case "avif-hdr-pq.avif":
+			// vips does not tone-map. This is its author's own rendering of the photo without HDR.
+			s.path, s.tolerance = filepath.Join(dir, "gps-gainmap-444.jpg"), 11
 		case "cmyk-swop.jpg":
 			// vips does not compensate for the black of ink. This is the same photo in RGB.
 			s.path = filepath.Join(dir, "p3.jpg")
@@ -113,7 +116,7 @@ func checkSample(t *testing.T, s sample, outputs string) {
 			t.Fatal(err)
 		}
 		rendered := render(t, path, true)
-		if off := meanDistance(rendered, reference); off > 3 {
+		if off := meanDistance(rendered, reference); off > s.tolerance {
 			t.Errorf("%s is %.1f of 255 away from the reference", role, off)
 		}
 		wantEqual(t, role+" is transparent", !rendered.(interface{ Opaque() bool }).Opaque(), s.alpha)

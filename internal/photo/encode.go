@@ -65,8 +65,8 @@ func encodeToFill(pic picture, bytes int) (blog.Encoded, error) {
 			return encoded, nil
 		}
 		// A smaller picture takes more bytes a pixel, hence the margin.
-		scale := 0.9 * float64(bytes) / float64(len(encoded.Data))
-		smaller.pixels = shrink(pic.pixels, max(1, int(scale*float64(encoded.Width*encoded.Height))))
+		share := 0.9 * float64(bytes) / float64(len(encoded.Data))
+		smaller.pixels = shrink(pic.pixels, max(1, int(share*float64(encoded.Width*encoded.Height))))
 	}
 }
 

@@ -45,6 +45,8 @@ func checkHEIF(t *testing.T) {
 		{"HEIC with a trailer", slices.Concat(fixture(t, "still.heic"), []byte(marker)), fixtureSize, upright},
 		{"rotated HEIC", with("still.heic", "irot", 1), tall, quarters{green, yellow, red, blue}},
 		{"mirrored HEIC", with("still.heic", "imir", 1), fixtureSize, quarters{green, red, yellow, blue}},
+		{"transparent HEIC", fixture(t, "alpha.heic"), fixtureSize, seeThrough},
+		{"transparent 10-bit HEIC", fixture(t, "deep-alpha.heic"), fixtureSize, seeThrough},
 		{"AVIF", fixture(t, "still.avif"), fixtureSize, upright},
 		{"transparent AVIF", fixture(t, "alpha.avif"), fixtureSize, seeThrough},
 	} {

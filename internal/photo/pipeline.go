@@ -29,10 +29,13 @@ type picture struct {
 	profile []byte
 }
 
-// prepare returns a file's pixels upright, in colours for display, and no more than so many.
-func prepare(file *format.File, decoded image.Image, pixels int) picture {
+// fullSize is that of the served image, before it is turned.
+func fullSize(file *format.File) image.Point { return sizeWithin(file.Size, fullLimit.pixels) }
+
+// prepare returns a file's pixels scaled to a size, then upright and in colours for display.
+func prepare(file *format.File, decoded image.Image, size image.Point) picture {
 	pic := picture{normalize(decoded), file.Profile}
-	pic.pixels = shrink(pic.pixels, pixels)
+	pic.pixels = scale(pic.pixels, size)
 	pic.pixels = orient(pic.pixels, file.Orientation)
 	return toDisplayColours(pic)
 }
@@ -45,9 +48,9 @@ func makePhoto(ctx context.Context, file *format.File, decoded image.Image) (pho
 		return blog.Photo{}, err
 	}
 	if unchanged {
-		pic = prepare(file, decoded, thumbnailLimit.pixels)
+		pic = prepare(file, decoded, sizeWithin(file.Size, thumbnailLimit.pixels))
 	} else {
-		pic = prepare(file, decoded, fullLimit.pixels)
+		pic = prepare(file, decoded, fullSize(file))
 		if full, err = encode(pic, fullLimit, file.Lossless); err != nil {
 			return blog.Photo{}, err
 		}

@@ -60,7 +60,7 @@ func (p *Processor) Waiting() int { return p.workers.Waiting() + p.memory.Waitin
 // Process makes a photo of an upload. Equal uploads give equal photos, and a
 // photo's Full.Data comes back as it is.
 func (p *Processor) Process(ctx context.Context, upload []byte) (photo blog.Photo, err error) {
-	err = p.withPixels(ctx, upload, func(file *format.File, decoded image.Image) (err error) {
+	err = p.withPixels(ctx, upload, fullSize, func(file *format.File, decoded image.Image) (err error) {
 		photo, err = makePhoto(ctx, file, decoded)
 		photo.About = about(file, len(upload))
 		return err
@@ -69,8 +69,11 @@ func (p *Processor) Process(ctx context.Context, upload []byte) (photo blog.Phot
 }
 
 // withPixels decodes an upload when its turn comes, and calls use within that
-// turn. Even a file that will be served as it is gets decoded, which proves it whole.
-func (p *Processor) withPixels(ctx context.Context, upload []byte, use func(*format.File, image.Image) error) (err error) {
+// turn. The pixels may be reduced, but not below what sizeFor gives for the file.
+// Even a file that will be served as it is gets decoded, which proves it whole.
+func (p *Processor) withPixels(
+	ctx context.Context, upload []byte, sizeFor func(*format.File) image.Point, use func(*format.File, image.Image) error,
+) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = &blog.Error{
@@ -92,7 +95,9 @@ func (p *Processor) withPixels(ctx context.Context, upload []byte, use func(*for
 	if file.Animated && file.StrippedBytes > blog.MaxPostBytes {
 		return errLongAnimation
 	}
-	turn, err := p.takeTurn(ctx, memoryFor(file))
+	size := sizeFor(file)
+	file.ReduceFor(size)
+	turn, err := p.takeTurn(ctx, memoryFor(file, size))
 	if err != nil {
 		return err
 	}

@@ -7,16 +7,23 @@ import (
 
 // shrink scales a normalized image down to at most so many pixels.
 func shrink(img image.Image, pixels int) image.Image {
-	size := img.Bounds().Size()
-	if area(size) <= pixels {
+	return scale(img, sizeWithin(img.Bounds().Size(), pixels))
+}
+
+// scale returns a normalized image at a size, which may be its own.
+func scale(img image.Image, size image.Point) image.Image {
+	if img.Bounds().Size() == size {
 		return img
 	}
 	// Chroma is halved here because the JPEG encoder would do so anyway.
-	return resize(img, sizeWithin(size, pixels), image.YCbCrSubsampleRatio420)
+	return resize(img, size, image.YCbCrSubsampleRatio420)
 }
 
-// sizeWithin returns the largest size of the same shape that has at most so many pixels.
+// sizeWithin returns size, or else the largest of the same shape that has at most so many pixels.
 func sizeWithin(size image.Point, pixels int) image.Point {
+	if area(size) <= pixels {
+		return size
+	}
 	if size.X < size.Y {
 		wide := sizeWithin(image.Pt(size.Y, size.X), pixels)
 		return image.Pt(wide.Y, wide.X)

@@ -10,9 +10,9 @@ import (
 
 // Resize makes a still of an upload or a served image, at exactly this upright size.
 func (p *Processor) Resize(ctx context.Context, data []byte, size image.Point) (sized blog.Encoded, err error) {
-	err = p.withPixels(ctx, data, func(file *format.File, decoded image.Image) (err error) {
-		pixels := resize(normalize(decoded), file.Orientation.Apply(size), image.YCbCrSubsampleRatio420)
-		pic := toDisplayColours(picture{orient(pixels, file.Orientation), file.Profile})
+	unturned := func(file *format.File) image.Point { return file.Orientation.Apply(size) }
+	err = p.withPixels(ctx, data, unturned, func(file *format.File, decoded image.Image) (err error) {
+		pic := prepare(file, decoded, unturned(file))
 		sized, err = encode(pic, sizeLimit{pixels: area(size), bytes: blog.MaxUploadBytes}, false)
 		return err
 	})

@@ -21,12 +21,11 @@ func InBackground(ctx context.Context) context.Context {
 
 func inBackground(ctx context.Context) bool { return ctx.Value(backgroundKey{}) != nil }
 
-// memoryFor estimates the most that processing a file holds at once.
-func memoryFor(file *format.File) int64 {
+// memoryFor estimates the most that scaling a file to a size holds at once.
+func memoryFor(file *format.File, size image.Point) int64 {
 	// The scaled, turned and converted copies, then the encoder's and the served bytes.
 	const copies, pixelBytes, buffers = 3, 4, 2 * maxStillBytes
-	scaled := min(area(file.Size), fullLimit.pixels)
-	return file.DecodeBytes + int64(copies*pixelBytes*scaled+buffers+min(file.StrippedBytes, blog.MaxPostBytes))
+	return file.DecodeBytes + int64(copies*pixelBytes*area(size)+buffers+min(file.StrippedBytes, blog.MaxPostBytes))
 }
 
 // turn is the way out of each gate that a decode has entered.

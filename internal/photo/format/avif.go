@@ -9,13 +9,12 @@ import (
 )
 
 func parseAVIF(data []byte) (*File, error) {
-	img, err := readHEIFImage(data, "av01")
+	img, err := readHEIFImage(data, "av01", maxWholePixels)
 	if err != nil {
 		return nil, err
 	}
 	for _, aux := range img.primary.auxiliaries {
-		alpha := bytes.Contains(findChunk(aux.properties, "auxC"), []byte("auxiliary:alpha"))
-		if size := aux.declaredSize(); alpha && size != (image.Point{}) && size != img.stored.Size() {
+		if size := aux.declaredSize(); aux.isAlpha() && size != (image.Point{}) && size != img.stored.Size() {
 			return nil, unsupportedError("alpha of another size than its colours")
 		}
 	}
@@ -25,10 +24,14 @@ func parseAVIF(data []byte) (*File, error) {
 	}
 	pixelBytes := int64(80)
 	const highBitDepth = 0x40
-	if config := img.property("av1C", ""); config.big(3)&highBitDepth != 0 {
+	if config := img.primary.property("av1C", ""); config.big(3)&highBitDepth != 0 {
 		pixelBytes = 160
 	}
 	img.DecodeBytes = wasmBytes(len(data)) + max(pixels, area(img.stored.Size()))*pixelBytes
+	coding := img.primary.coding(defaultCoding)
+	if coding.isHDR() {
+		img.Profile = nil
+	}
 	img.decode = func(ctx context.Context, _ int) (image.Image, error) {
 		ctx, cancel := context.WithTimeout(ctx, isolatedTimeout)
 		defer cancel()
@@ -36,6 +39,9 @@ func parseAVIF(data []byte) (*File, error) {
 		decoded, err := isolate.DecodeAVIF(ctx, withMajorBrand(data, "avif"))
 		if err != nil {
 			return nil, err
+		}
+		if coding.isHDR() {
+			decoded = coding.toneMapped(decoded.(image.RGBA64Image))
 		}
 		return img.cropped(decoded)
 	}

@@ -21,7 +21,7 @@ func (h *heif) codedPixels() (int64, error) {
 	for _, it := range h.items {
 		var tiled int64
 		for _, tile := range it.tiles {
-			if tiled += own[tile]; it.kind == "grid" && (len(tile.tiles) > 0 || tiled > 2*maxHEIFPixels) {
+			if tiled += own[tile]; it.kind == "grid" && (len(tile.tiles) > 0 || tiled > 2*maxWholePixels) {
 				return 0, unsupportedError("nested or oversized tiles")
 			}
 		}

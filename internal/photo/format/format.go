@@ -15,7 +15,7 @@ import (
 type File struct {
 	// Name is what people call the format, such as "JPEG".
 	Name string
-	// Size is that of the decoded image, before Orientation is applied.
+	// Size is that of the whole image, before Orientation is applied.
 	Size        image.Point
 	Orientation Orientation
 	// Profile is the ICC profile of the decoded pixels, or nil for sRGB.
@@ -34,6 +34,10 @@ type File struct {
 	// MaxWorkers, if over 1, is how many workers Decode can keep busy. Each after the first holds WorkerBytes more.
 	MaxWorkers  int
 	WorkerBytes int64
+
+	// Decode halves both sides so many times, of those that it can. Each quarters canvasBytes, a part of DecodeBytes.
+	halvings, maxHalvings int
+	canvasBytes           int64
 
 	decode func(ctx context.Context, workers int) (image.Image, error)
 	strip  func(ctx context.Context) (pieces, error)
@@ -86,8 +90,8 @@ func Parse(data []byte) (*File, error) {
 // errors are blog.Errors.
 func (f *File) Decode(ctx context.Context, workers int) (image.Image, error) {
 	img, err := f.decode(ctx, workers)
-	if err == nil && img.Bounds().Size() != f.Size {
-		err = fmt.Errorf("decoded %v pixels where the header says %v", img.Bounds().Size(), f.Size)
+	if size := halved(f.Size, f.halvings); err == nil && img.Bounds().Size() != size {
+		err = fmt.Errorf("decoded %v pixels where the header says %v", img.Bounds().Size(), size)
 	}
 	if err != nil {
 		return nil, explain(f.Name, err)

@@ -3,53 +3,71 @@ package format
 import (
 	"context"
 	"image"
+	"time"
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/photo/isolate"
 )
 
-// maxHEICWorkers bounds the children that share one picture, since each must first be started.
-const maxHEICWorkers = 4
+const (
+	// maxHEICWorkers bounds the children that share one picture, since each must first be started.
+	maxHEICWorkers = 4
+	// maxHEICHalvings leaves a phone's tile 16 pixels wide.
+	maxHEICHalvings = 5
+)
 
 var errNoHEIC = blog.Errorf(blog.UnsupportedFormat,
 	"this server was built without the HEIC decoder; save the photo as JPEG")
+
+type heicImage struct {
+	*heifImage
+	// alpha is nil for an opaque picture.
+	colours, alpha *tileGrid
+}
 
 func parseHEIC(data []byte) (*File, error) {
 	if !isolate.HEICBuiltIn {
 		return nil, errNoHEIC
 	}
-	img, err := readHEIFImage(data, "hvc1")
+	container, err := readHEIFImage(data, "hvc1", maxReducedPixels)
 	if err != nil {
 		return nil, err
 	}
-	grid, err := readTileGrid(img.primary)
-	if err != nil {
+	img := &heicImage{heifImage: container}
+	if img.colours, err = readTileGrid(img.primary); err != nil {
 		return nil, err
 	}
-	coding := img.heicCoding(grid.tiles[0].stream)
-
-	img.MaxWorkers = min(len(grid.tiles), maxHEICWorkers)
-	img.WorkerBytes = wasmBytes(grid.longestTile) + grid.largestTile*32
-	img.DecodeBytes = img.WorkerBytes + area(img.stored.Size())*3
-	img.decode = func(ctx context.Context, workers int) (image.Image, error) {
-		ctx, cancel := context.WithTimeout(ctx, isolatedTimeout)
-		defer cancel()
-		decoded, err := grid.decode(ctx, img.stored, workers)
-		if err != nil {
+	if img.colours.coding.isHDR() {
+		img.Profile = nil
+	}
+	img.MaxWorkers = min(len(img.colours.tiles), maxHEICWorkers)
+	img.WorkerBytes, img.canvasBytes = img.colours.workerBytes(), area(img.colours.size)*3
+	if alpha := img.primary.alpha(); alpha != nil {
+		if img.alpha, err = readTileGrid(alpha); err != nil {
 			return nil, err
 		}
-		if planar, ok := decoded.(*image.YCbCr); ok {
-			coding.toJPEGCoding(planar)
-		}
-		return img.cropped(decoded)
+		// An encoder may repeat here what it says of the colours, and only the range applies.
+		img.alpha.coding = videoCoding{fullRange: img.alpha.coding.fullRange, matrix: unspecifiedMatrix}
+		img.WorkerBytes = max(img.WorkerBytes, img.alpha.workerBytes())
+		img.canvasBytes += area(img.alpha.size)*3 + area(img.colours.size)*4 // Both are joined in RGBA.
 	}
+	img.DecodeBytes, img.maxHalvings, img.decode = img.WorkerBytes+img.canvasBytes, maxHEICHalvings, img.decodeTiles
 	return &img.File, nil
 }
 
-// heicCoding prefers what the container says to what the stream does.
-func (h *heif) heicCoding(stream hevcStream) videoCoding {
-	if codes := h.property("colr", "nclx"); codes.take(4) != nil {
-		return videoCoding{matrix: codes.big(2), fullRange: codes.big(1)&0x80 != 0}
+func (img *heicImage) decodeTiles(ctx context.Context, workers int) (image.Image, error) {
+	ctx, cancel := context.WithTimeout(ctx, isolatedTimeout*time.Duration(1+area(img.colours.size)/maxWholePixels))
+	defer cancel()
+	decoded, err := img.colours.decode(ctx, img.halvings, workers)
+	if err != nil {
+		return nil, err
 	}
-	return stream.coding
+	if img.alpha != nil {
+		alpha, err := img.alpha.decode(ctx, img.halvings, workers)
+		if err != nil {
+			return nil, err
+		}
+		decoded = withAlpha(decoded, alpha, img.primary.premultiplied)
+	}
+	return img.cropped(decoded)
 }

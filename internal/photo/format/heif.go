@@ -17,7 +17,7 @@ type heifImage struct {
 	stored, crop image.Rectangle
 }
 
-func readHEIFImage(data []byte, codec string) (*heifImage, error) {
+func readHEIFImage(data []byte, codec string, limit int64) (*heifImage, error) {
 	h, err := readHEIF(data)
 	if err != nil {
 		return nil, err
@@ -26,7 +26,7 @@ func readHEIFImage(data []byte, codec string) (*heifImage, error) {
 		return nil, unsupportedError("a derived image or a rare codec")
 	}
 	img := &heifImage{heif: h, stored: image.Rectangle{Max: h.primary.declaredSize()}}
-	if err := checkSize(img.stored.Size(), maxHEIFPixels); err != nil {
+	if err := checkSize(img.stored.Size(), limit); err != nil {
 		return nil, err
 	}
 	if err := img.readTransforms(); err != nil {
@@ -97,17 +97,26 @@ func (img *heifImage) cropped(decoded image.Image) (image.Image, error) {
 	whole, ok := decoded.(interface {
 		SubImage(image.Rectangle) image.Image
 	})
-	if !ok || decoded.Bounds() != img.stored {
+	if !ok || decoded.Bounds() != (image.Rectangle{Max: halved(img.stored.Max, img.halvings)}) {
 		return nil, errors.New("the image is not the size that it declares")
 	}
-	return whole.SubImage(img.crop), nil
+	return whole.SubImage(rectAt(img.crop.Min.X>>img.halvings, img.crop.Min.Y>>img.halvings, halved(img.Size, img.halvings))), nil
 }
 
-// property reads a property of the primary image. What a grid does not say, its first tile may.
-func (h *heif) property(name, prefix string) *cursor {
-	body := findProperty(h.primary.properties, name, prefix)
-	if body == nil && len(h.primary.tiles) > 0 {
-		body = findProperty(h.primary.tiles[0].properties, name, prefix)
+// coding prefers what the container says of an image to what its stream does.
+func (it *item) coding(stream videoCoding) videoCoding {
+	codes := it.property("colr", "nclx")
+	if !codes.more() {
+		return stream
+	}
+	return videoCoding{primaries: codes.big(2), transfer: codes.big(2), matrix: codes.big(2), fullRange: codes.big(1)&0x80 != 0}
+}
+
+// property reads a property of an image. What a grid does not say, its first tile may.
+func (it *item) property(name, prefix string) *cursor {
+	body := findProperty(it.properties, name, prefix)
+	if body == nil && len(it.tiles) > 0 {
+		body = findProperty(it.tiles[0].properties, name, prefix)
 	}
 	return &cursor{rest: body}
 }
@@ -124,10 +133,10 @@ func findProperty(properties []chunk, name, prefix string) []byte {
 
 func (h *heif) profile() []byte {
 	for _, kind := range []string{"prof", "rICC"} {
-		if icc := profile.Clean(h.property("colr", kind).rest); icc != nil {
+		if icc := profile.Clean(h.primary.property("colr", kind).rest); icc != nil {
 			return icc
 		}
 	}
-	codes := h.property("colr", "nclx")
+	codes := h.primary.property("colr", "nclx")
 	return profile.FromCodePoints(codes.big(2), codes.big(2))
 }

@@ -15,6 +15,8 @@ type item struct {
 	tiles      []*item
 	// auxiliaries are its alpha, depth and gain maps.
 	auxiliaries []*item
+	// premultiplied says that its colours have been multiplied by its alpha.
+	premultiplied bool
 	// describes are the images that a block of metadata is about.
 	describes []*item
 }
@@ -73,6 +75,8 @@ func (h *heif) readReferences(iref []byte) {
 				from.tiles = append(from.tiles, to)
 			case "cdsc":
 				from.describes = append(from.describes, to)
+			case "prem":
+				from.premultiplied = true
 			case "auxl":
 				to.auxiliaries = append(to.auxiliaries, from)
 			}

@@ -166,8 +166,7 @@ func readVideoSignal(r *bitReader) videoCoding {
 		r.skip(3)
 		coding.fullRange = r.flag()
 		if described := r.flag(); described {
-			r.skip(16) // Primaries and transfer.
-			coding.matrix = r.number(8)
+			coding.primaries, coding.transfer, coding.matrix = r.number(8), r.number(8), r.number(8)
 		}
 	}
 	return coding

@@ -35,15 +35,23 @@ func parseJPEG(data []byte) (*File, error) {
 		return nil, err
 	}
 
+	// No browser is sent more pixels than can be decoded whole here.
+	errTooLarge := checkSize(layout.size, maxPixels)
+	if isBaseline(segments, layout) {
+		file.maxHalvings, file.canvasBytes = maxJPEGHalvings, layout.decodeBytes()
+	} else if errTooLarge != nil {
+		return nil, errTooLarge
+	}
+
 	stripped := joinJPEG(segments)
-	if cmyk := len(layout.components) == 4; !cmyk && !layout.overdrawn && !slices.ContainsFunc(segments, segment.hasOddHuffmanTable) {
+	if cmyk := len(layout.components) == 4; errTooLarge == nil && !cmyk && !layout.overdrawn && !slices.ContainsFunc(segments, segment.hasOddHuffmanTable) {
 		file.StrippedBytes, file.ContentType = stripped.Len(), "image/jpeg"
 		file.strip = func(context.Context) (pieces, error) { return trimScans(segments, layout) }
 	}
 	file.decode = func(context.Context, int) (image.Image, error) {
 		switch {
 		case isBaseline(segments, layout):
-			return decodeBaseline(segments, layout)
+			return decodeBaseline(segments, layout, file.halvings)
 		case layout.restartsMiscounted():
 			return decodeByPlanes(segments, layout)
 		}

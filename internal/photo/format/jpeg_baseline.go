@@ -27,27 +27,53 @@ func isBaseline(segments []segment, l *jpegLayout) bool {
 	return usual && !rgb && area(l.components[1].sampling) == 1 && area(l.components[2].sampling) == 1
 }
 
+// maxJPEGHalvings makes one sample of a block.
+const maxJPEGHalvings = 3
+
 // decodeBaseline does the work of image/jpeg, for the files that isBaseline
 // accepts, in under half its time. Decoding is most of what a photo costs.
-func decodeBaseline(segments []segment, l *jpegLayout) (image.Image, error) {
+func decodeBaseline(segments []segment, l *jpegLayout, halvings int) (image.Image, error) {
 	r := newScanReader(l, segments...)
 	var steps [3]block
 	for i, c := range l.components {
 		steps[i] = scaledForIDCT(r.steps(c))
 	}
 
-	luma, units := l.components[0].sampling, l.blocksAt(image.Pt(1, 1))
-	img := image.NewYCbCr(image.Rect(0, 0, 8*luma.X*units.X, 8*luma.Y*units.Y), baselineRatios[luma])
-	img.Rect.Max = l.size
+	luma, units, side := l.components[0].sampling, l.blocksAt(image.Pt(1, 1)), 8>>halvings
+	img := image.NewYCbCr(image.Rect(0, 0, side*luma.X*units.X, side*luma.Y*units.Y), baselineRatios[luma])
+	img.Rect.Max = halved(l.size, halvings)
 	planes, strides := [3][]byte{img.Y, img.Cb, img.Cr}, [3]int{img.YStride, img.CStride, img.CStride}
 	var coefficients block
+	var whole [64]byte
 	err := r.read(segments[len(segments)-1], func(part *scanPart, at image.Point) {
 		i := part.component
 		clear(coefficients[:])
 		r.bits.readBlock(part, &steps[i], &coefficients)
-		idct(planes[i][8*(at.Y*strides[i]+at.X):], strides[i], &coefficients)
+		out := planes[i][side*(at.Y*strides[i]+at.X):]
+		if halvings == 0 {
+			idct(out, strides[i], &coefficients)
+			return
+		}
+		idct(whole[:], 8, &coefficients)
+		reduceBlock(out, strides[i], &whole, side)
 	}, io.Discard)
 	return img, err
+}
+
+// reduceBlock writes the samples of a block, which it spoils, averaged to so many a side.
+func reduceBlock(out []byte, stride int, b *[64]byte, side int) {
+	for half := 4; half >= side; half /= 2 {
+		for y := range half {
+			upper, lower := (*[8]byte)(b[16*y:]), (*[8]byte)(b[16*y+8:])
+			for x := range half {
+				sum := int(upper[2*x]) + int(upper[2*x+1]) + int(lower[2*x]) + int(lower[2*x+1])
+				b[8*y+x] = byte((sum + 1 + x&1) / 4) // Halves round up and down in turn, so the picture is no brighter.
+			}
+		}
+	}
+	for y := range side {
+		copy(out[y*stride:][:side], b[8*y:])
+	}
 }
 
 // readBlock reads a sequential block, and multiplies its coefficients by steps, which are in zigzag order.

@@ -70,7 +70,7 @@ func (l *jpegLayout) readFrame(s segment) error {
 		}
 		l.components = append(l.components, component{id: spec[0], sampling: sampling, quantTable: spec[2]})
 	}
-	return checkSize(l.size, maxPixels)
+	return checkSize(l.size, maxReducedPixels)
 }
 
 func (l *jpegLayout) readScan(s segment) error {

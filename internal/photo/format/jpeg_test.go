@@ -27,7 +27,7 @@ func TestBaselineDecoderAgreesWithImageJPEG(t *testing.T) {
 		if trimmed, err := trimScans(segments, layout); err != nil || !bytes.Equal(trimmed.Bytes(), file.Bytes()) {
 			t.Fatalf("trimming changed a clean file: %v", err)
 		}
-		ours, err := decodeBaseline(segments, layout)
+		ours, err := decodeBaseline(segments, layout, 0)
 		if err != nil {
 			t.Fatal(err)
 		}

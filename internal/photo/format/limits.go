@@ -9,10 +9,12 @@ import (
 
 const (
 	maxPixels = 110_000_000
-	// maxHEIFPixels is lower because those decoders need several times the memory.
-	maxHEIFPixels = 50_000_000
+	// maxReducedPixels is for a baseline JPEG and a tiled HEIC, which are reduced as they are decoded.
+	maxReducedPixels = 210_000_000
+	// maxWholePixels is for an AVIF and for one tile of a HEIC, whose decoders need several times the memory.
+	maxWholePixels = 50_000_000
 	// maxCodedPixels allows for their padding to whole blocks.
-	maxCodedPixels = maxHEIFPixels + maxHEIFPixels/50
+	maxCodedPixels = maxWholePixels + maxWholePixels/50
 	// maxFramePixels bounds the frames of an animation together, since each is decoded.
 	maxFramePixels = 1_000_000_000
 	// maxSide is the longest side that libjpeg, and so a browser, reads.
@@ -22,7 +24,7 @@ const (
 	maxParts = 50_000
 )
 
-// isolatedTimeout bounds the decode of a HEIC or AVIF.
+// isolatedTimeout bounds the decode of a HEIC or AVIF, for each maxWholePixels.
 const isolatedTimeout = 2 * time.Minute
 
 var errTooManyParts = blog.Errorf(blog.TooLarge,

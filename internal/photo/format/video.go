@@ -1,6 +1,7 @@
 package format
 
 import (
+	"cmp"
 	"image"
 	"image/color"
 	"math"
@@ -11,8 +12,8 @@ import (
 // washed out or tinted.
 type videoCoding struct {
 	fullRange bool
-	// matrix is a code point of ITU-T H.273.
-	matrix int
+	// These are code points of ITU-T H.273.
+	primaries, transfer, matrix int
 }
 
 // Matrices that have no weights. With the first, the planes are green, blue and red.
@@ -29,19 +30,40 @@ var (
 	otherMatrices = map[int]lumaWeights{1: {0.2126, 0.0722}, 9: {0.2627, 0.0593}}
 )
 
-// convert returns JPEG's luma and chroma for a sample, chroma being centred on zero.
+// level returns luma in the full range.
+func (v videoCoding) level(y float64) float64 {
+	if v.fullRange {
+		return y
+	}
+	return (y - 16) * 255 / 219
+}
+
+// toRGB returns the colour of a sample whose chroma is centred on zero.
+func (v videoCoding) toRGB(y, cb, cr float64) (red, green, blue float64) {
+	if y = v.level(y); !v.fullRange {
+		cb, cr = cb*255/224, cr*255/224
+	}
+	from := cmp.Or(otherMatrices[v.matrix], bt601)
+	red, blue = y+2*(1-from.red)*cr, y+2*(1-from.blue)*cb
+	return red, (y - from.red*red - from.blue*blue) / (1 - from.red - from.blue), blue
+}
+
+// convert returns JPEG's luma and chroma for such a sample.
 func (v videoCoding) convert(y, cb, cr float64) (float64, float64, float64) {
-	if !v.fullRange {
-		y, cb, cr = (y-16)*255/219, cb*255/224, cr*255/224
-	}
-	from, ok := otherMatrices[v.matrix]
-	if !ok {
-		return y, cb, cr
-	}
-	red, blue := y+2*(1-from.red)*cr, y+2*(1-from.blue)*cb
-	green := (y - from.red*red - from.blue*blue) / (1 - from.red - from.blue)
+	red, green, blue := v.toRGB(y, cb, cr)
 	y = bt601.red*red + (1-bt601.red-bt601.blue)*green + bt601.blue*blue
 	return y, (blue - y) / (2 * (1 - bt601.blue)), (red - y) / (2 * (1 - bt601.red))
+}
+
+// toFullRange rewrites the samples of img in place.
+func (v videoCoding) toFullRange(img *image.Gray) {
+	var levels [256]byte
+	for i := range levels {
+		levels[i] = fromFixed(toFixed(v.level(float64(i))))
+	}
+	for i, level := range img.Pix {
+		img.Pix[i] = levels[level]
+	}
 }
 
 // toJPEGCoding rewrites the samples of img in place.

@@ -16,6 +16,20 @@ const HEICBuiltIn = true
 func heicIsWebAssembly() bool { return heic.Dynamic() != nil }
 
 func decodeWithEmbedded(img HEVCImage) (image.Image, error) {
+	const chromaAt, chromaMask, chroma420 = 16, 3, 1
+	if grey := img.Config[chromaAt]&chromaMask == 0; !grey {
+		return decodeAtAnyWidth(img)
+	}
+	// The Go module refuses a grey picture, such as an alpha plane. Declared as colour, it gets blank chroma from libheif.
+	img.Config[chromaAt] |= chroma420
+	decoded, err := decodeAtAnyWidth(img)
+	if planar, ok := decoded.(*image.YCbCr); ok {
+		decoded = &image.Gray{Pix: planar.Y, Stride: planar.YStride, Rect: planar.Rect}
+	}
+	return decoded, err
+}
+
+func decodeAtAnyWidth(img HEVCImage) (image.Image, error) {
 	// libheif pads a row to at least 64 samples, which the Go module does not
 	// expect. So a narrow picture is declared wider, and its planes are found afterwards.
 	const narrowestRow, safeWidth = 64, 128

@@ -16,6 +16,15 @@ type HEVCImage struct {
 	Units [][]byte
 }
 
+// DeepImage is a decoded picture of more than 8 bits a sample.
+type DeepImage struct {
+	*image.YCbCr
+	Fractions Fractions
+}
+
+// Fractions are what was cut from the samples at the same offsets, in 256ths.
+type Fractions struct{ Y, Cb, Cr []byte }
+
 // asFile wraps the picture in the plainest HEIC file, declared to be of a size.
 // The embedded libheif so never parses an uploaded container, and has no
 // transform to apply. The parameter sets go with the data.

@@ -34,8 +34,9 @@ var (
 )
 
 // DecodeHEVC returns the samples as they were coded, cut to 8 bits: an
-// *image.YCbCr in the stream's own range and matrix, or an *image.Gray. Blocks
-// that damage kept the decoder from reaching are zero.
+// *image.YCbCr in the stream's own range and matrix, or an *image.Gray. The
+// system's decoder gives a *DeepImage if there were more bits. Blocks that damage
+// kept the decoder from reaching are zero.
 //
 // An error is a blog.Error if the child could not be run, and otherwise means damage.
 func DecodeHEVC(ctx context.Context, img HEVCImage) (image.Image, error) {

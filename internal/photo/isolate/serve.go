@@ -36,7 +36,7 @@ type (
 // A child is diverted here, before main, so that every program that links
 // this package can serve as one, tests included.
 func init() {
-	for _, img := range []image.Image{&image.YCbCr{}, &image.Gray{}, &image.RGBA{}, &image.NRGBA{}, &image.RGBA64{}} {
+	for _, img := range []image.Image{&image.YCbCr{}, &DeepImage{}, &image.Gray{}, &image.RGBA{}, &image.NRGBA{}, &image.RGBA64{}} {
 		gob.Register(img)
 	}
 	if name := os.Getenv(childVariable); name != "" {

@@ -86,24 +86,31 @@ func decodeWithSystem(coded HEVCImage) (image.Image, error) {
 func (l *libde265) copyOf(picture uintptr) image.Image {
 	const y, cb, cr = 0, 1, 2
 	bounds := image.Rect(0, 0, int(l.width(picture, y)), int(l.height(picture, y)))
-	luma, stride := l.samples(picture, y)
+	luma, lumaFractions, stride := l.samples(picture, y)
 	ratio, coloured := chromaRatios[l.chroma(picture)]
 	if !coloured {
 		return &image.Gray{Pix: luma, Stride: stride, Rect: bounds}
 	}
 	img := &image.YCbCr{Y: luma, YStride: stride, Rect: bounds, SubsampleRatio: ratio}
-	img.Cb, img.CStride = l.samples(picture, cb)
-	img.Cr, _ = l.samples(picture, cr)
-	return img
+	fractions := Fractions{Y: lumaFractions}
+	img.Cb, fractions.Cb, img.CStride = l.samples(picture, cb)
+	img.Cr, fractions.Cr, _ = l.samples(picture, cr)
+	if fractions.Y == nil || fractions.Cb == nil {
+		return img
+	}
+	return &DeepImage{img, fractions}
 }
 
-// samples copies the top 8 bits of a channel.
-func (l *libde265) samples(picture uintptr, channel int32) (samples []byte, width int) {
+// samples copies the top 8 bits of a channel, and apart from them any further bits.
+func (l *libde265) samples(picture uintptr, channel int32) (samples, fractions []byte, width int) {
 	var stride int32
 	start := l.plane(picture, channel, &stride)
 	width, height, bits := int(l.width(picture, channel)), int(l.height(picture, channel)), int(l.bits(picture, channel))
 	plane := unsafe.Slice(start, int(stride)*(height-1)+width*((bits+7)/8)) //nolint:gosec // The library gave each figure.
 	samples = make([]byte, width*height)
+	if bits > 8 {
+		fractions = make([]byte, width*height)
+	}
 	for y := range height {
 		from, to := plane[y*int(stride):], samples[y*width:][:width]
 		if bits == 8 {
@@ -111,8 +118,9 @@ func (l *libde265) samples(picture uintptr, channel int32) (samples []byte, widt
 			continue
 		}
 		for x := range to {
-			to[x] = byte(binary.NativeEndian.Uint16(from[2*x:]) >> (bits - 8))
+			sample := binary.NativeEndian.Uint16(from[2*x:]) << (16 - bits)
+			to[x], fractions[y*width+x] = byte(sample>>8), byte(sample)
 		}
 	}
-	return samples, width
+	return samples, fractions, width
 }

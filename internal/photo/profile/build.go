@@ -1,6 +1,7 @@
 package profile
 
 import (
+	"cmp"
 	"encoding/binary"
 	"math"
 
@@ -47,6 +48,15 @@ func FromCodePoints(primaries, transfer int) []byte {
 		return nil
 	}
 	return build(gamut, numbers("para\x00\x00\x00\x00\x00\x03\x00\x00", 2.4, 1/1.055, 0.055/1.055, 1/12.92, 0.04045))
+}
+
+// MatrixToSRGB converts linear light to sRGB's gamut from one that ITU-T H.273 numbers.
+func MatrixToSRGB(primaries int) icc.Matrix3 {
+	// Each of these gamuts has a matrix, and that an inverse.
+	from, _, _ := cmp.Or(wideGamuts[primaries], SRGB).toD50()
+	to, _, _ := SRGB.toD50()
+	fromXYZ, _ := to.Inverted()
+	return fromXYZ.Multiply(from)
 }
 
 // FromGamma returns a profile for a gamut with a power law, or nil if that is
