@@ -116,7 +116,7 @@ func TestBadUploadsAreExplainedAndStoreNothing(t *testing.T) {
 		{ada.Send("POST", "/post", "text/xml", image), 415, "unsupported_format", "text/xml"},
 		{ada.Upload([]byte("<html>")), 415, "unsupported_format", "JPEG"},
 		{ada.Send("POST", "/post", secondType, secondDamaged), 422, "damaged_image", "image 2"},
-		{ada.Send("POST", "/post", "image/png", append(image[:len(image):len(image)], make([]byte, 40<<20)...)), 413, "too_large", "40"},
+		{ada.Send("POST", "/post", "image/png", append(image[:len(image):len(image)], make([]byte, 100<<20)...)), 413, "too_large", "100 MiB"},
 		{ada.Do("PATCH", "/users/ada", "bio", strings.Repeat("x", 260<<10)), 413, "too_large", "256 KiB"},
 	} {
 		contains(t, c.answer.WantProblem(c.status, c.code), c.cause)
@@ -129,7 +129,7 @@ type endless struct{}
 func (endless) Read(buffer []byte) (int, error) { return len(buffer), nil }
 
 func TestBodyOfUnknownLengthStopsAtTheLimit(t *testing.T) {
-	answer, err := serve(t, app.Options{}).SignUp("ada").Open("POST", "/post", "image/png", io.LimitReader(endless{}, 64<<20+1))
+	answer, err := serve(t, app.Options{}).SignUp("ada").Open("POST", "/post", "image/png", io.LimitReader(endless{}, 128<<20+1))
 	testenv.Check(t, err)
 	defer answer.Body.Close()
 	equal(t, "status", answer.StatusCode, http.StatusRequestEntityTooLarge)

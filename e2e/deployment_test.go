@@ -66,7 +66,7 @@ func TestInstancesBehindNginxActAsOne(t *testing.T) {
 		site.Do("GET", "/users?limit=1", "echoed-in-the-link", strings.Repeat("x", 50_000))
 	}
 	wantText(t, string(site.Do("POST", "/subscribe", "login", "nobody").Want(434).Body), "nobody")
-	ada.Send("POST", "/post", "image/png", make([]byte, 64<<20+1)).WantProblem(http.StatusRequestEntityTooLarge, "too_large")
+	ada.Send("POST", "/post", "image/png", make([]byte, 128<<20+1)).WantProblem(http.StatusRequestEntityTooLarge, "too_large")
 	for _, instance := range site.Instances {
 		instance.Kill()
 	}

@@ -67,9 +67,9 @@ func TestWebComposerTakesTwentyPicturesAndRefusesMoreBeforeUploading(t *testing.
 	browser, _ := startWebSite(t).member("ada")
 	browser.Open("/app/new")
 	for _, name := range []string{"first.tif", "second.tif"} {
-		handOver(browser, "drop", name, `new Uint8Array(35 << 20)`)
+		handOver(browser, "drop", name, `new Uint8Array(70 << 20)`)
 	}
-	browser.WaitForText(".problem", "second.tif was left out: with it the pictures would come to 70 MiB, and one post takes under 64 MiB.")
+	browser.WaitForText(".problem", "second.tif was left out: with it the pictures would come to 140 MiB, and one post takes under 128 MiB.")
 	browser.Tap("[data-remove]")
 	browser.WaitFor(countOf(".attachment"), "0")
 

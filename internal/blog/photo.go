@@ -2,7 +2,8 @@ package blog
 
 // Limits on what one post may hold.
 const (
-	MaxUploadBytes = 40 << 20
+	// MaxUploadBytes has room for a phone's 200 million pixels.
+	MaxUploadBytes = 100 << 20
 	MaxImages      = 20
 	// MaxPostBytes keeps a post, thumbnails included, inside one 16 MiB Cassandra mutation.
 	MaxPostBytes = 12 << 20

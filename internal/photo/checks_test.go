@@ -80,7 +80,7 @@ func distance(a, b color.Color) (most int) {
 	return most
 }
 
-func wantEqual[T any](t *testing.T, what string, got, want T) {
+func wantEqual[T any](t testing.TB, what string, got, want T) {
 	t.Helper()
 	if reflect.DeepEqual(got, want) { // cmp takes a second for each megabyte.
 		return

@@ -30,7 +30,7 @@ func tiledQuarters(t *testing.T, size image.Point, side int) []byte {
 	return phototest.TiledHEIC(size, side, func(at image.Point) []byte { return tiles[2*(2*at.Y/size.Y)+2*at.X/size.X] })
 }
 
-func resized(t *testing.T, p *photo.Processor, data []byte, size image.Point) blog.Encoded {
+func resized(t testing.TB, p *photo.Processor, data []byte, size image.Point) blog.Encoded {
 	t.Helper()
 	got, err := p.Resize(t.Context(), data, size)
 	if err != nil {

@@ -33,7 +33,7 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 		{"arithmetic JPEG", overwritten(aJPEG, "\xff\xc0", 1, []byte{0xc9}), blog.UnsupportedFormat, "arithmetic"},
 		{"run-length BMP", overwritten(encoded(t, bmp.Encode, img), "BM", 30, []byte{1}), blog.UnsupportedFormat, "run-length"},
 		{"JPEG in TIFF", fixture(t, "jpeg.tif"), blog.UnsupportedFormat, "JPEG compression"},
-		{"too many bytes", append(bytes.Clone(aJPEG), make([]byte, blog.MaxUploadBytes)...), blog.TooLarge, "40 MiB"},
+		{"too many bytes", append(bytes.Clone(aJPEG), make([]byte, blog.MaxUploadBytes)...), blog.TooLarge, "100 MiB"},
 		{"too many PNG pixels", pngClaiming(t, 11_000, 10_001), blog.TooLarge, "110 million"},
 		{"too long a side", pngClaiming(t, 1, 70_000), blog.TooLarge, "no side"},
 		{"too many JPEG pixels", overwritten(aJPEG, "\xff\xc0", 5, []byte{80, 0, 80, 0}), blog.TooLarge, "210 million"},

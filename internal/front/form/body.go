@@ -17,7 +17,7 @@ import (
 
 const (
 	// MaxUploadBody bounds a request with images.
-	MaxUploadBody = 64 << 20
+	MaxUploadBody = 128 << 20
 	maxOtherBody  = 256 << 10
 	// A larger body goes to a temporary file, so that a slow client holds no memory.
 	maxUnspooledBody = 32 << 10

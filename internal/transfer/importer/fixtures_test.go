@@ -30,7 +30,7 @@ import (
 const (
 	notAPicture = "not a picture in a known format; it may be damaged, or a web page"
 	notASource  = "not a picture, an archive or a list of http(s) URLs"
-	tooLarge    = "the file is over the limit of 40 MiB; scale it down"
+	tooLarge    = "the file is over the limit of 100 MiB; scale it down"
 )
 
 // The dates that the tests expect are those of an import that runs in UTC.

@@ -21,7 +21,7 @@ var (
 )
 
 // carouselBytes is how much one post may read, even if that is more than the pipeline's memory.
-const carouselBytes = 4 * blog.MaxUploadBytes
+const carouselBytes = 2 * blog.MaxUploadBytes
 
 // read loads a job's pictures, once there is memory for all of them. It waits
 // for that after opening them, so a slow server's delay holds none.
