@@ -12,14 +12,14 @@ type taps struct {
 }
 
 // newKernel returns the taps of each output along one axis, where outputs lie
-// step inputs apart.
-func newKernel(outputs, inputs int, step float64) []taps {
+// step inputs apart, and the first begins lead outputs before the edge.
+func newKernel(outputs, inputs int, step, lead float64) []taps {
 	stretch := max(step, 1)
 	reach := 2 * stretch
 	kernel := make([]taps, outputs)
 	weights := make([]int32, 0, outputs*min(inputs, int(2*reach)+1))
 	for i := range kernel {
-		centre := min((float64(i)+0.5)*step-0.5, float64(inputs-1))
+		centre := min((float64(i)+0.5-lead)*step-0.5, float64(inputs-1))
 		first, last := max(int(math.Ceil(centre-reach)), 0), min(int(centre+reach), inputs-1)
 		total := 0.0
 		for at := first; at <= last; at++ {

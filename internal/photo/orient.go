@@ -6,19 +6,21 @@ import (
 	"github.com/img2web/img2web/internal/photo/format"
 )
 
-// orient turns a normalized image upright.
-func orient(img image.Image, o format.Orientation) image.Image {
+// scaleAndTurn scales a normalized image to a size, which may be its own, and then turns it upright.
+func scaleAndTurn(img image.Image, size image.Point, o format.Orientation) image.Image {
+	switch {
+	case img.Bounds().Size() != size:
+		// Chroma is halved here because the JPEG encoder would do so anyway.
+		img = resize(img, size, image.YCbCrSubsampleRatio420, o)
+	case !o.Upright() && !turnsAsItIs(img):
+		img = resize(img, size, image.YCbCrSubsampleRatio444, o)
+	}
 	if o.Upright() {
 		return img
 	}
-	size, ratio := img.Bounds().Size(), image.YCbCrSubsampleRatio444
-	if planar, ok := img.(*image.YCbCr); ok && planar.SubsampleRatio != ratio {
-		// Shared chroma stays with its luma only if it tiles the image in squares.
-		if planar.SubsampleRatio == image.YCbCrSubsampleRatio420 && size.X%2 == 0 && size.Y%2 == 0 {
-			ratio = planar.SubsampleRatio
-		} else {
-			img = resize(img, size, ratio)
-		}
+	var ratio image.YCbCrSubsampleRatio
+	if planar, ok := img.(*image.YCbCr); ok {
+		ratio = planar.SubsampleRatio
 	}
 	out := newLike(img, o.Apply(size), ratio)
 	sources := planesOf(img)
@@ -26,6 +28,16 @@ func orient(img image.Image, o format.Orientation) image.Image {
 		orientPlane(dst, sources[i], o)
 	}
 	return out
+}
+
+// turnsAsItIs reports whether shared chroma would stay with its luma, for which it must tile the image in squares.
+func turnsAsItIs(img image.Image) bool {
+	planar, ok := img.(*image.YCbCr)
+	if !ok {
+		return true
+	}
+	span, size := chromaSpans[planar.SubsampleRatio], planar.Rect.Size()
+	return span.X == span.Y && size.X%span.X == 0 && size.Y%span.Y == 0
 }
 
 func orientPlane(dst, src plane, o format.Orientation) {

@@ -34,10 +34,7 @@ func fullSize(file *format.File) image.Point { return sizeWithin(file.Size, full
 
 // prepare returns a file's pixels scaled to a size, then upright and in colours for display.
 func prepare(file *format.File, decoded image.Image, size image.Point) picture {
-	pic := picture{normalize(decoded), file.Profile}
-	pic.pixels = scale(pic.pixels, size)
-	pic.pixels = orient(pic.pixels, file.Orientation)
-	return toDisplayColours(pic)
+	return toDisplayColours(picture{scaleAndTurn(normalize(decoded), size, file.Orientation), file.Profile})
 }
 
 // makePhoto makes the image, its thumbnail and its BlurHash.

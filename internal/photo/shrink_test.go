@@ -7,6 +7,8 @@ import (
 
 	"golang.org/x/image/draw"
 	"pgregory.net/rapid"
+
+	"github.com/img2web/img2web/internal/photo/format"
 )
 
 func TestSizeWithinKeepsTheShapeWithinTheArea(t *testing.T) {
@@ -35,7 +37,7 @@ func TestResizeAgreesWithXImage(t *testing.T) {
 
 		for _, src := range []image.Image{grey, rgba} {
 			got := image.NewRGBA(to)
-			draw.Draw(got, to, resize(src, to.Size(), image.YCbCrSubsampleRatio444), image.Point{}, draw.Src)
+			draw.Draw(got, to, resize(src, to.Size(), image.YCbCrSubsampleRatio444, format.Orientation{}), image.Point{}, draw.Src)
 			for i := range want.Pix {
 				if math.Abs(float64(got.Pix[i])-float64(want.Pix[i])) > 1 {
 					t.Fatalf("%T: sample %d = %d, want %d", src, i, got.Pix[i], want.Pix[i])
@@ -43,4 +45,21 @@ func TestResizeAgreesWithXImage(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestChromaStaysWithItsLumaWhenAnOddSizeIsTurned(t *testing.T) {
+	// All three planes are one ramp, so a chroma sample should be the mean of the luma that shares it.
+	ramp := image.NewYCbCr(image.Rect(0, 0, 30, 18), image.YCbCrSubsampleRatio444)
+	for i := range ramp.Y {
+		ramp.Y[i] = byte(i%30*4 + i/30*7)
+	}
+	ramp.Cb, ramp.Cr = ramp.Y, ramp.Y
+	for bits := range 8 {
+		o := format.Orientation{Transpose: bits&1 != 0, FlipX: bits&2 != 0, FlipY: bits&4 != 0}
+		got := scaleAndTurn(ramp, image.Pt(15, 9), o).(*image.YCbCr)
+		luma := (int(got.YCbCrAt(4, 4).Y) + int(got.YCbCrAt(5, 5).Y)) / 2
+		if chroma := int(got.YCbCrAt(4, 4).Cb); max(chroma-luma, luma-chroma) > 1 {
+			t.Errorf("%+v: chroma is %d where luma is %d", o, chroma, luma)
+		}
+	}
 }
