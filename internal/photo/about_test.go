@@ -3,7 +3,6 @@
 package photo_test
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -16,10 +15,7 @@ import (
 func tagged(t *testing.T, name string, file []byte, tags ...string) []byte {
 	t.Helper()
 	needTools(t, "exiftool")
-	path := filepath.Join(t.TempDir(), name)
-	if err := os.WriteFile(path, file, 0o600); err != nil {
-		t.Fatal(err)
-	}
+	path := saved(t, name, file)
 	run(t, "exiftool", append(append([]string{"-ignoreMinorErrors", "-overwrite_original", "-all=", "-EXIF:Artist="}, tags...), path)...)
 	return readFile(t, path)
 }

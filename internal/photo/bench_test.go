@@ -5,6 +5,8 @@ package photo_test
 import (
 	"bytes"
 	"fmt"
+	"image"
+	"math"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -18,8 +20,8 @@ import (
 	"github.com/img2web/img2web/internal/photo/isolate"
 )
 
-// BenchmarkBesideVips reports the time of Process and of vipsthumbnail making
-// the same sizes. They take turns, so both meet the same load.
+// BenchmarkBesideVips reports the CPU time that a Processor and vipsthumbnail take
+// for the same four sizes. They take turns, so both meet the same load.
 func BenchmarkBesideVips(b *testing.B) {
 	dir := corpusDir(b)
 	needTools(b, "vipsthumbnail")
@@ -37,41 +39,64 @@ func BenchmarkBesideVips(b *testing.B) {
 	}
 }
 
+// allSizes is what a post's photo is served at.
+type allSizes struct{ full, thumbnail, medium, large blog.Encoded }
+
+func makeAllSizes(b *testing.B, p *photo.Processor, upload []byte) allSizes {
+	got, err := p.Process(b.Context(), upload)
+	if err != nil {
+		b.Fatal(err)
+	}
+	whole := image.Pt(got.Format.Width, got.Format.Height)
+	return allSizes{
+		full: got.Full, thumbnail: got.Thumbnail,
+		medium: resized(b, p, got.Full.Data, mediumSize(whole)), large: resized(b, p, upload, largeSize(whole)),
+	}
+}
+
+func mediumSize(whole image.Point) image.Point { return whole.Mul(1080).Div(whole.X) }
+
+func largeSize(whole image.Point) image.Point {
+	scale := min(1, math.Sqrt(3840*2160/float64(whole.X*whole.Y)))
+	return image.Pt(int(scale*float64(whole.X)), int(scale*float64(whole.Y)))
+}
+
 func besideVips(b *testing.B, path string) {
 	processor, upload, out := photo.NewProcessor(photo.Config{}), readFile(b, path), b.TempDir()
-	got, err := processor.Process(b.Context(), upload) // This also starts the decoders' children.
+	got := makeAllSizes(b, processor, upload) // This also starts the decoders' children.
 	spent := map[string]time.Duration{}
 	timed := func(who string, work func()) {
-		cpu, began := cpuTime(b), time.Now()
+		before := cpuTime(b)
 		work()
-		spent[who+"-wall-ms"] += time.Since(began)
-		spent[who+"-cpu-ms"] += cpuTime(b) - cpu
+		spent[who+"-cpu-ms"] += cpuTime(b) - before
 	}
 	for b.Loop() {
-		if err != nil {
-			b.Fatal(err)
-		}
-		timed("our", func() { got, err = processor.Process(b.Context(), upload) })
-		timed("vips", func() { // As in Process, the thumbnail is made from the scaled image.
-			full := vipsThumbnail(b, path, filepath.Join(out, "full"), got.Full)
-			vipsThumbnail(b, full, filepath.Join(out, "thumbnail"), got.Thumbnail)
+		timed("our", func() { makeAllSizes(b, processor, upload) })
+		timed("vips", func() { // Each size has the source that ours has.
+			full := vipsThumbnail(b, path, filepath.Join(out, "full"), got.full, photo.FullQuality)
+			vipsThumbnail(b, full, filepath.Join(out, "thumbnail"), got.thumbnail, photo.SmallQuality)
+			vipsThumbnail(b, full, filepath.Join(out, "medium"), got.medium, photo.SmallQuality)
+			vipsThumbnail(b, path, filepath.Join(out, "large"), got.large, photo.LargeQuality)
 		})
-		_, idle := run(b, "vipsthumbnail", "--vips-version")
-		spent["vips-startup-ms"] += 2 * (idle.UserTime() + idle.SystemTime())
+		timed("vips-startup", func() {
+			for range 4 {
+				run(b, "vipsthumbnail", "--vips-version")
+			}
+		})
 	}
 	b.ReportMetric(0, "ns/op")
 	for unit, total := range spent {
 		b.ReportMetric(total.Seconds()*1000/float64(b.N), unit)
 	}
-	for _, clock := range []string{"cpu", "wall"} {
-		b.ReportMetric(float64(spent["our-"+clock+"-ms"])/float64(spent["vips-"+clock+"-ms"]), clock+"-ratio")
-	}
+	ours, theirs := float64(spent["our-cpu-ms"]), float64(spent["vips-cpu-ms"])
+	b.ReportMetric(ours/theirs, "ratio")
+	b.ReportMetric(ours/(theirs-float64(spent["vips-startup-cpu-ms"])), "ratio-without-startup")
 }
 
-func vipsThumbnail(b *testing.B, from, to string, like blog.Encoded) string {
+func vipsThumbnail(b *testing.B, from, to string, like blog.Encoded, quality int) string {
 	path, options := to+"."+strings.TrimPrefix(like.ContentType, "image/"), ""
 	if like.ContentType == "image/jpeg" {
-		options = "[Q=85]"
+		options = fmt.Sprintf("[Q=%d]", quality)
 	}
 	run(b, "vipsthumbnail", from, "--size", fmt.Sprintf("%dx%d", like.Width, like.Height), "-o", path+options)
 	return path

@@ -45,6 +45,16 @@ func process(t *testing.T, upload []byte) blog.Photo {
 	return got
 }
 
+func resized(t testing.TB, p *photo.Processor, data []byte, size image.Point) blog.Encoded {
+	t.Helper()
+	got, err := p.Resize(t.Context(), data, size)
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantEqual(t, "size", sizeOf(got), size)
+	return got
+}
+
 func sizeOf(e blog.Encoded) image.Point { return image.Pt(e.Width, e.Height) }
 
 // decode also checks that a served image is what it says that it is.

@@ -109,13 +109,13 @@ func checkSample(t *testing.T, s sample, outputs string) {
 	}
 	got := process(t, upload)
 	checkSize(t, s, len(upload), got.Full)
-	reference := render(t, s.path, s.alpha)
+	reference := render(t, s.path)
 	for role, served := range map[string]blog.Encoded{"full": got.Full, "thumbnail": got.Thumbnail} {
 		path := filepath.Join(outputs, role+"-"+s.name+"."+strings.TrimPrefix(served.ContentType, "image/"))
 		if err := os.WriteFile(path, served.Data, 0o600); err != nil {
 			t.Fatal(err)
 		}
-		rendered := render(t, path, true)
+		rendered := render(t, path)
 		if off := meanDistance(rendered, reference); off > s.tolerance {
 			t.Errorf("%s is %.1f of 255 away from the reference", role, off)
 		}
@@ -139,21 +139,12 @@ func checkSize(t *testing.T, s sample, uploadBytes int, full blog.Encoded) {
 }
 
 // render has vips turn a file upright, convert it to sRGB and scale it to a small square.
-func render(t *testing.T, path string, keepAlpha bool) image.Image {
+func render(t *testing.T, path string) image.Image {
 	t.Helper()
 	dir := t.TempDir()
 	whole, small := filepath.Join(dir, "whole.v"), filepath.Join(dir, "small.png")
 	// Scaling while loading would use the preview that a HEIC embeds, or skew a JPEG's edges.
-	load := "autorot"
-	if ext := filepath.Ext(path); ext == ".heic" || ext == ".avif" {
-		load = "heifload" // It turns the image itself, and vips does not pick it for a sequence.
-	}
-	run(t, "vips", load, path, whole)
-	if !keepAlpha && strings.Contains(path, "alpha") {
-		colour := filepath.Join(dir, "colour.v")
-		run(t, "vips", "extract_band", whole, colour, "0", "--n", "3")
-		whole = colour
-	}
+	run(t, "vips", uprightLoader(path), path, whole)
 	args := []string{"thumbnail", whole, small, "32", "--height", "32", "--size", "force", "--no-rotate"}
 	// Requested to convert an image that has no profile, vips shifts its tones.
 	if header, _ := run(t, "vipsheader", "-a", whole); bytes.Contains(header, []byte("icc-profile-data")) {
@@ -165,6 +156,13 @@ func render(t *testing.T, path string, keepAlpha bool) image.Image {
 		t.Fatal(err)
 	}
 	return img
+}
+
+func uprightLoader(path string) string {
+	if ext := filepath.Ext(path); ext == ".heic" || ext == ".avif" {
+		return "heifload" // It turns the image itself, and vips does not pick it for a sequence.
+	}
+	return "autorot"
 }
 
 func meanDistance(a, b image.Image) float64 {

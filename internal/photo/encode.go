@@ -11,7 +11,14 @@ import (
 	"github.com/img2web/img2web/internal/photo/format"
 )
 
-const jpegQuality = 85
+// JPEG qualities. docs/images.md says how they were chosen.
+const (
+	// fullQuality is the highest, since other sizes are made from that image.
+	fullQuality  = 85
+	largeQuality = 80
+	// smallQuality is for thumbnails and for the sizes below the full one.
+	smallQuality = 70
+)
 
 type encoder struct {
 	contentType string
@@ -19,29 +26,29 @@ type encoder struct {
 	withProfile func(file, icc []byte) []byte
 }
 
-var (
-	asPNG  = encoder{"image/png", png.Encode, format.PNGWithProfile}
-	asJPEG = encoder{"image/jpeg", func(w io.Writer, img image.Image) error {
-		return jpeg.Encode(w, img, &jpeg.Options{Quality: jpegQuality})
-	}, format.JPEGWithProfile}
-)
+var asPNG = encoder{"image/png", png.Encode, format.PNGWithProfile}
+
+func asJPEG(quality int) encoder {
+	write := func(w io.Writer, img image.Image) error { return jpeg.Encode(w, img, &jpeg.Options{Quality: quality}) }
+	return encoder{"image/jpeg", write, format.JPEGWithProfile}
+}
 
 var errOverLimit = errors.New("the encoded image is over its limit")
 
-// encode writes a picture in at most limit.bytes: as PNG if it is transparent,
+// encode writes a picture in at most so many bytes: as PNG if it is transparent,
 // or lossless and small enough, and otherwise as JPEG. What still does not fit
 // is scaled down until it does.
-func encode(pic picture, limit sizeLimit, lossless bool) (blog.Encoded, error) {
-	chosen := asJPEG
+func encode(pic picture, bytes, quality int, lossless bool) (blog.Encoded, error) {
+	chosen := asJPEG(quality)
 	if rgba, ok := pic.pixels.(*image.RGBA); ok && !rgba.Opaque() {
 		chosen = asPNG
 	} else if lossless {
-		if encoded, err := asPNG.encode(pic, limit.bytes); err == nil {
+		if encoded, err := asPNG.encode(pic, bytes); err == nil {
 			return encoded, nil
 		}
 	}
 	for smaller := pic; ; {
-		encoded, err := chosen.encode(smaller, limit.bytes)
+		encoded, err := chosen.encode(smaller, bytes)
 		pixels := area(smaller.pixels.Bounds().Size())
 		if !errors.Is(err, errOverLimit) || pixels == 1 {
 			return encoded, err
@@ -57,7 +64,7 @@ func encodeToFill(pic picture, bytes int) (blog.Encoded, error) {
 		pic = toSRGB(pic)
 	}
 	for smaller := pic; ; {
-		encoded, err := encode(smaller, fullLimit, false)
+		encoded, err := encode(smaller, fullLimit.bytes, fullQuality, false)
 		if err != nil {
 			return encoded, err
 		}

@@ -9,7 +9,6 @@ import (
 	"testing"
 
 	"github.com/img2web/img2web/internal/blog"
-	"github.com/img2web/img2web/internal/photo/format"
 	"github.com/img2web/img2web/internal/photo/isolate"
 )
 
@@ -23,8 +22,8 @@ func reported(t *testing.T, name string) []byte {
 // wantToneMapped allows each colour to be a little darker, in all its channels alike.
 func wantToneMapped(t *testing.T, e blog.Encoded, want quarters, tolerance int) {
 	t.Helper()
-	if file, err := format.Parse(e.Data); err != nil || file.Profile != nil {
-		t.Errorf("it is not plain sRGB: error %v", err)
+	if profileOf(t, e.Data) != nil {
+		t.Error("it is not plain sRGB")
 	}
 	img := decode(t, e)
 	for i, c := range want {

@@ -20,6 +20,16 @@ func corpusDir(t testing.TB) string {
 	return dir
 }
 
+// saved writes a file for a tool to read, and returns its path.
+func saved(t testing.TB, name string, data []byte) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), name)
+	if err := os.WriteFile(path, data, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
 func needTools(t testing.TB, names ...string) {
 	t.Helper()
 	for _, name := range names {

@@ -12,7 +12,7 @@ import (
 // area, so that panoramas and tall screenshots stay legible.
 type sizeLimit struct{ pixels, bytes int }
 
-// maxStillBytes holds a still and its thumbnail. Any four fit a post without being scaled again.
+// maxStillBytes holds a still and its thumbnail. Any four fit one write.
 const maxStillBytes = blog.MaxPostBytes / 4
 
 var (
@@ -48,7 +48,7 @@ func makePhoto(ctx context.Context, file *format.File, decoded image.Image) (pho
 		pic = prepare(file, decoded, sizeWithin(file.Size, thumbnailLimit.pixels))
 	} else {
 		pic = prepare(file, decoded, fullSize(file))
-		if full, err = encode(pic, fullLimit, file.Lossless); err != nil {
+		if full, err = encode(pic, fullLimit.bytes, fullQuality, file.Lossless); err != nil {
 			return blog.Photo{}, err
 		}
 	}
@@ -56,7 +56,7 @@ func makePhoto(ctx context.Context, file *format.File, decoded image.Image) (pho
 	pic.pixels = shrink(pic.pixels, thumbnailLimit.pixels)
 	thumbnail := full
 	if file.Animated || !thumbnailLimit.allows(image.Pt(full.Width, full.Height), len(full.Data)) {
-		if thumbnail, err = encode(pic, thumbnailLimit, false); err != nil {
+		if thumbnail, err = encode(pic, thumbnailLimit.bytes, smallQuality, false); err != nil {
 			return blog.Photo{}, err
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"image"
 	"image/color"
-	"os"
 	"path/filepath"
 	"testing"
 
@@ -20,24 +19,12 @@ func tiledQuarters(t *testing.T, size image.Point, side int) []byte {
 	needTools(t, "vips")
 	var tiles [4][]byte
 	for i, c := range upright {
-		from, to := filepath.Join(t.TempDir(), "tile.png"), filepath.Join(t.TempDir(), "tile.heic")
-		if err := os.WriteFile(from, pngOf(t, quarters{c, c, c, c}.image(image.Pt(side, side))), 0o600); err != nil {
-			t.Fatal(err)
-		}
+		from := saved(t, "tile.png", pngOf(t, quarters{c, c, c, c}.image(image.Pt(side, side))))
+		to := filepath.Join(t.TempDir(), "tile.heic")
 		run(t, "vips", "copy", from, to+"[Q=80,bitdepth=8,strip]")
 		tiles[i] = readFile(t, to)
 	}
 	return phototest.TiledHEIC(size, side, func(at image.Point) []byte { return tiles[2*(2*at.Y/size.Y)+2*at.X/size.X] })
-}
-
-func resized(t testing.TB, p *photo.Processor, data []byte, size image.Point) blog.Encoded {
-	t.Helper()
-	got, err := p.Resize(t.Context(), data, size)
-	if err != nil {
-		t.Fatal(err)
-	}
-	wantEqual(t, "size", sizeOf(got), size)
-	return got
 }
 
 func TestAPhonesLargestHEICsNeedLittleMemory(t *testing.T) {
@@ -96,7 +83,7 @@ func TestAnySizeIsTheSamePicture(t *testing.T) {
 	p := photo.NewProcessor(photo.Config{})
 	for _, name := range []string{"photo-12mp.jpg", "gps-nikon-422.jpg", "gps-gainmap-444.jpg", "iphone-gps-crop.heic", "heic-odd-clap.heic", "heic-alpha.heic"} {
 		path := filepath.Join(corpusDir(t), name)
-		upload, reference := readFile(t, path), render(t, path, true)
+		upload, reference := readFile(t, path), render(t, path)
 		whole := describe(t, upload).Format
 		for _, shrink := range []int{3, 6, 11} {
 			if whole.Width/shrink < 128 {
@@ -104,11 +91,7 @@ func TestAnySizeIsTheSamePicture(t *testing.T) {
 			}
 			t.Run(fmt.Sprint(name, "/", shrink), func(t *testing.T) {
 				got := resized(t, p, upload, image.Pt(whole.Width/shrink, whole.Height/shrink))
-				served := filepath.Join(t.TempDir(), "served")
-				if err := os.WriteFile(served, got.Data, 0o600); err != nil {
-					t.Fatal(err)
-				}
-				if off := meanDistance(render(t, served, true), reference); off > 4 {
+				if off := meanDistance(render(t, saved(t, "served", got.Data)), reference); off > 4 {
 					t.Errorf("it is %.1f of 255 away from the reference", off)
 				}
 			})
