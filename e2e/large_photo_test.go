@@ -86,7 +86,9 @@ func TestTheLargestHEICIsPostedWithinTheSmallServersMemory(t *testing.T) {
 	if served.Width != 2048 || served.Height != 1536 {
 		t.Errorf("it is served at %d×%d", served.Width, served.Height)
 	}
-	if peak := peakWithChildren(t, server); peak > 640<<20 {
+	peak := peakWithChildren(t, server)
+	t.Logf("peak RSS with children: %d MiB", peak>>20)
+	if peak > 640<<20 {
 		t.Errorf("the server and its decoders took %d MiB", peak>>20)
 	}
 }

@@ -52,6 +52,11 @@ func TestAPhonesLargestHEICsNeedLittleMemory(t *testing.T) {
 	}
 }
 
+func TestTheLargestSizeOfTheLargestHEICFitsASmallServer(t *testing.T) {
+	p := photo.NewProcessor(photo.Config{Memory: 480 << 20})
+	wantQuarters(t, resized(t, p, tiledQuarters(t, image.Pt(16384, 12288), 512), image.Pt(3325, 2494)), upright)
+}
+
 func TestShrunkenTilesLeaveNoSeams(t *testing.T) {
 	// No reduction but the first divides this side, and the picture ends inside its last tiles.
 	upload := tiledQuarters(t, image.Pt(1997, 1595), 200)

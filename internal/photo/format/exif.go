@@ -32,6 +32,7 @@ const (
 	tagCopyright       = 0x8298
 	tagExposure        = 0x829a
 	tagAperture        = 0x829d
+	tagIPTC            = 0x83bb
 	tagEXIFDirectory   = 0x8769
 	tagProfile         = 0x8773
 	tagISO             = 0x8827

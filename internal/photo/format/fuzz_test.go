@@ -48,7 +48,15 @@ func checkFile(t *testing.T, data []byte) {
 	if blog.CodeOf(err) == blog.Internal {
 		t.Fatalf("foreign error: %v", err)
 	}
-	if err != nil || !decoded || file.ContentType == "" {
+	if err != nil || !decoded {
+		return
+	}
+	reduced, _ := Parse(data)
+	reduced.ReduceFor(image.Pt(8, 8))
+	if _, err := reduced.Decode(t.Context(), 1); err != nil {
+		t.Fatalf("the file decodes only at its whole size: %v", err)
+	}
+	if file.ContentType == "" {
 		return
 	}
 	stripped, err := file.Strip(t.Context())
@@ -76,6 +84,20 @@ func checkFile(t *testing.T, data []byte) {
 func FuzzJPEG(f *testing.F) {
 	addFixtures(f, "*.jpg")
 	f.Fuzz(checkFile)
+}
+
+func FuzzMetadata(f *testing.F) {
+	f.Add([]byte("8BIM\x04\x04\x00\x00\x00\x00\x00\x09\x1c\x02\x78\x00\x04Gull"))
+	f.Add([]byte("<RDF xmlns='" + rdfSpace + "'><Description><title xmlns='" + dublinSpace + "'><Alt><li>Gull</li></Alt></title></Description></RDF>"))
+	f.Add([]byte("MM\x00*\x00\x00\x00\x08\x00\x01\x01\x0f\x00\x02\x00\x00\x00\x04Gull"))
+	f.Fuzz(func(t *testing.T, block []byte) {
+		file := File{metadata: metadataBlocks{exif: block, xmp: block, iptc: block}.found}
+		for field, values := range file.Metadata().Values {
+			if field < Make || field > Alt || len(values) > 8 || slices.Contains(values, "") {
+				t.Errorf("field %d has %q", field, values)
+			}
+		}
+	})
 }
 
 func FuzzWebP(f *testing.F) {

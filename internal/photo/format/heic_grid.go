@@ -87,7 +87,7 @@ func (g *tileGrid) decode(ctx context.Context, halvings, workers int) (whole ima
 	for range workers {
 		running.Go(func() {
 			for t := range tiles {
-				decoded, err := t.decode(ctx, g.coding)
+				decoded, err := t.decode(ctx)
 				select {
 				case results <- result{t, decoded, err}:
 				case <-abandoned:
@@ -102,10 +102,15 @@ func (g *tileGrid) decode(ctx context.Context, halvings, workers int) (whole ima
 		if r.err != nil {
 			return nil, r.err
 		}
-		if whole == nil {
-			whole = blankLike(r.decoded, halved(g.size, halvings))
+		// This stays in the caller's goroutine, which recovers from a panic.
+		finished, err := r.tile.finish(r.decoded, g.coding)
+		if err != nil {
+			return nil, err
 		}
-		if err := paste(whole, r.decoded, r.tile.bounds, halvings); err != nil {
+		if whole == nil {
+			whole = blankLike(finished, halved(g.size, halvings))
+		}
+		if err := paste(whole, finished, r.tile.bounds, halvings); err != nil {
 			return nil, err
 		}
 	}

@@ -25,14 +25,14 @@ func (it *item) hevcUnits() [][]byte {
 	return splitHEVC(it.hevcConfig(), it.extents.Bytes())
 }
 
-// decode returns a YCbCr or grey image whose samples mean what Go's types take them to.
-func (t tile) decode(ctx context.Context, coding videoCoding) (image.Image, error) {
-	decoded, err := isolate.DecodeHEVC(ctx, isolate.HEVCImage{
+func (t tile) decode(ctx context.Context) (image.Image, error) {
+	return isolate.DecodeHEVC(ctx, isolate.HEVCImage{
 		Size: t.stream.visible, Config: [hevcConfigSize]byte(t.hevcConfig()), Units: t.hevcUnits(),
 	})
-	if err != nil {
-		return nil, err
-	}
+}
+
+// finish checks what decode returned, and makes its samples mean what Go's types take them to.
+func (t tile) finish(decoded image.Image, coding videoCoding) (image.Image, error) {
 	if !(image.Rectangle{Max: t.bounds.Size()}).In(decoded.Bounds()) {
 		return nil, errors.New("a tile is smaller than it declares")
 	}

@@ -1,46 +1,21 @@
 package format
 
-import (
-	"bytes"
-	"unicode/utf8"
+import "bytes"
 
-	"github.com/bep/imagemeta"
-	"golang.org/x/text/encoding/charmap"
-)
+// iptcFields is keyed by the numbers of a record and of a dataset in it.
+var iptcFields = map[int]Field{2<<8 | 5: Title, 2<<8 | 80: Artist, 2<<8 | 116: Copyright, 2<<8 | 120: Description}
 
-var iptcFields = map[string]Field{"By-line": Artist, "CopyrightNotice": Copyright, "Caption-Abstract": Description, "ObjectName": Title}
-
-// iptcSource is a file in a format that may hold IPTC records.
-type iptcSource struct {
-	file   []byte
-	format imagemeta.ImageFormat
-}
-
-func (m *Metadata) readIPTC(source iptcSource) {
-	if source.file == nil {
-		return
+// readIPTC takes the datasets, or the resources of Photoshop's that they are one of.
+func (m *Metadata) readIPTC(block []byte) {
+	const datasetMarker, resourceHeader = 0x1c, "8BIM\x04\x04"
+	c := cursor{rest: block[:min(len(block), maxMetadataBytes)]}
+	if _, resource, found := bytes.Cut(c.rest, []byte(resourceHeader)); found {
+		c.rest = resource
+		c.take(c.big(1) | 1) // Its name, which with its length takes an even number of bytes.
+		c.rest = c.take(c.big(4))
 	}
-	// The library bounds the number and length of records. Those before a fault still count.
-	_, _ = imagemeta.Decode(imagemeta.Options{
-		R: bytes.NewReader(source.file), ImageFormat: source.format, Sources: imagemeta.IPTC,
-		ShouldHandleTag: func(tag imagemeta.TagInfo) bool { return iptcFields[tag.Tag] != 0 || tag.Tag == "CodedCharacterSet" },
-		HandleTag: func(tag imagemeta.TagInfo) error {
-			text, _ := tag.Value.(string)
-			m.add(iptcFields[tag.Tag], asStored(text))
-			return nil
-		},
-	})
-}
-
-// asStored undoes the library's reading of UTF-8 as Latin-1. Many programs
-// write it without the record that says so.
-func asStored(text string) string {
-	stored, err := charmap.ISO8859_1.NewEncoder().String(text)
-	if err != nil {
-		return text
+	for c.big(1) == datasetMarker {
+		field := iptcFields[c.big(2)]
+		m.add(field, string(bytes.TrimRight(c.take(c.big(2)), "\x00")))
 	}
-	if utf8.ValidString(stored) {
-		return stored
-	}
-	return text
 }

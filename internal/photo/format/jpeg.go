@@ -6,22 +6,19 @@ import (
 	"image/jpeg"
 	"slices"
 
-	"github.com/bep/imagemeta"
-
 	"github.com/img2web/img2web/internal/photo/profile"
 )
 
-const xmpPrefix = "http://ns.adobe.com/xap/1.0/\x00"
+const xmpPrefix, photoshopPrefix = "http://ns.adobe.com/xap/1.0/\x00", "Photoshop 3.0\x00"
 
 func parseJPEG(data []byte) (*File, error) {
 	segments, layout, err := readJPEG(data)
 	if err != nil {
 		return nil, err
 	}
-	// Reading a scan makes two copies of its coded data.
-	file := &File{Size: layout.size, DecodeBytes: layout.decodeBytes() + 2*int64(len(data))}
+	file := &File{Size: layout.size, canvasBytes: layout.decodeBytes()}
 	blocks := metadataBlocks{
-		exif: findSegment(segments, app1, exifPrefix), xmp: findSegment(segments, app1, xmpPrefix), iptc: iptcSource{data, imagemeta.JPEG},
+		exif: findSegment(segments, app1, exifPrefix), xmp: findSegment(segments, app1, xmpPrefix), iptc: findSegment(segments, app13, photoshopPrefix),
 	}
 	file.Orientation, file.metadata = exifOrientation(blocks.exif), blocks.found
 	file.Profile = profile.Clean(joinProfile(segments))
@@ -38,10 +35,11 @@ func parseJPEG(data []byte) (*File, error) {
 	// No browser is sent more pixels than can be decoded whole here.
 	errTooLarge := checkSize(layout.size, maxPixels)
 	if isBaseline(segments, layout) {
-		file.maxHalvings, file.canvasBytes = maxJPEGHalvings, layout.decodeBytes()
+		file.maxHalvings, file.canvasBytes = maxJPEGHalvings, layout.samples()
 	} else if errTooLarge != nil {
 		return nil, errTooLarge
 	}
+	file.DecodeBytes = file.canvasBytes + 2*int64(len(data)) // Reading a scan makes two copies of its coded data.
 
 	stripped := joinJPEG(segments)
 	if cmyk := len(layout.components) == 4; errTooLarge == nil && !cmyk && !layout.overdrawn && !slices.ContainsFunc(segments, segment.hasOddHuffmanTable) {

@@ -138,20 +138,24 @@ func (l *jpegLayout) blocksAt(sampling image.Point) image.Point {
 	return image.Pt(ceilDiv(l.size.X*sampling.X, 8*finest.X), ceilDiv(l.size.Y*sampling.Y, 8*finest.Y))
 }
 
-// decodeBytes follows the allocations of image/jpeg.
-func (l *jpegLayout) decodeBytes() int64 {
+// samples counts those of all components.
+func (l *jpegLayout) samples() int64 {
 	var blocks, most int64 = 0, 1
 	for _, c := range l.components {
 		blocks += area(c.sampling)
 		most = max(most, area(c.sampling))
 	}
-	pixels := area(l.size)
-	samples := pixels * blocks / most
+	return area(l.size) * blocks / most
+}
+
+// decodeBytes follows the allocations of image/jpeg.
+func (l *jpegLayout) decodeBytes() int64 {
+	pixels, samples := area(l.size), l.samples()
 	total := samples
 	if l.progressive {
 		total += 4 * samples // Every coefficient is held until the last scan.
 	}
-	if blocks/most >= 3 {
+	if samples >= 3*pixels {
 		total += 4 * pixels // RGB and CMYK, which are seldom subsampled, are interleaved in a copy.
 	}
 	if l.restartsMiscounted() {

@@ -27,6 +27,7 @@ const (
 	app0  = 0xe0
 	app1  = 0xe1
 	app2  = 0xe2
+	app13 = 0xed
 	app14 = 0xee
 	sof55 = 0xf7 // JPEG-LS, of ITU-T T.87
 )

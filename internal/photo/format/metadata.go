@@ -35,9 +35,8 @@ const maxMetadataBytes = 1 << 20
 
 // metadataBlocks is where a file keeps its metadata. Any may be empty.
 type metadataBlocks struct {
-	exif, xmp []byte
-	iptc      iptcSource
-	texts     map[Field][]byte
+	exif, xmp, iptc []byte
+	texts           map[Field][]byte
 }
 
 // found is File.metadata for blocks that took no work to find.

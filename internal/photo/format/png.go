@@ -73,7 +73,7 @@ func parsePNG(data []byte) (*File, error) {
 	}
 	file.DecodeBytes = area(file.Size)*pngPixelBytes(chunks[0].body) + 2*int64(len(data)) // Mending copies the coded data.
 	file.Orientation = exifOrientation(findChunk(chunks, "eXIf"))
-	file.metadata = func() metadataBlocks { return pngMetadata(data, chunks) }
+	file.metadata = func() metadataBlocks { return pngMetadata(chunks) }
 
 	kept, icc := cleanPNGColour(allowedPNGChunks(chunks))
 	frames, err := pngFrames(kept)

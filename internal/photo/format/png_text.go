@@ -5,13 +5,12 @@ import (
 	"compress/zlib"
 	"encoding/hex"
 	"io"
-
-	"github.com/bep/imagemeta"
 )
 
-func pngMetadata(file []byte, chunks []chunk) metadataBlocks {
+func pngMetadata(chunks []chunk) metadataBlocks {
 	blocks := metadataBlocks{
-		exif: findChunk(chunks, "eXIf"), xmp: pngText(chunks, "XML:com.adobe.xmp"), iptc: iptcSource{file, imagemeta.PNG},
+		exif: findChunk(chunks, "eXIf"), xmp: pngText(chunks, "XML:com.adobe.xmp"),
+		iptc: rawProfile(pngText(chunks, "Raw profile type iptc")),
 		texts: map[Field][]byte{
 			Artist: pngText(chunks, "Author"), Copyright: pngText(chunks, "Copyright"),
 			Description: pngText(chunks, "Description"), Title: pngText(chunks, "Title"),

@@ -9,7 +9,6 @@ import (
 	"io"
 	"slices"
 
-	"github.com/bep/imagemeta"
 	"golang.org/x/image/tiff"
 
 	"github.com/img2web/img2web/internal/photo/profile"
@@ -47,7 +46,7 @@ func parseTIFF(data []byte) (*File, error) {
 		DecodeBytes: area(size) * (3*pixelBytes + 4),
 		decode:      func(context.Context, int) (image.Image, error) { return decodeTIFF(data, tags) },
 	}
-	blocks := metadataBlocks{exif: data, xmp: tags.value(tagXMP), iptc: iptcSource{data, imagemeta.TIFF}}
+	blocks := metadataBlocks{exif: data, xmp: tags.value(tagXMP), iptc: tags.value(tagIPTC)}
 	file.Orientation, file.metadata = exifOrientation(data), blocks.found
 	return file, checkSize(size, maxPixels)
 }
