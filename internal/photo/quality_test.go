@@ -55,8 +55,10 @@ func BenchmarkQuality(b *testing.B) {
 			source []byte
 			size   image.Point
 		}{
-			{"thumbnail", upload, sizeOf(all.thumbnail)}, {"medium", all.full.Data, sizeOf(all.medium)},
-			{"full", upload, sizeOf(all.full)}, {"large", upload, sizeOf(all.large)},
+			{"thumbnail", upload, sizeOf(all.thumbnail)},
+			{"medium", all.full.Data, sizeOf(all.medium)},
+			{"full", upload, sizeOf(all.full)},
+			{"large", upload, sizeOf(all.large)},
 		} {
 			b.Run(name+"/"+tt.name, func(b *testing.B) {
 				scaled := image.NewRGBA(image.Rectangle{Max: tt.size})

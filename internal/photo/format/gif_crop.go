@@ -42,7 +42,8 @@ func (f *gifFrame) place(bounds image.Rectangle) {
 	for _, n := range []int{bounds.Min.X, bounds.Min.Y, bounds.Dx(), bounds.Dy()} {
 		descriptor = append(descriptor, byte(n), byte(n>>8))
 	}
-	f.bounds, f.descriptor = bounds, append(descriptor, f.descriptor[gifFlagsAt]&^gifInterlaced)
+	descriptor = append(descriptor, f.descriptor[gifFlagsAt]&^gifInterlaced)
+	f.bounds, f.descriptor = bounds, descriptor
 }
 
 // rowOrder lists the frame's rows as they are stored.

@@ -35,7 +35,7 @@ var (
 )
 
 // FromCodePoints returns a profile for colours described as in ITU-T H.273,
-// or nil for sRGB. Any curve but a power law is taken for sRGB's, HDR's too.
+// or nil for sRGB. Any curve but a power law is taken for sRGB's.
 func FromCodePoints(primaries, transfer int) []byte {
 	gamut, wide := wideGamuts[primaries]
 	if !wide {
