@@ -24,6 +24,8 @@ type sample struct {
 	size            image.Point
 	frames          int
 	alpha, location bool
+	// tolerance is how far, of 255, it may be from the file at path.
+	tolerance float64
 }
 
 var refusedSamples = map[string]struct {
@@ -47,17 +49,18 @@ func readManifest(t *testing.T) (samples []sample) {
 		number := func(i int) int { n, _ := strconv.Atoi(fields[i]); return n } // A refused file has dashes.
 		s := sample{
 			name: fields[0], path: filepath.Join(dir, fields[0]), size: image.Pt(number(4), number(5)),
-			frames: number(6), alpha: fields[7] == "yes", location: fields[8] == "yes",
+			frames: number(6), alpha: fields[7] == "yes", location: fields[8] == "yes", tolerance: 3,
 		}
 		switch s.name {
 		case "avif-anim-alpha.avif":
 			s.frames = 1 // The documented loss of AVIF animation.
-		case "heic-alpha.heic":
-			s.alpha = false // The documented loss of HEIC transparency.
 		case "avif-p3-nclx.avif", "cmyk-noicc.jpg":
 			// vips ignores the one's gamut and guesses a press for the other,
 			// so they are compared with the file that they were made from.
 			s.path = filepath.Join(dir, "orient-1.jpg")
+		case "avif-hdr-pq.avif":
+			// vips does not tone-map. This is its author's own rendering of the photo without HDR.
+			s.path, s.tolerance = filepath.Join(dir, "gps-gainmap-444.jpg"), 11
 		case "cmyk-swop.jpg":
 			// vips does not compensate for the black of ink. This is the same photo in RGB.
 			s.path = filepath.Join(dir, "p3.jpg")
@@ -106,14 +109,14 @@ func checkSample(t *testing.T, s sample, outputs string) {
 	}
 	got := process(t, upload)
 	checkSize(t, s, len(upload), got.Full)
-	reference := render(t, s.path, s.alpha)
+	reference := render(t, s.path)
 	for role, served := range map[string]blog.Encoded{"full": got.Full, "thumbnail": got.Thumbnail} {
 		path := filepath.Join(outputs, role+"-"+s.name+"."+strings.TrimPrefix(served.ContentType, "image/"))
 		if err := os.WriteFile(path, served.Data, 0o600); err != nil {
 			t.Fatal(err)
 		}
-		rendered := render(t, path, true)
-		if off := meanDistance(rendered, reference); off > 3 {
+		rendered := render(t, path)
+		if off := meanDistance(rendered, reference); off > s.tolerance {
 			t.Errorf("%s is %.1f of 255 away from the reference", role, off)
 		}
 		wantEqual(t, role+" is transparent", !rendered.(interface{ Opaque() bool }).Opaque(), s.alpha)
@@ -136,21 +139,12 @@ func checkSize(t *testing.T, s sample, uploadBytes int, full blog.Encoded) {
 }
 
 // render has vips turn a file upright, convert it to sRGB and scale it to a small square.
-func render(t *testing.T, path string, keepAlpha bool) image.Image {
+func render(t *testing.T, path string) image.Image {
 	t.Helper()
 	dir := t.TempDir()
 	whole, small := filepath.Join(dir, "whole.v"), filepath.Join(dir, "small.png")
 	// Scaling while loading would use the preview that a HEIC embeds, or skew a JPEG's edges.
-	load := "autorot"
-	if ext := filepath.Ext(path); ext == ".heic" || ext == ".avif" {
-		load = "heifload" // It turns the image itself, and vips does not pick it for a sequence.
-	}
-	run(t, "vips", load, path, whole)
-	if !keepAlpha && strings.Contains(path, "alpha") {
-		colour := filepath.Join(dir, "colour.v")
-		run(t, "vips", "extract_band", whole, colour, "0", "--n", "3")
-		whole = colour
-	}
+	run(t, "vips", uprightLoader(path), path, whole)
 	args := []string{"thumbnail", whole, small, "32", "--height", "32", "--size", "force", "--no-rotate"}
 	// Requested to convert an image that has no profile, vips shifts its tones.
 	if header, _ := run(t, "vipsheader", "-a", whole); bytes.Contains(header, []byte("icc-profile-data")) {
@@ -162,6 +156,13 @@ func render(t *testing.T, path string, keepAlpha bool) image.Image {
 		t.Fatal(err)
 	}
 	return img
+}
+
+func uprightLoader(path string) string {
+	if ext := filepath.Ext(path); ext == ".heic" || ext == ".avif" {
+		return "heifload" // It turns the image itself, and vips does not pick it for a sequence.
+	}
+	return "autorot"
 }
 
 func meanDistance(a, b image.Image) float64 {

@@ -12,7 +12,7 @@ import (
 // area, so that panoramas and tall screenshots stay legible.
 type sizeLimit struct{ pixels, bytes int }
 
-// maxStillBytes holds a still and its thumbnail. Any four fit a post without being scaled again.
+// maxStillBytes holds a still and its thumbnail. Any four fit one write.
 const maxStillBytes = blog.MaxPostBytes / 4
 
 var (
@@ -29,12 +29,12 @@ type picture struct {
 	profile []byte
 }
 
-// prepare returns a file's pixels upright, in colours for display, and no more than so many.
-func prepare(file *format.File, decoded image.Image, pixels int) picture {
-	pic := picture{normalize(decoded), file.Profile}
-	pic.pixels = shrink(pic.pixels, pixels)
-	pic.pixels = orient(pic.pixels, file.Orientation)
-	return toDisplayColours(pic)
+// fullSize is that of the served image, before it is turned.
+func fullSize(file *format.File) image.Point { return sizeWithin(file.Size, fullLimit.pixels) }
+
+// prepare returns a file's pixels scaled to a size, then upright and in colours for display.
+func prepare(file *format.File, decoded image.Image, size image.Point) picture {
+	return toDisplayColours(picture{scaleAndTurn(normalize(decoded), size, file.Orientation), file.Profile})
 }
 
 // makePhoto makes the image, its thumbnail and its BlurHash.
@@ -45,10 +45,10 @@ func makePhoto(ctx context.Context, file *format.File, decoded image.Image) (pho
 		return blog.Photo{}, err
 	}
 	if unchanged {
-		pic = prepare(file, decoded, thumbnailLimit.pixels)
+		pic = prepare(file, decoded, sizeWithin(file.Size, thumbnailLimit.pixels))
 	} else {
-		pic = prepare(file, decoded, fullLimit.pixels)
-		if full, err = encode(pic, fullLimit, file.Lossless); err != nil {
+		pic = prepare(file, decoded, fullSize(file))
+		if full, err = encode(pic, fullLimit.bytes, fullQuality, file.Lossless); err != nil {
 			return blog.Photo{}, err
 		}
 	}
@@ -56,7 +56,7 @@ func makePhoto(ctx context.Context, file *format.File, decoded image.Image) (pho
 	pic.pixels = shrink(pic.pixels, thumbnailLimit.pixels)
 	thumbnail := full
 	if file.Animated || !thumbnailLimit.allows(image.Pt(full.Width, full.Height), len(full.Data)) {
-		if thumbnail, err = encode(pic, thumbnailLimit, false); err != nil {
+		if thumbnail, err = encode(pic, thumbnailLimit.bytes, smallQuality, false); err != nil {
 			return blog.Photo{}, err
 		}
 	}

@@ -38,6 +38,9 @@ func addFixtures(f *testing.F, patterns ...string) {
 // uploader, and stripping a stripped file changes nothing.
 func checkFile(t *testing.T, data []byte) {
 	file, err := Parse(data)
+	if err == nil {
+		file.Metadata()
+	}
 	decoded := err == nil && area(file.Size) <= 1<<16 && file.Name != "HEIC" && file.Name != "AVIF"
 	if decoded {
 		_, err = file.Decode(t.Context(), 1)
@@ -45,7 +48,15 @@ func checkFile(t *testing.T, data []byte) {
 	if blog.CodeOf(err) == blog.Internal {
 		t.Fatalf("foreign error: %v", err)
 	}
-	if err != nil || !decoded || file.ContentType == "" {
+	if err != nil || !decoded {
+		return
+	}
+	reduced, _ := Parse(data)
+	reduced.ReduceFor(image.Pt(8, 8))
+	if _, err := reduced.Decode(t.Context(), 1); err != nil {
+		t.Fatalf("the file decodes only at its whole size: %v", err)
+	}
+	if file.ContentType == "" {
 		return
 	}
 	stripped, err := file.Strip(t.Context())
@@ -65,14 +76,28 @@ func checkFile(t *testing.T, data []byte) {
 	if twice, _ := again.Strip(t.Context()); !bytes.Equal(twice, stripped) || again.Size != file.Size || again.Animated != file.Animated {
 		t.Fatal("the stripped file does not pass through unchanged")
 	}
-	if !again.Orientation.Upright() || !again.TakenAt.IsZero() {
-		t.Fatal("the stripped file has EXIF")
+	if !again.Orientation.Upright() || !again.Metadata().TakenAt.IsZero() || len(again.Metadata().Values) > 0 {
+		t.Fatal("the stripped file has metadata")
 	}
 }
 
 func FuzzJPEG(f *testing.F) {
 	addFixtures(f, "*.jpg")
 	f.Fuzz(checkFile)
+}
+
+func FuzzMetadata(f *testing.F) {
+	f.Add([]byte("8BIM\x04\x04\x00\x00\x00\x00\x00\x09\x1c\x02\x78\x00\x04Gull"))
+	f.Add([]byte("<RDF xmlns='" + rdfSpace + "'><Description><title xmlns='" + dublinSpace + "'><Alt><li>Gull</li></Alt></title></Description></RDF>"))
+	f.Add([]byte("MM\x00*\x00\x00\x00\x08\x00\x01\x01\x0f\x00\x02\x00\x00\x00\x04Gull"))
+	f.Fuzz(func(t *testing.T, block []byte) {
+		file := File{metadata: metadataBlocks{exif: block, xmp: block, iptc: block}.found}
+		for field, values := range file.Metadata().Values {
+			if field < Make || field > Alt || len(values) > 8 || slices.Contains(values, "") {
+				t.Errorf("field %d has %q", field, values)
+			}
+		}
+	})
 }
 
 func FuzzWebP(f *testing.F) {
@@ -121,6 +146,8 @@ func FuzzPNG(f *testing.F) {
 	control := chunk{"fcTL", slices.Concat(make([]byte, 4), header.body[:8], make([]byte, 14))}
 	for _, seed := range [][]chunk{
 		{header, profileChunk(profile.FromCodePoints(12, 13)), {"eXIf", []byte("MM\x00*\x00\x00\x00\x08")}, pixels},
+		{header, {"iTXt", []byte("XML:com.adobe.xmp\x00\x00\x00\x00\x00<RDF xmlns='" + rdfSpace + "'><Description><a><Alt><li>b")}, pixels},
+		{header, {"tEXt", []byte("Raw profile type exif\x00\nexif\n8\n4d4d002a00000008")}, {"zTXt", []byte("Title\x00\x00x\x9c")}, pixels},
 		{header, {"gAMA", []byte{0, 1, 0, 0}}, {"cHRM", bytes.Repeat([]byte{0, 0, 99, 0}, 8)}, pixels},
 		{header, {"acTL", []byte{0, 0, 0, 2, 0, 0, 0, 0}}, control, pixels, control, {"fdAT", append(make([]byte, 4), pixels.body...)}},
 	} {

@@ -17,7 +17,7 @@ type heifImage struct {
 	stored, crop image.Rectangle
 }
 
-func readHEIFImage(data []byte, codec string) (*heifImage, error) {
+func readHEIFImage(data []byte, codec string, limit int64) (*heifImage, error) {
 	h, err := readHEIF(data)
 	if err != nil {
 		return nil, err
@@ -26,7 +26,7 @@ func readHEIFImage(data []byte, codec string) (*heifImage, error) {
 		return nil, unsupportedError("a derived image or a rare codec")
 	}
 	img := &heifImage{heif: h, stored: image.Rectangle{Max: h.primary.declaredSize()}}
-	if err := checkSize(img.stored.Size(), maxHEIFPixels); err != nil {
+	if err := checkSize(img.stored.Size(), limit); err != nil {
 		return nil, err
 	}
 	if err := img.readTransforms(); err != nil {
@@ -35,12 +35,20 @@ func readHEIFImage(data []byte, codec string) (*heifImage, error) {
 	img.Size, img.Profile = img.crop.Size(), h.profile()
 
 	// The container's transforms alone say which way is up: EXIF only repeats them.
-	if i := slices.IndexFunc(h.items, func(it *item) bool { return it.kind == "Exif" }); i >= 0 {
-		c := cursor{rest: h.items[i].data}
-		c.take(c.big(4))
-		_, img.TakenAt = readEXIF(c.rest)
-	}
+	exif := cursor{rest: h.metadataItem("Exif")}
+	exif.take(exif.big(4))
+	img.metadata = metadataBlocks{exif: exif.rest, xmp: h.metadataItem("mime")}.found
 	return img, nil
+}
+
+// metadataItem returns the first item of a kind that is not about another image, such as a gain map.
+func (h *heif) metadataItem(kind string) []byte {
+	for _, it := range h.items {
+		if it.kind == kind && (len(it.describes) == 0 || slices.Contains(it.describes, h.primary)) {
+			return it.data
+		}
+	}
+	return nil
 }
 
 func (it *item) declaredSize() image.Point {
@@ -89,17 +97,26 @@ func (img *heifImage) cropped(decoded image.Image) (image.Image, error) {
 	whole, ok := decoded.(interface {
 		SubImage(image.Rectangle) image.Image
 	})
-	if !ok || decoded.Bounds() != img.stored {
+	if !ok || decoded.Bounds() != (image.Rectangle{Max: halved(img.stored.Max, img.halvings)}) {
 		return nil, errors.New("the image is not the size that it declares")
 	}
-	return whole.SubImage(img.crop), nil
+	return whole.SubImage(rectAt(img.crop.Min.X>>img.halvings, img.crop.Min.Y>>img.halvings, halved(img.Size, img.halvings))), nil
 }
 
-// property reads a property of the primary image. What a grid does not say, its first tile may.
-func (h *heif) property(name, prefix string) *cursor {
-	body := findProperty(h.primary.properties, name, prefix)
-	if body == nil && len(h.primary.tiles) > 0 {
-		body = findProperty(h.primary.tiles[0].properties, name, prefix)
+// coding prefers what the container says of an image to what its stream does.
+func (it *item) coding(stream videoCoding) videoCoding {
+	codes := it.property("colr", "nclx")
+	if !codes.more() {
+		return stream
+	}
+	return videoCoding{primaries: codes.big(2), transfer: codes.big(2), matrix: codes.big(2), fullRange: codes.big(1)&0x80 != 0}
+}
+
+// property reads a property of an image. What a grid does not say, its first tile may.
+func (it *item) property(name, prefix string) *cursor {
+	body := findProperty(it.properties, name, prefix)
+	if body == nil && len(it.tiles) > 0 {
+		body = findProperty(it.tiles[0].properties, name, prefix)
 	}
 	return &cursor{rest: body}
 }
@@ -116,10 +133,10 @@ func findProperty(properties []chunk, name, prefix string) []byte {
 
 func (h *heif) profile() []byte {
 	for _, kind := range []string{"prof", "rICC"} {
-		if icc := profile.Clean(h.property("colr", kind).rest); icc != nil {
+		if icc := profile.Clean(h.primary.property("colr", kind).rest); icc != nil {
 			return icc
 		}
 	}
-	codes := h.property("colr", "nclx")
+	codes := h.primary.property("colr", "nclx")
 	return profile.FromCodePoints(codes.big(2), codes.big(2))
 }

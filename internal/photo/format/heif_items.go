@@ -15,6 +15,10 @@ type item struct {
 	tiles      []*item
 	// auxiliaries are its alpha, depth and gain maps.
 	auxiliaries []*item
+	// premultiplied says that its colours have been multiplied by its alpha.
+	premultiplied bool
+	// describes are the images that a block of metadata is about.
+	describes []*item
 }
 
 // heif is the table of contents of a HEIC or AVIF file.
@@ -69,6 +73,10 @@ func (h *heif) readReferences(iref []byte) {
 			switch to := h.item(c.big(size)); reference.name {
 			case "dimg":
 				from.tiles = append(from.tiles, to)
+			case "cdsc":
+				from.describes = append(from.describes, to)
+			case "prem":
+				from.premultiplied = true
 			case "auxl":
 				to.auxiliaries = append(to.auxiliaries, from)
 			}

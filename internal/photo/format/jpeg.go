@@ -9,16 +9,18 @@ import (
 	"github.com/img2web/img2web/internal/photo/profile"
 )
 
+const xmpPrefix, photoshopPrefix = "http://ns.adobe.com/xap/1.0/\x00", "Photoshop 3.0\x00"
+
 func parseJPEG(data []byte) (*File, error) {
 	segments, layout, err := readJPEG(data)
 	if err != nil {
 		return nil, err
 	}
-	// Reading a scan makes two copies of its coded data.
-	file := &File{Size: layout.size, DecodeBytes: layout.decodeBytes() + 2*int64(len(data))}
-	if i := slices.IndexFunc(segments, func(s segment) bool { return s.is(app1, exifPrefix) }); i >= 0 {
-		file.Orientation, file.TakenAt = readEXIF(segments[i].body)
+	file := &File{Size: layout.size, canvasBytes: layout.decodeBytes()}
+	blocks := metadataBlocks{
+		exif: findSegment(segments, app1, exifPrefix), xmp: findSegment(segments, app1, xmpPrefix), iptc: findSegment(segments, app13, photoshopPrefix),
 	}
+	file.Orientation, file.metadata = exifOrientation(blocks.exif), blocks.found
 	file.Profile = profile.Clean(joinProfile(segments))
 	segments = allowedSegments(segments, file.Profile)
 
@@ -30,15 +32,24 @@ func parseJPEG(data []byte) (*File, error) {
 		return nil, err
 	}
 
+	// No browser is sent more pixels than can be decoded whole here.
+	errTooLarge := checkSize(layout.size, maxPixels)
+	if isBaseline(segments, layout) {
+		file.maxHalvings, file.canvasBytes = maxJPEGHalvings, layout.samples()
+	} else if errTooLarge != nil {
+		return nil, errTooLarge
+	}
+	file.DecodeBytes = file.canvasBytes + 2*int64(len(data)) // Reading a scan makes two copies of its coded data.
+
 	stripped := joinJPEG(segments)
-	if cmyk := len(layout.components) == 4; !cmyk && !layout.overdrawn && !slices.ContainsFunc(segments, segment.hasOddHuffmanTable) {
+	if cmyk := len(layout.components) == 4; errTooLarge == nil && !cmyk && !layout.overdrawn && !slices.ContainsFunc(segments, segment.hasOddHuffmanTable) {
 		file.StrippedBytes, file.ContentType = stripped.Len(), "image/jpeg"
 		file.strip = func(context.Context) (pieces, error) { return trimScans(segments, layout) }
 	}
 	file.decode = func(context.Context, int) (image.Image, error) {
 		switch {
 		case isBaseline(segments, layout):
-			return decodeBaseline(segments, layout)
+			return decodeBaseline(segments, layout, file.halvings)
 		case layout.restartsMiscounted():
 			return decodeByPlanes(segments, layout)
 		}

@@ -27,6 +27,7 @@ const (
 	app0  = 0xe0
 	app1  = 0xe1
 	app2  = 0xe2
+	app13 = 0xed
 	app14 = 0xee
 	sof55 = 0xf7 // JPEG-LS, of ITU-T T.87
 )
@@ -48,6 +49,14 @@ func (s segment) encode() pieces {
 
 func indexOfMarker(segments []segment, marker byte) int {
 	return slices.IndexFunc(segments, func(s segment) bool { return s.marker == marker })
+}
+
+// findSegment returns what follows prefix in the first such segment, or nil.
+func findSegment(segments []segment, marker byte, prefix string) []byte {
+	if i := slices.IndexFunc(segments, func(s segment) bool { return s.is(marker, prefix) }); i >= 0 {
+		return segments[i].body[len(prefix):]
+	}
+	return nil
 }
 
 // readJPEG returns the segments of the first image in data, up to its last

@@ -46,7 +46,8 @@ func parseTIFF(data []byte) (*File, error) {
 		DecodeBytes: area(size) * (3*pixelBytes + 4),
 		decode:      func(context.Context, int) (image.Image, error) { return decodeTIFF(data, tags) },
 	}
-	file.Orientation, file.TakenAt = readEXIF(data)
+	blocks := metadataBlocks{exif: data, xmp: tags.value(tagXMP), iptc: tags.value(tagIPTC)}
+	file.Orientation, file.metadata = exifOrientation(data), blocks.found
 	return file, checkSize(size, maxPixels)
 }
 
