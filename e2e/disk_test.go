@@ -30,7 +30,7 @@ func filesHold(t *testing.T, folder, text string) bool {
 func TestWhatIsDeletedLeavesTheEmbeddedStoresFilesWhileItRuns(t *testing.T) {
 	t.Parallel()
 	data := t.TempDir()
-	server := testenv.Serve(t, "--data", data)
+	server := testenv.Serve(t, "--data", data, "--trash-days", "0")
 	ada, bob := server.SignUp("ada"), server.SignUp("bob")
 	picture, kept := testenv.Noise(1, 100, 100), ada.Publish("kept-caption")
 	post := ada.Upload(picture, "caption", "secret-caption #secrettag", "alt", "secret-alt").Post()
@@ -147,5 +147,19 @@ func TestAFullDiskRefusesPostsAndIsFreedByDeletingSome(t *testing.T) {
 			zoe.Get(zoe.Upload(picture).Post().Images[0].URL).Want(http.StatusOK)
 			disk.waitForReadiness(http.StatusOK)
 		})
+	}
+}
+
+func TestOnAFullDiskTheOldestTrashGivesWayToAPost(t *testing.T) {
+	t.Parallel()
+	disk := serveOnSmallDisk(t, t.TempDir())
+	zoe, bob, picture := disk.SignUp("zoe"), disk.SignUp("bob"), append(testenv.Picture(0), testenv.Noise(0, 800, 800)...)
+	for _, caption := range []string{"first", "second", "third", "fourth"} {
+		zoe.Do("DELETE", zoe.Upload(picture, "caption", caption).Post().Path()).Want(http.StatusNoContent)
+	}
+	disk.fill()
+	wantOriginal(t, bob, bob.Upload(picture).Post(), picture)
+	if left := zoe.Get("/trash").Captions(); !strings.HasPrefix(left, "fourth") || strings.Contains(left, "first") {
+		t.Errorf("the trash has %q", left)
 	}
 }

@@ -82,7 +82,7 @@ func TestWebSubscribingUpdatesTheFollowersOrSaysWhyNot(t *testing.T) {
 
 	site.setFault(offline)
 	browser.Tap(".subscribe button")
-	browser.WaitForText(".toast", "That did not get through. Check your connection, then try again.")
+	browser.WaitForText(".toast", "No answer came, so that may not have gone through. Check your connection, then try again.")
 	site.setFault(nil)
 	browser.Tap(".subscribe button")
 	browser.WaitForText(".directory .name", "ada")

@@ -53,7 +53,7 @@ func New(backends Backends, options Options) *Site {
 	s.connectApps()
 	s.connectTransfer()
 	s.Upkeep = upkeep.New(upkeep.Config{
-		Store: s.Store, Version: store.Version, Media: s.Media, Notices: s.Notices, Work: s.Work, Log: s.Options.Log,
+		Store: s.Store, Version: store.Version, IsEmbedded: s.Store.OwnStore().Folder != "", Media: s.Media, Notices: s.Notices, Work: s.Work, Log: s.Options.Log,
 		Accounts: s.Accounts, Discovery: s.Discovery, Notifications: s.Notifications, Numbering: s.Numbering, Posts: s.Posts,
 		Reactions: s.Reactions, Relations: s.Relations, Stats: s.Stats, Tallies: s.Tallies, Uploads: s.Uploads, Visibility: s.Visibility,
 	})

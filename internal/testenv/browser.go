@@ -189,6 +189,12 @@ func (b *Browser) Emulate(width, height int64, scheme string) {
 	})
 }
 
+// EmulatePhone sets the window's size, and how many device pixels stand for one of its own.
+func (b *Browser) EmulatePhone(width, height int64, density float64) {
+	b.t.Helper()
+	b.Do(chromedp.EmulateViewport(width, height, chromedp.EmulateTouch, chromedp.EmulateScale(density)))
+}
+
 // Screenshot returns what the window shows, as a PNG.
 func (b *Browser) Screenshot() []byte {
 	b.t.Helper()

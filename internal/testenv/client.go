@@ -182,6 +182,11 @@ type Post struct {
 		ThumbnailURL       string `json:"thumbnail_url"`
 		ContentType        string `json:"content_type"`
 		Width, Height      int
+		Sizes              []struct {
+			Width, Height int
+			URL           string
+		}
+		Details map[string]any
 	}
 }
 

@@ -3,8 +3,11 @@ package testenv
 import (
 	"bytes"
 	"image"
+	"image/jpeg"
 	"image/png"
 	"math/rand/v2"
+	"os/exec"
+	"testing"
 
 	"github.com/img2web/img2web/internal/blog"
 )
@@ -45,4 +48,26 @@ func StoredPost(author blog.Login, id blog.PostID, caption string, data []byte) 
 // StoredUser returns an account without a password, to put straight into a store.
 func StoredUser(login blog.Login) blog.User {
 	return blog.User{Login: login, Standing: blog.Active, Revision: rand.Int64()}
+}
+
+// Photo returns a JPEG with some detail, which differs for each seed, and has these exiftool tags, such as -Model=Box.
+func Photo(t testing.TB, seed, width, height int, tags ...string) []byte {
+	random := rand.New(rand.NewPCG(uint64(seed), 1))
+	picture := image.NewYCbCr(image.Rect(0, 0, width, height), image.YCbCrSubsampleRatio420)
+	for i := range picture.Y {
+		picture.Y[i] = byte(40 + (i%width+i/width)/40%160 + random.IntN(24))
+	}
+	for i := range picture.Cb {
+		picture.Cb[i], picture.Cr[i] = byte(100+seed%50), 140
+	}
+	var file bytes.Buffer
+	Check(t, jpeg.Encode(&file, picture, &jpeg.Options{Quality: 90}))
+	if tags == nil {
+		return file.Bytes()
+	}
+	tagger := exec.CommandContext(t.Context(), Tool(t, "exiftool"), append(tags, "-")...)
+	tagger.Stdin = &file
+	tagged, err := tagger.Output()
+	Check(t, err)
+	return tagged
 }

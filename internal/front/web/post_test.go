@@ -7,10 +7,13 @@ import (
 	"image/color/palette"
 	"image/gif"
 	"image/jpeg"
+	"mime/multipart"
 	"net/http"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/img2web/img2web/internal/app"
 	"github.com/img2web/img2web/internal/app/apptest"
@@ -37,12 +40,11 @@ func TestAFormSentTwicePostsOnce(t *testing.T) {
 	}
 
 	first := pageOf(ada.Get("/users/ada/posts").Posts()[0])
-	wantRedirect(t, ada.Get("/app/new?key="+key), first+"?done=posted")
 	wantRedirect(t, send(ada, "/app/new", "key", key, "caption", "mended", form.ImageParam, picture), first+"?done=posted")
 
 	other := base64.StdEncoding.EncodeToString(testenv.Picture(1))
 	again := wantRefusal(t, send(ada, "/app/new", "key", key, "caption", "other", form.ImageParam, other), 409,
-		"This form has already made a post, with other pictures; post again only if you want both. See that post")
+		"This form has already made a post, with other pictures; post again only if you want both."+chooseAgain+" See that post")
 	wantEqual(t, "the link", again.texts("href", first), "See that post")
 	send(ada, "/app/new", "key", again.attributes("name", "key", "value"), "caption", "other", form.ImageParam, other).Want(http.StatusSeeOther)
 	wantEqual(t, "the posts", ada.Get("/users/ada/posts").Captions(), "other mended")
@@ -112,4 +114,45 @@ func TestNoOtherSiteIsGivenACoveredPicture(t *testing.T) {
 			t.Errorf("%s gives away what is covered:\n%s", path, shared)
 		}
 	}
+}
+
+func TestPostingAgainAfterDeletingSaysSoAndOffersANewKey(t *testing.T) {
+	ada := author(t)
+	send(ada, "/app/new", "key", "one", form.ImageParam, picture).Want(http.StatusSeeOther)
+	ada.Do("DELETE", ada.Get("/users/ada/posts").Posts()[0].Path()).Want(http.StatusNoContent)
+	again := wantRefusal(t, send(ada, "/app/new", "key", "one", form.ImageParam, picture), 409,
+		"This form has already made a post, which has since been deleted; post again to make a new one."+chooseAgain)
+	send(ada, "/app/new", "key", again.attributes("name", "key", "value"), form.ImageParam, picture).Want(http.StatusSeeOther)
+}
+
+const chooseAgain = " Your browser has let go of the files, so choose them all again."
+
+// withFields sends the form as a browser without scripts does. A nil file is a field that was left alone.
+func withFields(t *testing.T, caller *testenv.Client, files [][]byte, pairs ...string) *testenv.Response {
+	var body bytes.Buffer
+	fields := multipart.NewWriter(&body)
+	for _, file := range files {
+		part, err := fields.CreateFormFile(form.ImageParam, map[bool]string{true: "chosen.jpg"}[file != nil])
+		testenv.Check(t, err)
+		_, _ = part.Write(file)
+	}
+	for pair := range slices.Chunk(pairs, 2) {
+		testenv.Check(t, fields.WriteField(pair[0], pair[1]))
+	}
+	testenv.Check(t, fields.Close())
+	return caller.Send("POST", "/app/new", fields.FormDataContentType(), body.Bytes())
+}
+
+func TestWithoutScriptsARefusalNamesEachFieldAtFault(t *testing.T) {
+	ada, sound := author(t), testenv.Picture(1)
+	wantRefusal(t, withFields(t, ada, [][]byte{nil, {}, sound, {}}), 400, "Picture 2: the file is empty. Picture 4: the file is empty."+chooseAgain)
+	wantRefusal(t, withFields(t, ada, [][]byte{nil, nil, sound}, "alt", "", "alt", "", "alt", strings.Repeat("a", 2201)), 400,
+		"Picture 3: its description is 2201 characters long; the limit is 2200."+chooseAgain)
+}
+
+func TestAPostCanBeDatedWhenItsPictureWasTaken(t *testing.T) {
+	ada := author(t)
+	photo := testenv.Photo(t, 1, 60, 40, "-DateTimeOriginal=2019:07:08 09:10:11", "-OffsetTimeOriginal=+02:00")
+	withFields(t, ada, [][]byte{photo}, "as_taken", "true").Want(http.StatusSeeOther)
+	wantEqual(t, "the date", ada.Get("/users/ada/posts").Posts()[0].PostedAt.Format(time.RFC3339), "2019-07-08T07:10:11Z")
 }

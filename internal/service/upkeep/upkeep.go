@@ -7,6 +7,7 @@ import (
 	"errors"
 	"iter"
 	"log/slog"
+	"syscall"
 	"time"
 
 	"github.com/img2web/img2web/internal/blog"
@@ -49,7 +50,9 @@ type Config struct {
 	Store Store
 	// Version is the schema's.
 	Version int
-	Media   interface {
+	// IsEmbedded says that the store is on this server's disk, which may fill up.
+	IsEmbedded bool
+	Media      interface {
 		// FreeDeleted frees the files that deleted posts and accounts have left.
 		FreeDeleted(ctx context.Context) error
 	}
@@ -111,14 +114,21 @@ func New(config Config) *Service {
 	const week = 7 * 24 * time.Hour
 	config.Work.Schedule(work.Job{Name: repairJob, Every: week, Run: s.repairGently})
 	config.Work.Schedule(work.Job{Name: "files", Every: week, Run: whole(config.Media.FreeDeleted)})
-	config.Work.Schedule(work.Job{Name: "room", Every: 10 * time.Minute, Run: whole(s.makeRoom)})
+	config.Work.Schedule(work.Job{Name: "uploads", Every: 10 * time.Minute, Run: whole(config.Uploads.Expire)})
+	if config.IsEmbedded {
+		config.Work.Schedule(work.Job{Name: "room", Every: time.Minute, Run: whole(s.makeRoom)})
+	}
 	config.Work.Schedule(work.Job{Name: checkJob, Every: 4 * week, Run: s.checkGently})
 	return s
 }
 
-// makeRoom drops the uploads that have expired and, while the disk is too full for a post, the oldest trash.
+// makeRoom erases the oldest trash while the disk is too full for a post. /readyz reports one that stays so.
 func (s *Service) makeRoom(ctx context.Context) error {
-	return errors.Join(s.config.Uploads.Expire(ctx), s.config.Posts.WithRoom(ctx, "", func() error { return s.config.Store.Ready(ctx) }))
+	err := s.config.Posts.WithRoom(ctx, "", func() error { return s.config.Store.Ready(ctx) })
+	if errors.Is(err, syscall.ENOSPC) {
+		return nil
+	}
+	return err
 }
 
 func onEdge(relation blog.Relation, do func(context.Context, blog.Edge) error) work.Handler {

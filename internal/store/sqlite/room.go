@@ -90,11 +90,11 @@ type probe struct {
 	err     error
 }
 
-// checkRoom writes at most once in probeInterval, since anyone may ask.
+// checkRoom writes at most once in probeInterval, since anyone may ask. A write may have made room sooner.
 func (s *Store) checkRoom(ctx context.Context) error {
 	s.probe.mu.Lock()
 	defer s.probe.mu.Unlock()
-	if time.Since(s.probe.triedAt) >= probeInterval {
+	if time.Since(s.probe.triedAt) >= probeInterval || s.probe.err != nil && s.hasWritten.Swap(false) {
 		s.probe.triedAt, s.probe.err = time.Now(), s.tryRoom(context.WithoutCancel(ctx))
 	}
 	return s.probe.err

@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -29,7 +30,8 @@ const lockWait = 10 * time.Second
 
 // Store implements store.Store.
 type Store struct {
-	dir string
+	hasWritten atomic.Bool
+	dir        string
 	// SQLite has one writer at a time. Queueing for one connection is fair,
 	// which waiting on the file's lock is not.
 	writer   *sql.DB

@@ -18,6 +18,7 @@ func (s *Store) transact(ctx context.Context, kind writeKind, work func(*sql.Tx)
 		return err
 	}
 	defer s.scrubber.wake()
+	defer s.hasWritten.Store(true)
 	try := func() error {
 		tx, err := conn.BeginTx(ctx, nil)
 		if err != nil {

@@ -103,6 +103,6 @@ function explain({ status, page, signedOut, givenUp }) {
   if (givenUp === "cancelled") return ["The upload is cancelled."];
   if (givenUp === "stalled") return ["The connection stalled. Check it, then try again."];
   if (status === 413) return ["That is more than this site takes at once."];
-  if (status === 0) return ["That did not get through. Check your connection, then try again."];
+  if (status === 0) return ["No answer came, so that may not have gone through. Check your connection, then try again."];
   return ["The site is not answering. Try again in a moment."];
 }
