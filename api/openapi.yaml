@@ -1551,6 +1551,7 @@ components:
             properties:
               id: { type: string, format: uuid }
               state: { type: string, enum: [none, running, done, failed] }
+              uploading: { type: boolean, description: "True while the archive of a `running` import is still arriving." }
               posted: { type: integer }
               skipped: { type: integer }
               failed: { type: integer }

@@ -75,7 +75,7 @@ func TestWebChangesAPasswordOnceAndKeepsTheOtherFormsText(t *testing.T) {
 	x, y := browser.Point(passwordForm + " .row button")
 	browser.Do(chromedp.TapXY(x, y), chromedp.TapXY(x, y))
 	close(slow)
-	browser.WaitForText(".toast", "Your password is changed, and your other devices are signed out.")
+	browser.WaitForText(".toast", "Your password is changed, your other devices are signed out, and your apps are disconnected.")
 	browser.WaitFor(valueOf("[name=bio]")+`+ "|" + `+valueOf("[name=new_password]"), "half typed|")
 	if sent.Load() != 1 {
 		t.Errorf("the form was sent %d times", sent.Load())

@@ -7,7 +7,9 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
+	"time"
 
 	"github.com/img2web/img2web/internal/testenv"
 	"github.com/img2web/img2web/internal/transfer/importer/jobs"
@@ -87,7 +89,7 @@ func TestWebFollowsAnImportAndSaysThatItWasCutShort(t *testing.T) {
 	defer sender.Close()
 	importWhen(t, ada, func(status jobs.Status) bool { return status.State == jobs.Running })
 	browser.Open("/app/settings")
-	browser.WaitForText(importState, "Your archive is being imported.")
+	browser.WaitForText(importState, "Your archive is still being uploaded.")
 	newTour(t, browser).checkAt("import-running", "#import")
 	browser.Type("[name=bio]", "half typed")
 
@@ -98,6 +100,63 @@ func TestWebFollowsAnImportAndSaysThatItWasCutShort(t *testing.T) {
 	browser.Tap(importButton)
 	browser.WaitForText(".tally", "3 posted, 0 left out, 0 failed.")
 	browser.WaitFor(valueOf("[name=bio]"), "half typed")
+}
+
+// slowUpload passes an archive on at 10 KiB a second, which is just enough for the site to wait for it.
+func slowUpload(w http.ResponseWriter, r *http.Request, site http.Handler) {
+	if r.URL.Path == "/app/import" {
+		// A server notices that its client has left only once it has read the body.
+		whole, _ := io.ReadAll(r.Body)
+		body, feeder := io.Pipe()
+		defer body.Close()
+		go func() {
+			for part := range slices.Chunk(whole, 1<<10) {
+				if _, err := feeder.Write(part); err != nil {
+					return
+				}
+				time.Sleep(100 * time.Millisecond)
+			}
+		}()
+		r.Body = body
+	}
+	site.ServeHTTP(w, r)
+}
+
+func TestWebSaysThatAnArchiveIsStillUploadingAndThenThatItWasCutOff(t *testing.T) {
+	site := startWebSite(t)
+	browser, ada := site.member("ada")
+	site.setFault(slowUpload)
+	browser.Open("/app/settings")
+	chooseArchive(t, browser, tgzOf(t, 1, func(int) []byte { return testenv.Noise(0, 1000, 1000) }))
+	browser.Tap(importButton)
+	importWhen(t, ada, func(status jobs.Status) bool { return status.State == jobs.Running })
+	browser.Tap(profileForm + " .row button")
+	second := browser.NewTab()
+	second.Open("/app/settings")
+	for _, tab := range []*testenv.Browser{browser, second} {
+		tab.WaitForText("#import .outcome", "Your archive is still being uploaded. Keep the tab that is sending it open.")
+	}
+	browser.Tap("#import [data-cancel]")
+	for _, tab := range []*testenv.Browser{browser, second} {
+		tab.WaitForText("#import .why", "The upload ended before the whole archive had arrived, so nothing was imported; send it again.")
+	}
+}
+
+func TestWebSaysPlainlyWhyAnImportFailed(t *testing.T) {
+	browser, _ := startWebSite(t, "--quota", "100KiB").member("ada")
+	large := tgzOf(t, 1, func(int) []byte { return testenv.Noise(0, 300, 300) })
+	for _, test := range []struct {
+		archive []byte
+		why     string
+	}{
+		{append([]byte("PK\x03\x04"), make([]byte, 600)...), "Holiday.tgz: the archive is damaged or incomplete; get a fresh copy of it."},
+		{large, "The import stopped, as the account's storage is full; make room and import again, and only what is missing is added."},
+	} {
+		browser.Open("/app/settings")
+		chooseArchive(t, browser, test.archive)
+		browser.Tap(importButton)
+		browser.WaitForText("#import .why", test.why)
+	}
 }
 
 func TestWebLinksEachOriginalForItsAuthorAlone(t *testing.T) {

@@ -19,6 +19,7 @@ import (
 type webSite struct {
 	*testenv.Server
 	t     *testing.T
+	data  string
 	line  *httptest.Server
 	fault atomic.Pointer[lineFault]
 }
@@ -29,7 +30,8 @@ type lineFault func(w http.ResponseWriter, r *http.Request, site http.Handler)
 func startWebSite(t *testing.T, flags ...string) *webSite {
 	testenv.Slow(t)
 	t.Parallel()
-	s := &webSite{t: t, Server: testenv.Serve(t, append([]string{"--data", t.TempDir(), "--rate-limit", "off"}, flags...)...)}
+	s := &webSite{t: t, data: t.TempDir()}
+	s.Server = testenv.Serve(t, append([]string{"--data", s.data, "--rate-limit", "off"}, flags...)...)
 	site := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: s.Address})
 	site.ErrorHandler = offlineAfter
 	s.line = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -80,9 +82,26 @@ func (s *webSite) stranger() *testenv.Browser { return testenv.NewBrowser(s.t, s
 
 // member makes an account, and returns a browser and an API client that share its session.
 func (s *webSite) member(login string) (*testenv.Browser, *testenv.Client) {
-	browser, client := s.stranger(), s.SignUp(login)
-	browser.SetCookie(route.SessionCookie, strings.TrimPrefix(client.Header.Get("Authorization"), "Bearer "))
-	return browser, client
+	client := s.SignUp(login)
+	return s.browserOf(client), client
+}
+
+// browserOf opens a browser that is signed in as a client is.
+func (s *webSite) browserOf(client *testenv.Client) *testenv.Browser {
+	browser := s.stranger()
+	if token, hasToken := strings.CutPrefix(client.Header.Get("Authorization"), "Bearer "); hasToken {
+		browser.SetCookie(route.SessionCookie, token)
+	} else {
+		browser.SetHeader(route.GatewayHeader, client.Login)
+	}
+	return browser
+}
+
+// admin makes an account, and makes it an admin.
+func (s *webSite) admin(login string) *testenv.Client {
+	client := s.SignUp(login)
+	testenv.Run(s.t, "user", "admin", "--data", s.data, login)
+	return client
 }
 
 func pageOf(post testenv.Post) string { return "/@" + post.Login + "/" + post.ID }

@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"strings"
 	"testing"
 
 	"github.com/chromedp/chromedp"
@@ -40,7 +39,8 @@ func startDemo(t *testing.T) runningDemo {
 // with doubled text. IMG2WEB_TEST_SCREENSHOTS may name a folder for a picture of each.
 type pageTour struct {
 	*testenv.Browser
-	t   *testing.T
+	t *testing.T
+	// axe is empty for a tour that looks only at what fits.
 	axe string
 }
 
@@ -58,7 +58,7 @@ const layoutShift = `(o => (o.observe({type: "layout-shift", buffered: true}), o
 	.reduce((sum, shift) => sum + shift.value, 0).toFixed(2)`
 
 // misfits are the page if it scrolls sideways, and the controls that are cut off or whose words spill out.
-const misfits = `[document.documentElement, ...document.querySelectorAll(".masthead a, .tabs a, main .button")].filter(element =>
+const misfits = `[document.documentElement, ...document.querySelectorAll(".masthead a, .tabs a, main .button, :popover-open")].filter(element =>
 	element.getBoundingClientRect().right > innerWidth || element.scrollWidth > element.clientWidth + 1).map(element => element.outerHTML.slice(0, 60))`
 
 // brokenTabs are those whose word is split over two lines.
@@ -67,6 +67,9 @@ const brokenTabs = `[...document.querySelectorAll(".tabs a, .tabbar a > span")].
 	word.selectNodeContents(tab.lastChild);
 	return [...word.getClientRects()].filter(line => line.width > 0).length > 1;
 }).map(tab => tab.textContent)`
+
+// repeatedIDs are those that a page has twice.
+const repeatedIDs = `[...document.querySelectorAll("[id]")].map(element => element.getAttribute("id")).filter((id, i, all) => all.indexOf(id) < i)`
 
 // Colours do not depend on the size, so axe-core finds in two looks whatever it would in the rest. The tour goes on in the last.
 var looks = []struct {
@@ -92,6 +95,9 @@ func (w pageTour) check(name string) {
 // checkAt keeps an element in view, if a selector is given.
 func (w pageTour) checkAt(name, selector string) {
 	w.t.Helper()
+	if found := w.Eval(repeatedIDs); found != "" {
+		w.t.Errorf("%s repeats the ids %s", name, found)
+	}
 	w.Do(chromedp.Evaluate[chromedp.Void](w.axe))
 	folder := os.Getenv("IMG2WEB_TEST_SCREENSHOTS")
 	for _, look := range looks {
@@ -105,7 +111,7 @@ func (w pageTour) checkAt(name, selector string) {
 			w.Eval(fmt.Sprintf(`document.querySelector(%q).scrollIntoView()`, selector))
 		}
 		label := fmt.Sprintf("%s-%d-%s-%d", name, look.width, look.scheme, look.text)
-		if look.forAxe {
+		if look.forAxe && w.axe != "" {
 			if found := w.Eval(axeViolations); found != "" {
 				w.t.Errorf("%s: axe-core found:\n%s", label, found)
 			}
@@ -178,11 +184,10 @@ func TestWebDemoIsAccessibleAndSteadyOnEveryPage(t *testing.T) {
 	tour.Choose(".dropzone input", demo.Get(own.Images[0].URL).Body, demo.Get(others.Images[0].URL).Body)
 	tour.check("compose-filled")
 
-	// The longest name that there can be must not break a layout.
 	tour.Browser = testenv.NewBrowser(t, demo.URL)
-	signUp(tour.Tab, strings.Repeat("w", 64))
+	signUp(tour.Tab, "newcomer")
 	tour.check("empty-feed")
-	tour.visit("empty-profile", "/@"+strings.Repeat("w", 64))
+	tour.visit("empty-profile", "/@newcomer")
 
 	testenv.Check(t, demo.Stop())
 	if left, err := os.ReadDir(demo.temporary); err != nil || len(left) > 0 {

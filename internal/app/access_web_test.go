@@ -45,6 +45,8 @@ var webRows = map[string]row{
 	"GET /app/people/{login}/report":          unrelated,
 	"GET /app/admin/members":                  unrelated,
 	"GET /app/admin/invites":                  unrelated,
+	"GET /app/admin/invites/{invite}":         unrelated,
+	"GET /app/admin/members/{login}/reset":    unrelated,
 	"GET /app/admin/reports":                  unrelated,
 	"POST /app/reset":                         unrelated,
 	"POST /app/settings/privacy":              unrelated,

@@ -7,6 +7,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/animation"
+	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/input"
@@ -150,16 +152,30 @@ func call[P, R any](b *Browser, command cdp.Command[P, R], params P) {
 	Check(b.t, err)
 }
 
-// SwipeLeft drags a finger across most of the screen, level with an element.
-func (b *Browser) SwipeLeft(selector string) {
+// SetHeader adds a header to every request, as a gateway would.
+func (b *Browser) SetHeader(name, value string) {
 	b.t.Helper()
-	_, y := b.Point(selector)
-	kind := input.DispatchTouchEventTypeTouchStart
-	for x := PhoneWidth - 60.0; x > 20; x -= 30 {
-		call(b, input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: kind, TouchPoints: []*input.TouchPoint{{X: x, Y: y}}})
-		kind = input.DispatchTouchEventTypeTouchMove
-	}
-	call(b, input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: input.DispatchTouchEventTypeTouchEnd, TouchPoints: []*input.TouchPoint{}})
+	call(b, network.SetExtraHTTPHeaders, network.SetExtraHTTPHeadersParams{Headers: network.Headers{name: value}})
+}
+
+// SetAnimationSpeed sets how fast time passes for the page's animations. At 0 it stands still.
+func (b *Browser) SetAnimationSpeed(speed float64) {
+	b.t.Helper()
+	call(b, animation.SetPlaybackRate, animation.SetPlaybackRateParams{PlaybackRate: speed})
+}
+
+// DownloadTo keeps the tab's downloads in a folder.
+func (b *Browser) DownloadTo(folder string) {
+	b.t.Helper()
+	call(b, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{
+		Behavior: browser.SetDownloadBehaviorBehaviorAllow, DownloadPath: folder, BrowserContextID: chromedp.FromContext(b.ctx).BrowserContextID,
+	})
+}
+
+// PressEnter sends the key as one event, as a keyboard does. Sent as two, the second would reach what the first has opened.
+func (b *Browser) PressEnter() {
+	b.t.Helper()
+	call(b, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: input.DispatchKeyEventTypeKeyDown, Key: "Enter", Code: "Enter", Text: "\r", WindowsVirtualKeyCode: 13})
 }
 
 // SetZone sets the time zone, by its IANA name.

@@ -27,10 +27,7 @@ type Tab struct {
 	lastTap tap
 }
 
-type tap struct {
-	x, y float64
-	at   time.Time
-}
+type tap struct{ x, y float64 }
 
 // Open loads a path of the site.
 func (b *Tab) Open(path string) {
@@ -38,11 +35,11 @@ func (b *Tab) Open(path string) {
 	Check(b.t, b.driver.navigate(b.baseURL+path))
 }
 
-// pointOf is the middle of an element, scrolled to if need be, or else why a finger could not reach it.
+// pointOf is the middle of an element, or of its first line, scrolled to if need be, or else why a finger could not reach it.
 const pointOf = `(element => {
 	if (!element?.checkVisibility() || element.disabled) return "it is missing, hidden or disabled";
 	const reach = () => {
-		const box = element.getBoundingClientRect(), x = box.x + box.width / 2, y = box.y + box.height / 2;
+		const box = element.getClientRects()[0] ?? element.getBoundingClientRect(), x = box.x + box.width / 2, y = box.y + box.height / 2;
 		const top = document.elementFromPoint(x, y);
 		return element.contains(top) ? x + " " + y : "it is under " + top?.outerHTML.slice(0, 80);
 	};
@@ -72,14 +69,21 @@ func (b *Tab) Point(selector string) (x, y float64) {
 // Tap presses the screen where an element is, so it fails for one that is covered.
 func (b *Tab) Tap(selector string) {
 	b.t.Helper()
-	x, y := b.Point(selector)
-	// A browser would take two quick taps this close for a double tap.
+	Check(b.t, b.driver.press(b.Aim(selector)))
+}
+
+// Aim is Point for a tap that is about to be made, and must not be taken for the second of a double tap.
+func (b *Tab) Aim(selector string) (x, y float64) {
+	b.t.Helper()
+	x, y = b.Point(selector)
+	// A page ignores a tap where the last one was, until it has stood still for a moment.
 	const doubleTapTime, doubleTapReach = 500 * time.Millisecond, 50
 	if math.Hypot(x-b.lastTap.x, y-b.lastTap.y) < doubleTapReach {
-		time.Sleep(doubleTapTime - time.Since(b.lastTap.at))
+		b.WaitFor(`document.readyState`, "complete")
+		time.Sleep(doubleTapTime)
 	}
-	Check(b.t, b.driver.press(x, y))
-	b.lastTap = tap{x, y, time.Now()}
+	b.lastTap = tap{x, y}
+	return x, y
 }
 
 // Follow is Tap that waits for the page that it leads to.

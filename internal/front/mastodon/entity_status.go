@@ -163,11 +163,14 @@ func (p *presenter) openPost(shown view.Post) (_ []byte, err error) {
 
 func (p *presenter) newStatus(ref statusRef, text string, marks []blog.Mark, mentioned []blog.Login, audience blog.Visibility) statusJSON {
 	address, made := p.postURL(ref.post), ref.post.ID.Time()
+	link := address
 	if ref.isReply() {
-		address, made = address+"#comment-"+ref.comment.String(), ref.comment.Time()
+		// The query leads to the page of a long thread that has the comment. The URI names it for good, so it stays as it is.
+		fragment := "#comment-" + ref.comment.String()
+		address, link, made = address+fragment, address+"?comment="+ref.comment.String()+fragment, ref.comment.Time()
 	}
 	status := statusJSON{
-		ID: ref.id(), URI: address, URL: address, CreatedAt: timestamp(made), Content: p.html(text, marks), Visibility: visibilityNames[audience],
+		ID: ref.id(), URI: address, URL: link, CreatedAt: timestamp(made), Content: p.html(text, marks), Visibility: visibilityNames[audience],
 		MediaAttachments: []attachmentJSON{}, Mentions: []mentionJSON{}, Tags: []tagJSON{},
 	}
 	for _, login := range mentioned {

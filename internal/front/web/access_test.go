@@ -98,11 +98,13 @@ var accessRules = []rule{
 
 	{route: "GET /app/admin/members", audience: adminOnly, status: 200},
 	{route: "GET /app/admin/invites", audience: adminOnly, status: 200},
-	{route: "POST /app/admin/invites/new", audience: adminOnly, status: 200},
+	{route: "POST /app/admin/invites/new", audience: adminOnly, status: 303},
+	{route: "GET /app/admin/invites/{invite}", audience: adminOnly, status: 404},
 	{route: "POST /app/admin/invites/{invite}/revoke", audience: adminOnly, status: 303},
 	{route: "GET /app/admin/reports", audience: adminOnly, status: 200},
 	{route: "POST /app/admin/reports/{report}/settle", audience: adminOnly, status: 303},
-	{route: "POST /app/people/{login}/reset", audience: adminOnly, status: 200, needsPasswords: true},
+	{route: "POST /app/people/{login}/reset", audience: adminOnly, status: 303, needsPasswords: true},
+	{route: "GET /app/admin/members/{login}/reset", audience: adminOnly, status: 404, needsPasswords: true},
 
 	{route: "POST /app/settings/privacy", audience: signedIn, status: 303},
 	{route: "GET /app/requests", audience: signedIn, status: 200},

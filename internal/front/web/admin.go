@@ -25,7 +25,8 @@ func (h *handler) adminRoutes() []route.Route {
 		{Method: "POST", Path: "/app/people/{login}/suspend", Access: actor, Class: write, Handle: h.setSuspended(true, "suspended")},
 		{Method: "POST", Path: "/app/people/{login}/reinstate", Access: actor, Class: write, Handle: h.setSuspended(false, "reinstated")},
 		{Method: "GET", Path: invitesPath, Access: actor, Class: read, Handle: h.show(h.invitesPage)},
-		{Method: "POST", Path: invitesPath + "/new", Access: actor, Class: write, Handle: h.show(h.invite)},
+		{Method: "POST", Path: invitesPath + "/new", Access: actor, Class: write, Handle: h.invite},
+		{Method: "GET", Path: invitesPath + "/{invite}", Access: actor, Class: read, Handle: h.show(h.invitationPage)},
 		{Method: "POST", Path: invitesPath + "/{invite}/revoke", Access: actor, Class: write, Handle: h.revokeInvite},
 	}
 }

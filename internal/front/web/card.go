@@ -79,6 +79,12 @@ func shortened(text string, maxLength int) string {
 	return text[:end] + "…"
 }
 
+// HasLongCaption means that a stream folds it. Such a caption has more lines than a folded one shows, on any screen.
+func (c card) HasLongCaption() bool {
+	const mostLetters, mostLines = 360, 5
+	return uniseg.GraphemeClusterCount(c.Caption) > mostLetters || strings.Count(strings.TrimSpace(c.Caption), "\n") >= mostLines
+}
+
 // Shape is the class that sizes a carousel. It suits the first picture, and the others fit inside.
 func (c card) Shape() string {
 	switch first := c.Images[0].Full; {

@@ -76,7 +76,7 @@ func (h *handler) searchPage(r *route.Request) (page, error) {
 	for _, tag := range found.Tags {
 		shown.Tags = append(shown.Tags, link{tagPath(tag.Tag), "#" + tag.Spelling})
 	}
-	shown.People.Entries, err = h.entriesOf(r, found.People)
+	shown.People.Entries, err = entriesOf(r, found.People, h.entryOf)
 	return shown.page(), err
 }
 

@@ -55,6 +55,10 @@ func (h *handler) fail(w http.ResponseWriter, r *route.Request, err error) {
 		shown = signInPage(signInForm{Held: hold(r)})
 		shown.Problem = "You are signed out, so nothing was changed. Sign in, then try again."
 	}
+	if r.URL.Path == signUpPath && !h.Gateway && (code == blog.SignupClosed || code == blog.LoginTaken) {
+		// It may be their own first try, whose answer was lost, that took the login or used up the invitation.
+		shown.Remedy = &link{signInPath + "?" + url.Values{nextParam: {here(r)}}.Encode(), "If you have signed up already, sign in."}
+	}
 	if needsSignIn && !isNavigation(r) {
 		w.Header().Set(signedOutHeader, "true")
 	}

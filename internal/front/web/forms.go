@@ -60,4 +60,4 @@ func (v visit) Confirm(action, label, warning, verb string) confirmation {
 	return confirmation{v, action, label, warning, verb}
 }
 
-func (c confirmation) ID() string { return "confirm-" + digest(c.Action) }
+func (c confirmation) ID() string { return c.Visit.ElementID("confirm", digest(c.Action)) }

@@ -1,10 +1,11 @@
 package web
 
 import (
+	"cmp"
 	"encoding/json"
 	"net/http"
 	"slices"
-	"strconv"
+	"time"
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/route"
@@ -12,7 +13,12 @@ import (
 )
 
 const (
-	notificationsPerPage = blog.MaxPageLimit
+	noticesPerPage = 50
+	// mostGathered bounds the notifications that one page's notices stand for.
+	mostGathered = 2000
+	// readParam is how far the caller had read when they opened the list. It keeps
+	// what was new then marked as new, on later pages and as more arrive.
+	readParam = "read"
 	// excerptLength is how much of a comment or a caption a notification quotes.
 	excerptLength = 160
 )
@@ -39,7 +45,7 @@ func (n notice) Path(caller *person) string {
 	case n.Comment.IsZero():
 		return refPath(n.Post)
 	}
-	return refPath(n.Post) + "#" + commentElement(n.Comment)
+	return commentLink(n.Post, n.Comment)
 }
 
 func (n notice) ActionText() string {
@@ -75,7 +81,8 @@ func (n notice) absorbs(other notification.Seen) bool {
 type inbox struct {
 	Notices []notice
 	IsFirst bool
-	Next    string
+	// Address is the page's own, with readParam.
+	Address, Next string
 }
 
 func (h *handler) notificationsPage(r *route.Request) (page, error) {
@@ -90,16 +97,20 @@ func (h *handler) notificationsPage(r *route.Request) (page, error) {
 			return page{}, err
 		}
 	}
-	found, hasOlder, err := h.Notifications.Page(r.Context(), r.Caller, blog.PageQuery{Limit: notificationsPerPage, Before: before})
+	read, err := h.readThrough(r)
 	if err != nil {
 		return page{}, err
 	}
-	shown := inbox{IsFirst: before.IsZero()}
-	if hasOlder {
-		shown.Next = "?before=" + found[len(found)-1].ID.String()
-	}
-	if shown.Notices, err = h.noticesOf(r, found); err != nil {
+	notices, next, err := h.gather(r, before, read)
+	if err != nil {
 		return page{}, err
+	}
+	if err := h.illustrate(r, notices); err != nil {
+		return page{}, err
+	}
+	shown := inbox{Notices: notices, IsFirst: before.IsZero(), Address: inboxAddress(read, before)}
+	if !next.IsZero() {
+		shown.Next = inboxAddress(read, next)
 	}
 	if !newest.IsZero() {
 		err = h.Notifications.MarkRead(r.Context(), r.Caller, newest)
@@ -107,39 +118,75 @@ func (h *handler) notificationsPage(r *route.Request) (page, error) {
 	return page{Template: "notifications", Title: "Notifications", Section: "notifications", Data: shown}, err
 }
 
-func (h *handler) noticesOf(r *route.Request, found []notification.Seen) (notices []notice, _ error) {
-	var posts []*blog.Post
-	for _, seen := range found {
-		if i := slices.IndexFunc(notices, func(n notice) bool { return n.absorbs(seen) }); i >= 0 {
-			notices[i].Others++
-			continue
+func inboxAddress(read, before blog.PostID) string {
+	if before.IsZero() {
+		return "?" + readParam + "=" + read.String()
+	}
+	return "?" + readParam + "=" + read.String() + "&before=" + before.String()
+}
+
+// readThrough is never zero, which an address could not carry.
+func (h *handler) readThrough(r *route.Request) (blog.PostID, error) {
+	read, err := r.Params.PostID(readParam)
+	if err != nil {
+		return read, err
+	}
+	if !read.IsZero() {
+		return read, nil
+	}
+	read, err = h.Notifications.ReadThrough(r.Context(), r.Caller)
+	return cmp.Or(read, blog.FirstPostIDAt(time.Unix(0, 0))), err
+}
+
+// gather reads notifications until they make a page of notices. It returns where the next page starts, or zero.
+func (h *handler) gather(r *route.Request, before, read blog.PostID) (notices []notice, next blog.PostID, _ error) {
+	gathered := 0
+	for seen, err := range h.Notifications.List(r.Context(), r.Caller, before, false) {
+		if err != nil {
+			return nil, next, err
 		}
-		if notices = append(notices, notice{Seen: seen}); seen.About != nil && !slices.Contains(posts, seen.About) {
-			posts = append(posts, seen.About)
+		seen.Read = seen.ID.Compare(read) <= 0
+		i := slices.IndexFunc(notices, func(n notice) bool { return n.absorbs(seen) })
+		switch {
+		case gathered == mostGathered, i < 0 && len(notices) == noticesPerPage:
+			return notices, next, nil
+		case i < 0:
+			notices = append(notices, notice{Seen: seen})
+		default:
+			notices[i].Others++
+		}
+		gathered, next = gathered+1, seen.ID
+	}
+	return notices, blog.PostID{}, nil
+}
+
+// illustrate gives each notice the card of its post.
+func (h *handler) illustrate(r *route.Request, notices []notice) error {
+	var posts []*blog.Post
+	for _, n := range notices {
+		if n.About != nil && !slices.Contains(posts, n.About) {
+			posts = append(posts, n.About)
 		}
 	}
 	cards, err := h.cardsOf(r, posts...)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	for i, n := range notices {
 		if n.About != nil {
 			notices[i].Card = &cards[slices.Index(posts, n.About)]
 		}
 	}
-	return notices, nil
+	return nil
 }
 
 // unreadLabel is what the mark on the caller's notifications says, or "" for no mark.
 func (h *handler) unreadLabel(r *route.Request) (string, error) {
 	unread, err := h.Notifications.Unread(r.Context(), r.Caller)
-	switch unread {
-	case 0:
+	if unread == 0 {
 		return "", err
-	case notification.MaxUnread:
-		return strconv.Itoa(unread-1) + "+", err
 	}
-	return strconv.Itoa(unread), err
+	return count(unread).String(), err
 }
 
 // unread answers the script that keeps the mark current.

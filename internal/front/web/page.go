@@ -14,6 +14,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
 
+	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/route"
 )
 
@@ -97,9 +98,14 @@ func (l *linkPreview) illustrate(origin string, post card) {
 type frame struct {
 	page
 	visit
+	h *handler
+	r *route.Request
+
 	SiteName, Confirmation string
 	// Unread is the mark on the caller's notifications, if any.
 	Unread string
+	// OpenReports is 0 for all but an admin.
+	OpenReports count
 
 	Gateway, MembersOnly, SignupClosed bool
 }
@@ -122,6 +128,8 @@ func (h *handler) render(w http.ResponseWriter, r *route.Request, status int, sh
 	whole := frame{
 		page:         shown,
 		visit:        h.visitOf(r),
+		h:            h,
+		r:            r,
 		SiteName:     h.SiteName,
 		Confirmation: confirmations[r.Params.Word(doneParam)],
 		Gateway:      h.Gateway,
@@ -129,7 +137,11 @@ func (h *handler) render(w http.ResponseWriter, r *route.Request, status int, sh
 		SignupClosed: h.SignupClosed,
 	}
 	if isSignedIn(r) && status < http.StatusInternalServerError {
-		whole.Unread, _ = h.unreadLabel(r) // A page is better without its mark than not at all.
+		// A page is better without its marks than not at all.
+		whole.Unread, _ = h.unreadLabel(r)
+		if r.Caller.Admin {
+			whole.OpenReports, _ = countOf(h.Moderation.Open(r.Context(), r.Caller, blog.ID{}))
+		}
 	}
 	var body bytes.Buffer
 	if err := templates[shown.Template].Execute(&body, whole); err != nil {

@@ -39,6 +39,8 @@ func (h *handler) contactOf(r *route.Request, user blog.User) (c contact, err er
 type directory struct {
 	Entries []directoryEntry
 	Next    string
+	// AreOwnFollowers means that the caller may remove them.
+	AreOwnFollowers bool
 }
 
 type directoryEntry struct {
@@ -46,7 +48,9 @@ type directoryEntry struct {
 	Recent  []card
 }
 
-func (h *handler) listPeople(r *route.Request, list func(ctx context.Context, viewer blog.User, after blog.Login) iter.Seq2[blog.User, error]) (people directory, err error) {
+type entryMaker func(*route.Request, blog.User) (directoryEntry, error)
+
+func (h *handler) listPeople(r *route.Request, entryOf entryMaker, list func(ctx context.Context, viewer blog.User, after blog.Login) iter.Seq2[blog.User, error]) (people directory, err error) {
 	after, err := r.Params.AfterLogin()
 	if err != nil {
 		return people, err
@@ -62,21 +66,27 @@ func (h *handler) listPeople(r *route.Request, list func(ctx context.Context, vi
 		}
 		users = append(users, user)
 	}
-	people.Entries, err = h.entriesOf(r, users)
+	people.Entries, err = entriesOf(r, users, entryOf)
 	return people, err
 }
 
-func (h *handler) entriesOf(r *route.Request, users []blog.User) ([]directoryEntry, error) {
+func entriesOf(r *route.Request, users []blog.User, entryOf entryMaker) ([]directoryEntry, error) {
 	entries := make([]directoryEntry, len(users))
 	var lookups errgroup.Group
 	lookups.SetLimit(lookupParallelism)
 	for i, user := range users {
 		lookups.Go(func() (err error) {
-			entries[i], err = h.entryOf(r, user)
+			entries[i], err = entryOf(r, user)
 			return err
 		})
 	}
 	return entries, lookups.Wait()
+}
+
+// plainEntryOf is entryOf without the posts.
+func (h *handler) plainEntryOf(r *route.Request, user blog.User) (directoryEntry, error) {
+	contact, err := h.contactOf(r, user)
+	return directoryEntry{Contact: contact}, err
 }
 
 func (h *handler) entryOf(r *route.Request, user blog.User) (directoryEntry, error) {
@@ -104,7 +114,7 @@ func (h *handler) members(ctx context.Context, viewer blog.User, after blog.Logi
 }
 
 func (h *handler) peoplePage(r *route.Request) (page, error) {
-	people, err := h.listPeople(r, h.members)
+	people, err := h.listPeople(r, h.entryOf, h.members)
 	return page{Template: "people", Title: "People", Section: "people", Data: people}, err
 }
 

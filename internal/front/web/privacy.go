@@ -53,7 +53,7 @@ func (h *handler) setPrivate(w http.ResponseWriter, r *route.Request) error {
 
 func (h *handler) ownListPage(title string, listOf func(owner blog.Login) blog.List) func(*route.Request) (page, error) {
 	return func(r *route.Request) (page, error) {
-		people, err := h.listPeople(r, func(ctx context.Context, viewer blog.User, after blog.Login) iter.Seq2[blog.User, error] {
+		people, err := h.listPeople(r, h.plainEntryOf, func(ctx context.Context, viewer blog.User, after blog.Login) iter.Seq2[blog.User, error] {
 			return h.Relations.List(ctx, viewer, listOf(viewer.Login), after)
 		})
 		return page{Template: "own-list", Title: title, Section: "settings", Data: people}, err

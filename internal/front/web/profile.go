@@ -90,9 +90,10 @@ func (h *handler) linkedPage(tab string, listOf func(owner blog.Login) blog.List
 		if p.Withheld {
 			return p.page(tab + " of " + owner.Name()), nil
 		}
-		p.People, err = h.listPeople(r, func(ctx context.Context, viewer blog.User, after blog.Login) iter.Seq2[blog.User, error] {
+		p.People, err = h.listPeople(r, h.entryOf, func(ctx context.Context, viewer blog.User, after blog.Login) iter.Seq2[blog.User, error] {
 			return h.Relations.List(ctx, viewer, listOf(owner.Login), after)
 		})
+		p.People.AreOwnFollowers = listOf(owner.Login) == blog.Subscription.To(r.Caller.Login)
 		return p.page(tab + " of " + owner.Name()), err
 	}
 }

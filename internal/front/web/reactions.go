@@ -64,7 +64,7 @@ func (h *handler) likesPage(r *route.Request) (page, error) {
 	if err != nil {
 		return page{}, err
 	}
-	people, err := h.listPeople(r, func(ctx context.Context, viewer blog.User, after blog.Login) iter.Seq2[blog.User, error] {
+	people, err := h.listPeople(r, h.plainEntryOf, func(ctx context.Context, viewer blog.User, after blog.Login) iter.Seq2[blog.User, error] {
 		return h.Reactions.Likers(ctx, viewer, post.Ref(), after)
 	})
 	return page{Template: "likes", Title: "Likes", Data: likers{post, people}}, err
@@ -96,6 +96,7 @@ func (c comment) MayDelete() bool {
 // thread is one page of a post's comments, and the form for another.
 type thread struct {
 	Comments []comment
+	IsFirst  bool
 	Next     string
 	Typed    string
 }
@@ -108,6 +109,7 @@ func (h *handler) threadOf(r *route.Request, post blog.PostRef) (shown thread, _
 	if login, err := blog.ParseLogin(r.Params.Word(replyParam)); err == nil {
 		shown.Typed = "@" + string(login) + " "
 	}
+	shown.IsFirst = after.IsZero()
 	visit := h.visitOf(r)
 	for seen, err := range h.Reactions.Comments(r.Context(), r.Caller, post, after) {
 		if err != nil {
@@ -130,7 +132,11 @@ func (h *handler) addComment(w http.ResponseWriter, r *route.Request) error {
 	text := tidy(r.Params.Text("text"))
 	added, refusal := h.Reactions.AddComment(r.Context(), r.Caller, post, reaction.Draft{Text: text, IdempotencyKey: formKey(r)})
 	if refusal == nil {
-		return returnTo(w, r, commentElement(added.ID), "commented")
+		address, err := h.threadPageOf(r, added.Post, added.ID)
+		if err != nil {
+			return err
+		}
+		return showAt(w, address, commentElement(added.ID), "commented")
 	}
 	detail, err := h.pathDetail(r)
 	if err != nil {

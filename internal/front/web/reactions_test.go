@@ -47,7 +47,7 @@ func TestLikingAndCommentingNeedNoScript(t *testing.T) {
 		sent = send(bob, actions+"/comments", "text", markup, "key", "k", "next", pageOf(post)+"?reply=ada")
 	}
 	id := ada.Get(post.Path() + "/comments").Posts()[0].ID
-	wantRedirect(t, sent, pageOf(post)+"?done=commented#comment-"+id)
+	wantRedirect(t, sent, pageOf(post)+"?at=comment-"+id+"&done=commented#comment-"+id)
 	for _, path := range []string{pageOf(post), "/app/notifications"} {
 		wantEqual(t, path, open(t, ada, path).texts("class", "written"), markup)
 	}

@@ -3,6 +3,7 @@ package web
 import (
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/img2web/img2web/internal/front/route"
@@ -14,6 +15,8 @@ const (
 	// doneParam picks one of the confirmations. It is never the text itself,
 	// or a link could put any words on the site.
 	doneParam = "done"
+	// atParam repeats a redirect's fragment, which a script that sent the form is not told.
+	atParam = "at"
 )
 
 var confirmations = map[string]string{
@@ -25,7 +28,7 @@ var confirmations = map[string]string{
 	"commented":       "Your comment is posted.",
 	"comment-deleted": "The comment is deleted.",
 	"avatar-removed":  "The avatar is removed.",
-	"password":        "Your password is changed, and your other devices are signed out.",
+	"password":        "Your password is changed, your other devices are signed out, and your apps are disconnected.",
 	"signed-out":      "You are signed out.",
 	"account-deleted": "Your account and its posts are deleted.",
 	"welcome":         "Welcome! Subscribe to a few people to fill your feed.",
@@ -48,6 +51,20 @@ func confirmAt(w http.ResponseWriter, path, done string) error {
 	return seeOther(w, path+"?"+doneParam+"="+done)
 }
 
+// showAt goes to an element of the page at an address, which says what was done, if anything.
+func showAt(w http.ResponseWriter, address, element, done string) error {
+	target, err := url.Parse(address)
+	if err != nil {
+		return err
+	}
+	query := target.Query()
+	if query.Set(atParam, element); done != "" {
+		query.Set(doneParam, done)
+	}
+	target.RawQuery, target.Fragment = query.Encode(), element
+	return seeOther(w, target.String())
+}
+
 // goNext goes where the form or link asked, if that is on this site.
 func goNext(w http.ResponseWriter, r *route.Request) error {
 	return seeOther(w, localPath(r.Params.Word(nextParam)))
@@ -67,13 +84,17 @@ func localPath(target string) string {
 	return "/"
 }
 
+// waysIn are the pages that are of no use to someone who has signed in.
+var waysIn = []string{signInPath, signUpPath, route.ResetPath}
+
 // here is the page that the person is on, or on their way to.
 func here(r *route.Request) string {
-	if next := r.Params.Word(nextParam); next != "" || !isNavigation(r) || r.URL.Path == signInPath || r.URL.Path == signUpPath {
+	if next := r.Params.Word(nextParam); next != "" || !isNavigation(r) || slices.Contains(waysIn, r.URL.Path) {
 		return localPath(next)
 	}
 	query := r.URL.Query()
 	query.Del(doneParam)
+	query.Del(atParam)
 	return (&url.URL{Path: r.URL.Path, RawQuery: query.Encode()}).String()
 }
 

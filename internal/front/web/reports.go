@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"net/http"
 
 	"github.com/img2web/img2web/internal/blog"
@@ -46,6 +47,21 @@ func (h *handler) complaintOf(r *route.Request) (c complaint, err error) {
 	return c, err
 }
 
+// SubjectPath is where the comment, the post or the person is shown.
+func (c complaint) SubjectPath() string {
+	switch {
+	case c.Post.IsZero():
+		return c.About.Path()
+	case c.Comment.IsZero():
+		return refPath(c.post())
+	}
+	return commentLink(c.post(), c.Comment)
+}
+
+func (c complaint) post() blog.PostRef {
+	return blog.PostRef{Author: cmp.Or(c.PostAuthor, c.Accused), ID: c.Post}
+}
+
 func (c complaint) page() page { return page{Template: "report", Title: "Report", Data: c} }
 
 func (h *handler) reportPage(r *route.Request) (page, error) {
@@ -60,6 +76,16 @@ func (h *handler) report(w http.ResponseWriter, r *route.Request) error {
 	}
 	if _, err := h.Moderation.Report(r.Context(), r.Caller, c.Complaint); err != nil {
 		return refusedForm{err, c.page()}
+	}
+	// What a block hides can be reported, but not returned to.
+	if !c.Comment.IsZero() {
+		if address, err := h.threadPageOf(r, c.post(), c.Comment); err == nil {
+			return showAt(w, address, commentElement(c.Comment), "reported")
+		}
+	} else if !c.Post.IsZero() {
+		if _, err := h.Posts.Get(r.Context(), r.Caller, c.Accused, c.Post); err == nil {
+			return confirmAt(w, c.SubjectPath(), "reported")
+		}
 	}
 	return confirmAt(w, c.About.Path(), "reported")
 }
@@ -108,7 +134,9 @@ func (h *handler) reportsPage(r *route.Request) (page, error) {
 
 func (h *handler) caseOf(r *route.Request, report moderation.Case) (reportCase, error) {
 	accused, err := h.Accounts.Profile(r.Context(), r.Caller, report.Accused)
-	shown := reportCase{Case: report, About: contact{person: person{accused}, IsCaller: accused.Login == r.Caller.Login, Visit: h.visitOf(r)}}
+	visit := h.visitOf(r)
+	visit.item = "-in-" + report.ID.String()
+	shown := reportCase{Case: report, About: contact{person: person{accused}, IsCaller: accused.Login == r.Caller.Login, Visit: visit}}
 	if err != nil {
 		return shown, err
 	}
@@ -119,7 +147,7 @@ func (h *handler) caseOf(r *route.Request, report moderation.Case) (reportCase, 
 	if err != nil {
 		return shown, blog.IgnoreNotFound(err)
 	}
-	shown.Card = &h.cardsBy(r, seen.By, seen.Post)[0]
+	shown.Card = &card{Post: seen.Post, By: person{seen.By}, Visit: visit}
 	if report.Comment.IsZero() {
 		return shown, nil
 	}
@@ -127,7 +155,7 @@ func (h *handler) caseOf(r *route.Request, report moderation.Case) (reportCase, 
 	if err != nil {
 		return shown, blog.IgnoreNotFound(err)
 	}
-	shown.ReportedComment = &comment{reported.Comment, person{reported.By}, shown.About.Visit}
+	shown.ReportedComment = &comment{reported.Comment, person{reported.By}, visit}
 	return shown, nil
 }
 

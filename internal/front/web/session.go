@@ -3,6 +3,7 @@ package web
 import (
 	"net/http"
 	"net/url"
+	"regexp"
 	"strings"
 	"time"
 
@@ -78,7 +79,24 @@ func (h *handler) arrive(w http.ResponseWriter, r *route.Request, login blog.Log
 	if r.Params.Word("invite") != "" {
 		return confirmAt(w, "/app/people", "welcome")
 	}
+	if address, element := pageWithLinkTo(r.Params.Word(nextParam)); address != "" {
+		return showAt(w, address, element, "")
+	}
 	return goNext(w, r)
+}
+
+var originalPath = regexp.MustCompile(`^/images/([^/?#]+/[^/?#]+)/\d+/original$`)
+
+// pageWithLinkTo returns where a download is offered, or "" if the path is not one. Going
+// on to a download would leave the form for signing in on the screen, as if it had failed.
+func pageWithLinkTo(path string) (address, element string) {
+	if path == exportPath {
+		return settingsPath, "export"
+	}
+	if match := originalPath.FindStringSubmatch(path); match != nil {
+		return localPath("/@" + match[1]), "comments"
+	}
+	return "", ""
 }
 
 func (h *handler) signIn(w http.ResponseWriter, r *route.Request) error {
@@ -117,14 +135,19 @@ func (h *handler) leave(w http.ResponseWriter, r *route.Request, done string) er
 
 // setSession removes the cookie if token is empty.
 func setSession(w http.ResponseWriter, r *route.Request, token string) {
-	maxAge := int(cookieLifetime.Seconds())
-	if token == "" {
+	setCookie(w, r, route.SessionCookie, token, "/", cookieLifetime)
+}
+
+// setCookie removes the cookie if value is empty.
+func setCookie(w http.ResponseWriter, r *route.Request, name, value, path string, lifetime time.Duration) {
+	maxAge := int(lifetime.Seconds())
+	if value == "" {
 		maxAge = -1
 	}
 	http.SetCookie(w, &http.Cookie{ //nolint:gosec // Secure whenever the site has HTTPS.
-		Name:     route.SessionCookie,
-		Value:    token,
-		Path:     "/",
+		Name:     name,
+		Value:    value,
+		Path:     path,
 		MaxAge:   maxAge,
 		HttpOnly: true,
 		Secure:   r.IsSecure(),

@@ -63,7 +63,7 @@ func TestRefusedCredentialsKeepTheLogin(t *testing.T) {
 		status                int
 		alert                 string
 	}{
-		{public, "sign-up", "Ada", testenv.Password, 409, `The login "ada" is taken, or looks like one that is; choose another.`},
+		{public, "sign-up", "Ada", testenv.Password, 409, `The login "ada" is taken, or looks like one that is; choose another. If you have signed up already, sign in.`},
 		{public, "sign-up", "a b", testenv.Password, 400, "A login may hold only letters, digits, _, . and -."},
 		{public, "sign-up", "bob", "short", 400, "The password must be at least 8 characters long."},
 		{public, "sign-in", "ada", "not the password", 401, "The login or password is wrong."},

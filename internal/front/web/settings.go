@@ -8,7 +8,10 @@ import (
 	"github.com/img2web/img2web/internal/service/account"
 )
 
-const settingsPath = "/app/settings"
+const (
+	settingsPath = "/app/settings"
+	exportPath   = "/app/export"
+)
 
 // settings is the Data of every file in templates/settings. A section that
 // needs more adds a method, in a file of its own.

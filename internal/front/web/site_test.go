@@ -52,6 +52,14 @@ func parse(t *testing.T, page []byte) document {
 	t.Helper()
 	root, err := html.Parse(bytes.NewReader(page))
 	testenv.Check(t, err)
+	ids := map[string]bool{}
+	for node := range root.Descendants() {
+		id := document{node}.attribute("id")
+		if id != "" && ids[id] {
+			t.Errorf("the page repeats the id %q", id)
+		}
+		ids[id] = true
+	}
 	return document{root}
 }
 

@@ -14,7 +14,9 @@ type visit struct {
 	// Caller is nil for a stranger.
 	Caller *person
 	// Here is where to come back to after signing in or sending a form.
-	Here        string
+	Here string
+	// item, if set, ends the ids within a list's item that may show the same thing as another.
+	item        string
 	now         time.Time
 	membersOnly bool
 	mentions    *mention.Reader
@@ -27,6 +29,9 @@ func (h *handler) visitOf(r *route.Request) visit {
 	}
 	return v
 }
+
+// ElementID is an id that no other item on the page has, even for the same thing.
+func (v visit) ElementID(kind, thing string) string { return kind + "-" + thing + v.item }
 
 func isSignedIn(r *route.Request) bool { return r.Caller.IsActive() }
 

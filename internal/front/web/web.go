@@ -56,7 +56,7 @@ func (h *handler) pageRoutes() []route.Route {
 		{Method: "GET", Path: "/app/manifest.json", Access: anyone, Class: read, Handle: h.manifest},
 		{Method: "GET", Path: "/@{login}", Access: viewer, Class: read, Handle: h.show(h.profilePage)},
 		{Method: "GET", Path: "/@{login}/", Access: viewer, Class: read, Handle: h.show(h.profilePage)},
-		{Method: "GET", Path: "/@{login}/{id}", Access: viewer, Class: read, Handle: h.show(h.postPage)},
+		{Method: "GET", Path: "/@{login}/{id}", Access: viewer, Class: read, Handle: h.showPost},
 		{Method: "GET", Path: "/app/notifications", Access: actor, Class: read, Handle: h.show(h.notificationsPage)},
 
 		{Method: "GET", Path: composePath, Access: actor, Class: read, Handle: h.newPost},
@@ -76,7 +76,7 @@ func (h *handler) pageRoutes() []route.Route {
 		{Method: "POST", Path: "/app/settings/avatar", Access: actor, Class: write, Body: form.Upload, Handle: h.setAvatar},
 		{Method: "POST", Path: "/app/people/{login}/avatar/remove", Access: actor, Class: write, Handle: h.removeAvatar},
 		{Method: "POST", Path: "/app/settings/delete", Access: actor, Class: write, Handle: h.deleteAccount},
-		{Method: "GET", Path: "/app/export", Access: actor, Class: write, Handle: download.Export(h.Exports)},
+		{Method: "GET", Path: exportPath, Access: actor, Class: write, Handle: download.Export(h.Exports)},
 	}
 }
 
@@ -95,7 +95,8 @@ func (h *handler) sessionRoutes() []route.Route {
 		{Method: "POST", Path: signUpPath, Access: anyone, Class: ratelimit.Signup, Handle: h.signUp},
 		{Method: "GET", Path: route.ResetPath, Access: anyone, Class: ratelimit.Signup, Handle: h.show(h.resetPage)},
 		{Method: "POST", Path: route.ResetPath, Access: anyone, Class: ratelimit.Signup, Handle: h.reset},
-		{Method: "POST", Path: "/app/people/{login}/reset", Access: actor, Class: write, Handle: h.show(h.offerReset)},
+		{Method: "POST", Path: "/app/people/{login}/reset", Access: actor, Class: write, Handle: h.offerReset},
+		{Method: "GET", Path: membersPath + "/{login}/reset", Access: actor, Class: read, Handle: h.show(h.resetLinkPage)},
 		{Method: "POST", Path: "/app/sign-out", Access: anyone, Class: read, Handle: h.signOut},
 		{Method: "POST", Path: "/app/settings/password", Access: actor, Class: write, Handle: h.changePassword},
 	}

@@ -46,6 +46,9 @@ func inviteFor(code string) blog.Invite {
 	return blog.Invite{ID: hex.EncodeToString(hash[:inviteIDBytes]), Hash: hash}
 }
 
+// InviteID returns the id of the invitation that a code is for.
+func InviteID(code string) string { return inviteFor(code).ID }
+
 // Invites shows an admin the invitations that are still good, the first to expire first.
 func (s *Service) Invites(ctx context.Context, viewer blog.User) ([]blog.Invite, error) {
 	if err := viewer.CheckAdmin(); err != nil {

@@ -86,16 +86,20 @@ type Case struct {
 	Evidence *blog.Evidence
 }
 
-// Cases yields an admin the reports that are not settled, oldest first, from the one after an id.
-func (s *Service) Cases(ctx context.Context, viewer blog.User, after blog.ID) iter.Seq2[Case, error] {
-	reports := blog.Walk(after, func(r blog.Report) blog.ID { return r.ID }, func(after blog.ID, limit int) ([]blog.Report, error) {
+// Open yields an admin the reports that are not settled, oldest first, from the one after an id.
+func (s *Service) Open(ctx context.Context, viewer blog.User, after blog.ID) iter.Seq2[blog.Report, error] {
+	return blog.Walk(after, func(r blog.Report) blog.ID { return r.ID }, func(after blog.ID, limit int) ([]blog.Report, error) {
 		if err := viewer.CheckAdmin(); err != nil {
 			return nil, err
 		}
 		return s.config.Store.Reports(ctx, after, limit)
 	})
+}
+
+// Cases is Open with each report's evidence.
+func (s *Service) Cases(ctx context.Context, viewer blog.User, after blog.ID) iter.Seq2[Case, error] {
 	return func(yield func(Case, error) bool) {
-		for report, err := range reports {
+		for report, err := range s.Open(ctx, viewer, after) {
 			if err != nil {
 				yield(Case{}, err)
 				return

@@ -32,7 +32,7 @@ func (p *pipeline) post(ctx context.Context, j *job) error {
 	}
 	prepared, err := p.config.Posts.Prepare(ctx, p.author, post.Draft{Uploads: j.uploads, Caption: j.caption, Alts: j.uploadAlts, Cover: j.cover})
 	if code := blog.CodeOf(err); code == blog.QuotaExceeded || code == blog.Unavailable {
-		return siteFailure{err}
+		return stopFor(err)
 	}
 	if err != nil {
 		return err
@@ -47,7 +47,7 @@ func (p *pipeline) post(ctx context.Context, j *job) error {
 		prepared.Post.EditedAt = j.exported.EditedAt.UTC().Truncate(time.Millisecond)
 	}
 	if err := p.config.Posts.Insert(ctx, prepared.Post, prepared.Files); err != nil {
-		return siteFailure{err}
+		return stopFor(err)
 	}
 	return p.takeBack(ctx, replaced)
 }
@@ -73,6 +73,16 @@ func (j *job) fingerprints() (identity fingerprint, pictures []fingerprint) {
 		pictures = append(pictures, fingerprintOf(upload))
 	}
 	return combined(pictures), pictures
+}
+
+var errNoRoom = blog.Errorf(blog.QuotaExceeded, "the import stopped, as the account's storage is full; make room and import again, and only what is missing is added")
+
+// stopFor ends the import. The refusal of a full quota is reworded, since it speaks of one post.
+func stopFor(err error) error {
+	if blog.CodeOf(err) == blog.QuotaExceeded {
+		return siteFailure{errNoRoom}
+	}
+	return siteFailure{err}
 }
 
 // siteFailure is an error that stops the import, as the next picture may meet it too.

@@ -1,7 +1,10 @@
 package importer
 
 import (
+	"archive/zip"
 	"bytes"
+	"compress/bzip2"
+	"compress/flate"
 	"context"
 	"errors"
 	"fmt"
@@ -15,9 +18,10 @@ import (
 )
 
 var (
-	errNotPicture = errors.New("not a picture in a known format; it may be damaged, or a web page")
-	errVideo      = errors.New("a video, and not a picture")
-	errTooLarge   = fmt.Errorf("the file is over the limit of %d MiB; scale it down", blog.MaxUploadBytes>>20)
+	errNotPicture  = errors.New("not a picture in a known format; it may be damaged, or a web page")
+	errVideo       = errors.New("a video, and not a picture")
+	errDamagedFile = errors.New("the file is damaged or incomplete")
+	errTooLarge    = fmt.Errorf("the file is over the limit of %d MiB; scale it down", blog.MaxUploadBytes>>20)
 )
 
 // carouselBytes is how much one post may read, even if that is more than the pipeline's memory.
@@ -35,6 +39,8 @@ func (p *pipeline) read(ctx context.Context, j *job) (err error) {
 	defer func() {
 		if err != nil && transfer.Err() != nil {
 			err = context.Cause(transfer)
+		} else if isDamage(err) {
+			err = errDamagedFile
 		}
 	}()
 
@@ -82,6 +88,13 @@ func (p *pipeline) read(ctx context.Context, j *job) (err error) {
 		j.uploads = append(j.uploads, data)
 	}
 	return nil
+}
+
+// isDamage knows the errors of unpacking, whose own words are for programmers.
+func isDamage(err error) bool {
+	_, isBadDeflate := errors.AsType[flate.CorruptInputError](err)
+	_, isBadBzip2 := errors.AsType[bzip2.StructuralError](err)
+	return isBadDeflate || isBadBzip2 || errors.Is(err, zip.ErrChecksum) || errors.Is(err, zip.ErrFormat) || errors.Is(err, io.ErrUnexpectedEOF)
 }
 
 // excuse makes a skip of a file that is no picture, and never claimed to be one.

@@ -7,7 +7,6 @@ import (
 	"compress/gzip"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"math"
 	"os"
@@ -119,12 +118,14 @@ func (t *tarball) list(name string, bounds *bounds) (files []file, err error) {
 	return files, damaged(err)
 }
 
+var errDamagedArchive = errors.New("the archive is damaged or incomplete; get a fresh copy of it")
+
 // damaged does not blame the archive for a disk that is full.
 func damaged(err error) error {
 	if _, isDisk := errors.AsType[*os.PathError](err); isDisk || err == nil {
 		return err
 	}
-	return fmt.Errorf("the archive is damaged or incomplete: %w", err)
+	return errDamagedArchive
 }
 
 // index gives a file its opener.

@@ -43,7 +43,7 @@ func zipFiles(name string, source io.ReaderAt, bounds *bounds) (files []file, er
 		return nil, bounds.room.errFull()
 	}
 	if err != nil {
-		return nil, fmt.Errorf("the zip is damaged or incomplete: %w", err)
+		return nil, damaged(err)
 	}
 	metered.left = math.MaxInt64
 	archive.RegisterDecompressor(methodBzip2, func(r io.Reader) io.ReadCloser { return io.NopCloser(bzip2.NewReader(r)) })

@@ -13,10 +13,6 @@ const doubleClickMs = 2_000;
 
 export function sendFormsInPlace() {
   let sentAt = -Infinity;
-  // The second half of a double click could land on the opposite button.
-  on("click", "form[method=post] button:not([type=button])", HTMLButtonElement, (_, event) => {
-    if (event.detail > 1 && event.timeStamp - sentAt < doubleClickMs) event.preventDefault();
-  });
   // On a phone the last confirmation may lie over the field.
   on("input", "form", HTMLFormElement, () => document.querySelector(".toast[role=status]")?.remove());
   on("submit", "form[method=post]", HTMLFormElement, async (form, event) => {
@@ -31,7 +27,6 @@ export function sendFormsInPlace() {
     complain(form);
     const answer = await send(form, event.submitter);
     if (answer.redirected || (answer.status >= 200 && answer.status < 300)) return accept(form, answer);
-    sentAt = -Infinity; // Trying again at once is no double click.
     refuse(form, answer);
   });
 }
@@ -54,6 +49,12 @@ function excessIn(form) {
  */
 async function accept(form, { url, page, redirected }) {
   discardDraft(form);
+  // A script is not told the fragment of a redirect, so the server repeats it.
+  const sought = url.searchParams.get("at");
+  if (sought) {
+    url.searchParams.delete("at");
+    url.hash = sought;
+  }
   if (form.popover) form.togglePopover(false);
   const sameAccount = accountOf(page) === accountOf(document);
   if (accountOf(page) === "" && !sameAccount) memory.clear();
@@ -61,6 +62,7 @@ async function accept(form, { url, page, redirected }) {
   if (sameAccount && (isThisPage(url) || (item && url.pathname === location.pathname))) {
     toast("status", [...(page.querySelector(".toast")?.childNodes ?? [])]);
     await update(url, page, item);
+    if (sought) document.getElementById(sought)?.scrollIntoView({ block: "nearest" });
   } else if (redirected) {
     form.ariaBusy = "true";
     // Replacing the page keeps Back from leading to a used form.

@@ -2,6 +2,7 @@
 // Carousels and the full-screen viewer. Both are rows that the browser scrolls and snaps, which gives swiping.
 
 import { find, on, onEachUpdate } from "./dom.js";
+import { enableZoom } from "./zoom.js";
 
 /** @param {Element} slides */
 function positionOf(slides) {
@@ -20,14 +21,20 @@ function step(gallery, by) {
   const position = Math.min(Math.max((headings.get(slides) ?? positionOf(slides)) + by, 0), slides.children.length - 1);
   headings.set(slides, position);
   slides.scrollTo({ left: position * slides.clientWidth, behavior: matchMedia("(prefers-reduced-motion)").matches ? "instant" : "smooth" });
+  markShown(slides);
 }
 
 /** @param {Element} slides */
-function markEnds(slides) {
+function markShown(slides) {
   const position = positionOf(slides);
   if (headings.get(slides) === position) headings.delete(slides);
   slides.toggleAttribute("data-has-previous", position > 0);
   slides.toggleAttribute("data-at-last", position >= slides.children.length - 1);
+  // The keyboard reaches only the picture that is shown, so that Enter opens that one.
+  const frames = [...slides.querySelectorAll("a")];
+  const shown = frames[headings.get(slides) ?? position];
+  for (const frame of frames) frame.tabIndex = frame === shown ? 0 : -1;
+  if (slides.contains(document.activeElement)) shown?.focus({ preventScroll: true });
 }
 
 /**
@@ -40,32 +47,54 @@ function view(viewer, opened) {
   slides.replaceChildren(...frames.map((frame) => {
     const { alt, className } = find(frame, "img:not(.blur)", HTMLImageElement);
     const slide = document.createElement("div");
-    slide.append(Object.assign(new Image(), { loading: "lazy", src: frame.href, alt, className }), frame.querySelector(".count")?.cloneNode(true) ?? "");
+    Object.assign(slide.dataset, frame.dataset);
+    slide.append(Object.assign(new Image(), { loading: "lazy", draggable: false, src: frame.href, alt, className }), frame.querySelector(".count")?.cloneNode(true) ?? "");
     return slide;
   }));
   viewer.showModal();
   headings.delete(slides);
   slides.scrollLeft = frames.indexOf(opened) * slides.clientWidth;
-  markEnds(slides);
+  markShown(slides);
+}
+
+/**
+ * An open viewer is a step in the history, so that Back closes it.
+ * @param {HTMLDialogElement} viewer
+ */
+function openOnRequest(viewer) {
+  /** @type {HTMLAnchorElement | undefined} */
+  let opened;
+  on("click", ".gallery .frame", HTMLAnchorElement, (frame, event) => {
+    if (event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+    event.preventDefault();
+    opened = frame;
+    history.pushState("viewer", "");
+    view(viewer, frame);
+  });
+  viewer.addEventListener("close", () => history.state === "viewer" && history.back());
+  const follow = () => {
+    if (history.state !== "viewer") viewer.close();
+    else if (opened?.isConnected) view(viewer, opened);
+    else history.back();
+  };
+  addEventListener("popstate", follow);
+  follow();
 }
 
 export function enhanceGalleries() {
   const viewer = find(document, ".viewer", HTMLDialogElement);
-  on("click", ".gallery .frame", HTMLAnchorElement, (frame, event) => {
-    if (event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
-    event.preventDefault();
-    view(viewer, frame);
-  });
-  on("click", ".viewer .slides > div", HTMLElement, (slide, { target }) => target === slide && viewer.close());
+  const viewed = find(viewer, ".slides", HTMLElement);
+  openOnRequest(viewer);
+  enableZoom(viewer, () => /** @type {HTMLElement} */ (viewed.children[positionOf(viewed)]));
   on("click", "[data-step]", HTMLElement, (arrow) => step(arrow.parentElement ?? arrow, Number(arrow.dataset.step)));
   document.addEventListener("keydown", (event) => {
     const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
     const gallery = viewer.open ? viewer : document.activeElement?.closest(".carousel");
-    if (!by || !gallery || event.altKey || event.metaKey) return;
+    if (!by || !gallery || event.defaultPrevented || event.altKey || event.metaKey) return;
     event.preventDefault();
     step(gallery, by);
   });
-  document.addEventListener("scroll", ({ target }) => target instanceof Element && target.matches(".slides") && markEnds(target), true);
+  document.addEventListener("scroll", ({ target }) => target instanceof Element && target.matches(".slides") && markShown(target), true);
   on("pointerdown", ".slides", HTMLElement, (slides) => headings.delete(slides));
-  onEachUpdate(() => document.querySelectorAll(".carousel .slides").forEach(markEnds));
+  onEachUpdate(() => document.querySelectorAll(".carousel .slides").forEach(markShown));
 }

@@ -1,127 +1,105 @@
 // @ts-check
-// A page's list, [data-items], grows as it is scrolled, and comes back to the same place.
+// A page's list, [data-items], grows as it is scrolled.
 
-import { accountOf, announceUpdate, memory, onEachUpdate, parsePage } from "./dom.js";
+import { accountOf, announceUpdate, onEachUpdate, parsePage } from "./dom.js";
+import { toast } from "./messages.js";
 
-/** How many more pages than before an item is looked for in, since newer ones push it down. */
-const slackPages = 5;
-/** The page is hidden while it returns to a place, so no request may hang. */
 const stallMs = 30_000;
+const firstRetryMs = 1_000;
+const longestRetryMs = 10_000;
+
+/** The addresses of the pages that were appended to each list. @type {WeakMap<Document, string[]>} */
+export const appended = new WeakMap();
+/** The address of the page that each item came in, by its id. @type {Map<string, string>} */
+export const sources = new Map();
 
 /**
- * @typedef {object} Place
- * @property {string[]} pages are the addresses of those that were appended.
- * @property {{id: string, top: number}[]} items are the first in view, and stand-ins in case it is gone.
+ * @param {string} url
+ * @returns {Promise<{page?: Document, isRefused?: boolean}>} has neither after a failure that may pass.
  */
-
-/** @type {WeakMap<Document, string[]>} */
-const appended = new WeakMap();
+async function request(url) {
+  try {
+    const response = await fetch(url, { signal: AbortSignal.timeout(stallMs) });
+    return response.ok ? { page: parsePage(await response.text()) } : { isRefused: response.status < 500 && response.status !== 429 };
+  } catch {
+    return {};
+  }
+}
 
 /**
  * Returns undefined after any failure.
  * @param {string} url
  */
 export async function fetchPage(url) {
-  try {
-    const response = await fetch(url, { signal: AbortSignal.timeout(stallMs) });
-    return response.ok ? parsePage(await response.text()) : undefined;
-  } catch {
-    return undefined;
+  return (await request(url)).page;
+}
+
+/**
+ * Fetches more of this page's list, and keeps trying while the site is out of reach. It returns undefined if the site refuses.
+ * @param {string} url
+ * @param {Promise<Document | undefined>} [head] is a first try that is under way.
+ */
+export async function fetchMore(url, head) {
+  let page = await head;
+  let isRefused = false;
+  let notice;
+  for (let waitMs = firstRetryMs; !page; waitMs = Math.min(2 * waitMs, longestRetryMs)) {
+    ({ page, isRefused = false } = await request(url));
+    if (page || isRefused) break;
+    notice ??= toast("alert", ["The rest of this list did not load. Trying again…"]);
+    await new Promise((resume) => {
+      setTimeout(resume, waitMs);
+      addEventListener("online", resume, { once: true });
+    });
   }
+  notice?.remove();
+  if (!page || accountOf(page) !== accountOf(document)) return undefined;
+  for (const { id } of itemsOf(page)) sources.set(id, url);
+  return page;
 }
 
 /** @param {Document} page */
-function nextLink(page) {
+export function itemsOf(page) {
+  return [...page.querySelectorAll("[data-items] > [id]")];
+}
+
+/** @param {Document} page */
+export function nextLink(page) {
   const link = page.querySelector(".more a[rel=next]");
   return link instanceof HTMLAnchorElement ? link : undefined;
 }
 
 /**
+ * Puts a later page's items at the end of a list, with its link to the rest.
+ * @param {Document} page
+ * @param {Document} later
+ */
+export function append(page, later) {
+  const items = itemsOf(later).filter(({ id }) => !page.getElementById(id));
+  const link = nextLink(page);
+  const hadFocus = page.activeElement === link;
+  page.querySelector("[data-items]")?.append(...items);
+  link?.closest(".more")?.replaceWith(later.querySelector(".more") ?? "");
+  if (hadFocus) items[0]?.querySelector("a")?.focus();
+}
+
+/**
  * Appends the next page of a list, and reports whether to go on. After a
- * failure the link is still there, and shows what is wrong when followed.
+ * refusal the link is still there, and shows what is wrong when followed.
  * @param {Document} page
  * @param {Map<string, Promise<Document | undefined>>} [fetched]
  */
-async function appendNext(page, fetched) {
-  const link = nextLink(page);
-  const url = link?.getAttribute("href");
-  if (!link || !url) return false;
-  const next = await (fetched?.get(url) ?? fetchPage(url));
-  if (!next || accountOf(next) !== accountOf(page)) return false;
+export async function appendNext(page, fetched) {
+  const url = nextLink(page)?.getAttribute("href");
+  const next = url && (await fetchMore(url, fetched?.get(url)));
+  if (!next) return false;
   if (nextLink(page)?.getAttribute("href") !== url) return true;
-  const items = [...(next.querySelector("[data-items]")?.children ?? [])];
-  const hadFocus = page.activeElement === link;
-  page.querySelector("[data-items]")?.append(...items);
-  link.closest(".more")?.replaceWith(next.querySelector(".more") ?? "");
-  if (hadFocus) items[0]?.querySelector("a")?.focus();
+  append(page, next);
   appended.set(page, [...(appended.get(page) ?? []), url]);
   return true;
 }
 
-/** @returns {Place} */
-function currentPlace() {
-  const items = [...document.querySelectorAll("[data-items] > [id]")].map((item) => ({ id: item.id, top: item.getBoundingClientRect().top }));
-  const first = Math.max(0, items.findLastIndex(({ top }) => top <= 0));
-  const near = [...items.slice(first, first + 3), ...items.slice(Math.max(0, first - 1), first)];
-  return { pages: appended.get(document) ?? [], items: scrollY > 0 ? near : [] };
-}
-
-/**
- * Appends pages until the list reaches a place.
- * @param {Document} page
- * @param {Place} place
- */
-async function reach(page, { pages, items }) {
-  // Unless the list has changed, these are the addresses that it will ask for.
-  const fetched = new Map(pages.map((url) => [url, fetchPage(url)]));
-  let isPast = items.length === 0;
-  for (let count = 0; count < pages.length + slackPages; count++) {
-    if (count >= pages.length && isPast) return;
-    // A place at the very end of a list cannot be scrolled to the top, so one more page follows it.
-    isPast ||= items.some(({ id }) => page.getElementById(id));
-    if (!(await appendNext(page, fetched))) return;
-  }
-}
-
-/** @param {Place} place */
-function scrollToPlace({ items }) {
-  for (const { id, top } of items) {
-    const item = document.getElementById(id);
-    if (item) return scrollBy(0, item.getBoundingClientRect().top - top);
-  }
-}
-
-/**
- * Makes a newer copy of this page as long as this one. Call what it returns once the copy is shown.
- * @param {Document} page
- */
-export async function catchUp(page) {
-  await reach(page, currentPlace());
-  const place = currentPlace();
-  appended.set(document, appended.get(page) ?? []);
-  return () => scrollToPlace(place);
-}
-
-async function returnToPlace() {
-  const key = () => `place ${location.pathname}${location.search}`;
-  const [visit] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
-  /** @type {Place | null} */
-  const place = visit?.type === "navigate" ? null : memory.get(key());
-  history.scrollRestoration = "manual";
-  if (place?.items.length) {
-    document.body.classList.add("returning");
-    await reach(document, place);
-    announceUpdate();
-    scrollToPlace(place);
-    document.body.classList.remove("returning");
-  }
-  const remember = () => document.body.hidden || memory.set(key(), currentPlace());
-  addEventListener("pagehide", remember);
-  document.addEventListener("visibilitychange", remember);
-}
-
-export async function scrollEndlessly() {
-  if (document.querySelector("[data-items]")) await returnToPlace();
+export function scrollEndlessly() {
   const observer = new IntersectionObserver(async (entries) => {
     if (!entries.some((entry) => entry.isIntersecting)) return;
     observer.disconnect();

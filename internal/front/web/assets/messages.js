@@ -1,18 +1,19 @@
 // @ts-check
 
 /**
- * Shows a passing message in place of any other.
+ * Shows a passing message in place of any other, and returns it.
  * @param {"status" | "alert"} role
  * @param {(Node | string)[]} words
  */
 export function toast(role, words) {
   document.querySelector(".toast")?.remove();
-  if (words.length === 0) return;
+  if (words.length === 0) return undefined;
   const element = document.createElement("p");
   element.className = "toast";
   element.role = role;
   document.body.append(element);
   element.append(...words);
+  return element;
 }
 
 /**

@@ -39,6 +39,8 @@ function morphChildren(old, fresh, spared) {
   });
   // What is not wanted goes first, since moving a node past it would cost the node its focus.
   const kept = new Set(wanted);
+  // A form that is being sent stays, or its progress and its Cancel button would be lost.
+  for (const child of old.querySelectorAll(":scope > form[aria-busy]")) kept.add(child);
   for (const child of [...old.childNodes]) if (!kept.has(child)) child.remove();
   let next = old.firstChild;
   for (const child of wanted) {

@@ -10,16 +10,17 @@ import { sendFormsInPlace } from "./forms.js";
 import { enhanceGalleries } from "./gallery.js";
 import { scrollEndlessly } from "./list.js";
 import { announceNewPosts } from "./news.js";
+import { returnToPlace } from "./place.js";
 import { announceNotifications, replyInPlace } from "./reactions.js";
+import { ignoreSecondTaps } from "./taps.js";
 import { localizeTimes } from "./times.js";
 import { keepFresh } from "./update.js";
 
 // A confirmation should not come back with a reload, or travel with a shared link.
-const address = new URL(location.href);
-if (address.searchParams.has("done")) {
-  address.searchParams.delete("done");
-  history.replaceState(null, "", address);
-}
+// A page with a data-address is asked for by that from now on.
+const address = new URL(document.querySelector("[data-address]")?.getAttribute("data-address") ?? location.href, location.href);
+for (const name of ["done", "at"]) if (address.searchParams.has(name)) address.searchParams.delete(name);
+if (address.href !== location.href) history.replaceState(history.state, "", address);
 
 const composer = document.querySelector("form.composer");
 if (composer instanceof HTMLFormElement) enhanceComposer(composer);
@@ -32,6 +33,7 @@ if (accountOf(document)) {
   listenToEvents();
 }
 
+ignoreSecondTaps();
 sendFormsInPlace();
 replyInPlace();
 keepDrafts();
@@ -39,4 +41,4 @@ keepFresh();
 enhanceGalleries();
 copyOnRequest();
 onEachUpdate(localizeTimes);
-scrollEndlessly();
+returnToPlace().then(scrollEndlessly);

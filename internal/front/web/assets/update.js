@@ -2,8 +2,9 @@
 // Keeps a page true to the server, without losing the reader's place.
 
 import { accountOf, announceUpdate, find, onEachUpdate } from "./dom.js";
-import { catchUp, fetchPage } from "./list.js";
+import { fetchPage } from "./list.js";
 import { morph } from "./morph.js";
+import { catchUp } from "./place.js";
 
 const pollMs = 2_000;
 
@@ -20,14 +21,15 @@ export function isThisPage(url) {
 }
 
 /**
- * Shows the answer to a form. One in a list's item changes no other item, so that a feed holds still.
+ * Shows the answer to a form. One in a list's item changes no other item, so that a feed holds still,
+ * unless the list is data-related: then several may be about the same thing.
  * @param {URL} url
  * @param {Document} page
  * @param {Element | null} item
  */
 export async function update(url, page, item) {
   const freshItem = item && page.getElementById(item.id);
-  if (!freshItem) return refresh(isThisPage(url) ? page : undefined);
+  if (!freshItem || item.closest("[data-related]")) return refresh(isThisPage(url) ? page : undefined);
   morph(item, freshItem);
   if (isThisPage(url)) apply(page, "[data-items], .more");
   else announceUpdate();

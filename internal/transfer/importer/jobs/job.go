@@ -39,7 +39,7 @@ type job struct {
 func newJob(s *Service, author blog.Login) *job {
 	j := &job{service: s, id: rand.Int64() | 1, importID: blog.NewID(s.config.Now()), author: author, released: make(chan struct{})} //nolint:gosec // It must differ, but is no secret.
 	j.ctx, j.stop = context.WithCancelCause(context.Background())
-	j.progress.Store(&Status{ID: j.importID, State: Running})
+	j.progress.Store(&Status{ID: j.importID, State: Running, Uploading: true})
 	return j
 }
 

@@ -95,7 +95,7 @@ type Request struct {
 }
 
 // Start stores the uploads, and returns while they are imported. If it fails,
-// the author's status is what it was.
+// the author's status is what it was, unless they have left and cannot be told.
 func (s *Service) Start(ctx context.Context, author blog.Login, request Request) (Status, error) {
 	// Someone who has seen their last import end must not find it still held.
 	if last := s.heldFor(author); last != nil && last.isEnding.Load() {
@@ -113,6 +113,9 @@ func (s *Service) Start(ctx context.Context, author blog.Login, request Request)
 	finish := j.keepAlive()
 	archives, err := j.receive(request.Uploads)
 	if err != nil {
+		if ctx.Err() != nil {
+			before = j.progress.Load().failing(cutOff)
+		}
 		finish(before)
 		return Status{}, err
 	}
@@ -121,8 +124,11 @@ func (s *Service) Start(ctx context.Context, author blog.Login, request Request)
 		finish(before)
 		return Status{}, err
 	}
+	started := Status{ID: j.importID, State: Running}
+	j.progress.Store(&started)
+	_ = j.update(started) // The next beat stores it too, and deals with a failure.
 	go func() { finish(j.work(archives, visibility)) }()
-	return Status{ID: j.importID, State: Running}, nil
+	return started, nil
 }
 
 // Status returns the author's latest import.

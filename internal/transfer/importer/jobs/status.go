@@ -20,11 +20,13 @@ const (
 
 // Status is a user's latest import, as it is stored and as the API gives it.
 type Status struct {
-	ID      blog.ID `json:"id,omitzero"`
-	State   State   `json:"state"`
-	Posted  int     `json:"posted"`
-	Skipped int     `json:"skipped"`
-	Failed  int     `json:"failed"`
+	ID    blog.ID `json:"id,omitzero"`
+	State State   `json:"state"`
+	// Uploading means that it is Running, but would be lost if its sender left.
+	Uploading bool `json:"uploading,omitempty"`
+	Posted    int  `json:"posted"`
+	Skipped   int  `json:"skipped"`
+	Failed    int  `json:"failed"`
 	// Reached is how many of the Total items are done. Both are 0 until the archive has been listed.
 	Reached int `json:"reached"`
 	Total   int `json:"total"`
@@ -49,7 +51,10 @@ const (
 	maxTextRunes = 240
 )
 
-const cutShort = "the import was cut short when its server stopped; send the archive again, and only what is missing is added"
+const (
+	cutShort = "the import was cut short when its server stopped; send the archive again, and only what is missing is added"
+	cutOff   = "the upload ended before the whole archive had arrived, so nothing was imported; send it again"
+)
 
 func progressOf(soFar *importer.Summary) Status {
 	return Status{
@@ -74,7 +79,7 @@ func outcomeOf(summary *importer.Summary, err error) Status {
 }
 
 func (s Status) failing(why string) Status {
-	s.State, s.Error = Failed, shorten(why)
+	s.State, s.Uploading, s.Error = Failed, false, shorten(why)
 	return s
 }
 
