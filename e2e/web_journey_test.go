@@ -67,6 +67,8 @@ func journey(t *testing.T, site *testenv.Client, browser *testenv.Tab) {
 	browser.WaitFor(`document.querySelector(".post .blur").naturalWidth > 0 && `+photo+`.srcset.includes("/thumbnail")`, "true")
 	browser.Tap(".gallery .frame")
 	browser.WaitFor(`document.querySelector(".viewer[open] img")?.naturalWidth > 0`, "true")
+	browser.Tap(viewed)
+	browser.WaitFor(viewedFits, "false")
 	browser.Tap(".viewer form button")
 	deletePost(browser)
 

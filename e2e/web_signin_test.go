@@ -32,6 +32,7 @@ func TestWebSigningInAfterAUsedResetLinkLeadsHome(t *testing.T) {
 	site.Do(http.MethodPost, link, "new_password", "battery staple").Want(http.StatusSeeOther)
 	browser := site.stranger()
 	browser.Open(link)
+	browser.WaitForText("main [role=alert] a", "If you have set a new password already, sign in.")
 	browser.Follow(`.tools [href^="/app/sign-in"]`)
 	sendCredentials(browser.Tab, "ada", "battery staple")
 	browser.WaitForText("h1", "Your feed")

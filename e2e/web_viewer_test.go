@@ -112,4 +112,6 @@ func TestWebEnterOpensThePictureThatACarouselShows(t *testing.T) {
 	browser.WaitFor(shownSlide(".carousel")+` + " " + document.activeElement.innerText`, "3 3 / 3")
 	browser.PressEnter()
 	browser.WaitFor(shownSlide(".viewer[open]"), "3")
+	browser.Tap(".viewer .slides > :last-child img")
+	browser.WaitFor(shownSlide(".viewer[open]")+` + " " + `+countOf(".zoomed:last-child"), "3 1")
 }

@@ -55,9 +55,8 @@ func (h *handler) fail(w http.ResponseWriter, r *route.Request, err error) {
 		shown = signInPage(signInForm{Held: hold(r)})
 		shown.Problem = "You are signed out, so nothing was changed. Sign in, then try again."
 	}
-	if r.URL.Path == signUpPath && !h.Gateway && (code == blog.SignupClosed || code == blog.LoginTaken) {
-		// It may be their own first try, whose answer was lost, that took the login or used up the invitation.
-		shown.Remedy = &link{signInPath + "?" + url.Values{nextParam: {here(r)}}.Encode(), "If you have signed up already, sign in."}
+	if advice := adviceToSignIn(r.URL.Path, code); advice != "" && !isSignedIn(r) && !h.Gateway {
+		shown.Remedy = &link{signInPath + "?" + url.Values{nextParam: {here(r)}}.Encode(), advice}
 	}
 	if needsSignIn && !isNavigation(r) {
 		w.Header().Set(signedOutHeader, "true")
@@ -74,6 +73,17 @@ func (h *handler) fail(w http.ResponseWriter, r *route.Request, err error) {
 	if err := h.render(w, r, status, shown); err != nil {
 		route.WriteProblem(w, err)
 	}
+}
+
+// adviceToSignIn is for a refusal that the person's own first try may have caused, if its answer was lost.
+func adviceToSignIn(path string, code blog.Code) string {
+	switch {
+	case path == signUpPath && (code == blog.SignupClosed || code == blog.LoginTaken):
+		return "If you have signed up already, sign in."
+	case path == route.ResetPath && code == blog.Forbidden:
+		return "If you have set a new password already, sign in."
+	}
+	return ""
 }
 
 // message is a page with only one thing to say.

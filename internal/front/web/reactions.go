@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"iter"
 	"net/http"
@@ -132,11 +133,8 @@ func (h *handler) addComment(w http.ResponseWriter, r *route.Request) error {
 	text := tidy(r.Params.Text("text"))
 	added, refusal := h.Reactions.AddComment(r.Context(), r.Caller, post, reaction.Draft{Text: text, IdempotencyKey: formKey(r)})
 	if refusal == nil {
-		address, err := h.threadPageOf(r, added.Post, added.ID)
-		if err != nil {
-			return err
-		}
-		return showAt(w, address, commentElement(added.ID), "commented")
+		address, _ := h.threadPageOf(r, added.Post, added.ID) // The comment is made, even if its page cannot be told.
+		return showAt(w, cmp.Or(address, refPath(added.Post)), commentElement(added.ID), "commented")
 	}
 	detail, err := h.pathDetail(r)
 	if err != nil {

@@ -139,6 +139,15 @@ func TestAZipThatUnderstatesASizeFails(t *testing.T) {
 	same(t, "failed", reasons(summary.Failed), map[string]string{"a.png": zip.ErrFormat.Error()})
 }
 
+func TestADamagedEntryIsNamedInPlainWords(t *testing.T) {
+	packed := tree{"a.png": testenv.Noise(1, 99, 99)}.zipped(t)
+	packed[len(packed)/2] ^= 0xff
+	summary := newLibrary(t).importAs("ada", saved(t, "photos.zip", packed))
+	if len(summary.Failed) != 1 || summary.Failed[0].Reason != "the file is damaged or incomplete" {
+		t.Errorf("got %v", summary)
+	}
+}
+
 func TestABadSourceIsRefusedBeforeAnythingIsPosted(t *testing.T) {
 	l := newLibrary(t)
 	good := saved(t, "good.png", picture(1))

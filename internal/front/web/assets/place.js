@@ -71,7 +71,7 @@ export async function catchUp(page) {
  */
 async function skipTo({ pages, items, source }) {
   const link = nextLink(document);
-  if (!link || !source || document.getElementById(items[0].id)) return undefined;
+  if (!link || !source || source === link.getAttribute("href") || document.getElementById(items[0].id)) return undefined;
   const page = await fetchMore(source);
   const last = itemsOf(document).at(-1);
   if (!page || !last) return undefined;

@@ -98,3 +98,36 @@ func TestAPanicFailsOnlyItsImport(t *testing.T) {
 		})
 	}
 }
+
+// slowListing holds an import before it has listed anything, until it is stopped.
+type slowListing struct{ store.Store }
+
+func (slowListing) Posts(ctx context.Context, _ blog.Login, _ blog.Span) ([]blog.Post, error) {
+	<-ctx.Done()
+	return nil, ctx.Err()
+}
+
+func TestAnImportIsUploadingOnlyUntilItsArchiveHasArrived(t *testing.T) {
+	site := apptest.Embedded(t, app.Options{Gateway: true})
+	site.SignUp("ada")
+	config := jobs.Config{Store: site.Store, Importer: site.Importer(), Limit: 1 << 20, Folder: t.TempDir(), Now: time.Now, Log: slog.New(slog.DiscardHandler)}
+	config.Importer.Store = slowListing{site.Store}
+	imports := jobs.New(config)
+	defer imports.Close()
+	isRunning := func(uploading bool) bool {
+		status, err := imports.Status(t.Context(), "ada")
+		testenv.Check(t, err)
+		return status.State == jobs.Running && status.Uploading == uploading
+	}
+	_, err := imports.Start(t.Context(), "ada", jobs.Request{
+		Uploads: func(yield func(jobs.Upload, error) bool) {
+			if !isRunning(true) {
+				t.Error("the status does not tell of the upload")
+			}
+			yield(jobs.Upload{Name: "a.zip", Data: onePicture(t)}, nil)
+		},
+		Visibility: func() (blog.Visibility, error) { return blog.Public, nil },
+	})
+	testenv.Check(t, err)
+	testenv.Eventually(t, "the upload's end to be stored", func() bool { return isRunning(false) })
+}
