@@ -155,10 +155,10 @@ func TestAnImportThatFailsSaysWhy(t *testing.T) {
 		large = append(large, fmt.Sprint(seed, ".png"), string(testenv.Noise(seed, 80, 80)))
 	}
 	for want, archive := range map[string][]byte{
-		"archive: the zip is damaged": onePicture(t)[:99],
+		"archive: the archive is damaged": onePicture(t)[:99],
 		"outside itself":              zipOf(t, "../a.png", ""),
 		"ask Instagram for one in":    zipOf(t, "content/posts_1.html", ""),
-		"of storage":                  zipOf(t, large...),
+		"storage is full":                  zipOf(t, large...),
 	} {
 		ada.Send("POST", "/import", "application/octet-stream", archive).Want(202)
 		status := importOutcome(t, ada)

@@ -2,6 +2,7 @@ package e2e_test
 
 import (
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -15,14 +16,13 @@ import (
 
 const scrollToEnd = `scrollTo(0, document.body.scrollHeight)`
 
-// longFeed has 60 posts, in the order of the feed, each with its position for a caption.
-func longFeed(author *testenv.Client) (posts []testenv.Post, captions string) {
-	posts, all := make([]testenv.Post, 60), make([]string, 60)
-	for i := len(posts) - 1; i >= 0; i-- {
-		all[i] = strconv.Itoa(i)
-		posts[i] = author.Publish(all[i])
+// longFeed has 60 posts, in the order of the feed.
+func longFeed(author *testenv.Client) (posts []testenv.Post) {
+	for i := range 60 {
+		posts = append(posts, author.Publish(strconv.Itoa(i)))
 	}
-	return posts, strings.Join(all, " ")
+	slices.Reverse(posts)
+	return posts
 }
 
 // leaveFeedAt scrolls to a post and opens it. It returns an expression for whether the feed shows that place.
@@ -50,7 +50,7 @@ func onOlderPages(fault lineFault) lineFault {
 func TestWebBackShowsThePlaceBeforeThePagesAboveIt(t *testing.T) {
 	site := startWebSite(t)
 	browser, ada := site.member("ada")
-	posts, captions := longFeed(ada)
+	posts := longFeed(ada)
 	isBack := leaveFeedAt(browser, posts[45])
 	arrive := make(chan struct{})
 	mend := sync.OnceFunc(func() { close(arrive) })
@@ -64,14 +64,18 @@ func TestWebBackShowsThePlaceBeforeThePagesAboveIt(t *testing.T) {
 	browser.Back()
 	browser.WaitFor(isBack+" && "+countOf(".toast")+" == 0", "true")
 	mend()
-	browser.WaitFor(shownCaptions+`.startsWith("`+captions[:strings.Index(captions, " 50")]+`") && `+countOf(".gap")+" == 0", "true")
+	var captions []string
+	for _, post := range posts[:50] {
+		captions = append(captions, post.Caption)
+	}
+	browser.WaitFor(shownCaptions+`.startsWith("`+strings.Join(captions, " ")+`") && `+countOf(".gap")+" == 0", "true")
 	browser.WaitFor(isBack, "true")
 }
 
 func TestWebBackSaysThatItFailedAndTriesAgain(t *testing.T) {
 	site := startWebSite(t)
 	browser, ada := site.member("ada")
-	posts, _ := longFeed(ada)
+	posts := longFeed(ada)
 	isBack := leaveFeedAt(browser, posts[45])
 	site.setFault(onOlderPages(offline))
 	browser.Back()
@@ -101,7 +105,7 @@ func TestWebScrollingResumesWithTheNetwork(t *testing.T) {
 
 func TestWebTabGoesOnFromWhereThePageWasLeft(t *testing.T) {
 	browser, ada := startWebSite(t).member("ada")
-	posts, _ := longFeed(ada)
+	posts := longFeed(ada)
 	isBack := leaveFeedAt(browser, posts[25])
 	browser.Back()
 	browser.WaitFor(isBack, "true")

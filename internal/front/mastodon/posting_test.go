@@ -135,6 +135,7 @@ func TestRepliesAreComments(t *testing.T) {
 	reply := one(bob.post("/statuses", "status", "First", "in_reply_to_id", status.ID, "visibility", "unlisted"))
 	second := one(ada.post("/statuses", "status", "Second @bob", "in_reply_to_id", reply.ID))
 	wantEqual(t, "whom the replies mention", joined(reply.Mentions, acct)+" "+joined(second.Mentions, acct), "ada bob")
+	s.Get(strings.TrimPrefix(reply.URL, s.URL)).Want(http.StatusSeeOther) // To the page of the thread that has it.
 	wantEqual(t, "the ids rise, at one length", status.ID < reply.ID && reply.ID < second.ID && len(status.ID) == len(reply.ID), true)
 	for says, refused := range map[string]*testenv.Response{
 		"no direct messages": bob.post("/statuses", "status", "x", "in_reply_to_id", status.ID, "visibility", "direct"),

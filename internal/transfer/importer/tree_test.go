@@ -136,7 +136,7 @@ func declaring(t *testing.T, entries int, size uint64) string {
 
 func TestAZipThatUnderstatesASizeFails(t *testing.T) {
 	summary := newLibrary(t).importAs("ada", declaring(t, 1, 600))
-	same(t, "failed", reasons(summary.Failed), map[string]string{"a.png": zip.ErrFormat.Error()})
+	same(t, "failed", reasons(summary.Failed), map[string]string{"a.png": "the file is damaged or incomplete"})
 }
 
 func TestADamagedEntryIsNamedInPlainWords(t *testing.T) {

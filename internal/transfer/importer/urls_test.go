@@ -98,7 +98,7 @@ func TestEachFailedURLIsNamedWithoutItsCredentials(t *testing.T) {
 		"absent":     "the server answered 404 Not Found",
 		"page":       notAPicture,
 		"dropped":    "EOF",
-		"cut":        "unexpected EOF",
+		"cut":        "the file is damaged or incomplete",
 		"long":       tooLarge,
 		"urls.txt:7": "the line is not a valid http:// or https:// URL",
 		"urls.txt:8": "the line is not UTF-8; save the list as UTF-8",
