@@ -136,7 +136,16 @@ func declaring(t *testing.T, entries int, size uint64) string {
 
 func TestAZipThatUnderstatesASizeFails(t *testing.T) {
 	summary := newLibrary(t).importAs("ada", declaring(t, 1, 600))
-	same(t, "failed", reasons(summary.Failed), map[string]string{"a.png": zip.ErrFormat.Error()})
+	same(t, "failed", reasons(summary.Failed), map[string]string{"a.png": "the file is damaged or incomplete"})
+}
+
+func TestADamagedEntryIsNamedInPlainWords(t *testing.T) {
+	packed := tree{"a.png": testenv.Noise(1, 99, 99)}.zipped(t)
+	packed[len(packed)/2] ^= 0xff
+	summary := newLibrary(t).importAs("ada", saved(t, "photos.zip", packed))
+	if len(summary.Failed) != 1 || summary.Failed[0].Reason != "the file is damaged or incomplete" {
+		t.Errorf("got %v", summary)
+	}
 }
 
 func TestABadSourceIsRefusedBeforeAnythingIsPosted(t *testing.T) {

@@ -11,16 +11,17 @@ import { enhanceGalleries } from "./gallery.js";
 import { scrollEndlessly } from "./list.js";
 import { loadWhatIsNear } from "./near.js";
 import { announceNewPosts } from "./news.js";
+import { returnToPlace } from "./place.js";
 import { announceNotifications, replyInPlace } from "./reactions.js";
+import { ignoreSecondTaps } from "./taps.js";
 import { localizeTimes } from "./times.js";
 import { keepFresh } from "./update.js";
 
 // A confirmation should not come back with a reload, or travel with a shared link.
-const address = new URL(location.href);
-if (address.searchParams.has("done")) {
-  address.searchParams.delete("done");
-  history.replaceState(null, "", address);
-}
+// A page with a data-address is asked for by that from now on.
+const address = new URL(document.querySelector("[data-address]")?.getAttribute("data-address") ?? location.href, location.href);
+for (const name of ["done", "at"]) if (address.searchParams.has(name)) address.searchParams.delete(name);
+if (address.href !== location.href) history.replaceState(history.state, "", address);
 
 const composer = document.querySelector("form.composer");
 if (composer instanceof HTMLFormElement) enhanceComposer(composer);
@@ -33,6 +34,7 @@ if (accountOf(document)) {
   listenToEvents();
 }
 
+ignoreSecondTaps();
 sendFormsInPlace();
 replyInPlace();
 keepDrafts();
@@ -41,4 +43,4 @@ enhanceGalleries();
 loadWhatIsNear();
 copyOnRequest();
 onEachUpdate(localizeTimes);
-scrollEndlessly();
+returnToPlace().then(scrollEndlessly);
