@@ -7,12 +7,10 @@ import (
 	"strings"
 
 	"github.com/img2web/img2web/internal/blog"
-	"github.com/img2web/img2web/internal/platform/idempotency"
 )
 
 // ErrMadeAndDeleted refuses a form whose post has been made, and is gone again.
 var ErrMadeAndDeleted = blog.Errorf(blog.IdempotencyConflict, "this form has already made a post, which has since been deleted; post again to make a new one")
-
 
 // CreateOrCorrect is Create for a person, who may mend a typo before trying again.
 // If the key has made a post of the same pictures, that post takes the rest of the draft.
