@@ -24,7 +24,7 @@ func IdempotencyKey(header http.Header) (string, error) {
 
 // File returns the content of an uploaded file, or nil if none was sent.
 func (p *Params) File(name string) ([]byte, error) {
-	if p.Text(name) == "" {
+	if p.Text(name) == "" || p.Text(name) == emptyFile {
 		return nil, nil
 	}
 	return decodeUpload(p.Text(name), p.binary)
@@ -73,8 +73,13 @@ func (p *Params) Edit() (edit blog.Edit, err error) {
 	return edit, err
 }
 
-// Draft reads a new post. A form's file field that was left empty is skipped, with its alt text.
-func (p *Params) Draft(header http.Header) (draft post.Draft, err error) {
+// Draft reads a new post. A file without bytes is skipped, with its alt text, since some clients send one for a field that is not used.
+func (p *Params) Draft(header http.Header) (post.Draft, error) { return p.draft(header, "", emptyFile) }
+
+// BrowserDraft is Draft for a browser, which names a file only if someone chose it. An empty one is kept, to be refused.
+func (p *Params) BrowserDraft(header http.Header) (post.Draft, error) { return p.draft(header, "") }
+
+func (p *Params) draft(header http.Header, skipped ...string) (draft post.Draft, err error) {
 	edit, err := p.Edit()
 	if err != nil {
 		return draft, err
@@ -93,7 +98,7 @@ func (p *Params) Draft(header http.Header) (draft post.Draft, err error) {
 		return draft, nil
 	}
 	for i, image := range images {
-		if image == "" {
+		if slices.Contains(skipped, image) {
 			continue
 		}
 		upload, err := decodeUpload(image, p.binary)

@@ -135,7 +135,7 @@ func explainRefusal(err error, fields []int) error {
 }
 
 func (h *handler) publish(r *route.Request) (*blog.Post, error) {
-	draft, err := r.Params.Draft(r.Header)
+	draft, err := r.Params.BrowserDraft(r.Header)
 	if err != nil {
 		return nil, err
 	}

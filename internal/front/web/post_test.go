@@ -68,7 +68,7 @@ func TestARefusedPostKeepsWhatWasTyped(t *testing.T) {
 	page := wantRefusal(t, send(ada, "/app/new", "caption", "kept", form.ImageParam, "", "alt", "", form.ImageParam, "", "alt", "second"), 400, "Choose at least one picture.")
 	wantEqual(t, "the texts", page.texts("name", "caption")+"|"+page.texts("name", "alt"), "kept||second|||")
 
-	page = wantRefusal(t, send(ada, "/app/new", "caption", long, form.ImageParam, picture), 400, "The caption is 2201 characters long; the limit is 2200.")
+	page = wantRefusal(t, send(ada, "/app/new", "caption", long, form.ImageParam, picture), 400, "The caption is 2201 characters long; the limit is 2200."+chooseAgain)
 	wantEqual(t, "the caption", page.texts("name", "caption"), long)
 
 	post := ada.Publish("before")
