@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"testing"
 	"time"
+
+	"github.com/img2web/img2web/internal/photo/isolate"
 )
 
 func fixture(t *testing.T, name string) []byte {
@@ -21,6 +23,9 @@ func fixture(t *testing.T, name string) []byte {
 
 func TestCostComesFromTheCodedData(t *testing.T) {
 	for _, name := range []string{"still.heic", "deep.heic", "still.avif"} {
+		if filepath.Ext(name) == ".heic" && !isolate.HEICBuiltIn {
+			continue
+		}
 		data := fixture(t, name)
 		honest, err := Parse(data)
 		if err != nil {
