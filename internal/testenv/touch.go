@@ -10,9 +10,15 @@ import (
 // the same gap between two taps, however long a loaded machine takes over them.
 func (b *Browser) TapAt(x, y float64, at time.Time) {
 	b.t.Helper()
-	stamp := input.TimeSinceEpoch(float64(at.UnixMicro()) / 1e6)
-	call(b, input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: input.DispatchTouchEventTypeTouchStart, TouchPoints: []*input.TouchPoint{{X: x, Y: y}}, Timestamp: stamp})
-	call(b, input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: input.DispatchTouchEventTypeTouchEnd, TouchPoints: []*input.TouchPoint{}, Timestamp: stamp})
+	b.touch(input.DispatchTouchEventTypeTouchStart, at, &input.TouchPoint{X: x, Y: y})
+	b.touch(input.DispatchTouchEventTypeTouchEnd, at)
+}
+
+func (b *Browser) touch(kind input.DispatchTouchEventType, at time.Time, fingers ...*input.TouchPoint) {
+	b.t.Helper()
+	call(b, input.DispatchTouchEvent, input.DispatchTouchEventParams{
+		Type: kind, TouchPoints: append([]*input.TouchPoint{}, fingers...), Timestamp: input.TimeSinceEpoch(float64(at.UnixMicro()) / 1e6),
+	})
 }
 
 // SwipeLeft drags a finger across most of the screen, level with an element.
@@ -39,13 +45,16 @@ func (b *Browser) Pinch(selector string, from, to float64) {
 	b.stroke(path)
 }
 
-// stroke puts fingers down, moves them along a path, and lifts them.
+// stroke puts fingers down, moves them along a path, and lifts them. They rest
+// before that, since how far a page is flung would depend on the machine's load.
 func (b *Browser) stroke(path [][]*input.TouchPoint) {
 	b.t.Helper()
+	const rest = 200 * time.Millisecond
 	kind := input.DispatchTouchEventTypeTouchStart
 	for _, fingers := range path {
-		call(b, input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: kind, TouchPoints: fingers})
+		b.touch(kind, time.Now(), fingers...)
 		kind = input.DispatchTouchEventTypeTouchMove
 	}
-	call(b, input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: input.DispatchTouchEventTypeTouchEnd, TouchPoints: []*input.TouchPoint{}})
+	time.Sleep(rest)
+	b.touch(input.DispatchTouchEventTypeTouchEnd, time.Now())
 }
