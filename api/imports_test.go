@@ -156,9 +156,9 @@ func TestAnImportThatFailsSaysWhy(t *testing.T) {
 	}
 	for want, archive := range map[string][]byte{
 		"archive: the archive is damaged": onePicture(t)[:99],
-		"outside itself":              zipOf(t, "../a.png", ""),
-		"ask Instagram for one in":    zipOf(t, "content/posts_1.html", ""),
-		"storage is full":                  zipOf(t, large...),
+		"outside itself":                  zipOf(t, "../a.png", ""),
+		"ask Instagram for one in":        zipOf(t, "content/posts_1.html", ""),
+		"storage is full":                 zipOf(t, large...),
 	} {
 		ada.Send("POST", "/import", "application/octet-stream", archive).Want(202)
 		status := importOutcome(t, ada)

@@ -68,10 +68,11 @@ function openOnRequest(viewer) {
     if (event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
     event.preventDefault();
     opened = frame;
-    history.pushState("viewer", "");
+    if (history.state !== "viewer") history.pushState("viewer", "");
     view(viewer, frame);
   });
-  viewer.addEventListener("close", () => history.state === "viewer" && history.back());
+  // The event comes a little later, when the viewer may be open again.
+  viewer.addEventListener("close", () => !viewer.open && history.state === "viewer" && history.back());
   const follow = () => {
     if (history.state !== "viewer") viewer.close();
     else if (opened?.isConnected) view(viewer, opened);
