@@ -241,3 +241,23 @@ func TestTheGuidesNightlyBackupStoresEachPictureOnce(t *testing.T) {
 	shell(fmt.Sprintf("set -o pipefail; restic dump latest site.backup | %s restore - --data %s", testenv.Binary(t), restored))
 	wantPicture(t, testenv.Serve(t, "--data", restored).Client, posts[1], testenv.Picture(1))
 }
+
+func TestASizeIsKeptAndMadeAgainIfItIsDamaged(t *testing.T) {
+	folder := t.TempDir()
+	ada := testenv.Serve(t, "--media", folder, "--image-cache-size", "0", "--trash-days", "0").SignUp("ada")
+	post := ada.Upload(testenv.Photo(t, 1, 3000, 2000)).Post()
+	fileOf := func(rendition string) string {
+		files := mediaFiles(t, folder)
+		return files[slices.IndexFunc(files, func(path string) bool { return strings.HasSuffix(path, rendition) })]
+	}
+	medium := ada.Get(post.Images[0].URL + "/medium").Want(http.StatusOK).Body
+	flipBit(t, fileOf("medium"), medium)
+	if again := ada.Get(post.Images[0].URL + "/medium").Body; !bytes.Equal(again, medium) || !bytes.HasSuffix(testenv.ReadFile(t, fileOf("medium")), medium) {
+		t.Error("a damaged size was served, or left as it was")
+	}
+
+	flipBit(t, fileOf("original"), testenv.ReadFile(t, fileOf("original")))
+	wantText(t, ada.Get(post.Images[0].URL+"/large").Want(http.StatusTemporaryRedirect).Header.Get("Location"), post.Images[0].URL)
+	ada.Do("DELETE", post.Path()).Want(http.StatusNoContent)
+	wantFileCount(t, folder, 0)
+}

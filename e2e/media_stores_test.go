@@ -54,12 +54,11 @@ func TestMediaDeletionFreesTheBytes(t *testing.T) {
 	testenv.EachStoreFlags(t, func(t *testing.T, flags []string) {
 		folder := t.TempDir()
 		ada := testenv.Serve(t, append(flags, "--media", "file://"+folder)...).SignUp("ada")
-		first := ada.Publish("first")
-		ada.Publish("second")
+		first, second := ada.Publish("first"), ada.Publish("second")
 		for _, step := range []struct {
 			path  string
 			files int
-		}{{first.Path(), 2}, {"/users/ada", 0}} {
+		}{{first.Path(), 4}, {"/trash/" + first.ID, 2}, {second.Path(), 2}, {"/users/ada", 0}} {
 			ada.Do(http.MethodDelete, step.path).Want(http.StatusNoContent)
 			if left := mediaFiles(t, folder); len(left) != step.files {
 				t.Errorf("after deleting %s there are %q, want %d files", step.path, left, step.files)
@@ -78,7 +77,12 @@ func TestMediaPostingOutlastsTheBucket(t *testing.T) {
 			server.Env = bucket.Environ
 			server.Start()
 			ada := server.SignUp("ada")
-			goesToBucket := func() bool { return !folderHolds(t, folder, ada.Publish("")) }
+			probe := 1000
+			goesToBucket := func() bool {
+				probe++
+				ada.Upload(testenv.Picture(probe)).Want(http.StatusOK)
+				return !folderHolds(t, folder, probe)
+			}
 			testenv.Eventually(t, "a post to go to the bucket", goesToBucket)
 
 			const posters, postsEach = 4, 10
@@ -94,7 +98,7 @@ func TestMediaPostingOutlastsTheBucket(t *testing.T) {
 				})
 			}
 			posting.Wait()
-			if !folderHolds(t, folder, answers[len(answers)-posters].Post()) {
+			if !folderHolds(t, folder, len(answers)-posters) {
 				t.Errorf("a post made after the bucket stopped is not in the fallback")
 			}
 
@@ -107,8 +111,11 @@ func TestMediaPostingOutlastsTheBucket(t *testing.T) {
 	}
 }
 
-func folderHolds(t testing.TB, folder string, post testenv.Post) bool {
-	return strings.Contains(strings.Join(mediaFiles(t, folder), " "), post.ID)
+func folderHolds(t testing.TB, folder string, seed int) bool {
+	return slices.ContainsFunc(mediaFiles(t, folder), func(path string) bool {
+		content, _ := os.ReadFile(path) // A probe's file may have gone.
+		return bytes.Equal(content, testenv.Picture(seed))
+	})
 }
 
 func TestMediaSweepFreesWhatAKilledServerLeft(t *testing.T) {

@@ -9,7 +9,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 	"testing"
 	"time"
 
@@ -102,9 +101,7 @@ func TestUpgradeOpensTheEmbeddedStoreABackupAndAnExport(t *testing.T) {
 // wantRefused runs a command that must not upgrade a site while the last release serves it.
 func wantRefused(t *testing.T, args ...string) {
 	t.Helper()
-	if output, err := testenv.Command(t, args...).CombinedOutput(); err == nil || !strings.Contains(string(output), "stop") {
-		t.Fatalf("%s beside the last release: %v\n%s", args[0], err, output)
-	}
+	wantFailure(t, "stop", args...)
 }
 
 func TestUpgradeOfCassandraWaitsUntilTheLastReleaseHasStopped(t *testing.T) {
@@ -134,5 +131,40 @@ func wantOldRefuses(t *testing.T, store []string) {
 	output, err := exec.CommandContext(ctx, *release, append([]string{"serve", "--listen", testenv.FreeAddress(t)}, store...)...).CombinedOutput()
 	if err == nil || ctx.Err() != nil {
 		t.Errorf("the last release served the upgraded site: %v\n%s", err, output)
+	}
+}
+
+func TestUpgradeGivesOlderPhotosTheirSizesAndKeepsAWaitingUpload(t *testing.T) {
+	runOld(t, "version")
+	photo := testenv.Photo(t, 1, 4000, 3000, "-Model=Box")
+	for name, store := range map[string][]string{"sqlite": {"--data", t.TempDir()}, "cassandra": testenv.CassandraFlags(testenv.UnusedKeyspace(t))} {
+		t.Run(name, func(t *testing.T) {
+			migrate := append([]string{"migrate"}, store...)
+			testenv.ChangeSchema(t, func() { runOld(t, migrate...) })
+			old := oldServer(t, append(store, "--originals", t.TempDir())...)
+			ada := old.SignUp("ada")
+			post := ada.Upload(photo).Post()
+			full := ada.Get(post.Images[0].URL).Body
+			var waiting struct{ ID string }
+			ada.SendFile("POST", "/api/v2/media", "file", testenv.Picture(1)).Want(http.StatusOK).Decode(&waiting)
+			testenv.Check(t, old.Stop())
+			testenv.ChangeSchema(t, func() { testenv.Run(t, migrate...) })
+
+			ada = ada.At(testenv.Serve(t, store...).URL)
+			testenv.Eventually(t, "the post to be described", func() bool {
+				post = ada.Get(post.Path()).Post()
+				return len(post.Images[0].Sizes) == 4 && post.Images[0].Details["camera"] == "Box"
+			})
+			for _, size := range post.Images[0].Sizes {
+				ada.Get(size.URL).Want(http.StatusOK)
+			}
+			end := ada.With("Range", fmt.Sprintf("bytes=%d-", len(full)-9)).Get(post.Images[0].URL).Want(http.StatusPartialContent).Body
+			if !bytes.Equal(end, full[len(full)-9:]) || !bytes.Equal(ada.Get(originalOf(post)).Body, photo) {
+				t.Error("the picture or its original has changed")
+			}
+			ada.Do("POST", "/api/v1/statuses", "media_ids[]", waiting.ID).Want(http.StatusOK)
+			wantPicture(t, ada, ada.Get("/users/ada/posts").Posts()[0], testenv.Picture(1))
+			testenv.Run(t, append([]string{"verify"}, store...)...)
+		})
 	}
 }

@@ -114,6 +114,9 @@ func TestWebTwentyLargePhotosMakeOnePostThroughACutAndAReload(t *testing.T) {
 	browser.Type(".attachment:nth-child(12) [name=alt]", "twelfth")
 	browser.Tap(`.attachment:nth-child(12) [data-move="first"]`)
 
+	browser.Tap(`.tabbar [href="/"]`)
+	testenv.Eventually(t, "a warning", func() bool { return browser.Warnings() == 1 })
+	browser.Eval(`addEventListener("beforeunload", event => event.stopImmediatePropagation(), true)`)
 	browser.Reload()
 	browser.WaitFor(countOf(".refused"), "12")
 	site.setFault(onPath("/app/new", answerLost, working))
@@ -181,6 +184,7 @@ func TestWebPostWhoseAnswerIsLostIsFoundAndNeverDoubled(t *testing.T) {
 	site := startWebSite(t)
 	browser, ada := site.member("ada")
 	compose := func(caption string, fault lineFault) {
+		site.setFault(nil)
 		browser.Open("/app/new")
 		browser.Choose(".dropzone input", testenv.Picture(0))
 		browser.Type("[name=caption]", caption)

@@ -46,7 +46,7 @@ func TestWebImportsAnArchiveWhileTheMemberIsAway(t *testing.T) {
 	testenv.Eventually(t, "a warning", func() bool { return browser.Warnings() == 1 })
 	tour.checkAt("import-sending", "#import form")
 	browser.Tap("#import [data-cancel]")
-	browser.WaitForText("#import .problem", "The upload is cancelled.")
+	browser.WaitForText("#import .problem", cancelledTooLate)
 
 	site.setFault(nil)
 	browser.Tap(importButton)

@@ -56,7 +56,7 @@ func journey(t *testing.T, site *testenv.Client, browser *testenv.Tab) {
 	const markup = `<img src=x onerror="console.error('ran')">`
 	browser.Follow(`.masthead [href="/app/new"]`)
 	browser.Choose(".dropzone input", phonePhoto(t))
-	browser.WaitFor(`document.querySelector(".attachment img")?.naturalHeight`, "4032")
+	browser.WaitFor(`document.querySelector(".attachment img")?.naturalHeight`, "640")
 	browser.Type("[name=alt]", markup)
 	browser.Type("[name=caption]", markup)
 	browser.Follow(postButton)

@@ -16,7 +16,7 @@ func TestWebADeletedPostComesBackFromTheTrash(t *testing.T) {
 	browser.Open(pageOf(regretted))
 	browser.Tap(".aside .confirm button")
 	browser.Follow(":popover-open .destructive")
-	browser.WaitForText(".toast", "The post is deleted. You can bring it back from the trash, under Settings.")
+	browser.WaitForText(".toast", "The post is deleted.")
 	browser.Open("/app/settings")
 	browser.Follow(`[href="/app/trash"]`)
 	browser.WaitFor(`[...document.querySelectorAll(".trashed img")].map(i => i.naturalWidth)`, "16,16")

@@ -60,7 +60,7 @@ func wantIgnoredTap(t *testing.T, browser *testenv.Browser, x, y float64, at tim
 }
 
 func TestWebDoubleTapDestroysOnlyWhatWasMeant(t *testing.T) {
-	site := startWebSite(t, "--auth", "gateway", "--mastodon-api", "on", "--feed-cache", "off")
+	site := startWebSite(t, "--auth", "gateway", "--mastodon-api", "on", "--trash-days", "30", "--feed-cache", "off")
 	ada := site.admin("ada")
 	site.admin("boss") // The last admin could not leave.
 	ada.Do(http.MethodPatch, "/users/ada", "private", "true").Want(http.StatusOK)
@@ -86,6 +86,9 @@ func TestWebDoubleTapDestroysOnlyWhatWasMeant(t *testing.T) {
 	}
 	ada.Send(http.MethodPost, "/import", "application/gzip", tgzOf(t, 2, testenv.Picture)).Want(http.StatusAccepted)
 	imported := importWhen(t, ada, hasEnded).ID.String()
+	for range 4 {
+		ada.Do(http.MethodDelete, ada.Publish("").Path()).Want(http.StatusNoContent)
+	}
 	openMore := func(browser *testenv.Browser) { browser.Eval(`document.querySelector(".actions").open = true`) }
 
 	// The rows share the site, and run in this order.
@@ -95,6 +98,8 @@ func TestWebDoubleTapDestroysOnlyWhatWasMeant(t *testing.T) {
 		}},
 		{name: "delete a comment", page: pageOf(wide), control: ".comment .confirm button", asks: true, elements: ".comment", left: 2},
 		{name: "delete a post", page: pageOf(wide), control: opener(wide.ID + "/delete"), asks: true, elements: ".tile", left: 2},
+		{name: "erase from the trash", page: "/app/trash", control: opener("/erase"), asks: true, elements: ".trashed", left: 4},
+		{name: "empty the trash", page: "/app/trash", control: opener("/empty"), asks: true, elements: ".trashed", left: 0},
 		{name: "undo an import", page: "/app/imports/" + imported, control: opener("/undo"), asks: true, elements: ".empty", left: 1},
 		{name: "unsubscribe", page: "/app/people/ada/subscriptions", control: buttonOf("/unsubscribe"), elements: ".directory > li", left: 2},
 		{name: "unsubscribe on a profile", page: "/@other1", control: buttonOf("/unsubscribe"), elements: buttonOf("/unsubscribe"), left: 0},

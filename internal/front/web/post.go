@@ -129,8 +129,5 @@ func (h *handler) deletePost(w http.ResponseWriter, r *route.Request) error {
 	if err := h.Posts.Delete(r.Context(), r.Caller, author, id); err != nil {
 		return err
 	}
-	if author == r.Caller.Login && h.Posts.TrashTime() > 0 {
-		return confirmNear(w, r, profilePath(author), "trashed")
-	}
 	return confirmNear(w, r, profilePath(author), "deleted")
 }

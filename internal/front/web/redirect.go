@@ -23,7 +23,6 @@ var confirmations = map[string]string{
 	"posted":          "Posted.",
 	"saved":           "Your changes are saved.",
 	"deleted":         "The post is deleted.",
-	"trashed":         "The post is deleted. You can bring it back from the trash, under Settings.",
 	"restored":        "The post is back.",
 	"erased":          "The post is gone for good.",
 	"emptied":         "The trash is empty.",

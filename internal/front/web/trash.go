@@ -32,7 +32,7 @@ func (s settings) TrashDays() string { return s.h.trashDays() }
 
 func (h *handler) deletionWarning() string {
 	if days := h.trashDays(); days != "" {
-		return "Nobody else will see it any more. You can bring it back from your trash for " + days + "."
+		return "Nobody else will see it any more. For " + days + " you can bring it back from the trash, under Settings."
 	}
 	return "The post and its pictures will be gone for good."
 }

@@ -103,6 +103,7 @@ function explain({ status, page, signedOut, givenUp }) {
   const reason = page.querySelector("[role=alert]:not(:empty)");
   if (reason) return [...reason.childNodes];
   if (givenUp === "cancelled") return ["The upload is cancelled."];
+  if (givenUp === "too late") return ["It had all been sent, so the site may have taken it. Reload the page to see."];
   if (givenUp === "stalled") return ["The connection stalled. Check it, then try again."];
   if (status === 413) return ["That is more than this site takes at once."];
   if (status === 0) return ["No answer came, so that may not have gone through. Check your connection, then try again."];

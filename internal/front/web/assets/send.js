@@ -14,7 +14,7 @@ const developingMs = 180_000;
  * @property {boolean} redirected
  * @property {Document} page may be a proxy's, and not the site's.
  * @property {boolean} signedOut
- * @property {"cancelled" | "stalled" | ""} givenUp
+ * @property {"cancelled" | "too late" | "stalled" | ""} givenUp
  */
 
 /**
@@ -45,8 +45,12 @@ export async function send(form, submitter) {
     timer = setTimeout(giveUp, ms, "stalled");
   };
   request.upload.addEventListener("progress", () => allow(stallMs));
-  request.upload.addEventListener("load", () => allow(hasFiles ? developingMs : stallMs));
-  showProgress(form, request, () => giveUp("cancelled"));
+  let isAllSent = false;
+  request.upload.addEventListener("load", () => {
+    isAllSent = true;
+    allow(hasFiles ? developingMs : stallMs);
+  });
+  showProgress(form, request, () => giveUp(isAllSent ? "too late" : "cancelled"));
   // Leaving the page would end an upload.
   const warn = (/** @type {Event} */ event) => hasFiles && event.preventDefault();
   addEventListener("beforeunload", warn);
@@ -114,12 +118,8 @@ function showProgress(form, request, cancel) {
   };
   begin("Uploading…");
   request.upload.addEventListener("progress", ({ loaded, total }) => (bar.value = total && loaded / total));
-  const button = find(region, "[data-cancel]", HTMLButtonElement);
-  request.upload.addEventListener("load", () => {
-    begin("Working on it…");
-    button.hidden = true; // The site has it all, and would go on.
-  });
-  [button.onclick, button.hidden] = [cancel, false];
+  request.upload.addEventListener("load", () => begin("Working on it…"));
+  find(region, "[data-cancel]", HTMLButtonElement).onclick = cancel;
   region.hidden = false;
   region.scrollIntoView({ block: "nearest" });
 }
