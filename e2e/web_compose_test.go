@@ -116,7 +116,7 @@ func TestWebTwentyLargePhotosMakeOnePostThroughACutAndAReload(t *testing.T) {
 
 	browser.Tap(`.tabbar [href="/"]`)
 	testenv.Eventually(t, "a warning", func() bool { return browser.Warnings() == 1 })
-	browser.Eval(`addEventListener("beforeunload", event => event.stopImmediatePropagation(), true)`)
+	browser.IgnoreWarnings()
 	browser.Reload()
 	browser.WaitFor(countOf(".refused"), "12")
 	site.setFault(onPath("/app/new", answerLost, working))

@@ -36,7 +36,7 @@ const (
 	// isSettled is true once each picture that is to be loaded has been, and those on the screen are among them.
 	isSettled = `[...document.querySelectorAll(".gallery .frame:first-child")].every(frame => {
 		const { top, bottom } = frame.getBoundingClientRect(), picture = frame.querySelector("img:not(.blur)");
-		return frame.matches(".near") ? picture.naturalWidth > 0 : bottom < 0 || top > innerHeight;
+		return frame.matches(".near") ? picture.naturalWidth > 0 && performance.getEntriesByName(picture.currentSrc).length > 0 : bottom < 0 || top > 1.4 * innerHeight;
 	})`
 )
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -66,6 +67,7 @@ func joinChromium(t testing.TB) context.Context {
 
 // Browser is a tab of a headless Chromium.
 type Browser struct {
+	isLeaving atomic.Bool
 	*Tab
 	ctx context.Context
 
@@ -106,7 +108,7 @@ func openTab(ctx context.Context, t testing.TB, baseURL string, options ...chrom
 	listening.Go(func() {
 		for _, err := range dialogs {
 			if err == nil {
-				_, _ = chromedp.Call(ctx, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: false}) // The tab may have closed.
+				_, _ = chromedp.Call(ctx, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: b.isLeaving.Load()}) // The tab may have closed.
 				b.mu.Lock()
 				b.dialogs++
 				b.mu.Unlock()
@@ -210,6 +212,9 @@ func (b *Browser) EmulatePhone(width, height int64, density float64) {
 	b.t.Helper()
 	b.Do(chromedp.EmulateViewport(width, height, chromedp.EmulateTouch, chromedp.EmulateScale(density)))
 }
+
+// IgnoreWarnings makes the browser leave a page that warns against it.
+func (b *Browser) IgnoreWarnings() { b.isLeaving.Store(true) }
 
 // Screenshot returns what the window shows, as a PNG.
 func (b *Browser) Screenshot() []byte {

@@ -16,9 +16,10 @@ const (
 	missingFileAttempts = 4
 	missingFilePause    = 25 * time.Millisecond
 
-	// A Reader asks its store for at least leastPiece at a time, and holds at most MostPiece.
+	// leastPiece is the least that a Reader asks its store for.
 	leastPiece = 256 << 10
-	MostPiece  = 4 << 20
+	// MostPiece is the most that a Reader holds.
+	MostPiece = 4 << 20
 )
 
 // File returns all of a file that the post has. It fails with blog.NotFound if the post has been deleted since it was read.
