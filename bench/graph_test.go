@@ -102,6 +102,7 @@ func (g *graph) loadPosts(b *testing.B, writes *errgroup.Group, random *rand.Ran
 	for i := range g.size.posts {
 		id := blog.NewPostID(now.Add(-time.Duration(i+1) * time.Minute))
 		post, files := testenv.StoredPost(login(g.prolific()), id, strings.Repeat("a caption ", random.IntN(12)), picture)
+		asPhonePhoto(&post.Images[0])
 		if newestFirst = append(newestFirst, post); i < min(g.size.posts/20, 2000) {
 			g.withBytes = append(g.withBytes, post)
 			writes.Go(func() error { return g.store.AddPost(b.Context(), post, files) })
@@ -113,6 +114,16 @@ func (g *graph) loadPosts(b *testing.B, writes *errgroup.Group, random *rand.Ran
 		writes.Go(func() error { return g.store.LoadPosts(b.Context(), posts) })
 	}
 	return newestFirst
+}
+
+// asPhonePhoto gives an image the sizes and the details of one. Its original is never read, and is not stored.
+func asPhonePhoto(image *blog.Image) {
+	image.Full.ContentType, image.Full.Width, image.Full.Height = "image/jpeg", 1536, 2048
+	image.Thumbnail.ContentType, image.Thumbnail.Width, image.Thumbnail.Height = "image/jpeg", 480, 640
+	image.Original, image.OriginalMedia = blog.Format{ContentType: "image/heic", Width: 3024, Height: 4032, Bytes: 2 << 20, Sum: blog.Checksum{1}}, blog.InOwnStore
+	image.Still, image.Details = true, blog.Details{
+		TakenAt: "2025-07-08T09:10:11+02:00", Camera: "A phone", Lens: "Its back camera, 6.9 mm f/1.8", Exposure: "1/250", Aperture: 1.8, ISO: 80, FocalLength: 6.9,
+	}.Encode()
 }
 
 // loadReaders gives each reader a token, followees, and the timelines that push would have built.
