@@ -12,7 +12,7 @@ const (
 	PostDeleted EventKind = "post.deleted" // Post, and the Tags and Images that it had
 	// TrashExpired and FilesAbandoned are stored well ahead of their time.
 	TrashExpired   EventKind = "trash.expired"   // Post
-	FilesAbandoned EventKind = "files.abandoned" // Images, which may never have got a post
+	FilesAbandoned EventKind = "files.abandoned" // Images that may never have got a post, and its Post if that names them
 
 	Liked     EventKind = "like.created"    // Post
 	Commented EventKind = "comment.created" // Post and ID

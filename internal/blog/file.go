@@ -55,6 +55,15 @@ var (
 // IsLost reports whether an error says that a file is missing or damaged, which no retry cures.
 func IsLost(err error) bool { return errors.Is(err, ErrMissing) || errors.Is(err, ErrDamaged) }
 
+// MediaError is the failure of a folder or a bucket to take a file.
+type MediaError struct {
+	Media string
+	Err   error
+}
+
+func (e MediaError) Error() string { return e.Err.Error() }
+func (e MediaError) Unwrap() error { return e.Err }
+
 // FileID names one file within a post.
 type FileID struct {
 	Position  int

@@ -28,3 +28,15 @@ const UploadLifetime = 3 * time.Hour
 
 // Holder returns a post without an id, through which the upload's files can be read.
 func (u *Upload) Holder() *Post { return &Post{Author: u.Login, Images: []Image{u.Image}} }
+
+// Claim is the outcome of claiming an upload.
+type Claim int
+
+const (
+	// Denied means that the upload has another claim, or is gone.
+	Denied Claim = iota
+	// Taken means that it had none.
+	Taken
+	// Held means that it had this one already.
+	Held
+)

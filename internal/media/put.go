@@ -87,7 +87,7 @@ func (s *Stores) putAt(ctx context.Context, first *target, post *blog.Post, file
 			return nil, outage(err)
 		}
 		target.record(ctx, 0, err)
-		failures = append(failures, err)
+		failures = append(failures, blog.MediaError{Media: target.String(), Err: err})
 	}
 	return nil, outage(errors.Join(failures...))
 }

@@ -46,8 +46,8 @@ type Uploads interface {
 	UploadData(ctx context.Context, login blog.Login, id blog.ID) ([]byte, error)
 	// DescribeUpload stores the Alt of a stored upload.
 	DescribeUpload(ctx context.Context, upload blog.Upload) error
-	// ClaimUpload reports false if a stored upload has another claim.
-	ClaimUpload(ctx context.Context, login blog.Login, id blog.ID, claim string) (bool, error)
+	// ClaimUpload gives a stored upload a claim, unless it has another.
+	ClaimUpload(ctx context.Context, login blog.Login, id blog.ID, claim string) (blog.Claim, error)
 	// ReleaseUpload ends a claim, if the upload has that one.
 	ReleaseUpload(ctx context.Context, login blog.Login, id blog.ID, claim string) error
 	// AttachUpload stores the Post and Position of a stored upload. It drops its Image and Offer, which must not outlast the post.

@@ -25,6 +25,7 @@ const (
 var (
 	errNoPicture    = blog.Errorf(blog.InvalidParameter, "choose at least one picture")
 	errPicturesUsed = blog.Errorf(blog.IdempotencyConflict, "these pictures have already made a post, which you may have deleted since; post again to make a new one")
+	errEarlierTry   = blog.Errorf(blog.IdempotencyConflict, "an earlier try with this form has left no post; post again to make one")
 	errFormUsed     = blog.Errorf(blog.IdempotencyConflict, "this form has already made a post, with other pictures; post again only if you want both")
 )
 
@@ -97,7 +98,10 @@ func (h *handler) createPost(w http.ResponseWriter, r *route.Request) error {
 	}
 	again := composeForm(r.Params.Values())
 	if used, isUsed := errors.AsType[post.KeyUsedError](err); isUsed {
-		err, again.Remedy = errFormUsed, &link{postPath(&blog.Post{Author: r.Caller.Login, ID: used.Post}), "See that post"}
+		err = errEarlierTry
+		if earlier, _ := h.Posts.Get(r.Context(), r.Caller, r.Caller.Login, used.Post); earlier.Post != nil {
+			err, again.Remedy = errFormUsed, &link{postPath(earlier.Post), "See that post"}
+		}
 	}
 	return refusedForm{explainRefusal(err, fieldsWithFiles(r)), again}
 }

@@ -1,6 +1,7 @@
 package post
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -9,8 +10,7 @@ import (
 	"github.com/img2web/img2web/internal/blog"
 )
 
-// ErrMadeAndDeleted refuses a form whose post has been made, and is gone again.
-var ErrMadeAndDeleted = blog.Errorf(blog.IdempotencyConflict, "this form has already made a post, which has since been deleted; post again to make a new one")
+var errMadeAndDeleted = blog.Errorf(blog.IdempotencyConflict, "this form has already made a post, which has since been deleted; post again to make a new one")
 
 // CreateOrCorrect is Create for a person, who may mend a typo before trying again.
 // If the key has made a post of the same pictures, that post takes the rest of the draft.
@@ -26,7 +26,7 @@ func (s *Service) CreateOrCorrect(ctx context.Context, author blog.User, draft D
 	earlier, err := s.Get(ctx, author, author.Login, used.Post)
 	switch {
 	case blog.CodeOf(err) == blog.NotFound:
-		return nil, ErrMadeAndDeleted
+		return nil, cmp.Or(refusal, errMadeAndDeleted)
 	case !isUsed:
 		return made, nil
 	case err != nil:

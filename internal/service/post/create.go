@@ -78,7 +78,12 @@ func (s *Service) createOnce(ctx context.Context, added addition, draft Draft) (
 	case err != nil:
 		return nil, err
 	case stored == nil:
-		return post, s.add(ctx, added)
+		err := s.add(ctx, added)
+		// A post from the past keeps its id for ever, so a retry may always be on its way.
+		if err != nil && len(draft.Uploads) > 0 && draft.PostedAt.IsZero() {
+			s.abandon(ctx, post)
+		}
+		return post, err
 	case stored.IsGone():
 		return post, nil
 	}

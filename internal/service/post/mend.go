@@ -2,7 +2,6 @@ package post
 
 import (
 	"context"
-	"io"
 	"slices"
 
 	"github.com/img2web/img2web/internal/blog"
@@ -10,33 +9,38 @@ import (
 )
 
 // Mend gives a stored post the files that it has lost, and the originals that it lacks, from
-// a whole copy of it. It reports whether there were any.
-func (s *Service) Mend(ctx context.Context, stored, whole *blog.Post, files []blog.File) (bool, error) {
-	if len(stored.Images) != len(whole.Images) {
+// a copy of it, of which only these files are sound. It reports whether there were any.
+func (s *Service) Mend(ctx context.Context, stored, copied *blog.Post, files []blog.File) (bool, error) {
+	if len(stored.Images) != len(copied.Images) {
 		return false, nil
 	}
 	damages, _ := s.check(ctx, stored)
 	mended := new(*stored)
 	mended.Images = slices.Clone(stored.Images)
 	// An image's shown files share a store, so they move together.
-	isShownLost, isOriginalLost := map[int]bool{}, map[int]bool{}
+	takesShown, takesOriginal := map[int]bool{}, map[int]bool{}
 	for _, damage := range damages {
 		switch {
 		case !blog.IsLost(damage.Cause):
 			return false, damage.Cause
 		case damage.Rendition == blog.Original:
-			isOriginalLost[damage.Position] = true
+			takesOriginal[damage.Position] = true
 		default:
-			isShownLost[damage.Position] = true
+			takesShown[damage.Position] = stored.Images[damage.Position].Full.Admits(copied.Images[damage.Position].Full.Sum)
+		}
+	}
+	for _, id := range copied.FileIDs() {
+		if id.Rendition != blog.Original && !slices.ContainsFunc(files, func(file blog.File) bool { return file.FileID == id }) {
+			takesShown[id.Position] = false
 		}
 	}
 	var needed []blog.File
 	for _, file := range files {
-		image, sound := &mended.Images[file.Position], &whole.Images[file.Position]
+		image, sound := &mended.Images[file.Position], &copied.Images[file.Position]
 		switch {
-		case file.Rendition != blog.Original && isShownLost[file.Position]:
+		case file.Rendition != blog.Original && takesShown[file.Position]:
 			image.Full, image.Thumbnail, image.Large = sound.Full, sound.Thumbnail, sound.Large
-		case file.Rendition == blog.Original && (isOriginalLost[file.Position] || !image.HasOriginal()):
+		case file.Rendition == blog.Original && (takesOriginal[file.Position] || !image.HasOriginal()):
 			image.Original, image.Details = sound.Original, sound.Details
 		default:
 			continue
@@ -52,7 +56,7 @@ func (s *Service) Mend(ctx context.Context, stored, whole *blog.Post, files []bl
 // replaceFiles stores more files of a stored post, and then its images, which describe them.
 func (s *Service) replaceFiles(ctx context.Context, post *blog.Post, files []blog.File, addedBytes int64) error {
 	ctx = context.WithoutCancel(ctx)
-	if err := s.WithRoom(ctx, post.Author, func() error { return s.config.Media.Put(ctx, post, files) }); err != nil {
+	if err := s.config.Media.Put(ctx, post, files); err != nil {
 		return err
 	}
 	change := changeOf(post)
@@ -64,64 +68,5 @@ func (s *Service) replaceFiles(ctx context.Context, post *blog.Post, files []blo
 		return err
 	}
 	s.freeIfDeleted(ctx, post)
-	return nil
-}
-
-// Salvage makes what it can of a post of which only some files are sound. A picture is made
-// again from the best file that it has left, and dropped if it has none. The result may have no images.
-func (s *Service) Salvage(ctx context.Context, hurt *blog.Post, sound []blog.File) (*Prepared, error) {
-	salvaged := &Prepared{Post: new(*hurt)}
-	salvaged.Post.Images = nil
-	for position, image := range hurt.Images {
-		left := map[blog.Rendition]blog.File{}
-		for _, file := range sound {
-			if file.Position == position {
-				left[file.Rendition] = file
-			}
-		}
-		if err := s.salvageImage(ctx, salvaged, image, left); err != nil {
-			return nil, err
-		}
-	}
-	return salvaged, nil
-}
-
-func (s *Service) salvageImage(ctx context.Context, to *Prepared, image blog.Image, left map[blog.Rendition]blog.File) error {
-	has := func(rendition blog.Rendition) bool { return left[rendition].Rendition != "" }
-	if !has(blog.Original) && (!image.IsUnchanged() || !has(blog.Full)) {
-		image.Original = blog.Format{}
-	}
-	if !has(blog.Large) {
-		image.Large = blog.Format{}
-	}
-	if !has(blog.Full) || !has(blog.Thumbnail) {
-		sources := []blog.Rendition{blog.Full, blog.Original, blog.Large, blog.Thumbnail}
-		best := slices.IndexFunc(sources, has)
-		if best < 0 {
-			return nil
-		}
-		data, err := io.ReadAll(left[sources[best]].Reader())
-		if err != nil {
-			return err
-		}
-		photo, err := s.config.Photos.Process(ctx, data)
-		if isRefusal(err) {
-			return nil
-		}
-		if err != nil {
-			return err
-		}
-		for rendition, made := range map[blog.Rendition]blog.Encoded{blog.Full: photo.Full, blog.Thumbnail: photo.Thumbnail} {
-			if !has(rendition) {
-				*image.Format(rendition), left[rendition] = formatOf(made), blog.File{FileID: blog.FileID{Rendition: rendition}, Data: made.Data}
-			}
-		}
-	}
-	for _, file := range left {
-		if file.Position = len(to.Post.Images); image.Stores(file.Rendition) {
-			to.Files = append(to.Files, file)
-		}
-	}
-	to.Post.Images = append(to.Post.Images, image)
 	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/photo"
 	"github.com/img2web/img2web/internal/service/visibility"
 )
 
@@ -36,7 +37,7 @@ func (s *Service) AddOriginals(ctx context.Context, ref blog.PostRef, uploads []
 	}
 	var lacking []int
 	for position := range stored.Images {
-		if len(uploads) == len(stored.Images) && uploads[position] != nil && !stored.Images[position].HasOriginal() {
+		if len(uploads) == len(stored.Images) && !stored.Images[position].HasOriginal() && isPicture(uploads[position]) {
 			lacking = append(lacking, position)
 		}
 	}
@@ -55,4 +56,9 @@ func (s *Service) AddOriginals(ctx context.Context, ref blog.PostRef, uploads []
 	}
 	added := need{author: post.Author, bytes: int64(post.QuotaBytes() - stored.QuotaBytes()), isImport: true}
 	return true, s.withinQuota(ctx, added, func() error { return s.replaceFiles(ctx, post, files, added.bytes) })
+}
+
+func isPicture(file []byte) bool {
+	_, err := photo.Describe(file)
+	return err == nil
 }

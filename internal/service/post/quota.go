@@ -19,7 +19,8 @@ type need struct {
 
 // withinQuota runs a write if its author has room, or their trash can make it. Each check here
 // sees the write before it, so only the one that each other instance is making can pass the quota.
-func (s *Service) withinQuota(ctx context.Context, n need, write func() error) error {
+func (s *Service) withinQuota(ctx context.Context, n need, attempt func() error) error {
+	write := func() error { return s.WithRoom(context.WithoutCancel(ctx), n.author, attempt) }
 	if s.config.Quota == 0 {
 		return write()
 	}

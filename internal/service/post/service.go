@@ -96,7 +96,9 @@ type Service struct {
 	storage     *allowance.Allowance
 	// storing lets each author store one post at a time, on a site with a quota.
 	storing gate.Locks[blog.Login]
-	secret  atomic.Pointer[string]
+	// trashing keeps a post from being brought back while this instance erases it.
+	trashing gate.Locks[blog.PostRef]
+	secret   atomic.Pointer[string]
 }
 
 // New returns a Service.

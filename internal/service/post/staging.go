@@ -17,8 +17,7 @@ const lastWrite = 15 * time.Minute
 func (s *Service) Stage(ctx context.Context, prepared *Prepared, name blog.ID) (blog.Image, error) {
 	ctx, holder := context.WithoutCancel(ctx), prepared.Post
 	holder.Images[0].Name = name
-	err := s.WithRoom(ctx, holder.Author, func() error { return s.config.Media.Put(ctx, holder, prepared.Files) })
-	if err != nil {
+	if err := s.config.Media.Put(ctx, holder, prepared.Files); err != nil {
 		s.abandon(ctx, holder)
 		return blog.Image{}, err
 	}
@@ -48,27 +47,38 @@ func abandonmentOf(post *blog.Post) blog.Event {
 	return blog.Event{Kind: blog.FilesAbandoned, Login: post.Author, Images: locationsOf(post)}
 }
 
-// abandon frees the named files of a post whose write has failed, once that can no longer land.
+// abandon frees the files of a post whose write has failed, once neither that nor a retry with its key can land.
 func (s *Service) abandon(ctx context.Context, post *blog.Post) {
 	if !slices.ContainsFunc(post.Images, func(image blog.Image) bool { return image.Media+image.OriginalMedia != "" }) {
 		return
 	}
-	err := s.config.Work.Later(context.WithoutCancel(ctx), time.Now().Add(lastWrite), post.Images[0].Name, abandonmentOf(post))
+	event := abandonmentOf(post)
+	if post.Images[0].Name.IsZero() {
+		event.Post = post.Ref()
+	}
+	// A staged image may yet be stored by a second try, and then waits for its post.
+	due := stagedUntil(blog.NewID(time.Now()))
+	err := s.config.Work.Later(context.WithoutCancel(ctx), due, blog.NewID(time.Now()), event)
 	if err != nil {
 		s.config.Log.WarnContext(ctx, "the files of a post that failed are left for img2web sweep", "error", err)
 	}
 }
 
-// FreeAbandoned frees some named images' files, unless a post has them.
-func (s *Service) FreeAbandoned(ctx context.Context, author blog.Login, images []blog.Image) error {
-	owner, err := s.WithImage(ctx, author, images[0].Name)
-	if err != nil {
+// FreeAbandoned frees the files of a blog.FilesAbandoned, unless a post has them.
+func (s *Service) FreeAbandoned(ctx context.Context, event blog.Event) (err error) {
+	var owner *blog.Post
+	if event.Post.ID.IsZero() {
+		owner, err = s.WithImage(ctx, event.Login, event.Images[0].Name)
+	} else {
+		owner, err = s.stored(ctx, event.Login, event.Post.ID)
+	}
+	if err := blog.IgnoreNotFound(err); err != nil {
 		return err
 	}
 	if owner != nil {
 		return nil
 	}
-	return s.FreeFiles(ctx, blog.PostRef{Author: author}, images)
+	return s.FreeFiles(ctx, blog.PostRef{Author: event.Login, ID: event.Post.ID}, event.Images)
 }
 
 // WithImage returns the author's post that has an image of this name, or nil. It may read them all.

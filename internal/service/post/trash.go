@@ -2,9 +2,7 @@ package post
 
 import (
 	"context"
-	"errors"
 	"slices"
-	"syscall"
 	"time"
 
 	"github.com/img2web/img2web/internal/blog"
@@ -111,10 +109,9 @@ func (s *Service) Trash(ctx context.Context, owner blog.User, query blog.PageQue
 
 // Untrash brings a post back as it was, with its likes and comments. Repeating it is harmless.
 func (s *Service) Untrash(ctx context.Context, owner blog.User, id blog.PostID) error {
+	defer s.trashing.Lock(blog.PostRef{Author: owner.Login, ID: id})()
 	post, err := s.stored(ctx, owner.Login, id)
 	switch {
-	case blog.CodeOf(err) == blog.NotFound:
-		return errNotInTrash
 	case err != nil:
 		return err
 	case !post.IsGone():
@@ -128,13 +125,12 @@ func (s *Service) Untrash(ctx context.Context, owner blog.User, id blog.PostID) 
 
 // EraseTrashed erases a post in the owner's trash. Repeating it is harmless.
 func (s *Service) EraseTrashed(ctx context.Context, owner blog.Login, id blog.PostID) error {
+	defer s.trashing.Lock(blog.PostRef{Author: owner, ID: id})()
 	post, err := s.stored(ctx, owner, id)
-	switch {
-	case blog.CodeOf(err) == blog.NotFound:
-		return errNotInTrash
-	case err != nil:
+	if err != nil {
 		return err
-	case !post.IsGone():
+	}
+	if !post.IsGone() {
 		return errNotInTrash
 	}
 	return s.remove(ctx, post, s.config.Store.DeletePost)
@@ -148,40 +144,4 @@ func (s *Service) EmptyTrash(ctx context.Context, owner blog.Login) error {
 		}
 		return blog.IgnoreNotFound(s.EraseTrashed(ctx, owner, post.ID))
 	})
-}
-
-// WithRoom runs a write for an author. While that finds a disk full, it erases the oldest post in the trash and tries again.
-func (s *Service) WithRoom(ctx context.Context, author blog.Login, write func() error) error {
-	for {
-		failure := write()
-		if !errors.Is(failure, syscall.ENOSPC) {
-			return failure
-		}
-		oldest, found, err := s.oldestTrashed(ctx, author)
-		if !found {
-			return errors.Join(failure, err)
-		}
-		if err := blog.IgnoreNotFound(s.EraseTrashed(ctx, oldest.Author, oldest.ID)); err != nil {
-			return errors.Join(failure, err)
-		}
-	}
-}
-
-// oldestTrashed is anyone's if the store can say, and otherwise the author's.
-func (s *Service) oldestTrashed(ctx context.Context, author blog.Login) (_ blog.PostRef, found bool, _ error) {
-	oldest, found, err := s.config.Store.OldestTrashed(ctx)
-	if err != nil {
-		return oldest, false, err
-	}
-	if found || author == "" {
-		return oldest, found, nil
-	}
-	inventory, err := s.takeInventory(ctx, author)
-	if err != nil {
-		return oldest, false, err
-	}
-	if len(inventory.Trash) == 0 {
-		return oldest, false, nil
-	}
-	return blog.PostRef{Author: author, ID: inventory.longestTrashedFirst()[0].ID}, true, nil
 }

@@ -47,13 +47,11 @@ func (s *Service) write(ctx context.Context, added addition) error {
 	// Files that have been sent should get their post, though the caller has left.
 	ctx, post := context.WithoutCancel(ctx), added.Post
 	post.Images = slices.Clone(post.Images)
-	err := s.WithRoom(ctx, post.Author, func() error {
-		return s.config.Media.Place(ctx, post, added.Files, func(carried []blog.File) error {
-			if added.makeID != nil {
-				post.ID = added.makeID()
-			}
-			return s.publish(ctx, post, carried, added.kind)
-		})
+	err := s.config.Media.Place(ctx, post, added.Files, func(carried []blog.File) error {
+		if added.makeID != nil {
+			post.ID = added.makeID()
+		}
+		return s.publish(ctx, post, carried, added.kind)
 	})
 	if err != nil {
 		return err

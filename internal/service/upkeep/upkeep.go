@@ -100,9 +100,7 @@ func New(config Config) *Service {
 		blog.UserDeleted:       onUser(s.eraseAccount),
 		blog.RepairFailed:      onUser(s.repairLogin),
 		blog.TrashExpired:      func(ctx context.Context, e blog.Event) error { return config.Posts.Expire(ctx, e.Post) },
-		blog.FilesAbandoned: func(ctx context.Context, e blog.Event) error {
-			return config.Posts.FreeAbandoned(ctx, e.Login, e.Images)
-		},
+		blog.FilesAbandoned:    config.Posts.FreeAbandoned,
 		blog.ImportPublished: func(ctx context.Context, e blog.Event) error {
 			return config.Posts.PublishImport(ctx, e.Login, e.ID, e.Visibility)
 		},

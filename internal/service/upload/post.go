@@ -52,6 +52,12 @@ func (s *Service) Post(ctx context.Context, author blog.User, draft Draft) (*blo
 		return nil, err
 	}
 	made, err := s.create(ctx, author.Login, uploads, draft)
+	if used, isUsed := errors.AsType[post.KeyUsedError](err); isUsed {
+		// An earlier attempt, with other texts, may have made the post and not marked the uploads.
+		if first, _ := s.postedEarlier(ctx, author, used.Post, draft); first != nil {
+			made, err = first, nil
+		}
+	}
 	if err != nil {
 		// A write that may yet land keeps its claim: two posts must never share files.
 		if blog.CodeOf(err) != blog.Unavailable || errors.Is(err, syscall.ENOSPC) {
@@ -111,11 +117,13 @@ func (s *Service) postOf(ctx context.Context, uploads []blog.Upload) (blog.PostI
 
 // claim takes a draft's uploads for one post, which the attempts with one key share.
 // They are taken in order, so that of two posts that want the same ones, one gets them all.
+// release leaves the claims of an earlier attempt, whose post may exist.
 func (s *Service) claim(ctx context.Context, owner blog.Login, draft Draft) (release func(), _ error) {
 	ctx, claim := context.WithoutCancel(ctx), idempotency.Hash(owner, cmp.Or(draft.IdempotencyKey, rand.Text()))
 	ids := slices.SortedFunc(slices.Values(draft.IDs), blog.ID.Compare)
+	var taken []blog.ID
 	release = func() {
-		for _, id := range ids {
+		for _, id := range taken {
 			if err := s.config.Store.ReleaseUpload(ctx, owner, id, claim); err != nil {
 				s.config.Log.WarnContext(ctx, "an upload is left claimed until it expires", "error", err)
 			}
@@ -127,9 +135,12 @@ func (s *Service) claim(ctx context.Context, owner blog.Login, draft Draft) (rel
 			release()
 			return nil, err
 		}
-		if !claimed {
+		if claimed == blog.Denied {
 			release()
 			return nil, ErrPosted
+		}
+		if claimed == blog.Taken {
+			taken = append(taken, id)
 		}
 	}
 	return release, nil

@@ -25,7 +25,7 @@ type Store interface {
 	Uploads(ctx context.Context, login blog.Login, since time.Time) ([]blog.Upload, error)
 	UploadData(ctx context.Context, login blog.Login, id blog.ID) ([]byte, error)
 	DescribeUpload(ctx context.Context, upload blog.Upload) error
-	ClaimUpload(ctx context.Context, login blog.Login, id blog.ID, claim string) (bool, error)
+	ClaimUpload(ctx context.Context, login blog.Login, id blog.ID, claim string) (blog.Claim, error)
 	ReleaseUpload(ctx context.Context, login blog.Login, id blog.ID, claim string) error
 	AttachUpload(ctx context.Context, upload blog.Upload) error
 	DeleteUpload(ctx context.Context, login blog.Login, id blog.ID) error
@@ -79,10 +79,18 @@ func (s *Service) keep(ctx context.Context, prepared *post.Prepared, isSpare boo
 	if err := s.makeRoom(ctx, upload.Login, prepared.Post.QuotaBytes()); err != nil {
 		return blog.Upload{}, err
 	}
-	if upload.Image, err = s.config.Posts.Stage(ctx, prepared, upload.ID); err != nil {
-		return blog.Upload{}, err
+	store := func() (err error) {
+		if upload.Image, err = s.config.Posts.Stage(ctx, prepared, upload.ID); err != nil {
+			return err
+		}
+		return s.config.Store.AddUpload(ctx, upload)
 	}
-	return upload, s.config.Posts.WithRoom(ctx, upload.Login, func() error { return s.config.Store.AddUpload(ctx, upload) })
+	if isSpare {
+		err = store() // It is not worth anyone's trash.
+	} else {
+		err = s.config.Posts.WithRoom(ctx, upload.Login, store)
+	}
+	return upload, err
 }
 
 // makeRoom drops spare pictures, oldest first, until there is room for one more of a size.
@@ -166,7 +174,7 @@ func (s *Service) discard(ctx context.Context, upload blog.Upload) error {
 	if err != nil {
 		return err
 	}
-	if !claimed {
+	if claimed == blog.Denied {
 		return errNoUpload
 	}
 	if err := s.config.Store.DeleteUpload(ctx, upload.Login, upload.ID); err != nil {

@@ -26,10 +26,11 @@ var (
 	selectUploads    = cql(uploadsTable.SelectBuilder(uploadColumns...).Where(qb.Gt("id")).ToCql())
 	selectUploadData = cql(uploadsTable.Get("data"))
 	describeUpload   = cql(uploadsTable.UpdateBuilder("alt").TTL(blog.UploadLifetime).TimestampNamed("at").ToCql())
-	claimUpload      = cql(uploadsTable.UpdateBuilder("claim").TTL(blog.UploadLifetime).If(qb.EqLit("claim", "null")).ToCql())
-	releaseUpload    = cql(uploadsTable.DeleteBuilder("claim").If(qb.Eq("claim")).ToCql())
-	attachUpload     = cql(uploadsTable.UpdateBuilder("post", "position", "alt", "blurhash", "data", "picture").TTL(blog.UploadLifetime).TimestampNamed("at").ToCql())
-	deleteUpload     = cql(uploadsTable.DeleteBuilder().TimestampNamed("at").ToCql())
+	// Every row has a spare, and one that is absent has no claim either.
+	claimUpload   = cql(uploadsTable.UpdateBuilder("claim").TTL(blog.UploadLifetime).If(qb.EqLit("claim", "null"), qb.NeLit("spare", "null")).ToCql())
+	releaseUpload = cql(uploadsTable.DeleteBuilder("claim").If(qb.Eq("claim")).ToCql())
+	attachUpload  = cql(uploadsTable.UpdateBuilder("post", "position", "alt", "blurhash", "data", "picture").TTL(blog.UploadLifetime).TimestampNamed("at").ToCql())
+	deleteUpload  = cql(uploadsTable.DeleteBuilder().TimestampNamed("at").ToCql())
 )
 
 type uploadRow struct {
@@ -91,12 +92,17 @@ func (s *Store) DescribeUpload(ctx context.Context, upload blog.Upload) error {
 }
 
 // ClaimUpload implements store.Uploads.
-func (s *Store) ClaimUpload(ctx context.Context, login blog.Login, id blog.ID, claim string) (bool, error) {
+func (s *Store) ClaimUpload(ctx context.Context, login blog.Login, id blog.ID, claim string) (blog.Claim, error) {
 	obstacle, err := s.transact(ctx, claimUpload.with(qb.M{"login": login, "id": timeUUID(id), "claim": claim}))
-	if err != nil {
-		return false, err
+	switch {
+	case err != nil:
+		return blog.Denied, err
+	case obstacle == nil:
+		return blog.Taken, nil
+	case obstacle["claim"] == claim:
+		return blog.Held, nil
 	}
-	return obstacle == nil || obstacle["claim"] == claim, nil
+	return blog.Denied, nil
 }
 
 // ReleaseUpload implements store.Uploads.

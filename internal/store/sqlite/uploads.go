@@ -45,10 +45,19 @@ func (s *Store) DescribeUpload(ctx context.Context, u blog.Upload) error {
 }
 
 // ClaimUpload implements store.Uploads.
-func (s *Store) ClaimUpload(ctx context.Context, login blog.Login, id blog.ID, claim string) (bool, error) {
-	return s.write(ctx, essential, `
-		INSERT INTO upload_claims SELECT login, id, ?3 FROM uploads WHERE login = ?1 AND id = ?2
-		ON CONFLICT DO UPDATE SET claim = ?3 WHERE claim = ?3`, login, id.SortKey(), claim)
+func (s *Store) ClaimUpload(ctx context.Context, login blog.Login, id blog.ID, claim string) (blog.Claim, error) {
+	taken, err := s.write(ctx, essential, "INSERT INTO upload_claims SELECT login, id, ?3 FROM uploads WHERE login = ?1 AND id = ?2 ON CONFLICT DO NOTHING", login, id.SortKey(), claim)
+	if err != nil {
+		return blog.Denied, err
+	}
+	if taken {
+		return blog.Taken, nil
+	}
+	_, isHeld, err := get(ctx, s, scanValue[int], "SELECT 1 FROM upload_claims WHERE login = ? AND id = ? AND claim = ?", login, id.SortKey(), claim)
+	if !isHeld {
+		return blog.Denied, err
+	}
+	return blog.Held, nil
 }
 
 // ReleaseUpload implements store.Uploads.

@@ -52,12 +52,14 @@ var appTests = []test{
 	{"an upload has one claim at a time", func(t *testing.T, s store.Store) {
 		ctx, id := t.Context(), idAt(1)
 		testenv.Check(t, s.AddUpload(ctx, blog.Upload{Login: "ada", ID: blog.ID(id)}))
-		same(t, "claimed", must(s.ClaimUpload(ctx, "ada", blog.ID(id), "one")), true)
-		same(t, "claimed again", must(s.ClaimUpload(ctx, "ada", blog.ID(id), "one")), true)
+		same(t, "claimed", must(s.ClaimUpload(ctx, "ada", blog.ID(id), "one")), blog.Taken)
+		same(t, "claimed again", must(s.ClaimUpload(ctx, "ada", blog.ID(id), "one")), blog.Held)
 		testenv.Check(t, s.ReleaseUpload(ctx, "ada", blog.ID(id), "two"))
-		same(t, "claimed by another", must(s.ClaimUpload(ctx, "ada", blog.ID(id), "two")), false)
+		same(t, "claimed by another", must(s.ClaimUpload(ctx, "ada", blog.ID(id), "two")), blog.Denied)
 		testenv.Check(t, s.ReleaseUpload(ctx, "ada", blog.ID(id), "one"))
-		same(t, "claimed once released", must(s.ClaimUpload(ctx, "ada", blog.ID(id), "two")), true)
+		same(t, "claimed once released", must(s.ClaimUpload(ctx, "ada", blog.ID(id), "two")), blog.Taken)
+		testenv.Check(t, s.DeleteUpload(ctx, "ada", blog.ID(id)))
+		same(t, "claimed once deleted", must(s.ClaimUpload(ctx, "ada", blog.ID(id), "three")), blog.Denied)
 	}},
 	{"an upload gives up its picture to its post", func(t *testing.T, s store.Store) {
 		ctx, upload := t.Context(), blog.Upload{

@@ -55,16 +55,16 @@ func (r *postRecord) restore(ctx context.Context, to *restore) (added bool, err 
 	if err != nil {
 		return false, err
 	}
+	if found {
+		return to.Posts.Mend(ctx, &stored, whole.Post, whole.Files)
+	}
 	if lost != nil {
 		if whole, err = to.Posts.Salvage(ctx, whole.Post, whole.Files); err != nil {
 			return false, err
 		}
 	}
-	switch {
-	case len(whole.Post.Images) == 0:
+	if len(whole.Post.Images) == 0 {
 		return false, nil
-	case found:
-		return to.Posts.Mend(ctx, &stored, whole.Post, whole.Files)
 	}
 	return true, to.Posts.Restore(ctx, whole.Post, whole.Files)
 }
@@ -91,7 +91,7 @@ func (r *postRecord) prepare(lost []blog.FileID) (*post.Prepared, error) {
 			}
 		}
 		// An older post may have kept a second copy of an upload that is served unchanged.
-		if image.Stores(file.Rendition) || lost != nil {
+		if image.Stores(file.Rendition) || slices.Contains(lost, blog.FileID{Position: file.Position, Rendition: blog.Full}) {
 			prepared.Files = append(prepared.Files, file)
 		}
 	}

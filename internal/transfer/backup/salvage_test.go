@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/service/post"
 	"github.com/img2web/img2web/internal/testenv"
 )
 
@@ -79,4 +80,26 @@ func TestAnUploadCannotPassForARecord(t *testing.T) {
 		return nil
 	}, func(string) {}))
 	wantEqual(t, "records of posts", posts, 2)
+}
+
+func TestABackupThatLacksAFileLeavesItForAnOlderOneToMend(t *testing.T) {
+	folder := t.TempDir()
+	s := siteOn(t, testenv.OpenSQLite(t, t.TempDir()), folder)
+	s.addUsers("ada")
+	_, err := s.Posts.Create(t.Context(), "ada", post.Draft{Uploads: [][]byte{testenv.Noise(1, 700, 480)}})
+	testenv.Check(t, err)
+	before, path := s.contents(), s.save()
+	save := func() {
+		_, err := Save(t.Context(), s.parts(), path)
+		testenv.Check(t, err)
+	}
+	full, _ := filepath.Glob(filepath.Join(folder, "*", "*", "*-full"))
+	testenv.Check(t, os.Remove(full[0]))
+	save()
+	wantEqual(t, "mended from the thumbnail", s.restore(path, false).Added.Posts, 0)
+	wantEqual(t, "mended from the older backup", s.restore(path+OlderSuffix, false).Added.Posts, 1)
+	wantEqual(t, "contents", s.contents(), before)
+	save()
+	left, _ := filepath.Glob(path + "*")
+	wantEqual(t, "backups once all is whole", left, []string{path})
 }

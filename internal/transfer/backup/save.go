@@ -41,7 +41,14 @@ func Save(ctx context.Context, site Site, path string) (Saved, error) {
 	if err := os.Rename(partial.Name(), path); err != nil {
 		return Saved{}, err
 	}
-	return saved, media.SyncName(path)
+	if err := media.SyncName(path); err != nil {
+		return Saved{}, err
+	}
+	// Left there, it would keep the next whole backup from being set aside.
+	if saved.Damages == nil && checkReplaceable(path+OlderSuffix) == nil {
+		_ = os.Remove(path + OlderSuffix) // There is seldom one.
+	}
+	return saved, nil
 }
 
 // OlderSuffix ends the name of a backup that one with missing files would have replaced.

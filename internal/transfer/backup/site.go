@@ -18,7 +18,7 @@ type Site struct {
 	Posts interface {
 		Open(ctx context.Context, post *blog.Post, file blog.FileID) *post.Reader
 		Restore(ctx context.Context, post *blog.Post, files []blog.File) error
-		Mend(ctx context.Context, stored, whole *blog.Post, files []blog.File) (bool, error)
+		Mend(ctx context.Context, stored, copied *blog.Post, files []blog.File) (bool, error)
 		Salvage(ctx context.Context, hurt *blog.Post, sound []blog.File) (*post.Prepared, error)
 	}
 	Notices changes.Bus

@@ -57,9 +57,13 @@ export class Attachment {
     });
   }
 
-  /** Sends the file again if the site no longer has it. */
-  async recheck() {
-    if (!this.sent || !(await isGone(this.sent))) return;
+  /**
+   * Sends the file again if the site no longer has it.
+   * @param {boolean} isSpent says that an earlier try has taken the upload, though the site may still list it.
+   */
+  async recheck(isSpent) {
+    if (!this.sent || !(isSpent || (await isGone(this.sent)))) return;
+    discard(this.sent);
     if (this.file) this.send(this.file);
     else this.#lose();
   }

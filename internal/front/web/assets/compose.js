@@ -54,14 +54,14 @@ export function enhanceComposer(form) {
     for (const { sent } of attachments.all) if (sent) formData.append("upload", sent.id);
   });
 
-  const recheck = () => Promise.all(attachments.all.map((picture) => picture.recheck())).then(refresh);
+  const recheck = (isSpent = false) => Promise.all(attachments.all.map((picture) => picture.recheck(isSpent))).then(refresh);
   form.addEventListener("refused", (event) => {
     // The server knows a picture only by its number.
     const problem = find(form, ".problem", HTMLElement).firstChild;
     if (problem instanceof Text) problem.data = problem.data.replace(/Picture (\d+):/g, (_, n) => `Picture ${n}, ${attachments.all[n - 1]?.name}:`);
     refresh();
     // Without an answer, the uploads may be gone because the post has them.
-    if (event instanceof CustomEvent && [400, 409].includes(event.detail)) recheck();
+    if (event instanceof CustomEvent && [400, 409].includes(event.detail)) recheck(event.detail === 409);
   });
   form.addEventListener("reset", () => {
     isPosted = true;
