@@ -1,8 +1,6 @@
 package cassandra
 
 import (
-	"encoding/json"
-
 	"github.com/gocql/gocql"
 
 	"github.com/img2web/img2web/internal/blog"
@@ -22,7 +20,7 @@ type postRow struct {
 	ID         gocql.UUID `db:"ts"`
 	Caption    string
 	Alts       []string
-	Described  string
+	Described  described
 	Deleted    bool
 	Undone     bool
 	Receipt    string
@@ -40,7 +38,7 @@ type postRow struct {
 
 func rowOfPost(post *blog.Post) postRow {
 	return postRow{
-		Login: post.Author, ID: timeUUID(post.ID), Caption: post.Caption, Alts: post.Alts(), Described: store.EncodeImages(post.Images),
+		Login: post.Author, ID: timeUUID(post.ID), Caption: post.Caption, Alts: post.Alts(), Described: post.Images,
 		Deleted: post.Deleted, Undone: post.Undone, Receipt: post.Receipt,
 		Visibility: post.Visibility.String(), Sensitive: post.Sensitive, Warning: post.Warning,
 		EditedAt: store.Milliseconds(post.EditedAt), Origin: origin(post.Origin), TrashedAt: store.Milliseconds(post.TrashedAt),
@@ -57,14 +55,27 @@ func (r postRow) postBy(author blog.Login) (blog.Post, error) {
 	if r.Deleted {
 		return post, nil
 	}
-	if r.Described == "" {
+	post.Images = r.Described
+	if post.Images == nil {
 		for _, older := range r.Pictures {
 			post.Images = append(post.Images, blog.Image(older))
 		}
-	} else if err := json.Unmarshal([]byte(r.Described), &post.Images); err != nil {
-		return post, outage(err)
 	}
 	return post, outage(store.Complete(post.Images, r.Alts, r.Placement))
+}
+
+// described is the text column of that name, which an older row lacks.
+type described []blog.Image
+
+func (d described) MarshalCQL(gocql.TypeInfo) ([]byte, error) {
+	return []byte(store.EncodeImages(d)), nil
+}
+
+func (d *described) UnmarshalCQL(_ gocql.TypeInfo, data []byte) (err error) {
+	if *d = nil; len(data) > 0 {
+		*d, err = store.DecodeImages(data)
+	}
+	return err
 }
 
 // origin is the text column of that name.

@@ -36,7 +36,10 @@ func scanPost(rows *sql.Rows) (post blog.Post, err error) {
 		return post, nil
 	}
 	var alts []string
-	if err := errors.Join(json.Unmarshal(altsJSON, &alts), json.Unmarshal(picturesJSON, &post.Images)); err != nil {
+	if err := json.Unmarshal(altsJSON, &alts); err != nil {
+		return post, err
+	}
+	if post.Images, err = store.DecodeImages(picturesJSON); err != nil {
 		return post, err
 	}
 	if len(alts) != len(post.Images) {
