@@ -32,3 +32,11 @@ func TestALinkIsShownAgainOnlyToTheAdminsBrowserAndWhileItIsGood(t *testing.T) {
 		browser.Get(path).Want(http.StatusNotFound)
 	}
 }
+
+func TestSigningOutDropsTheLinksThatTheBrowserKeeps(t *testing.T) {
+	boss := apptest.Embedded(t, app.Options{}).Admin("boss")
+	set := send(inBrowser(boss), "/app/sign-out").Want(http.StatusSeeOther).Header.Values("Set-Cookie")
+	if !strings.Contains(strings.Join(set, "\n"), "img2web_codes=; Path=/app/admin; Max-Age=0") {
+		t.Errorf("it sets only %q", set)
+	}
+}

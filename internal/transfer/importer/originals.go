@@ -16,7 +16,7 @@ func (p *pipeline) addOriginals(ctx context.Context, j *job, identity fingerprin
 		for _, id := range p.ledger.standing(identity) {
 			added, err := p.config.Posts.AddOriginals(ctx, blog.PostRef{Author: p.author, ID: id}, uploads)
 			if err != nil {
-				return siteFailure{err}
+				return stopFor(err)
 			}
 			j.gaveOriginals = j.gaveOriginals || added
 		}
