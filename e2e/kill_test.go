@@ -102,10 +102,13 @@ func (d *doomed) fault(stranger *testenv.Client, media string) string {
 	if d.isAnswered && !isGone {
 		return d.path + " is still there"
 	}
-	for _, post := range d.posts {
-		if files, _ := filepath.Glob(filepath.Join(media, "*", "*", "*"+post.ID+"*")); (len(files) == 0) != isGone {
-			return fmt.Sprintf("%s is gone: %t, and its post %s has the files %q", d.path, isGone, post.ID, files)
-		}
+	// Its owner made two posts, of two files each.
+	want := 4
+	if isGone {
+		want -= 2 * len(d.posts)
+	}
+	if files, _ := filepath.Glob(filepath.Join(media, "*", fmt.Sprintf("%x", d.owner.Login), "*")); len(files) != want {
+		return fmt.Sprintf("%s is gone: %t, and its owner has the files %q", d.path, isGone, files)
 	}
 	return ""
 }

@@ -76,7 +76,8 @@ func main() {
 	fronts := running.Fronts(nil)
 	fronts.Feed, fronts.Admission.Accounts = pushedFeed{running.Feed, kept}, trusting{running.Accounts}
 	fronts.CacheBytes = 16 << 20 // so that it too encodes a post only once
-	fronts.Views = app.New(backends, app.Options{CacheBytes: 64 << 20}).Views // and reads only once whether an author shows details
+	// It too reads only once whether an author shows details.
+	fronts.Views = app.New(backends, app.Options{CacheBytes: 64 << 20}).Views
 	push, page := must(fronts.Handler()), must(os.ReadFile(*pageFile))
 
 	serve := func(address string, handler http.Handler) {

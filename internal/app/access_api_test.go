@@ -10,7 +10,7 @@ var apiRows = map[string]row{
 	"GET /images/{login}/{id}/{n}":           picture,
 	"GET /images/{login}/{id}/{n}/thumbnail": picture,
 	"GET /images/{login}/{id}/{n}/{name}":    picture,
-	// These posts are too small for more sizes. api/sizes_test.go and e2e/originals_test.go have who does get these three.
+	// These posts are too small for more sizes. e2e/sizes_test.go and e2e/originals_test.go have who does get these three.
 	"GET /images/{login}/{id}/{n}/medium":   {statuses: [3]int{404, 404, 404}},
 	"GET /images/{login}/{id}/{n}/large":    {statuses: [3]int{404, 404, 404}},
 	"GET /images/{login}/{id}/{n}/original": onPost,

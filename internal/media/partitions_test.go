@@ -47,7 +47,8 @@ func TestANewAuthorsPhotoIsOneMutationWithItsOriginal(t *testing.T) {
 	s := siteOn(t, database, media.Config{})
 	_, err := s.Accounts.AddWithoutPassword(t.Context(), "ada")
 	testenv.Check(t, err)
-	photo := testenv.Photo(t, 1, 4000, 3000)
+	// It is as long as a phone's, and quicker to decode.
+	photo := append(testenv.Photo(t, 1, 640, 480), make([]byte, 5<<20)...)
 	made, err := s.Posts.Create(t.Context(), "ada", post.Draft{Uploads: [][]byte{photo}})
 	testenv.Check(t, err)
 	if want := int64(made.Bytes() + len(photo)); database.mutations.Load() != 1 || database.ahead.Load() != 0 || database.carried.Load() != want {
