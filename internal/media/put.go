@@ -7,8 +7,8 @@ import (
 	"github.com/img2web/img2web/internal/blog"
 )
 
-// Place implements post.Media. What a failed attempt leaves is for Sweep: it
-// cannot be told from the files of an earlier attempt that succeeded.
+// Place implements post.Media. It leaves the files of a failed attempt to its caller
+// and to Sweep, since it cannot tell them from those of an earlier attempt that succeeded.
 func (s *Stores) Place(ctx context.Context, post *blog.Post, files []blog.File, publish func(carried []blog.File) error) error {
 	forDatabase, err := s.putOutside(ctx, post, files)
 	if err != nil {

@@ -90,11 +90,11 @@ func Parse(data []byte) (*File, error) {
 // errors are blog.Errors.
 func (f *File) Decode(ctx context.Context, workers int) (image.Image, error) {
 	img, err := f.decode(ctx, workers)
-	if size := halved(f.Size, f.halvings); err == nil && img.Bounds().Size() != size {
-		err = fmt.Errorf("decoded %v pixels where the header says %v", img.Bounds().Size(), size)
-	}
 	if err != nil {
 		return nil, explain(f.Name, err)
+	}
+	if size := halved(f.Size, f.halvings); img.Bounds().Size() != size {
+		return nil, explain(f.Name, fmt.Errorf("decoded %v pixels where the header says %v", img.Bounds().Size(), size))
 	}
 	return img, nil
 }

@@ -48,7 +48,10 @@ func checkFile(t *testing.T, data []byte) {
 	if blog.CodeOf(err) == blog.Internal {
 		t.Fatalf("foreign error: %v", err)
 	}
-	if err != nil || !decoded {
+	if err != nil {
+		return
+	}
+	if !decoded {
 		return
 	}
 	reduced, _ := Parse(data)

@@ -47,8 +47,10 @@ func (s *Service) Create(ctx context.Context, author blog.Login, draft Draft) (*
 	if err != nil {
 		return nil, err
 	}
-	if taken := prepared.Post.Images[0].Details.Decode().Time(); draft.AsTaken && s.CanDate(taken) {
-		draft.PostedAt = taken
+	if draft.AsTaken {
+		if taken := prepared.Post.Images[0].Details.Decode().Time(); s.CanDate(taken) {
+			draft.PostedAt = taken
+		}
 	}
 	added := addition{Prepared: *prepared, kind: blog.PostAdded}
 	if !draft.PostedAt.IsZero() {
@@ -62,11 +64,13 @@ func (s *Service) Create(ctx context.Context, author blog.Login, draft Draft) (*
 	for i := range draft.Uploads {
 		added.Post.Images[i].Name = blog.NewID(s.config.Now())
 	}
-	err = s.add(ctx, added)
-	if err != nil && len(draft.Uploads) > 0 {
-		s.abandon(ctx, added.Post)
+	if err := s.add(ctx, added); err != nil {
+		if len(draft.Uploads) > 0 {
+			s.abandon(ctx, added.Post)
+		}
+		return added.Post, err
 	}
-	return added.Post, err
+	return added.Post, nil
 }
 
 // createOnce names the files by the id that the key stands for, so that all attempts write the same ones.
@@ -78,12 +82,14 @@ func (s *Service) createOnce(ctx context.Context, added addition, draft Draft) (
 	case err != nil:
 		return nil, err
 	case stored == nil:
-		err := s.add(ctx, added)
-		// A post from the past keeps its id for ever, so a retry may always be on its way.
-		if err != nil && len(draft.Uploads) > 0 && draft.PostedAt.IsZero() {
-			s.abandon(ctx, post)
+		if err := s.add(ctx, added); err != nil {
+			// A post from the past keeps its id for ever, so a retry may always be on its way.
+			if len(draft.Uploads) > 0 && draft.PostedAt.IsZero() {
+				s.abandon(ctx, post)
+			}
+			return post, err
 		}
-		return post, err
+		return post, nil
 	case stored.IsGone():
 		return post, nil
 	}

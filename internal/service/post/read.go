@@ -106,7 +106,10 @@ func (r *Reader) Err() error { return r.err }
 
 // Fill fetches the next piece, unless it is there.
 func (r *Reader) Fill() error {
-	if r.err == nil && len(r.piece) == 0 && r.offset < r.size {
+	if r.err != nil {
+		return r.err
+	}
+	if len(r.piece) == 0 && r.offset < r.size {
 		length := min(max(leastPiece, r.run/growth), MostPiece)
 		// It ends where one of the database's chunks does, so that none is read twice.
 		length = min(length-(r.offset+length)%leastPiece, r.size-r.offset)
