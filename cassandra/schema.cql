@@ -245,13 +245,53 @@ CREATE TABLE IF NOT EXISTS tags (
     PRIMARY KEY ((tag, month), ts, author)
 );
 
--- The partitions of `tags` that are in use, all in one, so that a tag's page
--- steps over empty months and a search finds tags by their start.
+-- The partitions of `tags` that are in use, so that a tag's page steps over empty
+-- months and a search finds tags by their start.
 CREATE TABLE IF NOT EXISTS tag_months (
-    list  text,
+    list  text, -- the tag's first letter and one of 16 shards, which divide the tombstones of a mass deletion
     tag   text,
     month text,
     PRIMARY KEY ((list), tag, month)
+);
+
+-- Pointers to the posts of Everyone, which are written in batches after their authors
+-- have been answered. One that is removed is emptied, so no read crosses tombstones.
+CREATE TABLE IF NOT EXISTS listed_posts (
+    day    text, -- such as 2026-01-31, which bounds the partition
+    ts     timeuuid,
+    author text,
+    PRIMARY KEY ((day), ts)
+) WITH CLUSTERING ORDER BY (ts DESC);
+
+-- The partitions of `listed_posts` that have been used, all in one.
+CREATE TABLE IF NOT EXISTS listed_days (
+    list text,
+    day  text,
+    PRIMARY KEY ((list), day)
+);
+
+-- The words by whose start people are found. It is derived from `users`.
+CREATE TABLE IF NOT EXISTS terms (
+    list  text, -- a kind of term, its first letter and one of 16 shards
+    word  text,
+    login text,
+    name  text, -- the whole display name, in the form in which it is searched
+    PRIMARY KEY ((list), word, login)
+);
+
+-- The same rows by user, written first and deleted last. A login's own term needs none.
+CREATE TABLE IF NOT EXISTS terms_by_user (
+    login text,
+    kind  text,
+    word  text,
+    PRIMARY KEY ((login), kind, word)
+);
+
+-- The sum of an author's older posts, written with the time at which the count began.
+-- A write to one of those posts empties it, in the same mutation.
+CREATE TABLE IF NOT EXISTS checkpoints (
+    login     text PRIMARY KEY,
+    inventory text -- JSON
 );
 
 -- The reports that admins have yet to settle, in one partition.
