@@ -3,7 +3,6 @@ package api
 import (
 	"net/http"
 
-	"github.com/img2web/img2web/feed"
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/route"
 )
@@ -18,7 +17,7 @@ func (h *handler) discoveryRoutes() []route.Route {
 
 func (h *handler) everyone(w http.ResponseWriter, r *route.Request) error {
 	return h.writePage(w, r, func(query blog.PageQuery) (blog.Page, error) {
-		return h.Feed.Page(r.Context(), r.Caller, feed.Everyone, query)
+		return h.Discovery.Everyone(r.Context(), r.Caller, query)
 	})
 }
 
@@ -28,7 +27,7 @@ func (h *handler) tagged(w http.ResponseWriter, r *route.Request) error {
 		return err
 	}
 	return h.writePage(w, r, func(query blog.PageQuery) (blog.Page, error) {
-		return h.Discovery.Tagged(r.Context(), r.Caller, tag, query)
+		return h.Discovery.Tagged(r.Context(), r.Caller, query, tag)
 	})
 }
 

@@ -59,7 +59,7 @@ func (h *handler) readPage(w http.ResponseWriter, r *route.Request, list postLis
 	if err != nil {
 		return nil, nil, err
 	}
-	linkPages(w, r, query, page.Posts, page.HasOlder, func(post *blog.Post) blog.PostID { return post.ID })
+	linkPages(w, r, query, page.Posts, page.HasOlder, page.Resume, func(post *blog.Post) blog.PostID { return post.ID })
 	encode, err := h.encoderOf(r, format, page.Posts)
 	return page.Posts, encode, err
 }

@@ -7,7 +7,6 @@ import (
 	"github.com/img2web/img2web/internal/front/form"
 	"github.com/img2web/img2web/internal/front/route"
 	"github.com/img2web/img2web/internal/front/upload"
-	"github.com/img2web/img2web/internal/service/post"
 )
 
 func (h *handler) importRoutes() []route.Route {
@@ -69,7 +68,7 @@ func (h *handler) publishImport(w http.ResponseWriter, r *route.Request) error {
 }
 
 type importJSON struct {
-	post.Import
+	blog.ImportCount
 	ImportedAt string `json:"imported_at"`
 }
 

@@ -44,15 +44,15 @@ func (h *handler) listNotifications(w http.ResponseWriter, r *route.Request) err
 	if err != nil {
 		return err
 	}
-	page, hasOlder, err := h.Notifications.Page(r.Context(), r.Caller, query)
+	page, err := h.Notifications.Page(r.Context(), r.Caller, query, notification.All)
 	if err != nil {
 		return err
 	}
-	shown := make([]notificationJSON, len(page))
-	for i, n := range page {
+	shown := make([]notificationJSON, len(page.Seen))
+	for i, n := range page.Seen {
 		shown[i] = toNotificationJSON(n, expand)
 	}
-	linkPages(w, r, query, page, hasOlder, func(n notification.Seen) blog.PostID { return n.ID })
+	linkPages(w, r, query, page.Seen, page.HasOlder, page.Resume, func(n notification.Seen) blog.PostID { return n.ID })
 	return writeJSON(w, http.StatusOK, shown)
 }
 

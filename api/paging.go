@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"encoding/json"
 	"iter"
 	"net/http"
@@ -42,13 +43,13 @@ func pageQuery(p *form.Params, defaultLimit int) (query blog.PageQuery, err erro
 }
 
 // linkPages links to the pages around one whose newest item comes first.
-func linkPages[T any](w http.ResponseWriter, r *route.Request, query blog.PageQuery, page []T, hasOlder bool, idOf func(T) blog.PostID) {
+func linkPages[T any](w http.ResponseWriter, r *route.Request, query blog.PageQuery, page []T, hasOlder bool, resume blog.PostID, idOf func(T) blog.PostID) {
 	if hasOlder {
 		addLink(w, r, "next", "before", idOf(page[len(page)-1]).String())
 	}
 	newest := query.After // Someone who has caught up asks again from the same place.
 	if len(page) > 0 {
-		newest = idOf(page[0])
+		newest = cmp.Or(resume, idOf(page[0]))
 	}
 	if !newest.IsZero() {
 		addLink(w, r, "prev", "after", newest.String())

@@ -248,7 +248,7 @@ CREATE TABLE IF NOT EXISTS tags (
 -- The partitions of `tags` that are in use, so that a tag's page steps over empty
 -- months and a search finds tags by their start.
 CREATE TABLE IF NOT EXISTS tag_months (
-    list  text, -- the tag's first letter and one of 16 shards, which divide the tombstones of a mass deletion
+    list  text, -- the tag's first letter and one of 16 shards, which share the tombstones of a mass deletion
     tag   text,
     month text,
     PRIMARY KEY ((list), tag, month)
@@ -263,9 +263,9 @@ CREATE TABLE IF NOT EXISTS listed_posts (
     PRIMARY KEY ((day), ts)
 ) WITH CLUSTERING ORDER BY (ts DESC);
 
--- The partitions of `listed_posts` that have been used, all in one.
-CREATE TABLE IF NOT EXISTS listed_days (
-    list text,
+-- The partitions of `listed_posts` and of `reports` that are in use.
+CREATE TABLE IF NOT EXISTS days (
+    list text, -- listed or reports
     day  text,
     PRIMARY KEY ((list), day)
 );
@@ -294,9 +294,10 @@ CREATE TABLE IF NOT EXISTS checkpoints (
     inventory text -- JSON
 );
 
--- The reports that admins have yet to settle, in one partition.
+-- The reports that admins have yet to settle. A day that has none left is no longer
+-- read, and nor are its tombstones.
 CREATE TABLE IF NOT EXISTS reports (
-    queue       text,
+    queue       text, -- its day or, before version 3, open
     id          timeuuid,
     reporter    text,
     accused     text,

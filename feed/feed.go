@@ -11,6 +11,7 @@ import (
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/platform/cache"
+	"github.com/img2web/img2web/internal/platform/changes"
 	"github.com/img2web/img2web/internal/platform/gate"
 	"github.com/img2web/img2web/internal/service/visibility"
 )
@@ -25,15 +26,12 @@ type Config struct {
 		Find(ctx context.Context, login blog.Login) (blog.User, error)
 		FindEach(ctx context.Context, logins []blog.Login, found func(i int, user blog.User)) error
 	}
-	// Listed returns the public accounts.
-	Listed func(ctx context.Context) (blog.Logins, error)
 	// Visibility says what a reader may see.
 	Visibility *visibility.Rule
+	Notices    changes.Bus
 	Caches     cache.Registry
 	// CacheBytes bounds the cached posts and subscription lists; 0 caches nothing.
 	CacheBytes int64
-	// EveryoneBytes bounds the cached posts of Everyone.
-	EveryoneBytes int64
 	// OnPage, if set, is told how many post queries each page needed.
 	OnPage func(queries int)
 	// Now is time.Now unless set.
@@ -44,8 +42,6 @@ type Config struct {
 type Service struct {
 	config Config
 	newest *cache.Cache[runKey, *run]
-	// everyone has one entry, which starts at the site's newest post.
-	everyone *cache.Cache[struct{}, *run]
 	// followees has each reader's followees, by their numbers in authorIndex.
 	followees   *cache.Cache[blog.Login, authorList]
 	authorIndex atomic.Pointer[authorIndex]
@@ -54,6 +50,8 @@ type Service struct {
 	// skipping bounds those that skip to a deep page, so that they leave room for first pages.
 	skipping *gate.Gate
 	watchers watchers
+	// refreshing bounds the watches that are reading their subscriptions, since all must when anything may have changed.
+	refreshing chan struct{}
 }
 
 // New returns a Service.
@@ -62,7 +60,8 @@ func New(config Config) *Service {
 		config.Now = time.Now
 	}
 	s := &Service{
-		config: config,
+		config:     config,
+		refreshing: make(chan struct{}, 4),
 		newest: cache.New(config.Caches, cache.Spec[runKey, *run]{
 			Name: "posts", MaxBytes: config.CacheBytes * 5 / 8,
 			BytesOf:       (*run).bytes,
@@ -72,11 +71,6 @@ func New(config Config) *Service {
 			Name: "subscriptions", MaxBytes: config.CacheBytes * 2 / 8,
 			BytesOf:       authorList.bytes,
 			InvalidatedBy: []blog.ChangeKind{blog.SubscriptionsChanged, blog.RelationshipsChanged}, KeysOf: cache.ByLogin,
-		}),
-		everyone: cache.New(config.Caches, cache.Spec[struct{}, *run]{
-			Name: "everyone", MaxBytes: config.EveryoneBytes,
-			BytesOf:   (*run).bytes,
-			ClearedBy: []blog.ChangeKind{blog.PostAdded, blog.PostChanged, blog.UserChanged},
 		}),
 		querying: gate.New(gate.Config{
 			Work:     "reading feeds",
@@ -91,7 +85,7 @@ func New(config Config) *Service {
 			MaxWait:  20 * time.Second,
 		}),
 	}
-	config.Caches.Notices.Listen(s.notice)
+	config.Notices.Listen(s.notice)
 	return s
 }
 

@@ -38,7 +38,7 @@ type runKey struct {
 
 func runsOf(change blog.Change) []runKey {
 	author := change.Login
-	return []runKey{{author, visibility.ForSite}, {author, visibility.ForAnyone}, {author, visibility.ForFollowers}, {author, visibility.ForAuthor}}
+	return []runKey{{author, visibility.ForAnyone}, {author, visibility.ForFollowers}, {author, visibility.ForAuthor}}
 }
 
 func (s *Service) query(ctx context.Context, key runKey, span blog.Span) (run, error) {

@@ -20,7 +20,6 @@ type sourceKind int
 const (
 	subscriptions sourceKind = iota
 	home
-	everyone
 	oneAuthor
 )
 
@@ -29,8 +28,6 @@ var (
 	Subscriptions = Source{kind: subscriptions}
 	// Home is Subscriptions with the viewer, whether or not they subscribe to themselves.
 	Home = Source{kind: home}
-	// Everyone is all the public accounts.
-	Everyone = Source{kind: everyone}
 )
 
 // By is one author.
@@ -45,8 +42,6 @@ func (s *Service) Page(ctx context.Context, viewer blog.User, source Source, que
 	switch source.kind {
 	case subscriptions, home:
 		page, err = s.followedPage(ctx, viewer.Login, source.kind == home, query)
-	case everyone:
-		page, err = s.everyonePage(ctx, viewer, query)
 	case oneAuthor:
 		page, err = s.authorPage(ctx, viewer, source.author, query)
 	}
@@ -66,8 +61,8 @@ type plan struct {
 	reader blog.Login
 }
 
-func (p plan) isOneStream() bool {
-	return len(p.authors.numbers) == 0 || len(p.authors.numbers) == 1 && p.reader == ""
+func (p plan) isAddedToBy(change blog.Change) bool {
+	return change.Kind == blog.PostAdded && (change.Login == p.reader || p.authors.has(change.Login))
 }
 
 func (s *Service) followedPage(ctx context.Context, reader blog.Login, withOwn bool, query blog.PageQuery) (blog.Page, error) {

@@ -60,6 +60,8 @@ func (w *Watch) shows(added blog.Change) bool {
 
 // refresh bypasses the cache, which is only as new as the start of the request.
 func (w *Watch) refresh(ctx context.Context) error {
+	w.service.refreshing <- struct{}{}
+	defer func() { <-w.service.refreshing }()
 	followees, err := w.service.followeesOf(cache.Bypass(ctx), w.reader)
 	w.service.watchers.mu.Lock()
 	defer w.service.watchers.mu.Unlock()

@@ -19,6 +19,7 @@ import (
 	"github.com/img2web/img2web/internal/platform/idempotency"
 	"github.com/img2web/img2web/internal/platform/ratelimit"
 	"github.com/img2web/img2web/internal/platform/redisconn"
+	"github.com/img2web/img2web/internal/platform/work"
 	"github.com/img2web/img2web/internal/store"
 	"github.com/img2web/img2web/internal/store/cassandra"
 	"github.com/img2web/img2web/internal/store/sqlite"
@@ -132,7 +133,7 @@ func (f *siteFlags) open(ctx context.Context, as role, options app.Options) (_ *
 		backends.Limiter, backends.Keys = ratelimit.NewRedis(opened.redis), idempotency.NewRedis(opened.redis)
 	}
 	if cluster, ok := backends.Store.(*cassandra.Store); ok {
-		backends.Notices, err = opened.joinRoll(ctx, cluster, options)
+		backends.Notices, err = opened.joinRoll(ctx, cluster, as, options)
 	} else {
 		backends.Notices, err = changes.NewDoorbell(filepath.Join(f.Data, "changed"), as == asOperator)
 	}
@@ -145,8 +146,8 @@ func (f *siteFlags) open(ctx context.Context, as role, options app.Options) (_ *
 }
 
 // joinRoll is for every process on Cassandra, whether or not it has Redis.
-func (i *instance) joinRoll(ctx context.Context, cluster *cassandra.Store, options app.Options) (*changes.Roll, error) {
-	config := changes.RollConfig{Store: cluster.Roll(options.Metrics.CountRollQuery), Caches: options.CacheBytes > 0, Log: options.Log}
+func (i *instance) joinRoll(ctx context.Context, cluster *cassandra.Store, as role, options app.Options) (*changes.Roll, error) {
+	config := changes.RollConfig{Store: cluster.Roll(options.Metrics.CountRollQuery), Caches: as == asServer, Log: options.Log}
 	if i.redis != nil {
 		config.Redis = changes.NewRedis(i.redis)
 		i.closers = append(i.closers, config.Redis.Close)
@@ -174,7 +175,11 @@ func (f *siteFlags) openStore(ctx context.Context, options app.Options) (store.S
 		return sqlite.Open(ctx, f.Data)
 	}
 	config := f.cassandraConfig(options.Log)
-	config.OnQuery = options.Metrics.CountQuery
+	pace := work.NewPace()
+	config.OnQuery = func(ctx context.Context) {
+		pace(ctx)
+		options.Metrics.CountQuery(ctx)
+	}
 	return cassandra.Open(ctx, config)
 }
 

@@ -82,8 +82,8 @@ func (o Options) withDefaults() Options {
 
 // Each part's share of the cache, in 256ths. Two fronts take a frontShare each, and the feed has the rest.
 const (
-	accountShare, visibilityShare, postShare, frontShare = 32, 16, 16, 15
-	directoryShare, everyoneShare, tallyShare            = 12, 4, 8
+	accountShare, visibilityShare, postShare, frontShare = 32, 16, 31, 15
+	everyoneShare, tallyShare                            = 1, 8
 	reactionShare, viewShare, oauthShare                 = 6, 2, 2
 	feedShare                                            = 128
 )

@@ -56,8 +56,8 @@ func (m *mortalStore) AddTag(ctx context.Context, tag blog.Tag, post blog.PostRe
 	return m.unlessDead(func() error { return m.Store.AddTag(ctx, tag, post) })
 }
 
-func (m *mortalStore) RemoveTag(ctx context.Context, tag blog.Tag, post blog.PostRef) error {
-	return m.unlessDead(func() error { return m.Store.RemoveTag(ctx, tag, post) })
+func (m *mortalStore) RemoveTag(ctx context.Context, tag blog.Tag, posts ...blog.PostRef) error {
+	return m.unlessDead(func() error { return m.Store.RemoveTag(ctx, tag, posts...) })
 }
 
 func (m *mortalStore) PurgePost(ctx context.Context, post blog.PostRef) error {

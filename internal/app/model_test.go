@@ -9,7 +9,6 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/img2web/img2web/feed"
 	"github.com/img2web/img2web/internal/app"
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/service/view"
@@ -109,8 +108,8 @@ func (m *socialModel) check(ctx context.Context, t *rapid.T, s *app.Site) {
 	newestFirst := slices.Clone(m.posts)
 	slices.Reverse(newestFirst)
 	all := blog.PageQuery{Limit: blog.MaxPageLimit}
-	same(t, "everyone's posts", refsOf(must(s.Feed.Page(ctx, viewer, feed.Everyone, all))(t).Posts), refsOf(newestFirst))
-	same(t, "the tag's posts", refsOf(must(s.Discovery.Tagged(ctx, viewer, tag, all))(t).Posts), refsOf(newestFirst))
+	same(t, "everyone's posts", refsOf(must(s.Discovery.Everyone(ctx, viewer, all))(t).Posts), refsOf(newestFirst))
+	same(t, "the tag's posts", refsOf(must(s.Discovery.Tagged(ctx, viewer, all, tag))(t).Posts), refsOf(newestFirst))
 	for _, shown := range must(s.Views.Posts(ctx, viewer, m.posts, view.Expand{Reactions: true}))(t) {
 		m.checkPost(ctx, t, s, viewer, shown)
 	}
@@ -156,7 +155,7 @@ func (m *socialModel) checkUser(ctx context.Context, t *rapid.T, s *app.Site, us
 	same(t, "a profile's numbers", must(s.Views.Numbers(ctx, user, []blog.User{user}))(t)[0], want)
 
 	var told []blog.Notification
-	for _, seen := range must(blog.Collect(s.Notifications.List(ctx, user, blog.PostID{}, false)))(t) {
+	for _, seen := range must(blog.Collect(s.Notifications.List(ctx, user, blog.PostID{})))(t) {
 		told = append(told, seen.Notification)
 	}
 	m.wantTold(t, "notifications", user.Login, told)

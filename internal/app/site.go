@@ -5,9 +5,9 @@ import (
 	"github.com/img2web/img2web/internal/front"
 	"github.com/img2web/img2web/internal/photo"
 	"github.com/img2web/img2web/internal/platform/cache"
+	"github.com/img2web/img2web/internal/platform/changes"
 	"github.com/img2web/img2web/internal/platform/work"
 	"github.com/img2web/img2web/internal/service/account"
-	"github.com/img2web/img2web/internal/service/directory"
 	"github.com/img2web/img2web/internal/service/discovery"
 	"github.com/img2web/img2web/internal/service/marker"
 	"github.com/img2web/img2web/internal/service/mention"
@@ -91,14 +91,15 @@ func (s *Site) connectPosting() {
 
 func (s *Site) connectReading() {
 	options := s.Options
-	people := directory.New(directory.Config{Store: s.Store, Accounts: s.Accounts, Caches: s.caches(), CacheBytes: options.cacheShare(directoryShare)})
 	s.Feed = feed.New(feed.Config{
-		Store: s.Store, Accounts: s.Accounts, Listed: people.Listed, Visibility: s.Visibility,
-		Caches: s.caches(), CacheBytes: options.cacheShare(feedShare), EveryoneBytes: options.cacheShare(everyoneShare),
+		Store: s.Store, Accounts: s.Accounts, Notices: s.Notices, Visibility: s.Visibility,
+		Caches: s.caches(), CacheBytes: options.cacheShare(feedShare),
 		Now: options.Now, OnPage: options.Metrics.CountPage,
 	})
+	_, isShared := s.Notices.(*changes.Roll)
 	s.Discovery = discovery.New(discovery.Config{
-		Store: s.Store, Accounts: s.Accounts, Directory: people, Posts: s.Posts, Visibility: s.Visibility,
+		Store: s.Store, IsShared: isShared, Accounts: s.Accounts, Posts: s.Posts, Visibility: s.Visibility,
+		Notices: s.Notices, Caches: s.caches(), CacheBytes: options.cacheShare(everyoneShare), Log: options.Log,
 	})
 	s.Notifications = notification.New(notification.Config{
 		Store: s.Store, Accounts: s.Accounts, Posts: s.Posts, Mentions: s.Mentions, Visibility: s.Visibility, Notices: s.Notices, Now: options.Now,
@@ -142,6 +143,7 @@ func (s *Site) Importer() importer.Config {
 func (s *Site) Close() {
 	s.Imports.Close()
 	s.Work.Stop()
+	s.Discovery.Flush()
 	err := s.Tallies.Close()
 	if err != nil {
 		s.Options.Log.Warn("some numbers are left for the next repair", "error", err)

@@ -17,6 +17,10 @@ const (
 	TallyChanged ChangeKind = "tally-changed"
 	// LikesChanged is of the posts that Login likes.
 	LikesChanged ChangeKind = "likes-changed"
+	// EveryoneChanged is of the pointers to Everyone's posts, but for those that a PostAdded tells of.
+	EveryoneChanged ChangeKind = "everyone-changed"
+	// UserErased means that Login has been taken off everyone's lists.
+	UserErased ChangeKind = "user-erased"
 	// Notified has the id of Login's new notification in place of a post's.
 	Notified ChangeKind = "notified"
 	// AnythingChanged stands in for changes that may have been missed.

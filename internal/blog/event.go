@@ -12,7 +12,7 @@ const (
 	PostDeleted EventKind = "post.deleted" // Post, and the Tags and Images that it had
 	// TrashExpired and FilesAbandoned are stored well ahead of their time.
 	TrashExpired   EventKind = "trash.expired"   // Post
-	FilesAbandoned EventKind = "files.abandoned" // Images that may never have got a post, and its Post if that names them
+	FilesAbandoned EventKind = "files.abandoned" // Images that may never have got a post
 
 	Liked     EventKind = "like.created"    // Post
 	Commented EventKind = "comment.created" // Post and ID
@@ -23,6 +23,9 @@ const (
 	RequestApproved  EventKind = "request.approved"     // Other
 	BlockChanged     EventKind = "block.changed"        // Other
 
+	// TermsChanged is also for a new account.
+	TermsChanged      EventKind = "user.terms-changed"
+	UserWentPrivate   EventKind = "user.went-private"
 	UserWentPublic    EventKind = "user.went-public"
 	SuspensionChanged EventKind = "user.suspension-changed"
 	UserDeleted       EventKind = "user.deleted"

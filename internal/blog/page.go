@@ -27,13 +27,30 @@ type PageQuery struct {
 	After PostID
 	// Settled leaves out the posts of the last SettlingTime, among which others may yet land.
 	Settled bool
+	// Since is a poller's cursor, if they want the newest posts. The page need have none that is as old.
+	Since PostID
+	// Ceiling, if set, leaves out the posts from it on. A service sets it, to keep a poll from passing a post that is being written.
+	Ceiling PostID
 }
+
+// IsPoll reports whether whoever asks will go on from the page's newest post, having all before it.
+func (q PageQuery) IsPoll() bool { return !q.After.IsZero() || !q.Since.IsZero() }
 
 // Page is posts, newest first.
 type Page struct {
 	Posts []*Post
 	// HasOlder is false at the end. A page read by After cannot tell, and says true.
 	HasOlder bool
+	// Resume, if set, is where to poll from, since a post that is older than the newest may yet be written.
+	Resume PostID
+}
+
+// Newest returns the id of the first post, or zero.
+func (p Page) Newest() PostID {
+	if len(p.Posts) == 0 {
+		return PostID{}
+	}
+	return p.Posts[0].ID
 }
 
 // Size is about how much memory the page's posts take.
@@ -44,28 +61,43 @@ func (p Page) Size() (total int) {
 	return total
 }
 
-// IsTooNew reports whether q leaves a post out because it has not settled.
-func (q PageQuery) IsTooNew(id PostID, now time.Time) bool {
-	return q.Settled && !id.Time().Before(now.Add(-SettlingTime))
+// AsOf gives q the Ceiling that Settled asks for.
+func (q PageQuery) AsOf(now time.Time) PageQuery {
+	if q.Settled {
+		q.Ceiling = FirstPostIDAt(now.Add(-SettlingTime))
+	}
+	return q
+}
+
+// IsTooNew reports whether q's Ceiling leaves a post out.
+func (q PageQuery) IsTooNew(id PostID) bool { return !q.Ceiling.IsZero() && id.Compare(q.Ceiling) >= 0 }
+
+// Start returns the first span to read, without its Limit.
+func (q PageQuery) Start() Span {
+	switch {
+	case !q.After.IsZero():
+		return Span{From: q.After, Ascending: true}
+	case q.Before.IsZero() || q.IsTooNew(q.Before):
+		return Span{From: q.Ceiling}
+	}
+	return Span{From: q.Before}
 }
 
 // CollectPage builds a page from a list of which only some posts are shown. read returns
 // those of a span, in its order, and where the next span starts, or zero at the end.
-func CollectPage(query PageQuery, now time.Time, read func(span Span) (shown []*Post, next PostID, err error)) (Page, error) {
-	span := Span{From: query.Before, Limit: min(query.Skip+query.Limit+1, PageSize)}
-	if !query.After.IsZero() {
-		span.From, span.Ascending = query.After, true
-	}
+func CollectPage(query PageQuery, read func(span Span) (shown []*Post, next PostID, err error)) (Page, error) {
+	span := query.Start()
+	span.Limit = min(query.Skip+query.Limit+1, PageSize)
 	var posts []*Post
 	for skip := query.Skip; len(posts) <= query.Limit; span.Limit = min(2*span.Limit, PageSize) {
 		shown, next, err := read(span)
 		if err != nil {
 			return Page{}, err
 		}
-		shown = slices.DeleteFunc(shown, func(post *Post) bool { return query.IsTooNew(post.ID, now) })
+		shown = slices.DeleteFunc(shown, func(post *Post) bool { return query.IsTooNew(post.ID) })
 		skipped := min(skip, len(shown))
 		posts, skip = append(posts, shown[skipped:]...), skip-skipped
-		if span.From = next; next.IsZero() {
+		if span.From = next; next.IsZero() || query.IsTooNew(next) {
 			break
 		}
 	}
@@ -75,4 +107,20 @@ func CollectPage(query PageQuery, now time.Time, read func(span Span) (shown []*
 		page.HasOlder = len(posts) > 0
 	}
 	return page, nil
+}
+
+// Order is negative if the span has a before b.
+func (s Span) Order(a, b PostID) int {
+	if s.Ascending && !s.From.IsZero() {
+		return a.Compare(b)
+	}
+	return b.Compare(a)
+}
+
+// Of returns the span's part of some pointers, which may be in any order and be repeated. It reorders them.
+func (s Span) Of(refs []PostRef) []PostRef {
+	refs = slices.DeleteFunc(refs, func(ref PostRef) bool { return !s.From.IsZero() && s.Order(s.From, ref.ID) >= 0 })
+	slices.SortFunc(refs, func(a, b PostRef) int { return s.Order(a.ID, b.ID) })
+	refs = slices.Compact(refs)
+	return refs[:min(len(refs), s.Limit)]
 }

@@ -69,12 +69,26 @@ func (p *Post) Content() Content {
 	return Content{PostRef: p.Ref(), Caption: p.Caption, Visibility: p.Visibility, Cover: p.Cover, EditedAt: p.EditedAt}
 }
 
-// ListedTags are the tags on whose pages the post can be. Only a public post has any.
+// IsListed reports whether the post belongs in Everyone and under its tags, if its author does.
+func (p *Post) IsListed() bool { return p.Visibility == Public && !p.IsGone() }
+
+// ListedTags are the tags on whose pages the post can be.
 func (p *Post) ListedTags() []Tag {
-	if p.Visibility != Public || p.InTrash() {
+	if !p.IsListed() {
 		return nil
 	}
 	return Tags(p.Caption)
+}
+
+// ByTag sorts posts by the tags in their captions.
+func ByTag(posts []Post) map[Tag][]PostRef {
+	tagged := map[Tag][]PostRef{}
+	for i := range posts {
+		for _, tag := range Tags(posts[i].Caption) {
+			tagged[tag] = append(tagged[tag], posts[i].Ref())
+		}
+	}
+	return tagged
 }
 
 // Edit is a change to a post. A nil field is left as it is.

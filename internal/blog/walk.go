@@ -92,3 +92,16 @@ func WalkNotifications(ctx context.Context, to Login, notifications func(context
 		return notifications(ctx, to, Span{From: from, Limit: limit})
 	})
 }
+
+// PagesOfPosts is WalkPosts for a caller who takes many at a time.
+func PagesOfPosts(ctx context.Context, author Login, posts func(context.Context, Login, Span) ([]Post, error)) iter.Seq2[[]Post, error] {
+	return func(yield func([]Post, error) bool) {
+		for span := (Span{Limit: PageSize}); ; {
+			page, err := posts(ctx, author, span)
+			if !yield(page, err) || len(page) < PageSize {
+				return
+			}
+			span.From = page[len(page)-1].ID
+		}
+	}
+}

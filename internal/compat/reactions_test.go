@@ -51,7 +51,7 @@ func fillReactions(t *testing.T, s *app.Site) {
 
 func wantReactions(t *testing.T, s *app.Site) {
 	ctx, ada := t.Context(), blog.User{Login: "ada", Standing: blog.Active}
-	page, err := s.Discovery.Tagged(ctx, ada, "море", blog.PageQuery{Limit: 9})
+	page, err := s.Discovery.Tagged(ctx, ada, blog.PageQuery{Limit: 9}, "море")
 	testenv.Check(t, err)
 	posts, err := s.Views.Posts(ctx, ada, page.Posts, view.Expand{Reactions: true})
 	testenv.Check(t, err)
@@ -65,7 +65,7 @@ func wantReactions(t *testing.T, s *app.Site) {
 	avatar, err := s.Accounts.Avatar(ctx, ada, "lou", lou.Avatar)
 	testenv.Check(t, err)
 	wantEqual(t, "the avatar", blog.AvatarVersion(avatar.Data), lou.Avatar)
-	seen, err := blog.Collect(s.Notifications.List(ctx, lou, blog.PostID{}, false))
+	seen, err := blog.Collect(s.Notifications.List(ctx, lou, blog.PostID{}))
 	if err != nil || len(seen) != 2 || seen[0].Notification != notifications[0] || seen[0].Read || seen[1].Notification != notifications[1] || !seen[1].Read {
 		t.Errorf("the notifications are %+v, %v", seen, err)
 	}

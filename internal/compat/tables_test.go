@@ -19,7 +19,7 @@ import (
 
 // namesNobody has the tables in which no row belongs to a user, so that deleting an account has nothing to do there.
 // A task names one only until it is done.
-var namesNobody = []string{"site", "activity", "invites", "roll", "apps", "jobs", "tasks"}
+var namesNobody = []string{"site", "activity", "invites", "roll", "apps", "jobs", "tasks", "days"}
 
 // notBackedUp has the tables that a restore does not bring back row for row, and why.
 var notBackedUp = map[string]string{
@@ -37,7 +37,7 @@ var notBackedUp = map[string]string{
 }
 
 // keepsMarks has the tables in which a deletion leaves a row that is empty or zero, which a backup leaves out.
-var keepsMarks = []string{"reactions", "notifications", "counts"}
+var keepsMarks = []string{"reactions", "notifications", "counts", "listed_posts", "days", "checkpoints"}
 
 // tables has the rows of each table, as text.
 type tables map[string][]string

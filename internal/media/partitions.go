@@ -54,11 +54,11 @@ func (p *partitions) reserve(ctx context.Context, author blog.Login, bytes int64
 	use.mu.Lock()
 	defer use.mu.Unlock()
 	if !use.isCounted || use.added-use.writing > recountBytes {
-		counted, err := p.count(ctx, author)
+		inventory, err := p.database.Inventory(ctx, author)
 		if err != nil {
 			return nil, err
 		}
-		use.isCounted, use.counted, use.added = true, counted, use.writing
+		use.isCounted, use.counted, use.added = true, inventory.Carried, use.writing
 	}
 	if use.counted+use.added+bytes > partitionBytes {
 		return nil, nil
@@ -69,22 +69,4 @@ func (p *partitions) reserve(ctx context.Context, author blog.Login, bytes int64
 		defer use.mu.Unlock()
 		use.writing -= bytes
 	}, nil
-}
-
-// count stops once the partition is full.
-func (p *partitions) count(ctx context.Context, author blog.Login) (bytes int64, _ error) {
-	for post, err := range blog.WalkPosts(ctx, author, p.database.Posts) {
-		if err != nil {
-			return 0, err
-		}
-		for _, file := range post.FileIDs() {
-			if post.MediaOf(file) == blog.InDatabase {
-				bytes += int64(post.Format(file).Bytes)
-			}
-		}
-		if bytes > partitionBytes {
-			break
-		}
-	}
-	return bytes, nil
 }

@@ -21,6 +21,7 @@ type Database interface {
 	Users(ctx context.Context, after blog.Login, limit int) ([]blog.User, error)
 	Post(ctx context.Context, author blog.Login, id blog.PostID) (blog.Post, bool, error)
 	Posts(ctx context.Context, author blog.Login, span blog.Span) ([]blog.Post, error)
+	Inventory(ctx context.Context, author blog.Login) (*blog.Inventory, error)
 	File(ctx context.Context, post blog.PostRef, file blog.FileID, part blog.Range) ([]byte, error)
 	OwnStore() contract.OwnStore
 }

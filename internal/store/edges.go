@@ -19,6 +19,6 @@ type Edges interface {
 	// Logins pages through a list, which is sorted by bytes.
 	Logins(ctx context.Context, list blog.List, after blog.Login, limit int) ([]blog.Login, error)
 	CountLogins(ctx context.Context, list blog.List) (int, error)
-	// Relationships takes one query.
+	// Relationships takes one query, unless there are thousands.
 	Relationships(ctx context.Context, login blog.Login) (blog.Relationships, error)
 }

@@ -15,6 +15,8 @@ type Posts interface {
 	// Post also finds the remains of a deleted post.
 	Post(ctx context.Context, author blog.Login, id blog.PostID) (post blog.Post, found bool, err error)
 	Posts(ctx context.Context, author blog.Login, span blog.Span) ([]blog.Post, error)
+	// Inventory sums up an author's posts. It reads only the newer ones, unless an older one has changed.
+	Inventory(ctx context.Context, author blog.Login) (*blog.Inventory, error)
 	// EditPost changes a stored post, unless it is deleted, and wins over the edit before it whatever
 	// the clocks say. Alts, if given, has one text an image.
 	EditPost(ctx context.Context, author blog.Login, id blog.PostID, edit blog.Edit) error

@@ -31,7 +31,7 @@ type Reactions interface {
 
 	// ReactionsBy yields pointers to a user's likes and comments. One may lead nowhere.
 	ReactionsBy(ctx context.Context, login blog.Login) iter.Seq2[blog.Reaction, error]
-	// PurgePost erases the likes, comments, counts and notifications of a deleted post.
+	// PurgePost erases the likes, comments, counts and notifications of a deleted post, and its place in Everyone.
 	PurgePost(ctx context.Context, post blog.PostRef) error
 	// RepairReactionsBy finishes a user's writes that were interrupted, and returns the posts that they were on.
 	RepairReactionsBy(ctx context.Context, login blog.Login) ([]blog.PostRef, error)

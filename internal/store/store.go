@@ -25,6 +25,8 @@ type Store interface {
 	Suspensions
 	Notifications
 	Tags
+	Listings
+	Terms
 	Imports
 	Invites
 	Reports

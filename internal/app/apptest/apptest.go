@@ -80,6 +80,7 @@ func (s *Site) Member(login string) *testenv.Client {
 	_, err := s.Store.CreateUser(s.t.Context(), user)
 	testenv.Check(s.t, err)
 	testenv.Check(s.t, s.Notices.Publish(s.t.Context(), blog.Change{Kind: blog.UserChanged, Login: user.Login}))
+	testenv.Check(s.t, s.Discovery.Index(s.t.Context(), user.Login))
 	return s.SignIn(login)
 }
 

@@ -31,7 +31,7 @@ func FuzzIDsAndBounds(f *testing.F) {
 			return
 		}
 		bound := boundOf(text, statusDigits)
-		if _, err := blog.ParsePostID(window{below: bound}.start().String()); err != nil || len(bound) != statusDigits {
+		if _, err := blog.ParsePostID(window{below: bound}.query().Before.String()); err != nil || len(bound) != statusDigits {
 			t.Errorf("%q gives the bound %s: %v", text, bound, err)
 		}
 	})

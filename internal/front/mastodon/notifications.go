@@ -85,10 +85,15 @@ func (h *handler) listNotifications(w http.ResponseWriter, r *route.Request) err
 	}
 	asked.above = max(asked.above, markers[marker.Cleared].LastRead)
 	wanted, unwanted, sender := listParam(r, "types"), listParam(r, "exclude_types"), r.Params.Word("account_id")
-	page, err := fill(asked, h.Notifications.List(r.Context(), r.Caller, asked.start(), asked.ascending), notificationID, func(n notification.Seen) bool {
+	isWanted := func(n blog.Notification) bool {
 		kind := notificationTypes[n.Type]
 		return kind != "" && (wanted == nil || slices.Contains(wanted, kind)) && !slices.Contains(unwanted, kind) && (sender == "" || sender == accountID(n.From))
+	}
+	all := pagesWithin(asked, func(n notification.Seen) blog.PostID { return n.ID }, func(query blog.PageQuery) ([]notification.Seen, bool, error) {
+		page, err := h.Notifications.Page(r.Context(), r.Caller, query, isWanted)
+		return page.Seen, page.HasOlder, err
 	})
+	page, err := fill(asked, all, notificationID, everything)
 	if err != nil {
 		return err
 	}

@@ -70,22 +70,33 @@ func boundOf(number string, digits int) string {
 	}
 }
 
-// start is the cursor from which to read, or zero for the newest. It lies one step
-// outside the window, since a status can share its PostID with a bound and still be within it.
-func (w window) start() blog.PostID {
+// query asks for the window's first items. Its cursors lie one step outside the window,
+// since a status can share its PostID with a bound and still be within it.
+func (w window) query() blog.PageQuery {
+	query := blog.PageQuery{Limit: w.limit}
 	switch {
 	case w.ascending:
-		first, second := halvesOf(nearestID(w.above))
-		return idOfHalves(first, max(second, 1)-1)
+		query.After = stepDown(w.above)
 	case w.below != "":
 		first, second := halvesOf(nearestID(w.below))
-		return idOfHalves(first, min(second, math.MaxUint64-1)+1)
+		query.Before = idOfHalves(first, min(second, math.MaxUint64-1)+1)
 	}
-	return blog.PostID{}
+	if w.above != "" && !w.ascending {
+		query.Since = stepDown(w.above)
+	}
+	if !query.Start().From.IsZero() {
+		query.Limit++ // for the item that is the bound
+	}
+	return query
+}
+
+func stepDown(bound string) blog.PostID {
+	first, second := halvesOf(nearestID(bound))
+	return idOfHalves(first, max(second, 1)-1)
 }
 
 // fill returns the window's items that keep accepts, newest first. It reads on until the page
-// is full, since apps take a short page for the last. items run from w.start, in w's direction.
+// is full, since apps take a short page for the last. items run from the start of w.query, in w's direction.
 func fill[T any](w window, items iter.Seq2[T, error], idOf func(T) string, keep func(T) bool) (page []T, _ error) {
 	for item, err := range items {
 		if err != nil {
@@ -113,31 +124,33 @@ type timeline func(blog.PageQuery) (blog.Page, error)
 
 // within yields the posts for fill.
 func (t timeline) within(w window) iter.Seq2[*blog.Post, error] {
-	return func(yield func(*blog.Post, error) bool) {
-		query := blog.PageQuery{Limit: w.limit}
-		cursor := &query.Before
+	return pagesWithin(w, func(post *blog.Post) blog.PostID { return post.ID }, func(query blog.PageQuery) ([]*blog.Post, bool, error) {
+		page, err := t(query)
+		return page.Posts, page.HasOlder, err
+	})
+}
+
+// pagesWithin yields the items for fill, from pages that have the newest first.
+func pagesWithin[T any](w window, idOf func(T) blog.PostID, read func(blog.PageQuery) (page []T, hasOlder bool, err error)) iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) {
+		query := w.query()
+		cursor, inOrder := &query.Before, slices.All[[]T]
 		if w.ascending {
-			cursor = &query.After
-		}
-		if *cursor = w.start(); !cursor.IsZero() {
-			query.Limit++ // for the post that is the bound
+			cursor, inOrder = &query.After, slices.Backward
 		}
 		for ; ; query.Limit = blog.MaxPageLimit {
-			page, err := t(query)
+			page, hasOlder, err := read(query)
 			if err != nil {
-				yield(nil, err)
+				var none T
+				yield(none, err)
 				return
 			}
-			inOrder := slices.All[[]*blog.Post]
-			if w.ascending {
-				inOrder = slices.Backward
-			}
-			for _, post := range inOrder(page.Posts) {
-				if *cursor = post.ID; !yield(post, nil) {
+			for _, item := range inOrder(page) {
+				if *cursor = idOf(item); !yield(item, nil) {
 					return
 				}
 			}
-			if !page.HasOlder || len(page.Posts) < query.Limit {
+			if !hasOlder || len(page) < query.Limit {
 				return
 			}
 		}

@@ -45,7 +45,7 @@ func (h *handler) homeTimeline(w http.ResponseWriter, r *route.Request) error {
 
 func (h *handler) publicTimeline(w http.ResponseWriter, r *route.Request) error {
 	return h.writeTimeline(w, r, func(query blog.PageQuery) (blog.Page, error) {
-		return h.Feed.Page(r.Context(), r.Caller, feed.Everyone, query)
+		return h.Discovery.Everyone(r.Context(), r.Caller, query)
 	}, everything)
 }
 
@@ -98,7 +98,9 @@ func (h *handler) tagTimeline(w http.ResponseWriter, r *route.Request) error {
 	if err := cmp.Or(anyErr, allErr, noneErr); err != nil {
 		return err
 	}
-	return h.writeTimeline(w, r, h.taggedWithAny(r, append(others, tag)), hasTags(required, excluded))
+	return h.writeTimeline(w, r, func(query blog.PageQuery) (blog.Page, error) {
+		return h.Discovery.Tagged(r.Context(), r.Caller, query, append(others, tag)...)
+	}, hasTags(required, excluded))
 }
 
 // maxOtherTags is Mastodon's own limit on each of a timeline's lists of tags.
@@ -126,25 +128,5 @@ func hasTags(required, excluded []blog.Tag) func(*blog.Post) bool {
 		tags := blog.Tags(post.Caption)
 		return !slices.ContainsFunc(required, func(tag blog.Tag) bool { return !slices.Contains(tags, tag) }) &&
 			!slices.ContainsFunc(excluded, func(tag blog.Tag) bool { return slices.Contains(tags, tag) })
-	}
-}
-
-// taggedWithAny merges the timelines of some tags.
-func (h *handler) taggedWithAny(r *route.Request, tags []blog.Tag) timeline {
-	return func(query blog.PageQuery) (merged blog.Page, _ error) {
-		for _, tag := range tags {
-			page, err := h.Discovery.Tagged(r.Context(), r.Caller, tag, query)
-			if err != nil {
-				return page, err
-			}
-			merged = blog.Page{Posts: append(merged.Posts, page.Posts...), HasOlder: merged.HasOlder || page.HasOlder}
-		}
-		slices.SortFunc(merged.Posts, func(a, b *blog.Post) int { return b.ID.Compare(a.ID) })
-		posts := slices.CompactFunc(merged.Posts, func(a, b *blog.Post) bool { return a.Ref() == b.Ref() })
-		excess := max(len(posts)-query.Limit, 0)
-		if query.After.IsZero() {
-			return blog.Page{Posts: posts[:len(posts)-excess], HasOlder: merged.HasOlder || excess > 0}, nil
-		}
-		return blog.Page{Posts: posts[excess:], HasOlder: merged.HasOlder}, nil
 	}
 }

@@ -53,6 +53,7 @@ type Admission struct {
 	config                Config
 	forms, strangersForms *form.Reader
 	largeAnswers          *gate.Gate
+	deadTokens            *ratelimit.Memory
 	// Routes that honour the cookie take writes from the site itself only.
 	ownOrigin, apiOrigins *http.CrossOriginProtection
 }
@@ -67,6 +68,7 @@ func NewAdmission(config Config) (*Admission, error) {
 		forms:          form.NewReader(config.UploadMemory),
 		strangersForms: form.NewReader(strangersMemory),
 		largeAnswers:   newLargeAnswerGate(),
+		deadTokens:     ratelimit.NewMemory(),
 		ownOrigin:      http.NewCrossOriginProtection(),
 		apiOrigins:     http.NewCrossOriginProtection(),
 	}

@@ -47,7 +47,7 @@ func (r *Request) Bearer(route *Route) (user blog.User, err error) {
 	if r.Token == "" {
 		return blog.User{}, errNoToken
 	}
-	user, r.Grant, err = r.admission.authenticate(r.Context(), r.Token)
+	user, r.Grant, err = r.authenticateWithinLimit()
 	return user, err
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/platform/cache"
 	"github.com/img2web/img2web/internal/platform/ratelimit"
 )
 
@@ -28,6 +29,27 @@ func (r *Request) Limit(w http.ResponseWriter, class ratelimit.Class) error {
 		who = r.network()
 	}
 	return a.announce(w, class, rule, a.config.Limiter.Take(r.Context(), string(class)+":"+who, rule))
+}
+
+// authenticateWithinLimit looks up no new token from an address that has sent this instance as many
+// dead ones as it may send reads. Limit comes too late for that, since it counts by the caller.
+func (r *Request) authenticateWithinLimit() (blog.User, *blog.Grant, error) {
+	a, ctx := r.admission, r.Context()
+	rule, limited := a.config.Limits[ratelimit.Read]
+	if !limited {
+		return a.authenticate(ctx, r.Token)
+	}
+	rule.Gap = 0
+	user, grant, err := a.authenticate(cache.Guard(ctx, func() error {
+		if decision := a.deadTokens.Check(ctx, r.network(), rule); !decision.Allowed {
+			return blog.Errorf(blog.RateLimited, "too many requests from this address had tokens that are not valid; try again in %s", inWords(decision.Wait))
+		}
+		return nil
+	}), r.Token)
+	if blog.CodeOf(err) == blog.Unauthenticated {
+		a.deadTokens.Take(ctx, r.network(), rule)
+	}
+	return user, grant, err
 }
 
 // GuardPassword runs a check of login's password under the limit on failures.

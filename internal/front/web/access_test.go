@@ -92,7 +92,7 @@ var accessRules = []rule{
 	{route: "GET /app/search", audience: readers, status: 200},
 	{route: "GET /app/posts/{login}/{id}/likes", audience: readers, status: 200},
 	{route: "GET /app/notifications", audience: signedIn, status: 200},
-	{route: "GET /app/unread", audience: signedIn, status: 200, forPrograms: true},
+	{route: "GET /app/unread", audience: everybody, status: 200},
 	{route: "POST /app/posts/{login}/{id}/like", audience: signedIn, status: 303},
 	{route: "POST /app/posts/{login}/{id}/unlike", audience: signedIn, status: 303},
 	{route: "POST /app/posts/{login}/{id}/comments", audience: signedIn, status: 400},

@@ -8,6 +8,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
 
+	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/route"
 	"github.com/img2web/img2web/internal/service/post"
 )
@@ -81,16 +82,36 @@ type member struct {
 	Storage storage
 }
 
+// foundMembers returns those whom an admin has searched for, or else all.
+func (h *handler) foundMembers(r *route.Request, search string, after blog.Login, limit int) (users []blog.User, _ error) {
+	if search != "" {
+		return h.Discovery.Members(r.Context(), r.Caller, search, after, limit)
+	}
+	if err := r.Caller.CheckAdmin(); err != nil {
+		return nil, err
+	}
+	for user, err := range h.Accounts.All(r.Context(), r.Caller, after) {
+		if err != nil {
+			return nil, err
+		}
+		if users = append(users, user); len(users) == limit {
+			break
+		}
+	}
+	return users, nil
+}
+
 func (h *handler) membersPage(r *route.Request) (page, error) {
 	found := memberList{Search: r.Params.Word("q")}
 	after, err := r.Params.AfterLogin()
 	if err != nil {
 		return page{}, err
 	}
-	for user, err := range h.Accounts.Members(r.Context(), r.Caller, found.Search, after) {
-		if err != nil {
-			return page{}, err
-		}
+	users, err := h.foundMembers(r, found.Search, after, membersPerPage+1)
+	if err != nil {
+		return page{}, err
+	}
+	for _, user := range users {
 		if len(found.Members) == membersPerPage {
 			found.Next = "?" + url.Values{"q": {found.Search}, "after": {string(found.Members[membersPerPage-1].Login)}}.Encode()
 			break

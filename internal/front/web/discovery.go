@@ -3,7 +3,6 @@ package web
 import (
 	"net/url"
 
-	"github.com/img2web/img2web/feed"
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/route"
 )
@@ -27,14 +26,14 @@ func tagPath(tag blog.Tag) string { return "/app/tags/" + url.PathEscape(string(
 
 func (h *handler) everyonePage(r *route.Request) (page, error) {
 	posts, err := h.streamOf(r, func(query blog.PageQuery) (blog.Page, error) {
-		return h.Feed.Page(r.Context(), r.Caller, feed.Everyone, query)
+		return h.Discovery.Everyone(r.Context(), r.Caller, query)
 	})
 	return page{Template: "everyone", Title: "Everyone", Section: "everyone", Data: posts}, err
 }
 
 // wall is Everyone's newest posts. A site that is too large for Everyone has none.
 func (h *handler) wall(r *route.Request) ([]card, error) {
-	found, err := h.Feed.Page(r.Context(), r.Caller, feed.Everyone, blog.PageQuery{Limit: postsPerWall})
+	found, err := h.Discovery.Everyone(r.Context(), r.Caller, blog.PageQuery{Limit: postsPerWall})
 	if blog.CodeOf(err) == blog.NotFound {
 		return nil, nil
 	}
@@ -50,7 +49,7 @@ func (h *handler) tagPage(r *route.Request) (page, error) {
 		return page{}, err
 	}
 	posts, err := h.streamOf(r, func(query blog.PageQuery) (blog.Page, error) {
-		return h.Discovery.Tagged(r.Context(), r.Caller, tag, query)
+		return h.Discovery.Tagged(r.Context(), r.Caller, query, tag)
 	})
 	// The canonical form is for comparing, and may be no word.
 	spelled := "#" + r.PathText("tag")

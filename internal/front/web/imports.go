@@ -10,7 +10,6 @@ import (
 	"github.com/img2web/img2web/internal/front/form"
 	"github.com/img2web/img2web/internal/front/route"
 	"github.com/img2web/img2web/internal/front/upload"
-	"github.com/img2web/img2web/internal/service/post"
 	"github.com/img2web/img2web/internal/transfer/importer/jobs"
 )
 
@@ -32,7 +31,7 @@ type importing struct {
 	jobs.Status
 	MaxBytes int64
 	// Kept is what stands of it, and HasAny means that this or an earlier one has posts.
-	Kept   post.Import
+	Kept   blog.ImportCount
 	HasAny bool
 }
 
@@ -47,7 +46,7 @@ func (s settings) Import() (importing, error) {
 		return shown, nil
 	}
 	imports, err := s.h.Imports.List(s.r.Context(), s.r.Caller.Login)
-	if i := slices.IndexFunc(imports, func(each post.Import) bool { return each.ID == status.ID }); i >= 0 {
+	if i := slices.IndexFunc(imports, func(each blog.ImportCount) bool { return each.ID == status.ID }); i >= 0 {
 		shown.Kept = imports[i]
 	}
 	shown.HasAny = len(imports) > 0
@@ -75,7 +74,7 @@ func (h *handler) importsPage(r *route.Request) (page, error) {
 
 // review is an import's page.
 type review struct {
-	post.Import
+	blog.ImportCount
 	IsRunning bool
 	Grid      stream
 }
@@ -90,7 +89,7 @@ func (h *handler) importPage(r *route.Request) (page, error) {
 		return page{}, err
 	}
 	var shown review
-	if shown.Import, shown.IsRunning, err = h.Imports.Find(r.Context(), r.Caller.Login, id); err != nil {
+	if shown.ImportCount, shown.IsRunning, err = h.Imports.Find(r.Context(), r.Caller.Login, id); err != nil {
 		return page{}, err
 	}
 	query := blog.PageQuery{Limit: 2 * postsPerGrid}

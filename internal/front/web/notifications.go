@@ -141,7 +141,7 @@ func (h *handler) readThrough(r *route.Request) (blog.PostID, error) {
 // gather reads notifications until they make a page of notices. It returns where the next page starts, or zero.
 func (h *handler) gather(r *route.Request, before, read blog.PostID) (notices []notice, next blog.PostID, _ error) {
 	gathered := 0
-	for seen, err := range h.Notifications.List(r.Context(), r.Caller, before, false) {
+	for seen, err := range h.Notifications.List(r.Context(), r.Caller, before) {
 		if err != nil {
 			return nil, next, err
 		}
@@ -189,11 +189,13 @@ func (h *handler) unreadLabel(r *route.Request) (string, error) {
 	return count(unread).String(), err
 }
 
-// unread answers the script that keeps the mark current.
-func (h *handler) unread(w http.ResponseWriter, r *route.Request) error {
-	label, err := h.unreadLabel(r)
-	if err != nil {
-		return err
+// unread answers the script that keeps the mark current. That may still ask as its user signs out, who then has no mark.
+func (h *handler) unread(w http.ResponseWriter, r *route.Request) (err error) {
+	var label string
+	if isSignedIn(r) {
+		if label, err = h.unreadLabel(r); err != nil {
+			return err
+		}
 	}
 	w.Header().Set("Content-Type", "application/json")
 	return json.NewEncoder(w).Encode(label)

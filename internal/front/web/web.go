@@ -49,7 +49,7 @@ func Routes(config front.Config) []route.Route {
 		route.Route{Method: "GET", Path: uploadsPath + "/{id}", Access: actor, Class: read, Cookie: true, Scope: route.NoApp, Handle: h.getUpload},
 		route.Route{Method: "POST", Path: uploadsPath + "/{id}/discard", Access: actor, Class: write, Cookie: true, Scope: route.NoApp, Handle: h.discardUpload},
 		route.Route{Method: "GET", Path: "/app/newer", Access: actor, Class: read, Cookie: true, Handle: h.newerPosts},
-		route.Route{Method: "GET", Path: "/app/unread", Access: actor, Class: read, Cookie: true, Handle: h.unread},
+		route.Route{Method: "GET", Path: "/app/unread", Access: anyone, Class: read, Cookie: true, Handle: h.unread},
 		route.Route{Method: "GET", Path: "/app/assets/{version}/{name}", Access: anyone, Handle: h.asset},
 	)
 }

@@ -120,6 +120,10 @@ func (v View[K, V]) Get(ctx context.Context, key K, query func(context.Context) 
 	if value, found := v.Peek(key); found {
 		return value, nil
 	}
+	if err := checkGuard(ctx); err != nil {
+		var none V
+		return none, err
+	}
 	return v.Grow(ctx, key, func(V) bool { return true }, func(ctx context.Context, _ V) (V, error) { return query(ctx) })
 }
 

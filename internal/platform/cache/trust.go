@@ -18,11 +18,11 @@ type trustKey struct{}
 
 type trust struct {
 	notices Notices
-	// asked is when catching up began, and at when it ended.
-	asked, at time.Time
-	once      sync.Once
-	granted   bool
-	lifetime  time.Duration
+	// at is when catching up ended.
+	at       time.Time
+	once     sync.Once
+	granted  bool
+	lifetime time.Duration
 }
 
 // Allow lets the one request that ctx stands for use caches. Its first use of
@@ -45,12 +45,12 @@ func Renew(ctx context.Context) context.Context {
 	return ctx
 }
 
-// AsOf returns a time such that reads under ctx reflect all that was acknowledged before it.
-func AsOf(ctx context.Context) time.Time {
-	if t := trusted(ctx); t != nil {
-		return t.asked
+// CatchUp catches up on notices, unless the request has done so, and reports whether it could.
+func CatchUp(ctx context.Context, notices Notices) bool {
+	if _, allowed := ctx.Value(trustKey{}).(*trust); allowed {
+		return trusted(ctx) != nil
 	}
-	return time.Now()
+	return notices.CatchUp(ctx)
 }
 
 // trusted returns nil unless the request may use caches.
@@ -60,7 +60,6 @@ func trusted(ctx context.Context) *trust {
 		return nil
 	}
 	t.once.Do(func() {
-		t.asked = time.Now()
 		t.granted = t.notices.CatchUp(ctx)
 		t.at, t.lifetime = time.Now(), t.notices.Lifetime()
 	})
@@ -68,4 +67,18 @@ func trusted(ctx context.Context) *trust {
 		return nil
 	}
 	return t
+}
+
+type guardKey struct{}
+
+// Guard returns a context under which a value that is not cached is looked up only if guard returns nil.
+func Guard(ctx context.Context, guard func() error) context.Context {
+	return context.WithValue(ctx, guardKey{}, guard)
+}
+
+func checkGuard(ctx context.Context) error {
+	if guard, isSet := ctx.Value(guardKey{}).(func() error); isSet {
+		return guard()
+	}
+	return nil
 }

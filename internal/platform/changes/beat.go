@@ -32,12 +32,14 @@ func (r *Roll) beatAfter(ctx context.Context, wanted time.Time) error {
 // beat writes before it reads. So of any two processes, at least one sees the other's entry.
 func (r *Roll) beat(ctx context.Context) error {
 	last, wasOwn := r.claim.Load(), r.entry.Bus == r.process
-	bus, connected := r.chooseBus()
+	r.own.mu.Lock()
+	bus, connected := r.chooseBus(ctx)
 	if bus != r.entry.Bus {
 		// The others may act on the new entry at once, even if this process never learns that it was written.
 		r.lease.Store(nil)
 		r.claim.Store(nil)
 	}
+	r.own.mu.Unlock()
 	// Nobody else caches beside a process on its own bus, so leaving that needs no new wait.
 	keepsKnown := bus == r.entry.Bus || wasOwn
 	r.entry.Bus, r.entry.Connected, r.entry.Beat = bus, connected, max(r.entry.Beat+1, r.config.Now().UnixMicro())
@@ -49,7 +51,7 @@ func (r *Roll) beat(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	stopped := r.peers.update(r.process, entries, writtenAt.Add(-r.beats(silenceBeats)))
+	r.peers.update(r.process, entries, writtenAt.Add(-r.beats(silenceBeats)))
 
 	next := &claim{bus: bus, renewedAt: r.beganAt}
 	switch {
@@ -63,13 +65,13 @@ func (r *Roll) beat(ctx context.Context) error {
 	r.claim.Store(next)
 	r.strayed.Store(!r.lasts(r.connectedAt, outageBeats) && r.peers.bus() != "")
 	if r.config.Caches {
-		r.renewLease(stopped)
+		r.renewLease()
 	}
 	return nil
 }
 
 // chooseBus returns the bus to claim, and whether Redis can be reached.
-func (r *Roll) chooseBus() (bus string, connected bool) {
+func (r *Roll) chooseBus(ctx context.Context) (bus string, connected bool) {
 	quietFor := time.Since(*r.unheardAt.Load())
 	if r.config.Redis != nil {
 		bus = r.config.Redis.bus()
@@ -77,21 +79,21 @@ func (r *Roll) chooseBus() (bus string, connected bool) {
 	if bus != "" {
 		r.connectedAt = time.Now()
 		// The pause lets those who wait on the claim finish.
-		if quietFor > r.beats(leaseBeats+1) {
+		if quietFor > r.beats(leaseBeats+1) && r.moveWrites(ctx, bus) {
 			return bus, true
 		}
 		return r.process, true
 	}
 	// A process that makes no changes need not keep the others from caching.
-	if bus = r.peers.bus(); bus != "" && quietFor > r.beats(outageBeats) {
+	if bus = r.peers.bus(); bus != "" && quietFor > r.beats(outageBeats) && len(r.own.all) == 0 {
 		return bus, false
 	}
 	return r.process, false
 }
 
 // renewLease takes a lease if this process hears every other. Unless that continues the
-// last one, something may have been missed. So it may if a process has just stopped.
-func (r *Roll) renewLease(stopped bool) {
+// last one, something may have been missed.
+func (r *Roll) renewLease() {
 	bus, last := r.entry.Bus, r.lease.Load()
 	hearsAll := (r.entry.Connected || bus == r.process) && !r.peers.has(func(p peer) bool { return p.live && p.Bus != bus })
 	if !hearsAll {
@@ -100,12 +102,27 @@ func (r *Roll) renewLease(stopped bool) {
 		}
 		return
 	}
-	if stopped || last == nil || !r.lasts(last.from, leaseBeats) {
+	if last == nil || !r.lasts(last.from, leaseBeats) {
 		r.lease.Store(nil)
 		r.deliver(blog.Change{Kind: blog.AnythingChanged})
 	}
-	brief := r.config.Store.IsPartial() || r.peers.has(func(p peer) bool { return !p.live })
-	r.lease.Store(&lease{bus: bus, from: r.beganAt, brief: brief})
+	isHeard := !r.peers.has(func(p peer) bool { return p.live && p.Caches && !p.Connected })
+	r.lease.Store(&lease{bus: bus, from: r.beganAt, lifetime: r.lifetimeOn(bus), isHeard: isHeard})
+}
+
+// lifetimeOn allows for the writes of a process that stopped on another bus. They grow less likely to
+// land, so an entry lasts as long as that has been silent, and is refreshed some five times in ten minutes.
+func (r *Roll) lifetimeOn(bus string) time.Duration {
+	if r.config.Store.IsPartial() {
+		return BriefLifetime
+	}
+	lifetime := LongLifetime
+	for _, p := range r.peers {
+		if p.Bus != bus {
+			lifetime = min(lifetime, max(BriefLifetime, time.Since(p.seenAt)))
+		}
+	}
+	return lifetime
 }
 
 // peer is another process, as this one has seen it.
@@ -118,9 +135,9 @@ type peer struct {
 
 type peers map[string]peer
 
-// update takes in a reading of the roll, and reports whether a process has been silent
-// for too long: since before deadline, which must precede the reading.
-func (ps *peers) update(self string, entries []blog.RollEntry, deadline time.Time) (stopped bool) {
+// update takes in a reading of the roll. A process has stopped if it has been
+// silent since before deadline, which must precede the reading.
+func (ps *peers) update(self string, entries []blog.RollEntry, deadline time.Time) {
 	next := make(peers, len(entries))
 	for _, entry := range entries {
 		last, known := (*ps)[entry.Process]
@@ -129,13 +146,10 @@ func (ps *peers) update(self string, entries []blog.RollEntry, deadline time.Tim
 		case !known || last.Beat != entry.Beat:
 			next[entry.Process] = peer{RollEntry: entry, seenAt: time.Now(), live: true}
 		default:
-			live := last.seenAt.After(deadline)
-			stopped = stopped || last.live && !live
-			next[entry.Process] = peer{RollEntry: entry, seenAt: last.seenAt, live: live}
+			next[entry.Process] = peer{RollEntry: entry, seenAt: last.seenAt, live: last.seenAt.After(deadline)}
 		}
 	}
 	*ps = next
-	return stopped
 }
 
 func (ps peers) has(such func(peer) bool) bool {

@@ -12,14 +12,14 @@ import (
 // namingInterval keeps an idle site's stream and name from expiring.
 const namingInterval = time.Minute
 
-// The first to ask chooses the name. A replica has it too, so the server's own
-// id is added, where the user is allowed to read that.
+// The first to ask chooses the name, which is kept with the open announcements and so is lost with them.
+// A replica has it too, so the server's own id is added, where the user is allowed to read that.
 var nameScript = radix.NewEvalScript(`
-	redis.call('SET', KEYS[2], ARGV[2], 'NX')
+	redis.call('HSETNX', KEYS[2], 'name', ARGV[2])
 	redis.call('EXPIRE', KEYS[1], ARGV[1])
 	redis.call('EXPIRE', KEYS[2], ARGV[1])
 	local server = tostring(redis.pcall('INFO', 'server'))
-	return redis.call('GET', KEYS[2]) .. (server:match('run_id:(%x+)') or '')`)
+	return redis.call('HGET', KEYS[2], 'name') .. (server:match('run_id:(%x+)') or '')`)
 
 // busName tells one stream from another, which an address cannot: two instances
 // may reach one Redis by different addresses, or two by the same.
@@ -31,7 +31,7 @@ type busName struct {
 
 func (r *Redis) learnName(ctx context.Context) bool {
 	name := &busName{epoch: r.conn.Epoch()}
-	ask := nameScript.Cmd(&name.text, []string{r.key, r.key + ":name"}, strconv.Itoa(int(RedisLifetime.Seconds())), rand.Text())
+	ask := nameScript.Cmd(&name.text, r.keys, strconv.Itoa(int(RedisLifetime.Seconds())), rand.Text())
 	if r.conn.Do(ctx, ask) != nil {
 		return false
 	}

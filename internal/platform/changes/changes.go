@@ -29,6 +29,15 @@ type Bus interface {
 	Lifetime() time.Duration
 	// Listen adds a listener, which must not block.
 	Listen(listener func(blog.Change))
+	// IsHeard reports whether, as far as is known, every instance hears what this process publishes.
+	IsHeard() bool
+
+	// begin announces a write, which must not be made if that fails. It may move its at on.
+	begin(ctx context.Context, a announcement) (announcement, error)
+	// end publishes what a write has changed, and closes its announcement unless it may still land.
+	end(ctx context.Context, a announcement, made []blog.Change, mayLand bool) error
+	// announced returns the open announcements of all who write, or nil if some may not be heard.
+	announced() *board
 }
 
 type listeners struct {
@@ -43,16 +52,21 @@ func (l *listeners) Listen(listener func(blog.Change)) {
 	l.all = append(l.all, listener)
 }
 
-func (l *listeners) deliver(change blog.Change) {
+func (l *listeners) deliver(changes ...blog.Change) {
 	l.mu.RLock()
 	defer l.mu.RUnlock()
-	for _, listener := range l.all {
-		listener(change)
+	for _, change := range changes {
+		for _, listener := range l.all {
+			listener(change)
+		}
 	}
 }
 
 // Memory is the Bus of a lone process. The zero value is ready to use.
-type Memory struct{ listeners }
+type Memory struct {
+	listeners
+	board board
+}
 
 // Publish implements Bus.
 func (m *Memory) Publish(_ context.Context, change blog.Change) error {
@@ -65,3 +79,19 @@ func (*Memory) Lifetime() time.Duration { return LongLifetime }
 
 // CatchUp implements Bus.
 func (*Memory) CatchUp(context.Context) bool { return true }
+
+// IsHeard implements Bus.
+func (*Memory) IsHeard() bool { return true }
+
+func (m *Memory) begin(_ context.Context, a announcement) (announcement, error) {
+	return m.board.issue(a), nil
+}
+
+// end always closes the announcement, since no write to the embedded store lands late.
+func (m *Memory) end(_ context.Context, a announcement, made []blog.Change, _ bool) error {
+	m.deliver(made...)
+	m.board.remove(a.name)
+	return nil
+}
+
+func (m *Memory) announced() *board { return &m.board }

@@ -2,6 +2,7 @@ package changes
 
 import (
 	"context"
+	"errors"
 	"os"
 	"sync"
 	"time"
@@ -12,7 +13,7 @@ import (
 // Doorbell is the Bus of the embedded store. An operator's command rings it,
 // by touching a file, and the server beside it then forgets all it has cached.
 type Doorbell struct {
-	listeners
+	Memory
 	path  string
 	rings bool
 
@@ -32,14 +33,19 @@ func NewDoorbell(path string, rings bool) (*Doorbell, error) {
 // Publish implements Bus.
 func (d *Doorbell) Publish(_ context.Context, change blog.Change) error {
 	d.deliver(change)
+	return d.ring()
+}
+
+func (d *Doorbell) end(ctx context.Context, a announcement, made []blog.Change, mayLand bool) error {
+	return errors.Join(d.Memory.end(ctx, a, made, mayLand), d.ring())
+}
+
+func (d *Doorbell) ring() error {
 	if !d.rings {
 		return nil
 	}
 	return os.Chtimes(d.path, time.Time{}, time.Now())
 }
-
-// Lifetime implements Bus.
-func (*Doorbell) Lifetime() time.Duration { return LongLifetime }
 
 // CatchUp implements Bus.
 func (d *Doorbell) CatchUp(context.Context) bool {

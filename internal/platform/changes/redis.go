@@ -3,7 +3,6 @@ package changes
 import (
 	"context"
 	"crypto/rand"
-	"encoding/json"
 	"runtime"
 	"strconv"
 	"strings"
@@ -23,16 +22,8 @@ const (
 	RedisLifetime = time.Hour
 )
 
-const (
-	streamLength = 10_000
-	// pollInterval is how late an idle instance's /events may be.
-	pollInterval = 200 * time.Millisecond
-)
-
-var appendScript = radix.NewEvalScript(`
-	local id = redis.call('XADD', KEYS[1], 'MAXLEN', '~', ARGV[1], '*', 'notice', ARGV[3])
-	redis.call('EXPIRE', KEYS[1], ARGV[2])
-	return id`)
+// pollInterval is how late an idle instance's /events may be.
+const pollInterval = 200 * time.Millisecond
 
 // Redis carries changes between the instances on a Roll. It is a capped stream that each reads from
 // where it left off.
@@ -45,7 +36,10 @@ var appendScript = radix.NewEvalScript(`
 type Redis struct {
 	listeners
 	conn *redisconn.Conn
-	key  string
+	// keys names the stream, and the hash of open announcements.
+	keys []string
+	// board has the announcements in the order of the stream, this process's too.
+	board board
 
 	sender string
 	serial atomic.Uint64
@@ -77,7 +71,7 @@ type round struct {
 func NewRedis(conn *redisconn.Conn) *Redis {
 	r := &Redis{
 		conn:   conn,
-		key:    conn.Key(RedisFamily),
+		keys:   []string{conn.Key(RedisFamily), conn.Key(RedisFamily + ":open")},
 		sender: rand.Text()[:12] + "-",
 		next:   &round{done: make(chan struct{})},
 		wanted: make(chan struct{}, 1),
@@ -92,34 +86,6 @@ func NewRedis(conn *redisconn.Conn) *Redis {
 func (r *Redis) Close() {
 	r.stop()
 	r.reading.Wait()
-}
-
-// Send gives a change to the other instances, and returns the name of the bus that
-// took it, or "". It does not wait for a Redis that is known to be down.
-func (r *Redis) Send(ctx context.Context, change blog.Change) string {
-	if name := r.name.Load(); r.conn.IsUp() {
-		if _, _, err := r.append(ctx, change); err == nil {
-			return r.current(name)
-		}
-	}
-	r.unsent.Store(true)
-	return ""
-}
-
-// append writes a notice: its sender, a serial number, a space and the change as JSON.
-func (r *Redis) append(ctx context.Context, change blog.Change) (id, notice string, err error) {
-	encoded, err := json.Marshal(change)
-	if err != nil {
-		return "", "", err
-	}
-	notice = r.sender + strconv.FormatUint(r.serial.Add(1), 10) + " " + string(encoded)
-	// Try, because another instance may see Redis come back before this one does.
-	values := []string{strconv.Itoa(streamLength), strconv.Itoa(int(RedisLifetime.Seconds())), notice}
-	var added string
-	if err := r.conn.Try(ctx, appendScript.Cmd(&added, []string{r.key}, values...)); err != nil {
-		return "", "", err
-	}
-	return added, notice, nil
 }
 
 // CatchUp delivers what the others sent before the call, and reports whether it could.
@@ -167,7 +133,7 @@ func (r *Redis) reportLostNotices(ctx context.Context) bool {
 	if !r.unsent.Swap(false) {
 		return true
 	}
-	if _, _, err := r.append(ctx, blog.Change{Kind: blog.AnythingChanged}); err != nil {
+	if _, _, err := r.append(ctx, message{Changes: []blog.Change{{Kind: blog.AnythingChanged}}}); err != nil {
 		r.unsent.Store(true)
 		return false
 	}
@@ -179,7 +145,7 @@ func (r *Redis) read(ctx context.Context) bool {
 		return r.startOver(ctx)
 	}
 	var entries []radix.StreamEntry
-	if err := r.conn.Do(ctx, radix.Cmd(&entries, "XRANGE", r.key, r.anchorID, "+")); err != nil {
+	if err := r.conn.Do(ctx, radix.Cmd(&entries, "XRANGE", r.keys[0], r.anchorID, "+")); err != nil {
 		return false
 	}
 	if r.conn.Epoch() != r.epoch || len(entries) == 0 || noticeIn(entries[0]) != r.anchor {
@@ -187,11 +153,21 @@ func (r *Redis) read(ctx context.Context) bool {
 	}
 	for _, entry := range entries[1:] {
 		r.anchorID, r.anchor = entry.ID.String(), noticeIn(entry)
-		if !strings.HasPrefix(r.anchor, r.sender) {
-			r.deliver(parse(r.anchor))
-		}
+		r.hear(r.anchor)
 	}
 	return true
+}
+
+func (r *Redis) hear(notice string) {
+	m := parse(notice)
+	if m.Begins != "" {
+		r.board.add(m.announcement())
+		return
+	}
+	if !strings.HasPrefix(notice, r.sender) {
+		r.deliver(m.Changes...)
+	}
+	r.board.remove(m.Ends)
 }
 
 func noticeIn(entry radix.StreamEntry) string {
@@ -203,22 +179,26 @@ func noticeIn(entry radix.StreamEntry) string {
 	return ""
 }
 
-// startOver drops an anchor, a notice of no kind, and then forgets all that came before it.
+// startOver drops an anchor, a notice that says nothing, and then forgets all that came before it but the open announcements.
 func (r *Redis) startOver(ctx context.Context) bool {
 	epoch := r.conn.Epoch()
-	id, notice, err := r.append(ctx, blog.Change{})
-	if err != nil || !r.learnName(ctx) {
+	id, notice, err := r.append(ctx, message{})
+	if err != nil {
 		return false
 	}
+	var fields map[string]string
+	if !r.learnName(ctx) || r.conn.Do(ctx, radix.Cmd(&fields, "HGETALL", r.keys[1])) != nil {
+		return false
+	}
+	var open []announcement
+	for _, field := range fields {
+		if m := parse(field); m.Begins != "" {
+			open = append(open, m.announcement())
+		}
+	}
+	last, _ := strconv.ParseInt(fields["last"], 10, 64) // There is none before the first post.
 	r.anchorID, r.anchor, r.epoch = id, notice, epoch
 	r.deliver(blog.Change{Kind: blog.AnythingChanged})
+	r.board.reset(open, last)
 	return true
-}
-
-func parse(notice string) (change blog.Change) {
-	_, encoded, _ := strings.Cut(notice, " ")
-	if json.Unmarshal([]byte(encoded), &change) != nil {
-		return blog.Change{Kind: blog.AnythingChanged}
-	}
-	return change
 }

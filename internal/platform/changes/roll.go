@@ -27,7 +27,8 @@ type RollConfig struct {
 	Store RollStore
 	// Redis is nil if the process has none.
 	Redis *Redis
-	// Caches is false for a process that only writes. It joins the roll at its first write.
+	// Caches is true for a server, whose caches and polls rest on hearing all the others.
+	// Any other process joins the roll at its first write.
 	Caches bool
 	Log    *slog.Logger
 
@@ -67,7 +68,7 @@ type Roll struct {
 	// unheardAt is when a notice last failed to go out on the claimed bus.
 	unheardAt atomic.Pointer[time.Time]
 	strayed   atomic.Bool
-	doubts    doubts
+	own       ownWrites
 
 	// beating is held during a beat, and guards the fields below.
 	beating sync.Mutex
@@ -88,8 +89,10 @@ type Roll struct {
 type lease struct {
 	bus  string
 	from time.Time
-	// brief means that a write may land without a notice.
-	brief bool
+	// lifetime is less than LongLifetime while a write may land that was not announced.
+	lifetime time.Duration
+	// isHeard means that every other server reaches the bus.
+	isHeard bool
 }
 
 // claim is what the others have been told.
@@ -112,6 +115,7 @@ func NewRoll(ctx context.Context, config RollConfig) (*Roll, error) {
 	r := &Roll{listeners: &listeners{}, config: config, process: rand.Text(), connectedAt: time.Now()}
 	r.entry = blog.RollEntry{Process: r.process, Caches: config.Caches}
 	r.unheardAt.Store(&time.Time{})
+	r.own.all = map[string]ownWrite{}
 	if config.Redis != nil {
 		r.listeners = &config.Redis.listeners
 	}
@@ -122,7 +126,7 @@ func NewRoll(ctx context.Context, config RollConfig) (*Roll, error) {
 	}
 	ctx, r.stop = context.WithCancel(context.WithoutCancel(ctx))
 	r.background.Go(func() { every(ctx, r.beats(1), r.keepBeating) })
-	r.background.Go(func() { every(ctx, r.beats(repeatBeats), r.repeatDoubts) })
+	r.background.Go(func() { every(ctx, r.beats(1), r.repeatOverdue) })
 	return r, nil
 }
 
@@ -154,12 +158,12 @@ func (r *Roll) Close() {
 	defer r.beating.Unlock()
 	r.lease.Store(nil)
 	r.claim.Store(nil)
-	if r.entry.Beat == 0 || r.doubts.remain() {
+	if r.entry.Beat == 0 || r.own.count() > 0 {
 		return
 	}
 	r.entry.Beat++
 	if err := r.config.Store.Remove(context.Background(), r.entry); err != nil {
-		r.config.Log.Warn("could not leave the roll; other instances will cache less for ten minutes", "error", err)
+		r.config.Log.Warn("could not leave the roll; other instances may cache less for ten minutes", "error", err)
 	}
 }
 
@@ -180,9 +184,14 @@ func (r *Roll) join(ctx context.Context) error {
 // Publish implements Bus.
 func (r *Roll) Publish(ctx context.Context, change blog.Change) error {
 	r.deliver(change)
+	return r.send(ctx, message{Changes: []blog.Change{change}})
+}
+
+// send returns once no other instance can use a cache that has not had the message.
+func (r *Roll) send(ctx context.Context, m message) error {
 	var sentOn string
 	if r.config.Redis != nil {
-		sentOn = r.config.Redis.Send(ctx, change)
+		_, sentOn = r.config.Redis.send(ctx, m)
 	}
 	for {
 		now, claim := time.Now(), r.claim.Load()
@@ -209,19 +218,33 @@ func (r *Roll) holds(c *claim) bool { return c != nil && r.lasts(c.renewedAt, si
 
 // CatchUp implements Bus.
 func (r *Roll) CatchUp(ctx context.Context) bool {
-	lease := r.lease.Load()
-	if lease == nil || !r.lasts(lease.from, leaseBeats) {
+	lease := r.heldLease()
+	if lease == nil {
 		return false
 	}
 	return lease.bus == r.process || r.config.Redis.CatchUp(ctx) && r.config.Redis.bus() == lease.bus
 }
 
+// heldLease returns nil if the lease has run out.
+func (r *Roll) heldLease() *lease {
+	if lease := r.lease.Load(); lease != nil && r.lasts(lease.from, leaseBeats) {
+		return lease
+	}
+	return nil
+}
+
 // Lifetime implements Bus.
 func (r *Roll) Lifetime() time.Duration {
-	if lease := r.lease.Load(); lease == nil || lease.brief {
-		return BriefLifetime
+	if lease := r.lease.Load(); lease != nil {
+		return lease.lifetime
 	}
-	return LongLifetime
+	return BriefLifetime
+}
+
+// IsHeard implements Bus.
+func (r *Roll) IsHeard() bool {
+	lease := r.heldLease()
+	return lease != nil && lease.isHeard
 }
 
 // Ready fails while this process has long been without the Redis that other instances

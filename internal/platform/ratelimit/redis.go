@@ -3,7 +3,9 @@ package ratelimit
 import (
 	"context"
 	_ "embed"
+	"runtime"
 	"strconv"
+	"sync"
 	"time"
 
 	"github.com/mediocregopher/radix/v4"
@@ -25,6 +27,21 @@ type Redis struct {
 	conn     *redisconn.Conn
 	script   radix.EvalScript
 	fallback *Memory
+
+	// sending is held for a round trip. The requests that arrive meanwhile gather in next, and share one.
+	sending sync.Mutex
+	mu      sync.Mutex
+	next    *batch
+}
+
+// mostInBatch keeps a script short, since Redis does nothing else while it runs.
+const mostInBatch = 256
+
+type batch struct {
+	keys, values []string
+	// answers is set before done is closed, unless Redis has failed.
+	answers []int64
+	done    chan struct{}
 }
 
 // NewRedis returns a limiter on conn.
@@ -43,20 +60,48 @@ func (r *Redis) Check(ctx context.Context, key string, rule Rule) Decision {
 }
 
 func (r *Redis) decide(ctx context.Context, key string, rule Rule, count bool) Decision {
-	values := []string{
-		strconv.Itoa(rule.Limit),
-		strconv.FormatInt(rule.Window.Microseconds(), 10),
-		strconv.FormatInt(rule.Gap.Microseconds(), 10),
-		"0",
-		strconv.FormatInt(rule.Window.Milliseconds()+1, 10),
+	b, place := r.join(key, rule, count)
+	if place == 0 {
+		r.send(ctx, b)
 	}
-	if count {
-		values[3] = "1"
-	}
-	var answer []int64
-	err := r.conn.Do(ctx, r.script.Cmd(&answer, []string{r.conn.Key(RedisFamily + ":" + key)}, values...))
-	if err != nil {
+	if <-b.done; b.answers == nil {
 		return r.fallback.decide(key, rule, count)
 	}
+	answer := b.answers[3*place:]
 	return Decision{Allowed: answer[0] == 1, Remaining: int(answer[1]), Wait: time.Duration(answer[2]) * time.Microsecond}
+}
+
+// join adds a request to the next batch, which the first to join must send.
+func (r *Redis) join(key string, rule Rule, count bool) (_ *batch, place int) {
+	counting := "0"
+	if count {
+		counting = "1"
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.next == nil || len(r.next.keys) == mostInBatch {
+		r.next = &batch{done: make(chan struct{})}
+	}
+	b := r.next
+	b.keys = append(b.keys, r.conn.Key(RedisFamily+":"+key))
+	b.values = append(b.values,
+		strconv.Itoa(rule.Limit), strconv.FormatInt(rule.Window.Microseconds(), 10), strconv.FormatInt(rule.Gap.Microseconds(), 10), counting)
+	return b, len(b.keys) - 1
+}
+
+func (r *Redis) send(ctx context.Context, b *batch) {
+	defer close(b.done)
+	r.sending.Lock()
+	defer r.sending.Unlock()
+	// Requests that are ready to run get to share this batch.
+	runtime.Gosched()
+	r.mu.Lock()
+	if r.next == b {
+		r.next = nil
+	}
+	r.mu.Unlock()
+	var answers []int64
+	if r.conn.Do(ctx, r.script.Cmd(&answers, b.keys, b.values...)) == nil {
+		b.answers = answers
+	}
 }

@@ -70,13 +70,18 @@ type Queue struct {
 
 type backgroundKey struct{}
 
+// InBackground marks work that no request waits for.
+func InBackground(ctx context.Context) context.Context {
+	return context.WithValue(ctx, backgroundKey{}, true)
+}
+
 // IsBackground reports whether ctx is that of a task or a job, and not of a request.
 func IsBackground(ctx context.Context) bool { return ctx.Value(backgroundKey{}) != nil }
 
 // New returns a Queue, which must be closed before its store is.
 func New(config Config) *Queue {
 	q := &Queue{config: config, handlers: map[blog.EventKind]Handler{}, running: map[any]bool{}, woken: make(chan struct{}, 1)}
-	q.ctx, q.stop = context.WithCancel(context.WithValue(context.Background(), backgroundKey{}, true))
+	q.ctx, q.stop = context.WithCancel(InBackground(context.Background()))
 	return q
 }
 

@@ -64,6 +64,7 @@ func (s *Service) create(ctx context.Context, user blog.User) (blog.User, error)
 	if !created {
 		return blog.User{}, errTaken(user.Login)
 	}
+	s.config.Work.Emit(ctx, blog.Event{Kind: blog.TermsChanged, Login: user.Login})
 	return user, nil
 }
 

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"iter"
-	"strings"
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/service/visibility"
@@ -33,27 +32,6 @@ func (s *Service) All(ctx context.Context, viewer blog.User, after blog.Login) i
 				return
 			}
 			if user.Exists() && !yield(visibility.Profile(viewer, user), nil) {
-				return
-			}
-		}
-	}
-}
-
-// Members is All for an admin, who looks for those with a text in their login or name, whatever its letter case and accents.
-func (s *Service) Members(ctx context.Context, viewer blog.User, search string, after blog.Login) iter.Seq2[blog.User, error] {
-	return func(yield func(blog.User, error) bool) {
-		if err := viewer.CheckAdmin(); err != nil {
-			yield(blog.User{}, err)
-			return
-		}
-		wanted := blog.SearchKey(strings.TrimPrefix(search, "@"))
-		for user, err := range s.All(ctx, viewer, after) {
-			matches := strings.Contains(blog.SearchKey(string(user.Login)), wanted) || strings.Contains(blog.SearchKey(user.DisplayName), wanted)
-			if err != nil {
-				yield(user, err)
-				return
-			}
-			if matches && !yield(user, nil) {
 				return
 			}
 		}
@@ -97,10 +75,13 @@ func (s *Service) EditProfile(ctx context.Context, actor blog.User, login blog.L
 		})
 		return err
 	}
-	if edit.Private != nil && !*edit.Private {
-		err = s.config.Work.Commit(ctx, blog.Event{Kind: blog.UserWentPublic, Login: actor.Login}, save)
-	} else {
+	switch {
+	case edit.Private == nil:
 		err = save(ctx)
+	case *edit.Private:
+		err = s.config.Work.Commit(ctx, blog.Event{Kind: blog.UserWentPrivate, Login: actor.Login}, save)
+	default:
+		err = s.config.Work.Commit(ctx, blog.Event{Kind: blog.UserWentPublic, Login: actor.Login}, save)
 	}
 	return edited.WithoutSecrets(), err
 }

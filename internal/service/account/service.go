@@ -6,6 +6,7 @@ import (
 	"context"
 	"log/slog"
 	"math/rand/v2"
+	"slices"
 	"sync"
 	"time"
 	"unsafe"
@@ -27,6 +28,7 @@ type Store interface {
 	ReplaceUser(ctx context.Context, user blog.User, oldRevision int64) (bool, error)
 	User(ctx context.Context, login blog.Login) (blog.User, error)
 	Users(ctx context.Context, after blog.Login, limit int) ([]blog.User, error)
+	Terms(ctx context.Context, kind blog.TermKind, start string, first int) ([]blog.Term, error)
 	PutAvatar(ctx context.Context, login blog.Login, data []byte) error
 	Avatar(ctx context.Context, login blog.Login) ([]byte, error)
 	AddToken(ctx context.Context, token blog.Token) error
@@ -168,7 +170,7 @@ func (s *Service) update(ctx context.Context, login blog.Login, change func(*blo
 		if err != nil {
 			return blog.User{}, err
 		}
-		oldRevision := user.Revision
+		oldRevision, oldTerms := user.Revision, blog.TermsOf(user)
 		if err := change(&user); err != nil {
 			return blog.User{}, err
 		}
@@ -177,9 +179,13 @@ func (s *Service) update(ctx context.Context, login blog.Login, change func(*blo
 		if err != nil {
 			return user, err
 		}
-		if replaced {
-			return user, nil
+		if !replaced {
+			continue
 		}
+		if user.Exists() && !slices.Equal(blog.TermsOf(user), oldTerms) {
+			s.config.Work.Emit(ctx, blog.Event{Kind: blog.TermsChanged, Login: login})
+		}
+		return user, nil
 	}
 	return blog.User{}, errContended
 }

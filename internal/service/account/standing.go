@@ -38,7 +38,12 @@ func (s *Service) SetSuspended(ctx context.Context, actor blog.User, login blog.
 
 // HasAdmin reports whether any active account but except is an admin.
 func (s *Service) HasAdmin(ctx context.Context, except blog.Login) (bool, error) {
-	for user, err := range blog.WalkUsers(ctx, "", s.config.Store.Users) {
+	admins, err := s.config.Store.Terms(ctx, blog.AdminTerm, string(blog.AdminTerm), blog.PageSize)
+	if err != nil {
+		return false, err
+	}
+	for _, admin := range admins {
+		user, err := s.config.Store.User(ctx, admin.Login)
 		if err != nil {
 			return false, err
 		}

@@ -1,12 +1,9 @@
 package discovery
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/service/visibility"
@@ -15,7 +12,7 @@ import (
 const (
 	// MaxQueryLength is in characters.
 	MaxQueryLength = 200
-	// tagCandidates bounds the tags that one search tries, of which some may have no post for its viewer.
+	// tagCandidates bounds the tags that one search tries, of which some may have only posts that its viewer ignores.
 	tagCandidates = 100
 )
 
@@ -47,68 +44,6 @@ func (s *Service) Search(ctx context.Context, viewer blog.User, q string, limit 
 	return found, err
 }
 
-// People returns those whose login, or a word of whose name, begins with each word
-// of q. Logins come first. Private accounts are found, since their names are not private.
-func (s *Service) People(ctx context.Context, viewer blog.User, q string, limit int) (people []blog.User, _ error) {
-	words, err := wordsOf(q, blog.SearchKey)
-	if err != nil {
-		return nil, err
-	}
-	if len(words) == 0 {
-		return nil, nil
-	}
-	words[0] = cmp.Or(strings.TrimPrefix(words[0], "@"), words[0])
-	entries, err := s.config.Directory.All(ctx)
-	if err != nil {
-		return nil, err
-	}
-	var byLogin, byName []blog.Login
-	for _, entry := range entries {
-		login := blog.SearchKey(string(entry.Login))
-		switch {
-		case slices.ContainsFunc(words, func(word string) bool { return !strings.HasPrefix(login, word) && !beginsWord(entry.Name, word) }):
-		case strings.HasPrefix(login, words[0]):
-			byLogin = append(byLogin, entry.Login)
-		default:
-			byName = append(byName, entry.Login)
-		}
-	}
-	filter := s.config.Visibility.For(ctx, viewer)
-	for logins := range slices.Chunk(append(byLogin, byName...), limit) {
-		users, err := s.config.Accounts.FindAll(ctx, logins)
-		if err != nil {
-			return nil, err
-		}
-		for _, user := range users {
-			shown, err := filter.SeesUser(user)
-			if err != nil {
-				return nil, err
-			}
-			if shown {
-				people = append(people, user.WithoutSecrets())
-			}
-			if len(people) == limit {
-				return people, nil
-			}
-		}
-	}
-	return people, nil
-}
-
-// beginsWord reports whether one of a name's words begins with start. Hyphens and brackets part words too.
-func beginsWord(name, start string) bool {
-	for from := 0; ; from++ {
-		at := strings.Index(name[from:], start)
-		if at < 0 {
-			return false
-		}
-		from += at
-		if before, _ := utf8.DecodeLastRuneInString(name[:from]); !unicode.In(before, unicode.Letter, unicode.Mark, unicode.Nd) {
-			return true
-		}
-	}
-}
-
 // Tags returns those that begin with q, and whose page would show viewer a post.
 func (s *Service) Tags(ctx context.Context, viewer blog.User, q string, limit int) (tags []Tag, _ error) {
 	words, err := wordsOf(q, blog.Fold)
@@ -124,10 +59,10 @@ func (s *Service) Tags(ctx context.Context, viewer blog.User, q string, limit in
 		return nil, err
 	}
 	for _, tag := range candidates {
-		if len(tags) == limit || !strings.HasPrefix(string(tag), start) {
+		if len(tags) == limit {
 			break
 		}
-		page, err := s.Tagged(ctx, viewer, tag, blog.PageQuery{Limit: 1})
+		page, err := s.Tagged(ctx, viewer, blog.PageQuery{Limit: 1}, tag)
 		if err != nil {
 			return nil, err
 		}

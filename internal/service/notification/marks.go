@@ -64,14 +64,12 @@ func (s *Service) Unread(ctx context.Context, viewer blog.User, except ...blog.N
 	if err != nil {
 		return 0, err
 	}
-	for n, err := range s.walk(ctx, viewer, through, true, through) {
+	wanted := func(n blog.Notification) bool { return !slices.Contains(except, n.Type) }
+	for _, err := range s.walk(ctx, viewer, blog.PageQuery{Since: through}, wanted, through) {
 		if err != nil {
 			return 0, err
 		}
-		if !slices.Contains(except, n.Type) {
-			count++
-		}
-		if count == MaxUnread {
+		if count++; count == MaxUnread {
 			break
 		}
 	}

@@ -14,7 +14,7 @@ import (
 // inbox spells a user's notifications, newest first.
 func inbox(t *testing.T, site *apptest.Site, login blog.Login) string {
 	var told []string
-	for n, err := range site.Notifications.List(t.Context(), testenv.StoredUser(login), blog.PostID{}, false) {
+	for n, err := range site.Notifications.List(t.Context(), testenv.StoredUser(login), blog.PostID{}) {
 		testenv.Check(t, err)
 		told = append(told, string(n.From)+":"+string(n.Type))
 	}

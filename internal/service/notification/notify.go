@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/platform/changes"
 )
 
 // A comment is told to at most mostRepliedTo of those who wrote the recentComments before it, since each costs a write.
@@ -103,13 +104,16 @@ func (s *Service) notify(ctx context.Context, all ...blog.Notification) (err err
 }
 
 func (s *Service) add(ctx context.Context, n blog.Notification) error {
-	n.ID = s.ids.Next(s.config.Now())
-	first, err := s.config.Store.AddNotification(ctx, n)
-	if err != nil {
-		return err
-	}
-	if first != n.ID {
-		return nil
-	}
-	return s.config.Notices.Publish(ctx, blog.Change{Kind: blog.Notified, Login: n.To, Post: n.ID})
+	change := blog.Change{Kind: blog.Notified, Login: n.To}
+	return changes.Append(ctx, s.config.Notices, s.config.Now(), change, func(ctx context.Context, id blog.PostID) ([]blog.Change, error) {
+		n.ID, change.Post = id, id
+		first, err := s.config.Store.AddNotification(ctx, n)
+		if err != nil {
+			return nil, err
+		}
+		if first != n.ID {
+			return nil, nil
+		}
+		return []blog.Change{change}, nil
+	})
 }

@@ -1,12 +1,12 @@
 package notification
 
 import (
-	"cmp"
 	"context"
 	"iter"
 	"slices"
 
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/platform/changes"
 )
 
 // Seen is a notification that its recipient may see.
@@ -23,30 +23,42 @@ type Seen struct {
 	author blog.User
 }
 
-const firstRows, mostRows = 32, 1024
+const firstRows, mostRows = 32, 4096
 
-// List yields viewer's notifications past an id, newest first unless ascending. A zero id starts at the newest.
-func (s *Service) List(ctx context.Context, viewer blog.User, from blog.PostID, ascending bool) iter.Seq2[Seen, error] {
+// Wanted chooses notifications before their senders, posts and comments are read.
+type Wanted func(blog.Notification) bool
+
+// All is the Wanted of a whole list.
+func All(blog.Notification) bool { return true }
+
+// List yields viewer's notifications that are older than an id, newest first. A zero id starts at the newest.
+func (s *Service) List(ctx context.Context, viewer blog.User, before blog.PostID) iter.Seq2[Seen, error] {
+	return s.list(ctx, viewer, blog.PageQuery{Before: before}, All)
+}
+
+func (s *Service) list(ctx context.Context, viewer blog.User, query blog.PageQuery, wanted Wanted) iter.Seq2[Seen, error] {
 	return func(yield func(Seen, error) bool) {
 		through, err := s.ReadThrough(ctx, viewer)
 		if err != nil {
 			yield(Seen{}, err)
 			return
 		}
-		s.walk(ctx, viewer, from, ascending, through)(yield)
+		s.walk(ctx, viewer, query, wanted, through)(yield)
 	}
 }
 
-func (s *Service) walk(ctx context.Context, viewer blog.User, from blog.PostID, ascending bool, readThrough blog.PostID) iter.Seq2[Seen, error] {
+func (s *Service) walk(ctx context.Context, viewer blog.User, query blog.PageQuery, wanted Wanted, readThrough blog.PostID) iter.Seq2[Seen, error] {
 	return func(yield func(Seen, error) bool) {
-		span := blog.Span{From: from, Ascending: ascending && !from.IsZero(), Limit: firstRows}
-		for ; ; span.Limit = min(2*span.Limit, mostRows) {
+		isOutside := func(n blog.Notification) bool { return query.IsTooNew(n.ID) || n.ID.Compare(query.Since) <= 0 }
+		span := query.Start()
+		for span.Limit = firstRows; ; span.Limit = min(4*span.Limit, mostRows) {
 			rows, err := s.config.Store.Notifications(ctx, viewer.Login, span)
 			if err != nil {
 				yield(Seen{}, err)
 				return
 			}
-			for n, err := range s.show(ctx, viewer, rows, readThrough) {
+			chosen := slices.DeleteFunc(slices.Clone(rows), func(n blog.Notification) bool { return isOutside(n) || !wanted(n) })
+			for n, err := range s.show(ctx, viewer, chosen, readThrough) {
 				if err != nil {
 					yield(Seen{}, err)
 					return
@@ -55,7 +67,7 @@ func (s *Service) walk(ctx context.Context, viewer blog.User, from blog.PostID, 
 					return
 				}
 			}
-			if len(rows) < span.Limit {
+			if len(rows) < span.Limit || isOutside(rows[len(rows)-1]) {
 				return
 			}
 			span.From = rows[len(rows)-1].ID
@@ -63,28 +75,47 @@ func (s *Service) walk(ctx context.Context, viewer blog.User, from blog.PostID, 
 	}
 }
 
-// Page returns viewer's notifications as a feed's posts are paged, newest first.
-func (s *Service) Page(ctx context.Context, viewer blog.User, query blog.PageQuery) (page []Seen, hasOlder bool, _ error) {
-	ascending, skip := !query.After.IsZero(), query.Skip
-	for n, err := range s.List(ctx, viewer, cmp.Or(query.After, query.Before), ascending) {
-		if err != nil {
-			return nil, false, err
+// Page is notifications, newest first. Its other fields are those of a blog.Page.
+type Page struct {
+	Seen     []Seen
+	HasOlder bool
+	Resume   blog.PostID
+}
+
+// Page returns viewer's notifications as a feed's posts are paged.
+func (s *Service) Page(ctx context.Context, viewer blog.User, query blog.PageQuery, wanted Wanted) (Page, error) {
+	list := changes.List{Bus: s.config.Notices, Now: s.config.Now(), Concerns: func(change blog.Change) bool {
+		return change.Kind == blog.Notified && change.Login == viewer.Login
+	}}
+	var page Page
+	resume, err := list.Read(ctx, query, func(ctx context.Context, query blog.PageQuery) (newest blog.PostID, err error) {
+		if page, err = s.page(ctx, viewer, query, wanted); len(page.Seen) > 0 {
+			newest = page.Seen[0].ID
 		}
-		if hasOlder = len(page) == query.Limit; hasOlder {
+		return newest, err
+	})
+	page.Resume = resume
+	return page, err
+}
+
+func (s *Service) page(ctx context.Context, viewer blog.User, query blog.PageQuery, wanted Wanted) (page Page, _ error) {
+	skip := query.Skip
+	for n, err := range s.list(ctx, viewer, query, wanted) {
+		if err != nil {
+			return Page{}, err
+		}
+		if page.HasOlder = len(page.Seen) == query.Limit; page.HasOlder {
 			break
 		}
-		if query.IsTooNew(n.ID, s.config.Now()) {
-			continue
-		}
 		if skip--; skip < 0 {
-			page = append(page, n)
+			page.Seen = append(page.Seen, n)
 		}
 	}
-	if ascending {
-		slices.Reverse(page)
-		hasOlder = len(page) > 0
+	if !query.After.IsZero() {
+		slices.Reverse(page.Seen)
+		page.HasOlder = len(page.Seen) > 0
 	}
-	return page, hasOlder, nil
+	return page, nil
 }
 
 var errNoNotification = blog.Errorf(blog.NotFound, "there is no such notification")

@@ -44,7 +44,6 @@ type Config struct {
 // Service applies the rules. Whatever it is told of twice, it tells once.
 type Service struct {
 	config Config
-	ids    blog.IDs
 }
 
 // New returns a Service.

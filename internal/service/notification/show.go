@@ -13,19 +13,20 @@ import (
 	"github.com/img2web/img2web/internal/service/visibility"
 )
 
-// atOnce is how many notifications have their posts and comments read at a time.
+// atOnce is how many notifications have their senders, posts and comments read at a time.
 const atOnce = 16
 
 // show yields those of some stored notifications that viewer is shown. It ends after yielding an error.
 func (s *Service) show(ctx context.Context, viewer blog.User, rows []blog.Notification, readThrough blog.PostID) iter.Seq2[Seen, error] {
 	return func(yield func(Seen, error) bool) {
-		permitted, err := s.permitted(ctx, viewer, rows)
-		if err != nil {
-			yield(Seen{}, err)
-			return
-		}
-		for batch := range slices.Chunk(permitted, atOnce) {
-			standing, err := s.standing(ctx, viewer, batch)
+		filter := s.config.Visibility.ForThreads(ctx, viewer)
+		for batch := range slices.Chunk(rows, atOnce) {
+			permitted, err := s.permitted(ctx, filter, viewer, batch)
+			if err != nil {
+				yield(Seen{}, err)
+				return
+			}
+			standing, err := s.standing(ctx, viewer, permitted)
 			if err != nil {
 				yield(Seen{}, err)
 				return
@@ -41,9 +42,9 @@ func (s *Service) show(ctx context.Context, viewer blog.User, rows []blog.Notifi
 }
 
 // permitted keeps the notifications whose sender viewer does not ignore, and is shown under their post.
-func (s *Service) permitted(ctx context.Context, viewer blog.User, rows []blog.Notification) (seen []Seen, _ error) {
+func (s *Service) permitted(ctx context.Context, filter visibility.ThreadFilter, viewer blog.User, rows []blog.Notification) (seen []Seen, _ error) {
 	oldest := s.config.Now().Add(-blog.NotificationLifetime)
-	rows = slices.DeleteFunc(slices.Clone(rows), func(n blog.Notification) bool { return n.IsErased() || n.Dismissed || n.ID.Time().Before(oldest) })
+	rows = slices.DeleteFunc(rows, func(n blog.Notification) bool { return n.IsErased() || n.Dismissed || n.ID.Time().Before(oldest) })
 	var logins blog.Logins
 	for _, n := range rows {
 		logins = append(logins, n.From, cmp.Or(n.Post.Author, viewer.Login))
@@ -58,7 +59,6 @@ func (s *Service) permitted(ctx context.Context, viewer blog.User, rows []blog.N
 		i, _ := slices.BinarySearch(logins, login)
 		return users[i]
 	}
-	filter := s.config.Visibility.ForThreads(ctx, viewer)
 	for _, n := range rows {
 		author := cmp.Or(n.Post.Author, viewer.Login)
 		shown, err := isShown(filter, user(n.From), author)

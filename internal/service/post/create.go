@@ -3,6 +3,7 @@ package post
 import (
 	"context"
 	"crypto/sha256"
+	"fmt"
 	"slices"
 	"time"
 
@@ -52,80 +53,96 @@ func (s *Service) Create(ctx context.Context, author blog.Login, draft Draft) (*
 			draft.PostedAt = taken
 		}
 	}
-	added := addition{Prepared: *prepared, kind: blog.PostAdded}
-	if !draft.PostedAt.IsZero() {
-		added.kind = blog.PostChanged // A post from the past is not announced as new.
-	}
+	added := addition{Prepared: *prepared}
 	if draft.IdempotencyKey != "" {
 		return s.createOnce(ctx, added, draft)
 	}
-	// The id is made last, since readers' cursors may pass it while the post is unwritten. So the files need names of their own.
-	added.makeID = func() blog.PostID { return s.idFor(author, draft) }
-	for i := range draft.Uploads {
-		added.Post.Images[i].Name = blog.NewID(s.config.Now())
+	if draft.PostedAt.IsZero() {
+		added.chooseID = func(offered blog.PostID) blog.PostID { return offered }
+	} else {
+		added.Post.ID = blog.NewPostID(draft.PostedAt)
 	}
-	if err := s.add(ctx, added); err != nil {
-		if len(draft.Uploads) > 0 {
-			s.abandon(ctx, added.Post)
-		}
-		return added.Post, err
-	}
-	return added.Post, nil
+	nameImages(added.Post, draft, blog.NewPostID(s.config.Now()))
+	return added.Post, s.addOrAbandon(ctx, added, draft)
 }
 
-// createOnce names the files by the id that the key stands for, so that all attempts write the same ones.
+// nameImages names the files of a draft's uploads by a nonce, since the post may have no id until they are stored.
+func nameImages(post *blog.Post, draft Draft, nonce blog.PostID) {
+	for i := range draft.Uploads {
+		seed := sha256.Sum256(fmt.Append(nil, nonce, i))
+		post.Images[i].Name = blog.ID(blog.PostIDAt(nonce.Time(), [8]byte(seed[:])))
+	}
+}
+
+func (s *Service) addOrAbandon(ctx context.Context, added addition, draft Draft) error {
+	err := s.add(ctx, added)
+	if err == nil {
+		return nil
+	}
+	if len(draft.Uploads) > 0 {
+		s.abandon(ctx, added.Post)
+	}
+	return err
+}
+
+// createOnce makes all the attempts with one key write the same files, and the same post.
 func (s *Service) createOnce(ctx context.Context, added addition, draft Draft) (*blog.Post, error) {
 	post := added.Post
-	post.ID = s.idFor(post.Author, draft)
-	stored, err := s.applyKey(ctx, post, draft)
+	stored, reserved, err := s.applyKey(ctx, post, draft)
 	switch {
 	case err != nil:
 		return nil, err
-	case stored == nil:
-		if err := s.add(ctx, added); err != nil {
-			// A post from the past keeps its id for ever, so a retry may always be on its way.
-			if len(draft.Uploads) > 0 && draft.PostedAt.IsZero() {
-				s.abandon(ctx, post)
-			}
-			return post, err
-		}
-		return post, nil
-	case stored.IsGone():
+	case stored != nil:
+		return s.repeat(ctx, added.Prepared, stored)
+	case !draft.PostedAt.IsZero():
+		// A post from the past keeps its id for ever, so a retry may always be on its way, and its files are never abandoned.
+		post.ID, added.isStored = reserved, s.isStoredAs(ctx, post)
+		return post, s.add(ctx, added)
+	}
+	nameImages(post, draft, reserved)
+	added.chooseID = func(offered blog.PostID) blog.PostID {
+		return s.config.Keys.Reserve(ctx, post.Author, "id\n"+reserved.String(), idempotency.Reservation{ID: offered}).ID
+	}
+	added.isStored = func() (bool, error) {
+		stored, err := s.recentWithKey(ctx, post.Author, post.Receipt)
+		return stored != nil, err
+	}
+	return post, s.addOrAbandon(ctx, added, draft)
+}
+
+// repeat writes a stored post again, since the first write may have reached only one replica.
+func (s *Service) repeat(ctx context.Context, retry Prepared, stored *blog.Post) (*blog.Post, error) {
+	post := retry.Post
+	if post.ID = stored.ID; stored.IsGone() {
 		return post, nil
 	}
-	// The write is repeated, since the first may have reached only one replica.
-	carried := slices.DeleteFunc(added.Files, func(file blog.File) bool {
+	carried := slices.DeleteFunc(retry.Files, func(file blog.File) bool {
 		return stored.MediaOf(file.FileID) != blog.InDatabase || stored.Format(file.FileID) != post.Format(file.FileID)
 	})
 	post.Images = withAlts(stored.Images, post.Alts())
-	if err := s.publish(ctx, post, carried, blog.PostChanged); err != nil {
+	if err := s.insert(ctx, post, carried); err != nil {
 		return nil, err
 	}
-	s.emitCreated(ctx, stored)
+	s.emitCreated(ctx, stored, false)
 	return stored, nil
 }
 
-func (s *Service) idFor(author blog.Login, draft Draft) blog.PostID {
-	switch {
-	case draft.PostedAt.IsZero():
-		return s.ids.Next(s.config.Now())
-	case draft.IdempotencyKey == "":
-		return blog.NewPostID(draft.PostedAt)
+func (s *Service) isStoredAs(ctx context.Context, post *blog.Post) func() (bool, error) {
+	return func() (bool, error) {
+		_, found, err := s.config.Store.Post(ctx, post.Author, post.ID)
+		return found, err
 	}
-	// A retry gets the same id, since it could not find a post from the past among the newest.
-	seed := sha256.Sum256([]byte(idempotency.Hash(author, draft.IdempotencyKey)))
-	return blog.PostIDAt(draft.PostedAt, [8]byte(seed[:]))
 }
 
 // Insert stores an imported post, whose id the caller chose. It is not
 // announced as new, and repeating it undoes neither an edit nor a deletion.
 func (s *Service) Insert(ctx context.Context, post *blog.Post, files []blog.File) error {
-	return s.add(ctx, addition{Prepared: Prepared{Post: post, Files: files}, kind: blog.PostChanged, isImport: true})
+	return s.add(ctx, addition{Prepared: Prepared{Post: post, Files: files}, isImport: true, isStored: s.isStoredAs(ctx, post)})
 }
 
 // Restore is Insert for a post from a backup, which no quota stops. It counts as posted on its own date.
 func (s *Service) Restore(ctx context.Context, post *blog.Post, files []blog.File) error {
-	if err := s.write(ctx, addition{Prepared: Prepared{Post: post, Files: files}, kind: blog.PostChanged}); err != nil {
+	if err := s.write(ctx, addition{Prepared: Prepared{Post: post, Files: files}}); err != nil {
 		return err
 	}
 	s.config.Stats.Count(post, post.ID.Time())

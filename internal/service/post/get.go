@@ -8,7 +8,6 @@ import (
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/platform/budget"
-	"github.com/img2web/img2web/internal/service/visibility"
 )
 
 // Seen is a post that a viewer may see. It is shared between readers, and must not be changed.
@@ -90,78 +89,6 @@ func (s *Service) getAll(ctx context.Context, refs []blog.PostRef, sees test) ([
 	}
 	err := lookups.Wait()
 	return slices.DeleteFunc(posts, func(post *blog.Post) bool { return post == nil }), err
-}
-
-// Pointers is a list that leads to posts, in the order of their ids. Any pointer may be stale.
-type Pointers struct {
-	Read func(span blog.Span) ([]blog.PostRef, error)
-	List visibility.List
-	// Holds, if set, says whether a post still belongs on the list.
-	Holds func(post *blog.Post) bool
-}
-
-// Resolve returns viewer's page of the posts that pointers lead to.
-func (s *Service) Resolve(ctx context.Context, viewer blog.User, pointers Pointers, query blog.PageQuery) (blog.Page, error) {
-	filter := s.config.Visibility.For(ctx, viewer)
-	belongs := func(author blog.User, post *blog.Post) (bool, error) {
-		if pointers.Holds != nil && !pointers.Holds(post) {
-			return false, nil
-		}
-		return filter.Lists(pointers.List, author, post)
-	}
-	return s.resolve(ctx, pointers.Read, belongs, query)
-}
-
-func (s *Service) resolve(ctx context.Context, read func(blog.Span) ([]blog.PostRef, error), belongs test, query blog.PageQuery) (blog.Page, error) {
-	return blog.CollectPage(query, s.config.Now(), func(span blog.Span) (posts []*blog.Post, next blog.PostID, err error) {
-		refs, err := read(span)
-		if err != nil {
-			return nil, next, err
-		}
-		if len(refs) == span.Limit {
-			next = refs[len(refs)-1].ID
-		}
-		posts, err = s.getAll(ctx, refs, belongs)
-		return posts, next, err
-	})
-}
-
-// scannedAtOnce bounds the posts that Scan holds, besides those that it has found.
-const scannedAtOnce = 128
-
-// Scan returns viewer's page of those of an author's posts that match. It may read them all.
-func (s *Service) Scan(ctx context.Context, viewer blog.User, author blog.Login, list visibility.List, matches func(*blog.Post) bool, query blog.PageQuery) (blog.Page, error) {
-	user, err := s.config.Accounts.Get(ctx, author, blog.NotFound)
-	if err != nil {
-		return blog.Page{}, err
-	}
-	filter := s.config.Visibility.For(ctx, viewer)
-	selection, err := filter.Select(list, user)
-	if err != nil {
-		return blog.Page{}, err
-	}
-	if selection == 0 {
-		return blog.Page{}, filter.CheckLists(user)
-	}
-	return blog.CollectPage(query, s.config.Now(), func(span blog.Span) (found []*blog.Post, next blog.PostID, _ error) {
-		span.Limit = min(span.Limit, scannedAtOnce)
-		rows, err := s.config.Store.Posts(ctx, user.Login, span)
-		if err != nil {
-			return nil, next, err
-		}
-		for _, row := range rows {
-			if err := budget.Reserve(ctx, row.Size()); err != nil {
-				return nil, next, err
-			}
-			if selection.Includes(&row) && matches(&row) {
-				found = append(found, &row)
-			}
-		}
-		if len(rows) == span.Limit {
-			next = rows[len(rows)-1].ID
-		}
-		return found, next, nil
-	})
 }
 
 // Each is for upkeep. It calls do for all an author's posts, deleted ones too, a few at a time.

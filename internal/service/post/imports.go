@@ -19,7 +19,7 @@ func (s *Service) PublishImport(ctx context.Context, author blog.Login, id blog.
 			return err
 		}
 		post.Visibility = widened
-		s.emitCreated(ctx, post)
+		s.emitCreated(ctx, post, false)
 		return nil
 	})
 }

@@ -13,8 +13,8 @@ type need struct {
 	author   blog.Login
 	bytes    int64
 	isImport bool
-	// unlessStored, if set, is a post that has the room already if it is stored.
-	unlessStored blog.PostID
+	// isStored, if set, reports whether what is written has the room already.
+	isStored func() (bool, error)
 }
 
 // withinQuota runs a write if its author has room, or their trash can make it. Each check here
@@ -27,7 +27,7 @@ func (s *Service) withinQuota(ctx context.Context, n need, attempt func() error)
 	defer s.storing.Lock(n.author)()
 
 	// Without notices, the estimate may lack what other instances have stored. An import
-	// relies on it all the same, for up to a minute, since a count reads every post.
+	// relies on it all the same, for up to a minute, since each of its posts makes a count read them all.
 	if !s.config.Notices.CatchUp(ctx) && !n.isImport {
 		s.storage.Drop(n.author)
 	}
@@ -35,9 +35,9 @@ func (s *Service) withinQuota(ctx context.Context, n need, attempt func() error)
 	if err != nil {
 		return err
 	}
-	if !room && !n.unlessStored.IsZero() {
+	if !room && n.isStored != nil {
 		// An overlapping retry may have taken the last of the room with this very post.
-		if _, room, err = s.config.Store.Post(ctx, n.author, n.unlessStored); err != nil {
+		if room, err = n.isStored(); err != nil {
 			return err
 		}
 	}
@@ -51,15 +51,15 @@ func (s *Service) withinQuota(ctx context.Context, n need, attempt func() error)
 
 // takeFromTrash erases as few posts as make the room, and none if all would not.
 func (s *Service) takeFromTrash(ctx context.Context, n need) error {
-	inventory, err := s.takeInventory(ctx, n.author)
+	inventory, err := s.config.Store.Inventory(ctx, n.author)
 	if err != nil {
 		return err
 	}
 	lacking := inventory.Bytes + n.bytes - s.config.Quota
-	if lacking > inventory.trashAmount().Bytes {
+	if lacking > inventory.TrashAmount().Bytes {
 		return blog.Errorf(blog.QuotaExceeded, "this post would take you past your %s of storage; delete some posts to make room", humanize.IBytes(uint64(s.config.Quota)))
 	}
-	for _, trashed := range inventory.longestTrashedFirst() {
+	for _, trashed := range inventory.LongestTrashedFirst() {
 		if lacking <= 0 {
 			break
 		}

@@ -12,7 +12,7 @@ import (
 	"github.com/img2web/img2web/internal/platform/idempotency"
 )
 
-// KeyUsedError is the cause of a blog.IdempotencyConflict. It names the post that the key was used for.
+// KeyUsedError is the cause of a blog.IdempotencyConflict. It names the post that the key was used for, which may not exist.
 type KeyUsedError struct{ Post blog.PostID }
 
 func (e KeyUsedError) Error() string { return "the key belongs to post " + e.Post.String() }
@@ -22,34 +22,40 @@ func (e KeyUsedError) Conflict() error {
 	return &blog.Error{Code: blog.IdempotencyConflict, Message: "this Idempotency-Key was used for a different post; use a new key", Cause: e}
 }
 
-// applyKey gives a post the id that its key stands for, and returns what is stored under that
-// id, if anything. Keys settle attempts that are still in flight. They can be lost, so a
-// stored post carries a receipt, which comes first.
-func (s *Service) applyKey(ctx context.Context, post *blog.Post, draft Draft) (stored *blog.Post, err error) {
+// applyKey gives a post its receipt, and returns the post that its key has made, if any. Otherwise it returns what
+// the attempts with that key share: the id of a post from the past, or else a nonce. Keys settle attempts
+// that are still in flight. They can be lost, so a stored post carries a receipt, which comes first.
+func (s *Service) applyKey(ctx context.Context, post *blog.Post, draft Draft) (stored *blog.Post, reserved blog.PostID, err error) {
 	key, content := idempotency.Hash(post.Author, draft.IdempotencyKey)+" ", draft.hash()
 	post.Receipt = key + content
 	if stored, err = s.recentWithKey(ctx, post.Author, key); err != nil {
-		return nil, err
+		return nil, reserved, err
 	}
-	held := idempotency.Reservation{ID: post.ID, Content: content}
+	held := idempotency.Reservation{ID: s.proposalFor(post.Author, draft), Content: content}
 	if stored == nil {
 		held = s.config.Keys.Reserve(ctx, post.Author, draft.IdempotencyKey, held)
-		if held.ID != post.ID || !draft.PostedAt.IsZero() {
-			if row, found, err := s.config.Store.Post(ctx, post.Author, held.ID); err != nil {
-				return nil, err
-			} else if found {
-				stored = &row
-			}
+	}
+	if stored == nil && !draft.PostedAt.IsZero() {
+		if stored, err = s.stored(ctx, post.Author, held.ID); blog.IgnoreNotFound(err) != nil {
+			return nil, reserved, err
 		}
 	}
 	if stored != nil && stored.Receipt != "" {
 		held = idempotency.Reservation{ID: stored.ID, Content: strings.TrimPrefix(stored.Receipt, key)}
 	}
 	if held.Content != content {
-		return nil, KeyUsedError{held.ID}.Conflict()
+		return nil, reserved, KeyUsedError{held.ID}.Conflict()
 	}
-	post.ID = held.ID
-	return stored, nil
+	return stored, held.ID, nil
+}
+
+func (s *Service) proposalFor(author blog.Login, draft Draft) blog.PostID {
+	if draft.PostedAt.IsZero() {
+		return blog.NewPostID(s.config.Now())
+	}
+	// A retry gets the same id, since it could not find a post from the past among the newest.
+	seed := sha256.Sum256([]byte(idempotency.Hash(author, draft.IdempotencyKey)))
+	return blog.PostIDAt(draft.PostedAt, [8]byte(seed[:]))
 }
 
 // isFirstToStore is true for one of the attempts with a key that overlapped, and so all stored the post.

@@ -51,12 +51,12 @@ func (s *Service) oldestTrashed(ctx context.Context, author blog.Login) (_ blog.
 	if found || author == "" {
 		return oldest, found, nil
 	}
-	inventory, err := s.takeInventory(ctx, author)
+	inventory, err := s.config.Store.Inventory(ctx, author)
 	if err != nil {
 		return oldest, false, err
 	}
 	if len(inventory.Trash) == 0 {
 		return oldest, false, nil
 	}
-	return blog.PostRef{Author: author, ID: inventory.longestTrashedFirst()[0].ID}, true, nil
+	return blog.PostRef{Author: author, ID: inventory.LongestTrashedFirst()[0].ID}, true, nil
 }

@@ -25,6 +25,7 @@ type Store interface {
 	AddPost(ctx context.Context, post *blog.Post, files []blog.File) error
 	Post(ctx context.Context, author blog.Login, id blog.PostID) (blog.Post, bool, error)
 	Posts(ctx context.Context, author blog.Login, span blog.Span) ([]blog.Post, error)
+	Inventory(ctx context.Context, author blog.Login) (*blog.Inventory, error)
 	EditPost(ctx context.Context, author blog.Login, id blog.PostID, edit blog.Edit) error
 	WidenPost(ctx context.Context, author blog.Login, id blog.PostID, asked blog.Visibility) error
 	DeletePost(ctx context.Context, author blog.Login, id blog.PostID) error
@@ -55,6 +56,7 @@ type Config struct {
 	Media    Media
 	Accounts interface {
 		Find(ctx context.Context, login blog.Login) (blog.User, error)
+		FindAll(ctx context.Context, logins []blog.Login) ([]blog.User, error)
 		Get(ctx context.Context, login blog.Login, ifMissing blog.Code) (blog.User, error)
 	}
 	Photos interface {
@@ -86,13 +88,12 @@ type Config struct {
 // Service applies the rules.
 type Service struct {
 	config          Config
-	ids             blog.IDs
 	sending, sizing *gate.Gate
 	// making has the sizes that are being made, by their paths.
 	making      singleflight.Group
 	posts       *cache.Cache[blog.PostRef, *blog.Post]
 	files       cache.View[fileKey, []byte]
-	inventories *cache.Cache[blog.Login, *Inventory]
+	inventories *cache.Cache[blog.Login, *blog.Inventory]
 	storage     *allowance.Allowance
 	// storing lets each author store one post at a time, on a site with a quota.
 	storing gate.Locks[blog.Login]
@@ -113,15 +114,18 @@ func New(config Config) *Service {
 			InvalidatedBy: []blog.ChangeKind{blog.PostAdded, blog.PostChanged}, KeysOf: cache.ByPost,
 		}),
 		files: cache.NewImmutable[fileKey](config.Caches, "images", config.ImageCacheBytes, func(data []byte) int { return cap(data) }),
-		inventories: cache.New(config.Caches, cache.Spec[blog.Login, *Inventory]{
+		inventories: cache.New(config.Caches, cache.Spec[blog.Login, *blog.Inventory]{
 			Name: "usage", MaxBytes: config.CacheBytes / 4,
-			BytesOf:       (*Inventory).size,
+			BytesOf:       (*blog.Inventory).Size,
 			InvalidatedBy: []blog.ChangeKind{blog.PostAdded, blog.PostChanged}, KeysOf: cache.ByLogin,
 		}),
 	}
 	s.storage = allowance.New(config.Quota, func(ctx context.Context, author blog.Login) (int64, error) {
-		inventory, err := s.takeInventory(ctx, author)
-		return inventory.Bytes, err
+		inventory, err := config.Store.Inventory(ctx, author)
+		if err != nil {
+			return 0, err
+		}
+		return inventory.Bytes, nil
 	})
 	config.Notices.Listen(s.notice)
 	return s

@@ -52,33 +52,24 @@ func (s *Service) abandon(ctx context.Context, post *blog.Post) {
 	if !slices.ContainsFunc(post.Images, func(image blog.Image) bool { return image.Media+image.OriginalMedia != "" }) {
 		return
 	}
-	event := abandonmentOf(post)
-	if post.Images[0].Name.IsZero() {
-		event.Post = post.Ref()
-	}
 	// A staged image may yet be stored by a second try, and then waits for its post.
 	due := stagedUntil(blog.NewID(time.Now()))
-	err := s.config.Work.Later(context.WithoutCancel(ctx), due, blog.NewID(time.Now()), event)
+	err := s.config.Work.Later(context.WithoutCancel(ctx), due, blog.NewID(time.Now()), abandonmentOf(post))
 	if err != nil {
 		s.config.Log.WarnContext(ctx, "the files of a post that failed are left for img2web sweep", "error", err)
 	}
 }
 
 // FreeAbandoned frees the files of a blog.FilesAbandoned, unless a post has them.
-func (s *Service) FreeAbandoned(ctx context.Context, event blog.Event) (err error) {
-	var owner *blog.Post
-	if event.Post.ID.IsZero() {
-		owner, err = s.WithImage(ctx, event.Login, event.Images[0].Name)
-	} else {
-		owner, err = s.stored(ctx, event.Login, event.Post.ID)
-	}
-	if err := blog.IgnoreNotFound(err); err != nil {
+func (s *Service) FreeAbandoned(ctx context.Context, event blog.Event) error {
+	owner, err := s.WithImage(ctx, event.Login, event.Images[0].Name)
+	if err != nil {
 		return err
 	}
 	if owner != nil {
 		return nil
 	}
-	return s.FreeFiles(ctx, blog.PostRef{Author: event.Login, ID: event.Post.ID}, event.Images)
+	return s.FreeFiles(ctx, blog.PostRef{Author: event.Login}, event.Images)
 }
 
 // WithImage returns the author's post that has an image of this name, or nil. It may read them all.

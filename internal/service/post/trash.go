@@ -92,9 +92,9 @@ func (s *Service) Trash(ctx context.Context, owner blog.User, query blog.PageQue
 		return blog.Page{}, err
 	}
 	read := func(span blog.Span) (refs []blog.PostRef, _ error) {
-		inOrder := slices.All(inventory.Trash)
+		inOrder := slices.Backward(inventory.Trash)
 		if span.Ascending && !span.From.IsZero() {
-			inOrder = slices.Backward(inventory.Trash)
+			inOrder = slices.All(inventory.Trash)
 		}
 		for _, trashed := range inOrder {
 			order := trashed.ID.Compare(span.From)
@@ -104,7 +104,7 @@ func (s *Service) Trash(ctx context.Context, owner blog.User, query blog.PageQue
 		}
 		return refs, nil
 	}
-	return s.resolve(ctx, read, s.inTrashOf(owner), query)
+	return collect(query.AsOf(s.config.Now()), read, func(refs []blog.PostRef) ([]*blog.Post, error) { return s.getAll(ctx, refs, s.inTrashOf(owner)) })
 }
 
 // Untrash brings a post back as it was, with its likes and comments. Repeating it is harmless.

@@ -32,11 +32,16 @@ func (s *Service) Usage(ctx context.Context, viewer blog.User, login blog.Login)
 	}
 	usage := Usage{Amount: inventory.Amount, Quota: s.config.Quota}
 	if viewer.Login == user.Login {
-		usage.Trash = new(inventory.trashAmount())
+		usage.Trash = new(inventory.TrashAmount())
 		usage.ByVisibility = map[blog.Visibility]int{}
 		for _, visibility := range blog.Visibilities {
 			usage.ByVisibility[visibility] = inventory.ByVisibility[visibility]
 		}
 	}
 	return usage, nil
+}
+
+// Inventory is for services, which ask the visibility rule before they show any of it. It must not be changed.
+func (s *Service) Inventory(ctx context.Context, author blog.Login) (*blog.Inventory, error) {
+	return s.inventories.View(ctx).Get(ctx, author, func(ctx context.Context) (*blog.Inventory, error) { return s.config.Store.Inventory(ctx, author) })
 }

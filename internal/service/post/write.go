@@ -13,28 +13,32 @@ import (
 // addition is a post that the site does not have.
 type addition struct {
 	Prepared
-	// makeID is set if the post is to get its id once its files are stored.
-	makeID   func() blog.PostID
-	kind     blog.ChangeKind
+	// chooseID is set for a new post, which gets its id once its files are stored. It is offered one that no poller has passed.
+	chooseID func(offered blog.PostID) blog.PostID
 	isImport bool
+	// isStored, if set, reports whether another attempt has stored the post.
+	isStored func() (bool, error)
 }
 
 func (s *Service) add(ctx context.Context, added addition) error {
 	post := added.Post
-	need := need{author: post.Author, bytes: int64(post.QuotaBytes()), isImport: added.isImport, unlessStored: post.ID}
+	need := need{author: post.Author, bytes: int64(post.QuotaBytes()), isImport: added.isImport, isStored: added.isStored}
 	if err := s.withinQuota(ctx, need, func() error { return s.write(ctx, added) }); err != nil {
 		return err
 	}
 	if s.isFirstToStore(ctx, post) {
 		s.config.Stats.Count(post, s.config.Now())
 	}
-	s.emitCreated(ctx, post)
+	if added.chooseID == nil {
+		s.emitCreated(ctx, post, false)
+	}
 	return nil
 }
 
-// emitCreated costs a plain post nothing.
-func (s *Service) emitCreated(ctx context.Context, post *blog.Post) {
-	if post.Visibility != blog.OnlyMe && (mention.MayBeIn(post.Caption) || len(post.ListedTags()) > 0) {
+// emitCreated costs a plain post nothing, if every instance hears that it is new.
+func (s *Service) emitCreated(ctx context.Context, post *blog.Post, isHeard bool) {
+	needsPointers := post.IsListed() && (!isHeard || len(post.ListedTags()) > 0)
+	if needsPointers || post.Visibility != blog.OnlyMe && mention.MayBeIn(post.Caption) {
 		s.config.Work.Emit(ctx, blog.Event{Kind: blog.PostCreated, Login: post.Author, Post: post.Ref()})
 	}
 }
@@ -48,10 +52,10 @@ func (s *Service) write(ctx context.Context, added addition) error {
 	ctx, post := context.WithoutCancel(ctx), added.Post
 	post.Images = slices.Clone(post.Images)
 	err := s.config.Media.Place(ctx, post, added.Files, func(carried []blog.File) error {
-		if added.makeID != nil {
-			post.ID = added.makeID()
+		if added.chooseID == nil {
+			return s.insert(ctx, post, carried)
 		}
-		return s.publish(ctx, post, carried, added.kind)
+		return s.publish(ctx, post, carried, added.chooseID)
 	})
 	if err != nil {
 		return err
@@ -60,10 +64,25 @@ func (s *Service) write(ctx context.Context, added addition) error {
 	return nil
 }
 
-// publish is the one write.
-func (s *Service) publish(ctx context.Context, post *blog.Post, carried []blog.File, kind blog.ChangeKind) error {
-	return changes.Write(ctx, s.config.Notices, func(ctx context.Context) error { return s.config.Store.AddPost(ctx, post, carried) },
-		blog.Change{Kind: kind, Login: post.Author, Post: post.ID, Visibility: post.Visibility, Bytes: int64(post.QuotaBytes())})
+// publish is the one write of a new post. Polls wait for its tags too, since their pages are polled as well.
+func (s *Service) publish(ctx context.Context, post *blog.Post, carried []blog.File, chooseID func(blog.PostID) blog.PostID) error {
+	change := blog.Change{Kind: blog.PostAdded, Login: post.Author, Visibility: post.Visibility, Bytes: int64(post.QuotaBytes())}
+	return changes.Append(ctx, s.config.Notices, s.config.Now(), change, func(ctx context.Context, offered blog.PostID) ([]blog.Change, error) {
+		post.ID = chooseID(offered)
+		change.Post = post.ID
+		err := s.config.Store.AddPost(ctx, post, carried)
+		if err == nil {
+			s.emitCreated(ctx, post, s.config.Notices.IsHeard())
+		}
+		return []blog.Change{change}, err
+	})
+}
+
+// insert is the one write of a post that has its id, and is no news.
+func (s *Service) insert(ctx context.Context, post *blog.Post, carried []blog.File) error {
+	change := changeOf(post)
+	change.Bytes = int64(post.QuotaBytes())
+	return changes.Write(ctx, s.config.Notices, func(ctx context.Context) error { return s.config.Store.AddPost(ctx, post, carried) }, change)
 }
 
 func hasOutsideFiles(post *blog.Post) bool {

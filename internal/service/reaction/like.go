@@ -75,7 +75,7 @@ func (s *Service) Likers(ctx context.Context, viewer blog.User, ref blog.PostRef
 // LikedPosts returns a page of the posts that viewer likes and may still see, in the order of their ids.
 func (s *Service) LikedPosts(ctx context.Context, viewer blog.User, query blog.PageQuery) (blog.Page, error) {
 	return s.config.Posts.Resolve(ctx, viewer, post.Pointers{
-		Read: func(span blog.Span) ([]blog.PostRef, error) {
+		Read: func(ctx context.Context, span blog.Span) ([]blog.PostRef, error) {
 			return s.config.Store.LikedPosts(ctx, viewer.Login, span)
 		},
 		List: visibility.ProfileList,

@@ -12,6 +12,7 @@ import (
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/platform/cache"
 	"github.com/img2web/img2web/internal/platform/changes"
+	"github.com/img2web/img2web/internal/platform/work"
 	"github.com/img2web/img2web/internal/service/visibility"
 )
 
@@ -57,7 +58,7 @@ func New(config Config) *Service {
 		turns:   make(chan struct{}, backgroundRecounts),
 		pending: map[blog.CountKey]*pending{},
 	}
-	s.background, s.stop = context.WithCancel(context.Background())
+	s.background, s.stop = context.WithCancel(work.InBackground(context.Background()))
 	return s
 }
 

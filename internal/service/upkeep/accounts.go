@@ -2,14 +2,15 @@ package upkeep
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/platform/changes"
 )
 
-func (s *Service) approveWaiting(ctx context.Context, login blog.Login) error {
-	return blog.IgnoreNotFound(s.config.Relations.ApproveAll(ctx, login))
+func (s *Service) wentPublic(ctx context.Context, login blog.Login) error {
+	return errors.Join(blog.IgnoreNotFound(s.config.Relations.ApproveAll(ctx, login)), s.config.Discovery.Relist(ctx, login))
 }
 
 func (s *Service) blockChanged(ctx context.Context, block blog.Edge) error {
@@ -29,7 +30,7 @@ func (s *Service) blockChanged(ctx context.Context, block blog.Edge) error {
 	return nil
 }
 
-// suspensionChanged takes a user out of the numbers, or puts them back.
+// suspensionChanged takes a user out of the numbers and the whole site's lists, or puts them back.
 func (s *Service) suspensionChanged(ctx context.Context, login blog.Login) error {
 	user, err := s.config.Store.User(ctx, login)
 	if err != nil {
@@ -45,7 +46,7 @@ func (s *Service) suspensionChanged(ctx context.Context, login blog.Login) error
 	if err != nil {
 		return err
 	}
-	return s.config.Tallies.Recount(ctx, counts...)
+	return errors.Join(s.config.Tallies.Recount(ctx, counts...), s.config.Discovery.Relist(ctx, login))
 }
 
 func (s *Service) eraseAccount(ctx context.Context, login blog.Login) error {
@@ -68,29 +69,13 @@ func (s *Service) eraseData(ctx context.Context, login blog.Login) error {
 	if err := s.config.Uploads.EraseFiles(ctx, login); err != nil {
 		return err
 	}
-	followers, err := s.config.Store.Logins(ctx, blog.Subscription.To(login), "", maxInvalidations+1)
-	if err != nil {
-		return err
-	}
-	// It heeds ctx, since it may take minutes and must not hold up a server that is stopping.
+	// It heeds ctx, since it may take minutes and must not hold up a server that is stopping. Followers' cached
+	// subscriptions may go on naming the user, since a feed drops the authors who do not exist.
 	purge := func(context.Context) error { return s.config.Store.PurgeUser(ctx, login) }
-	if err := changes.Write(ctx, s.config.Notices, purge, lostSubscriptions(followers)...); err != nil {
+	if err := changes.Write(ctx, s.config.Notices, purge, blog.Change{Kind: blog.UserErased, Login: login}); err != nil {
 		return err
 	}
 	return s.config.Tallies.Recount(ctx, counts...)
-}
-
-// maxInvalidations is the most followers of a deleted account whose cached subscriptions are dropped one by one.
-const maxInvalidations = 200
-
-func lostSubscriptions(followers []blog.Login) (changed []blog.Change) {
-	if len(followers) > maxInvalidations {
-		return []blog.Change{{Kind: blog.AnythingChanged}}
-	}
-	for _, follower := range followers {
-		changed = append(changed, blog.Change{Kind: blog.SubscriptionsChanged, Login: follower})
-	}
-	return changed
 }
 
 // reactedTo returns the numbers of likes and comments that a user is in.

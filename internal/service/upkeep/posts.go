@@ -7,14 +7,17 @@ import (
 	"github.com/img2web/img2web/internal/blog"
 )
 
-// postSaved lists a post under its tags, and tells those whom it mentions. It tells
+// postSaved lists a post in Everyone and under its tags, and tells those whom it mentions. It tells
 // nobody of a new post from long ago, as most imported ones are.
 func (s *Service) postSaved(ctx context.Context, e blog.Event) error {
-	post, _, err := s.config.Store.Post(ctx, e.Post.Author, e.Post.ID)
+	post, found, err := s.config.Store.Post(ctx, e.Post.Author, e.Post.ID)
 	if err != nil {
 		return err
 	}
-	if err := s.config.Discovery.Retag(ctx, e.Post, e.Tags, post.ListedTags()); err != nil {
+	if !found {
+		return s.config.Discovery.Untag(ctx, e.Post, e.Tags)
+	}
+	if err := s.config.Discovery.Point(ctx, &post, e.Tags); err != nil {
 		return err
 	}
 	if post.InTrash() || e.Kind == blog.PostCreated && !s.config.Notifications.IsNews(e.Post.ID.Time()) {
@@ -40,7 +43,7 @@ func (s *Service) postDeleted(ctx context.Context, e blog.Event) error {
 	}
 	// A store of files that is down does not hold up the rest.
 	return errors.Join(
-		s.config.Discovery.Retag(ctx, e.Post, e.Tags, nil),
+		s.config.Discovery.Untag(ctx, e.Post, e.Tags),
 		s.config.Store.PurgePost(ctx, e.Post),
 		s.config.Posts.FreeFiles(ctx, e.Post, e.Images),
 	)

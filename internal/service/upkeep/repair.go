@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/service/visibility"
 )
 
 const (
@@ -105,7 +106,7 @@ func (s *Service) repairUser(ctx context.Context, user blog.User) error {
 		return nil
 	}
 	for _, repair := range []func(context.Context, blog.User) error{
-		s.config.Accounts.RepairAvatar, s.repairSuspension, s.repairEdges, s.repairReactionsBy, s.repairPosts,
+		s.repairDiscovery, s.config.Accounts.RepairAvatar, s.repairSuspension, s.repairEdges, s.repairReactionsBy, s.repairPosts,
 	} {
 		if err := repair(ctx, user); err != nil {
 			return err
@@ -113,6 +114,17 @@ func (s *Service) repairUser(ctx context.Context, user blog.User) error {
 	}
 	// Apps may hold account numbers from before a restore.
 	return errors.Join(s.config.Notifications.Tidy(ctx, user.Login), s.config.Numbering.Publish(ctx, []blog.Login{user.Login}))
+}
+
+// repairDiscovery only adds pointers. Removing those that are not there would leave tombstones.
+func (s *Service) repairDiscovery(ctx context.Context, user blog.User) error {
+	if err := s.config.Discovery.Index(ctx, user.Login); err != nil {
+		return err
+	}
+	if !visibility.IsListed(user) {
+		return nil
+	}
+	return s.config.Discovery.Relist(ctx, user.Login)
 }
 
 func (s *Service) repairSuspension(ctx context.Context, user blog.User) error {
@@ -164,7 +176,6 @@ func (s *Service) repairPost(ctx context.Context, post *blog.Post) error {
 		return errors.Join(s.config.Reactions.Repair(ctx, post.Ref()), s.config.Posts.EraseIfExpired(ctx, post))
 	}
 	return errors.Join(
-		s.config.Discovery.Retag(ctx, post.Ref(), nil, post.ListedTags()),
 		s.config.Notifications.RepairCaption(ctx, post),
 		s.config.Reactions.Repair(ctx, post.Ref()),
 	)

@@ -43,7 +43,7 @@ func New(config Config) *Service {
 		Name: "numbers of subscriptions", MaxBytes: config.CacheBytes,
 		BytesOf:       func(int) int { return 0 },
 		InvalidatedBy: []blog.ChangeKind{blog.SubscriptionsChanged}, KeysOf: cache.ByLogin,
-		ClearedBy: []blog.ChangeKind{blog.SuspensionsChanged},
+		ClearedBy: []blog.ChangeKind{blog.SuspensionsChanged, blog.UserErased},
 	})}
 }
 

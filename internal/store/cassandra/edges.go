@@ -23,7 +23,7 @@ var (
 
 	subscriptionLists, followerLists, tieLists = listsIn(subscriptionsTable), listsIn(followersTable), listsIn(tiesTable)
 
-	selectRelationships = cql(qb.Select("ties").Columns("list", "other").Where(qb.Eq("login"), qb.In("list")).ToCql())
+	selectRelationships = cql(qb.Select("ties").Columns("list", "other").Where(qb.Eq("login"), qb.In("list")).LimitNamed("limit").ToCql())
 )
 
 // listStatements work on the lists of one table. Whatever its columns are
@@ -142,11 +142,22 @@ func (s *Store) Relationships(ctx context.Context, login blog.Login) (found blog
 		nameOf(blog.Mute.From(login)):    &found.Mutes,
 		nameOf(blog.Request.From(login)): &found.Requested,
 	}
-	rows, err := list[listRow](ctx, s, selectRelationships.with(qb.M{"login": login, "list": slices.Collect(maps.Keys(sets))}))
-	for _, row := range rows {
-		*sets[row.List] = append(*sets[row.List], row.Other)
+	rows, err := list[listRow](ctx, s, selectRelationships.with(qb.M{"login": login, "list": slices.Collect(maps.Keys(sets)), "limit": longRead}))
+	if err != nil {
+		return found, err
 	}
-	return found, err
+	if len(rows) < longRead {
+		for _, row := range rows {
+			*sets[row.List] = append(*sets[row.List], row.Other)
+		}
+		return found, nil
+	}
+	for _, l := range []blog.List{blog.Block.From(login), blog.Block.To(login), blog.Mute.From(login), blog.Request.From(login)} {
+		if *sets[nameOf(l)], err = blog.Collect(blog.WalkList(ctx, l, s.Logins)); err != nil {
+			return found, err
+		}
+	}
+	return found, nil
 }
 
 // eraseFromOthersLists removes the far row of each of the user's edges.

@@ -22,8 +22,9 @@ var erasers = []func(s *Store, ctx context.Context, login blog.Login) error{
 	(*Store).eraseReactions,
 	(*Store).eraseSuspension,
 	(*Store).eraseTags,
+	(*Store).eraseTerms,
 	(*Store).eraseAccountNumber,
-	partitionsOf(grantsTable, markersTable, uploadsTable),
+	partitionsOf(grantsTable, markersTable, uploadsTable, userTermsTable, checkpointsTable),
 	partitionsOf(avatarsTable, pointersTable, countsTable, notificationsTable, causesTable),
 	partitionsOf(imagesTable, imageDataTable, tokensTable, subscriptionsTable, followersTable, tiesTable),
 }

@@ -28,7 +28,7 @@ func (s *Store) updatePost(ctx context.Context, author blog.Login, id blog.PostI
 	values["written"] = at
 	update := cql(imagesTable.UpdateBuilder(slices.Sorted(maps.Keys(values))...).TimestampNamed("at").ToCql())
 	maps.Copy(values, postKey(author, id, at))
-	return s.write(ctx, update.with(values))
+	return s.writeTogether(ctx, update.with(values), voidCheckpoint(author))
 }
 
 // EditPost implements store.Posts.

@@ -57,6 +57,9 @@ func (s *Store) AddPost(ctx context.Context, post *blog.Post, files []blog.File)
 	for _, row := range store.FileRows(files) {
 		writes = append(writes, insertFile.withRow(row, key))
 	}
+	if store.VoidsCheckpoint(post.ID) {
+		writes = append(writes, voidCheckpoint(post.Author))
+	}
 	return s.writeTogether(ctx, writes...)
 }
 
@@ -104,7 +107,7 @@ func (s *Store) UndoPost(ctx context.Context, author blog.Login, id blog.PostID)
 
 func deletionOf(author blog.Login, id blog.PostID) []bound {
 	key := postKey(author, id, deletedForGood)
-	return []bound{emptyPost.with(key), deleteFiles.with(key)}
+	return []bound{emptyPost.with(key), deleteFiles.with(key), voidCheckpoint(author)}
 }
 
 // OldestTrashed implements store.Posts.

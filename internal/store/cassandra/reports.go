@@ -2,6 +2,7 @@ package cassandra
 
 import (
 	"context"
+	"time"
 
 	"github.com/gocql/gocql"
 	"github.com/scylladb/gocqlx/v2/qb"
@@ -11,7 +12,8 @@ import (
 	"github.com/img2web/img2web/internal/store"
 )
 
-const openReports = "open"
+// undatedReports is the queue of those from before version 3 of the schema, which are older than all others.
+const undatedReports = "open"
 
 var (
 	reportColumns = []string{"id", "reporter", "accused", "post_author", "post", "comment", "reason"}
@@ -25,6 +27,7 @@ var (
 	insertReport       = cql(reportsTable.InsertBuilder().TimestampNamed("at").ToCql())
 	selectReports      = cql(reportsTable.SelectBuilder(reportColumns...).LimitNamed("limit").ToCql())
 	selectReportsAfter = cql(reportsTable.SelectBuilder(reportColumns...).Where(qb.Gt("id")).LimitNamed("limit").ToCql())
+	selectReport       = cql(reportsTable.Get("id"))
 	deleteReport       = cql(reportsTable.DeleteBuilder().TimestampNamed("at").ToCql())
 )
 
@@ -47,16 +50,48 @@ func (s *Store) AddReport(ctx context.Context, r blog.Report) error {
 		ID: timeUUID(r.ID), Reporter: r.Reporter, Accused: r.Accused,
 		PostAuthor: r.PostAuthor, Post: store.IDText(r.Post), Comment: store.IDText(r.Comment), Reason: r.Reason,
 	}
-	return s.write(ctx, insertReport.withRow(row, qb.M{"queue": openReports, "at": r.ID.Time().UnixMicro()}))
+	day := dayOf(r.ID.Time())
+	// The day is named first, so that an account's deletion finds every report.
+	if err := s.write(ctx, insertDay.with(dayRow(reportDays, day, time.Now()))); err != nil {
+		return err
+	}
+	return s.write(ctx, insertReport.withRow(row, qb.M{"queue": day, "at": r.ID.Time().UnixMicro()}))
 }
 
 // Reports implements store.Reports.
 func (s *Store) Reports(ctx context.Context, after blog.ID, limit int) ([]blog.Report, error) {
+	reports, err := s.reportsIn(ctx, undatedReports, after, limit)
+	if err != nil {
+		return nil, err
+	}
+	for day, err := range s.daysFrom(ctx, reportDays, blog.Span{From: blog.PostID(after), Ascending: true}) {
+		if err != nil {
+			return nil, err
+		}
+		if len(reports) == limit {
+			break
+		}
+		began := time.Now()
+		more, err := s.reportsIn(ctx, day, after, limit-len(reports))
+		if err != nil {
+			return nil, err
+		}
+		if reports = append(reports, more...); len(more) == 0 && after.IsZero() {
+			// This loses to a report that is being added, since that has named the day lately.
+			if err := s.write(ctx, deleteDay.with(dayRow(reportDays, day, began.Add(-taskSlot)))); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return reports, nil
+}
+
+func (s *Store) reportsIn(ctx context.Context, queue string, after blog.ID, limit int) ([]blog.Report, error) {
 	page := selectReportsAfter
 	if after.IsZero() {
 		page = selectReports
 	}
-	return listAs(ctx, s, page.with(qb.M{"queue": openReports, "id": timeUUID(after), "limit": limit}), reportRow.report)
+	return listAs(ctx, s, page.with(qb.M{"queue": queue, "id": timeUUID(after), "limit": limit}), reportRow.report)
 }
 
 // DeleteReport implements store.Reports.
@@ -64,7 +99,15 @@ func (s *Store) DeleteReport(ctx context.Context, id blog.ID) error {
 	if err := s.write(ctx, deleteEvidence.with(qb.M{"report": timeUUID(id), "at": deletedForGood})); err != nil {
 		return err
 	}
-	return s.write(ctx, deleteReport.with(qb.M{"queue": openReports, "id": timeUUID(id), "at": deletedForGood}))
+	key := qb.M{"queue": undatedReports, "id": timeUUID(id), "at": deletedForGood}
+	_, isUndated, err := get[gocql.UUID](ctx, s, selectReport.with(key))
+	if err != nil {
+		return err
+	}
+	if !isUndated {
+		key["queue"] = dayOf(id.Time())
+	}
+	return s.write(ctx, deleteReport.with(key))
 }
 
 func (s *Store) eraseReports(ctx context.Context, login blog.Login) error {

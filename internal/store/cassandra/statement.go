@@ -3,6 +3,7 @@ package cassandra
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/gocql/gocql"
@@ -109,6 +110,23 @@ func (s *Store) writeTogether(ctx context.Context, writes ...bound) error {
 		batch.Entries = append(batch.Entries, gocql.BatchEntry{Stmt: write.text, Args: query.Values(), Idempotent: true})
 	}
 	return s.send(ctx, func() error { return s.session.ExecuteBatch(batch) })
+}
+
+// batchRows is how many small rows go in one batch.
+const batchRows = 100
+
+// writeBatches writes any number of small rows of one partition.
+func writeBatches[T any](ctx context.Context, s *Store, items []T, rowOf func(T) bound) error {
+	for chunk := range slices.Chunk(items, batchRows) {
+		writes := make([]bound, len(chunk))
+		for i, item := range chunk {
+			writes[i] = rowOf(item)
+		}
+		if err := s.writeTogether(ctx, writes...); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // These get a transaction past a bad coordinator, or a rival transaction.

@@ -24,5 +24,7 @@ var steps = []step{
 		"ALTER TABLE users ADD IF NOT EXISTS photo_details boolean",
 		"ALTER TABLE site ADD IF NOT EXISTS (backed_up_at bigint, file_check text)",
 		"ALTER TABLE reactions ADD IF NOT EXISTS followers_only boolean",
+		// The repair that follows an upgrade lists the tags again, in shards.
+		"DELETE FROM tag_months WHERE list = 'all'",
 	}},
 }

@@ -3,6 +3,7 @@ package cassandra
 import (
 	"context"
 	"errors"
+	"sync"
 
 	"github.com/scylladb/gocqlx/v2"
 )
@@ -21,6 +22,8 @@ type Store struct {
 	onQuery func(context.Context)
 	// localTo is the datacenter of LOCAL_QUORUM, if that is in use.
 	localTo string
+	// listedDays has the days of listed_posts that are known to be in days, from which none is ever removed.
+	listedDays *sync.Map
 }
 
 // Open connects to a keyspace that Migrate has prepared.
@@ -38,7 +41,7 @@ func Open(ctx context.Context, config Config) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Store{session: session, hosts: hosts, onQuery: config.OnQuery}
+	s := &Store{session: session, hosts: hosts, onQuery: config.OnQuery, listedDays: &sync.Map{}}
 	if config.Local {
 		s.localTo = config.Datacenter
 	}

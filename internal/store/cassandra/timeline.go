@@ -4,7 +4,6 @@ package cassandra
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"github.com/scylladb/gocqlx/v2/qb"
@@ -37,7 +36,7 @@ func (s *Store) PushToTimeline(ctx context.Context, reader blog.Login, posts ...
 	if len(posts) == 1 {
 		return s.write(ctx, push(posts[0]))
 	}
-	return load(ctx, s, posts, push)
+	return writeBatches(ctx, s, posts, push)
 }
 
 // Timeline reads a reader's newest posts with one query.
@@ -59,7 +58,7 @@ func (s *Store) Timeline(ctx context.Context, reader blog.Login, limit int) ([]*
 
 // LoadPosts stores one author's posts, without their bytes, faster than AddPost would.
 func (s *Store) LoadPosts(ctx context.Context, posts []*blog.Post) error {
-	return load(ctx, s, posts, func(post *blog.Post) bound {
+	return writeBatches(ctx, s, posts, func(post *blog.Post) bound {
 		return insertPost.withRow(rowOfPost(post), postKey(post.Author, post.ID, post.ID.Time().UnixMicro()))
 	})
 }
@@ -67,7 +66,7 @@ func (s *Store) LoadPosts(ctx context.Context, posts []*blog.Post) error {
 // LoadList stores one side of many edges.
 func (s *Store) LoadList(ctx context.Context, list blog.List, others []blog.Login) error {
 	at := qb.M{"at": time.Now().UnixMicro()}
-	return load(ctx, s, others, func(other blog.Login) bound {
+	return writeBatches(ctx, s, others, func(other blog.Login) bound {
 		statements, row := place(list, other)
 		return statements.insert.withRow(row, at)
 	})
@@ -75,23 +74,9 @@ func (s *Store) LoadList(ctx context.Context, list blog.List, others []blog.Logi
 
 // LoadLikes stores the post's side of many likes, or of their withdrawal.
 func (s *Store) LoadLikes(ctx context.Context, post blog.PostRef, logins []blog.Login, stand bool, at time.Time) error {
-	return load(ctx, s, logins, func(login blog.Login) bound {
+	return writeBatches(ctx, s, logins, func(login blog.Login) bound {
 		row := likeRow(post, login)
 		row.Stands, row.Written = stand, at.UnixMicro()
 		return insertReaction.withRow(row, nil)
 	})
-}
-
-// load writes rows of one partition in batches.
-func load[T any](ctx context.Context, s *Store, items []T, rowOf func(T) bound) error {
-	for chunk := range slices.Chunk(items, 200) {
-		writes := make([]bound, len(chunk))
-		for i, item := range chunk {
-			writes[i] = rowOf(item)
-		}
-		if err := s.writeTogether(ctx, writes...); err != nil {
-			return err
-		}
-	}
-	return nil
 }

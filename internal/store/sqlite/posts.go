@@ -33,6 +33,9 @@ func (s *Store) AddPost(ctx context.Context, post *blog.Post, files []blog.File)
 				return err
 			}
 		}
+		if store.VoidsCheckpoint(post.ID) {
+			return voidCheckpoint(ctx, tx, post.Author)
+		}
 		return nil
 	}))
 }
@@ -77,7 +80,7 @@ func (s *Store) EditPost(ctx context.Context, author blog.Login, id blog.PostID,
 	for column, value := range columns {
 		assignments, values = append(assignments, column+" = ?"), append(values, value)
 	}
-	return s.exec(ctx, "UPDATE images SET "+strings.Join(assignments, ", ")+" WHERE login = ? AND ts = ? AND NOT deleted", append(values, author, id.SortKey())...)
+	return s.changePost(ctx, author, "UPDATE images SET "+strings.Join(assignments, ", ")+" WHERE login = ? AND ts = ? AND NOT deleted", append(values, author, id.SortKey())...)
 }
 
 // WidenPost implements store.Posts.
@@ -86,7 +89,7 @@ func (s *Store) WidenPost(ctx context.Context, author blog.Login, id blog.PostID
 	if err != nil {
 		return err
 	}
-	return s.exec(ctx, "UPDATE images SET visibility = ? WHERE login = ? AND ts = ? AND visibility = ? AND origin = ?",
+	return s.changePost(ctx, author, "UPDATE images SET visibility = ? WHERE login = ? AND ts = ? AND visibility = ? AND origin = ?",
 		post.Widened(asked).String(), author, id.SortKey(), post.Visibility.String(), post.Origin.Encode())
 }
 
@@ -96,12 +99,12 @@ const deletePost = `
 
 // DeletePost implements store.Posts.
 func (s *Store) DeletePost(ctx context.Context, author blog.Login, id blog.PostID) error {
-	return s.exec(ctx, deletePost, author, id.SortKey(), false)
+	return s.changePost(ctx, author, deletePost, author, id.SortKey(), false)
 }
 
 // UndoPost implements store.Posts.
 func (s *Store) UndoPost(ctx context.Context, author blog.Login, id blog.PostID) error {
-	return s.exec(ctx, deletePost, author, id.SortKey(), true)
+	return s.changePost(ctx, author, deletePost, author, id.SortKey(), true)
 }
 
 // DescribePost implements store.Posts.

@@ -2,8 +2,11 @@ package sqlite
 
 import (
 	"context"
+	"database/sql"
+	"iter"
 
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/store"
 )
 
 // AddTag implements store.Tags.
@@ -12,8 +15,15 @@ func (s *Store) AddTag(ctx context.Context, tag blog.Tag, post blog.PostRef) err
 }
 
 // RemoveTag implements store.Tags.
-func (s *Store) RemoveTag(ctx context.Context, tag blog.Tag, post blog.PostRef) error {
-	return s.exec(ctx, "DELETE FROM tags WHERE tag = ? AND ts = ? AND author = ?", tag, post.ID.SortKey(), post.Author)
+func (s *Store) RemoveTag(ctx context.Context, tag blog.Tag, posts ...blog.PostRef) error {
+	return outage(s.transact(ctx, essential, func(tx *sql.Tx) error {
+		for _, post := range posts {
+			if _, err := tx.ExecContext(ctx, "DELETE FROM tags WHERE tag = ? AND ts = ? AND author = ?", tag, post.ID.SortKey(), post.Author); err != nil {
+				return err
+			}
+		}
+		return nil
+	}))
 }
 
 // Tagged implements store.Tags.
@@ -23,6 +33,13 @@ func (s *Store) Tagged(ctx context.Context, tag blog.Tag, span blog.Span) ([]blo
 }
 
 // Tags implements store.Tags.
-func (s *Store) Tags(ctx context.Context, from blog.Tag, limit int) ([]blog.Tag, error) {
-	return list(ctx, s, scanValue[blog.Tag], "SELECT DISTINCT tag FROM tags WHERE tag >= ? ORDER BY tag LIMIT ?", from, limit)
+func (s *Store) Tags(ctx context.Context, start blog.Tag, limit int) ([]blog.Tag, error) {
+	return list(ctx, s, scanValue[blog.Tag], "SELECT DISTINCT tag FROM tags WHERE tag >= ? AND tag < ? ORDER BY tag LIMIT ?", start, store.PastAll(string(start)), limit)
+}
+
+// AllTags implements store.Tags.
+func (s *Store) AllTags(ctx context.Context) iter.Seq2[blog.Tag, error] {
+	return blog.Walk("", func(tag blog.Tag) blog.Tag { return tag }, func(after blog.Tag, limit int) ([]blog.Tag, error) {
+		return list(ctx, s, scanValue[blog.Tag], "SELECT DISTINCT tag FROM tags WHERE tag > ? ORDER BY tag LIMIT ?", after, limit)
+	})
 }

@@ -53,7 +53,7 @@ func (s *Service) writeReactions(ctx context.Context, out archive, user blog.Use
 		return err
 	}
 	notifications := lines{out: out, name: NotificationsFile}
-	for n, err := range s.config.Notifications.List(ctx, user, blog.PostID{}, false) {
+	for n, err := range s.config.Notifications.List(ctx, user, blog.PostID{}) {
 		if err == nil {
 			err = notifications.add(entry{ID: n.ID.String(), Type: n.Type, Login: n.From, Post: postName(n.Post), At: n.ID.Time()})
 		}

@@ -45,5 +45,7 @@ export function listenToEvents() {
   onEvent("open", () => (retryMs = firstRetryMs));
   document.addEventListener("visibilitychange", connect);
   addEventListener("pagehide", disconnect);
+  // Signing out ends the stream, and a retry would only be refused.
+  document.querySelector('form[action="/app/sign-out"]')?.addEventListener("submit", disconnect);
   connect();
 }

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/img2web/img2web/internal/blog"
-	"github.com/img2web/img2web/internal/service/post"
 	"github.com/img2web/img2web/internal/service/visibility"
 )
 
@@ -17,17 +16,17 @@ const undoWait = 20 * time.Second
 var errNoImport = blog.Errorf(blog.NotFound, "you have no such import")
 
 // List returns those of the author's imports that still have posts, newest first. The command's are among them.
-func (s *Service) List(ctx context.Context, author blog.Login) ([]post.Import, error) {
+func (s *Service) List(ctx context.Context, author blog.Login) ([]blog.ImportCount, error) {
 	inventory, err := s.config.Posts.Inventory(ctx, author)
 	if err != nil {
 		return nil, err
 	}
-	return slices.DeleteFunc(slices.Clone(inventory.Imports), func(each post.Import) bool { return each.Posts == 0 }), nil
+	return slices.DeleteFunc(slices.Clone(inventory.Imports), func(each blog.ImportCount) bool { return each.Posts == 0 }), nil
 }
 
 // Find returns one of the author's imports, or for the zero id their last. That stays
 // the last when it is undone, so that an Undo which is sent twice takes back no other.
-func (s *Service) Find(ctx context.Context, author blog.Login, id blog.ID) (found post.Import, isRunning bool, _ error) {
+func (s *Service) Find(ctx context.Context, author blog.Login, id blog.ID) (found blog.ImportCount, isRunning bool, _ error) {
 	sent, err := s.Status(ctx, author)
 	if err != nil {
 		return found, false, err
@@ -37,8 +36,8 @@ func (s *Service) Find(ctx context.Context, author blog.Login, id blog.ID) (foun
 		return found, false, err
 	}
 	imports := inventory.Imports
-	if !sent.ID.IsZero() && !slices.ContainsFunc(imports, func(each post.Import) bool { return each.ID == sent.ID }) {
-		imports = append(slices.Clone(imports), post.Import{ID: sent.ID})
+	if !sent.ID.IsZero() && !slices.ContainsFunc(imports, func(each blog.ImportCount) bool { return each.ID == sent.ID }) {
+		imports = append(slices.Clone(imports), blog.ImportCount{ID: sent.ID})
 	}
 	for _, each := range imports {
 		isLater := found.ID.IsZero() || each.ID.Compare(found.ID) > 0
