@@ -2,7 +2,7 @@ SHELL := bash
 # need installs the tools that are missing, or names their packages.
 NEED := set -e; . scripts/tools.sh; need
 
-.PHONY: build run run-cassandra cluster test test-long test-upgrade lint-tools lint bench bench-all dist
+.PHONY: build run run-cassandra cluster test test-long test-upgrade lint-tools lint bench bench-all bench-scale dist
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o bin/img2web ./cmd/img2web
@@ -23,6 +23,7 @@ test:
 # The three nodes run by themselves, so that no other node takes their memory.
 test-long:
 	scripts/test.sh -count=1 -v -run 'TestAKilledServer|TestPolling' ./e2e -long
+	scripts/test.sh -count=1 -tags bench -run TestNoCostGrows ./bench
 	$(NEED) cassandra redis-server nginx ip; \
 	IMG2WEB_TEST_SERVICES=1 go test -count=1 -timeout 30m -v -run TestAnyOnePartCanDie ./e2e -long
 
@@ -48,7 +49,8 @@ lint: lint-tools
 
 bench: BENCH ?= ^BenchmarkFeed$$
 bench-all: BENCH ?= .
-bench bench-all:
+bench-scale: BENCH ?= ^BenchmarkScale$$
+bench bench-all bench-scale:
 	$(NEED) cassandra redis-server nginx; \
 	IMG2WEB_TEST_SERVICES=1 go test -tags bench -timeout 60m -v -run '^$$' -bench '$(BENCH)' -benchtime 1x ./bench $(FLAGS)
 

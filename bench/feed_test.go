@@ -38,12 +38,10 @@ func comparePages(b *testing.B, s *stage) {
 }
 
 func compareLimits(b *testing.B, s *stage) {
-	free, warm, pushed := s.warm(), s.warm(), s.pushed()
-	warm.name, warm.server = "Warm cache, limits on", s.serve(b, "--rate-limit", limits)
-	pushed.name, pushed.server = "Push, limits on", s.serveBaseline(b, "--rate-limit", limits)
-	free.rate, warm.rate, pushed.rate = 0, 0, 0
-	measure(b, free, warm, pushed)
-	fmt.Printf("With limits the warm cache keeps %.0f%%, and is %.2f times push.\n", 100*warm.over(free), warm.over(pushed))
+	free := &scenario{name: "Warm cache, limits off", server: s.serve(b, "--rate-limit", "off"), requests: s.requests(firstPage, 200)}
+	asItComes := &scenario{name: "Warm cache, default flags", server: s.serve(b), requests: free.requests}
+	measure(b, free, asItComes)
+	fmt.Printf("With the default limits the warm cache keeps %.0f%%.\n", 100*asItComes.over(free))
 }
 
 // compareBlocks gives some readers 500 blocks and 500 mutes. They name nobody in the graph, so the pages stay as full.

@@ -21,6 +21,7 @@ import (
 	"github.com/img2web/img2web/internal/platform/changes"
 	"github.com/img2web/img2web/internal/platform/idempotency"
 	"github.com/img2web/img2web/internal/platform/ratelimit"
+	"github.com/img2web/img2web/internal/store"
 	"github.com/img2web/img2web/internal/store/cassandra"
 	"github.com/img2web/img2web/internal/testenv"
 )
@@ -110,6 +111,7 @@ func (g *graph) loadPosts(b *testing.B, writes *errgroup.Group, random *rand.Ran
 			byAuthor[post.Author] = append(byAuthor[post.Author], post)
 		}
 	}
+	writes.Go(func() error { return g.store.LoadPointers(b.Context(), newestFirst) })
 	for _, posts := range byAuthor {
 		writes.Go(func() error { return g.store.LoadPosts(b.Context(), posts) })
 	}
@@ -147,7 +149,7 @@ func (g *graph) loadReaders(b *testing.B, writes *errgroup.Group, popular func()
 					timeline, entries = append(timeline, post), append(entries, string(post.Author)+" "+post.ID.String())
 				}
 			}
-			g.readers[count] = append(g.readers[count], g.signIn(b, name))
+			g.readers[count] = append(g.readers[count], signIn(b, g.store, name))
 			testenv.Check(b, lists.Try(ctx, radix.Cmd(nil, "RPUSH", entries...)))
 			writes.Go(func() error { return g.store.PushToTimeline(ctx, name, timeline...) })
 			writes.Go(func() error {
@@ -161,10 +163,10 @@ func (g *graph) loadReaders(b *testing.B, writes *errgroup.Group, popular func()
 }
 
 // signIn stores a token directly, since checking thousands of passwords would take minutes.
-func (g *graph) signIn(b *testing.B, name blog.Login) reader {
+func signIn(b testing.TB, s store.Tokens, name blog.Login) reader {
 	token := base64.RawURLEncoding.EncodeToString([]byte(name)) + ".BENCHMARKBENCHMARKBENCHMAR"
 	id := blog.TokenID{Login: name, Hash: sha256.Sum256([]byte(token))}
-	testenv.Check(b, g.store.AddToken(b.Context(), blog.Token{TokenID: id, ExpiresAt: time.Now().Add(blog.TokenLifetime)}))
+	testenv.Check(b, s.AddToken(b.Context(), blog.Token{TokenID: id, ExpiresAt: time.Now().Add(blog.TokenLifetime)}))
 	return reader{login: name, token: token}
 }
 

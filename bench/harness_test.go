@@ -17,21 +17,21 @@ import (
 )
 
 var (
-	rounds   = flag.Int("rounds", 6, "how often each case is measured")
-	spell    = flag.Duration("spell", time.Second, "how long each measurement lasts")
-	small    = flag.Bool("small", false, "use a small graph, to try a case out")
+	rounds = flag.Int("rounds", 6, "how often each case is measured")
+	spell  = flag.Duration("spell", time.Second, "how long each measurement lasts")
+	small  = flag.Bool("small", false, "use a small graph, to try a case out")
+	// Some cases have so few readers that each would reach the default limits. These cost the same to check.
+	limits   = flag.String("limits", "read=300000/1m post=30000/1m react=30000/1m", "the servers' --rate-limit")
 	profiles = flag.String("profiles", "", "a folder in which to save a CPU profile of each case")
 )
 
 const (
 	firstPage = "/feed?images=links"
-	// Limits that are checked on every request, and that the load does not reach.
-	limits = "read=300000/1m post=30000/1m"
 	// fewConnections saturate plain pull. With more, its queue grows until it refuses requests.
 	fewConnections = 8
 )
 
-// stage is the graph, and the servers that most comparisons need. None has rate limits.
+// stage is the graph, and the servers that most comparisons need.
 type stage struct {
 	*graph
 	// plain has no caches, and push reads precomputed timelines.
@@ -67,8 +67,8 @@ func BenchmarkFeed(b *testing.B) {
 	g := loadGraph(b, size)
 	s := &stage{
 		graph:  g,
-		cached: g.serve(b, "--rate-limit", "off"),
-		plain:  g.serve(b, "--rate-limit", "off", "--feed-cache", "off", "--image-cache-size", "0"),
+		cached: g.serve(b, "--rate-limit", *limits),
+		plain:  g.serve(b, "--rate-limit", *limits, "--feed-cache", "off", "--image-cache-size", "0"),
 		push:   g.serveBaseline(b),
 	}
 	// The other comparisons fill the time for which these readers stay away.

@@ -16,7 +16,7 @@ import (
 
 // measureDeployment runs the mix through nginx and two instances, with limits on.
 func measureDeployment(b *testing.B, g *stage) {
-	site := testenv.DeployOn(b, g.redis, [2]string{g.redis.URL, g.redis.URL}, append(testenv.CassandraFlags(g.config), "--rate-limit", limits)...)
+	site := testenv.DeployOn(b, g.redis, [2]string{g.redis.URL, g.redis.URL}, append(testenv.CassandraFlags(g.config), "--rate-limit", *limits)...)
 	for _, instance := range site.Instances {
 		stopCleanly(b, instance)
 	}

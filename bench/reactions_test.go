@@ -25,15 +25,21 @@ const (
 
 func init() {
 	comparisons = append(comparisons,
-		comparison{name: "everyone", run: compareEveryone},
+		comparison{name: "everyone", writes: true, run: compareEveryone},
 		comparison{name: "expand", writes: true, run: compareExpanded},
 		comparison{name: "liked", writes: true, run: compareLikedPosts},
 	)
 }
 
 func compareEveryone(b *testing.B, s *stage) {
-	warm := s.warm()
-	everyone := &scenario{name: "Everyone", server: s.cached, requests: s.requests("/everyone?images=links", 200), rate: warm.rate}
+	withPosts := func(name, path string) *scenario {
+		requests := slices.Repeat(s.requests(path, 200), 4)
+		for i, author := range s.regulars(200)[:len(requests)/200] {
+			requests = append(requests, upload(testenv.Noise(i, 48, 36), author.token))
+		}
+		return &scenario{name: name + ", 200 pages to a post", server: s.cached, requests: requests}
+	}
+	warm, everyone := withPosts("Warm cache", firstPage), withPosts("Everyone", "/everyone?images=links")
 	measure(b, warm, everyone)
 	fmt.Printf("On %d authors, Everyone has %.2f times the throughput of a warm feed.\n", s.size.users, everyone.over(warm))
 }

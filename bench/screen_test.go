@@ -37,14 +37,13 @@ func compareScreens(b *testing.B, s *stage) {
 	screen := &scenario{name: "Screen", server: s.cached, requests: s.warm().requests, pictures: pictures, rate: 200}
 	uncached := &scenario{name: "Screen, no caches", server: s.plain, requests: screen.requests, pictures: pictures, uncached: true, connections: fewConnections}
 	pushed := &scenario{name: "Screen, push and nginx", server: s.push, requests: s.pushed().requests, pictures: pictures, picturesFrom: nginx, rate: 200}
-	limited := &scenario{name: "Screen, limits on", server: s.serve(b, "--rate-limit", limits), requests: screen.requests, pictures: pictures}
 	one := &scenario{name: "Thumbnail", server: s.cached, requests: thumbnails}
 	oneFile := &scenario{name: "Thumbnail, nginx", server: nginx, requests: thumbnails}
 	inline := &scenario{name: "Inline feed", server: inlining, requests: s.requests("/feed", 200)}
 	inlineFile := &scenario{name: "Inline feed, nginx", server: nginx, requests: inlineFiles}
 	// Cassandra's JVM stays busy for a while after a load, which would tax whichever case came next.
 	measure(b, one, oneFile, inline, inlineFile)
-	measure(b, screen, limited, pushed, uncached)
+	measure(b, screen, pushed, uncached)
 	fmt.Printf("The screens show %d different thumbnails. A screen has %.2f times the throughput of push and nginx, and %.0f times that without caches.\n",
 		len(files)-len(inlineFiles), screen.over(pushed), screen.over(uncached))
 	fmt.Printf("Thumbnails reach %.0f%% of nginx's rate, and the inline feed %.0f%%.\n", 100*one.over(oneFile), 100*inline.over(inlineFile))

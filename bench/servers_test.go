@@ -38,7 +38,7 @@ func stopCleanly(b *testing.B, server *testenv.Server) {
 
 func (g *graph) serveBaseline(b *testing.B, flags ...string) *instance {
 	address, metrics := testenv.FreeAddress(b), testenv.FreeAddress(b)
-	command := append([]string{testenv.Build(b, "./bench/baseline", "bench"), "--listen", address}, g.flags(metrics, flags)...)
+	command := append([]string{testenv.Build(b, "./bench/baseline", "bench"), "--listen", address, "--rate-limit", *limits}, g.flags(metrics, flags)...)
 	return &instance{Server: start(b, address, command...), b: b, metrics: metrics}
 }
 

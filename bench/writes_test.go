@@ -67,7 +67,7 @@ func compareFollowers(b *testing.B, s *stage) {
 	for _, author := range []blog.Login{"famous", "unknown"} {
 		_, err := s.store.CreateUser(b.Context(), testenv.StoredUser(author))
 		testenv.Check(b, err)
-		requests[author] = upload(testenv.Noise(0, 48, 36), s.signIn(b, author).token)
+		requests[author] = upload(testenv.Noise(0, 48, 36), signIn(b, s.store, author).token)
 	}
 	const posts = 500
 	before := s.cached.queries()

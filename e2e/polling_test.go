@@ -1,90 +1,122 @@
 package e2e_test
 
 import (
-	"context"
 	"fmt"
-	"maps"
-	"slices"
+	"net/http"
+	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
-	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/testenv"
 )
 
-// poller follows a feed with after=.
+// poller follows a list by the id of its newest item.
 type poller struct {
-	query string
-	seen  map[blog.PostID]bool
-	// cursors has the newest post of each answer that had any.
-	cursors []blog.PostID
+	caller *testenv.Client
+	// path ends with the name of the cursor.
+	path, cursor string
+	seen         map[string]bool
 }
 
-func (p *poller) poll(t *testing.T, reader *testenv.Client) {
-	posts := reader.Get("/feed?images=links&limit=100&after=" + p.cursors[len(p.cursors)-1].String() + p.query).Posts()
-	for i, post := range posts {
-		id, err := blog.ParsePostID(post.ID)
-		testenv.Check(t, err)
-		if p.seen[id] = true; i == 0 {
-			p.cursors = append(p.cursors, id)
+type polled struct{ ID string }
+
+func newPoller(caller *testenv.Client, path, cursorName string) *poller {
+	var first []polled
+	caller.Get(path).Want(http.StatusOK).Decode(&first)
+	return &poller{caller: caller, path: path + "&" + cursorName + "=", cursor: first[0].ID, seen: map[string]bool{}}
+}
+
+// poll reads all that is new. since_id gives the newest, so an app then fills the gap with max_id.
+func (p *poller) poll() {
+	path := p.path + p.cursor
+	for below, isFirst := "", true; ; isFirst = false {
+		var items []polled
+		p.caller.Get(path + below).Want(http.StatusOK).Decode(&items)
+		for _, item := range items {
+			p.seen[item.ID] = true
 		}
+		if len(items) > 0 && isFirst {
+			p.cursor = items[0].ID
+		}
+		if len(items) < 40 || !strings.Contains(path, "since_id") {
+			return
+		}
+		below = "&max_id=" + items[len(items)-1].ID
 	}
 }
 
 func TestPollingWhileAuthorsPostFlatOut(t *testing.T) {
-	t.Parallel() // It waits for posts to settle.
-	site := testenv.Deploy(t, append(testenv.CassandraFlags(testenv.Keyspace(t)), "--rate-limit", "off", "--log-level", "warn")...)
-	reader := site.SignUp("reader")
+	for name, start := range map[string]func(t *testing.T, flags ...string) []*testenv.Client{
+		"embedded": func(t *testing.T, flags ...string) []*testenv.Client {
+			return []*testenv.Client{testenv.Serve(t, append(flags, "--data", t.TempDir())...).Client}
+		},
+		"two instances": func(t *testing.T, flags ...string) []*testenv.Client {
+			site := testenv.Deploy(t, append(flags, testenv.CassandraFlags(testenv.Keyspace(t))...)...)
+			return []*testenv.Client{site.Instances[0].Client, site.Instances[1].Client}
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			flags, posts := []string{"--rate-limit", "off", "--log-level", "warn"}, 240
+			if *long {
+				flags, posts = append(flags, "--media", testenv.StartS3(t).Setenv(t).Under("polling")), 5000
+			}
+			pollWhilePosting(t, start(t, flags...), posts)
+		})
+	}
+}
+
+// pollWhilePosting has eight authors post, of whom half send an Idempotency-Key. Each post has a tag, and mentions the reader.
+func pollWhilePosting(t *testing.T, instances []*testenv.Client, posts int) {
+	const caption = "#sea @reader"
+	reader := instances[0].SignUp("reader")
 	var authors []*testenv.Client
 	for i := range 8 {
-		authors = append(authors, site.SignUp(fmt.Sprint("author", i)))
+		authors = append(authors, instances[i%len(instances)].SignUp(fmt.Sprint("author", i)))
 		reader.Subscribe(authors[i].Login)
 	}
-	start := []blog.PostID{blog.NewPostID(time.Now())}
-	prompt := &poller{seen: map[blog.PostID]bool{}, cursors: start}
-	settled := &poller{query: "&settled=true", seen: map[blog.PostID]bool{}, cursors: slices.Clone(start)}
-
-	type span struct{ sent, acknowledged time.Time }
-	var mu sync.Mutex
-	posts, length := map[blog.PostID]span{}, 2*time.Second
-	if *long {
-		length = blog.SettlingTime + 3*time.Second
+	authors[0].Publish(caption)
+	var pollers []*poller
+	for i, list := range [][2]string{
+		{"/feed?images=links&limit=100", "after"},
+		{"/everyone?limit=100", "after"},
+		{"/tags/sea?limit=100", "after"},
+		{"/notifications?limit=100", "after"},
+		{"/api/v1/timelines/home?limit=40", "min_id"},
+		{"/api/v1/timelines/home?limit=40", "since_id"},
+		{"/api/v1/timelines/public?limit=40", "since_id"},
+		{"/api/v1/notifications?limit=40", "min_id"},
+	} {
+		pollers = append(pollers, newPoller(reader.At(instances[i%len(instances)].URL), list[0], list[1]))
 	}
-	posting, stop := context.WithTimeout(t.Context(), length)
-	defer stop()
-	var writers sync.WaitGroup
-	for _, author := range authors {
+
+	var writers, readers sync.WaitGroup
+	for i, author := range authors {
 		writers.Go(func() {
-			for posting.Err() == nil {
-				sent := time.Now()
-				id, _ := blog.ParsePostID(author.Publish("").ID)
-				mu.Lock()
-				posts[id] = span{sent, time.Now()}
-				mu.Unlock()
+			for post := range posts / len(authors) {
+				if i%4 >= 2 {
+					author = author.With("Idempotency-Key", fmt.Sprint(post))
+				}
+				author.Publish(caption)
 			}
 		})
 	}
-	for posting.Err() == nil {
-		prompt.poll(t, reader)
-		settled.poll(t, reader)
+	var isDone atomic.Bool
+	for _, p := range pollers {
+		readers.Go(func() {
+			for isLast, cursor := false, ""; !isLast || cursor != p.cursor; time.Sleep(20 * time.Millisecond) {
+				isLast, cursor = isDone.Load(), p.cursor
+				p.poll()
+			}
+		})
 	}
 	writers.Wait()
-	newest := slices.MaxFunc(slices.Collect(maps.Keys(posts)), blog.PostID.Compare)
-	testenv.Eventually(t, "the newest post", func() bool {
-		prompt.poll(t, reader)
-		settled.poll(t, reader)
-		return prompt.seen[newest] && settled.seen[newest]
-	})
-
-	for id, missed := range posts {
-		if !settled.seen[id] {
-			t.Errorf("settled=true skipped %s", id)
-		}
-		passed, _ := slices.BinarySearchFunc(prompt.cursors, id, blog.PostID.Compare)
-		if shown := prompt.cursors[passed]; !prompt.seen[id] && missed.acknowledged.Before(posts[shown].sent) {
-			t.Errorf("after= skipped %s, which was acknowledged before %s was sent", id, shown)
+	isDone.Store(true)
+	readers.Wait()
+	for _, p := range pollers {
+		if len(p.seen) != posts {
+			t.Errorf("%s gave %d of %d", p.path, len(p.seen), posts)
 		}
 	}
-	t.Logf("of %d posts, after= passed over %d that were still being written, and settled=true %d", len(posts), len(posts)-len(prompt.seen), len(posts)-len(settled.seen))
 }

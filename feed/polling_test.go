@@ -80,3 +80,40 @@ func TestSettledLeavesOutTheLastSeconds(t *testing.T) {
 	}
 	ada.Get("/feed?settled=soon").WantProblem(400, "invalid_parameter")
 }
+
+// stalled holds author0's posts back until they are let go.
+type stalled struct {
+	store.Store
+	begun, letGo chan struct{}
+}
+
+func (s stalled) AddPost(ctx context.Context, post *blog.Post, files []blog.File) error {
+	if post.Author == "author0" {
+		close(s.begun)
+		<-s.letGo
+	}
+	return s.Store.AddPost(ctx, post, files)
+}
+
+func TestPollsStopBelowAWriteThatIsStuck(t *testing.T) {
+	t.Parallel()
+	s := stalled{Store: testenv.OpenSQLite(t, t.TempDir()), begun: make(chan struct{}), letGo: make(chan struct{})}
+	site := apptest.Serve(t, apptest.Alone(s), app.Options{CacheBytes: apptest.CacheBytes})
+	slow, quick, reader, other := site.Member("author0"), site.Member("author1"), site.Member("reader"), site.Member("other")
+	reader.Subscribe("author0", "author1")
+	other.Subscribe("author1")
+	poll := "/feed?images=links&after=" + quick.Publish("first").ID
+	var posting sync.WaitGroup
+	posting.Go(func() { slow.Publish("slow") })
+	<-s.begun
+	quick.Publish("quick")
+
+	firstPage := reader.Get("/feed?images=links")
+	got := []string{firstPage.Captions(), reader.Get(poll).Captions(), other.Get(poll).Captions()}
+	close(s.letGo)
+	posting.Wait()
+	got = append(got, reader.Get(poll).Captions(), reader.Get(firstPage.Link("prev")).Captions())
+	if want := []string{"quick first", "", "quick", "quick slow", "quick slow"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

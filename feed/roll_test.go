@@ -204,6 +204,8 @@ func TestInstancesAreNeverStale(t *testing.T) {
 		{"an instance joins", func() func() { return join(redis, instance) }},
 		{"an instance joins on another Redis", func() func() { return join(testenv.StartRedis(t), instance) }},
 		{"a command without Redis", func() func() { return join(nil, command) }},
+		{"a writer killed after it has announced", func() func() { w.killWriter(redis, "bystander", ""); return func() {} }},
+		{"a writer killed after it has written", func() func() { w.killWriter(redis, "bystander", "")(); return func() {} }},
 		// It comes last, since caching would resume only after a long pause.
 		{"Redis full", func() func() { redis.Fill(); return func() {} }},
 	} {

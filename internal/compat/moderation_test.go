@@ -1,6 +1,7 @@
 package compat
 
 import (
+	"errors"
 	"testing"
 
 	"github.com/img2web/img2web/internal/app"
@@ -26,6 +27,14 @@ func fillModeration(t *testing.T, s *app.Site) {
 	testenv.Check(t, err)
 	testenv.Check(t, s.Store.DismissNotification(ctx, dismissed))
 	testenv.Check(t, s.Accounts.SetSuspended(ctx, blog.Operator, "gone", true))
+	// A suspension removes pointers, but a deletion must also find those that are left.
+	for post, err := range blog.WalkPosts(ctx, "gone", s.Store.Posts) {
+		testenv.Check(t, errors.Join(err, s.Store.AddListed(ctx, []blog.PostRef{post.Ref()})))
+		for _, tag := range blog.Tags(post.Caption) {
+			testenv.Check(t, s.Store.AddTag(ctx, tag, post.Ref()))
+		}
+	}
+	testenv.Check(t, s.Accounts.SetAdmin(ctx, "gone", true))
 }
 
 func wantModeration(t *testing.T, s *app.Site) {

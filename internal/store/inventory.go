@@ -35,7 +35,9 @@ var beforeAllPosts = blog.FirstPostIDAt(time.Date(1583, 1, 1, 0, 0, 0, 0, time.U
 
 // TakeInventory implements Posts.Inventory, given the author's checkpoint, which may be empty, and when
 // that was asked for. It passes a new checkpoint to keep, if one is worth storing.
-func TakeInventory(ctx context.Context, posts Posts, author blog.Login, stored string, began time.Time, keep func(checkpoint string)) (*blog.Inventory, error) {
+func TakeInventory(ctx context.Context, posts func(context.Context, blog.Login, blog.Span) ([]blog.Post, error),
+	author blog.Login, stored string, began time.Time, keep func(checkpoint string),
+) (*blog.Inventory, error) {
 	var sum checkpoint
 	if json.Unmarshal([]byte(stored), &sum) != nil || began.Sub(sum.Counted) > checkpointLifetime {
 		sum = checkpoint{Through: beforeAllPosts, Counted: began}
@@ -49,7 +51,7 @@ func TakeInventory(ctx context.Context, posts Posts, author blog.Login, stored s
 		older = 0
 	}
 	for post, err := range blog.Walk(sum.Through, func(post blog.Post) blog.PostID { return post.ID }, func(from blog.PostID, limit int) ([]blog.Post, error) {
-		return posts.Posts(ctx, author, blog.Span{From: from, Ascending: true, Limit: limit})
+		return posts(ctx, author, blog.Span{From: from, Ascending: true, Limit: limit})
 	}) {
 		if err != nil {
 			return nil, err

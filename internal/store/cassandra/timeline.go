@@ -4,7 +4,6 @@ package cassandra
 
 import (
 	"context"
-	"time"
 
 	"github.com/scylladb/gocqlx/v2/qb"
 
@@ -54,29 +53,4 @@ func (s *Store) Timeline(ctx context.Context, reader blog.Login, limit int) ([]*
 		posts[i] = &post
 	}
 	return posts, nil
-}
-
-// LoadPosts stores one author's posts, without their bytes, faster than AddPost would.
-func (s *Store) LoadPosts(ctx context.Context, posts []*blog.Post) error {
-	return writeBatches(ctx, s, posts, func(post *blog.Post) bound {
-		return insertPost.withRow(rowOfPost(post), postKey(post.Author, post.ID, post.ID.Time().UnixMicro()))
-	})
-}
-
-// LoadList stores one side of many edges.
-func (s *Store) LoadList(ctx context.Context, list blog.List, others []blog.Login) error {
-	at := qb.M{"at": time.Now().UnixMicro()}
-	return writeBatches(ctx, s, others, func(other blog.Login) bound {
-		statements, row := place(list, other)
-		return statements.insert.withRow(row, at)
-	})
-}
-
-// LoadLikes stores the post's side of many likes, or of their withdrawal.
-func (s *Store) LoadLikes(ctx context.Context, post blog.PostRef, logins []blog.Login, stand bool, at time.Time) error {
-	return writeBatches(ctx, s, logins, func(login blog.Login) bound {
-		row := likeRow(post, login)
-		row.Stands, row.Written = stand, at.UnixMicro()
-		return insertReaction.withRow(row, nil)
-	})
 }

@@ -18,7 +18,7 @@ func (s *Store) Inventory(ctx context.Context, author blog.Login) (*blog.Invento
 	if err != nil {
 		return nil, err
 	}
-	return store.TakeInventory(ctx, s, author, stored, began, func(checkpoint string) {
+	return store.TakeInventory(ctx, s.Posts, author, stored, began, func(checkpoint string) {
 		_ = s.add(ctx, ordinary, putCheckpoint, author, checkpoint, began.UnixMicro()) // Without it, the next count reads more.
 	})
 }

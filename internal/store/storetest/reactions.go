@@ -125,7 +125,9 @@ var reactionTests = []test{
 		same(t, "newer", must(s.Tagged(ctx, "sea", blog.Span{From: posts[2].ID, Ascending: true, Limit: 1})), posts[1:2])
 		same(t, "tags", must(s.Tags(ctx, "sea", 2)), []blog.Tag{"sea", "seal"})
 		testenv.Check(t, s.RemoveTag(ctx, "seal", posts[0]))
-		same(t, "tags in use", must(s.Tags(ctx, "", 9)), []blog.Tag{"sand", "sea"})
+		same(t, "tags in use", must(s.Tags(ctx, "s", 9)), []blog.Tag{"sand", "sea"})
+		same(t, "tags with a start", must(s.Tags(ctx, "sa", 9)), []blog.Tag{"sand"})
+		same(t, "all tags", slices.Sorted(slices.Values(must(blog.Collect(s.AllTags(ctx))))), []blog.Tag{"sand", "sea"})
 	}},
 
 	{"purging a post or a user erases what others hold of it", func(t *testing.T, s store.Store) {
