@@ -28,6 +28,15 @@ func checkGrowth(t testing.TB, smaller, larger map[string]cost) {
 	}
 }
 
+func reportCosts(smaller, larger map[string]cost) {
+	fmt.Println("\nEach cell has the smaller site and then the larger.\n\n| Request | Status | Queries | Rows | kB from Cassandra | ms |\n|---|--:|--:|--:|--:|--:|")
+	for _, name := range slices.Sorted(maps.Keys(smaller)) {
+		small, large := smaller[name], larger[name]
+		fmt.Printf("| %s | %d | %d; %d | %d; %d | %.1f; %.1f | %.1f; %.1f |\n", name, large.status, small.queries, large.queries, small.rows, large.rows,
+			float64(small.bytes)/1000, float64(large.bytes)/1000, small.took.Seconds()*1000, large.took.Seconds()*1000)
+	}
+}
+
 // settle lets the star's checkpoint be stored, as it is by the first request or repair after an import.
 func (p *population) settle() {
 	testenv.Check(p.t, p.store.EditPost(p.t.Context(), star, p.oldestOfStar(), blog.Edit{Caption: new("a caption")}))
@@ -52,6 +61,9 @@ func TestNoCostGrowsWithTheSite(t *testing.T) {
 		costs = append(costs, c.run())
 	}
 	checkGrowth(t, costs[0], costs[1])
+	if testing.Verbose() {
+		reportCosts(costs[0], costs[1])
+	}
 }
 
 func BenchmarkScale(b *testing.B) {
@@ -75,12 +87,7 @@ func BenchmarkScale(b *testing.B) {
 		costs = append(costs, c.run())
 		b.Run(fmt.Sprint("instance_", accounts), func(b *testing.B) { g.measureInstance(b, accounts) })
 	}
-	fmt.Println("\nEach cell has 100,000 accounts and then 1,000,000.\n\n| Request | Status | Queries | Rows | kB from Cassandra | ms |\n|---|--:|--:|--:|--:|--:|")
-	for _, name := range slices.Sorted(maps.Keys(costs[0])) {
-		small, large := costs[0][name], costs[1][name]
-		fmt.Printf("| %s | %d | %d; %d | %d; %d | %.1f; %.1f | %.1f; %.1f |\n", name, large.status, small.queries, large.queries, small.rows, large.rows,
-			float64(small.bytes)/1000, float64(large.bytes)/1000, small.took.Seconds()*1000, large.took.Seconds()*1000)
-	}
+	reportCosts(costs[0], costs[1])
 	checkGrowth(b, costs[0], costs[1])
 }
 

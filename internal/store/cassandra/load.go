@@ -4,6 +4,7 @@ package cassandra
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/gocql/gocql"
@@ -45,11 +46,17 @@ func (s *Store) LoadPointers(ctx context.Context, posts []*blog.Post) error {
 	return s.AddListed(ctx, refs)
 }
 
-// LoadPosts stores posts, without their bytes, faster than AddPost would.
+// LoadPosts stores posts, without their bytes. Cassandra refuses a batch of over 50 KiB that spans partitions.
 func (s *Store) LoadPosts(ctx context.Context, posts []*blog.Post) error {
-	return writeBatches(ctx, s, posts, func(post *blog.Post) bound {
-		return insertPost.withRow(rowOfPost(post), postKey(post.Author, post.ID, post.ID.Time().UnixMicro()))
-	})
+	for few := range slices.Chunk(posts, 50) {
+		err := writeBatches(ctx, s, few, func(post *blog.Post) bound {
+			return insertPost.withRow(rowOfPost(post), postKey(post.Author, post.ID, post.ID.Time().UnixMicro()))
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // LoadList stores one side of many edges.

@@ -36,13 +36,13 @@ func (st spanStatements) of(span blog.Span) (statement, blog.PostID) {
 	return st.older, span.From
 }
 
-// longRead is how many rows a walk reads at a time once its first read was not enough.
+// longRead is the most rows that a walk reads at a time. It gets there quickly if its first read was not enough.
 const longRead = 4000
 
 // walkRows is blog.Walk for a reader who may want only firstRead rows, and whose cursor is a row.
 func walkRows[Row any](after Row, firstRead int, read func(after Row, limit int) ([]Row, error)) iter.Seq2[Row, error] {
 	return func(yield func(Row, error) bool) {
-		for cursor, limit := after, firstRead; ; limit = longRead {
+		for cursor, limit := after, firstRead; ; limit = min(8*limit, longRead) {
 			rows, err := read(cursor, limit)
 			if err != nil {
 				yield(cursor, err)
