@@ -5,6 +5,7 @@ import (
 	"maps"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -140,4 +141,26 @@ func FuzzParseRules(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestWhatIsAdmittedOnCreditIsCounted(t *testing.T) {
+	redis, rule := testenv.StartRedis(t), Rule{Limit: largeLimit, Window: time.Hour}
+	one, other := NewRedis(testenv.ConnectRedis(t, redis.URL)), NewRedis(testenv.ConnectRedis(t, redis.URL))
+	for range 5 {
+		one.Take(t.Context(), "quiet", rule)
+	}
+	testenv.Eventually(t, "five to be counted", func() bool { return other.Check(t.Context(), "quiet", rule).Remaining == rule.Limit-5-1 })
+
+	var admitted atomic.Int64
+	testenv.Concurrently(10, func(i int) error {
+		for request := range 300 {
+			if []*Redis{one, other}[(i+request)%2].Take(t.Context(), "busy", rule).Allowed {
+				admitted.Add(1)
+			}
+		}
+		return nil
+	})
+	if admitted.Load() != largeLimit {
+		t.Errorf("two instances admitted %d of 3,000 requests, want %d", admitted.Load(), largeLimit)
+	}
 }

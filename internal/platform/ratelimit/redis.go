@@ -27,6 +27,7 @@ type Redis struct {
 	conn     *redisconn.Conn
 	script   radix.EvalScript
 	fallback *Memory
+	credits  credits
 
 	// sending is held for a round trip. The requests that arrive meanwhile gather in next, and share one.
 	sending sync.Mutex
@@ -51,20 +52,30 @@ func NewRedis(conn *redisconn.Conn) *Redis {
 
 // Take implements Limiter.
 func (r *Redis) Take(ctx context.Context, key string, rule Rule) Decision {
-	return r.decide(ctx, key, rule, true)
+	decision, owed := r.credits.spend(key)
+	if decision.Allowed {
+		return decision
+	}
+	decision = r.decide(ctx, key, rule, true, owed)
+	r.credits.grant(key, rule, decision, func(owed int) { r.decide(context.WithoutCancel(ctx), key, rule, false, owed) })
+	return decision
 }
 
 // Check implements Limiter.
 func (r *Redis) Check(ctx context.Context, key string, rule Rule) Decision {
-	return r.decide(ctx, key, rule, false)
+	return r.decide(ctx, key, rule, false, 0)
 }
 
-func (r *Redis) decide(ctx context.Context, key string, rule Rule, count bool) Decision {
-	b, place := r.join(key, rule, count)
+// decide first counts the requests that are owed.
+func (r *Redis) decide(ctx context.Context, key string, rule Rule, count bool, owed int) Decision {
+	b, place := r.join(key, rule, count, owed)
 	if place == 0 {
 		r.send(ctx, b)
 	}
 	if <-b.done; b.answers == nil {
+		for range owed {
+			r.fallback.decide(key, rule, true)
+		}
 		return r.fallback.decide(key, rule, count)
 	}
 	answer := b.answers[3*place:]
@@ -72,7 +83,7 @@ func (r *Redis) decide(ctx context.Context, key string, rule Rule, count bool) D
 }
 
 // join adds a request to the next batch, which the first to join must send.
-func (r *Redis) join(key string, rule Rule, count bool) (_ *batch, place int) {
+func (r *Redis) join(key string, rule Rule, count bool, owed int) (_ *batch, place int) {
 	counting := "0"
 	if count {
 		counting = "1"
@@ -85,7 +96,7 @@ func (r *Redis) join(key string, rule Rule, count bool) (_ *batch, place int) {
 	b := r.next
 	b.keys = append(b.keys, r.conn.Key(RedisFamily+":"+key))
 	b.values = append(b.values,
-		strconv.Itoa(rule.Limit), strconv.FormatInt(rule.Window.Microseconds(), 10), strconv.FormatInt(rule.Gap.Microseconds(), 10), counting)
+		strconv.Itoa(rule.Limit), strconv.FormatInt(rule.Window.Microseconds(), 10), strconv.FormatInt(rule.Gap.Microseconds(), 10), counting, strconv.Itoa(owed))
 	return b, len(b.keys) - 1
 }
 
