@@ -733,7 +733,6 @@ paths:
     get:
       operationId: listEveryonesPosts
       summary: The posts of all public accounts, newest first
-      description: A site with more than 10,000 public accounts answers 404.
       security: *public
       parameters:
         - $ref: "#/components/parameters/images"
@@ -748,7 +747,6 @@ paths:
         "400": { $ref: "#/components/responses/Problem" }
         "401": { $ref: "#/components/responses/Problem" }
         "403": { $ref: "#/components/responses/Problem" }
-        "404": { $ref: "#/components/responses/Problem" }
         "413": { $ref: "#/components/responses/Problem" }
         "415": { $ref: "#/components/responses/Problem" }
         "429": { $ref: "#/components/responses/TryLater" }
@@ -1653,9 +1651,9 @@ components:
     after:
       name: after
       in: query
-      description: The oldest posts newer than this one, still newest first.
+      description: The oldest posts newer than this one, still newest first. It waits for any that are still being written.
       schema: { $ref: "#/components/schemas/PostID" }
-    settled: { name: settled, in: query, description: "Leaves out the last 10 seconds, so that polling with `after` misses no post.", schema: { type: boolean } }
+    settled: { name: settled, in: query, description: "Leaves out the last 10 seconds. A poller needs it only where posts come from another datacenter.", schema: { type: boolean } }
     listLimit: { name: limit, in: query, description: Without it the whole list is streamed., schema: { type: integer, minimum: 1, maximum: 1000 } }
     afterID: { name: after, in: query, description: The last id of the page before., schema: { $ref: "#/components/schemas/PostID" } }
     afterLogin: { name: after, in: query, description: The last login of the page before., schema: { $ref: "#/components/schemas/Login" } }

@@ -96,6 +96,7 @@ func (g *graph) measureInstance(b *testing.B, accounts int) {
 	testenv.Binary(b)
 	began := time.Now()
 	server := g.serve(b, "--rate-limit", *limits)
+	server.Get("/readyz").Want(http.StatusOK)
 	fmt.Printf("An instance starts in %.2f s, with %.0f queries.\n", time.Since(began).Seconds(), server.queries())
 	strangers := load{address: server.Address, connections: 16}
 	for i := range 30_000 {

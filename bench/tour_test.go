@@ -110,7 +110,7 @@ func (c *tour) run() map[string]cost {
 			}
 		}
 	}
-	for _, path := range []string{"/", "/app/admin/members?q=user12", "/search?q=user+u"} {
+	for _, path := range []string{"/", "/app/admin/members?q=user1", "/search?q=user+u"} {
 		caller := reader.Client
 		if path == "/" {
 			caller = c.site.Client

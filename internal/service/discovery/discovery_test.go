@@ -123,5 +123,18 @@ func TestPeopleAreFoundAmongManyWhoShareAWord(t *testing.T) {
 				t.Errorf("%q finds %q, want %q", q, logins, want)
 			}
 		}
+		var paged []blog.Login
+		for after := blog.Login(""); len(paged) < 150; after = paged[len(paged)-1] {
+			members, err := site.Discovery.Members(t.Context(), blog.Operator, "johanna", after, 30)
+			if testenv.Check(t, err); len(members) != 30 {
+				t.Fatalf("after %q an admin finds %d", after, len(members))
+			}
+			for _, member := range members {
+				paged = append(paged, member.Login)
+			}
+		}
+		if !slices.IsSorted(paged) || len(slices.Compact(paged)) != 150 {
+			t.Errorf("an admin's pages have %q", paged)
+		}
 	})
 }

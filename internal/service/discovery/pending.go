@@ -64,6 +64,8 @@ func (s *Service) notice(change blog.Change) {
 		p.mu.Lock()
 		defer p.mu.Unlock()
 		p.missedAt = time.Now()
+		// A request that is under way has not waited, and may cache too few.
+		time.AfterFunc(storedWithin, s.newest.Clear)
 	}
 }
 

@@ -37,68 +37,68 @@ func (s *Service) Index(ctx context.Context, login blog.Login) error {
 
 // People returns those whose login, or a word of whose name, begins with each word
 // of q. Logins come first. Private accounts are found, since their names are not private.
-func (s *Service) People(ctx context.Context, viewer blog.User, q string, limit int) (people []blog.User, _ error) {
+func (s *Service) People(ctx context.Context, viewer blog.User, q string, limit int) ([]blog.User, error) {
 	filter := s.config.Visibility.For(ctx, viewer)
+	return s.find(ctx, q, "", limit, func(user blog.User) (bool, error) {
+		shown, err := filter.SeesUser(user)
+		return shown && user.IsActive(), err
+	})
+}
+
+// Members is People for an admin, who also finds the suspended, and can go on after one who was found.
+func (s *Service) Members(ctx context.Context, viewer blog.User, q string, after blog.Login, limit int) ([]blog.User, error) {
+	if err := viewer.CheckAdmin(); err != nil {
+		return nil, err
+	}
+	return s.find(ctx, q, after, limit, func(user blog.User) (bool, error) { return user.Exists(), nil })
+}
+
+func (s *Service) find(ctx context.Context, q string, after blog.Login, limit int, shows func(blog.User) (bool, error)) (people []blog.User, _ error) {
 	// Most searches are answered by the first few terms.
-	for _, first := range []int{limit, mostTerms} {
+	for _, first := range []int{2 * limit, mostTerms} {
 		logins, isWhole, err := s.matching(ctx, q, first)
 		if err != nil {
 			return nil, err
 		}
-		people = nil
-		for logins := range slices.Chunk(logins[:min(len(logins), limit+mostHidden)], limit) {
-			users, err := s.config.Accounts.FindAll(ctx, logins)
-			if err != nil {
-				return nil, err
-			}
-			for _, user := range users {
-				shown, err := filter.SeesUser(user)
-				if err != nil {
-					return nil, err
-				}
-				if shown && user.IsActive() {
-					people = append(people, user.WithoutSecrets())
-				}
-				if len(people) == limit {
-					return people, nil
-				}
-			}
+		at := slices.Index(logins, after)
+		if at < 0 && after != "" && !isWhole {
+			continue
 		}
-		if isWhole {
+		if people, err = s.shown(ctx, logins[at+1:], limit, shows); err != nil {
+			return nil, err
+		}
+		if isWhole || len(people) == limit {
 			break
 		}
 	}
 	return people, nil
 }
 
-// Members is People for an admin, who also finds the suspended. It pages through them by their logins.
-func (s *Service) Members(ctx context.Context, viewer blog.User, q string, after blog.Login, limit int) (members []blog.User, _ error) {
-	if err := viewer.CheckAdmin(); err != nil {
-		return nil, err
-	}
-	logins, _, err := s.matching(ctx, q, mostTerms)
-	if err != nil {
-		return nil, err
-	}
-	slices.Sort(logins)
-	for logins := range slices.Chunk(slices.DeleteFunc(logins, func(login blog.Login) bool { return login <= after }), limit) {
+// shown returns the first of some accounts that a viewer is shown.
+func (s *Service) shown(ctx context.Context, logins []blog.Login, limit int, shows func(blog.User) (bool, error)) (people []blog.User, _ error) {
+	for logins := range slices.Chunk(logins[:min(len(logins), limit+mostHidden)], limit) {
 		users, err := s.config.Accounts.FindAll(ctx, logins)
 		if err != nil {
 			return nil, err
 		}
 		for _, user := range users {
-			if user.Exists() {
-				members = append(members, user.WithoutSecrets())
+			isShown, err := shows(user)
+			if err != nil {
+				return nil, err
 			}
-			if len(members) == limit {
-				return members, nil
+			if isShown {
+				people = append(people, user.WithoutSecrets())
+			}
+			if len(people) == limit {
+				return people, nil
 			}
 		}
 	}
-	return members, nil
+	return people, nil
 }
 
-// matching returns those whom q describes, among the terms of its longest word. It reports whether it has read all of those.
+// matching returns those whom q describes, in the order of the terms of its longest word, and
+// whether there are no others. Asking for more of those terms only adds to the end of the list.
 func (s *Service) matching(ctx context.Context, q string, first int) (logins []blog.Login, isWhole bool, _ error) {
 	words, err := wordsOf(q, blog.SearchKey)
 	if err != nil {
@@ -109,27 +109,26 @@ func (s *Service) matching(ctx context.Context, q string, first int) (logins []b
 	}
 	words[0] = cmp.Or(strings.TrimPrefix(words[0], "@"), words[0])
 	longest := slices.MaxFunc(words, func(a, b string) int { return cmp.Compare(len(a), len(b)) })
-	var byLogin, byName []blog.Login
-	isWhole = true
+	found := map[blog.Login]bool{}
 	for _, kind := range []blog.TermKind{blog.LoginTerm, blog.NameTerm} {
 		terms, err := s.config.Store.Terms(ctx, kind, longest, first)
 		if err != nil {
 			return nil, false, err
 		}
-		isWhole = isWhole && len(terms) < first
+		hasMore := len(terms) >= first && first < mostTerms
+		if hasMore {
+			terms = terms[:first]
+		}
 		for _, term := range terms {
-			switch login := blog.SearchKey(string(term.Login)); {
-			case !beginAll(words, append(blog.WordsOf(term.Name), login)):
-			case strings.HasPrefix(login, words[0]):
-				byLogin = append(byLogin, term.Login)
-			default:
-				byName = append(byName, term.Login)
+			if !found[term.Login] && beginAll(words, append(blog.WordsOf(term.Name), blog.SearchKey(string(term.Login)))) {
+				logins, found[term.Login] = append(logins, term.Login), true
 			}
 		}
+		if hasMore {
+			return logins, false, nil
+		}
 	}
-	slices.Sort(byLogin)
-	slices.Sort(byName)
-	return append(slices.Compact(byLogin), slices.Compact(byName)...), isWhole, nil
+	return logins, true, nil
 }
 
 // beginAll reports whether each of starts begins one of the words.
