@@ -99,10 +99,10 @@ func TestRedisMemoryFallsBackOnceUsersIdle(t *testing.T) {
 	if served != users || endless != "0" || notices > 10_100 {
 		t.Errorf("served %d; %s keys have no TTL; the stream has %d notices", served, endless, notices)
 	}
-	// What stays for longer: a limit and two idempotency keys for each of 100 posts, the stream and the counters.
+	// What stays for longer: a limit and three idempotency keys for each of 100 posts, the stream and the counters.
 	testenv.Eventually(t, "keys to expire", func() bool {
 		keys, _ := strconv.Atoi(redis.Do("DBSIZE"))
-		return keys <= 304
+		return keys <= 404
 	})
 	after := usedMemory()
 	t.Logf("Redis used %d KB before, %d KB after the load and %d KB once idle", before>>10, peak>>10, after>>10)
