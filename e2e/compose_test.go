@@ -98,6 +98,7 @@ func TestComposeCassandraFitsItsMemory(t *testing.T) {
 
 // All three nodes are on one machine, so replicas are no guard against a power cut.
 func TestComposeCassandraSyncsBeforeItAcknowledges(t *testing.T) {
+	skipUnlessLong(t)
 	t.Parallel()
 	node := testenv.StartCluster(t, 1, "JDK_JAVA_OPTIONS="+composeServices(t)["cassandra-1"].Environment["JVM_EXTRA_OPTS"])
 	if mode := node.Setting("commitlog_sync"); mode != "batch" {

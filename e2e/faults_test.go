@@ -18,7 +18,13 @@ import (
 	"github.com/img2web/img2web/internal/testenv"
 )
 
-var long = flag.Bool("long", false, "run the tests that kill servers, and poll for longer")
+var long = flag.Bool("long", false, "run the tests that take minutes each, and poll for longer")
+
+func skipUnlessLong(t *testing.T) {
+	if !*long {
+		t.Skip("make test-long runs it")
+	}
+}
 
 const (
 	faultWorkers = 4
@@ -158,9 +164,7 @@ func (tr *traffic) partition(network *testenv.Network, nodes *testenv.Cluster, t
 }
 
 func TestAnyOnePartCanDie(t *testing.T) {
-	if !*long {
-		t.Skip("three nodes take many minutes: make test-long runs it")
-	}
+	skipUnlessLong(t)
 	network := testenv.OwnNetwork(t)
 	if network == nil {
 		return

@@ -68,6 +68,7 @@ func TestStalledClientsAreCutOffAndStarveNobody(t *testing.T) {
 }
 
 func TestSchemathesisFindsNothingOutsideTheSpec(t *testing.T) {
+	skipUnlessLong(t)
 	tool := testenv.Tool(t, "schemathesis")
 	t.Parallel()
 	flags := testenv.CassandraFlags(testenv.Keyspace(t))

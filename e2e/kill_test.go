@@ -178,9 +178,7 @@ func (s *killedSite) faults(stranger *testenv.Client, media string) (faults []st
 }
 
 func TestAKilledServerMendsItselfWithNoCommand(t *testing.T) {
-	if !*long {
-		t.Skip("make test-long runs it")
-	}
+	skipUnlessLong(t)
 	testenv.EachStoreFlags(t, func(t *testing.T, flags []string) {
 		media, random := t.TempDir(), rand.New(rand.NewPCG(1, 2))
 		server := testenv.Serve(t, append(flags, "--auth", "gateway", "--rate-limit", "off", "--media", media)...)

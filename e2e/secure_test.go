@@ -54,6 +54,7 @@ func TestServesHTTPS(t *testing.T) {
 
 // One node serves both purposes, since each takes a while to start.
 func TestCassandraWithPasswordAndTLSIsStoppedAndComesBack(t *testing.T) {
+	skipUnlessLong(t)
 	t.Parallel()
 	certificate := selfSigned(t)
 	node := testenv.StartCluster(t, 1, fmt.Sprintf(`EXTRA_YAML=

@@ -111,5 +111,10 @@ func (s *Store) Compact(ctx context.Context) error {
 	if _, err := conn.ExecContext(ctx, "PRAGMA auto_vacuum = FULL; VACUUM"); err != nil {
 		return outage(err)
 	}
-	return outage(emptyLog(ctx, conn))
+	// SQLite does not wait for another process's checkpoint, as it does for a write.
+	for began := time.Now(); ; time.Sleep(checkpointWait / 10) {
+		if err := emptyLog(ctx, conn); !errors.Is(err, errLogInUse) || time.Since(began) > lockWait {
+			return outage(err)
+		}
+	}
 }
