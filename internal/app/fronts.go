@@ -107,5 +107,5 @@ func (s *Site) ready(ctx context.Context) error {
 			return err
 		}
 	}
-	return s.Store.Ready(ctx)
+	return s.Upkeep.Ready(ctx)
 }

@@ -7,8 +7,9 @@ import (
 	"errors"
 	"iter"
 	"log/slog"
-	"syscall"
 	"time"
+
+	"golang.org/x/time/rate"
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/platform/changes"
@@ -77,13 +78,15 @@ type Config struct {
 type Service struct {
 	config  Config
 	started time.Time
+	// hurryRoom is bounded, since anyone may ask whether the site is ready.
+	hurryRoom rate.Sometimes
 }
 
-const repairJob, checkJob = "repair", "check"
+const repairJob, checkJob, roomJob = "repair", "check", "room"
 
 // New returns a Service, and gives config.Work all its handlers and jobs.
 func New(config Config) *Service {
-	s := &Service{config: config, started: time.Now()}
+	s := &Service{config: config, started: time.Now(), hurryRoom: rate.Sometimes{Interval: 5 * time.Second}}
 	for kind, handler := range map[blog.EventKind]work.Handler{
 		blog.PostCreated:       s.postSaved,
 		blog.PostEdited:        s.postSaved,
@@ -116,19 +119,10 @@ func New(config Config) *Service {
 	config.Work.Schedule(work.Job{Name: "files", Every: week, Run: whole(config.Media.FreeDeleted)})
 	config.Work.Schedule(work.Job{Name: "uploads", Every: 10 * time.Minute, Run: whole(config.Uploads.Expire)})
 	if config.IsEmbedded {
-		config.Work.Schedule(work.Job{Name: "room", Every: time.Minute, Run: whole(s.makeRoom)})
+		config.Work.Schedule(work.Job{Name: roomJob, Every: time.Minute, Run: whole(s.makeRoom)})
 	}
 	config.Work.Schedule(work.Job{Name: checkJob, Every: 4 * week, Run: s.checkGently})
 	return s
-}
-
-// makeRoom erases the oldest trash while the disk is too full for a post. /readyz reports one that stays so.
-func (s *Service) makeRoom(ctx context.Context) error {
-	err := s.config.Posts.WithRoom(ctx, "", func() error { return s.config.Store.Ready(ctx) })
-	if errors.Is(err, syscall.ENOSPC) {
-		return nil
-	}
-	return err
 }
 
 func onEdge(relation blog.Relation, do func(context.Context, blog.Edge) error) work.Handler {
