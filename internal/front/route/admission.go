@@ -11,7 +11,6 @@ import (
 	"github.com/img2web/img2web/internal/front/form"
 	"github.com/img2web/img2web/internal/platform/budget"
 	"github.com/img2web/img2web/internal/platform/cache"
-	"github.com/img2web/img2web/internal/platform/gate"
 	"github.com/img2web/img2web/internal/platform/ratelimit"
 	"github.com/img2web/img2web/internal/service/post"
 	"github.com/img2web/img2web/internal/service/visibility"
@@ -52,7 +51,7 @@ type Config struct {
 type Admission struct {
 	config                Config
 	forms, strangersForms *form.Reader
-	largeAnswers          *gate.Gate
+	largeAnswers          answerGates
 	deadTokens            *ratelimit.Memory
 	// Routes that honour the cookie take writes from the site itself only.
 	ownOrigin, apiOrigins *http.CrossOriginProtection
@@ -67,7 +66,7 @@ func NewAdmission(config Config) (*Admission, error) {
 		config:         config,
 		forms:          form.NewReader(config.UploadMemory),
 		strangersForms: form.NewReader(strangersMemory),
-		largeAnswers:   newLargeAnswerGate(),
+		largeAnswers:   newAnswerGates(),
 		deadTokens:     ratelimit.NewMemory(),
 		ownOrigin:      http.NewCrossOriginProtection(),
 		apiOrigins:     http.NewCrossOriginProtection(),
@@ -101,7 +100,7 @@ func (a *Admission) Handler(route Route) http.Handler {
 		response := Observe(w)
 		response.Route = route.Path
 		w.Header().Set("Cache-Control", "private, no-cache")
-		ctx, reading := cache.Allow(raw.Context(), a.config.Notices), &turn{gate: a.largeAnswers, response: response}
+		ctx, reading := cache.Allow(raw.Context(), a.config.Notices), &turn{answerGates: a.largeAnswers, request: raw.Context(), response: response}
 		isRead := raw.Method == http.MethodGet || raw.Method == http.MethodHead
 		if isRead {
 			ctx = budget.With(ctx, reading)
