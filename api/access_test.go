@@ -155,6 +155,19 @@ var accessTable = map[string]access{
 	"GET /reports":                     forAdmin,
 	"GET /reports/{id}/images/{n}":     {want: [5]int{refused, 403, 403, 404, refused}},
 	"DELETE /reports/{id}":             adminsAct,
+
+	"GET /review":                 forAdmin,
+	"POST /review/{login}/{id}":   adminsAct,
+	"DELETE /review/{login}/{id}": {want: [5]int{refused, 403, 403, 404, refused}},
+	"GET /applicants":             forAdmin,
+	"POST /applicants/{login}":    adminsAct,
+	"DELETE /applicants/{login}":  adminsAct,
+	"PUT /users/{login}/role":     {form: []string{"role", "moderator"}, want: adminsAct.want},
+	"GET /bindings":               {want: [5]int{refused, 403, 403, 400, refused}},
+	"GET /audit":                  forAdmin,
+	"GET /about":                  open,
+	"PUT /about":                  adminsAct,
+	"GET /robots.txt":             open,
 }
 
 func apiRoutes(t *testing.T) (routes []string) {
@@ -236,7 +249,7 @@ type cast struct {
 func newCast(t *testing.T, running *apptest.Site) *cast {
 	c := &cast{t: t, running: running}
 	c.callers = [5]*testenv.Client{running.Client, running.SignUp("other"), nil, running.SignUp("boss"), running.SignUp("suspended")}
-	testenv.Check(t, running.Accounts.SetAdmin(t.Context(), "boss", true))
+	testenv.Check(t, running.Accounts.SetRole(t.Context(), blog.Operator, "boss", blog.Admin))
 	testenv.Check(t, running.Accounts.SetSuspended(t.Context(), blog.Operator, "suspended", true))
 	return c
 }
@@ -260,7 +273,7 @@ func (c *cast) try(route string, form []string, who int) int {
 	}
 	fill := strings.NewReplacer("{login}", c.post.Login, "{id}", c.post.ID, "{import}", c.post.ID, "{n}", "0", "{name}", c.post.ID+"-0.png", "{follower}", "other", "{comment}", c.comment, "{tag}", "sea", "{caller}", name).Replace
 	method, path, _ := strings.Cut(fill(route), " ")
-	if path == "/events" {
+	if strings.HasPrefix(path, "/events") {
 		method = http.MethodHead
 	}
 	var pairs []string

@@ -8,6 +8,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/img2web/img2web/internal/service/account"
+
 	"github.com/img2web/img2web/internal/app"
 	"github.com/img2web/img2web/internal/app/apptest"
 	"github.com/img2web/img2web/internal/blog"
@@ -47,7 +49,7 @@ func TestSigningUpAndIn(t *testing.T) {
 
 func TestClosedSignup(t *testing.T) {
 	for _, gateway := range []bool{false, true} {
-		running := serve(t, app.Options{SignupClosed: true, Gateway: gateway})
+		running := serve(t, app.Options{Signup: account.SignupClosed, Gateway: gateway})
 		running.Do("POST", "/users", "login", "ada", "password", testenv.Password).WantProblem(403, "signup_closed")
 		if gateway {
 			running.Do("POST", "/login", "login", "ada").WantProblem(403, "signup_closed")

@@ -9,20 +9,20 @@ import (
 
 func (h *handler) adminRoutes() []route.Route {
 	return []route.Route{
-		{Method: "POST", Path: "/invites", Access: actor, Class: write, Handle: h.createInvite},
-		{Method: "GET", Path: "/invites", Access: actor, Class: read, Handle: h.listInvites},
-		{Method: "DELETE", Path: "/invites/{id}", Access: actor, Class: write, Handle: h.revokeInvite},
-		{Method: "POST", Path: "/users/{login}/reset", Access: actor, Class: write, Handle: h.offerReset},
+		{Method: "POST", Path: "/invites", Access: actor, Class: write, ForAdmins: true, Handle: h.createInvite},
+		{Method: "GET", Path: "/invites", Access: actor, Class: read, ForAdmins: true, Handle: h.listInvites},
+		{Method: "DELETE", Path: "/invites/{id}", Access: actor, Class: write, ForAdmins: true, Handle: h.revokeInvite},
+		{Method: "POST", Path: "/users/{login}/reset", Access: actor, Class: write, ForAdmins: true, Handle: h.offerReset},
 		{Method: "POST", Path: "/reset", Access: anyone, Class: ratelimit.Signup, Handle: h.reset},
 
-		{Method: "PUT", Path: "/users/{login}/suspension", Access: actor, Class: write, Handle: h.setSuspended(true)},
-		{Method: "DELETE", Path: "/users/{login}/suspension", Access: actor, Class: write, Handle: h.setSuspended(false)},
-		{Method: "GET", Path: "/users/{login}/usage", Access: actor, Class: read, Handle: h.getUsage},
+		{Method: "PUT", Path: "/users/{login}/suspension", Access: actor, Class: write, ForAdmins: true, Handle: h.setSuspended(true)},
+		{Method: "DELETE", Path: "/users/{login}/suspension", Access: actor, Class: write, ForAdmins: true, Handle: h.setSuspended(false)},
+		{Method: "GET", Path: "/users/{login}/usage", Access: actor, Class: read, ForAdmins: true, Handle: h.getUsage},
 
 		{Method: "POST", Path: "/reports", Access: actor, Class: ratelimit.Report, OtherUser: "username", Handle: h.createReport},
-		{Method: "GET", Path: "/reports", Access: actor, Class: read, Handle: h.listReports},
-		{Method: "DELETE", Path: "/reports/{id}", Access: actor, Class: write, Handle: h.settleReport},
-		{Method: "GET", Path: "/reports/{id}/images/{n}", Access: actor, Class: read, Cookie: true, Handle: h.getEvidence},
+		{Method: "GET", Path: "/reports", Access: actor, Class: read, ForAdmins: true, Handle: h.listReports},
+		{Method: "DELETE", Path: "/reports/{id}", Access: actor, Class: write, ForAdmins: true, Handle: h.settleReport},
+		{Method: "GET", Path: "/reports/{id}/images/{n}", Access: actor, Class: read, Cookie: true, ForAdmins: true, Handle: h.getEvidence},
 	}
 }
 

@@ -7,13 +7,15 @@ import (
 	"testing"
 	"time"
 
+	"github.com/img2web/img2web/internal/service/account"
+
 	"github.com/img2web/img2web/internal/app"
 	"github.com/img2web/img2web/internal/platform/ratelimit"
 	"github.com/img2web/img2web/internal/testenv"
 )
 
 func TestAFamilyIsInvitedAndGetsBackIn(t *testing.T) {
-	running := serve(t, app.Options{SignupClosed: true, MembersOnly: true, Limits: ratelimit.Rules{ratelimit.Login: {Limit: 2, Window: time.Hour}}})
+	running := serve(t, app.Options{Signup: account.SignupClosed, MembersOnly: true, Limits: ratelimit.Rules{ratelimit.Login: {Limit: 2, Window: time.Hour}}})
 	boss := running.Admin("boss")
 	var invite, reset struct{ ID, Code, URL string }
 	boss.Send("POST", "/invites", "application/json", []byte(`{"uses": 2}`)).Want(http.StatusCreated).Decode(&invite)

@@ -39,9 +39,9 @@ func Routes(config front.Config) []route.Route {
 		eventShares:  gate.NewShare[blog.Login](maxEventStreamsPerUser),
 	}
 	feed := []route.Route{{Method: "GET", Path: "/feed", Access: actor, Class: read, Handle: h.feed}}
-	routes := slices.Concat(feed, h.imageRoutes(), h.coreRoutes(), h.uploadRoutes(), h.trashRoutes(), h.discoveryRoutes(), h.avatarRoutes(), h.reactionRoutes(), h.relationRoutes(), h.importRoutes(), h.adminRoutes())
+	routes := slices.Concat(feed, h.imageRoutes(), h.coreRoutes(), h.uploadRoutes(), h.trashRoutes(), h.discoveryRoutes(), h.avatarRoutes(), h.reactionRoutes(), h.relationRoutes(), h.importRoutes(), h.adminRoutes(), h.teamRoutes())
 	for i := range routes {
-		routes[i].Lists = append(routes[i].Lists, expandParam)
+		routes[i].Lists, routes[i].Keys = append(routes[i].Lists, expandParam), true
 	}
 	return routes
 }
@@ -54,7 +54,7 @@ func (h *handler) coreRoutes() []route.Route {
 		{Method: "POST", Path: "/post", Access: actor, Class: write, Body: form.Upload, Lists: []string{form.UploadParam}, Handle: h.createPost},
 		{Method: "GET", Path: "/posts/{login}/{id}", Access: viewer, Class: read, Handle: h.getPost},
 		{Method: "PATCH", Path: "/posts/{login}/{id}", Access: actor, Class: write, Handle: h.editPost},
-		{Method: "DELETE", Path: "/posts/{login}/{id}", Access: actor, Class: write, Handle: h.deletePost},
+		{Method: "DELETE", Path: "/posts/{login}/{id}", Access: actor, Class: write, ForAdmins: true, Handle: h.deletePost},
 
 		{Method: "POST", Path: "/subscribe", Access: actor, Class: ratelimit.Subscribe, OtherUser: "username", Handle: h.subscribe, Fail: failInText},
 		{Method: "POST", Path: "/unsubscribe", Access: actor, Class: ratelimit.Subscribe, OtherUser: "username", Handle: h.unsubscribe, Fail: failInText},
@@ -64,18 +64,19 @@ func (h *handler) coreRoutes() []route.Route {
 		{Method: "GET", Path: "/users", Access: viewer, Class: read, Handle: h.listUsers},
 		{Method: "GET", Path: "/users/{login}", Access: viewer, Class: read, Handle: h.getProfile},
 		{Method: "PATCH", Path: "/users/{login}", Access: actor, Class: write, Handle: h.editProfile},
-		{Method: "DELETE", Path: "/users/{login}", Access: actor, Class: write, Scope: route.NoApp, Handle: h.deleteAccount},
+		{Method: "DELETE", Path: "/users/{login}", Access: actor, Class: write, Scope: route.NoApp, ForAdmins: true, Handle: h.deleteAccount},
 		{Method: "GET", Path: "/export", Access: actor, Class: write, Scope: route.NoApp, Handle: download.Export(h.Exports)},
 
-		{Method: "POST", Path: "/users", Access: anyone, Class: ratelimit.Signup, Handle: h.signUp},
+		{Method: "POST", Path: "/users", Access: anyone, Class: read, Handle: h.signUp},
 		{Method: "POST", Path: "/login", Access: anyone, Class: read, Handle: h.signIn},
 		{Method: "POST", Path: "/logout", Access: actor, Class: read, Scope: route.NoApp, Handle: h.signOut},
 		{Method: "POST", Path: "/password", Access: actor, Class: write, Scope: route.NoApp, Handle: h.changePassword},
 
-		{Method: "GET", Path: "/stats", Access: actor, Class: read, Handle: h.getStats},
-		{Method: "DELETE", Path: "/stats", Access: actor, Class: write, Handle: h.resetStats},
+		{Method: "GET", Path: "/stats", Access: actor, Class: read, ForAdmins: true, Handle: h.getStats},
+		{Method: "DELETE", Path: "/stats", Access: actor, Class: write, ForAdmins: true, Handle: h.resetStats},
 		{Method: "GET", Path: "/healthz", Access: anyone, Handle: alive},
 		{Method: "GET", Path: "/readyz", Access: anyone, Handle: h.ready},
+		{Method: "GET", Path: "/robots.txt", Access: anyone, Handle: h.robots},
 		{Method: "GET", Path: "/openapi.yaml", Access: anyone, Handle: serveSpec},
 	}
 }

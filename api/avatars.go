@@ -15,7 +15,7 @@ func (h *handler) avatarRoutes() []route.Route {
 	return []route.Route{
 		{Method: "GET", Path: "/users/{login}/avatar/{version}", Access: viewer, Class: read, Cookie: true, Signed: true, Unguarded: true, Handle: h.getAvatar},
 		{Method: "PUT", Path: "/users/{login}/avatar", Access: actor, Class: write, Body: form.Upload, Handle: h.setAvatar},
-		{Method: "DELETE", Path: "/users/{login}/avatar", Access: actor, Class: write, Handle: h.removeAvatar},
+		{Method: "DELETE", Path: "/users/{login}/avatar", Access: actor, Class: write, ForAdmins: true, Handle: h.removeAvatar},
 	}
 }
 

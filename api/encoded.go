@@ -18,8 +18,8 @@ import (
 type encodedPosts = cache.View[encodedKey, *encodedPost]
 
 type encodedKey struct {
-	id          blog.PostID
-	withDetails bool
+	id                       blog.PostID
+	withDetails, isElsewhere bool
 }
 
 type encodedPost struct {
@@ -46,7 +46,7 @@ func (h *handler) appendPost(dst []byte, post *blog.Post, style postStyle) []byt
 	if style.query != "" {
 		return append(dst, encodePost(post, style)...)
 	}
-	key := encodedKey{post.ID, style.withDetails}
+	key := encodedKey{post.ID, style.withDetails, style.origin != ""}
 	kept, found := h.encoded.Peek(key)
 	if !found || !kept.shows(post) {
 		kept, _ = h.encoded.Grow(context.Background(), key, func(e *encodedPost) bool { return e.shows(post) },

@@ -72,12 +72,19 @@ func (h *handler) encoderOf(r *route.Request, format postFormat, posts []*blog.P
 	if err != nil {
 		return nil, err
 	}
+	origins, err := h.Views.ImageOrigins(r.Context(), posts)
+	if err != nil {
+		return nil, err
+	}
 	plain := func(dst []byte, i int) []byte {
 		if posts[i].InTrash() {
 			return h.appendTrashed(dst, posts[i])
 		}
 		style := postStyle{withDetails: showsDetails[i]}
-		if !format.signer.IsZero() {
+		if origins != nil {
+			style.origin = origins[i]
+		}
+		if !format.signer.IsZero() && style.origin == "" {
 			style.query = format.signer.QueryFor(posts[i].Ref())
 		}
 		return h.appendPost(dst, posts[i], style)

@@ -16,6 +16,7 @@ type postJSON struct {
 	Visibility blog.Visibility `json:"visibility"`
 	Sensitive  bool            `json:"sensitive"`
 	Warning    string          `json:"warning"`
+	Pending    bool            `json:"pending,omitzero"`
 	Images     []imageJSON     `json:"images"`
 }
 
@@ -44,9 +45,9 @@ type sizeJSON struct {
 
 // postStyle is all that a post's JSON depends on besides the post.
 type postStyle struct {
-	// query ends the address of each picture.
-	query       string
-	withDetails bool
+	// origin starts the address of each picture, and query ends it.
+	origin, query string
+	withDetails   bool
 }
 
 func toPostJSON(content blog.Content, images []blog.Image, style postStyle) postJSON {
@@ -58,16 +59,19 @@ func toPostJSON(content blog.Content, images []blog.Image, style postStyle) post
 		Visibility: content.Visibility,
 		Sensitive:  content.Sensitive,
 		Warning:    content.Warning,
+		Pending:    content.Pending,
 		Images:     make([]imageJSON, len(images)),
 	}
 	if !content.EditedAt.IsZero() {
 		shown.EditedAt = content.EditedAt.Format(millisecondsUTC)
 	}
-	query := style.query
+	address := func(position int, rendition blog.Rendition) string {
+		return style.origin + content.Path(blog.FileID{Position: position, Rendition: rendition}) + style.query
+	}
 	for i, image := range images {
 		shown.Images[i] = imageJSON{
-			URL:          content.Path(blog.FileID{Position: i, Rendition: blog.Full}) + query,
-			ThumbnailURL: content.Path(blog.FileID{Position: i, Rendition: blog.Thumbnail}) + query,
+			URL:          address(i, blog.Full),
+			ThumbnailURL: address(i, blog.Thumbnail),
 			ContentType:  image.Full.ContentType,
 			Width:        image.Full.Width,
 			Height:       image.Full.Height,
@@ -75,8 +79,7 @@ func toPostJSON(content blog.Content, images []blog.Image, style postStyle) post
 			BlurHash:     image.BlurHash,
 		}
 		for _, size := range image.Sizes() {
-			address := content.Path(blog.FileID{Position: i, Rendition: size.Rendition}) + query
-			shown.Images[i].Sizes = append(shown.Images[i].Sizes, sizeJSON{Width: size.Width, Height: size.Height, URL: address})
+			shown.Images[i].Sizes = append(shown.Images[i].Sizes, sizeJSON{Width: size.Width, Height: size.Height, URL: address(i, size.Rendition)})
 		}
 		if style.withDetails {
 			shown.Images[i].Details = image.Details
@@ -94,6 +97,8 @@ type profileJSON struct {
 	Login         blog.Login `json:"login"`
 	DisplayName   string     `json:"display_name"`
 	Bio           string     `json:"bio"`
+	Role          string     `json:"role"`
+	JoinedAt      string     `json:"joined_at"`
 	Private       bool       `json:"private"`
 	PhotoDetails  bool       `json:"photo_details"`
 	AvatarURL     string     `json:"avatar_url"`
@@ -115,9 +120,12 @@ type relationJSON struct {
 func toProfileJSON(p view.Profile, caller blog.User) profileJSON {
 	shown := profileJSON{
 		Login: p.Login, DisplayName: p.DisplayName, Bio: p.Bio, Private: p.Private, PhotoDetails: p.SharesDetails, AvatarURL: p.AvatarPath(),
-		Posts: p.Posts, Followers: p.Followers, Subscriptions: p.Subscriptions,
+		Role: p.Role.String(), Posts: p.Posts, Followers: p.Followers, Subscriptions: p.Subscriptions,
 	}
-	if caller.IsActive() {
+	if !p.JoinedAt.IsZero() {
+		shown.JoinedAt = p.JoinedAt.Format(millisecondsUTC)
+	}
+	if caller.Login != "" {
 		shown.Relation = &relationJSON{Subscribed: p.Subscribed, Requested: p.Requested, FollowsYou: p.FollowsViewer, Blocked: p.Blocked, Muted: p.Muted}
 	}
 	return shown

@@ -11,7 +11,9 @@ info:
 
     With `--auth password` the caller is a bearer token's user. With `--auth gateway`
     it is the `X-Forwarded-User` header, or else the `login` parameter; with
-    `--gateway-id-header` it is whoever that header's value is bound to. With
+    `--gateway-id-header` it is whoever that header's value is bound to, and with
+    `--auth jwt` whoever the bearer token's `sub` is. In any mode a service key, sent as
+    a bearer token, acts as the user whom `login` names, and otherwise as an admin. With
     `--visibility members` the public routes need a caller too.
 
     An unknown `login` gets the status 434, which Python's `HTTPStatus` lacks. Run
@@ -143,6 +145,7 @@ paths:
         "413": { $ref: "#/components/responses/Problem" }
         "415": { $ref: "#/components/responses/Problem" }
         "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
         "503": { $ref: "#/components/responses/TryLater" }
     post:
       operationId: signUp
@@ -151,6 +154,7 @@ paths:
       requestBody: { $ref: "#/components/requestBodies/Credentials" }
       responses:
         "201": { $ref: "#/components/responses/Session" }
+        "202": { $ref: "#/components/responses/Waiting" }
         "400": { $ref: "#/components/responses/Problem" }
         "401": { $ref: "#/components/responses/Problem" }
         "403": { $ref: "#/components/responses/Problem" }
@@ -163,12 +167,13 @@ paths:
   /login:
     post:
       operationId: signIn
-      summary: Get a token. In gateway mode, create the user if need be.
+      summary: Get a token. With a gateway or JWTs, create the user if need be.
       description: On a members-only site an unknown login gets 401, like a wrong password.
       security: []
       requestBody: { $ref: "#/components/requestBodies/Credentials" }
       responses:
         "200": { $ref: "#/components/responses/Session" }
+        "202": { $ref: "#/components/responses/Waiting" }
         "400": { $ref: "#/components/responses/Problem" }
         "401": { $ref: "#/components/responses/Problem" }
         "403": { $ref: "#/components/responses/Problem" }
@@ -234,6 +239,7 @@ paths:
         "413": { $ref: "#/components/responses/Problem" }
         "415": { $ref: "#/components/responses/Problem" }
         "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
         "503": { $ref: "#/components/responses/TryLater" }
     patch:
       operationId: editProfile
@@ -299,6 +305,7 @@ paths:
         "413": { $ref: "#/components/responses/Problem" }
         "415": { $ref: "#/components/responses/Problem" }
         "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
         "503": { $ref: "#/components/responses/TryLater" }
 
   /users/{login}/feed.atom:
@@ -318,6 +325,7 @@ paths:
         "413": { $ref: "#/components/responses/Problem" }
         "415": { $ref: "#/components/responses/Problem" }
         "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
         "503": { $ref: "#/components/responses/TryLater" }
 
   /users/{login}/subscriptions:
@@ -336,6 +344,7 @@ paths:
         "413": { $ref: "#/components/responses/Problem" }
         "415": { $ref: "#/components/responses/Problem" }
         "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
         "503": { $ref: "#/components/responses/TryLater" }
 
   /users/{login}/followers:
@@ -354,6 +363,7 @@ paths:
         "413": { $ref: "#/components/responses/Problem" }
         "415": { $ref: "#/components/responses/Problem" }
         "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
         "503": { $ref: "#/components/responses/TryLater" }
 
   /posts/{login}/{id}:
@@ -375,6 +385,7 @@ paths:
         "413": { $ref: "#/components/responses/Problem" }
         "415": { $ref: "#/components/responses/Problem" }
         "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
         "503": { $ref: "#/components/responses/TryLater" }
     patch:
       operationId: editPost
@@ -603,6 +614,7 @@ paths:
         "413": { $ref: "#/components/responses/Problem" }
         "415": { $ref: "#/components/responses/Problem" }
         "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
         "503": { $ref: "#/components/responses/TryLater" }
 
   /posts/{login}/{id}/comments:
@@ -661,6 +673,7 @@ paths:
         "413": { $ref: "#/components/responses/Problem" }
         "415": { $ref: "#/components/responses/Problem" }
         "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
         "503": { $ref: "#/components/responses/TryLater" }
 
   /posts/{login}/{id}/comments/{comment}:
@@ -750,6 +763,7 @@ paths:
         "413": { $ref: "#/components/responses/Problem" }
         "415": { $ref: "#/components/responses/Problem" }
         "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
         "503": { $ref: "#/components/responses/TryLater" }
 
   /tags/{tag}:
@@ -775,6 +789,7 @@ paths:
         "413": { $ref: "#/components/responses/Problem" }
         "415": { $ref: "#/components/responses/Problem" }
         "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
         "503": { $ref: "#/components/responses/TryLater" }
 
   /search:
@@ -806,6 +821,7 @@ paths:
         "413": { $ref: "#/components/responses/Problem" }
         "415": { $ref: "#/components/responses/Problem" }
         "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
         "503": { $ref: "#/components/responses/TryLater" }
 
   /images/{login}/{id}/{n}:
@@ -835,6 +851,7 @@ paths:
         "415": { $ref: "#/components/responses/Problem" }
         "416": { description: The range is outside the image. }
         "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
         "503": { $ref: "#/components/responses/TryLater" }
 
   /images/{login}/{id}/{n}/thumbnail:
@@ -1292,7 +1309,7 @@ paths:
   /reports:
     post:
       operationId: report
-      summary: Report a user, or one of their posts or comments, to the admins
+      summary: Report a user, or one of their posts or comments, to the moderators
       requestBody:
         content:
           application/json: &complaint
@@ -1321,7 +1338,7 @@ paths:
         "503": { $ref: "#/components/responses/TryLater" }
     get:
       operationId: listReports
-      summary: The reports that are not settled, oldest first, for an admin
+      summary: The reports that are not settled, oldest first, for a moderator
       parameters:
         - $ref: "#/components/parameters/listLimit"
         - $ref: "#/components/parameters/afterID"
@@ -1582,6 +1599,225 @@ paths:
         "434": { $ref: "#/components/responses/Problem" }
         "503": { $ref: "#/components/responses/TryLater" }
 
+  /review:
+    get:
+      operationId: listHeldPosts
+      summary: The posts that wait for review, newest first, for a moderator
+      parameters:
+        - $ref: "#/components/parameters/images"
+        - $ref: "#/components/parameters/expand"
+        - $ref: "#/components/parameters/pageLimit"
+        - $ref: "#/components/parameters/pageNumber"
+        - $ref: "#/components/parameters/before"
+        - $ref: "#/components/parameters/after"
+      responses:
+        "200": { $ref: "#/components/responses/Posts" }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+
+  /review/{login}/{id}:
+    parameters: [{ $ref: "#/components/parameters/login" }, { $ref: "#/components/parameters/id" }]
+    post:
+      operationId: releasePost
+      summary: Publish a held post, as a moderator
+      parameters:
+        - name: edited_at
+          in: query
+          description: The post's own, as you saw it. If it has been edited since, the answer is 409.
+          allowEmptyValue: true
+          schema: { type: string }
+      responses:
+        "204": { description: Done. }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "404": { $ref: "#/components/responses/Problem" }
+        "409": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+    delete:
+      operationId: rejectPost
+      summary: Erase a held post and tell its author, as a moderator
+      responses:
+        "204": { description: Done. }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "404": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+
+  /applicants:
+    get:
+      operationId: listApplicants
+      summary: The people who wait for an account, oldest first, for a moderator
+      parameters:
+        - $ref: "#/components/parameters/listLimit"
+        - { name: after, in: query, description: As the `Link` header gives it., schema: { $ref: "#/components/schemas/PostID" } }
+      responses:
+        "200":
+          description: Applicants.
+          content: { application/json: { schema: { type: array, items: { $ref: "#/components/schemas/Applicant" } } } }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+
+  /applicants/{login}:
+    parameters: [{ $ref: "#/components/parameters/login" }]
+    post:
+      operationId: admitApplicant
+      summary: Make their account, as a moderator
+      responses:
+        "204": { description: Done. }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "404": { $ref: "#/components/responses/Problem" }
+        "409": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+    delete:
+      operationId: declineApplicant
+      summary: Erase their application and free the login, as a moderator
+      responses:
+        "204": { description: Done. }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "404": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+
+  /users/{login}/role:
+    parameters: [{ $ref: "#/components/parameters/login" }]
+    put:
+      operationId: setRole
+      summary: Give a role to someone who is not an admin, as an admin
+      requestBody:
+        content:
+          application/json: &newRole
+            schema:
+              type: object
+              required: [role]
+              properties:
+                role: { $ref: "#/components/schemas/Role" }
+          application/x-www-form-urlencoded: *newRole
+      responses:
+        "204": { description: Done. }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "404": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+
+  /bindings:
+    get:
+      operationId: getBinding
+      summary: The login that an outside id is bound to, for an admin or a service key
+      parameters: [{ name: id, in: query, required: true, description: "A token's `sub`, or a gateway's id.", schema: { type: string, minLength: 1, maxLength: 255 } }]
+      responses:
+        "200":
+          description: The login.
+          content: { application/json: { schema: { type: object, required: [login], properties: { login: { $ref: "#/components/schemas/Login" } } } } }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "404": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+
+  /audit:
+    get:
+      operationId: listActs
+      summary: What moderators, admins and service keys have done, newest first, for an admin
+      parameters:
+        - $ref: "#/components/parameters/listLimit"
+        - { name: after, in: query, description: As the `Link` header gives it., schema: { $ref: "#/components/schemas/PostID" } }
+      responses:
+        "200":
+          description: Acts.
+          content: { application/json: { schema: { type: array, items: { $ref: "#/components/schemas/Act" } } } }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+
+  /about:
+    get:
+      operationId: getAbout
+      summary: What the site says of itself, even if it is for members only
+      security: []
+      responses:
+        "200":
+          description: Its texts.
+          content: { application/json: { schema: { $ref: "#/components/schemas/About" } } }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "503": { $ref: "#/components/responses/TryLater" }
+    put:
+      operationId: setAbout
+      summary: Change those texts that are sent, as an admin
+      requestBody:
+        content:
+          application/json: { schema: { $ref: "#/components/schemas/About" } }
+          application/x-www-form-urlencoded: { schema: { $ref: "#/components/schemas/About" } }
+      responses:
+        "204": { description: Done. }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+
+  /robots.txt:
+    get:
+      operationId: getRobots
+      summary: What crawlers may read, which on a members-only site is nothing
+      security: []
+      responses:
+        "200": { $ref: "#/components/responses/Text" }
+
   /healthz:
     get:
       operationId: checkAlive
@@ -1664,11 +1900,13 @@ components:
         application/json: &credentials
           schema:
             type: object
-            required: [login]
+            description: "`login` is required, unless a token or a gateway gives an outside id."
             properties:
               login: { $ref: "#/components/schemas/Login" }
               password: { $ref: "#/components/schemas/Password" }
               invite: { type: string, description: An invitation's code. }
+              reason: { type: string, maxLength: 1000, description: "For the moderators, where sign-up is by approval." }
+              id: { type: string, maxLength: 255, description: "When a service key signs someone up, the outside id to bind them to." }
         application/x-www-form-urlencoded: *credentials
     Subscription:
       content:
@@ -1759,6 +1997,15 @@ components:
             properties:
               login: { $ref: "#/components/schemas/Login" }
               token: { type: string }
+    Waiting:
+      description: A moderator must approve the account first.
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [login]
+            properties:
+              login: { $ref: "#/components/schemas/Login" }
     Profile:
       description: The profile.
       content:
@@ -1772,6 +2019,8 @@ components:
               bio: { type: string, maxLength: 500 }
               private: { type: boolean }
               photo_details: { type: boolean, description: "Until the user chooses, it is true only on a members-only site." }
+              role: { $ref: "#/components/schemas/Role" }
+              joined_at: { type: string, description: "When the account was made, or empty if that was not recorded." }
               avatar_url: { type: string, description: Empty for none. }
               posts: { type: integer, minimum: 0, description: A list that the caller may not see counts as empty. }
               followers: { type: integer, minimum: 0 }
@@ -1845,6 +2094,7 @@ components:
         sensitive: { $ref: "#/components/schemas/Sensitive" }
         warning: { $ref: "#/components/schemas/Warning" }
         images: { type: array, minItems: 1, maxItems: 20, items: { $ref: "#/components/schemas/Image" } }
+        pending: { type: boolean, description: "Present while the post waits for review. Only its author and moderators see it." }
         deleted_at: { type: string, format: date-time, description: Only in /trash. }
         expires_at: { type: string, format: date-time, description: Only in /trash. When it is to be erased. }
         image_binary_format: { type: string, format: byte, description: The first image. Only in /feed. }
@@ -1874,11 +2124,11 @@ components:
         visibility: { type: string, enum: [followers], description: Absent if all who see the post see the comment. }
     Notification:
       type: object
-      description: What `login` did.
+      description: What `login` did. A removal or a rejection is a moderator's, and has the caller's own login.
       required: [id, type, login, created_at, read]
       properties:
         id: { $ref: "#/components/schemas/PostID" }
-        type: { type: string, enum: [like, comment, mention, reply, subscribe, request, approval] }
+        type: { type: string, enum: [like, comment, mention, reply, subscribe, request, approval, removal, rejection] }
         login: { $ref: "#/components/schemas/Login" }
         display_name: *expandedName
         avatar_url: *expandedAvatar
@@ -1965,6 +2215,32 @@ components:
                 properties:
                   url: { type: string }
                   alt: { type: string }
+    Role: { type: string, enum: [member, moderator, admin] }
+    Applicant:
+      type: object
+      required: [login, reason, applied_at]
+      properties:
+        login: { $ref: "#/components/schemas/Login" }
+        reason: { type: string, maxLength: 1000 }
+        applied_at: { type: string, format: date-time }
+    Act:
+      type: object
+      required: [at, login, action, username, detail]
+      properties:
+        at: { type: string, format: date-time }
+        login: { type: string, description: "Who did it, or `key:` and a service key's name." }
+        action:
+          type: string
+          enum: [user.add, user.delete, user.suspend, user.reinstate, user.reset, user.role, avatar.remove, applicant.admit, applicant.decline,
+            post.release, post.reject, post.remove, comment.remove, report.settle, invite.create, invite.revoke, about.edit, stats.reset]
+        username: { type: string, description: "Whom it concerns, or empty." }
+        detail: { type: string, description: "The id of what it concerns, the role that was given, or empty." }
+    About:
+      type: object
+      properties:
+        about: { type: string, maxLength: 10000 }
+        rules: { type: string, maxLength: 10000, description: One on each line. }
+        contact: { type: string, maxLength: 500 }
     Invite:
       type: object
       required: [id, uses, used, expires_at]
@@ -2011,6 +2287,7 @@ components:
             - wrong_password
             - forbidden
             - signup_closed
+            - awaiting_approval
             - suspended
             - not_found
             - method_not_allowed

@@ -21,7 +21,7 @@ func (h *handler) reactionRoutes() []route.Route {
 		{Method: "GET", Path: "/posts/{login}/{id}/likes", Access: viewer, Class: read, Handle: h.listLikes},
 		{Method: "POST", Path: "/posts/{login}/{id}/comments", Access: actor, Class: react, Handle: h.addComment},
 		{Method: "GET", Path: "/posts/{login}/{id}/comments", Access: viewer, Class: read, Handle: h.listComments},
-		{Method: "DELETE", Path: "/posts/{login}/{id}/comments/{comment}", Access: actor, Class: react, Handle: h.deleteComment},
+		{Method: "DELETE", Path: "/posts/{login}/{id}/comments/{comment}", Access: actor, Class: react, ForAdmins: true, Handle: h.deleteComment},
 
 		{Method: "GET", Path: "/notifications", Access: actor, Class: read, Handle: h.listNotifications},
 		{Method: "POST", Path: "/notifications/read", Access: actor, Class: read, Handle: h.readNotifications},

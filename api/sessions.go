@@ -2,6 +2,7 @@ package api
 
 import (
 	"context"
+	"errors"
 	"net/http"
 
 	"github.com/img2web/img2web/internal/blog"
@@ -9,9 +10,15 @@ import (
 	"github.com/img2web/img2web/internal/service/account"
 )
 
-var errNoPasswords = blog.Errorf(blog.Forbidden, "this site has no passwords; its gateway signs people in")
+var errNoPasswords = blog.Errorf(blog.Forbidden, "this site has no passwords; people sign in elsewhere")
 
 func (h *handler) signUp(w http.ResponseWriter, r *route.Request) error {
+	if r.Caller.Key != "" {
+		return h.addAccount(w, r)
+	}
+	if err := r.LimitSignUp(w); err != nil {
+		return err
+	}
 	if h.Gateway {
 		return enterByGateway(w, r, http.StatusCreated, h.Accounts.Enroll)
 	}
@@ -19,11 +26,31 @@ func (h *handler) signUp(w http.ResponseWriter, r *route.Request) error {
 	if err != nil {
 		return err
 	}
-	token, err := h.Accounts.SignUp(r.Context(), account.Newcomer{Login: login, Password: r.Params.Text("password"), Invite: r.Params.Word("invite")})
+	token, err := h.Accounts.SignUp(r.Context(), account.Newcomer{
+		Login: login, Password: r.Params.Text("password"), Invite: r.Params.Word("invite"), Reason: r.Params.Text("reason"),
+	})
+	return writeEntry(w, http.StatusCreated, loginJSON{Login: login, Token: token}, err)
+}
+
+// addAccount is signUp by a service key.
+func (h *handler) addAccount(w http.ResponseWriter, r *route.Request) error {
+	login, err := blog.ParseLogin(r.Params.Text("login"))
 	if err != nil {
 		return err
 	}
-	return writeJSON(w, http.StatusCreated, loginJSON{Login: login, Token: token})
+	_, err = h.Accounts.AddFor(r.Context(), r.Caller, account.Newcomer{Login: login, Password: r.Params.Text("password"), GatewayID: r.Params.Word("id")})
+	return writeEntry(w, http.StatusCreated, loginJSON{Login: login}, err)
+}
+
+// writeEntry answers a newcomer, with 202 if a moderator must approve them first.
+func writeEntry(w http.ResponseWriter, status int, session loginJSON, err error) error {
+	if waiting, isWaiting := errors.AsType[account.WaitingError](err); isWaiting {
+		return writeJSON(w, http.StatusAccepted, loginJSON{Login: waiting.Login})
+	}
+	if err != nil {
+		return err
+	}
+	return writeJSON(w, status, session)
 }
 
 func (h *handler) signIn(w http.ResponseWriter, r *route.Request) error {
@@ -53,10 +80,7 @@ func enterByGateway(w http.ResponseWriter, r *route.Request, status int, enter f
 		return err
 	}
 	user, err := enter(r.Context(), newcomer)
-	if err != nil {
-		return err
-	}
-	return writeJSON(w, status, loginJSON{Login: user.Login})
+	return writeEntry(w, status, loginJSON{Login: user.Login}, err)
 }
 
 func (h *handler) signOut(w http.ResponseWriter, r *route.Request) error {

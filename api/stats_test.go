@@ -7,13 +7,14 @@ import (
 	"time"
 
 	"github.com/img2web/img2web/internal/app"
+	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/testenv"
 )
 
 func TestStatsForTimesAsPeopleTypeThem(t *testing.T) {
 	running := serve(t, app.Options{Now: func() time.Time { return time.Date(2026, 3, 1, 12, 0, 30, 0, time.UTC) }})
 	ada := running.SignUp("ada")
-	testenv.Check(t, running.Accounts.SetAdmin(t.Context(), "ada", true))
+	testenv.Check(t, running.Accounts.SetRole(t.Context(), blog.Operator, "ada", blog.Admin))
 	post := ada.With("Idempotency-Key", "key").Publish("")
 	ada.With("Idempotency-Key", "key").Publish("")
 	size := len(ada.Get(post.Images[0].URL).Body) + len(ada.Get(post.Images[0].ThumbnailURL).Body)

@@ -69,6 +69,7 @@ var parameters = map[string]string{
 	"POST /posts/{login}/{id}/comments": "text=hello", "POST /app/posts/{login}/{id}/comments": "text=hello",
 	"POST /api/v1/statuses": "status=hello&in_reply_to_id={status}", "PUT /api/v1/statuses/{status}": "status=%23sea",
 	"POST /reports": "username={other}", "POST /api/v1/reports": "account_id={account}",
+	"PUT /users/{login}/role": "role=moderator", "PUT /about": "about=Pictures", "GET /audit": "limit=100", "GET /bindings": "id=1",
 	"POST /api/v1/apps": "client_name=Phone&redirect_uris=phone://",
 }
 
@@ -159,7 +160,7 @@ func (c *tour) newVisit() visit {
 }
 
 func (v visit) setAdmin(isAdmin bool) {
-	testenv.Check(v.tour.t, v.tour.site.Accounts.SetAdmin(v.tour.t.Context(), blog.Login(v.Login), isAdmin))
+	testenv.Check(v.tour.t, v.tour.site.Accounts.SetRole(v.tour.t.Context(), blog.Operator, blog.Login(v.Login), blog.RoleOf(isAdmin, false)))
 }
 
 // about makes the variables name an author, and a new post of theirs that has a comment and a like.

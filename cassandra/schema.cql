@@ -20,6 +20,9 @@ CREATE TABLE IF NOT EXISTS users (
     bio              text,
     avatar           text,   -- the version of the file in `avatars`, or empty
     admin            boolean,
+    moderator        boolean,
+    joined_at        bigint, -- seconds since 1970, or 0
+    trusted          boolean, -- a moderator has released one of their posts
     private          boolean,
     photo_details    boolean, -- none until the user has chosen
     standing         text,   -- active, suspended, deleting, deleted or reserved
@@ -125,6 +128,7 @@ CREATE TABLE IF NOT EXISTS images (
     origin    text,   -- as JSON, the import that made it and how far that may publish it
     written   bigint, -- the write time of its last edit, which the next must outlast
     trashed_at bigint, -- milliseconds since 1970, or 0
+    held      boolean, -- it waits for a moderator
     -- A post from before version 3 has these three, until it is described.
     pictures  frozen<list<frozen<picture>>>,
     media     text,
@@ -263,9 +267,9 @@ CREATE TABLE IF NOT EXISTS listed_posts (
     PRIMARY KEY ((day), ts)
 ) WITH CLUSTERING ORDER BY (ts DESC);
 
--- The partitions of `listed_posts` and of `reports` that are in use.
+-- The partitions of `listed_posts`, `reports`, `waiting` and `audit` that are in use.
 CREATE TABLE IF NOT EXISTS days (
-    list text, -- listed or reports
+    list text, -- listed, reports, held, applicants or audit
     day  text,
     PRIMARY KEY ((list), day)
 );
@@ -318,6 +322,53 @@ CREATE TABLE IF NOT EXISTS evidence (
     alts         frozen<list<text>> STATIC, -- one for each picture
     data         blob,
     PRIMARY KEY ((report), position)
+);
+
+-- The people who wait for an account. Every write is a lightweight transaction.
+CREATE TABLE IF NOT EXISTS applications (
+    shape         text PRIMARY KEY, -- of the login, which keeps lookalikes out
+    id            timeuuid,
+    login         text,
+    reason        text,
+    password_hash text,
+    gateway_id    blob
+);
+
+-- Pointers to what waits for a moderator. A reader checks each. As with reports, a day
+-- that has none left is no longer read.
+CREATE TABLE IF NOT EXISTS waiting (
+    list   text,     -- held or applicants
+    day    text,
+    ts     timeuuid, -- the id of the post or the application
+    author text,     -- or the shape of the applicant's login
+    PRIMARY KEY ((list, day), ts)
+);
+
+-- What moderators, admins and service keys have done. It outlasts the accounts that it names.
+CREATE TABLE IF NOT EXISTS audit (
+    day     text,
+    id      timeuuid,
+    actor   text,
+    action  text,
+    subject text,
+    detail  text,
+    PRIMARY KEY ((day), id)
+) WITH CLUSTERING ORDER BY (id DESC);
+
+-- The few service keys, in one partition. Every write is a lightweight transaction.
+CREATE TABLE IF NOT EXISTS service_keys (
+    list       text,
+    name       text,
+    hash       blob,   -- SHA-256 of the key
+    created_at bigint, -- seconds since 1970
+    PRIMARY KEY ((list), name)
+);
+
+-- Small texts of the whole site's: its about page, and how each webhook and load stands.
+CREATE TABLE IF NOT EXISTS documents (
+    name    text PRIMARY KEY,
+    body    text,
+    written bigint -- the row's write time, which the next must outlast
 );
 
 -- Running totals of posting, which each process writes for itself every few

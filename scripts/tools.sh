@@ -82,6 +82,7 @@ install_tool() {
     weed) conda_forge seaweedfs ;;
     docker-compose | golangci-lint | oauth2-proxy) conda_forge "$1" ;;
     tsc) npm_package typescript@5 ;;
+    openapi-typescript) npm_package openapi-typescript@7 openapi-fetch@0 typescript@5 ;;
     cqlsh) pypi cqlsh 'cqlsh==6.*' ;;
     schemathesis) pypi schemathesis 'schemathesis==4.*' ;;
     openapi-python-client) pypi openapi-python-client 'openapi-python-client==0.29.*' ;;

@@ -44,6 +44,8 @@ type siteFlags struct {
 	Quota       sizeLimit `group:"Storage" default:"0" help:"How much each user may store, such as 5GiB. 0 is no limit."`
 	ImageMemory byteSize  `group:"Storage" default:"2GiB" help:"Memory for uploads being read and decoded."`
 
+	webhookFlags
+
 	LogLevel  slog.Level `group:"Logging" default:"info" help:"debug, info, warn or error. Requests are logged at info."`
 	LogFormat string     `group:"Logging" type:"word" enum:"json,text" default:"json" help:"json or text."`
 }
@@ -98,6 +100,9 @@ func (f *siteFlags) open(ctx context.Context, as role, options app.Options) (_ *
 	options.Metrics, options.ImageMemory, options.Quota = server.NewMetrics(), int64(f.ImageMemory), int64(f.Quota)
 	options.DropsOriginals = f.dropsOriginals()
 
+	if options.Webhooks, err = f.endpoints(); err != nil {
+		return nil, err
+	}
 	mediaConfig, err := f.mediaConfig(options.Log)
 	if err != nil {
 		return nil, err

@@ -16,6 +16,8 @@ type commands struct {
 	Serve       serveCommand       `cmd:"" default:"withargs" help:"Serve the site. This is the default."`
 	Migrate     migrateCommand     `cmd:"" help:"Create or upgrade the database schema."`
 	User        userCommand        `cmd:"" help:"Manage accounts."`
+	Key         keyCommand         `cmd:"" help:"Manage the service keys with which a backend calls the API."`
+	Load        loadCommand        `cmd:"" help:"Add an app's existing users and follows, from CSV files."`
 	Import      importCommand      `cmd:"" help:"Post pictures from files, folders, zips, buckets or lists of URLs."`
 	Backup      backupCommand      `cmd:"" help:"Write the whole site to one file."`
 	Restore     restoreCommand     `cmd:"" help:"Load a backup."`

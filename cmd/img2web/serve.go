@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"net"
 	"strings"
@@ -31,8 +30,10 @@ type listenFlags struct {
 
 // authFlag is shared with user add, which asks for a password only if the site has them.
 type authFlag struct {
-	Auth string `group:"Access" type:"word" enum:"password,gateway" default:"password" help:"password, or gateway to trust the caller's name from a proxy."`
+	Auth string `group:"Access" type:"word" enum:"password,jwt,gateway" default:"password" help:"password, jwt for your app's own tokens, or gateway to trust the caller's name from a proxy."`
 }
+
+func (f authFlag) hasPasswords() bool { return f.Auth == "password" }
 
 type serveCommand struct {
 	SiteName string `placeholder:"TEXT" default:"img2web" help:"The name in the pages' titles and masthead, in Atom, and on a phone's home screen."`
@@ -40,23 +41,22 @@ type serveCommand struct {
 	listenFlags
 	TLSKey        string   `group:"Network" name:"tls-key" placeholder:"FILE" help:"The certificate's PEM key."`
 	PublicURL     string   `group:"Network" placeholder:"URL" help:"The site's address as people reach it. By default, taken from each request."`
+	ImageURL      string   `group:"Network" name:"image-url" placeholder:"URL" help:"The start of public pictures' addresses, for a CDN."`
 	TrustedProxy  []string `group:"Network" placeholder:"CIDR" help:"Believe X-Forwarded-For and -Proto from these addresses."`
 	MetricsListen string   `group:"Network" placeholder:"ADDRESS" help:"Serve /metrics and /debug/pprof/ here."`
 
-	authFlag
-	GatewayIDHeader string   `group:"Access" name:"gateway-id-header" placeholder:"NAME" help:"With --auth gateway, the header that has the gateway's own id for the caller."`
-	Signup          string   `group:"Access" type:"word" enum:"open,closed" default:"open" help:"open or closed."`
-	Visibility      string   `group:"Access" type:"word" enum:"public,members" default:"public" help:"public, or members to show strangers nothing."`
-	MastodonAPI     string   `group:"Access" name:"mastodon-api" type:"word" enum:"auto,on,off" default:"auto" help:"on or off: whether apps for Mastodon can use the site. auto means on, unless --auth is gateway."`
-	RateLimit       []string `group:"Access" sep:"none" placeholder:"RULE" help:"off, or CLASS=N/WINDOW[,gap=D] for read, post, subscribe, react, report, signup or login."`
-	AllowIP         []string `group:"Access" name:"allow-ip" placeholder:"CIDR" help:"Serve only these addresses."`
-	CORSOrigin      []string `group:"Access" name:"cors-origin" placeholder:"ORIGIN" help:"Let pages on these origins, or *, call the API."`
+	entryFlags
+	Visibility  string   `group:"Access" type:"word" enum:"public,members" default:"public" help:"public, or members to show strangers nothing."`
+	MastodonAPI string   `group:"Access" name:"mastodon-api" type:"word" enum:"auto,on,off" default:"auto" help:"on or off: whether apps for Mastodon can use the site. auto means on with --auth password."`
+	RateLimit   []string `group:"Access" sep:"none" placeholder:"RULE" help:"off, or CLASS=N/WINDOW[,gap=D] for read, post, subscribe, react, report, signup or login."`
+	AllowIP     []string `group:"Access" name:"allow-ip" placeholder:"CIDR" help:"Serve only these addresses."`
+	CORSOrigin  []string `group:"Access" name:"cors-origin" placeholder:"ORIGIN" help:"Let pages on these origins, or *, call the API."`
 
 	siteFlags
 	Migrate bool `group:"Storage" help:"Run migrate first. Give this to one instance only."`
 	replicationFlag
 	ImportLimit    byteSize  `group:"Storage" default:"4GiB" help:"The most that a member may send to be imported at once."`
-	TrashDays      *uint16   `group:"Storage" placeholder:"N" help:"How long a deleted post can be brought back. By default 30, or 0 with --auth gateway."`
+	TrashDays      *uint16   `group:"Storage" placeholder:"N" help:"How long a deleted post can be brought back. By default 30, or 0 with --auth gateway or jwt."`
 	FeedCache      string    `group:"Storage" type:"word" enum:"auto,on,off" default:"auto" help:"on or off. auto means on."`
 	FeedCacheSize  byteSize  `group:"Storage" default:"64MiB" help:"Memory for cached posts, subscriptions, users and tokens."`
 	ImageCacheSize sizeLimit `group:"Storage" default:"32MiB" help:"Memory for cached pictures. 0 caches none."`
@@ -77,6 +77,11 @@ func (c *serveCommand) Run(ctx context.Context, streams console) error {
 		return err
 	}
 	defer reloadOnHangup(certificate, options.Log)()
+	var stopTraces func()
+	if options.Traces, stopTraces, err = startTraces(ctx, options.Log); err != nil {
+		return err
+	}
+	defer stopTraces()
 	opened, err := c.open(ctx, asServer, options)
 	if err != nil {
 		return err
@@ -150,16 +155,15 @@ func (f *listenFlags) localURL(address string) string {
 
 func (c *serveCommand) options(streams console) (options app.Options, err error) {
 	options = app.Options{
-		SiteName:     blog.CleanName(c.SiteName),
-		Version:      versionName(),
-		Gateway:      c.Auth == "gateway",
-		MembersOnly:  c.Visibility == "members",
-		SignupClosed: c.Signup == "closed",
-		NoApps:       c.MastodonAPI == "off" || c.MastodonAPI != "on" && c.Auth == "gateway",
-		ImportLimit:  int64(c.ImportLimit),
-		TrashTime:    c.trashTime(),
-		TaskWait:     taskWait,
-		Log:          c.logger(streams),
+		SiteName:    blog.CleanName(c.SiteName),
+		Version:     versionName(),
+		MembersOnly: c.Visibility == "members",
+		ImageURL:    strings.TrimRight(strings.TrimSpace(c.ImageURL), "/"),
+		NoApps:      c.MastodonAPI == "off" || c.MastodonAPI != "on" && !c.hasPasswords(),
+		ImportLimit: int64(c.ImportLimit),
+		TrashTime:   c.trashTime(),
+		TaskWait:    taskWait,
+		Log:         c.logger(streams),
 	}
 	if length := utf8.RuneCountInString(c.SiteName); length > maxSiteName {
 		return options, fmt.Errorf("--site-name is %d characters long; the limit is %d", length, maxSiteName)
@@ -167,8 +171,11 @@ func (c *serveCommand) options(streams console) (options app.Options, err error)
 	if !c.usesCassandra() {
 		options.OwnFolder = c.Data
 	}
-	if options.GatewayIDHeader = strings.TrimSpace(c.GatewayIDHeader); options.GatewayIDHeader != "" && !options.Gateway {
-		return options, errors.New("--gateway-id-header needs --auth gateway")
+	if err := c.apply(&options); err != nil {
+		return options, err
+	}
+	if options.ImageURL != "" && !isWebAddress(options.ImageURL) {
+		return options, fmt.Errorf("--image-url: %q must be an address such as https://cdn.example.com", c.ImageURL)
 	}
 	options.ImageCacheBytes = int64(c.ImageCacheSize)
 	if c.FeedCache != "off" {
@@ -199,13 +206,13 @@ func (c *serveCommand) options(streams console) (options app.Options, err error)
 	return options, err
 }
 
-// trashTime is none by default behind a gateway, whose app has its own rules for what is deleted.
+// trashTime is none by default where people sign in to an app, which has its own rules for what is deleted.
 func (c *serveCommand) trashTime() time.Duration {
 	const day, defaultDays = 24 * time.Hour, 30
 	switch {
 	case c.TrashDays != nil:
 		return time.Duration(*c.TrashDays) * day
-	case c.Auth == "gateway":
+	case !c.hasPasswords():
 		return 0
 	}
 	return defaultDays * day
@@ -214,6 +221,8 @@ func (c *serveCommand) trashTime() time.Duration {
 func (c *serveCommand) greet(streams console, address string, isEmpty bool) {
 	streams.printf("img2web is serving at %s, with its data in %s.\n", address, c.describeStore())
 	switch {
+	case c.Auth == "jwt":
+		streams.printf("Callers send tokens from %s. Each gets an account by POST /login.\n", c.JWTIssuer)
 	case c.GatewayIDHeader != "":
 		streams.printf("Callers are whoever the header %s says: let only your gateway reach this port.\n", c.GatewayIDHeader)
 	case c.Auth == "gateway":
@@ -226,7 +235,7 @@ func (c *serveCommand) greet(streams console, address string, isEmpty bool) {
 	if isEmpty {
 		streams.printf("The site has no accounts yet. To make its first admin, run these with the same flags for storage and --auth:\n  img2web user add ada\n  img2web user admin ada\n")
 	}
-	if c.Visibility == "members" && c.Signup == "open" && c.Auth != "gateway" {
+	if c.Visibility == "members" && c.Signup == "open" && c.hasPasswords() {
 		streams.printf("Anyone can still become a member by signing up; --signup closed stops that.\n")
 	}
 }

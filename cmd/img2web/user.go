@@ -35,8 +35,8 @@ func (c *userListCommand) Run(ctx context.Context, streams console) error {
 				return err
 			}
 			line := string(user.Login)
-			if user.Admin {
-				line += "\tadmin"
+			if user.Moderates() {
+				line += "\t" + user.Role.String()
 			}
 			if !user.IsActive() {
 				line += "\tsuspended"
@@ -71,7 +71,7 @@ type userAddCommand struct {
 
 func (c *userAddCommand) Run(ctx context.Context, streams console) error {
 	return c.change(ctx, streams, "is added to the site in "+c.describeStore(), func(site *instance, login blog.Login) error {
-		if c.Auth == "gateway" {
+		if !c.hasPasswords() {
 			_, err := site.Accounts.AddWithoutPassword(ctx, login)
 			return err
 		}
@@ -97,7 +97,7 @@ func (c *userPasswordCommand) Run(ctx context.Context, streams console) error {
 
 type userBindCommand struct {
 	oneUser
-	Value string `arg:"" help:"What the gateway sends in the --gateway-id-header."`
+	Value string `arg:"" help:"What the gateway sends in the --gateway-id-header, or a token's sub."`
 }
 
 func (c *userBindCommand) Run(ctx context.Context, streams console) error {
@@ -113,7 +113,10 @@ type userAdminCommand struct {
 
 func (c *userAdminCommand) Run(ctx context.Context, streams console) error {
 	return c.change(ctx, streams, isOrIsNot(!c.Undo, "an admin"), func(site *instance, login blog.Login) error {
-		return site.Accounts.SetAdmin(ctx, login, !c.Undo)
+		if c.Undo {
+			return site.Accounts.SetRole(ctx, blog.Operator, login, blog.Member)
+		}
+		return site.Accounts.SetRole(ctx, blog.Operator, login, blog.Admin)
 	})
 }
 

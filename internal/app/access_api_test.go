@@ -33,6 +33,19 @@ var apiRows = map[string]row{
 	// Taking a like back works whatever one may see, and so tells nothing.
 	"DELETE /posts/{login}/{id}/like": {statuses: [3]int{204, 204, 204}},
 
+	"GET /review":                 unrelated,
+	"POST /review/{login}/{id}":   unrelated,
+	"DELETE /review/{login}/{id}": unrelated,
+	"GET /applicants":             unrelated,
+	"POST /applicants/{login}":    unrelated,
+	"DELETE /applicants/{login}":  unrelated,
+	"PUT /users/{login}/role":     unrelated,
+	"GET /bindings":               unrelated,
+	"GET /audit":                  unrelated,
+	"GET /about":                  unrelated,
+	"PUT /about":                  unrelated,
+	"GET /robots.txt":             unrelated,
+
 	"POST /notifications/read":          unrelated,
 	"PUT /users/{login}/avatar":         unrelated,
 	"DELETE /users/{login}/avatar":      unrelated,

@@ -12,6 +12,7 @@ import (
 	"github.com/img2web/img2web/internal/app"
 	"github.com/img2web/img2web/internal/app/apptest"
 	"github.com/img2web/img2web/internal/front/route"
+	posting "github.com/img2web/img2web/internal/service/post"
 	"github.com/img2web/img2web/internal/testenv"
 )
 
@@ -39,10 +40,10 @@ const (
 )
 
 // A post is known by its author's login, to which any but the public one adds a slash and its visibility.
-var narrower = []string{"unlisted", "followers", "me", trashed}
+var narrower = []string{"unlisted", "followers", "me", trashed, held}
 
-// trashed is no visibility: that post stays public, and is deleted.
-const trashed = "trashed"
+// These are no visibilities. Both posts stay public, but one is deleted, and one is edited under review.
+const trashed, held = "trashed", "held"
 
 func postsOf(author string) []string {
 	posts := []string{author}
@@ -56,7 +57,9 @@ func postsOf(author string) []string {
 func (r role) seesPost(post string) bool {
 	author, visibility, _ := strings.Cut(post, "/")
 	switch {
-	case r.sees[slices.Index(authors, author)] != visible, visibility == trashed:
+	case visibility == held && author != suspendedAuthor:
+		return slices.Contains([]string{moderator, admin, author}, r.login)
+	case r.sees[slices.Index(authors, author)] != visible, visibility == trashed, visibility == held:
 		return false
 	case visibility == "followers":
 		return slices.Contains([]string{"follower", "muted", "muter", admin, author}, r.login)
@@ -76,8 +79,9 @@ type role struct {
 }
 
 const (
-	stranger = ""
-	admin    = "boss"
+	stranger  = ""
+	admin     = "boss"
+	moderator = "warden"
 )
 
 var roles = []role{
@@ -92,6 +96,7 @@ var roles = []role{
 	{login: "muted", sees: [3]verdict{visible, visible, hidden}, reads: []string{publicAuthor, privateAuthor}},
 	{login: "muter", sees: [3]verdict{visible, visible, hidden}},
 	{login: privateAuthor, sees: [3]verdict{visible, visible, hidden}},
+	{login: moderator, sees: [3]verdict{visible, withheld, hidden}},
 	{login: admin, sees: [3]verdict{visible, visible, visible}},
 }
 
@@ -102,8 +107,9 @@ func friendOf(author string) string { return "friend-of-" + author }
 
 // cast is a site of two instances. It is changed through one, and read through the other.
 type cast struct {
-	t              *testing.T
-	writer, reader *apptest.Site
+	t *testing.T
+	// reviewer is one more, which holds what is edited through it.
+	writer, reader, reviewer *apptest.Site
 	// callers call the writer.
 	callers map[string]*testenv.Client
 	posts   map[string]testenv.Post
@@ -118,7 +124,9 @@ func newCast(t *testing.T, options app.Options) *cast {
 	database, together := testenv.OpenSQLite(t, t.TempDir()), apptest.Together(t)
 	instance := func() *apptest.Site { return apptest.Serve(t, together(database), options) }
 	c := &cast{t: t, writer: instance(), reader: instance(), posts: map[string]testenv.Post{}, comments: map[string]string{}, avatars: map[string]string{}}
-	c.callers = map[string]*testenv.Client{stranger: c.writer.Client, admin: c.writer.Admin(admin)}
+	options.Review = posting.ReviewAll
+	c.reviewer = instance()
+	c.callers = map[string]*testenv.Client{stranger: c.writer.Client, admin: c.writer.Admin(admin), moderator: c.writer.Moderator(moderator)}
 	marks := []string{"", "#" + tag}
 	for _, viewer := range roles {
 		if marks = append(marks, "@"+viewer.login); c.callers[viewer.login] == nil {
@@ -153,11 +161,14 @@ func (c *cast) assumeRoles() {
 	c.callers["requester"].Do("POST", "/subscribe", "username", privateAuthor).Want(http.StatusAccepted)
 	for _, author := range authors {
 		for _, visibility := range narrower {
-			if visibility == trashed {
-				c.callers[author].Do("DELETE", c.posts[author+"/"+trashed].Path()).Want(http.StatusNoContent)
-				continue
+			switch path := c.posts[author+"/"+visibility].Path(); visibility {
+			case trashed:
+				c.callers[author].Do("DELETE", path).Want(http.StatusNoContent)
+			case held:
+				c.callers[author].At(c.reviewer.URL).Do("PATCH", path, "alt", captionOf(author+"/"+held)+"!").Want(http.StatusOK)
+			default:
+				c.callers[author].Do("PATCH", path, "visibility", visibility).Want(http.StatusOK)
 			}
-			c.callers[author].Do("PATCH", c.posts[author+"/"+visibility].Path(), "visibility", visibility).Want(http.StatusOK)
 		}
 		for _, done := range []*testenv.Response{
 			c.callers[author].Do("DELETE", "/users/"+author+"/followers/removed"),

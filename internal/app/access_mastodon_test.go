@@ -121,6 +121,7 @@ func (c *cast) checkReplies(membersOnly bool) {
 		for _, viewer := range roles {
 			for _, request := range []string{"GET /api/v1/statuses/{reply}", "GET /api/v1/statuses/{reply}/context"} {
 				sees := viewer.seesPost(post) && (!membersOnly || viewer.login != stranger)
+				sees = sees && (viewer.login != moderator || !strings.HasSuffix(post, held)) // An app has no role.
 				if answer := c.ask(viewer, post, request); (answer.Status == http.StatusOK) != sees {
 					c.t.Errorf("%s, about %q, for %q: status %d", request, post, viewer.login, answer.Status)
 				}

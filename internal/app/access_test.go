@@ -124,9 +124,18 @@ func (c *cast) eachCase(try func(viewer role, post string, sees verdict, served 
 					if sees == visible && !viewer.seesPost(post) {
 						sees = withheld
 					}
+					isStaff := viewer.login == admin || viewer.login == moderator
+					if strings.HasSuffix(post, held) && viewer.seesPost(post) {
+						sees = visible
+						if viewer.login == moderator && strings.HasPrefix(served.Path, "/api/") { // An app has no role.
+							sees = withheld
+						}
+					}
 					isTried := row.statuses[sees] != 0 || served.Method == http.MethodGet && (i == 0 || strings.Contains(served.Path, "{"))
-					isLetPast := row.crossesBlocks && (viewer.login == "blocked" || viewer.login == "blocker") && !strings.HasSuffix(post, "/me") && !strings.HasSuffix(post, trashed)
-					isLetPast = isLetPast || row.settlesReports && viewer.login == admin
+					isLetPast := row.crossesBlocks && (viewer.login == "blocked" || viewer.login == "blocker") && !strings.HasSuffix(post, "/me") && !strings.HasSuffix(post, trashed) && !strings.HasSuffix(post, held)
+					isLetPast = isLetPast || row.settlesReports && isStaff
+					// Staff may remove a post that they do not see. api/review_test.go has that.
+					isLetPast = isLetPast || isStaff && slices.Contains(removals, served.Method+" "+served.Path) && !strings.HasSuffix(post, "/me")
 					// Its author may see the trash and act on it, and an admin may erase it. api/trash_test.go has that.
 					mayAct := viewer.login == author || viewer.login == admin
 					isLetPast = isLetPast || strings.HasSuffix(post, trashed) && mayAct && served.Method != http.MethodGet
@@ -139,6 +148,8 @@ func (c *cast) eachCase(try func(viewer role, post string, sees verdict, served 
 		}
 	}
 }
+
+var removals = []string{"DELETE /posts/{login}/{id}", "POST /app/posts/{login}/{id}/delete"}
 
 var namesPost = regexp.MustCompile(`\{(id|status|reply)\}`)
 
@@ -210,6 +221,7 @@ func (r row) faults(answer *testenv.Response, viewer role, author string, sees v
 		for _, visibility := range narrower {
 			post := author + "/" + visibility
 			isOmitted := slices.Contains(r.omits, visibility) && (len(r.omits) > 1 || viewer.login != author)
+			isOmitted = isOmitted || visibility == held && viewer.login != author // Staff have a list of their own for those.
 			if want := r.marked(viewer, author, sees) && viewer.seesPost(post) && !isOmitted; holds(answer, r.mark(post)) != want {
 				return []string{fmt.Sprintf("it lists %s: %t", post, !want)}
 			}

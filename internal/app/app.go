@@ -8,12 +8,17 @@ import (
 	"net/url"
 	"time"
 
+	"go.opentelemetry.io/otel/trace"
+
 	"github.com/img2web/img2web/internal/front/route"
 	"github.com/img2web/img2web/internal/front/server"
 	"github.com/img2web/img2web/internal/media"
 	"github.com/img2web/img2web/internal/platform/changes"
 	"github.com/img2web/img2web/internal/platform/idempotency"
 	"github.com/img2web/img2web/internal/platform/ratelimit"
+	"github.com/img2web/img2web/internal/service/account"
+	"github.com/img2web/img2web/internal/service/outbox"
+	"github.com/img2web/img2web/internal/service/post"
 	"github.com/img2web/img2web/internal/store"
 )
 
@@ -29,13 +34,22 @@ type Backends struct {
 // Options are a site's settings. The zero value is an open, public site with no cache and no limits.
 type Options struct {
 	// SiteName is "img2web" unless set. Version is the program's.
-	SiteName, Version                  string
-	Gateway, MembersOnly, SignupClosed bool
+	SiteName, Version    string
+	Gateway, MembersOnly bool
+	Signup               account.Signup
+	Review               post.Review
 	// NoApps turns the Mastodon API off, and with it the tokens that apps hold.
 	NoApps bool
 	// GatewayIDHeader names the header with a gateway's own id for the caller, if it has such ids.
 	GatewayIDHeader string
-	CacheBytes      int64
+	// Issuer, with Gateway, checks the tokens that give those ids in place of a header.
+	Issuer   route.Issuer
+	Webhooks []outbox.Endpoint
+	// ImageURL starts the addresses of public pictures, and has no slash at its end.
+	ImageURL string
+	// Traces is nil unless requests are traced.
+	Traces     trace.TracerProvider
+	CacheBytes int64
 	// ImageCacheBytes bounds the cached bytes of pictures, apart from CacheBytes.
 	ImageCacheBytes int64
 	// Quota is how many bytes each user may store; 0 is any.
@@ -83,7 +97,7 @@ func (o Options) withDefaults() Options {
 // Each part's share of the cache, in 256ths. Two fronts take a frontShare each, and the feed has the rest.
 const (
 	accountShare, visibilityShare, postShare, frontShare = 32, 16, 31, 15
-	everyoneShare, tallyShare                            = 1, 8
+	everyoneShare, aboutShare, tallyShare                = 1, 1, 7
 	reactionShare, viewShare, oauthShare                 = 6, 2, 2
 	feedShare                                            = 128
 )

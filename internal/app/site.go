@@ -6,8 +6,11 @@ import (
 	"github.com/img2web/img2web/internal/photo"
 	"github.com/img2web/img2web/internal/platform/cache"
 	"github.com/img2web/img2web/internal/platform/changes"
+	"github.com/img2web/img2web/internal/platform/webhook"
 	"github.com/img2web/img2web/internal/platform/work"
+	"github.com/img2web/img2web/internal/service/about"
 	"github.com/img2web/img2web/internal/service/account"
+	"github.com/img2web/img2web/internal/service/audit"
 	"github.com/img2web/img2web/internal/service/discovery"
 	"github.com/img2web/img2web/internal/service/marker"
 	"github.com/img2web/img2web/internal/service/mention"
@@ -15,6 +18,7 @@ import (
 	"github.com/img2web/img2web/internal/service/notification"
 	"github.com/img2web/img2web/internal/service/numbering"
 	"github.com/img2web/img2web/internal/service/oauth"
+	"github.com/img2web/img2web/internal/service/outbox"
 	"github.com/img2web/img2web/internal/service/post"
 	"github.com/img2web/img2web/internal/service/reaction"
 	"github.com/img2web/img2web/internal/service/relation"
@@ -48,13 +52,14 @@ func New(backends Backends, options Options) *Site {
 	s.Work = work.New(work.Config{
 		Store: s.Store, Wait: s.Options.TaskWait, Alone: s.Options.OwnFolder != "", OnDone: s.Options.Metrics.CountWork, Log: s.Options.Log,
 	})
+	s.connectTeam()
 	s.connectPosting()
 	s.connectReading()
 	s.connectApps()
 	s.connectTransfer()
 	s.Upkeep = upkeep.New(upkeep.Config{
 		Store: s.Store, Version: store.Version, IsEmbedded: s.Store.OwnStore().Folder != "", Media: s.Media, Notices: s.Notices, Work: s.Work, Log: s.Options.Log,
-		Accounts: s.Accounts, Discovery: s.Discovery, Notifications: s.Notifications, Numbering: s.Numbering, Posts: s.Posts,
+		Accounts: s.Accounts, Discovery: s.Discovery, Notifications: s.Notifications, Numbering: s.Numbering, Outbox: s.Outbox, Posts: s.Posts,
 		Reactions: s.Reactions, Relations: s.Relations, Stats: s.Stats, Tallies: s.Tallies, Uploads: s.Uploads, Visibility: s.Visibility,
 	})
 	return s
@@ -64,10 +69,17 @@ func (s *Site) caches() cache.Registry {
 	return cache.Registry{Notices: s.Notices, Watch: s.Options.Metrics.WatchCache}
 }
 
+func (s *Site) connectTeam() {
+	options := s.Options
+	s.Audit = audit.New(s.Store, options.Now)
+	s.About = about.New(about.Config{Store: s.Store, Audit: s.Audit, Notices: s.Notices, Caches: s.caches(), CacheBytes: options.cacheShare(aboutShare)})
+	s.Outbox = outbox.New(outbox.Config{Store: s.Store, Work: s.Work, Endpoints: options.Webhooks, AtOnce: webhook.AtOnce, Now: options.Now, Log: options.Log})
+}
+
 func (s *Site) connectPosting() {
 	options := s.Options
 	s.Photos = photo.NewProcessor(photo.Config{Memory: options.ImageMemory - options.UploadMemory(), Queue: 512})
-	s.Stats = stats.New(s.Store, options.Now)
+	s.Stats = stats.New(s.Store, s.Audit, options.Now)
 	s.Visibility = visibility.New(visibility.Config{
 		Store: s.Store, MembersOnly: options.MembersOnly, Caches: s.caches(), CacheBytes: options.cacheShare(visibilityShare),
 	})
@@ -76,17 +88,19 @@ func (s *Site) connectPosting() {
 	})
 	s.Accounts = account.New(account.Config{
 		Store: s.Store, Notices: s.Notices, Keys: s.Keys, MakeAvatar: s.Photos.Avatar,
-		Work: s.Work, Visibility: s.Visibility, SignupClosed: options.SignupClosed,
+		Work: s.Work, Visibility: s.Visibility, Audit: s.Audit, Outbox: s.Outbox, Signup: options.Signup,
 		Caches: s.caches(), CacheBytes: options.cacheShare(accountShare), Now: options.Now, Log: options.Log,
 	})
 	s.Mentions = mention.New(s.Accounts, options.PublicURL)
 	s.Posts = post.New(post.Config{
 		Store: s.Store, Media: s.Media, Accounts: s.Accounts, Photos: s.Photos, Visibility: s.Visibility, Stats: s.Stats,
-		Work: s.Work, Notices: s.Notices, Keys: s.Keys, Quota: options.Quota,
+		Work: s.Work, Notices: s.Notices, Keys: s.Keys, Audit: s.Audit, Outbox: s.Outbox, Review: options.Review, Quota: options.Quota,
 		DropsOriginals: options.DropsOriginals, TrashTime: options.TrashTime, SourceBytes: options.UploadMemory() / 2, Log: options.Log,
 		Caches: s.caches(), CacheBytes: options.cacheShare(postShare), ImageCacheBytes: options.ImageCacheBytes, Now: options.Now,
 	})
-	s.Relations = relation.New(relation.Config{Store: s.Store, Accounts: s.Accounts, Visibility: s.Visibility, Tallies: s.Tallies, Work: s.Work, Notices: s.Notices})
+	s.Relations = relation.New(relation.Config{
+		Store: s.Store, Accounts: s.Accounts, Visibility: s.Visibility, Tallies: s.Tallies, Work: s.Work, Outbox: s.Outbox, Notices: s.Notices,
+	})
 }
 
 func (s *Site) connectReading() {
@@ -106,13 +120,16 @@ func (s *Site) connectReading() {
 	})
 	s.Reactions = reaction.New(reaction.Config{
 		Store: s.Store, Accounts: s.Accounts, Posts: s.Posts, Tallies: s.Tallies, Notifications: s.Notifications, Mentions: s.Mentions,
-		Visibility: s.Visibility, Work: s.Work, Notices: s.Notices, Keys: s.Keys, Caches: s.caches(), CacheBytes: options.cacheShare(reactionShare), Now: options.Now,
+		Visibility: s.Visibility, Work: s.Work, Audit: s.Audit, Outbox: s.Outbox, Notices: s.Notices, Keys: s.Keys,
+		Caches: s.caches(), CacheBytes: options.cacheShare(reactionShare), Now: options.Now,
 	})
 	s.Views = view.New(view.Config{
 		Accounts: s.Accounts, Posts: s.Posts, Relations: s.Relations, Reactions: s.Reactions, Tallies: s.Tallies, Visibility: s.Visibility,
-		Caches: s.caches(), CacheBytes: options.cacheShare(viewShare),
+		ImageURL: options.ImageURL, Caches: s.caches(), CacheBytes: options.cacheShare(viewShare),
 	})
-	s.Moderation = moderation.New(moderation.Config{Store: s.Store, Accounts: s.Accounts, Posts: s.Posts, Reactions: s.Reactions, Now: options.Now})
+	s.Moderation = moderation.New(moderation.Config{
+		Store: s.Store, Accounts: s.Accounts, Posts: s.Posts, Reactions: s.Reactions, Audit: s.Audit, Outbox: s.Outbox, Now: options.Now,
+	})
 }
 
 func (s *Site) connectApps() {

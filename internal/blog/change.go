@@ -21,6 +21,9 @@ const (
 	EveryoneChanged ChangeKind = "everyone-changed"
 	// UserErased means that Login has been taken off everyone's lists.
 	UserErased ChangeKind = "user-erased"
+	// KeysChanged is of the service keys, and AboutChanged of the site's AboutPage.
+	KeysChanged  ChangeKind = "keys-changed"
+	AboutChanged ChangeKind = "about-changed"
 	// Notified has the id of Login's new notification in place of a post's.
 	Notified ChangeKind = "notified"
 	// AnythingChanged stands in for changes that may have been missed.

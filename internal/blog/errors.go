@@ -18,6 +18,7 @@ const (
 	WrongPassword       Code = "wrong_password"
 	Forbidden           Code = "forbidden"
 	SignupClosed        Code = "signup_closed"
+	AwaitingApproval    Code = "awaiting_approval"
 	Suspended           Code = "suspended"
 	NotFound            Code = "not_found"
 	MethodNotAllowed    Code = "method_not_allowed"

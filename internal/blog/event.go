@@ -7,9 +7,10 @@ type EventKind string
 
 // The kinds, with the fields of an Event that each has besides Login.
 const (
-	PostCreated EventKind = "post.created" // Post
-	PostEdited  EventKind = "post.edited"  // Post, and the Tags that it had
-	PostDeleted EventKind = "post.deleted" // Post, and the Tags and Images that it had
+	PostCreated EventKind = "post.created"      // Post
+	PostEdited  EventKind = "post.edited"       // Post, and the Tags that it had
+	PostDeleted EventKind = "post.deleted"      // Post, the Tags and Images that it had, and any Notice for its author
+	HoldChanged EventKind = "post.hold-changed" // Post
 	// TrashExpired and FilesAbandoned are stored well ahead of their time.
 	TrashExpired   EventKind = "trash.expired"   // Post
 	FilesAbandoned EventKind = "files.abandoned" // Images that may never have got a post
@@ -34,6 +35,9 @@ const (
 	ImportPublished EventKind = "import.published" // ID and Visibility
 	ImportUndone    EventKind = "import.undone"    // ID
 
+	// WebhookDue has no Login.
+	WebhookDue EventKind = "webhook.due" // News, and the Endpoint that is to hear it
+
 	// ServerDied has no Login. What the server was writing may be half done.
 	ServerDied EventKind = "server.died"
 )
@@ -49,7 +53,12 @@ type Event struct {
 	Visibility Visibility `json:"visibility,omitzero"`
 	Tags       []Tag      `json:"tags,omitzero"`
 	// Images have only their Location.
-	Images []Image `json:"images,omitzero"`
+	Images   []Image          `json:"images,omitzero"`
+	Notice   NotificationType `json:"notice,omitzero"`
+	News     News             `json:"news,omitzero"`
+	Endpoint string           `json:"endpoint,omitzero"`
+	// Landed means that the change is known to have been made.
+	Landed bool `json:"landed,omitzero"`
 }
 
 // Task is an event whose follow-up has yet to be done. Due and ID find it.

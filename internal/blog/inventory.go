@@ -41,7 +41,7 @@ func (i *Inventory) Add(post *Post) {
 		i.Trash = append(i.Trash, Trashed{ID: post.ID, At: post.TrashedAt, Bytes: bytes})
 	} else if !post.Deleted {
 		i.Posts++
-		i.ByVisibility[post.Visibility]++
+		i.ByVisibility[post.Reach()]++
 	}
 	for _, file := range post.FileIDs() {
 		if post.MediaOf(file) == InDatabase {

@@ -5,7 +5,7 @@ import "time"
 // NotificationType says what someone did. The values are part of the API and the stored formats.
 type NotificationType string
 
-// The types. A reply is a comment after one of the recipient's own. The last three concern no post.
+// The types. A reply is a comment after one of the recipient's own. A subscription, a request and an approval concern no post.
 const (
 	LikeNotification      NotificationType = "like"
 	CommentNotification   NotificationType = "comment"
@@ -14,6 +14,9 @@ const (
 	SubscribeNotification NotificationType = "subscribe"
 	RequestNotification   NotificationType = "request"
 	ApprovalNotification  NotificationType = "approval"
+	// These two tell an author that a moderator has erased a post. They are from the site.
+	RemovalNotification   NotificationType = "removal"
+	RejectionNotification NotificationType = "rejection"
 )
 
 // NotificationLifetime is how long a notification is kept.
@@ -39,3 +42,6 @@ func (n Notification) Cause() Notification {
 
 // IsErased reports whether n only marks the place of a notification.
 func (n Notification) IsErased() bool { return n.Type == "" }
+
+// IsFromSite reports whether n has its recipient in place of a sender. It outlasts its post.
+func (n Notification) IsFromSite() bool { return n.From == n.To }

@@ -20,6 +20,8 @@ type Post struct {
 	Origin Origin
 	// TrashedAt is when its author moved it to the trash, in whole milliseconds and UTC, or zero.
 	TrashedAt time.Time
+	// Held keeps the post from others until a moderator has released it.
+	Held bool
 	// Deleted marks the remains of a post, which have no caption and no images.
 	Deleted bool
 	// Undone marks remains that an import took back, and may therefore post anew.
@@ -33,6 +35,20 @@ func (p *Post) InTrash() bool { return !p.Deleted && !p.TrashedAt.IsZero() }
 
 // IsGone reports whether the post is deleted, or in the trash.
 func (p *Post) IsGone() bool { return p.Deleted || p.InTrash() }
+
+// IsShared reports whether the post is there, and meant for anyone besides its author.
+func (p *Post) IsShared() bool { return p.Visibility != OnlyMe && !p.IsGone() }
+
+// IsPending reports whether the post waits for a moderator.
+func (p *Post) IsPending() bool { return p.Held && p.IsShared() }
+
+// Reach is the post's visibility as review narrows it.
+func (p *Post) Reach() Visibility {
+	if p.Held {
+		return OnlyMe
+	}
+	return p.Visibility
+}
 
 // Size is about how much memory the post takes.
 func (p *Post) Size() int {
@@ -62,15 +78,16 @@ type Content struct {
 	Visibility Visibility
 	Cover
 	EditedAt time.Time
+	Pending  bool
 }
 
 // Content returns the post's.
 func (p *Post) Content() Content {
-	return Content{PostRef: p.Ref(), Caption: p.Caption, Visibility: p.Visibility, Cover: p.Cover, EditedAt: p.EditedAt}
+	return Content{PostRef: p.Ref(), Caption: p.Caption, Visibility: p.Visibility, Cover: p.Cover, EditedAt: p.EditedAt, Pending: p.IsPending()}
 }
 
 // IsListed reports whether the post belongs in Everyone and under its tags, if its author does.
-func (p *Post) IsListed() bool { return p.Visibility == Public && !p.IsGone() }
+func (p *Post) IsListed() bool { return p.Reach() == Public && !p.IsGone() }
 
 // ListedTags are the tags on whose pages the post can be.
 func (p *Post) ListedTags() []Tag {
@@ -102,6 +119,8 @@ type Edit struct {
 	EditedAt, TrashedAt *time.Time
 	Origin              *Origin
 	Images              []Image
+	// Hold sets Held. No edit clears it.
+	Hold bool
 }
 
 // Span selects up to Limit consecutive rows of one author, deleted ones

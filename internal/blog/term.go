@@ -9,11 +9,12 @@ import (
 // TermKind says what part of an account a Term is. The values are part of the stored formats.
 type TermKind string
 
-// The kinds. The word of an AdminTerm is its kind.
+// The kinds. The word of the last two is their kind.
 const (
-	LoginTerm TermKind = "login"
-	NameTerm  TermKind = "name"
-	AdminTerm TermKind = "admin"
+	LoginTerm     TermKind = "login"
+	NameTerm      TermKind = "name"
+	AdminTerm     TermKind = "admin"
+	ModeratorTerm TermKind = "moderator"
 )
 
 // Term is a word by whose start an account is found.
@@ -35,8 +36,8 @@ func TermsOf(user User) []Term {
 	for _, word := range WordsOf(name) {
 		terms = append(terms, Term{Kind: NameTerm, Word: word, Login: user.Login, Name: name})
 	}
-	if user.Admin {
-		terms = append(terms, Term{Kind: AdminTerm, Word: string(AdminTerm), Login: user.Login})
+	if user.Moderates() {
+		terms = append(terms, Term{Kind: TermKind(user.Role.String()), Word: user.Role.String(), Login: user.Login})
 	}
 	return terms
 }

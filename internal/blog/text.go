@@ -14,6 +14,8 @@ const (
 	MaxDisplayNameLength = 64
 	MaxWarningLength     = 500
 	MaxBioLength         = 500
+	MaxAboutLength       = 10_000
+	MaxContactLength     = 500
 	MaxReasonLength      = 1000
 	MinPasswordLength    = 8
 	MaxPasswordLength    = 256

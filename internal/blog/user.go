@@ -28,7 +28,11 @@ type User struct {
 	Bio         string
 	// Avatar is the AvatarVersion of the user's avatar, or empty.
 	Avatar string
-	Admin  bool
+	Role   Role
+	// JoinedAt is in whole seconds and UTC. It is zero for an account from before that was recorded.
+	JoinedAt time.Time
+	// Trusted means that a moderator has released one of the user's posts.
+	Trusted bool
 	// Private shows the user's posts only to the followers whom they have approved.
 	Private bool
 	// PhotoDetails shows others the Details of the user's photos. It is nil until the user has chosen.
@@ -49,10 +53,9 @@ type User struct {
 	GatewayID SecretHash
 	// Revision is a random number that changes with every write.
 	Revision int64
+	// Key is never stored. It names the service key by which a request acts, as this user or, without a Login, as an admin.
+	Key string
 }
-
-// Operator acts for whoever runs a command on the server.
-var Operator = User{Admin: true, Standing: Active}
 
 // Exists reports whether u is an account that has not been deleted.
 func (u User) Exists() bool { return u.Standing == Active || u.Standing == OnSuspension }
@@ -86,15 +89,10 @@ func NoSuchUser(code Code, login string) error {
 // ErrSuspended refuses whatever a suspended user tries.
 var ErrSuspended = Errorf(Suspended, "this account is suspended; ask the site's admin")
 
-// CheckAdmin refuses anyone but an admin.
-func (u User) CheckAdmin() error {
-	if !u.Admin {
-		return Errorf(Forbidden, "only an admin can do this; see img2web user admin")
-	}
-	return nil
-}
-
 // WithoutSecrets returns what a profile may hold.
 func (u User) WithoutSecrets() User {
-	return User{Login: u.Login, DisplayName: u.DisplayName, Bio: u.Bio, Avatar: u.Avatar, Admin: u.Admin, Private: u.Private, PhotoDetails: u.PhotoDetails, Standing: u.Standing}
+	return User{
+		Login: u.Login, DisplayName: u.DisplayName, Bio: u.Bio, Avatar: u.Avatar, Role: u.Role, JoinedAt: u.JoinedAt,
+		Private: u.Private, PhotoDetails: u.PhotoDetails, Standing: u.Standing,
+	}
 }

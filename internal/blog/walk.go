@@ -74,6 +74,21 @@ func WalkReports(ctx context.Context, reports func(context.Context, ID, int) ([]
 	})
 }
 
+// WalkApplications yields those after an id, oldest first.
+func WalkApplications(ctx context.Context, after ID, applications func(context.Context, ID, int) ([]Application, error)) iter.Seq2[Application, error] {
+	return Walk(after, func(a Application) ID { return a.ID }, func(after ID, limit int) ([]Application, error) { return applications(ctx, after, limit) })
+}
+
+// WalkActs yields those before an id, newest first.
+func WalkActs(ctx context.Context, before ID, acts func(context.Context, ID, int) ([]Act, error)) iter.Seq2[Act, error] {
+	return Walk(before, func(a Act) ID { return a.ID }, func(before ID, limit int) ([]Act, error) { return acts(ctx, before, limit) })
+}
+
+// Failed yields nothing but an error.
+func Failed[T any](err error) iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) { yield(*new(T), err) }
+}
+
 // WalkLikes walks a store's Likes of a post.
 func WalkLikes(ctx context.Context, post PostRef, likes func(context.Context, PostRef, Login, int) ([]Like, error)) iter.Seq2[Like, error] {
 	return Walk("", func(l Like) Login { return l.Login }, func(after Login, limit int) ([]Like, error) { return likes(ctx, post, after, limit) })

@@ -34,7 +34,7 @@ func fillModeration(t *testing.T, s *app.Site) {
 			testenv.Check(t, s.Store.AddTag(ctx, tag, post.Ref()))
 		}
 	}
-	testenv.Check(t, s.Accounts.SetAdmin(ctx, "gone", true))
+	testenv.Check(t, s.Accounts.SetRole(ctx, blog.Operator, "gone", blog.Admin))
 }
 
 func wantModeration(t *testing.T, s *app.Site) {

@@ -71,6 +71,7 @@ var additions = []addition{
 	{3, fillModeration, wantModeration},
 	{3, fillVisibility, wantVisibility},
 	{3, fillPhotos, wantPhotos},
+	{3, fillTeam, wantTeam},
 }
 
 func fillBeforeDeletion(t *testing.T, s *app.Site) (token string) {
@@ -92,7 +93,7 @@ func fillBeforeDeletion(t *testing.T, s *app.Site) (token string) {
 		testenv.Check(t, s.Posts.Insert(ctx, &post, filesOf(post)))
 	}
 	testenv.Check(t, s.Posts.Delete(ctx, blog.Operator, "ada", remains.ID))
-	testenv.Check(t, s.Accounts.SetAdmin(ctx, "ada", true))
+	testenv.Check(t, s.Accounts.SetRole(ctx, blog.Operator, "ada", blog.Admin))
 	testenv.Check(t, s.Accounts.SetSuspended(ctx, blog.Operator, "sam", true))
 	for _, addition := range additions {
 		addition.fill(t, s)
@@ -145,14 +146,14 @@ func wantSample(t *testing.T, database store.Store, version int) {
 func wantUsers(t *testing.T, s *app.Site) {
 	ctx := t.Context()
 	for _, want := range []blog.User{
-		{Login: "ada", Standing: "active", DisplayName: "Ada L.", Bio: "Counts things.", Admin: true},
+		{Login: "ada", Standing: "active", DisplayName: "Ada L.", Bio: "Counts things.", Role: blog.Admin},
 		{Login: "мария", Standing: "active"},
 		{Login: "sam", Standing: "suspended"},
 		{Login: "gone", Standing: "deleted"},
 	} {
 		got, err := s.Store.User(ctx, want.Login)
 		testenv.Check(t, err)
-		got.PasswordHash, got.TokenGeneration, got.Revision = "", 0, 0
+		got.PasswordHash, got.TokenGeneration, got.Revision, got.JoinedAt = "", 0, 0, time.Time{}
 		wantEqual(t, "user", got, want)
 	}
 	testenv.Check(t, s.Accounts.ConfirmPassword(ctx, "ada", "correct horse"))

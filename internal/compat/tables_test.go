@@ -19,7 +19,10 @@ import (
 
 // namesNobody has the tables in which no row belongs to a user, so that deleting an account has nothing to do there.
 // A task names one only until it is done.
-var namesNobody = []string{"site", "activity", "invites", "roll", "apps", "jobs", "tasks", "days"}
+var namesNobody = []string{"site", "activity", "invites", "roll", "apps", "jobs", "tasks", "days", "applications", "service_keys", "documents"}
+
+// outlastsAccounts has the tables that go on naming a deleted user.
+var outlastsAccounts = []string{"users", "audit"}
 
 // notBackedUp has the tables that a restore does not bring back row for row, and why.
 var notBackedUp = map[string]string{
@@ -98,7 +101,7 @@ func TestEveryTableIsErasedAndBackedUp(t *testing.T) {
 			testenv.Check(t, s.Accounts.Delete(t.Context(), blog.Operator, "gone"))
 			kept := list()
 			for table, rows := range kept {
-				if left := naming("gone", rows); left != nil && table != "users" {
+				if left := naming("gone", rows); left != nil && !slices.Contains(outlastsAccounts, table) {
 					t.Errorf("deleting an account leaves this in %s: %q", table, left)
 				}
 			}

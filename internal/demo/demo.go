@@ -63,7 +63,7 @@ func Populate(ctx context.Context, s *app.Site, password string) error {
 			}
 		}
 	}
-	return s.Accounts.SetAdmin(ctx, Guest, true)
+	return s.Accounts.SetRole(ctx, blog.Operator, Guest, blog.Admin)
 }
 
 func (m member) join(ctx context.Context, s *app.Site, password string) error {

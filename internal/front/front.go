@@ -9,7 +9,9 @@ import (
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/platform/cache"
 	"github.com/img2web/img2web/internal/platform/ratelimit"
+	"github.com/img2web/img2web/internal/service/about"
 	"github.com/img2web/img2web/internal/service/account"
+	"github.com/img2web/img2web/internal/service/audit"
 	"github.com/img2web/img2web/internal/service/discovery"
 	"github.com/img2web/img2web/internal/service/marker"
 	"github.com/img2web/img2web/internal/service/mention"
@@ -17,6 +19,7 @@ import (
 	"github.com/img2web/img2web/internal/service/notification"
 	"github.com/img2web/img2web/internal/service/numbering"
 	"github.com/img2web/img2web/internal/service/oauth"
+	"github.com/img2web/img2web/internal/service/outbox"
 	"github.com/img2web/img2web/internal/service/post"
 	"github.com/img2web/img2web/internal/service/reaction"
 	"github.com/img2web/img2web/internal/service/relation"
@@ -29,7 +32,9 @@ import (
 
 // Services are one instance's rules. Each has this one name everywhere.
 type Services struct {
+	About         *about.Service
 	Accounts      *account.Service
+	Audit         *audit.Log
 	Discovery     *discovery.Service
 	Exports       *export.Service
 	Feed          Feed
@@ -40,6 +45,7 @@ type Services struct {
 	Notifications *notification.Service
 	Numbering     *numbering.Service
 	OAuth         *oauth.Service
+	Outbox        *outbox.Outbox
 	Posts         *post.Service
 	Reactions     *reaction.Service
 	Relations     *relation.Service
@@ -60,7 +66,11 @@ type Config struct {
 	// SiteName is the site's own, and Version the program's.
 	SiteName, Version string
 	// NoApps means that the site has no Mastodon API.
-	Gateway, MembersOnly, SignupClosed, NoApps bool
+	Gateway, MembersOnly, NoApps bool
+	Signup                       account.Signup
+	Review                       post.Review
+	// ImageURL starts the addresses of public pictures, if they are not the site's own.
+	ImageURL string
 	// Limits are applied by admission.
 	Limits ratelimit.Rules
 	Caches cache.Registry

@@ -83,6 +83,9 @@ func EditedColumns(edit blog.Edit) map[string]any {
 	if edit.TrashedAt != nil {
 		columns["trashed_at"] = Milliseconds(*edit.TrashedAt)
 	}
+	if edit.Hold {
+		columns["held"] = true
+	}
 	if edit.Origin != nil {
 		columns["origin"] = edit.Origin.Encode()
 	}

@@ -9,6 +9,8 @@ import (
 // Edges holds how users stand to one another, for reading from either end.
 type Edges interface {
 	AddEdge(ctx context.Context, edge blog.Edge) error
+	// AddSubscriptions is AddEdge for many, in fewer writes.
+	AddSubscriptions(ctx context.Context, edges []blog.Edge) error
 	// RemoveEdge wins over the write that added the edge, whatever the clocks say.
 	RemoveEdge(ctx context.Context, edge blog.Edge) error
 	// HalfEdges returns those of a user's edges, either way, that an interrupted write has left on only one list.

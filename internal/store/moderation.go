@@ -26,6 +26,7 @@ type Reports interface {
 	Evidence(ctx context.Context, report blog.ID) (evidence blog.Evidence, found bool, err error)
 	// EvidencePicture returns no data if there is none.
 	EvidencePicture(ctx context.Context, report blog.ID, position int) ([]byte, error)
+	Report(ctx context.Context, id blog.ID) (report blog.Report, found bool, err error)
 	// Reports pages through them, oldest first.
 	Reports(ctx context.Context, after blog.ID, limit int) ([]blog.Report, error)
 	// DeleteReport deletes its evidence too.

@@ -22,6 +22,8 @@ type Posts interface {
 	EditPost(ctx context.Context, author blog.Login, id blog.PostID, edit blog.Edit) error
 	// WidenPost gives a stored post its Widened visibility. It loses to an edit that is made meanwhile.
 	WidenPost(ctx context.Context, author blog.Login, id blog.PostID, asked blog.Visibility) error
+	// ReleasePost clears Held, if the post's visibility and EditedAt are still as given. It loses to an edit that is made meanwhile.
+	ReleasePost(ctx context.Context, post *blog.Post) error
 	// DeletePost empties and marks a stored post, and removes its files.
 	DeletePost(ctx context.Context, author blog.Login, id blog.PostID) error
 	// UndoPost is DeletePost that also marks the remains as Undone.

@@ -30,6 +30,11 @@ type Store interface {
 	Imports
 	Invites
 	Reports
+	Applications
+	Held
+	Keys
+	Audit
+	Documents
 	Activity
 	Apps
 	Markers

@@ -9,7 +9,7 @@ import (
 
 // Work holds tasks and periodic jobs. A backup leaves them out, since a restore repairs all that it loads.
 type Work interface {
-	// AddTask takes one that is due no more than a few minutes ago.
+	// AddTask takes one that is due no more than a few minutes ago. It replaces the same task whose event had not Landed.
 	AddTask(ctx context.Context, task blog.Task) error
 	FinishTask(ctx context.Context, task blog.Task) error
 	// DueTasks returns the first of the unfinished tasks that are due by a time, in the order of Due.

@@ -173,7 +173,7 @@ func (r *Response) Link(relation string) string {
 type Post struct {
 	Login, ID, Caption  string
 	Visibility, Warning string
-	Sensitive           bool
+	Sensitive, Pending  bool
 	EditedAt            string    `json:"edited_at"`
 	PostedAt            time.Time `json:"posted_at"`
 	Inline              []byte    `json:"image_binary_format"`

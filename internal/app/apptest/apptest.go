@@ -88,8 +88,24 @@ func (s *Site) Member(login string) *testenv.Client {
 func (s *Site) Admin(login string) *testenv.Client {
 	s.t.Helper()
 	caller := s.Member(login)
-	testenv.Check(s.t, s.Accounts.SetAdmin(s.t.Context(), blog.Login(login), true))
+	testenv.Check(s.t, s.Accounts.SetRole(s.t.Context(), blog.Operator, blog.Login(login), blog.Admin))
 	return caller
+}
+
+// Moderator is Member for a moderator.
+func (s *Site) Moderator(login string) *testenv.Client {
+	s.t.Helper()
+	caller := s.Member(login)
+	testenv.Check(s.t, s.Accounts.SetRole(s.t.Context(), blog.Operator, blog.Login(login), blog.Moderator))
+	return caller
+}
+
+// Key returns the caller of a new service key.
+func (s *Site) Key(name string) *testenv.Client {
+	s.t.Helper()
+	secret, err := s.Accounts.AddKey(s.t.Context(), name)
+	testenv.Check(s.t, err)
+	return s.With("Authorization", "Bearer "+secret)
 }
 
 // Services returns an instance's services on a store, with no fronts, and with these accounts.

@@ -214,7 +214,7 @@ func (h *handler) deletePost(r *route.Request, ref blog.PostRef) ([]attachmentJS
 	if err != nil {
 		return nil, err
 	}
-	pictures := p.pictures(seen.Ref(), seen.Images, p.signerUnless(seen.IsPublic))
+	pictures := pictures(p.origin, seen.Ref(), seen.Images, p.signerUnless(seen.IsPublic))
 	if !isSet(r, "delete_media") {
 		spares, err := h.Uploads.KeepForRedraft(r.Context(), r.Caller.Login, seen.Post)
 		if err != nil {

@@ -1,6 +1,7 @@
 package mastodon
 
 import (
+	"cmp"
 	"net/url"
 	"slices"
 	"strconv"
@@ -33,7 +34,7 @@ type accountJSON struct {
 	Emojis       [0]struct{} `json:"emojis"`
 }
 
-// unknownDate stands for a date, such as when an account was made, that the site does not record and apps require.
+// unknownDate stands for a date that the site does not record and apps require.
 var unknownDate = timestamp(time.Unix(0, 0))
 
 func (a addresses) profileURL(login blog.Login) string {
@@ -77,15 +78,16 @@ func (p *presenter) openAccount(user blog.User) []byte {
 		login             blog.Login
 		name, bio, avatar string
 		private, active   bool
+		joinedAt          time.Time
 	}
 	signer := p.signerUnless(!p.MembersOnly || user.Avatar == "")
-	return p.open(key{p.addresses, signer, user.Login, user.DisplayName, user.Bio, user.Avatar, user.Private, user.IsActive()}, func() any {
+	return p.open(key{p.addresses, signer, user.Login, user.DisplayName, user.Bio, user.Avatar, user.Private, user.IsActive(), user.JoinedAt}, func() any {
 		avatar, header := p.avatarURL(user, signer), p.origin+blankHeaderPath
 		return accountJSON{
 			ID: accountID(user.Login), Username: user.Login, Acct: user.Login, DisplayName: user.DisplayName,
 			Note: p.html(user.Bio, blog.Marks(user.Bio)), URL: p.profileURL(user.Login),
 			Avatar: avatar, AvatarStatic: avatar, Header: header, HeaderStatic: header,
-			Locked: user.Private, Suspended: !user.IsActive(), CreatedAt: unknownDate,
+			Locked: user.Private, Suspended: !user.IsActive(), CreatedAt: timestamp(cmp.Or(user.JoinedAt, time.Unix(0, 0))),
 		}
 	})
 }

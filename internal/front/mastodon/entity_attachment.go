@@ -41,13 +41,13 @@ func newAttachment(id string, image blog.Image, address, previewAddress string) 
 }
 
 // pictures end in their names, since apps name a saved picture after its address.
-func (p *presenter) pictures(post blog.PostRef, images []blog.Image, signer post.Signer) []attachmentJSON {
+func pictures(origin string, post blog.PostRef, images []blog.Image, signer post.Signer) []attachmentJSON {
 	signature := signer.QueryFor(post)
 	attachments := make([]attachmentJSON, len(images))
 	for position, image := range images {
 		full := post.Path(blog.FileID{Position: position, Rendition: blog.Full}) + "/" + post.FileName(position, image)
 		thumbnail := post.Path(blog.FileID{Position: position, Rendition: blog.Thumbnail})
-		attachments[position] = newAttachment(pictureID(post.ID, position), image, p.origin+full+signature, p.origin+thumbnail+signature)
+		attachments[position] = newAttachment(pictureID(post.ID, position), image, origin+full+signature, origin+thumbnail+signature)
 	}
 	return attachments
 }

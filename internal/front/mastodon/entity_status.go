@@ -1,6 +1,7 @@
 package mastodon
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -125,13 +126,13 @@ func (p *presenter) openPost(shown view.Post) (_ []byte, err error) {
 	type key struct {
 		addresses
 		blog.Content
-		audience        blog.Visibility
-		alts, mentioned string
-		signer          post.Signer
+		audience                     blog.Visibility
+		alts, mentioned, imageOrigin string
+		signer                       post.Signer
 	}
 	made := key{
 		addresses: p.addresses, Content: shown.Content(), audience: shown.Audience,
-		alts: strings.Join(shown.Alts(), "\x00"), signer: p.signerUnless(shown.IsPublic),
+		alts: strings.Join(shown.Alts(), "\x00"), signer: p.signerUnless(shown.IsPublic), imageOrigin: cmp.Or(p.Views.ImageOrigin(shown.By, shown.Post), p.origin),
 	}
 	// Only a caption with mentions is parsed for every page, since whom it names can change.
 	var marks []blog.Mark
@@ -156,7 +157,7 @@ func (p *presenter) openPost(shown view.Post) (_ []byte, err error) {
 		if !made.EditedAt.IsZero() {
 			status.EditedAt = new(timestamp(made.EditedAt))
 		}
-		status.MediaAttachments = p.pictures(made.PostRef, shown.Images, made.signer)
+		status.MediaAttachments = pictures(made.imageOrigin, made.PostRef, shown.Images, made.signer)
 		return status
 	}), nil
 }

@@ -2,11 +2,14 @@ package mastodon
 
 import (
 	"cmp"
+	"html"
 	"net/http"
+	"strconv"
 	"strings"
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/route"
+	"github.com/img2web/img2web/internal/service/account"
 )
 
 const (
@@ -19,7 +22,8 @@ func (h *handler) instanceRoutes() []route.Route {
 	return []route.Route{
 		{Method: "GET", Path: v1 + "/instance", Access: anyone, Class: read, Handle: h.instanceV1},
 		{Method: "GET", Path: v2 + "/instance", Access: anyone, Class: read, Handle: h.instanceV2},
-		{Method: "GET", Path: v1 + "/instance/extended_description", Access: anyone, Class: read, Handle: extendedDescription},
+		{Method: "GET", Path: v1 + "/instance/extended_description", Access: anyone, Class: read, Handle: h.extendedDescription},
+		{Method: "GET", Path: v1 + "/instance/rules", Access: anyone, Class: read, Handle: h.listRules},
 		{Method: "GET", Path: "/.well-known/nodeinfo", Access: anyone, Class: read, Handle: nodeinfoLinks},
 		{Method: "GET", Path: nodeinfoPath, Access: anyone, Class: read, Handle: h.nodeinfo},
 	}
@@ -59,10 +63,14 @@ var configuration = object{
 // Both versions say that registrations are off, since people sign up on the web site and not in an app.
 
 func (h *handler) instanceV1(w http.ResponseWriter, r *route.Request) error {
+	page, err := h.About.Get(r.Context())
+	if err != nil {
+		return err
+	}
 	return writeJSON(w, object{
-		"uri": hostOf(r), "title": h.SiteName, "version": h.version(), "email": "", "contact_account": nil,
-		"description": description, "short_description": description, "thumbnail": r.Origin() + blankHeaderPath,
-		"registrations": false, "approval_required": false, "invites_enabled": false, "languages": []string{"en"}, "rules": none,
+		"uri": hostOf(r), "title": h.SiteName, "version": h.version(), "email": page.Contact, "contact_account": nil,
+		"description": aboutAsHTML(page), "short_description": summaryOf(page), "thumbnail": r.Origin() + blankHeaderPath,
+		"registrations": false, "approval_required": h.Signup == account.SignupByApproval, "invites_enabled": false, "languages": []string{"en"}, "rules": rulesOf(page),
 		"max_toot_chars": blog.MaxCaptionLength,
 		"configuration": object{
 			"statuses": configuration["statuses"], "media_attachments": configuration["media_attachments"], "polls": configuration["polls"],
@@ -71,17 +79,51 @@ func (h *handler) instanceV1(w http.ResponseWriter, r *route.Request) error {
 }
 
 func (h *handler) instanceV2(w http.ResponseWriter, r *route.Request) error {
+	page, err := h.About.Get(r.Context())
+	if err != nil {
+		return err
+	}
 	return writeJSON(w, object{
-		"domain": hostOf(r), "title": h.SiteName, "version": h.version(), "source_url": "", "contact": object{"email": "", "account": nil},
-		"description": description, "thumbnail": object{"url": r.Origin() + blankHeaderPath},
-		"registrations": object{"enabled": false, "approval_required": false, "message": nil}, "languages": []string{"en"}, "rules": none,
+		"domain": hostOf(r), "title": h.SiteName, "version": h.version(), "source_url": "", "contact": object{"email": page.Contact, "account": nil},
+		"description": summaryOf(page), "thumbnail": object{"url": r.Origin() + blankHeaderPath},
+		"registrations": object{"enabled": false, "approval_required": h.Signup == account.SignupByApproval, "message": nil}, "languages": []string{"en"}, "rules": rulesOf(page),
 		"usage":         object{"users": object{"active_month": 0}},
 		"configuration": configuration,
 	})
 }
 
-func extendedDescription(w http.ResponseWriter, _ *route.Request) error {
-	return writeJSON(w, object{"updated_at": unknownDate, "content": "<p>" + description + "</p>"})
+// summaryOf is the first line of what the site says of itself.
+func summaryOf(page blog.AboutPage) string {
+	first, _, _ := strings.Cut(strings.TrimSpace(page.About), "\n")
+	return cmp.Or(strings.TrimSpace(first), description)
+}
+
+func aboutAsHTML(page blog.AboutPage) string {
+	return "<p>" + strings.ReplaceAll(html.EscapeString(cmp.Or(strings.TrimSpace(page.About), description)), "\n", "<br>") + "</p>"
+}
+
+func rulesOf(page blog.AboutPage) []object {
+	rules := []object{}
+	for i, rule := range page.RuleList() {
+		rules = append(rules, object{"id": strconv.Itoa(i + 1), "text": rule, "hint": ""})
+	}
+	return rules
+}
+
+func (h *handler) extendedDescription(w http.ResponseWriter, r *route.Request) error {
+	page, err := h.About.Get(r.Context())
+	if err != nil {
+		return err
+	}
+	return writeJSON(w, object{"updated_at": unknownDate, "content": aboutAsHTML(page)})
+}
+
+func (h *handler) listRules(w http.ResponseWriter, r *route.Request) error {
+	page, err := h.About.Get(r.Context())
+	if err != nil {
+		return err
+	}
+	return writeJSON(w, rulesOf(page))
 }
 
 func nodeinfoLinks(w http.ResponseWriter, r *route.Request) error {
@@ -93,6 +135,6 @@ func (h *handler) nodeinfo(w http.ResponseWriter, _ *route.Request) error {
 	return writeJSON(w, object{
 		"version": "2.0", "software": object{"name": software, "version": h.ownVersion()},
 		"protocols": none, "services": object{"inbound": none, "outbound": none},
-		"openRegistrations": !h.SignupClosed, "usage": object{"users": object{}}, "metadata": object{"nodeName": h.SiteName},
+		"openRegistrations": h.Signup != account.SignupClosed, "usage": object{"users": object{}}, "metadata": object{"nodeName": h.SiteName},
 	})
 }

@@ -32,6 +32,8 @@ var notificationTypes = map[blog.NotificationType]string{
 	blog.ReplyNotification:     "mention",
 	blog.SubscribeNotification: "follow",
 	blog.RequestNotification:   "follow_request",
+	blog.RemovalNotification:   "moderation_warning",
+	blog.RejectionNotification: "moderation_warning",
 }
 
 type notificationJSON struct {
@@ -40,6 +42,19 @@ type notificationJSON struct {
 	CreatedAt string `json:"created_at"`
 	Account   entity `json:"account"`
 	Status    entity `json:"status,omitzero"`
+	Warning   object `json:"moderation_warning,omitzero"`
+}
+
+var warningTexts = map[blog.NotificationType]string{
+	blog.RemovalNotification:   "A moderator removed one of your posts.",
+	blog.RejectionNotification: "A moderator did not accept one of your posts.",
+}
+
+func warningOf(n notification.Seen, author entity) object {
+	return object{
+		"id": notificationID(n), "action": "delete_statuses", "text": warningTexts[n.Type], "status_ids": none,
+		"target_account": author, "appeal": nil, "created_at": timestamp(n.ID.Time()),
+	}
 }
 
 func notificationID(n notification.Seen) string { return spellID(n.ID) }
@@ -64,6 +79,9 @@ func (p *presenter) notifications(all []notification.Seen) ([]entity, error) {
 	}
 	for i, n := range all {
 		shown := notificationJSON{ID: notificationID(n), Type: notificationTypes[n.Type], CreatedAt: timestamp(n.ID.Time()), Account: entities[i]}
+		if n.IsFromSite() {
+			shown.Warning = warningOf(n, entities[i])
+		}
 		if !n.Comment.IsZero() {
 			shown.Status, replies = replies[0], replies[1:]
 		} else if n.About != nil {

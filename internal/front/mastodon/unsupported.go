@@ -23,7 +23,6 @@ var emptyLists = []string{
 	v1 + "/filters",
 	v1 + "/followed_tags",
 	v1 + "/instance/peers",
-	v1 + "/instance/rules",
 	v1 + "/lists",
 	v1 + "/scheduled_statuses",
 	v1 + "/suggestions",

@@ -12,6 +12,7 @@ import (
 	"github.com/img2web/img2web/internal/platform/budget"
 	"github.com/img2web/img2web/internal/platform/cache"
 	"github.com/img2web/img2web/internal/platform/ratelimit"
+	"github.com/img2web/img2web/internal/service/account"
 	"github.com/img2web/img2web/internal/service/post"
 	"github.com/img2web/img2web/internal/service/visibility"
 )
@@ -19,6 +20,8 @@ import (
 // Accounts finds callers.
 type Accounts interface {
 	Authenticate(ctx context.Context, token string) (blog.User, error)
+	AuthenticateKey(ctx context.Context, key string) (blog.User, error)
+	CheckInvite(ctx context.Context, code string) (blog.Invite, error)
 	Identify(ctx context.Context, gatewayID string) (blog.User, error)
 	Get(ctx context.Context, login blog.Login, ifMissing blog.Code) (blog.User, error)
 }
@@ -31,13 +34,15 @@ type Config struct {
 	Notices cache.Notices
 	Limiter ratelimit.Limiter
 	Limits  ratelimit.Rules
-	// Gateway trusts the caller's name, and has no passwords or tokens.
+	// Gateway means that people sign in elsewhere, so the site has no passwords or tokens of its own.
 	Gateway bool
 	// GatewayIDHeader, if set, has the gateway's own id for the caller, in place of a name.
 	GatewayIDHeader string
-	MembersOnly     bool
-	Proxies         Proxies
-	PublicURL       *url.URL
+	// Issuer, if set, gives that id in a token, in place of a header.
+	Issuer      Issuer
+	MembersOnly bool
+	Proxies     Proxies
+	PublicURL   *url.URL
 	// CORSOrigins may write to the API from a browser. "*" is any.
 	CORSOrigins []string
 	// UploadMemory bounds the request bodies being read.
@@ -109,6 +114,7 @@ func (a *Admission) Handler(route Route) http.Handler {
 		defer r.Params.Release()
 
 		err := route.Admit(response, r, &route)
+		response.Caller = r.Caller
 		switch {
 		case err != nil:
 		case isRead:
@@ -139,6 +145,9 @@ func (a *Admission) admit(w http.ResponseWriter, r *Request, route *Route) error
 	if route.Access == Anyone && route.Class == "" && r.Method != http.MethodPost && !route.Cookie {
 		return nil
 	}
+	if route.Keys && account.IsServiceKey(r.bearerToken()) {
+		return a.admitKey(w, r, route)
+	}
 	namedInParams := a.trustsNames() && !route.Unguarded && !r.IsVouchedFor()
 	if namedInParams {
 		if route.Body == form.Streamed {
@@ -157,6 +166,10 @@ func (a *Admission) admit(w http.ResponseWriter, r *Request, route *Route) error
 	}
 	if err := r.CheckScope(route); err != nil {
 		return err
+	}
+	// An app must learn that its token has expired, and not be shown what a stranger sees.
+	if route.Access == Viewer && r.outside.err != nil {
+		return r.outside.err
 	}
 	if a.config.MembersOnly && route.Access != Anyone && noCaller != nil && !isSigned(r, route) {
 		if blog.CodeOf(noCaller) == blog.UnknownLogin {
@@ -204,7 +217,7 @@ func (a *Admission) checkOrigin(r *Request, route *Route) error {
 	switch {
 	case route.Cookie:
 		protection = a.ownOrigin
-	case !a.config.Gateway && slices.Contains(a.config.CORSOrigins, "*"):
+	case (!a.config.Gateway || a.config.Issuer != nil) && slices.Contains(a.config.CORSOrigins, "*"):
 		return nil // A token, unlike a gateway's word, is never sent unasked.
 	}
 	if protection.Check(r.Request) != nil && a.ownOrigin.Check(r.Request) != nil {

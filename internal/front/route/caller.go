@@ -22,7 +22,9 @@ var (
 )
 
 // trustsNames reports whether a gateway names callers by their logins.
-func (a *Admission) trustsNames() bool { return a.config.Gateway && a.config.GatewayIDHeader == "" }
+func (a *Admission) trustsNames() bool {
+	return a.config.Gateway && a.config.GatewayIDHeader == "" && a.config.Issuer == nil
+}
 
 // identify returns the caller, or why there is none.
 func (a *Admission) identify(r *Request, route *Route) (blog.User, error) {
@@ -37,9 +39,7 @@ func (a *Admission) identify(r *Request, route *Route) (blog.User, error) {
 
 // Bearer returns the user whose token the request has, or why there is none.
 func (r *Request) Bearer(route *Route) (user blog.User, err error) {
-	if scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
-		r.Token = strings.TrimSpace(token)
-	} else if route.Cookie {
+	if r.Token = r.bearerToken(); r.Token == "" && route.Cookie {
 		if cookie, err := r.Cookie(SessionCookie); err == nil {
 			r.Token = cookie.Value
 		}
@@ -51,12 +51,21 @@ func (r *Request) Bearer(route *Route) (user blog.User, err error) {
 	return user, err
 }
 
+func (r *Request) bearerToken() string {
+	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	if !strings.EqualFold(scheme, "Bearer") {
+		return ""
+	}
+	return strings.TrimSpace(token)
+}
+
 func (a *Admission) vouchedFor(ctx context.Context, r *Request) (blog.User, error) {
 	if !a.trustsNames() {
-		if !r.IsVouchedFor() {
-			return blog.User{}, errNoID
+		id, err := r.outsideID(ctx)
+		if err != nil {
+			return blog.User{}, err
 		}
-		return a.config.Accounts.Identify(ctx, r.Header.Get(a.config.GatewayIDHeader))
+		return a.config.Accounts.Identify(ctx, id)
 	}
 	name := r.vouchedName()
 	if name == "" {
@@ -84,19 +93,22 @@ func (r *Request) vouchedName() string {
 	return name
 }
 
-// IsVouchedFor reports whether a gateway's header says who is calling. They may have no account yet.
+// IsVouchedFor reports whether a gateway's header, or a token, claims to say who is calling. They may have no account yet.
 func (r *Request) IsVouchedFor() bool {
+	if r.admission.config.Issuer != nil {
+		return r.bearerToken() != ""
+	}
 	return r.Header.Get(cmp.Or(r.admission.config.GatewayIDHeader, GatewayHeader)) != ""
 }
 
 // Vouched is who a gateway says the caller is, with any invitation that they bring.
 func (r *Request) Vouched() (newcomer account.Newcomer, err error) {
-	newcomer.Invite = r.Params.Word("invite")
+	newcomer.Invite, newcomer.Reason = r.Params.Word("invite"), r.Params.Text("reason")
 	name, claimed := r.vouchedName(), r.Params.Word("login")
 	switch {
 	case !r.admission.trustsNames():
-		if newcomer.GatewayID = r.Header.Get(r.admission.config.GatewayIDHeader); newcomer.GatewayID == "" {
-			return newcomer, errNoID
+		if newcomer.GatewayID, err = r.outsideID(r.Context()); err != nil {
+			return newcomer, err
 		}
 		if claimed != "" {
 			newcomer.Login, err = blog.ParseLogin(claimed)
@@ -114,9 +126,13 @@ func (r *Request) Vouched() (newcomer account.Newcomer, err error) {
 // Reconfirm checks that the caller of a long request may still act.
 func (r *Request) Reconfirm() (err error) {
 	ctx := cache.Bypass(r.Context())
-	if r.admission.config.Gateway {
+	switch {
+	case r.Caller.Key != "":
+		_, err = r.keyCaller(ctx, string(r.Caller.Login))
+	case r.admission.config.Gateway:
+		r.outside = outsideID{} // Its token may have expired.
 		_, err = r.admission.vouchedFor(ctx, r)
-	} else {
+	default:
 		_, _, err = r.admission.authenticate(ctx, r.Token)
 	}
 	return err

@@ -31,6 +31,22 @@ func (r *Request) Limit(w http.ResponseWriter, class ratelimit.Class) error {
 	return a.announce(w, class, rule, a.config.Limiter.Take(r.Context(), string(class)+":"+who, rule))
 }
 
+// LimitSignUp counts a sign-up against its invitation, if that is good, and otherwise with the strangers at its address.
+func (r *Request) LimitSignUp(w http.ResponseWriter) error {
+	a, code := r.admission, r.Params.Word("invite")
+	rule, limited := a.config.Limits[ratelimit.Signup]
+	if !limited || code == "" {
+		return r.Limit(w, ratelimit.Signup)
+	}
+	invite, err := a.config.Accounts.CheckInvite(r.Context(), code)
+	if err != nil {
+		return cmp.Or(r.Limit(w, ratelimit.Signup), err)
+	}
+	// All whom it admits may share one address, and each may need a second try.
+	rule.Limit, rule.Gap = rule.Limit+2*invite.Uses, 0
+	return a.announce(w, ratelimit.Signup, rule, a.config.Limiter.Take(r.Context(), "invite:"+invite.ID, rule))
+}
+
 // authenticateWithinLimit looks up no new token from an address that has sent this instance as many
 // dead ones as it may send reads. Limit comes too late for that, since it counts by the caller.
 func (r *Request) authenticateWithinLimit() (blog.User, *blog.Grant, error) {

@@ -18,6 +18,7 @@ var statuses = map[blog.Code]int{
 	blog.WrongPassword:       http.StatusUnauthorized,
 	blog.Forbidden:           http.StatusForbidden,
 	blog.SignupClosed:        http.StatusForbidden,
+	blog.AwaitingApproval:    http.StatusForbidden,
 	blog.Suspended:           http.StatusForbidden,
 	blog.NotFound:            http.StatusNotFound,
 	blog.MethodNotAllowed:    http.StatusMethodNotAllowed,

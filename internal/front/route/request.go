@@ -44,6 +44,8 @@ type Route struct {
 	HasPage bool
 	// Cookie lets the session cookie stand for a token.
 	Cookie bool
+	// Keys lets a service key act as the user whom login names. ForAdmins also lets one that names nobody use an Actor route.
+	Keys, ForAdmins bool
 	// Scope is what an app's token must allow. Unless set, that is read for a GET, and otherwise write.
 	Scope blog.Scope
 	// Admit is for a front that has its own way to identify callers. It sets the request's
@@ -68,7 +70,7 @@ type Request struct {
 	*http.Request
 	// Params is empty in a Fail for a request that was refused before they were read.
 	Params form.Params
-	// Caller is active, or else nobody. An Actor route always has one.
+	// Caller is active, or else nobody. An Actor route always has one, with a login unless the route is ForAdmins.
 	Caller blog.User
 	// Token is the caller's, if they have one.
 	Token string
@@ -76,6 +78,7 @@ type Request struct {
 	Grant *blog.Grant
 
 	admission *Admission
+	outside   outsideID
 }
 
 // PathText returns a variable of the path.

@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"sync/atomic"
 	"time"
+
+	"github.com/img2web/img2web/internal/blog"
 )
 
 // A client has WriteTimeout to take each writeChunk of a response, or it is cut
@@ -21,6 +23,8 @@ type Response struct {
 	http.ResponseWriter
 	// Route is the path of the matching route, as declared.
 	Route string
+	// Caller is whom the request was admitted as, if anyone.
+	Caller blog.User
 	// Status is 0 until something is sent.
 	Status int
 	Bytes  int64

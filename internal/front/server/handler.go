@@ -6,6 +6,7 @@ import (
 	"net/http"
 
 	"github.com/rs/cors"
+	"go.opentelemetry.io/otel/trace"
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/route"
@@ -22,7 +23,9 @@ type HandlerConfig struct {
 	// why one cannot open a file, such as a picture, that the session cookie is good for.
 	NotFoundPage route.Route
 	// Before, if set, wraps the routes, for a front that has conventions of its own.
-	Before  func(next http.Handler) http.Handler
+	Before func(next http.Handler) http.Handler
+	// Traces is nil unless requests are traced.
+	Traces  trace.TracerProvider
 	Metrics *Metrics
 	Log     *slog.Logger
 }
@@ -35,7 +38,7 @@ func NewHandler(config HandlerConfig, routes []route.Route) http.Handler {
 		handler = cors.New(cors.Options{
 			AllowedOrigins: config.CORSOrigins,
 			AllowedMethods: methods,
-			AllowedHeaders: []string{"Authorization", "Content-Type", "Idempotency-Key", "If-None-Match", "Range"},
+			AllowedHeaders: []string{"Authorization", "Content-Type", "Idempotency-Key", "If-None-Match", "Range", "Traceparent", "Tracestate"},
 			ExposedHeaders: []string{"Link", "ETag", "Retry-After", "RateLimit", "RateLimit-Policy", requestIDHeader},
 			MaxAge:         3600,
 		}).Handler(handler)
@@ -46,7 +49,11 @@ func NewHandler(config HandlerConfig, routes []route.Route) http.Handler {
 	if len(config.AllowedIPs) > 0 {
 		handler = allowOnly(config.AllowedIPs, config.Proxies, handler)
 	}
-	return observe(config.Log, config.Metrics, handler)
+	handler = observe(config.Log, config.Metrics, handler)
+	if config.Traces != nil {
+		handler = traced(config.Traces, handler)
+	}
+	return handler
 }
 
 // allowOnly leaves the health checks open to the machine itself, for img2web healthcheck.

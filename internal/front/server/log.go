@@ -4,6 +4,8 @@ import (
 	"context"
 	"io"
 	"log/slog"
+
+	"go.opentelemetry.io/otel/trace"
 )
 
 // LogConfig is what a log keeps, and in which form.
@@ -13,7 +15,7 @@ type LogConfig struct {
 	Text bool
 }
 
-// NewLog adds a request's id to whatever is logged under its context.
+// NewLog adds a request's id, and that of any trace, to whatever is logged under its context.
 func NewLog(out io.Writer, config LogConfig) *slog.Logger {
 	options := &slog.HandlerOptions{Level: config.Level}
 	if config.Text {
@@ -27,6 +29,9 @@ type logHandler struct{ slog.Handler }
 func (h logHandler) Handle(ctx context.Context, record slog.Record) error {
 	if id, ok := ctx.Value(requestIDKey{}).(string); ok {
 		record.AddAttrs(slog.String("request_id", id))
+	}
+	if span := trace.SpanContextFromContext(ctx); span.IsValid() {
+		record.AddAttrs(slog.String("trace_id", span.TraceID().String()))
 	}
 	return h.Handler.Handle(ctx, record)
 }

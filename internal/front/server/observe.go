@@ -40,8 +40,10 @@ func observe(log *slog.Logger, metrics *Metrics, next http.Handler) http.Handler
 			if isHealthCheck(response.Route) {
 				level = slog.LevelDebug
 			}
+			describeSpan(ctx, r.Method, response)
 			// Not the query: it may hold a password.
 			log.LogAttrs(ctx, level, "request", slog.String("method", r.Method), slog.String("path", r.URL.Path[:min(len(r.URL.Path), 256)]),
+				unlessEmpty("caller", string(response.Caller.Login)), unlessEmpty("key", response.Caller.Key),
 				slog.Int("status", status), slog.Int64("bytes", response.Bytes), slog.Int64("microseconds", took.Microseconds()))
 			if aborted {
 				panic(http.ErrAbortHandler)
@@ -49,6 +51,14 @@ func observe(log *slog.Logger, metrics *Metrics, next http.Handler) http.Handler
 		}()
 		next.ServeHTTP(response, r.WithContext(ctx))
 	})
+}
+
+// unlessEmpty returns the zero Attr, which a log leaves out, for an empty value.
+func unlessEmpty(key, value string) slog.Attr {
+	if value == "" {
+		return slog.Attr{}
+	}
+	return slog.String(key, value)
 }
 
 // answerPanic reports whether it was not too late to send an error.

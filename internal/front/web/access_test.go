@@ -26,6 +26,8 @@ const (
 	signedIn
 	ownerOnly
 	ownerOrAdmin
+	ownerOrStaff
+	staff
 	adminOnly
 )
 
@@ -85,7 +87,7 @@ var accessRules = []rule{
 	{route: "GET /app/export", audience: signedIn, status: 200},
 	{route: "GET /app/posts/{login}/{id}/edit", audience: ownerOnly, status: 200},
 	{route: "POST /app/posts/{login}/{id}/edit", audience: ownerOnly, status: 303},
-	{route: "POST /app/posts/{login}/{id}/delete", audience: ownerOrAdmin, status: 303},
+	{route: "POST /app/posts/{login}/{id}/delete", audience: ownerOrStaff, status: 303},
 
 	{route: "GET /app/everyone", audience: readers, status: 200},
 	{route: "GET /app/tags/{tag}", audience: readers, status: 200},
@@ -96,21 +98,33 @@ var accessRules = []rule{
 	{route: "POST /app/posts/{login}/{id}/like", audience: signedIn, status: 303},
 	{route: "POST /app/posts/{login}/{id}/unlike", audience: signedIn, status: 303},
 	{route: "POST /app/posts/{login}/{id}/comments", audience: signedIn, status: 400},
-	{route: "POST /app/posts/{login}/{id}/comments/{comment}/delete", audience: ownerOrAdmin, status: 303},
+	{route: "POST /app/posts/{login}/{id}/comments/{comment}/delete", audience: ownerOrStaff, status: 303},
 	{route: "POST /app/settings/avatar", audience: signedIn, status: 400},
 	{route: "POST /app/people/{login}/avatar/remove", audience: ownerOrAdmin, status: 303},
 
-	{route: "GET /app/admin", audience: adminOnly, status: 200},
-	{route: "POST /app/people/{login}/reinstate", audience: adminOnly, status: 303},
-	{route: "POST /app/people/{login}/suspend", audience: adminOnly, status: 303},
+	{route: "GET /app/admin", audience: staff, status: 200, except: byRole{"moderator": 303}},
+	{route: "POST /app/admin/members", audience: staff, status: 400},
+	{route: "GET /app/admin/members/{login}", audience: adminOnly, status: 200},
+	{route: "POST /app/admin/members/{login}/promote", audience: adminOnly, status: 401, behindGateway: byRole{"admin": 400}},
+	{route: "POST /app/admin/members/{login}/delete", audience: adminOnly, status: 401, behindGateway: byRole{"admin": 400}},
+	{route: "GET /app/admin/review", audience: staff, status: 200},
+	{route: "POST /app/admin/review", audience: staff, status: 400},
+	{route: "GET /app/admin/applicants", audience: staff, status: 200},
+	{route: "POST /app/admin/applicants", audience: staff, status: 400},
+	{route: "GET /app/admin/audit", audience: adminOnly, status: 200},
+	{route: "GET /app/admin/about", audience: adminOnly, status: 200},
+	{route: "POST /app/admin/about", audience: adminOnly, status: 303},
+	{route: "GET /app/about", audience: everybody, status: 200},
+	{route: "POST /app/people/{login}/reinstate", audience: staff, status: 303},
+	{route: "POST /app/people/{login}/suspend", audience: staff, status: 303},
 
-	{route: "GET /app/admin/members", audience: adminOnly, status: 200},
+	{route: "GET /app/admin/members", audience: staff, status: 200},
 	{route: "GET /app/admin/invites", audience: adminOnly, status: 200},
 	{route: "POST /app/admin/invites/new", audience: adminOnly, status: 303},
 	{route: "GET /app/admin/invites/{invite}", audience: adminOnly, status: 404},
 	{route: "POST /app/admin/invites/{invite}/revoke", audience: adminOnly, status: 303},
-	{route: "GET /app/admin/reports", audience: adminOnly, status: 200},
-	{route: "POST /app/admin/reports/{report}/settle", audience: adminOnly, status: 303},
+	{route: "GET /app/admin/reports", audience: staff, status: 200},
+	{route: "POST /app/admin/reports/{report}/settle", audience: staff, status: 303},
 	{route: "POST /app/people/{login}/reset", audience: adminOnly, status: 303, needsPasswords: true},
 	{route: "GET /app/admin/members/{login}/reset", audience: adminOnly, status: 404, needsPasswords: true},
 
@@ -134,18 +148,18 @@ var accessRules = []rule{
 	{route: "POST /app/settings/disconnect", audience: signedIn, status: 400},
 
 	{route: "POST /app/settings/password", audience: signedIn, status: 401, needsPasswords: true},
-	{route: "POST /app/settings/delete", audience: signedIn, status: 401, behindGateway: byRole{"other": 400, "owner": 400, "admin": 400}},
+	{route: "POST /app/settings/delete", audience: signedIn, status: 401, behindGateway: byRole{"other": 400, "owner": 400, "moderator": 400, "admin": 400}},
 	{route: "GET /app/sign-in", audience: everybody, status: 303, except: formToStrangers, behindGateway: byRole{"stranger": 401, "suspended": 403}},
 	{route: "POST /app/sign-in", audience: everybody, status: 400, needsPasswords: true},
 	{route: "GET /app/sign-up", audience: everybody, status: 303, except: formToStrangers},
-	{route: "POST /app/sign-up", audience: everybody, status: 400, behindGateway: byRole{"stranger": 401, "suspended": 403, "other": 303, "owner": 303, "admin": 303}},
+	{route: "POST /app/sign-up", audience: everybody, status: 400, behindGateway: byRole{"stranger": 401, "suspended": 403, "other": 303, "owner": 303, "moderator": 303, "admin": 303}},
 	{route: "GET /app/reset", audience: everybody, status: 403, needsPasswords: true},
 	{route: "POST /app/reset", audience: everybody, status: 403, needsPasswords: true},
 	{route: "POST /app/sign-out", audience: everybody, status: 303, needsPasswords: true},
 }
 
 // In this order each is refused before anyone may change the thing asked about.
-var roles = []string{"stranger", "suspended", "other", "owner", "admin"}
+var roles = []string{"stranger", "suspended", "other", "owner", "moderator", "admin"}
 
 func (r rule) admits(role string, membersOnly bool) bool {
 	member := role != "stranger" && role != "suspended"
@@ -155,6 +169,8 @@ func (r rule) admits(role string, membersOnly bool) bool {
 		signedIn:     member,
 		ownerOnly:    role == "owner",
 		ownerOrAdmin: role == "owner" || role == "admin",
+		ownerOrStaff: role == "owner" || role == "moderator" || role == "admin",
+		staff:        role == "moderator" || role == "admin",
 		adminOnly:    role == "admin",
 	}[r.audience]
 }
@@ -200,6 +216,7 @@ func TestEveryRouteAdmitsOnlyItsAudience(t *testing.T) {
 				}
 				// Each rule has people of its own, so that none depends on what another did.
 				callers["other"], callers["owner"], callers["admin"] = s.Member(fmt.Sprint("other", i)), s.Member(fmt.Sprint("owner", i)), s.Admin(fmt.Sprint("admin", i))
+				callers["moderator"] = s.Moderator(fmt.Sprint("moderator", i))
 				post := callers["owner"].Publish("")
 				fill := strings.NewReplacer("{login}", post.Login, "{id}", post.ID, "{report}", post.ID, "{import}", post.ID, "{invite}", "0123456789abcdef",
 					"{version}", "0", "{name}", "site.js", "{tag}", "sea", "{comment}", callers["owner"].Comment(post, "mine"))

@@ -9,6 +9,7 @@ import (
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/route"
+	"github.com/img2web/img2web/internal/service/outbox"
 	"github.com/img2web/img2web/internal/service/post"
 	"github.com/img2web/img2web/internal/service/stats"
 )
@@ -37,6 +38,7 @@ type activity struct {
 	Bars             []bar
 	InRange, AllTime amount
 	Safety           post.Safety
+	Webhooks         []outbox.State
 	// Top is the number of posts at the top of the chart. It is even, since half of it is labelled too.
 	Top int64
 }
@@ -65,6 +67,9 @@ func (h *handler) activityPage(r *route.Request) (page, error) {
 	asked := slices.IndexFunc(chartRanges, func(c chartRange) bool { return c.Name == r.Params.Word("range") })
 	chart, err := h.chart(r.Context(), r.Caller, chartRanges[max(asked, 0)])
 	if err != nil {
+		return page{}, err
+	}
+	if chart.Webhooks, err = h.Outbox.States(r.Context(), r.Caller); err != nil {
 		return page{}, err
 	}
 	chart.Safety, err = h.Posts.Safety(r.Context(), r.Caller)

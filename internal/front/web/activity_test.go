@@ -23,7 +23,7 @@ func TestTheChartCountsEachPostInItsPeriod(t *testing.T) {
 		s.Stats.Count(&blog.Post{Images: []blog.Image{{Media: "db", Full: blog.Format{Bytes: 1024}}}}, clock)
 	}
 	admin := s.SignUp("boss")
-	testenv.Check(t, s.Accounts.SetAdmin(t.Context(), "boss", true))
+	testenv.Check(t, s.Accounts.SetRole(t.Context(), blog.Operator, "boss", blog.Admin))
 
 	for name, want := range map[string]string{
 		"day":     "15:00: 1 at 50.0%, 00:00: 1 at 50.0%, 14:00: 2 at 100.0%",

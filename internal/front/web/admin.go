@@ -13,16 +13,12 @@ import (
 	"github.com/img2web/img2web/internal/service/post"
 )
 
-const (
-	adminPath      = "/app/admin"
-	membersPath    = adminPath + "/members"
-	membersPerPage = 30
-)
+const adminPath = "/app/admin"
 
 func (h *handler) adminRoutes() []route.Route {
 	return []route.Route{
-		{Method: "GET", Path: adminPath, Access: actor, Class: read, Handle: h.show(h.activityPage)},
-		{Method: "GET", Path: membersPath, Access: actor, Class: read, Handle: h.show(h.membersPage)},
+		{Method: "GET", Path: adminPath, Access: actor, Class: read, Handle: h.showAdmin},
+		{Method: "GET", Path: adminPath + "/audit", Access: actor, Class: read, Handle: h.show(h.auditPage)},
 		{Method: "POST", Path: "/app/people/{login}/suspend", Access: actor, Class: write, Handle: h.setSuspended(true, "suspended")},
 		{Method: "POST", Path: "/app/people/{login}/reinstate", Access: actor, Class: write, Handle: h.setSuspended(false, "reinstated")},
 		{Method: "GET", Path: invitesPath, Access: actor, Class: read, Handle: h.show(h.invitesPage)},
@@ -30,6 +26,20 @@ func (h *handler) adminRoutes() []route.Route {
 		{Method: "GET", Path: invitesPath + "/{invite}", Access: actor, Class: read, Handle: h.show(h.invitationPage)},
 		{Method: "POST", Path: invitesPath + "/{invite}/revoke", Access: actor, Class: write, Handle: h.revokeInvite},
 	}
+}
+
+// showAdmin takes a moderator, to whom the site's activity is not shown, to what waits for them.
+func (h *handler) showAdmin(w http.ResponseWriter, r *route.Request) error {
+	if r.Caller.Role != blog.Moderator {
+		return h.show(h.activityPage)(w, r)
+	}
+	switch waiting := h.queuesOf(r); {
+	case waiting.Posts > 0:
+		return seeOther(w, reviewPath)
+	case waiting.Applicants > 0:
+		return seeOther(w, applicantsPath)
+	}
+	return seeOther(w, reportsPath)
 }
 
 // confirmNear is confirmAt for an action that an admin's pages offer too, and that comes back to those.
@@ -69,58 +79,4 @@ func (s storage) String() string {
 func (s settings) Storage() (storage, error) {
 	usage, err := s.h.Posts.Usage(s.r.Context(), s.r.Caller, s.r.Caller.Login)
 	return storage{usage}, err
-}
-
-// memberList is one page of the members who match a search.
-type memberList struct {
-	Search, Next string
-	Members      []member
-}
-
-type member struct {
-	contact
-	Storage storage
-}
-
-// foundMembers returns those whom an admin has searched for, or else all.
-func (h *handler) foundMembers(r *route.Request, search string, after blog.Login, limit int) (users []blog.User, _ error) {
-	if search != "" {
-		return h.Discovery.Members(r.Context(), r.Caller, search, after, limit)
-	}
-	if err := r.Caller.CheckAdmin(); err != nil {
-		return nil, err
-	}
-	for user, err := range h.Accounts.All(r.Context(), r.Caller, after) {
-		if err != nil {
-			return nil, err
-		}
-		if users = append(users, user); len(users) == limit {
-			break
-		}
-	}
-	return users, nil
-}
-
-func (h *handler) membersPage(r *route.Request) (page, error) {
-	found := memberList{Search: r.Params.Word("q")}
-	after, err := r.Params.AfterLogin()
-	if err != nil {
-		return page{}, err
-	}
-	users, err := h.foundMembers(r, found.Search, after, membersPerPage+1)
-	if err != nil {
-		return page{}, err
-	}
-	for _, user := range users {
-		if len(found.Members) == membersPerPage {
-			found.Next = "?" + url.Values{"q": {found.Search}, "after": {string(found.Members[membersPerPage-1].Login)}}.Encode()
-			break
-		}
-		usage, err := h.Posts.Usage(r.Context(), r.Caller, user.Login)
-		if err != nil {
-			return page{}, err
-		}
-		found.Members = append(found.Members, member{contact{person: person{user}, IsCaller: user.Login == r.Caller.Login, Visit: h.visitOf(r)}, storage{usage}})
-	}
-	return page{Template: "members", Title: "Members", Section: "admin", Data: found}, nil
 }

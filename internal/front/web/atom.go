@@ -21,7 +21,7 @@ const (
 
 var atomContent = template.Must(template.New("").Funcs(template.FuncMap{"lines": strings.Lines}).Parse(
 	`{{if .Card.IsCovered}}<p><a href="{{.Origin}}{{.Card.PagePath}}">See the covered pictures</a></p>{{end}}` +
-		`{{range .Pictures}}<p><img src="{{$.Origin}}{{.FullPath}}" width="{{.Full.Width}}" height="{{.Full.Height}}" alt="{{.Alt}}"></p>{{end}}` +
+		`{{range .Pictures}}<p><img src="{{.FullURL $.Origin}}" width="{{.Full.Width}}" height="{{.Full.Height}}" alt="{{.Alt}}"></p>{{end}}` +
 		`{{range lines .Card.Blurb}}<p dir="auto">{{range $.Card.Visit.Spans .}}` +
 		`{{if .Href}}<a href="{{if not .IsOutside}}{{$.Origin}}{{end}}{{.Href}}">{{.Text}}</a>{{else}}{{.Text}}{{end}}` +
 		`{{end}}</p>{{end}}`))
@@ -94,7 +94,7 @@ func newAtomEntry(origin string, post card) (*feeds.AtomEntry, error) {
 	}
 	links := []feeds.AtomLink{{Rel: "alternate", Type: "text/html", Href: origin + post.PagePath()}}
 	for _, picture := range pictures {
-		links = append(links, feeds.AtomLink{Rel: "enclosure", Type: picture.Full.ContentType, Href: origin + picture.FullPath, Length: strconv.Itoa(picture.Full.Bytes)})
+		links = append(links, feeds.AtomLink{Rel: "enclosure", Type: picture.Full.ContentType, Href: picture.FullURL(origin), Length: strconv.Itoa(picture.Full.Bytes)})
 	}
 	return &feeds.AtomEntry{
 		Id:        "urn:uuid:" + post.ID.String(),

@@ -16,8 +16,9 @@ import (
 // card is a post as the templates see one.
 type card struct {
 	*blog.Post
-	By    person
-	Visit visit
+	By          person
+	Visit       visit
+	imageOrigin string
 	// These are set only by cardsOf.
 	showsDetails bool
 	blog.Tally
@@ -30,6 +31,7 @@ func (h *handler) cardsOf(r *route.Request, posts ...*blog.Post) ([]card, error)
 	cards, visit := make([]card, len(expanded)), h.visitOf(r)
 	for i, post := range expanded {
 		cards[i] = card{Post: post.Post, By: person{post.By}, Visit: visit, Tally: post.Tally, Liked: post.Liked, showsDetails: post.ShowsDetails}
+		cards[i].imageOrigin = h.Views.ImageOrigin(post.By, post.Post)
 	}
 	return cards, err
 }
@@ -37,7 +39,7 @@ func (h *handler) cardsOf(r *route.Request, posts ...*blog.Post) ([]card, error)
 func (h *handler) cardsBy(r *route.Request, author blog.User, posts ...*blog.Post) []card {
 	cards, visit := make([]card, len(posts)), h.visitOf(r)
 	for i, post := range posts {
-		cards[i] = card{Post: post, By: person{author}, Visit: visit}
+		cards[i] = card{Post: post, By: person{author}, Visit: visit, imageOrigin: h.Views.ImageOrigin(author, post)}
 	}
 	return cards
 }
@@ -106,10 +108,11 @@ func (c card) Pictures() []picture {
 		pictures[i] = picture{
 			Image:         image,
 			Number:        i + 1,
-			FullPath:      c.Path(blog.FileID{Position: i, Rendition: blog.Full}),
-			ThumbnailPath: c.Path(blog.FileID{Position: i, Rendition: blog.Thumbnail}),
+			FullPath:      c.imageOrigin + c.Path(blog.FileID{Position: i, Rendition: blog.Full}),
+			ThumbnailPath: c.imageOrigin + c.Path(blog.FileID{Position: i, Rendition: blog.Thumbnail}),
 			Label:         image.Alt,
 			post:          c.Ref(),
+			origin:        c.imageOrigin,
 		}
 		if strings.TrimSpace(image.Alt) == "" {
 			pictures[i].Label = fmt.Sprintf("Picture %d by %s, with no description", i+1, c.By.Name())
@@ -127,7 +130,12 @@ func (c card) CoverText() string { return cmp.Or(c.Warning, "Sensitive") }
 // Blurb is the text that may be shown of a post elsewhere. A warning covers the caption too.
 func (c card) Blurb() string { return cmp.Or(c.Warning, c.Caption) }
 
-// Badge names a visibility other than public.
-func (c card) Badge() string { return visibilityLabels[c.Visibility] }
+// Badge names a visibility other than public, or says that the post is held.
+func (c card) Badge() string {
+	if c.IsPending() {
+		return "In review"
+	}
+	return visibilityLabels[c.Visibility]
+}
 
 func (c card) Edited() moment { return c.Visit.At(c.EditedAt) }

@@ -75,7 +75,7 @@ func (h *handler) newPost(w http.ResponseWriter, r *route.Request) error {
 		return err
 	}
 	if made != nil {
-		return confirmAt(w, postPath(made), "posted")
+		return confirmSaved(w, made, "posted")
 	}
 	return h.render(w, r, http.StatusOK, composeForm(nil))
 }
@@ -94,7 +94,7 @@ func (h *handler) madeBefore(r *route.Request) (*blog.Post, error) {
 func (h *handler) createPost(w http.ResponseWriter, r *route.Request) error {
 	made, err := h.publish(r)
 	if err == nil {
-		return confirmAt(w, postPath(made), "posted")
+		return confirmSaved(w, made, "posted")
 	}
 	again := composeForm(r.Params.Values())
 	if used, isUsed := errors.AsType[post.KeyUsedError](err); isUsed {

@@ -27,16 +27,17 @@ type refusedForm struct {
 func (r refusedForm) Unwrap() error { return r.error }
 
 var failureTitles = map[blog.Code]string{
-	blog.Unauthenticated: "Not signed in",
-	blog.Forbidden:       "Not allowed",
-	blog.SignupClosed:    "Sign-up is closed",
-	blog.QuotaExceeded:   "No room left",
-	blog.Suspended:       "Account suspended",
-	blog.NotFound:        "Nothing here",
-	blog.UnknownLogin:    "Nothing here",
-	blog.TooLarge:        "Too large",
-	blog.RateLimited:     "Not so fast",
-	blog.Unavailable:     "Back in a moment",
+	blog.Unauthenticated:  "Not signed in",
+	blog.Forbidden:        "Not allowed",
+	blog.SignupClosed:     "Sign-up is closed",
+	blog.AwaitingApproval: "Waiting for approval",
+	blog.QuotaExceeded:    "No room left",
+	blog.Suspended:        "Account suspended",
+	blog.NotFound:         "Nothing here",
+	blog.UnknownLogin:     "Nothing here",
+	blog.TooLarge:         "Too large",
+	blog.RateLimited:      "Not so fast",
+	blog.Unavailable:      "Back in a moment",
 }
 
 func (h *handler) fail(w http.ResponseWriter, r *route.Request, err error) {
@@ -95,6 +96,9 @@ type message struct {
 
 // The services name fields as the API does, and the forms label them for people.
 var fieldLabels = map[string]string{
+	"about":        "the description",
+	"contact":      "the contact",
+	"rules":        "the list of rules",
 	"alt":          "a description",
 	"bio":          "the bio",
 	"caption":      "the caption",

@@ -13,7 +13,7 @@ import (
 const heldParam = "held"
 
 // typedFields are those whose text is worth holding. A password never is.
-var typedFields = []string{"display_name", "bio", "caption", form.AltParam, "warning", "text", "reason"}
+var typedFields = []string{"display_name", "bio", "caption", form.AltParam, "warning", "text", "reason", "about", "rules", "contact"}
 
 // hold returns the request's form for heldParam, or "" if nothing was typed in it.
 func hold(r *route.Request) string {

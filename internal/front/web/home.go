@@ -7,6 +7,7 @@ import (
 	"github.com/img2web/img2web/feed"
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/route"
+	"github.com/img2web/img2web/internal/service/account"
 )
 
 // stream is one page of posts.
@@ -30,7 +31,7 @@ func (h *handler) home(w http.ResponseWriter, r *route.Request) error {
 	switch {
 	case isSignedIn(r):
 		return h.show(h.feedPage)(w, r)
-	case h.Gateway && r.IsVouchedFor() && !h.SignupClosed:
+	case h.Gateway && r.IsVouchedFor() && h.Signup != account.SignupClosed:
 		return seeOther(w, signInPath)
 	default:
 		return h.show(h.frontPage)(w, r)

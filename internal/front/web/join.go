@@ -16,10 +16,11 @@ type joining struct {
 	signInForm
 	// IsNamed means that a gateway has given the login already.
 	IsNamed bool
+	Reason  string
 }
 
 func (h *handler) signUpPage(r *route.Request) page {
-	form := joining{signInForm: signInFormOf(r)}
+	form := joining{signInForm: signInFormOf(r), Reason: tidy(r.Params.Text("reason"))}
 	if h.Gateway {
 		if newcomer, err := r.Vouched(); err == nil && newcomer.GatewayID == "" {
 			form.Login, form.IsNamed = string(newcomer.Login), true
@@ -34,7 +35,7 @@ func (h *handler) showSignUp(w http.ResponseWriter, r *route.Request) error {
 	}
 	// A dead link says so before anyone fills in the form.
 	if code := r.Params.Word("invite"); code != "" {
-		if err := h.Accounts.CheckInvite(r.Context(), code); err != nil {
+		if _, err := h.Accounts.CheckInvite(r.Context(), code); err != nil {
 			return err
 		}
 	}
@@ -42,16 +43,29 @@ func (h *handler) showSignUp(w http.ResponseWriter, r *route.Request) error {
 }
 
 func (h *handler) signUp(w http.ResponseWriter, r *route.Request) error {
+	if err := r.LimitSignUp(w); err != nil {
+		return refusedForm{err, h.signUpPage(r)}
+	}
 	login, err := blog.ParseLogin(typedLogin(r, "login"))
 	if err != nil {
 		return refusedForm{err, h.signUpPage(r)}
 	}
-	token, err := h.Accounts.SignUp(r.Context(), account.Newcomer{Login: login, Password: r.Params.Text("password"), Invite: r.Params.Word("invite")})
+	token, err := h.Accounts.SignUp(r.Context(), account.Newcomer{
+		Login: login, Password: r.Params.Text("password"), Invite: r.Params.Word("invite"), Reason: tidy(r.Params.Text("reason")),
+	})
 	if err != nil {
-		return refusedForm{err, h.signUpPage(r)}
+		return h.notJoined(w, r, err)
 	}
 	setSession(w, r, token)
 	return h.welcome(w, r, login)
+}
+
+// notJoined answers a form that has made no account, though it may have made an application.
+func (h *handler) notJoined(w http.ResponseWriter, r *route.Request, err error) error {
+	if blog.CodeOf(err) == blog.AwaitingApproval {
+		return confirmAt(w, aboutPath, "applied")
+	}
+	return refusedForm{err, h.signUpPage(r)}
 }
 
 var errNotVouchedFor = blog.Errorf(blog.Unauthenticated, "people sign in to this site through its gateway, which did not say who you are")
@@ -72,7 +86,9 @@ func (h *handler) admit(w http.ResponseWriter, r *route.Request) error {
 		if _, err := h.Accounts.Identify(r.Context(), newcomer.GatewayID); blog.CodeOf(err) != blog.Unauthenticated {
 			return cmp.Or(err, errNotVouchedFor)
 		}
-		return seeOther(w, signUpPath+"?"+url.Values{nextParam: {here(r)}}.Encode()) // They have a login to choose.
+	}
+	if newcomer.GatewayID != "" || h.Signup == account.SignupByApproval {
+		return seeOther(w, signUpPath+"?"+url.Values{nextParam: {here(r)}}.Encode()) // They have a login to choose, or a reason to give.
 	}
 	user, err := h.Accounts.Admit(r.Context(), newcomer)
 	if blog.CodeOf(err) == blog.LoginTaken {
@@ -89,13 +105,16 @@ func (h *handler) enroll(w http.ResponseWriter, r *route.Request) error {
 	if !r.IsVouchedFor() {
 		return errNotVouchedFor
 	}
+	if err := r.LimitSignUp(w); err != nil {
+		return refusedForm{err, h.signUpPage(r)}
+	}
 	newcomer, err := r.Vouched()
 	if err != nil {
 		return refusedForm{err, h.signUpPage(r)}
 	}
 	user, err := h.Accounts.Admit(r.Context(), newcomer)
 	if err != nil {
-		return refusedForm{err, h.signUpPage(r)}
+		return h.notJoined(w, r, err)
 	}
 	return h.welcome(w, r, user.Login)
 }

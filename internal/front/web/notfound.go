@@ -11,7 +11,7 @@ import (
 
 // guesses are addresses that people type, and the pages that they mean.
 var guesses = map[string]string{
-	"/admin": "/app/admin", "/app": "/", "/home": "/", "/new": composePath, "/people": "/app/people", "/settings": settingsPath,
+	"/about": aboutPath, "/admin": "/app/admin", "/app": "/", "/home": "/", "/new": composePath, "/people": "/app/people", "/settings": settingsPath,
 	"/login": signInPath, "/signin": signInPath, "/sign-in": signInPath,
 	"/register": signUpPath, "/signup": signUpPath, "/sign-up": signUpPath,
 	"/app/import": settingsPath, "/app/sign-out": settingsPath,

@@ -36,6 +36,8 @@ func (n notice) Sender() person { return person{n.By} }
 // Path is where to see what happened, or to answer it.
 func (n notice) Path(caller *person) string {
 	switch {
+	case n.IsFromSite():
+		return aboutPath
 	case n.Type == blog.RequestNotification:
 		return "/app/requests"
 	case n.Type == blog.SubscribeNotification:
@@ -63,6 +65,8 @@ var actionTexts = map[blog.NotificationType]string{
 	blog.ApprovalNotification:  "approved your request",
 	blog.SubscribeNotification: "subscribed to you",
 	blog.RequestNotification:   "asked to subscribe to you",
+	blog.RemovalNotification:   "A moderator removed your post",
+	blog.RejectionNotification: "A moderator did not accept your post",
 }
 
 func (n notice) Excerpt() string {

@@ -14,8 +14,9 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
 
-	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/route"
+	"github.com/img2web/img2web/internal/service/account"
+	"github.com/img2web/img2web/internal/service/post"
 )
 
 // Pictures may be blobs, for previews, and data URLs, for placeholders.
@@ -71,11 +72,15 @@ type page struct {
 }
 
 // policy names the FormScheme, since browsers hold the redirect after a form to form-action too.
-func (p page) policy() string {
-	if p.FormScheme == "" {
-		return contentSecurityPolicy
+func (p page) policy(imageURL string) string {
+	policy := contentSecurityPolicy
+	if imageURL != "" {
+		policy = strings.Replace(policy, "img-src 'self'", "img-src 'self' "+imageURL+"/", 1)
 	}
-	return strings.Replace(contentSecurityPolicy, "form-action 'self'", "form-action 'self' "+p.FormScheme+":", 1)
+	if p.FormScheme != "" {
+		policy = strings.Replace(policy, "form-action 'self'", "form-action 'self' "+p.FormScheme+":", 1)
+	}
+	return policy
 }
 
 type link struct{ Path, Label string }
@@ -90,7 +95,7 @@ type linkPreview struct {
 // illustrate leaves out a covered picture, since no other site would cover it.
 func (l *linkPreview) illustrate(origin string, post card) {
 	if first := post.First(); !post.IsCovered() {
-		l.Image, l.ImageAlt, l.Width, l.Height = origin+first.FullPath, first.Alt, first.Full.Width, first.Full.Height
+		l.Image, l.ImageAlt, l.Width, l.Height = first.FullURL(origin), first.Alt, first.Full.Width, first.Full.Height
 	}
 }
 
@@ -104,10 +109,10 @@ type frame struct {
 	SiteName, Confirmation string
 	// Unread is the mark on the caller's notifications, if any.
 	Unread string
-	// OpenReports is 0 for all but an admin.
-	OpenReports count
+	// Queues is zero for all but a moderator.
+	Queues queues
 
-	Gateway, MembersOnly, SignupClosed bool
+	Gateway, MembersOnly, SignupClosed, ByApproval, HasReview bool
 }
 
 // Visit is for the templates that take one.
@@ -134,13 +139,15 @@ func (h *handler) render(w http.ResponseWriter, r *route.Request, status int, sh
 		Confirmation: confirmations[r.Params.Word(doneParam)],
 		Gateway:      h.Gateway,
 		MembersOnly:  h.MembersOnly,
-		SignupClosed: h.SignupClosed,
+		SignupClosed: h.Signup == account.SignupClosed,
+		ByApproval:   h.Signup == account.SignupByApproval,
+		HasReview:    h.Review != post.ReviewOff,
 	}
 	if isSignedIn(r) && status < http.StatusInternalServerError {
 		// A page is better without its marks than not at all.
 		whole.Unread, _ = h.unreadLabel(r)
-		if r.Caller.Admin {
-			whole.OpenReports, _ = countOf(h.Moderation.Open(r.Context(), r.Caller, blog.ID{}))
+		if r.Caller.Moderates() {
+			whole.Queues = h.queuesOf(r)
 		}
 	}
 	var body bytes.Buffer
@@ -148,7 +155,7 @@ func (h *handler) render(w http.ResponseWriter, r *route.Request, status int, sh
 		return err
 	}
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
-	w.Header().Set("Content-Security-Policy", shown.policy())
+	w.Header().Set("Content-Security-Policy", shown.policy(h.ImageURL))
 	// Back must not show a page as it was, least of all to the next person at the browser.
 	w.Header().Set("Cache-Control", "private, no-store")
 	w.Header().Set("Referrer-Policy", "same-origin")

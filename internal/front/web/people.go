@@ -106,7 +106,7 @@ func (h *handler) members(ctx context.Context, viewer blog.User, after blog.Logi
 				yield(user, err)
 				return
 			}
-			if (user.IsActive() || viewer.Admin) && !yield(user, nil) {
+			if (user.IsActive() || viewer.IsAdmin()) && !yield(user, nil) {
 				return
 			}
 		}

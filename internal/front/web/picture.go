@@ -22,6 +22,8 @@ type picture struct {
 	Number                  int
 	FullPath, ThumbnailPath string
 	post                    blog.PostRef
+	// origin starts each path if the picture is served from elsewhere.
+	origin string
 	// Label is the alt text, or else what little is known: a linked picture needs some name.
 	Label string
 }
@@ -52,7 +54,15 @@ func (p picture) Class() string {
 }
 
 func (p picture) pathOf(rendition blog.Rendition) string {
-	return p.post.Path(blog.FileID{Position: p.Number - 1, Rendition: rendition})
+	return p.origin + p.post.Path(blog.FileID{Position: p.Number - 1, Rendition: rendition})
+}
+
+// FullURL is FullPath as an absolute address.
+func (p picture) FullURL(site string) string {
+	if p.origin != "" {
+		return p.FullPath
+	}
+	return site + p.FullPath
 }
 
 // Srcset leaves out a large size, which no column is wide enough for. Largest has that.

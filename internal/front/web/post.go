@@ -100,25 +100,33 @@ func (h *handler) editPost(w http.ResponseWriter, r *route.Request) error {
 		return err
 	}
 	stored, typed := post.Post, typedPost(r.Params.Values(), post.Post)
-	if err := h.saveEdit(r, stored, typed); err != nil {
+	saved, err := h.saveEdit(r, stored, typed)
+	if err != nil {
 		post.Post = typed
 		return refusedForm{err, editForm(post, digest(textsOf(stored)...))}
 	}
-	return confirmAt(w, post.PagePath(), "saved")
+	return confirmSaved(w, saved, "saved")
 }
 
-func (h *handler) saveEdit(r *route.Request, stored, typed *blog.Post) error {
+// confirmSaved goes to a post that has been made or edited, and says so if others cannot see it yet.
+func confirmSaved(w http.ResponseWriter, post *blog.Post, done string) error {
+	if post.IsPending() {
+		done = "held"
+	}
+	return confirmAt(w, postPath(post), done)
+}
+
+func (h *handler) saveEdit(r *route.Request, stored, typed *blog.Post) (*blog.Post, error) {
 	if _, err := r.Params.Visibility(); err != nil {
-		return err
+		return nil, err
 	}
 	if wouldEraseAnEdit(r, textsOf(stored), textsOf(typed)) {
-		return blog.Errorf(blog.IdempotencyConflict, "this post has been edited since you opened this form: its caption is “%s”, and its visibility is %s; "+
+		return nil, blog.Errorf(blog.IdempotencyConflict, "this post has been edited since you opened this form: its caption is “%s”, and its visibility is %s; "+
 			"save again to replace that edit with yours", stored.Caption, stored.Visibility)
 	}
-	_, err := h.Posts.Edit(r.Context(), r.Caller, stored.Author, stored.ID, blog.Edit{
+	return h.Posts.Edit(r.Context(), r.Caller, stored.Author, stored.ID, blog.Edit{
 		Caption: &typed.Caption, Alts: tidyAll(r.Params.Texts(form.AltParam)), Visibility: &typed.Visibility, Sensitive: &typed.Sensitive, Warning: &typed.Warning,
 	})
-	return err
 }
 
 func (h *handler) deletePost(w http.ResponseWriter, r *route.Request) error {

@@ -100,10 +100,29 @@ type reportList struct {
 type reportCase struct {
 	moderation.Case
 	About contact
-	// Card is nil if the report is of a person, or its post is gone.
+	// Card is nil if the report is of a person, or its post is gone or not shown to the caller.
 	Card *card
-	// ReportedComment is nil unless the report is of a comment that is still there.
+	// ReportedComment is nil unless the report is of a comment that is still there, under a Card.
 	ReportedComment *comment
+	// IsRemovable means that the post or the comment is still there, whether or not it is shown.
+	IsRemovable bool
+}
+
+// RemovePath is the form for removing the post or the comment.
+func (c reportCase) RemovePath() string {
+	post := blog.PostRef{Author: c.PostAuthor, ID: c.Post}
+	if c.Comment.IsZero() {
+		return postAppPath(post) + "/delete"
+	}
+	return comment{Comment: blog.Comment{Post: post, ID: c.Comment}}.DeletePath()
+}
+
+func (h *handler) isRemovable(r *route.Request, report blog.Report) (bool, error) {
+	post := blog.PostRef{Author: report.PostAuthor, ID: report.Post}
+	if report.Comment.IsZero() {
+		return h.Posts.IsRemovable(r.Context(), r.Caller, post)
+	}
+	return h.Reactions.IsRemovable(r.Context(), r.Caller, post, report.Comment)
 }
 
 func (c reportCase) ReporterPath() string { return profilePath(c.Reporter) }
@@ -142,6 +161,9 @@ func (h *handler) caseOf(r *route.Request, report moderation.Case) (reportCase, 
 	}
 	if report.Post.IsZero() {
 		return shown, nil
+	}
+	if shown.IsRemovable, err = h.isRemovable(r, report.Report); err != nil {
+		return shown, err
 	}
 	seen, err := h.Posts.Get(r.Context(), r.Caller, report.PostAuthor, report.Post)
 	if err != nil {

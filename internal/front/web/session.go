@@ -127,7 +127,7 @@ func (h *handler) signOut(w http.ResponseWriter, r *route.Request) error {
 // leave drops the session, and says why on a page that a stranger may see.
 func (h *handler) leave(w http.ResponseWriter, r *route.Request, done string) error {
 	setSession(w, r, "")
-	if r.Caller.Admin {
+	if r.Caller.IsAdmin() {
 		setCookie(w, r, codesCookie, "", adminPath, 0) // The next person at this browser must not find a reset link.
 	}
 	if h.MembersOnly {

@@ -7,6 +7,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/img2web/img2web/internal/service/account"
+
 	"github.com/img2web/img2web/internal/app"
 	"github.com/img2web/img2web/internal/app/apptest"
 	"github.com/img2web/img2web/internal/blog"
@@ -125,11 +127,11 @@ func TestAGatewaysNewcomerIsAdmittedOnTheWayToAPage(t *testing.T) {
 }
 
 func TestClosedSignUpAdmitsNobody(t *testing.T) {
-	s := apptest.Embedded(t, app.Options{SignupClosed: true})
+	s := apptest.Embedded(t, app.Options{Signup: account.SignupClosed})
 	wantEqual(t, "the fields", open(t, s.Client, "/app/sign-up").attributes("name", "login", "name"), "")
 	send(s.Client, "/app/sign-up", "login", "ada", "password", testenv.Password).Want(http.StatusForbidden)
 
-	vouched := apptest.Embedded(t, app.Options{SignupClosed: true, Gateway: true}).With(route.GatewayHeader, "ada")
+	vouched := apptest.Embedded(t, app.Options{Signup: account.SignupClosed, Gateway: true}).With(route.GatewayHeader, "ada")
 	vouched.Get("/").Want(http.StatusOK)
 	wantRefusal(t, vouched.Get("/app/sign-in"), 403, "This site takes no sign-ups; ask its admin for an invitation.")
 }

@@ -69,7 +69,7 @@ func guardOwnPassword(w http.ResponseWriter, r *route.Request, use func(password
 }
 
 func (h *handler) deleteAccount(w http.ResponseWriter, r *route.Request) error {
-	if err := h.confirmDeletion(w, r); err != nil {
+	if err := h.confirmGraveStep(w, r, r.Caller.Login); err != nil {
 		return h.refusedSetting(r, err)
 	}
 	if err := h.Accounts.Delete(r.Context(), r.Caller, r.Caller.Login); err != nil {
@@ -83,15 +83,15 @@ func (h *handler) deleteAccount(w http.ResponseWriter, r *route.Request) error {
 	return h.render(w, r, http.StatusOK, page{Template: "message", Title: "Goodbye", Data: message{Text: confirmations["account-deleted"]}})
 }
 
-// confirmDeletion asks for the password or, where there are none, for the login.
-func (h *handler) confirmDeletion(w http.ResponseWriter, r *route.Request) error {
+// confirmGraveStep asks for the caller's password or, where there are none, for the login of the account concerned.
+func (h *handler) confirmGraveStep(w http.ResponseWriter, r *route.Request, concerned blog.Login) error {
 	if !h.Gateway {
 		return guardOwnPassword(w, r, func(password string) error {
 			return h.Accounts.ConfirmPassword(r.Context(), r.Caller.Login, password)
 		})
 	}
-	if typed, _ := blog.ParseLogin(typedLogin(r, "confirm")); typed != r.Caller.Login {
-		return blog.Errorf(blog.InvalidParameter, "to delete your account, type its login, %q", r.Caller.Login)
+	if typed, _ := blog.ParseLogin(typedLogin(r, "confirm")); typed != concerned {
+		return blog.Errorf(blog.InvalidParameter, "to confirm this, type the account's login, %q", concerned)
 	}
 	return nil
 }

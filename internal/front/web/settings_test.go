@@ -11,6 +11,7 @@ import (
 
 	"github.com/img2web/img2web/internal/app"
 	"github.com/img2web/img2web/internal/app/apptest"
+	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/testenv"
 )
 
@@ -45,7 +46,7 @@ func TestDeletingAnAccountTakesItsPassword(t *testing.T) {
 
 func TestDeletingAnAccountBehindAGatewayTakesItsLogin(t *testing.T) {
 	browser := apptest.Embedded(t, app.Options{Gateway: true}).SignUp("ada")
-	wantRefusal(t, send(browser, "/app/settings/delete", "confirm", "yes"), 400, `To delete your account, type its login, "ada".`)
+	wantRefusal(t, send(browser, "/app/settings/delete", "confirm", "yes"), 400, `To confirm this, type the account's login, "ada".`)
 	send(browser, "/app/settings/delete", "confirm", "@Ada ").Want(http.StatusOK)
 	wantRefusal(t, browser.Get("/app/sign-in"), 403, `The login "ada" cannot be used here: it was deleted, is reserved, or looks like another; ask the site's admin.`)
 }
@@ -71,7 +72,7 @@ func TestTheExportButtonGivesTheCallersPictures(t *testing.T) {
 func TestSuspensionHidesAPersonFromAllButAdmins(t *testing.T) {
 	s := apptest.Embedded(t, app.Options{Gateway: true})
 	admin, ada := s.SignUp("boss"), s.SignUp("ada")
-	testenv.Check(t, s.Accounts.SetAdmin(t.Context(), "boss", true))
+	testenv.Check(t, s.Accounts.SetRole(t.Context(), blog.Operator, "boss", blog.Admin))
 	post := ada.Publish("")
 	send(ada, "/app/settings", "display_name", "Rude", "bio", "ruder")
 

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/img2web/img2web/internal/blog"
@@ -13,11 +14,17 @@ type span struct{ Text, Href string }
 func (s span) IsOutside() bool { return !strings.HasPrefix(s.Href, "/") }
 
 // Spans splits text at its addresses, tags and mentions, and loses none of it.
-func (v visit) Spans(text string) (all []span, _ error) {
+func (v visit) Spans(text string) ([]span, error) {
 	marks, err := v.mentions.Marks(text)
-	if err != nil {
-		return nil, err
-	}
+	return spansOf(text, marks), err
+}
+
+// Plain is Spans with only the addresses. A mention would tell a stranger who is a member.
+func (visit) Plain(text string) []span {
+	return spansOf(text, slices.DeleteFunc(blog.Marks(text), func(mark blog.Mark) bool { return !mark.Address }))
+}
+
+func spansOf(text string, marks []blog.Mark) (all []span) {
 	done := 0
 	for _, mark := range marks {
 		linked := span{Text: text[mark.Start:mark.End]}
@@ -31,5 +38,5 @@ func (v visit) Spans(text string) (all []span, _ error) {
 		}
 		all, done = append(all, span{Text: text[done:mark.Start]}, linked), mark.End
 	}
-	return append(all, span{Text: text[done:]}), nil
+	return append(all, span{Text: text[done:]})
 }

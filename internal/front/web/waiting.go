@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/front/route"
 	"github.com/img2web/img2web/internal/service/notification"
 )
 
@@ -31,6 +32,21 @@ func countOf[Item any](items iter.Seq2[Item, error]) (counted count, _ error) {
 		}
 	}
 	return counted, nil
+}
+
+// queues are how many things wait for a moderator.
+type queues struct{ Reports, Applicants, Posts count }
+
+// All is for the one badge that leads to them.
+func (q queues) All() count { return q.Reports + q.Applicants + q.Posts }
+
+// queuesOf leaves out what cannot be read, since a page is better without its badges than not at all.
+func (h *handler) queuesOf(r *route.Request) (waiting queues) {
+	waiting.Reports, _ = countOf(h.Moderation.Open(r.Context(), r.Caller, blog.ID{}))
+	waiting.Applicants, _ = countOf(h.Accounts.Applicants(r.Context(), r.Caller, blog.ID{}))
+	posts, _ := h.Posts.CountHeld(r.Context(), r.Caller, mostCounted)
+	waiting.Posts = count(posts)
+	return waiting
 }
 
 // Requests counts those who ask to subscribe to the caller.

@@ -35,6 +35,9 @@ func Routes(config front.Config) []route.Route {
 		h.privacyRoutes(),
 		h.importRoutes(),
 		h.adminRoutes(),
+		h.memberRoutes(),
+		h.reviewRoutes(),
+		h.aboutRoutes(),
 		h.reportRoutes(),
 		h.appRoutes(),
 	)
@@ -90,14 +93,14 @@ func (h *handler) sessionRoutes() []route.Route {
 		return []route.Route{
 			{Method: "GET", Path: signInPath, Access: anyone, Class: read, Handle: h.admit},
 			{Method: "GET", Path: signUpPath, Access: anyone, Class: read, Handle: h.showSignUp},
-			{Method: "POST", Path: signUpPath, Access: anyone, Class: ratelimit.Signup, Handle: h.enroll},
+			{Method: "POST", Path: signUpPath, Access: anyone, Class: read, Handle: h.enroll},
 		}
 	}
 	return []route.Route{
 		{Method: "GET", Path: signInPath, Access: anyone, Class: read, Handle: h.showSignIn},
 		{Method: "POST", Path: signInPath, Access: anyone, Class: read, Handle: h.signIn},
 		{Method: "GET", Path: signUpPath, Access: anyone, Class: read, Handle: h.showSignUp},
-		{Method: "POST", Path: signUpPath, Access: anyone, Class: ratelimit.Signup, Handle: h.signUp},
+		{Method: "POST", Path: signUpPath, Access: anyone, Class: read, Handle: h.signUp},
 		{Method: "GET", Path: route.ResetPath, Access: anyone, Class: ratelimit.Signup, Handle: h.show(h.resetPage)},
 		{Method: "POST", Path: route.ResetPath, Access: anyone, Class: ratelimit.Signup, Handle: h.reset},
 		{Method: "POST", Path: "/app/people/{login}/reset", Access: actor, Class: write, Handle: h.offerReset},

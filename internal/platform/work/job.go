@@ -67,7 +67,7 @@ func (q *Queue) replace(ctx context.Context, stored *blog.Job, dueIn time.Durati
 func (q *Queue) startJobs() error {
 	var failures []error
 	for _, job := range q.jobs {
-		if !q.claim(job.Name) {
+		if !q.claim(job.Name, true) {
 			continue
 		}
 		stored, isOurs, err := q.takeJob(job)

@@ -39,9 +39,10 @@ const (
 	// maxRunning bounds an instance's tasks. Further ones wait in the store.
 	maxRunning = 64
 	// holdTime is how far ahead a running task or job is due, which keeps other instances from it.
-	holdTime      = 30 * time.Second
-	renewInterval = holdTime / 3
-	pollInterval  = 5 * time.Second
+	holdTime        = 30 * time.Second
+	renewInterval   = holdTime / 3
+	pollInterval    = 5 * time.Second
+	backlogInterval = 250 * time.Millisecond
 	// lateWrite is how long after it was sent a write may still land.
 	lateWrite = 10 * time.Minute
 )
@@ -53,7 +54,9 @@ type Handler func(ctx context.Context, event blog.Event) error
 type Queue struct {
 	config   Config
 	handlers map[blog.EventKind]Handler
-	jobs     []Job
+	// deliveries are the kinds of task that wait for someone outside.
+	deliveries map[blog.EventKind]bool
+	jobs       []Job
 
 	// ctx ends when the Queue is closed.
 	ctx     context.Context
@@ -62,8 +65,9 @@ type Queue struct {
 	woken   chan struct{}
 
 	mu sync.Mutex
-	// running has the ids of this instance's tasks, and the names of its jobs.
+	// running has the ids of this instance's tasks, and the names of its jobs. Those that are true count toward maxRunning.
 	running map[any]bool
+	counted int
 	// releaseMarker is set while the Queue serves. See Serve.
 	releaseMarker func() blog.Task
 }
@@ -80,7 +84,7 @@ func IsBackground(ctx context.Context) bool { return ctx.Value(backgroundKey{}) 
 
 // New returns a Queue, which must be closed before its store is.
 func New(config Config) *Queue {
-	q := &Queue{config: config, handlers: map[blog.EventKind]Handler{}, running: map[any]bool{}, woken: make(chan struct{}, 1)}
+	q := &Queue{config: config, handlers: map[blog.EventKind]Handler{}, deliveries: map[blog.EventKind]bool{}, running: map[any]bool{}, woken: make(chan struct{}, 1)}
 	q.ctx, q.stop = context.WithCancel(InBackground(context.Background()))
 	return q
 }
@@ -122,7 +126,7 @@ func (q *Queue) Submit(ctx context.Context, event blog.Event, wait time.Duration
 
 func (q *Queue) commit(ctx context.Context, event blog.Event, change func(context.Context) error, wait time.Duration) error {
 	task, uncut := newTask(event, q.holdTime()), context.WithoutCancel(ctx)
-	isOurs := q.claim(task.ID)
+	isOurs := q.claimTask(task)
 	err := q.config.Store.AddTask(uncut, task)
 	if err == nil {
 		// After a failure the task stays, since the change may yet land.
@@ -154,20 +158,35 @@ func (q *Queue) commit(ctx context.Context, event blog.Event, change func(contex
 }
 
 // claim reports false if this instance is running the task or job, has no room for it, or is closing.
-func (q *Queue) claim(key any) bool {
+func (q *Queue) claim(key any, counts bool) bool {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	if q.running[key] || len(q.running) >= maxRunning || q.ctx.Err() != nil {
+	if _, isRunning := q.running[key]; isRunning || counts && q.counted >= maxRunning || q.ctx.Err() != nil {
 		return false
 	}
-	q.running[key] = true
+	if q.running[key] = counts; counts {
+		q.counted++
+	}
 	q.workers.Add(1)
 	return true
+}
+
+func (q *Queue) claimTask(task blog.Task) bool {
+	return q.claim(task.ID, !q.deliveries[task.Event.Kind])
+}
+
+func (q *Queue) countRunning() int {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return len(q.running)
 }
 
 func (q *Queue) release(key any) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
+	if q.running[key] {
+		q.counted--
+	}
 	delete(q.running, key)
 	q.workers.Done()
 }

@@ -43,17 +43,22 @@ func (q *Queue) wake() {
 	}
 }
 
-// startTasks starts as many of the due tasks as there is room for.
+// startTasks starts as many of the due tasks as there is room for. While there are more, it soon looks again.
 func (q *Queue) startTasks(marker blog.ID) error {
-	tasks, err := q.config.Store.DueTasks(q.ctx, time.Now(), 2*maxRunning)
+	limit, started := 2*maxRunning+q.countRunning(), 0
+	tasks, err := q.config.Store.DueTasks(q.ctx, time.Now(), limit)
 	for _, task := range tasks {
-		if task.ID != marker && q.claim(task.ID) {
+		if task.ID != marker && q.claimTask(task) {
+			started++
 			go func() {
 				defer q.release(task.ID)
 				// A lone server's writes have ended with it.
-				q.run(task, q.config.Alone && task.Event.Kind == blog.ServerDied)
+				q.run(task, task.Event.Landed || q.config.Alone && task.Event.Kind == blog.ServerDied)
 			}()
 		}
+	}
+	if len(tasks) == limit && started > 0 {
+		time.AfterFunc(backlogInterval, q.wake)
 	}
 	return err
 }
@@ -70,7 +75,7 @@ func (q *Queue) Close(isClean bool) {
 	}
 }
 
-// Drain does the stored tasks now, whenever they are due. It leaves the markers of servers, and what is for Later.
+// Drain does the stored tasks now, whenever they are due. It leaves the markers of servers, deliveries, and what is for Later.
 func (q *Queue) Drain(ctx context.Context) error {
 	seen := map[blog.ID]bool{}
 	var failures []error
@@ -81,7 +86,7 @@ func (q *Queue) Drain(ctx context.Context) error {
 		}
 		isNew = false
 		for _, task := range tasks {
-			if seen[task.ID] || task.Event.Kind == blog.ServerDied || isEarly(task) {
+			if seen[task.ID] || task.Event.Kind == blog.ServerDied || q.deliveries[task.Event.Kind] || isEarly(task) {
 				seen[task.ID] = true
 				continue
 			}

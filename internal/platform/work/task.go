@@ -38,6 +38,8 @@ func (q *Queue) run(task blog.Task, landed bool) {
 		next.Due = after(time.Until(lastWrite) + time.Second)
 	case q.ctx.Err() != nil:
 		next.Due = after(0)
+	case errors.Is(err, ErrBusy):
+		next.Due = after(firstRetry)
 	case time.Since(task.ID.Time()) > giveUpAfter:
 		q.config.Log.Error("gave up on a task", "kind", task.Event.Kind, "error", err)
 		q.finish(task)

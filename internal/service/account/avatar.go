@@ -31,8 +31,14 @@ func (s *Service) RemoveAvatar(ctx context.Context, actor blog.User, login blog.
 	if err != nil {
 		return err
 	}
-	if owner.Login != actor.Login && !actor.Admin {
+	if owner.Login == actor.Login {
+		return s.putAvatar(ctx, owner.Login, nil)
+	}
+	if !actor.IsAdmin() {
 		return blog.Errorf(blog.Forbidden, "only %q or an admin can remove this avatar", login)
+	}
+	if err := s.config.Audit.Record(ctx, actor, blog.Act{Action: blog.AvatarRemoved, Subject: owner.Login}); err != nil {
+		return err
 	}
 	return s.putAvatar(ctx, owner.Login, nil)
 }

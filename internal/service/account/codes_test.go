@@ -31,7 +31,7 @@ func twoInstances(t *testing.T, s store.Store, options app.Options) [2]*account.
 
 func TestAnInvitationForTwoAdmitsTwoOfTwenty(t *testing.T) {
 	testenv.EachStore(t, func(t *testing.T, s store.Store) {
-		instances := twoInstances(t, s, app.Options{SignupClosed: true})
+		instances := twoInstances(t, s, app.Options{Signup: account.SignupClosed})
 		_, code, err := instances[0].Invite(t.Context(), blog.Operator, 2, 1)
 		testenv.Check(t, err)
 		errs := testenv.Concurrently(20, func(i int) error {
@@ -47,7 +47,7 @@ func TestAnInvitationForTwoAdmitsTwoOfTwenty(t *testing.T) {
 
 func TestAnInvitationIsSpentOnlyByAnAccountAndEndsWhenItShould(t *testing.T) {
 	now := time.Now()
-	accounts := embedded(t, app.Options{SignupClosed: true, Now: func() time.Time { return now }}, "taken", "coco").Accounts
+	accounts := embedded(t, app.Options{Signup: account.SignupClosed, Now: func() time.Time { return now }}, "taken", "coco").Accounts
 	ctx, signUp := t.Context(), func(login blog.Login, password, code string) error {
 		_, err := accounts.SignUp(t.Context(), account.Newcomer{Login: login, Password: password, Invite: code})
 		return err
@@ -68,7 +68,8 @@ func TestAnInvitationIsSpentOnlyByAnAccountAndEndsWhenItShould(t *testing.T) {
 
 	id, code := invite()
 	testenv.Check(t, accounts.Revoke(ctx, blog.Operator, id))
-	testenv.WantCode(t, "a revoked code", accounts.CheckInvite(ctx, code), blog.SignupClosed)
+	_, err = accounts.CheckInvite(ctx, code)
+	testenv.WantCode(t, "a revoked code", err, blog.SignupClosed)
 	_, code = invite()
 	now = now.AddDate(0, 0, 7).Add(time.Hour)
 	testenv.WantCode(t, "an expired code", accounts.CheckInvite(ctx, code), blog.SignupClosed)
@@ -167,9 +168,9 @@ func TestAGatewayIDNamesOnlyTheAccountThatItIsBoundTo(t *testing.T) {
 
 func TestTheLastAdminCannotLeave(t *testing.T) {
 	accounts, ctx := embedded(t, app.Options{}, "ada", "bob").Accounts, t.Context()
-	ada := blog.User{Login: "ada", Admin: true, Standing: blog.Active}
+	ada := blog.User{Login: "ada", Role: blog.Admin, Standing: blog.Active}
 	for _, login := range []blog.Login{"ada", "bob"} {
-		testenv.Check(t, accounts.SetAdmin(ctx, login, true))
+		testenv.Check(t, accounts.SetRole(ctx, blog.Operator, login, blog.Admin))
 	}
 	testenv.Check(t, accounts.SetSuspended(ctx, ada, "bob", true))
 	testenv.WantCode(t, "suspending herself", accounts.SetSuspended(ctx, ada, "ada", true), blog.Forbidden)

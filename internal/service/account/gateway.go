@@ -52,7 +52,7 @@ func (s *Service) enter(ctx context.Context, newcomer Newcomer) (user blog.User,
 	if err := s.checkWelcome(ctx, newcomer); err != nil {
 		return user, false, err
 	}
-	if user, err = s.join(ctx, blog.User{Login: newcomer.Login}, newcomer.Invite); blog.CodeOf(err) == blog.LoginTaken {
+	if user, err = s.join(ctx, blog.User{Login: newcomer.Login}, newcomer); blog.CodeOf(err) == blog.LoginTaken {
 		// A concurrent request may have made the account.
 		if rival, _ := s.resolve(cache.Bypass(ctx), newcomer.Login); rival.Exists() {
 			return rival, false, nil
@@ -89,7 +89,7 @@ func (s *Service) enterByID(ctx context.Context, newcomer Newcomer) (_ blog.User
 			}
 			login = chosen
 		}
-		user, err := s.join(ctx, blog.User{Login: login, GatewayID: id}, newcomer.Invite)
+		user, err := s.join(ctx, blog.User{Login: login, GatewayID: id}, newcomer)
 		if blog.CodeOf(err) != blog.LoginTaken {
 			return user, true, err
 		}
@@ -159,6 +159,58 @@ func (s *Service) Identify(ctx context.Context, gatewayID string) (blog.User, er
 	return blog.User{}, errUnbound
 }
 
+// BoundLogin tells an admin whose account an outside id is bound to.
+func (s *Service) BoundLogin(ctx context.Context, viewer blog.User, gatewayID string) (blog.Login, error) {
+	if err := viewer.CheckAdmin(); err != nil {
+		return "", err
+	}
+	id, err := hashGatewayID(gatewayID)
+	if err != nil {
+		return "", err
+	}
+	_, holder, err := s.boundTo(ctx, id)
+	if err != nil {
+		return "", err
+	}
+	if !isBound(holder, id) {
+		return "", blog.Errorf(blog.NotFound, "no account is bound to that id")
+	}
+	return holder.Login, nil
+}
+
+// createBound is create for a user who may have an outside id. As in enterByID, the binding comes first.
+func (s *Service) createBound(ctx context.Context, user blog.User, gatewayID string) (_ blog.User, err error) {
+	if gatewayID == "" {
+		return s.create(ctx, user)
+	}
+	if user.GatewayID, err = hashGatewayID(gatewayID); err != nil {
+		return blog.User{}, err
+	}
+	if err := s.takeBinding(ctx, user.GatewayID, user.Login); err != nil {
+		return blog.User{}, err
+	}
+	return s.create(ctx, user)
+}
+
+// takeBinding binds an id to a login, unless it is another account's.
+func (s *Service) takeBinding(ctx context.Context, id blog.SecretHash, login blog.Login) error {
+	old, holder, err := s.boundTo(ctx, id)
+	if err != nil {
+		return err
+	}
+	if isBound(holder, id) && holder.Login != login {
+		return blog.Errorf(blog.LoginTaken, "that id is bound to %q", holder.Login)
+	}
+	replaced, err := s.config.Store.ReplaceBinding(ctx, id, old, login)
+	if err != nil {
+		return err
+	}
+	if !replaced {
+		return errContended
+	}
+	return nil
+}
+
 // Bind lets an operator give an account its gateway id, in place of any that it had.
 func (s *Service) Bind(ctx context.Context, login blog.Login, gatewayID string) error {
 	id, err := hashGatewayID(gatewayID)
@@ -169,19 +221,8 @@ func (s *Service) Bind(ctx context.Context, login blog.Login, gatewayID string) 
 	if err != nil {
 		return err
 	}
-	old, holder, err := s.boundTo(ctx, id)
-	if err != nil {
+	if err := s.takeBinding(ctx, id, user.Login); err != nil {
 		return err
-	}
-	if isBound(holder, id) && holder.Login != user.Login {
-		return blog.Errorf(blog.LoginTaken, "that id is bound to %q", holder.Login)
-	}
-	replaced, err := s.config.Store.ReplaceBinding(ctx, id, old, user.Login)
-	if err != nil {
-		return err
-	}
-	if !replaced {
-		return errContended
 	}
 	if _, err := s.updateExisting(ctx, user.Login, func(user *blog.User) { user.GatewayID = id }); err != nil {
 		return err

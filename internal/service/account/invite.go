@@ -36,6 +36,9 @@ func (s *Service) Invite(ctx context.Context, actor blog.User, uses, days int) (
 	invite = inviteFor(code)
 	invite.Uses, invite.Revision = uses, newRevision()
 	invite.ExpiresAt = s.config.Now().UTC().AddDate(0, 0, days).Truncate(time.Second)
+	if err := s.config.Audit.Record(ctx, actor, blog.Act{Action: blog.InviteMade, Detail: invite.ID}); err != nil {
+		return blog.Invite{}, "", err
+	}
 	_, err = s.config.Store.AddInvite(ctx, invite)
 	return invite, code, err
 }
@@ -69,7 +72,14 @@ func (s *Service) Revoke(ctx context.Context, actor blog.User, id string) error 
 	if err != nil || len(decoded) != inviteIDBytes {
 		return blog.Errorf(blog.NotFound, "%.40q is not an invitation's id", id)
 	}
-	return s.config.Store.DeleteInvite(ctx, hex.EncodeToString(decoded))
+	id = hex.EncodeToString(decoded)
+	if _, found, err := s.config.Store.Invite(ctx, id); !found {
+		return err
+	}
+	if err := s.config.Audit.Record(ctx, actor, blog.Act{Action: blog.InviteRevoked, Detail: id}); err != nil {
+		return err
+	}
+	return s.config.Store.DeleteInvite(ctx, id)
 }
 
 // ForgetExpiredInvites removes them from the store.
@@ -89,10 +99,9 @@ func (s *Service) ForgetExpiredInvites(ctx context.Context) error {
 	return nil
 }
 
-// CheckInvite refuses a code that would admit nobody.
-func (s *Service) CheckInvite(ctx context.Context, code string) error {
-	_, err := s.inviteWithRoom(ctx, code, 1)
-	return err
+// CheckInvite returns a code's invitation, and refuses one that would admit nobody.
+func (s *Service) CheckInvite(ctx context.Context, code string) (blog.Invite, error) {
+	return s.inviteWithRoom(ctx, code, 1)
 }
 
 func (s *Service) inviteWithRoom(ctx context.Context, code string, uses int) (blog.Invite, error) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/platform/cache"
@@ -51,18 +52,42 @@ func (s *Service) resolve(ctx context.Context, login blog.Login) (blog.User, err
 	return user, nil
 }
 
+// checkFree refuses a login that create would, as far as a read can tell.
+func (s *Service) checkFree(ctx context.Context, login blog.Login) error {
+	for _, name := range slices.Compact([]blog.Login{login, login.Shape()}) {
+		holder, err := s.config.Store.User(ctx, name)
+		if err != nil {
+			return err
+		}
+		if holder.Login != "" && holder.ReservedFor != login {
+			return errTaken(login)
+		}
+	}
+	return nil
+}
+
 // create makes an account, unless its login or a lookalike of it ever was taken.
 func (s *Service) create(ctx context.Context, user blog.User) (blog.User, error) {
-	user.Standing, user.Revision = blog.Active, newRevision()
-	created, err := s.ReserveShape(ctx, user.Login)
-	if created {
-		created, err = s.write(ctx, user.Login, func(ctx context.Context) (bool, error) { return s.config.Store.CreateUser(ctx, user) })
-	}
+	user.Standing, user.JoinedAt, user.Revision = blog.Active, s.config.Now().UTC().Truncate(time.Second), newRevision()
+	reserved, err := s.ReserveShape(ctx, user.Login)
 	if err != nil {
-		return user, err
+		return blog.User{}, err
 	}
-	if !created {
+	if !reserved {
 		return blog.User{}, errTaken(user.Login)
+	}
+	err = s.config.Outbox.TellIfNew(ctx, blog.News{Type: blog.UserCreatedNews, Login: user.Login}, func() error {
+		created, err := s.write(ctx, user.Login, func(ctx context.Context) (bool, error) { return s.config.Store.CreateUser(ctx, user) })
+		if err != nil {
+			return err
+		}
+		if !created {
+			return errTaken(user.Login)
+		}
+		return nil
+	})
+	if err != nil {
+		return blog.User{}, err
 	}
 	s.config.Work.Emit(ctx, blog.Event{Kind: blog.TermsChanged, Login: user.Login})
 	return user, nil

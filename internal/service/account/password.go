@@ -1,6 +1,7 @@
 package account
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -35,9 +36,17 @@ func (s *Service) checkPassword(ctx context.Context, login blog.Login, password 
 	if err != nil {
 		return user, err
 	}
-	switch matches, err := s.hasher.matches(ctx, user.PasswordHash, password); {
+	var application blog.Application
+	if !user.Exists() {
+		if application, _, err = s.applicationOf(ctx, login); err != nil {
+			return user, err
+		}
+	}
+	switch matches, err := s.hasher.matches(ctx, cmp.Or(user.PasswordHash, application.PasswordHash), password); {
 	case err != nil:
 		return user, err
+	case !user.Exists() && matches:
+		return user, errWaiting(application.Login)
 	case !user.Exists():
 		return user, blog.NoSuchUser(blog.UnknownLogin, string(login))
 	case !matches:

@@ -13,17 +13,31 @@ const ResetLifetime = 24 * time.Hour
 
 var errBadReset = blog.Errorf(blog.Forbidden, "this reset link is used, has expired or was mistyped; ask an admin for a new one")
 
-// OfferReset lets an admin make a code with which a user sets a new password. It ends any earlier code.
+// OfferReset lets an admin make a code with which someone below them sets a new password. It ends any earlier code.
 func (s *Service) OfferReset(ctx context.Context, actor blog.User, login blog.Login) (code string, err error) {
 	if err := actor.CheckAdmin(); err != nil {
 		return "", err
 	}
-	_, err = s.updateExisting(ctx, login, func(user *blog.User) {
-		// Like a token, the code says whose it is, so it needs no table.
-		code = newToken(user.Login)
+	meant, err := s.Get(ctx, login, blog.NotFound)
+	if err != nil {
+		return "", err
+	}
+	// Like a token, the code says whose it is, so it needs no table.
+	code = newToken(meant.Login)
+	offer := func(user *blog.User) {
 		user.ResetCode, user.ResetExpiresAt = blog.HashSecret(code), s.config.Now().Add(ResetLifetime)
-	})
-	return code, err
+	}
+	if isInPerson(actor, meant) {
+		if err := s.config.Audit.Record(ctx, actor, blog.Act{Action: blog.ResetOffered, Subject: meant.Login}); err != nil {
+			return "", err
+		}
+		_, err = s.updateExisting(ctx, meant.Login, offer)
+		return code, err
+	}
+	if err := s.overrule(ctx, actor, meant, blog.Act{Action: blog.ResetOffered}); err != nil {
+		return "", err
+	}
+	return code, s.updateBelow(ctx, actor, meant.Login, offer)
 }
 
 // CheckReset returns the login whose password a code would set.

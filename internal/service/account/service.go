@@ -19,6 +19,8 @@ import (
 	"github.com/img2web/img2web/internal/platform/changes"
 	"github.com/img2web/img2web/internal/platform/idempotency"
 	"github.com/img2web/img2web/internal/platform/work"
+	"github.com/img2web/img2web/internal/service/audit"
+	"github.com/img2web/img2web/internal/service/outbox"
 	"github.com/img2web/img2web/internal/service/visibility"
 )
 
@@ -42,6 +44,15 @@ type Store interface {
 	Invite(ctx context.Context, id string) (blog.Invite, bool, error)
 	Invites(ctx context.Context) ([]blog.Invite, error)
 	DeleteInvite(ctx context.Context, id string) error
+
+	AddApplication(ctx context.Context, application blog.Application) (bool, error)
+	Application(ctx context.Context, shape blog.Login) (blog.Application, bool, error)
+	Applications(ctx context.Context, after blog.ID, limit int) ([]blog.Application, error)
+	DeleteApplication(ctx context.Context, application blog.Application) error
+
+	AddKey(ctx context.Context, key blog.ServiceKey) (bool, error)
+	Keys(ctx context.Context) ([]blog.ServiceKey, error)
+	DeleteKey(ctx context.Context, name string) error
 }
 
 // Config is what a Service needs.
@@ -52,9 +63,11 @@ type Config struct {
 	Work       *work.Queue
 	Visibility *visibility.Rule
 	// MakeAvatar makes an upload fit to serve as one.
-	MakeAvatar   func(ctx context.Context, upload []byte) (blog.Encoded, error)
-	SignupClosed bool
-	Caches       cache.Registry
+	MakeAvatar func(ctx context.Context, upload []byte) (blog.Encoded, error)
+	Audit      *audit.Log
+	Outbox     *outbox.Outbox
+	Signup     Signup
+	Caches     cache.Registry
 	// CacheBytes bounds the cached users and tokens; 0 caches nothing.
 	CacheBytes int64
 	Now        func() time.Time
@@ -63,12 +76,15 @@ type Config struct {
 
 // Service applies the rules.
 type Service struct {
-	config     Config
-	hasher     *hasher
-	users      *cache.Cache[blog.Login, *blog.User]
-	tokens     *cache.Cache[blog.TokenID, blog.Token]
-	bindings   *cache.Cache[blog.SecretHash, blog.Login]
+	config   Config
+	hasher   *hasher
+	users    *cache.Cache[blog.Login, *blog.User]
+	tokens   *cache.Cache[blog.TokenID, blog.Token]
+	bindings *cache.Cache[blog.SecretHash, blog.Login]
+	// keys has one entry.
+	keys       *cache.Cache[struct{}, []blog.ServiceKey]
 	extensions singleflight.Group
+	ids        blog.IDs
 	// spending keeps this instance's uses of invitations from contending in the store.
 	spending sync.Mutex
 }
@@ -90,6 +106,11 @@ func New(config Config) *Service {
 			Name: "tokens", MaxBytes: config.CacheBytes / 3,
 			BytesOf:       func(t blog.Token) int { return 128 + len(t.Login) },
 			InvalidatedBy: []blog.ChangeKind{blog.TokenChanged}, KeysOf: cache.ByToken,
+		}),
+		keys: cache.New(config.Caches, cache.Spec[struct{}, []blog.ServiceKey]{
+			Name: "service keys", MaxBytes: config.CacheBytes / 32,
+			BytesOf:   func(keys []blog.ServiceKey) int { return 160 * cap(keys) },
+			ClearedBy: []blog.ChangeKind{blog.KeysChanged},
 		}),
 		// A binding is checked against its user.
 		bindings: cache.New(config.Caches, cache.Spec[blog.SecretHash, blog.Login]{

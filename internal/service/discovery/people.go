@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/service/visibility"
 )
 
 const (
@@ -45,12 +46,16 @@ func (s *Service) People(ctx context.Context, viewer blog.User, q string, limit 
 	})
 }
 
-// Members is People for an admin, who also finds the suspended, and can go on after one who was found.
+// Members is People for a moderator, who also finds the suspended, and can go on after one who was found.
 func (s *Service) Members(ctx context.Context, viewer blog.User, q string, after blog.Login, limit int) ([]blog.User, error) {
-	if err := viewer.CheckAdmin(); err != nil {
+	if err := viewer.CheckModerator(); err != nil {
 		return nil, err
 	}
-	return s.find(ctx, q, after, limit, func(user blog.User) (bool, error) { return user.Exists(), nil })
+	users, err := s.find(ctx, q, after, limit, func(user blog.User) (bool, error) { return user.Exists(), nil })
+	for i, user := range users {
+		users[i] = visibility.Profile(viewer, user)
+	}
+	return users, err
 }
 
 func (s *Service) find(ctx context.Context, q string, after blog.Login, limit int, shows func(blog.User) (bool, error)) (people []blog.User, _ error) {

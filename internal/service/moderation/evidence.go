@@ -81,9 +81,9 @@ func (c Case) PicturePath(position int) string {
 	return fmt.Sprintf("/reports/%s/images/%d", c.ID, position)
 }
 
-// Picture gives an admin one of the pictures in a report's evidence.
+// Picture gives a moderator one of the pictures in a report's evidence.
 func (s *Service) Picture(ctx context.Context, viewer blog.User, report blog.ID, position int) ([]byte, error) {
-	if err := viewer.CheckAdmin(); err != nil {
+	if err := viewer.CheckModerator(); err != nil {
 		return nil, err
 	}
 	data, err := s.config.Store.EvidencePicture(ctx, report, position)

@@ -1,4 +1,4 @@
-// Package moderation holds the rules for reports, which members make and admins settle.
+// Package moderation holds the rules for reports, which members make and moderators settle.
 package moderation
 
 import (
@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/service/audit"
+	"github.com/img2web/img2web/internal/service/outbox"
 	"github.com/img2web/img2web/internal/service/post"
 	"github.com/img2web/img2web/internal/service/reaction"
 )
@@ -20,6 +22,7 @@ type Config struct {
 		Evidence(ctx context.Context, report blog.ID) (blog.Evidence, bool, error)
 		EvidencePicture(ctx context.Context, report blog.ID, position int) ([]byte, error)
 		Avatar(ctx context.Context, login blog.Login) ([]byte, error)
+		Report(ctx context.Context, id blog.ID) (blog.Report, bool, error)
 		DeleteReport(ctx context.Context, id blog.ID) error
 	}
 	Accounts interface {
@@ -27,6 +30,8 @@ type Config struct {
 	}
 	Posts     *post.Service
 	Reactions *reaction.Service
+	Audit     *audit.Log
+	Outbox    *outbox.Outbox
 	Now       func() time.Time
 }
 
@@ -47,7 +52,7 @@ type Complaint struct {
 	Reason     string
 }
 
-// Report files a complaint for the admins, with a copy of what it is about.
+// Report files a complaint for the moderators, with a copy of what it is about.
 func (s *Service) Report(ctx context.Context, reporter blog.User, complaint Complaint) (blog.Report, error) {
 	accused, err := s.config.Accounts.Get(ctx, complaint.Accused, blog.UnknownLogin)
 	if err != nil {
@@ -73,23 +78,26 @@ func (s *Service) Report(ctx context.Context, reporter blog.User, complaint Comp
 		PostAuthor: about.post.Author, Post: about.post.ID, Comment: complaint.Comment,
 	}
 	ctx = context.WithoutCancel(ctx)
-	if err := s.config.Store.AddReport(ctx, report); err != nil {
-		return blog.Report{}, err
-	}
-	return report, s.config.Store.AddEvidence(ctx, report.ID, about.Evidence, about.pictures)
+	news := blog.News{Type: blog.ReportNews, Login: report.Reporter, Other: report.Accused, Post: about.post, Item: report.ID}
+	return report, s.config.Outbox.Tell(ctx, news, func() error {
+		if err := s.config.Store.AddReport(ctx, report); err != nil {
+			return err
+		}
+		return s.config.Store.AddEvidence(ctx, report.ID, about.Evidence, about.pictures)
+	})
 }
 
-// Case is a report as an admin sees it.
+// Case is a report as a moderator sees it.
 type Case struct {
 	blog.Report
 	// Evidence is nil if none was kept.
 	Evidence *blog.Evidence
 }
 
-// Open yields an admin the reports that are not settled, oldest first, from the one after an id.
+// Open yields a moderator the reports that are not settled, oldest first, from the one after an id.
 func (s *Service) Open(ctx context.Context, viewer blog.User, after blog.ID) iter.Seq2[blog.Report, error] {
 	return blog.Walk(after, func(r blog.Report) blog.ID { return r.ID }, func(after blog.ID, limit int) ([]blog.Report, error) {
-		if err := viewer.CheckAdmin(); err != nil {
+		if err := viewer.CheckModerator(); err != nil {
 			return nil, err
 		}
 		return s.config.Store.Reports(ctx, after, limit)
@@ -111,9 +119,16 @@ func (s *Service) Cases(ctx context.Context, viewer blog.User, after blog.ID) it
 	}
 }
 
-// Settle lets an admin close a report. Repeating it is harmless.
+// Settle lets a moderator close a report. Repeating it is harmless.
 func (s *Service) Settle(ctx context.Context, actor blog.User, id blog.ID) error {
-	if err := actor.CheckAdmin(); err != nil {
+	if err := actor.CheckModerator(); err != nil {
+		return err
+	}
+	report, found, err := s.config.Store.Report(ctx, id)
+	if !found {
+		return err
+	}
+	if err := s.config.Audit.Record(ctx, actor, blog.Act{Action: blog.ReportSettled, Subject: report.Accused, Detail: id.String()}); err != nil {
 		return err
 	}
 	return s.config.Store.DeleteReport(ctx, id)

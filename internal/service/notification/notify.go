@@ -57,7 +57,7 @@ func (s *Service) Captioned(ctx context.Context, post *blog.Post) error {
 }
 
 func (s *Service) ofCaption(ctx context.Context, post *blog.Post) (all []blog.Notification, _ error) {
-	if post.Visibility == blog.OnlyMe {
+	if post.Reach() == blog.OnlyMe {
 		return nil, nil // They are told when they can see it.
 	}
 	mentioned, err := s.config.Mentions.Reader(ctx).In(post.Caption)
@@ -65,6 +65,11 @@ func (s *Service) ofCaption(ctx context.Context, post *blog.Post) (all []blog.No
 		all = append(all, blog.Notification{To: login, From: post.Author, Type: blog.MentionNotification, Post: post.Ref()})
 	}
 	return all, err
+}
+
+// Overruled tells an author that a moderator has erased a post, and not who.
+func (s *Service) Overruled(ctx context.Context, post blog.PostRef, notice blog.NotificationType) error {
+	return s.add(ctx, blog.Notification{To: post.Author, From: post.Author, Type: notice, Post: post})
 }
 
 // Subscribed tells of a subscription, or of a request.

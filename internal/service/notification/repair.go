@@ -91,6 +91,8 @@ func (s *Service) isOrphan(ctx context.Context, n blog.Notification) (bool, erro
 	switch {
 	case !senders[0].Exists():
 		return true, nil
+	case n.IsFromSite():
+		return false, nil
 	case !n.Comment.IsZero():
 		comment, _, err := s.config.Store.Comment(ctx, n.Post, n.Comment)
 		return comment.IsDeleted(), err

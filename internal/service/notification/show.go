@@ -122,7 +122,7 @@ func (s *Service) standing(ctx context.Context, viewer blog.User, seen []Seen) (
 func (s *Service) complete(ctx context.Context, filter *visibility.Filter, n *Seen) (bool, error) {
 	switch {
 	case n.About == nil:
-		return n.Post.ID.IsZero(), nil
+		return n.Post.ID.IsZero() || n.IsFromSite(), nil
 	case !n.Comment.IsZero():
 		comment, _, err := s.config.Store.Comment(ctx, n.Post, n.Comment)
 		if err != nil {

@@ -74,7 +74,7 @@ func (s *Service) Authenticate(ctx context.Context, token string) (blog.User, *b
 	if !s.isLive(*grant, user) {
 		return blog.User{}, nil, errInvalidToken
 	}
-	user.Admin = false
+	user.Role = blog.Member
 	return user, grant, nil
 }
 

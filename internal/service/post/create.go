@@ -119,7 +119,8 @@ func (s *Service) repeat(ctx context.Context, retry Prepared, stored *blog.Post)
 	carried := slices.DeleteFunc(retry.Files, func(file blog.File) bool {
 		return stored.MediaOf(file.FileID) != blog.InDatabase || stored.Format(file.FileID) != post.Format(file.FileID)
 	})
-	post.Images = withAlts(stored.Images, post.Alts())
+	// The first write may have been held. A release is later than this one.
+	post.Images, post.Held = withAlts(stored.Images, post.Alts()), stored.Held
 	if err := s.insert(ctx, post, carried); err != nil {
 		return nil, err
 	}
@@ -142,7 +143,7 @@ func (s *Service) Insert(ctx context.Context, post *blog.Post, files []blog.File
 
 // Restore is Insert for a post from a backup, which no quota stops. It counts as posted on its own date.
 func (s *Service) Restore(ctx context.Context, post *blog.Post, files []blog.File) error {
-	if err := s.write(ctx, addition{Prepared: Prepared{Post: post, Files: files}}); err != nil {
+	if err := s.write(ctx, addition{Prepared: Prepared{Post: post, Files: files}, isRestored: true}); err != nil {
 		return err
 	}
 	s.config.Stats.Count(post, post.ID.Time())

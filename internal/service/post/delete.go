@@ -2,10 +2,8 @@ package post
 
 import (
 	"context"
-	"time"
 
 	"github.com/img2web/img2web/internal/blog"
-	"github.com/img2web/img2web/internal/platform/changes"
 )
 
 // Delete moves an author's own post to the trash, if the site has one, and is otherwise Erase. Repeating it is harmless.
@@ -17,16 +15,33 @@ func (s *Service) Delete(ctx context.Context, actor blog.User, author blog.Login
 	if actor.Login == post.Author && s.config.TrashTime > 0 && !post.Deleted {
 		return s.moveToTrash(ctx, post)
 	}
-	return s.remove(ctx, post, s.config.Store.DeletePost)
+	return s.erase(ctx, actor, post)
 }
 
-// Erase removes a post for good, for its author or an admin who may see it. Repeating it is harmless.
+// Erase removes a post for good, for its author or a moderator. Repeating it is harmless.
 func (s *Service) Erase(ctx context.Context, actor blog.User, author blog.Login, id blog.PostID) error {
 	post, err := s.toDelete(ctx, actor, author, id)
 	if err != nil {
 		return err
 	}
-	return s.remove(ctx, post, s.config.Store.DeletePost)
+	return s.erase(ctx, actor, post)
+}
+
+func (s *Service) erase(ctx context.Context, actor blog.User, post *blog.Post) error {
+	if actor.Login == post.Author || post.Deleted {
+		return s.remove(ctx, post, deletionOf(post), s.config.Store.DeletePost)
+	}
+	return s.overrule(ctx, actor, post, blog.PostRemoved, blog.RemovalNotification)
+}
+
+// overrule erases a post as a moderator, which is recorded and told to its author.
+func (s *Service) overrule(ctx context.Context, actor blog.User, post *blog.Post, action blog.Action, notice blog.NotificationType) error {
+	if err := s.config.Audit.Record(ctx, actor, actOn(post, action)); err != nil {
+		return err
+	}
+	deletion := deletionOf(post)
+	deletion.Notice = notice
+	return s.remove(ctx, post, deletion, s.config.Store.DeletePost)
 }
 
 func (s *Service) toDelete(ctx context.Context, actor blog.User, author blog.Login, id blog.PostID) (*blog.Post, error) {
@@ -38,23 +53,24 @@ func (s *Service) toDelete(ctx context.Context, actor blog.User, author blog.Log
 	if err != nil {
 		return nil, err
 	}
-	if isRepeat := actor.Admin && post.Deleted; actor.Login == user.Login || isRepeat {
+	filter := s.config.Visibility.For(ctx, actor)
+	if actor.Login == user.Login || filter.MayRemove(post) {
 		return post, nil
 	}
-	judged := *post
-	if actor.Admin {
-		judged.TrashedAt = time.Time{} // The trash must not shelter a post that has been reported.
-	}
-	visible, err := s.config.Visibility.For(ctx, actor).Sees(user, &judged)
-	switch {
-	case err != nil:
+	visible, err := filter.Sees(user, post)
+	if err != nil {
 		return nil, err
-	case !visible:
-		return nil, errNoPost
-	case !actor.Admin:
-		return nil, blog.Errorf(blog.Forbidden, "only %q or an admin can delete this post", user.Login)
 	}
-	return post, nil
+	if !visible {
+		return nil, errNoPost
+	}
+	return nil, blog.Errorf(blog.Forbidden, "only %q or a moderator can delete this post", user.Login)
+}
+
+// IsRemovable reports whether a post is there for a moderator to erase, whether or not they see it.
+func (s *Service) IsRemovable(ctx context.Context, actor blog.User, ref blog.PostRef) (bool, error) {
+	post, found, err := s.config.Store.Post(ctx, ref.Author, ref.ID)
+	return found && !post.Deleted && s.config.Visibility.For(ctx, actor).MayRemove(&post), err
 }
 
 // Undo deletes a post that an import made, and marks it so that the import may post it anew.
@@ -63,7 +79,7 @@ func (s *Service) Undo(ctx context.Context, author blog.Login, id blog.PostID) e
 	if err != nil {
 		return err
 	}
-	return s.remove(ctx, post, s.config.Store.UndoPost)
+	return s.remove(ctx, post, deletionOf(post), s.config.Store.UndoPost)
 }
 
 // stored also finds the remains of a deleted post.
@@ -78,9 +94,10 @@ func (s *Service) stored(ctx context.Context, author blog.Login, id blog.PostID)
 	return &post, nil
 }
 
-func (s *Service) remove(ctx context.Context, post *blog.Post, mark func(context.Context, blog.Login, blog.PostID) error) error {
-	return s.config.Work.Commit(ctx, deletionOf(post), func(ctx context.Context) error {
-		return changes.Write(ctx, s.config.Notices, func(ctx context.Context) error { return mark(ctx, post.Author, post.ID) }, changeOf(post))
+func (s *Service) remove(ctx context.Context, post *blog.Post, deletion blog.Event, mark func(context.Context, blog.Login, blog.PostID) error) error {
+	remains := &blog.Post{Author: post.Author, ID: post.ID, Deleted: true}
+	return s.config.Work.Commit(ctx, deletion, func(ctx context.Context) error {
+		return s.change(ctx, post, remains, func(ctx context.Context) error { return mark(ctx, post.Author, post.ID) })
 	})
 }
 

@@ -8,7 +8,6 @@ import (
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/platform/cache"
-	"github.com/img2web/img2web/internal/platform/changes"
 )
 
 // Edit lets its author change a post's texts, cover and visibility. The nth alt
@@ -29,19 +28,28 @@ func (s *Service) Edit(ctx context.Context, actor blog.User, author blog.Login, 
 	if edit.Alts != nil {
 		edit.Alts = post.Alts()
 	}
-	if post.Caption != old.Caption || post.Cover != old.Cover || !slices.Equal(post.Images, old.Images) {
+	isRewritten := post.Caption != old.Caption || post.Cover != old.Cover || !slices.Equal(post.Images, old.Images)
+	if isRewritten {
 		post.EditedAt = s.config.Now().UTC().Truncate(time.Millisecond)
 		edit.EditedAt = &post.EditedAt
+	}
+	if isRewritten || post.Visibility < old.Visibility {
+		if edit.Hold, err = s.holds(ctx, post.Author, post.Visibility); err != nil {
+			return nil, err
+		}
+		// Holding it again also wins over a release of what it was.
+		edit.Hold = edit.Hold || old.Held
+		post.Held = edit.Hold
 	}
 	if !post.Origin.Import.IsZero() {
 		post.Origin = blog.Origin{Import: post.Origin.Import, Widest: blog.OnlyMe}
 		edit.Origin = &post.Origin
 	}
 	write := func(ctx context.Context) error { return s.config.Store.EditPost(ctx, post.Author, id, edit) }
-	if err := changes.Write(ctx, s.config.Notices, write, changeOf(post)); err != nil {
+	if err := s.change(ctx, old, post, write); err != nil {
 		return nil, err
 	}
-	if edit.Caption != nil || edit.Visibility != nil {
+	if edit.Caption != nil || edit.Visibility != nil || edit.Hold {
 		s.config.Work.Emit(ctx, blog.Event{Kind: blog.PostEdited, Login: post.Author, Post: post.Ref(), Tags: old.ListedTags()})
 	}
 	return post, nil

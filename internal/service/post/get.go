@@ -62,9 +62,9 @@ func (s *Service) get(ctx context.Context, author blog.Login, id blog.PostID, se
 
 const lookupParallelism = 16
 
-// GetAll returns, in order, those of the posts that exist and that viewer may see. They must not be changed.
+// GetAll returns, in order, those of the posts that exist and that viewer may read. They must not be changed.
 func (s *Service) GetAll(ctx context.Context, viewer blog.User, refs []blog.PostRef) ([]*blog.Post, error) {
-	return s.getAll(ctx, refs, s.config.Visibility.For(ctx, viewer).Sees)
+	return s.getAll(ctx, refs, s.config.Visibility.For(ctx, viewer).Reads)
 }
 
 func (s *Service) getAll(ctx context.Context, refs []blog.PostRef, sees test) ([]*blog.Post, error) {

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/img2web/img2web/internal/blog"
-	"github.com/img2web/img2web/internal/platform/changes"
 )
 
 // PublishImport widens the posts of an import as far as each allows. It leaves those that have been edited.
@@ -14,20 +13,34 @@ func (s *Service) PublishImport(ctx context.Context, author blog.Login, id blog.
 		if widened == post.Visibility || post.InTrash() {
 			return nil
 		}
-		widen := func(ctx context.Context) error { return s.config.Store.WidenPost(ctx, author, post.ID, asked) }
-		if err := changes.Write(ctx, s.config.Notices, widen, changeOf(post)); err != nil {
+		hold, err := s.holds(ctx, author, widened)
+		if err != nil {
 			return err
 		}
-		post.Visibility = widened
-		s.emitCreated(ctx, post, false)
+		changed := *post
+		changed.Visibility, changed.Held = widened, post.Held || hold
+		if err := s.change(ctx, post, &changed, func(ctx context.Context) error { return s.widen(ctx, &changed, asked) }); err != nil {
+			return err
+		}
+		s.emitCreated(ctx, &changed, false)
 		return nil
 	})
+}
+
+// widen holds the post first, so that nobody sees it in between.
+func (s *Service) widen(ctx context.Context, post *blog.Post, asked blog.Visibility) error {
+	if post.Held {
+		if err := s.config.Store.EditPost(ctx, post.Author, post.ID, blog.Edit{Hold: true}); err != nil {
+			return err
+		}
+	}
+	return s.config.Store.WidenPost(ctx, post.Author, post.ID, asked)
 }
 
 // UndoImport deletes the posts of an import, so that its archive can be imported afresh.
 func (s *Service) UndoImport(ctx context.Context, author blog.Login, id blog.ID) error {
 	return s.eachImported(ctx, author, id, func(ctx context.Context, post *blog.Post) error {
-		return s.remove(ctx, post, s.config.Store.UndoPost)
+		return s.remove(ctx, post, deletionOf(post), s.config.Store.UndoPost)
 	})
 }
 

@@ -90,7 +90,7 @@ func TestOverlappingRetriesCountAsOnePost(t *testing.T) {
 	}
 	testenv.Check(t, senders.Wait())
 	admin := ada
-	admin.Admin = true
+	admin.Role = blog.Admin
 	if summary, err := s.Stats.Summary(t.Context(), admin, stats.Period{}); summary.Posts != 1 || err != nil {
 		t.Errorf("counted %d posts, want 1 (%v)", summary.Posts, err)
 	}

@@ -17,6 +17,8 @@ import (
 	"github.com/img2web/img2web/internal/platform/gate"
 	"github.com/img2web/img2web/internal/platform/idempotency"
 	"github.com/img2web/img2web/internal/platform/work"
+	"github.com/img2web/img2web/internal/service/audit"
+	"github.com/img2web/img2web/internal/service/outbox"
 	"github.com/img2web/img2web/internal/service/visibility"
 )
 
@@ -28,6 +30,9 @@ type Store interface {
 	Inventory(ctx context.Context, author blog.Login) (*blog.Inventory, error)
 	EditPost(ctx context.Context, author blog.Login, id blog.PostID, edit blog.Edit) error
 	WidenPost(ctx context.Context, author blog.Login, id blog.PostID, asked blog.Visibility) error
+	ReleasePost(ctx context.Context, post *blog.Post) error
+	SetHeld(ctx context.Context, post blog.PostRef, waits bool) error
+	HeldPosts(ctx context.Context, span blog.Span) ([]blog.PostRef, error)
 	DeletePost(ctx context.Context, author blog.Login, id blog.PostID) error
 	UndoPost(ctx context.Context, author blog.Login, id blog.PostID) error
 	Site(ctx context.Context) (blog.Site, error)
@@ -58,6 +63,8 @@ type Config struct {
 		Find(ctx context.Context, login blog.Login) (blog.User, error)
 		FindAll(ctx context.Context, logins []blog.Login) ([]blog.User, error)
 		Get(ctx context.Context, login blog.Login, ifMissing blog.Code) (blog.User, error)
+		KeyNamed(ctx context.Context, name string) (blog.User, error)
+		Trust(ctx context.Context, login blog.Login) error
 	}
 	Photos interface {
 		Process(ctx context.Context, upload []byte) (blog.Photo, error)
@@ -69,7 +76,10 @@ type Config struct {
 	Stats      interface {
 		Count(post *blog.Post, at time.Time)
 	}
-	Keys idempotency.Keys
+	Keys   idempotency.Keys
+	Audit  *audit.Log
+	Outbox *outbox.Outbox
+	Review Review
 	// Quota is how many bytes each user may store; 0 is any.
 	Quota int64
 	// DropsOriginals keeps only what is shown of an upload.

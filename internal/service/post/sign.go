@@ -1,6 +1,7 @@
 package post
 
 import (
+	"cmp"
 	"context"
 	"crypto/hmac"
 	"crypto/sha256"
@@ -27,7 +28,7 @@ var errSignature = blog.Errorf(blog.NotFound, "this address is wrong, or has exp
 // Two that are equal make the same addresses.
 type Signer struct {
 	secret string
-	// claims are the expiry, the viewer's login in base64, and whether they act as an admin, each before a dot.
+	// claims are the expiry, the viewer's login or key in base64, and whether they act in their role, each before a dot.
 	claims string
 }
 
@@ -38,8 +39,8 @@ func (s *Service) Signer(ctx context.Context, viewer blog.User) (Signer, error) 
 		return Signer{}, err
 	}
 	expires := s.config.Now().Truncate(signatureStep).Add(signatureStep + signatureLifetime)
-	login := base64.RawURLEncoding.EncodeToString([]byte(viewer.Login))
-	return Signer{secret: secret, claims: strconv.FormatInt(expires.Unix(), 10) + "." + login + "." + strconv.FormatBool(viewer.Admin) + "."}, nil
+	login := base64.RawURLEncoding.EncodeToString([]byte(cmp.Or(string(viewer.Login), viewer.Actor())))
+	return Signer{secret: secret, claims: strconv.FormatInt(expires.Unix(), 10) + "." + login + "." + strconv.FormatBool(viewer.Moderates()) + "."}, nil
 }
 
 func (s *Service) siteSecret(ctx context.Context) (string, error) {
@@ -100,22 +101,37 @@ func (s *Service) SignedViewer(ctx context.Context, signature, subject string) (
 	// The site wrote these itself.
 	expires, _ := strconv.ParseInt(claims[0], 10, 64)
 	login, _ := base64.RawURLEncoding.DecodeString(claims[1])
-	asAdmin, _ := strconv.ParseBool(claims[2])
+	inRole, _ := strconv.ParseBool(claims[2])
 	if s.config.Now().Unix() >= expires {
 		return blog.User{}, errSignature
 	}
 	if len(login) == 0 {
 		return blog.User{}, nil
 	}
-	viewer, err := s.config.Accounts.Find(ctx, blog.Login(login))
+	viewer, err := s.signedFor(ctx, string(login))
 	if err != nil {
 		return blog.User{}, err
 	}
 	if !viewer.IsActive() {
 		return blog.User{}, errSignature
 	}
-	viewer.Admin = viewer.Admin && asAdmin
+	if !inRole {
+		viewer.Role = blog.Member
+	}
 	return viewer, nil
+}
+
+// signedFor returns nobody for a key that has been deleted.
+func (s *Service) signedFor(ctx context.Context, name string) (blog.User, error) {
+	key, isKey := strings.CutPrefix(name, blog.KeyActorPrefix)
+	if !isKey {
+		return s.config.Accounts.Find(ctx, blog.Login(name))
+	}
+	viewer, err := s.config.Accounts.KeyNamed(ctx, key)
+	if blog.CodeOf(err) == blog.Unauthenticated {
+		return blog.User{}, nil
+	}
+	return viewer, err
 }
 
 // GetSigned is Get for the viewer whom a signed address of the post stands for.

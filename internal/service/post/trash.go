@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/img2web/img2web/internal/blog"
-	"github.com/img2web/img2web/internal/platform/changes"
 	"github.com/img2web/img2web/internal/service/visibility"
 )
 
@@ -26,23 +25,24 @@ func (s *Service) moveToTrash(ctx context.Context, post *blog.Post) error {
 	if post.InTrash() {
 		return nil
 	}
-	tags := post.ListedTags()
-	post.TrashedAt = s.config.Now().UTC().Truncate(time.Millisecond)
-	if err := s.expireLater(ctx, post); err != nil {
+	trashed := *post
+	trashed.TrashedAt = s.config.Now().UTC().Truncate(time.Millisecond)
+	if err := s.expireLater(ctx, &trashed); err != nil {
 		return err
 	}
-	return s.setTrashed(ctx, post, tags)
+	return s.setTrashed(ctx, post, trashed.TrashedAt)
 }
 
-// setTrashed stores the post's TrashedAt. It takes the tags that the post was listed under.
-func (s *Service) setTrashed(ctx context.Context, post *blog.Post, tags []blog.Tag) error {
+func (s *Service) setTrashed(ctx context.Context, old *blog.Post, at time.Time) error {
+	changed := *old
+	changed.TrashedAt = at
 	edit := func(ctx context.Context) error {
-		return s.config.Store.EditPost(ctx, post.Author, post.ID, blog.Edit{TrashedAt: &post.TrashedAt})
+		return s.config.Store.EditPost(ctx, old.Author, old.ID, blog.Edit{TrashedAt: &at})
 	}
-	if err := changes.Write(ctx, s.config.Notices, edit, changeOf(post)); err != nil {
+	if err := s.change(ctx, old, &changed, edit); err != nil {
 		return err
 	}
-	s.config.Work.Emit(ctx, blog.Event{Kind: blog.PostEdited, Login: post.Author, Post: post.Ref(), Tags: tags})
+	s.config.Work.Emit(ctx, blog.Event{Kind: blog.PostEdited, Login: old.Author, Post: old.Ref(), Tags: old.ListedTags()})
 	return nil
 }
 
@@ -71,7 +71,7 @@ func (s *Service) EraseIfExpired(ctx context.Context, post *blog.Post) error {
 	if !post.InTrash() || s.isRestorable(post) {
 		return nil
 	}
-	return s.remove(ctx, post, s.config.Store.DeletePost)
+	return s.remove(ctx, post, deletionOf(post), s.config.Store.DeletePost)
 }
 
 // GetTrashed returns a post from the viewer's own trash.
@@ -119,8 +119,7 @@ func (s *Service) Untrash(ctx context.Context, owner blog.User, id blog.PostID) 
 	case !s.isRestorable(post):
 		return errNotInTrash
 	}
-	post.TrashedAt = time.Time{}
-	return s.setTrashed(ctx, post, nil)
+	return s.setTrashed(ctx, post, time.Time{})
 }
 
 // EraseTrashed erases a post in the owner's trash. Repeating it is harmless.
@@ -133,7 +132,7 @@ func (s *Service) EraseTrashed(ctx context.Context, owner blog.Login, id blog.Po
 	if !post.IsGone() {
 		return errNotInTrash
 	}
-	return s.remove(ctx, post, s.config.Store.DeletePost)
+	return s.remove(ctx, post, deletionOf(post), s.config.Store.DeletePost)
 }
 
 // EmptyTrash erases all that is in the owner's.

@@ -23,7 +23,7 @@ func (s *Service) Usage(ctx context.Context, viewer blog.User, login blog.Login)
 	if err != nil {
 		return Usage{}, err
 	}
-	if viewer.Login != user.Login && !viewer.Admin {
+	if viewer.Login != user.Login && !viewer.IsAdmin() {
 		return Usage{}, blog.Errorf(blog.Forbidden, "only %q or an admin can see this", login)
 	}
 	inventory, err := s.Inventory(ctx, user.Login)

@@ -8,6 +8,7 @@ import (
 	"github.com/img2web/img2web/internal/platform/cache"
 	"github.com/img2web/img2web/internal/platform/changes"
 	"github.com/img2web/img2web/internal/service/mention"
+	"github.com/img2web/img2web/internal/service/outbox"
 )
 
 // addition is a post that the site does not have.
@@ -16,12 +17,17 @@ type addition struct {
 	// chooseID is set for a new post, which gets its id once its files are stored. It is offered one that no poller has passed.
 	chooseID func(offered blog.PostID) blog.PostID
 	isImport bool
+	// isRestored means that the post is no news to anyone.
+	isRestored bool
 	// isStored, if set, reports whether another attempt has stored the post.
 	isStored func() (bool, error)
 }
 
-func (s *Service) add(ctx context.Context, added addition) error {
+func (s *Service) add(ctx context.Context, added addition) (err error) {
 	post := added.Post
+	if post.Held, err = s.holds(ctx, post.Author, post.Visibility); err != nil {
+		return err
+	}
 	need := need{author: post.Author, bytes: int64(post.QuotaBytes()), isImport: added.isImport, isStored: added.isStored}
 	if err := s.withinQuota(ctx, need, func() error { return s.write(ctx, added) }); err != nil {
 		return err
@@ -37,6 +43,10 @@ func (s *Service) add(ctx context.Context, added addition) error {
 
 // emitCreated costs a plain post nothing, if every instance hears that it is new.
 func (s *Service) emitCreated(ctx context.Context, post *blog.Post, isHeard bool) {
+	if post.Held {
+		s.emitHold(ctx, post.Ref())
+		return
+	}
 	needsPointers := post.IsListed() && (!isHeard || len(post.ListedTags()) > 0)
 	if needsPointers || post.Visibility != blog.OnlyMe && mention.MayBeIn(post.Caption) {
 		s.config.Work.Emit(ctx, blog.Event{Kind: blog.PostCreated, Login: post.Author, Post: post.Ref()})
@@ -52,10 +62,13 @@ func (s *Service) write(ctx context.Context, added addition) error {
 	ctx, post := context.WithoutCancel(ctx), added.Post
 	post.Images = slices.Clone(post.Images)
 	err := s.config.Media.Place(ctx, post, added.Files, func(carried []blog.File) error {
-		if added.chooseID == nil {
+		switch {
+		case added.chooseID != nil:
+			return s.publish(ctx, post, carried, added.chooseID)
+		case added.isRestored:
 			return s.insert(ctx, post, carried)
 		}
-		return s.publish(ctx, post, carried, added.chooseID)
+		return s.config.Outbox.TellIfNew(ctx, blog.NewsOfPost(nil, post), func() error { return s.insert(ctx, post, carried) })
 	})
 	if err != nil {
 		return err
@@ -66,16 +79,30 @@ func (s *Service) write(ctx context.Context, added addition) error {
 
 // publish is the one write of a new post. Polls wait for its tags too, since their pages are polled as well.
 func (s *Service) publish(ctx context.Context, post *blog.Post, carried []blog.File, chooseID func(blog.PostID) blog.PostID) error {
-	change := blog.Change{Kind: blog.PostAdded, Login: post.Author, Visibility: post.Visibility, Bytes: int64(post.QuotaBytes())}
-	return changes.Append(ctx, s.config.Notices, s.config.Now(), change, func(ctx context.Context, offered blog.PostID) ([]blog.Change, error) {
+	change := blog.Change{Kind: blog.PostAdded, Login: post.Author, Visibility: post.Reach(), Bytes: int64(post.QuotaBytes())}
+	var message outbox.Message
+	err := changes.Append(ctx, s.config.Notices, s.config.Now(), change, func(ctx context.Context, offered blog.PostID) (_ []blog.Change, err error) {
 		post.ID = chooseID(offered)
 		change.Post = post.ID
-		err := s.config.Store.AddPost(ctx, post, carried)
-		if err == nil {
+		if message, err = s.config.Outbox.Open(ctx, blog.NewsOfPost(nil, post)); err != nil {
+			return nil, err
+		}
+		if err = s.config.Store.AddPost(ctx, post, carried); err == nil {
 			s.emitCreated(ctx, post, s.config.Notices.IsHeard())
 		}
 		return []blog.Change{change}, err
 	})
+	message.Close(ctx, err)
+	return err
+}
+
+// change runs a write that turns a stored post from old into changed, and tells caches, webhooks and moderators.
+func (s *Service) change(ctx context.Context, old, changed *blog.Post, write func(context.Context) error) error {
+	err := s.config.Outbox.Tell(ctx, blog.NewsOfPost(old, changed), func() error { return changes.Write(ctx, s.config.Notices, write, changeOf(old)) })
+	if old.Held || changed.Held {
+		s.emitHold(ctx, old.Ref())
+	}
+	return err
 }
 
 // insert is the one write of a post that has its id, and is no news.

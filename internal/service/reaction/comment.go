@@ -69,7 +69,7 @@ func (s *Service) AddComment(ctx context.Context, actor blog.User, ref blog.Post
 		}
 	}
 	ctx = context.WithoutCancel(ctx)
-	err = s.config.Store.AddComment(ctx, comment)
+	err = s.config.Outbox.TellIfNew(ctx, newsOn(seen, blog.CommentNews, actor, comment.ID), func() error { return s.config.Store.AddComment(ctx, comment) })
 	s.config.Tallies.Changed(ctx, blog.CountKey{Subject: comment.Post, Of: blog.Comments})
 	if err != nil {
 		return Comment{}, err
@@ -139,6 +139,12 @@ func (s *Service) comment(ctx context.Context, on post.Seen, id blog.ID) (Commen
 	return Under(audienceOf(on), comment, writers[0]), err
 }
 
+// IsRemovable reports whether a comment is there for a user to delete, whether or not they see it.
+func (s *Service) IsRemovable(ctx context.Context, actor blog.User, ref blog.PostRef, id blog.ID) (bool, error) {
+	comment, _, err := s.config.Store.Comment(ctx, ref, id)
+	return !comment.IsDeleted() && MayDelete(actor, comment), err
+}
+
 // Comments yields those of a post's comments that viewer may see, oldest first, from the one after an id.
 func (s *Service) Comments(ctx context.Context, viewer blog.User, ref blog.PostRef, after blog.ID) iter.Seq2[Comment, error] {
 	return func(yield func(Comment, error) bool) {
@@ -178,9 +184,13 @@ func (s *Service) readComments(ctx context.Context, post blog.PostRef, after blo
 	return comments, budget.Reserve(ctx, size)
 }
 
-// MayDelete reports whether a user is a comment's writer, its post's author or an admin.
+// MayDelete reports whether a user is a comment's writer, its post's author or a moderator.
 func MayDelete(user blog.User, comment blog.Comment) bool {
-	return user.IsActive() && (user.Admin || user.Login == comment.Login || user.Login == comment.Post.Author)
+	return user.IsActive() && (user.Moderates() || isTheirs(user, comment))
+}
+
+func isTheirs(user blog.User, comment blog.Comment) bool {
+	return user.Login == comment.Login || user.Login == comment.Post.Author
 }
 
 // DeleteComment is for whoever MayDelete, whether or not they may still see the post. Repeating it is harmless.
@@ -197,11 +207,16 @@ func (s *Service) DeleteComment(ctx context.Context, actor blog.User, ref blog.P
 		if _, err := s.GetComment(ctx, actor, ref, id); err != nil {
 			return err
 		}
-		return blog.Errorf(blog.Forbidden, "only its writer, the post's author or an admin can delete this comment")
+		return blog.Errorf(blog.Forbidden, "only its writer, the post's author or a moderator can delete this comment")
 	}
 	defer s.config.Tallies.Changed(ctx, blog.CountKey{Subject: ref, Of: blog.Comments})
 	if comment.IsDeleted() {
 		return nil
+	}
+	if !isTheirs(actor, comment) {
+		if err := s.config.Audit.Record(ctx, actor, blog.Act{Action: blog.CommentRemoved, Subject: comment.Login, Detail: id.String()}); err != nil {
+			return err
+		}
 	}
 	return s.config.Store.DeleteComment(context.WithoutCancel(ctx), comment)
 }

@@ -19,7 +19,7 @@ func (s *Service) Like(ctx context.Context, actor blog.User, ref blog.PostRef) e
 		return err
 	}
 	like := blog.Like{Post: seen.Ref(), Login: actor.Login, At: s.config.Now()}
-	if err := s.setLike(ctx, like, true); err != nil {
+	if err := s.config.Outbox.TellIfNew(ctx, newsOn(seen, blog.LikeNews, actor, blog.ID{}), func() error { return s.setLike(ctx, like, true) }); err != nil {
 		return err
 	}
 	s.config.Work.Emit(ctx, blog.Event{Kind: blog.Liked, Login: like.Login, Post: like.Post})

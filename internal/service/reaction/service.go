@@ -11,8 +11,10 @@ import (
 	"github.com/img2web/img2web/internal/platform/changes"
 	"github.com/img2web/img2web/internal/platform/idempotency"
 	"github.com/img2web/img2web/internal/platform/work"
+	"github.com/img2web/img2web/internal/service/audit"
 	"github.com/img2web/img2web/internal/service/mention"
 	"github.com/img2web/img2web/internal/service/notification"
+	"github.com/img2web/img2web/internal/service/outbox"
 	"github.com/img2web/img2web/internal/service/post"
 	"github.com/img2web/img2web/internal/service/tally"
 	"github.com/img2web/img2web/internal/service/visibility"
@@ -43,6 +45,8 @@ type Config struct {
 	Notifications *notification.Service
 	Mentions      *mention.Service
 	Work          *work.Queue
+	Audit         *audit.Log
+	Outbox        *outbox.Outbox
 	Visibility    *visibility.Rule
 	Notices       changes.Bus
 	Keys          idempotency.Keys
@@ -137,4 +141,12 @@ func walkReactions[Item any](ctx context.Context, s *Service, filter visibility.
 			last = items[listBatch-1]
 		}
 	}
+}
+
+// newsOn is none for a post that is for its author alone.
+func newsOn(seen post.Seen, news blog.NewsType, actor blog.User, comment blog.ID) blog.News {
+	if !seen.IsShared() {
+		return blog.News{}
+	}
+	return blog.News{Type: news, Login: actor.Login, Post: seen.Ref(), Item: comment}
 }

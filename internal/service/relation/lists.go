@@ -50,7 +50,7 @@ func isShown(viewer blog.User, list blog.List, user blog.User) bool {
 		return false
 	}
 	isKeptByViewer := list.Owner == viewer.Login && list != blog.Subscription.To(viewer.Login)
-	return user.IsActive() || viewer.Admin || isKeptByViewer
+	return user.IsActive() || viewer.IsAdmin() || isKeptByViewer
 }
 
 // checkList returns the list under its owner's own login. Subscriptions are seen by whoever

@@ -187,7 +187,7 @@ func TestTheLastSubscriptionsCountNothingAndTheLimitStillHolds(t *testing.T) {
 func TestNobodyIsToldWhoBlocksThemOrWhomOthersBlock(t *testing.T) {
 	s := apptest.Services(t, testenv.OpenSQLite(t, t.TempDir()), app.Options{}, "ada", "bob")
 	for _, list := range []blog.List{blog.Block.To("ada"), blog.Mute.To("ada"), blog.Block.From("bob"), blog.Mute.From("bob"), blog.Request.To("bob")} {
-		_, err := blog.Collect(s.Relations.List(t.Context(), blog.User{Login: "ada", Standing: blog.Active, Admin: true}, list, ""))
+		_, err := blog.Collect(s.Relations.List(t.Context(), blog.User{Login: "ada", Standing: blog.Active, Role: blog.Admin}, list, ""))
 		testenv.WantCode(t, fmt.Sprint(list), err, blog.Forbidden)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/img2web/img2web/internal/platform/allowance"
 	"github.com/img2web/img2web/internal/platform/changes"
 	"github.com/img2web/img2web/internal/platform/work"
+	"github.com/img2web/img2web/internal/service/outbox"
 	"github.com/img2web/img2web/internal/service/tally"
 	"github.com/img2web/img2web/internal/service/visibility"
 )
@@ -20,6 +21,7 @@ const Limit = 10_000
 // Store is the part of store.Store that relations use.
 type Store interface {
 	AddEdge(ctx context.Context, edge blog.Edge) error
+	AddSubscriptions(ctx context.Context, edges []blog.Edge) error
 	RemoveEdge(ctx context.Context, edge blog.Edge) error
 	HalfEdges(ctx context.Context, login blog.Login) ([]blog.Edge, error)
 	RepairEdge(ctx context.Context, edge blog.Edge) error
@@ -40,6 +42,7 @@ type Config struct {
 	Accounts   Accounts
 	Tallies    *tally.Service
 	Work       *work.Queue
+	Outbox     *outbox.Outbox
 	Visibility *visibility.Rule
 	Notices    changes.Bus
 }
@@ -68,13 +71,21 @@ func New(config Config) *Service {
 	return s
 }
 
-// Every edge is written by add or remove.
+// Every edge but a Loader's is written by add or remove.
 func (s *Service) add(ctx context.Context, edge blog.Edge) error {
-	return s.write(ctx, edge, s.config.Store.AddEdge)
+	return s.config.Outbox.TellIfNew(ctx, newsOf(edge, blog.SubscribedNews), func() error { return s.write(ctx, edge, s.config.Store.AddEdge) })
 }
 
 func (s *Service) remove(ctx context.Context, edge blog.Edge) error {
-	return s.write(ctx, edge, s.config.Store.RemoveEdge)
+	return s.config.Outbox.TellIfNew(ctx, newsOf(edge, blog.UnsubscribedNews), func() error { return s.write(ctx, edge, s.config.Store.RemoveEdge) })
+}
+
+// newsOf is none unless the edge is a subscription.
+func newsOf(edge blog.Edge, news blog.NewsType) blog.News {
+	if edge.Relation != blog.Subscription {
+		return blog.News{}
+	}
+	return blog.News{Type: news, Login: edge.From, Other: edge.To}
 }
 
 func (s *Service) write(ctx context.Context, edge blog.Edge, write func(context.Context, blog.Edge) error) error {

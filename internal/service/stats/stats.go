@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/service/audit"
 )
 
 // flushDelay is how late other instances' posts may show, and how much a crash can lose.
@@ -32,6 +33,7 @@ type Summary struct {
 
 // Counter counts the posts of one process, and reads those of all.
 type Counter struct {
+	audit  *audit.Log
 	store  Store
 	now    func() time.Time
 	writer string
@@ -47,8 +49,8 @@ type Counter struct {
 type totals map[blog.ActivityKey]blog.Amount
 
 // New returns a Counter, which must be closed.
-func New(store Store, now func() time.Time) *Counter {
-	return &Counter{store: store, now: now, writer: rand.Text()[:12], pending: totals{}}
+func New(store Store, log *audit.Log, now func() time.Time) *Counter {
+	return &Counter{store: store, audit: log, now: now, writer: rand.Text()[:12], pending: totals{}}
 }
 
 func (c *Counter) add(to totals, writer string, post *blog.Post, at time.Time) {
@@ -155,6 +157,9 @@ func (c *Counter) Summary(ctx context.Context, viewer blog.User, period Period) 
 // Reset lets an admin set every total to zero.
 func (c *Counter) Reset(ctx context.Context, actor blog.User) error {
 	if err := c.flushFor(ctx, actor); err != nil {
+		return err
+	}
+	if err := c.audit.Record(ctx, actor, blog.Act{Action: blog.StatsReset}); err != nil {
 		return err
 	}
 	for _, name := range append(Period{}.within(c.now()).dates(), allTime) {

@@ -8,6 +8,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/service/audit"
 	"github.com/img2web/img2web/internal/service/stats"
 	"github.com/img2web/img2web/internal/testenv"
 )
@@ -16,10 +17,10 @@ func TestCountsOutlastTheirProcess(t *testing.T) {
 	var clock atomic.Int64
 	now, database := func() time.Time { return time.Unix(clock.Load(), 0) }, testenv.OpenSQLite(t, t.TempDir())
 	midnight := time.Date(2026, 3, 1, 0, 0, 0, 0, time.UTC)
-	counter := stats.New(database, now)
+	counter := stats.New(database, audit.New(database, now), now)
 	count := func(offset time.Duration, media string, bytes int) {
 		clock.Store(midnight.Add(offset).Unix())
-		process := stats.New(database, now)
+		process := stats.New(database, audit.New(database, now), now)
 		process.Count(&blog.Post{Images: []blog.Image{{Media: media, Full: blog.Format{Bytes: bytes}}}}, now())
 		testenv.Check(t, process.Close())
 	}

@@ -46,7 +46,7 @@ func (s *Service) suspensionChanged(ctx context.Context, login blog.Login) error
 	if err != nil {
 		return err
 	}
-	return errors.Join(s.config.Tallies.Recount(ctx, counts...), s.config.Discovery.Relist(ctx, login))
+	return errors.Join(s.config.Tallies.Recount(ctx, counts...), s.config.Discovery.Relist(ctx, login), s.config.Posts.Each(ctx, login, s.pointIfHeld))
 }
 
 func (s *Service) eraseAccount(ctx context.Context, login blog.Login) error {

@@ -43,10 +43,30 @@ func (s *Service) postDeleted(ctx context.Context, e blog.Event) error {
 	}
 	// A store of files that is down does not hold up the rest.
 	return errors.Join(
+		s.tellAuthor(ctx, e),
 		s.config.Discovery.Untag(ctx, e.Post, e.Tags),
 		s.config.Store.PurgePost(ctx, e.Post),
 		s.config.Posts.FreeFiles(ctx, e.Post, e.Images),
 	)
+}
+
+func (s *Service) tellAuthor(ctx context.Context, deletion blog.Event) error {
+	if deletion.Notice == "" {
+		return nil
+	}
+	author, err := s.config.Store.User(ctx, deletion.Post.Author)
+	if !author.Exists() {
+		return err
+	}
+	return s.config.Notifications.Overruled(ctx, deletion.Post, deletion.Notice)
+}
+
+// pointIfHeld puts a post on the moderators' list, or takes it off.
+func (s *Service) pointIfHeld(ctx context.Context, post *blog.Post) error {
+	if !post.IsPending() {
+		return nil
+	}
+	return s.config.Posts.PointToHeld(ctx, post.Ref())
 }
 
 func (s *Service) liked(ctx context.Context, e blog.Event) error {

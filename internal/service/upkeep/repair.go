@@ -176,6 +176,7 @@ func (s *Service) repairPost(ctx context.Context, post *blog.Post) error {
 		return errors.Join(s.config.Reactions.Repair(ctx, post.Ref()), s.config.Posts.EraseIfExpired(ctx, post))
 	}
 	return errors.Join(
+		s.pointIfHeld(ctx, post),
 		s.config.Notifications.RepairCaption(ctx, post),
 		s.config.Reactions.Repair(ctx, post.Ref()),
 	)

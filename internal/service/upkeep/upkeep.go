@@ -18,6 +18,7 @@ import (
 	"github.com/img2web/img2web/internal/service/discovery"
 	"github.com/img2web/img2web/internal/service/notification"
 	"github.com/img2web/img2web/internal/service/numbering"
+	"github.com/img2web/img2web/internal/service/outbox"
 	"github.com/img2web/img2web/internal/service/post"
 	"github.com/img2web/img2web/internal/service/reaction"
 	"github.com/img2web/img2web/internal/service/relation"
@@ -65,6 +66,7 @@ type Config struct {
 	Discovery     *discovery.Service
 	Notifications *notification.Service
 	Numbering     *numbering.Service
+	Outbox        *outbox.Outbox
 	Posts         *post.Service
 	Reactions     *reaction.Service
 	Relations     *relation.Service
@@ -91,6 +93,7 @@ func New(config Config) *Service {
 		blog.PostCreated:       s.postSaved,
 		blog.PostEdited:        s.postSaved,
 		blog.PostDeleted:       s.postDeleted,
+		blog.HoldChanged:       func(ctx context.Context, e blog.Event) error { return config.Posts.PointToHeld(ctx, e.Post) },
 		blog.Liked:             s.liked,
 		blog.Commented:         s.commented,
 		blog.Subscribed:        onEdge(blog.Subscription, config.Notifications.Subscribed),
@@ -114,6 +117,7 @@ func New(config Config) *Service {
 	} {
 		config.Work.Handle(kind, handler)
 	}
+	config.Work.HandleDeliveries(blog.WebhookDue, config.Outbox.Deliver)
 	const week = 7 * 24 * time.Hour
 	config.Work.Schedule(work.Job{Name: repairJob, Every: week, Run: s.repairGently})
 	config.Work.Schedule(work.Job{Name: "files", Every: week, Run: whole(config.Media.FreeDeleted)})

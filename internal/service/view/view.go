@@ -26,7 +26,9 @@ type Config struct {
 	Reactions  *reaction.Service
 	Tallies    *tally.Service
 	Visibility *visibility.Rule
-	Caches     cache.Registry
+	// ImageURL, if set, starts the addresses of the pictures that a stranger may see.
+	ImageURL string
+	Caches   cache.Registry
 	// CacheBytes bounds the cached counts of subscriptions; 0 caches nothing.
 	CacheBytes int64
 }
@@ -116,6 +118,27 @@ func (s *Service) ShowsDetails(ctx context.Context, viewer blog.User, posts []*b
 		shows[asked[i]] = s.config.Visibility.ShowsDetails(viewer, author)
 	}
 	return shows, nil
+}
+
+// ImageOrigin is what to put before the paths of a post's pictures. It is empty for the site's own address.
+func (s *Service) ImageOrigin(author blog.User, post *blog.Post) string {
+	if s.config.Visibility.IsPublic(author, post) {
+		return s.config.ImageURL
+	}
+	return ""
+}
+
+// ImageOrigins is ImageOrigin for each post, or nil on a site that has no other.
+func (s *Service) ImageOrigins(ctx context.Context, posts []*blog.Post) ([]string, error) {
+	if s.config.ImageURL == "" {
+		return nil, nil
+	}
+	shown, err := s.Posts(ctx, blog.User{}, posts, Expand{Author: true})
+	origins := make([]string, len(shown))
+	for i, post := range shown {
+		origins[i] = s.ImageOrigin(post.By, post.Post)
+	}
+	return origins, err
 }
 
 // Profile is a user as a viewer sees them.

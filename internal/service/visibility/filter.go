@@ -48,7 +48,7 @@ func (f *Filter) Access(account blog.User) (Access, error) {
 		return Withheld, nil
 	case !account.Exists():
 		return Hidden, nil
-	case f.viewer.Admin:
+	case f.viewer.IsAdmin():
 		return Open, nil
 	}
 	admitted, err := f.isAdmitted(account)
@@ -104,7 +104,7 @@ func (f *Filter) CheckLists(account blog.User) error {
 // SeesUser reports whether the viewer is shown another user in a search, or under a post.
 // Privacy does not hide likes and comments, since they were left in another's place.
 func (f *Filter) SeesUser(other blog.User) (bool, error) {
-	if f.viewer.Admin {
+	if f.viewer.IsAdmin() {
 		return other.Exists(), nil
 	}
 	blocked, err := f.isBlocked(other.Login)

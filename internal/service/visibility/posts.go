@@ -17,7 +17,7 @@ const (
 func (s Selection) Has(visibility blog.Visibility) bool { return s&(1<<visibility) != 0 }
 
 // Includes reports whether a post is selected.
-func (s Selection) Includes(post *blog.Post) bool { return !post.IsGone() && s.Has(post.Visibility) }
+func (s Selection) Includes(post *blog.Post) bool { return !post.IsGone() && s.Has(post.Reach()) }
 
 // List is a kind of list of posts.
 type List int
@@ -63,7 +63,7 @@ func (f *Filter) selectSeen(author blog.User) (Selection, error) {
 		return 0, nil
 	case f.viewer.Login == author.Login:
 		return ForAuthor, nil
-	case f.viewer.Admin:
+	case f.viewer.IsAdmin():
 		return ForFollowers, nil
 	}
 	follows, err := f.follows(author.Login)
@@ -81,6 +81,14 @@ func (f *Filter) Lists(list List, author blog.User, post *blog.Post) (bool, erro
 
 // Sees reports whether the viewer may see a post.
 func (f *Filter) Sees(author blog.User, post *blog.Post) (bool, error) {
+	if f.Reviews(author, post) {
+		return true, nil
+	}
+	return f.Reads(author, post)
+}
+
+// Reads is Sees for what comes to the viewer unasked, which a post that they only review does not.
+func (f *Filter) Reads(author blog.User, post *blog.Post) (bool, error) {
 	if !ForAnyone.Includes(post) {
 		return f.Lists(ProfileList, author, post)
 	}
@@ -89,13 +97,29 @@ func (f *Filter) Sees(author blog.User, post *blog.Post) (bool, error) {
 	return access == Open, err
 }
 
+// Reviews reports whether a post waits for the viewer, as a moderator. Neither privacy nor a block keeps it from them.
+func (f *Filter) Reviews(author blog.User, post *blog.Post) bool {
+	return f.viewer.Moderates() && IsUpForReview(author, post)
+}
+
+// IsUpForReview reports whether a post belongs on the moderators' list.
+func IsUpForReview(author blog.User, post *blog.Post) bool {
+	return post.IsPending() && author.IsActive()
+}
+
+// MayRemove reports whether the viewer may erase another's post. A moderator need not see it, since a
+// report or its evidence is enough. The trash must not shelter a post that has been reported.
+func (f *Filter) MayRemove(post *blog.Post) bool {
+	return f.viewer.Moderates() && (post.Deleted || post.Visibility != blog.OnlyMe)
+}
+
 // MayReport is Sees but for a block, since that must not shield what was seen before it.
 func (f *Filter) MayReport(author blog.User, post *blog.Post) (bool, error) {
 	blocked, err := f.isBlocked(author.Login)
 	if err != nil {
 		return false, err
 	}
-	if blocked && author.IsActive() {
+	if blocked && author.IsActive() && !post.Held {
 		return ForFollowers.Includes(post), nil
 	}
 	return f.Sees(author, post)

@@ -48,7 +48,7 @@ type Mentions interface {
 func (f *Filter) SeesComment(comment blog.Comment, audience blog.Visibility, mentions Mentions) (bool, error) {
 	viewer := f.viewer.Login
 	switch {
-	case !comment.FollowersOnly, audience >= blog.FollowersOnly, f.viewer.Admin, viewer == comment.Login, viewer == comment.Post.Author:
+	case !comment.FollowersOnly, audience >= blog.FollowersOnly, f.viewer.IsAdmin(), viewer == comment.Login, viewer == comment.Post.Author:
 		return true, nil
 	case viewer == "":
 		return false, nil

@@ -75,7 +75,7 @@ func IsListed(author blog.User) bool { return author.IsActive() && !author.Priva
 // Profile returns what viewer may see of a user. A suspended account's name and
 // bio may be what it was suspended for, so only admins see those.
 func Profile(viewer, user blog.User) blog.User {
-	if user.IsActive() || viewer.Admin {
+	if user.IsActive() || viewer.IsAdmin() {
 		return user.WithoutSecrets()
 	}
 	return blog.User{Login: user.Login, Standing: user.Standing, Private: user.Private}

@@ -36,7 +36,7 @@ func TestWhichPostsBelongInEachList(t *testing.T) {
 		testenv.Check(t, s.AddEdge(t.Context(), edge))
 	}
 	open, private, suspended, admin := testenv.StoredUser("ada"), testenv.StoredUser("ada"), testenv.StoredUser("ada"), testenv.StoredUser("admin")
-	private.Private, suspended.Standing, admin.Admin = true, blog.OnSuspension, true
+	private.Private, suspended.Standing, admin.Role = true, blog.OnSuspension, blog.Admin
 	rule := apptest.Services(t, s, app.Options{}).Visibility
 
 	// Each has the profile, a search and the site's lists, for an open, a private and a suspended author.

@@ -13,8 +13,11 @@ import (
 
 // A list that grows with the whole site has a partition for each day. The table days names those that are in use.
 const (
-	listedDays = "listed"
-	reportDays = "reports"
+	listedDays    = "listed"
+	reportDays    = "reports"
+	heldDays      = "held"
+	applicantDays = "applicants"
+	auditDays     = "audit"
 )
 
 var (
@@ -30,6 +33,16 @@ func dayOf(at time.Time) string { return at.UTC().Format(time.DateOnly) }
 
 func dayRow(name, day string, at time.Time) qb.M {
 	return qb.M{"list": name, "day": day, "at": at.UnixMicro()}
+}
+
+// nameDay comes before a row is added to a day that dropDay may drop.
+func (s *Store) nameDay(ctx context.Context, name, day string) error {
+	return s.write(ctx, insertDay.with(dayRow(name, day, time.Now())))
+}
+
+// dropDay is for a day that a read found empty. It loses to a row that is being added, since that has named the day lately.
+func (s *Store) dropDay(ctx context.Context, name, day string, readAt time.Time) error {
+	return s.write(ctx, deleteDay.with(dayRow(name, day, readAt.Add(-taskSlot))))
 }
 
 // daysFrom yields a list's days in the order of a span, from the one in which that starts.

@@ -22,6 +22,7 @@ var erasers = []func(s *Store, ctx context.Context, login blog.Login) error{
 	(*Store).eraseReactions,
 	(*Store).eraseSuspension,
 	(*Store).eraseTags,
+	(*Store).eraseHeld,
 	(*Store).eraseTerms,
 	(*Store).eraseAccountNumber,
 	partitionsOf(grantsTable, markersTable, uploadsTable, userTermsTable, checkpointsTable),

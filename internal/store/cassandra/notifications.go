@@ -2,6 +2,7 @@ package cassandra
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/gocql/gocql"
@@ -156,12 +157,15 @@ func (s *Store) SetReadThrough(ctx context.Context, login blog.Login, id blog.Po
 func (s *Store) eraseCausedBy(ctx context.Context, sender blog.Login, post blog.PostRef, comment blog.ID) error {
 	cause := rowOfNotification(blog.Notification{From: sender, Post: post, Comment: comment})
 	caused, err := listAs(ctx, s, selectCausesIn.withRow(cause, nil), notificationRow.notification)
-	for _, n := range caused {
-		if err == nil {
-			err = s.EraseNotification(ctx, n)
+	if err != nil {
+		return err
+	}
+	for _, n := range slices.DeleteFunc(caused, blog.Notification.IsFromSite) {
+		if err := s.EraseNotification(ctx, n); err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }
 
 // eraseNotifications removes the far row of each notification from or to a user.

@@ -13,14 +13,14 @@ import (
 )
 
 var (
-	selectPostToEdit = cql(imagesTable.Get("ts", "deleted", "visibility", "origin", "written"))
+	selectPostToEdit = cql(imagesTable.Get("ts", "deleted", "visibility", "origin", "edited_at", "written"))
 	describePost     = cql(imagesTable.UpdateBuilder("described").TimestampNamed("at").ToCql())
 )
 
 // postToEdit returns what an edit needs of a post, and the earliest write time that outlasts its last write.
 func (s *Store) postToEdit(ctx context.Context, author blog.Login, id blog.PostID) (post blog.Post, next int64, found bool, _ error) {
 	row, found, err := get[postRow](ctx, s, selectPostToEdit.with(postKey(author, id, 0)))
-	post = blog.Post{Visibility: store.Visibility(row.Visibility), Origin: blog.Origin(row.Origin)}
+	post = blog.Post{Visibility: store.Visibility(row.Visibility), Origin: blog.Origin(row.Origin), EditedAt: store.TimeOfMilliseconds(row.EditedAt)}
 	return post, max(row.Written, id.Time().UnixMicro()) + 1, found && !row.Deleted, err
 }
 
@@ -60,6 +60,18 @@ func (s *Store) WidenPost(ctx context.Context, author blog.Login, id blog.PostID
 		return nil
 	}
 	return s.updatePost(ctx, author, id, next, qb.M{"visibility": post.Widened(asked).String()})
+}
+
+// ReleasePost implements store.Posts. Its write time is as WidenPost's.
+func (s *Store) ReleasePost(ctx context.Context, seen *blog.Post) error {
+	post, next, found, err := s.postToEdit(ctx, seen.Author, seen.ID)
+	if err != nil {
+		return err
+	}
+	if !found || post.Visibility != seen.Visibility || !post.EditedAt.Equal(seen.EditedAt) {
+		return nil
+	}
+	return s.updatePost(ctx, seen.Author, seen.ID, next, qb.M{"held": false})
 }
 
 // DescribePost implements store.Posts. It is written just after the post was, and so before any edit.

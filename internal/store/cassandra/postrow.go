@@ -8,7 +8,7 @@ import (
 )
 
 var postColumns = []string{
-	"ts", "caption", "alts", "described", "deleted", "undone", "receipt", "visibility", "sensitive", "warning", "edited_at", "origin", "trashed_at",
+	"ts", "caption", "alts", "described", "deleted", "undone", "receipt", "visibility", "sensitive", "warning", "edited_at", "origin", "trashed_at", "held",
 }
 
 // readColumns adds those that only rows from before version 3 of the schema have.
@@ -30,6 +30,7 @@ type postRow struct {
 	EditedAt   int64
 	Origin     origin
 	TrashedAt  int64
+	Held       bool
 	Pictures   []picture
 	store.Placement
 	// Written is read only before an edit.
@@ -39,7 +40,7 @@ type postRow struct {
 func rowOfPost(post *blog.Post) postRow {
 	return postRow{
 		Login: post.Author, ID: timeUUID(post.ID), Caption: post.Caption, Alts: post.Alts(), Described: post.Images,
-		Deleted: post.Deleted, Undone: post.Undone, Receipt: post.Receipt,
+		Deleted: post.Deleted, Undone: post.Undone, Receipt: post.Receipt, Held: post.Held,
 		Visibility: post.Visibility.String(), Sensitive: post.Sensitive, Warning: post.Warning,
 		EditedAt: store.Milliseconds(post.EditedAt), Origin: origin(post.Origin), TrashedAt: store.Milliseconds(post.TrashedAt),
 	}
@@ -48,7 +49,7 @@ func rowOfPost(post *blog.Post) postRow {
 // postBy takes the author, whom no query needs to select.
 func (r postRow) postBy(author blog.Login) (blog.Post, error) {
 	post := blog.Post{
-		ID: blog.PostIDFromUUID(r.ID), Author: author, Caption: r.Caption, Deleted: r.Deleted, Undone: r.Undone, Receipt: r.Receipt,
+		ID: blog.PostIDFromUUID(r.ID), Author: author, Caption: r.Caption, Deleted: r.Deleted, Undone: r.Undone, Receipt: r.Receipt, Held: r.Held,
 		Visibility: store.Visibility(r.Visibility), Cover: blog.Cover{Sensitive: r.Sensitive, Warning: r.Warning},
 		EditedAt: store.TimeOfMilliseconds(r.EditedAt), Origin: blog.Origin(r.Origin), TrashedAt: store.TimeOfMilliseconds(r.TrashedAt),
 	}

@@ -27,7 +27,7 @@ var (
 	insertReport       = cql(reportsTable.InsertBuilder().TimestampNamed("at").ToCql())
 	selectReports      = cql(reportsTable.SelectBuilder(reportColumns...).LimitNamed("limit").ToCql())
 	selectReportsAfter = cql(reportsTable.SelectBuilder(reportColumns...).Where(qb.Gt("id")).LimitNamed("limit").ToCql())
-	selectReport       = cql(reportsTable.Get("id"))
+	selectReport       = cql(reportsTable.Get(reportColumns...))
 	deleteReport       = cql(reportsTable.DeleteBuilder().TimestampNamed("at").ToCql())
 )
 
@@ -52,10 +52,24 @@ func (s *Store) AddReport(ctx context.Context, r blog.Report) error {
 	}
 	day := dayOf(r.ID.Time())
 	// The day is named first, so that an account's deletion finds every report.
-	if err := s.write(ctx, insertDay.with(dayRow(reportDays, day, time.Now()))); err != nil {
+	if err := s.nameDay(ctx, reportDays, day); err != nil {
 		return err
 	}
 	return s.write(ctx, insertReport.withRow(row, qb.M{"queue": day, "at": r.ID.Time().UnixMicro()}))
+}
+
+// Report implements store.Reports.
+func (s *Store) Report(ctx context.Context, id blog.ID) (blog.Report, bool, error) {
+	for _, queue := range []string{dayOf(id.Time()), undatedReports} {
+		row, found, err := get[reportRow](ctx, s, selectReport.with(qb.M{"queue": queue, "id": timeUUID(id)}))
+		if err != nil {
+			return blog.Report{}, false, err
+		}
+		if found {
+			return row.report(), true, nil
+		}
+	}
+	return blog.Report{}, false, nil
 }
 
 // Reports implements store.Reports.
@@ -77,8 +91,7 @@ func (s *Store) Reports(ctx context.Context, after blog.ID, limit int) ([]blog.R
 			return nil, err
 		}
 		if reports = append(reports, more...); len(more) == 0 && after.IsZero() {
-			// This loses to a report that is being added, since that has named the day lately.
-			if err := s.write(ctx, deleteDay.with(dayRow(reportDays, day, began.Add(-taskSlot)))); err != nil {
+			if err := s.dropDay(ctx, reportDays, day, began); err != nil {
 				return nil, err
 			}
 		}
@@ -100,7 +113,7 @@ func (s *Store) DeleteReport(ctx context.Context, id blog.ID) error {
 		return err
 	}
 	key := qb.M{"queue": undatedReports, "id": timeUUID(id), "at": deletedForGood}
-	_, isUndated, err := get[gocql.UUID](ctx, s, selectReport.with(key))
+	_, isUndated, err := get[reportRow](ctx, s, selectReport.with(key))
 	if err != nil {
 		return err
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/scylladb/gocqlx/v2/qb"
 
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/platform/tracing"
 )
 
 // statement is CQL and the names of its values.
@@ -39,7 +40,8 @@ func (s *Store) bind(ctx context.Context, b bound) (*gocqlx.Queryx, error) {
 }
 
 // run sends a statement that can safely be sent twice, and hands its result to read.
-func (s *Store) run(ctx context.Context, b bound, read func(*gocqlx.Iterx) error) error {
+func (s *Store) run(ctx context.Context, b bound, read func(*gocqlx.Iterx) error) (err error) {
+	defer tracing.Query(ctx, "cassandra", b.text).End(&err)
 	ctx, cancel := context.WithTimeout(ctx, statementTimeout)
 	defer cancel()
 	query, err := s.bind(ctx, b)
@@ -98,7 +100,8 @@ func (s *Store) write(ctx context.Context, b bound) error {
 
 // writeTogether sends writes that share one partition key. Cassandra applies
 // such a batch as one mutation, with no batch log.
-func (s *Store) writeTogether(ctx context.Context, writes ...bound) error {
+func (s *Store) writeTogether(ctx context.Context, writes ...bound) (err error) {
+	defer tracing.Query(ctx, "cassandra", "BATCH").End(&err)
 	ctx, cancel := context.WithTimeout(ctx, statementTimeout)
 	defer cancel()
 	batch := s.session.Session.NewBatch(gocql.UnloggedBatch).WithContext(ctx).RetryPolicy(retry).SpeculativeExecutionPolicy(s.hosts)
@@ -138,6 +141,7 @@ const (
 // transact runs a lightweight transaction and returns the row that stopped it,
 // or nil. That row may be the work of an earlier attempt whose reply was lost.
 func (s *Store) transact(ctx context.Context, b bound) (obstacle map[string]any, err error) {
+	defer tracing.Query(ctx, "cassandra", b.text).End(&err)
 	ctx, cancel := context.WithTimeout(ctx, transactionTimeout)
 	defer cancel()
 	for attempt := range transactionAttempts {

@@ -13,7 +13,7 @@ import (
 var (
 	userColumns = []string{
 		"login", "display_name", "bio", "avatar", "admin", "private", "photo_details", "standing", "reserved_for", "password_hash",
-		"token_generation", "spared_token", "reset_code", "reset_expires_at", "gateway_id", "revision",
+		"token_generation", "spared_token", "reset_code", "reset_expires_at", "gateway_id", "revision", "moderator", "joined_at", "trusted",
 	}
 	usersTable = table.New(table.Metadata{Name: "users", Columns: userColumns, PartKey: []string{"login"}})
 
@@ -30,6 +30,9 @@ type userRow struct {
 	Bio             string
 	Avatar          string
 	Admin           bool
+	Moderator       bool
+	JoinedAt        int64
+	Trusted         bool
 	Private         bool
 	PhotoDetails    *bool
 	Standing        blog.Standing
@@ -45,7 +48,8 @@ type userRow struct {
 
 func rowOfUser(u blog.User) userRow {
 	return userRow{
-		Login: u.Login, DisplayName: u.DisplayName, Bio: u.Bio, Avatar: u.Avatar, Admin: u.Admin, Private: u.Private, PhotoDetails: u.PhotoDetails,
+		Login: u.Login, DisplayName: u.DisplayName, Bio: u.Bio, Avatar: u.Avatar, Private: u.Private, PhotoDetails: u.PhotoDetails,
+		Admin: u.IsAdmin(), Moderator: u.Role == blog.Moderator, JoinedAt: store.Seconds(u.JoinedAt), Trusted: u.Trusted,
 		Standing: u.Standing, ReservedFor: u.ReservedFor, PasswordHash: u.PasswordHash,
 		TokenGeneration: u.TokenGeneration, SparedToken: u.SparedToken[:],
 		ResetCode: u.ResetCode[:], ResetExpiresAt: store.Seconds(u.ResetExpiresAt), GatewayID: u.GatewayID[:], Revision: u.Revision,
@@ -54,7 +58,8 @@ func rowOfUser(u blog.User) userRow {
 
 func (r userRow) user() blog.User {
 	return blog.User{
-		Login: r.Login, DisplayName: r.DisplayName, Bio: r.Bio, Avatar: r.Avatar, Admin: r.Admin, Private: r.Private, PhotoDetails: r.PhotoDetails,
+		Login: r.Login, DisplayName: r.DisplayName, Bio: r.Bio, Avatar: r.Avatar, Private: r.Private, PhotoDetails: r.PhotoDetails,
+		Role: blog.RoleOf(r.Admin, r.Moderator), JoinedAt: store.Time(r.JoinedAt), Trusted: r.Trusted,
 		Standing: r.Standing, ReservedFor: r.ReservedFor, PasswordHash: r.PasswordHash,
 		TokenGeneration: r.TokenGeneration, SparedToken: hashOf(r.SparedToken),
 		ResetCode: hashOf(r.ResetCode), ResetExpiresAt: store.Time(r.ResetExpiresAt), GatewayID: hashOf(r.GatewayID), Revision: r.Revision,

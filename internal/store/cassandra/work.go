@@ -56,7 +56,11 @@ func (s *Store) AddTask(ctx context.Context, task blog.Task) error {
 	}
 	row := rowOfTask(task)
 	row.Event = string(event)
-	return s.write(ctx, insertTask.withRow(row, qb.M{"at": task.Due.UnixMicro(), "ttl": 0}))
+	at := task.Due.UnixMicro()
+	if task.Event.Landed {
+		at++
+	}
+	return s.write(ctx, insertTask.withRow(row, qb.M{"at": at, "ttl": 0}))
 }
 
 // FinishTask implements store.Work.

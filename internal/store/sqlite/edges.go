@@ -22,6 +22,18 @@ func (s *Store) AddEdge(ctx context.Context, edge blog.Edge) error {
 	return s.exec(ctx, "INSERT INTO "+edgeTables[edge.Relation]+" VALUES (?, ?) ON CONFLICT DO NOTHING", edge.From, edge.To)
 }
 
+// AddSubscriptions implements store.Edges.
+func (s *Store) AddSubscriptions(ctx context.Context, edges []blog.Edge) error {
+	return outage(s.transact(ctx, ordinary, func(tx *sql.Tx) error {
+		for _, edge := range edges {
+			if _, err := tx.ExecContext(ctx, "INSERT INTO subscriptions VALUES (?, ?) ON CONFLICT DO NOTHING", edge.From, edge.To); err != nil {
+				return err
+			}
+		}
+		return nil
+	}))
+}
+
 // RemoveEdge implements store.Edges.
 func (s *Store) RemoveEdge(ctx context.Context, edge blog.Edge) error {
 	return s.exec(ctx, "DELETE FROM "+edgeTables[edge.Relation]+isEdge, edge.From, edge.To)

@@ -9,14 +9,14 @@ import (
 	"github.com/img2web/img2web/internal/store"
 )
 
-const postColumns = "login, ts, caption, alts, pictures, media, originals, deleted, undone, receipt, visibility, sensitive, warning, edited_at, origin, trashed_at"
+const postColumns = "login, ts, caption, alts, pictures, media, originals, deleted, undone, receipt, visibility, sensitive, warning, edited_at, origin, trashed_at, held"
 
 // postValues returns postColumns. Only older rows use media and originals.
 func postValues(post *blog.Post) ([]any, error) {
 	alts, err := json.Marshal(post.Alts())
 	return []any{
 		post.Author, post.ID.SortKey(), post.Caption, string(alts), store.EncodeImages(post.Images), "", "", post.Deleted, post.Undone, post.Receipt,
-		post.Visibility.String(), post.Sensitive, post.Warning, store.Milliseconds(post.EditedAt), post.Origin.Encode(), store.Milliseconds(post.TrashedAt),
+		post.Visibility.String(), post.Sensitive, post.Warning, store.Milliseconds(post.EditedAt), post.Origin.Encode(), store.Milliseconds(post.TrashedAt), post.Held,
 	}, err
 }
 
@@ -25,7 +25,7 @@ func scanPost(rows *sql.Rows) (post blog.Post, err error) {
 	var older store.Placement
 	var editedAt, trashedAt int64
 	if err := rows.Scan(&post.Author, (*idColumn)(&post.ID), &post.Caption, &altsJSON, &picturesJSON, &older.Media, &older.Originals, &post.Deleted, &post.Undone, &post.Receipt,
-		&visibility, &post.Sensitive, &post.Warning, &editedAt, &originJSON, &trashedAt); err != nil {
+		&visibility, &post.Sensitive, &post.Warning, &editedAt, &originJSON, &trashedAt, &post.Held); err != nil {
 		return post, err
 	}
 	post.Visibility, post.EditedAt, post.TrashedAt = store.Visibility(string(visibility)), store.TimeOfMilliseconds(editedAt), store.TimeOfMilliseconds(trashedAt)

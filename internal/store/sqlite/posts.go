@@ -22,7 +22,7 @@ func (s *Store) AddPost(ctx context.Context, post *blog.Post, files []blog.File)
 	}
 	return outage(s.transact(ctx, withPictures(size), func(tx *sql.Tx) error {
 		added, err := changedRows(tx.ExecContext(ctx,
-			"INSERT INTO images ("+postColumns+") SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16 WHERE "+notDeleted+" ON CONFLICT DO NOTHING", values...))
+			"INSERT INTO images ("+postColumns+") SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17 WHERE "+notDeleted+" ON CONFLICT DO NOTHING", values...))
 		if !added {
 			return err
 		}
@@ -91,6 +91,12 @@ func (s *Store) WidenPost(ctx context.Context, author blog.Login, id blog.PostID
 	}
 	return s.changePost(ctx, author, "UPDATE images SET visibility = ? WHERE login = ? AND ts = ? AND visibility = ? AND origin = ?",
 		post.Widened(asked).String(), author, id.SortKey(), post.Visibility.String(), post.Origin.Encode())
+}
+
+// ReleasePost implements store.Posts.
+func (s *Store) ReleasePost(ctx context.Context, post *blog.Post) error {
+	return s.changePost(ctx, post.Author, "UPDATE images SET held = FALSE WHERE login = ? AND ts = ? AND visibility = ? AND edited_at = ?",
+		post.Author, post.ID.SortKey(), post.Visibility.String(), store.Milliseconds(post.EditedAt))
 }
 
 const deletePost = `

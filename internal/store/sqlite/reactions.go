@@ -131,7 +131,7 @@ func (s *Store) PurgePost(ctx context.Context, post blog.PostRef) error {
 		DELETE FROM likes WHERE author = ?1 AND ts = ?2;
 		DELETE FROM comments WHERE author = ?1 AND ts = ?2;
 		DELETE FROM counts WHERE login = ?1 AND ts = ?2;
-		DELETE FROM notifications WHERE author = ?1 AND ts = ?2`, post.Author, post.ID.SortKey())
+		DELETE FROM notifications WHERE author = ?1 AND ts = ?2 AND sender != recipient`, post.Author, post.ID.SortKey())
 }
 
 // RepairReactionsBy implements store.Reactions. Each write here is one transaction, which leaves nothing to repair.

@@ -21,10 +21,16 @@ func (s *Store) AddReport(ctx context.Context, r blog.Report) error {
 		r.ID.SortKey(), r.Reporter, r.Accused, r.PostAuthor, store.IDText(r.Post), store.IDText(r.Comment), r.Reason)
 }
 
+const selectReports = "SELECT id, reporter, accused, post_author, post, comment, reason FROM reports "
+
+// Report implements store.Reports.
+func (s *Store) Report(ctx context.Context, id blog.ID) (blog.Report, bool, error) {
+	return get(ctx, s, scanReport, selectReports+"WHERE id = ?", id.SortKey())
+}
+
 // Reports implements store.Reports.
 func (s *Store) Reports(ctx context.Context, after blog.ID, limit int) ([]blog.Report, error) {
-	return list(ctx, s, scanReport,
-		"SELECT id, reporter, accused, post_author, post, comment, reason FROM reports WHERE id > ? ORDER BY id LIMIT ?", after.SortKey(), limit)
+	return list(ctx, s, scanReport, selectReports+"WHERE id > ? ORDER BY id LIMIT ?", after.SortKey(), limit)
 }
 
 // DeleteReport implements store.Reports. A trigger deletes the evidence.

@@ -20,6 +20,7 @@ import (
 	_ "modernc.org/sqlite" // the database/sql driver
 
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/platform/tracing"
 )
 
 // FileName is the database's name within its folder.
@@ -105,7 +106,8 @@ func changedRows(result sql.Result, err error) (bool, error) {
 	return rows > 0, err
 }
 
-func list[T any](ctx context.Context, s *Store, scan func(*sql.Rows) (T, error), query string, values ...any) ([]T, error) {
+func list[T any](ctx context.Context, s *Store, scan func(*sql.Rows) (T, error), query string, values ...any) (_ []T, err error) {
+	defer tracing.Query(ctx, "sqlite", query).End(&err)
 	// These reads are short, and a context that can end costs each two goroutines.
 	rows, err := s.readers.QueryContext(context.WithoutCancel(ctx), query, values...)
 	if err != nil {

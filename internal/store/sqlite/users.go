@@ -10,7 +10,7 @@ import (
 )
 
 const userColumns = `login, display_name, bio, avatar, admin, private, photo_details, standing, reserved_for, password_hash,
-	token_generation, spared_token, reset_code, reset_expires_at, gateway_id, revision`
+	token_generation, spared_token, reset_code, reset_expires_at, gateway_id, revision, moderator, joined_at, trusted`
 
 // userMarks has a place for each of userValues.
 var userMarks = "?1" + strings.Repeat(", ?", strings.Count(userColumns, ","))
@@ -21,16 +21,19 @@ const notDeleted = "NOT EXISTS (SELECT 1 FROM users WHERE login = ?1 AND standin
 
 func userValues(u blog.User) []any {
 	return []any{
-		u.Login, u.DisplayName, u.Bio, u.Avatar, u.Admin, u.Private, u.PhotoDetails, u.Standing, u.ReservedFor, u.PasswordHash,
+		u.Login, u.DisplayName, u.Bio, u.Avatar, u.IsAdmin(), u.Private, u.PhotoDetails, u.Standing, u.ReservedFor, u.PasswordHash,
 		u.TokenGeneration, u.SparedToken[:], u.ResetCode[:], store.Seconds(u.ResetExpiresAt), u.GatewayID[:], u.Revision,
+		u.Role == blog.Moderator, store.Seconds(u.JoinedAt), u.Trusted,
 	}
 }
 
 func scanUser(rows *sql.Rows) (u blog.User, err error) {
-	var resetExpiresAt int64
-	err = rows.Scan(&u.Login, &u.DisplayName, &u.Bio, &u.Avatar, &u.Admin, &u.Private, &u.PhotoDetails, &u.Standing, &u.ReservedFor, &u.PasswordHash,
-		&u.TokenGeneration, (*hashColumn)(&u.SparedToken), (*hashColumn)(&u.ResetCode), &resetExpiresAt, (*hashColumn)(&u.GatewayID), &u.Revision)
-	u.ResetExpiresAt = store.Time(resetExpiresAt)
+	var resetExpiresAt, joinedAt int64
+	var isAdmin, isModerator bool
+	err = rows.Scan(&u.Login, &u.DisplayName, &u.Bio, &u.Avatar, &isAdmin, &u.Private, &u.PhotoDetails, &u.Standing, &u.ReservedFor, &u.PasswordHash,
+		&u.TokenGeneration, (*hashColumn)(&u.SparedToken), (*hashColumn)(&u.ResetCode), &resetExpiresAt, (*hashColumn)(&u.GatewayID), &u.Revision,
+		&isModerator, &joinedAt, &u.Trusted)
+	u.Role, u.ResetExpiresAt, u.JoinedAt = blog.RoleOf(isAdmin, isModerator), store.Time(resetExpiresAt), store.Time(joinedAt)
 	return u, err
 }
 

@@ -4,10 +4,13 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+
+	"github.com/img2web/img2web/internal/platform/tracing"
 )
 
 // transact runs work as one transaction, if the disk has room for a write of its kind. It may run it more than once.
-func (s *Store) transact(ctx context.Context, kind writeKind, work func(*sql.Tx) error) error {
+func (s *Store) transact(ctx context.Context, kind writeKind, work func(*sql.Tx) error) (err error) {
+	defer tracing.Query(ctx, "sqlite", "TRANSACTION").End(&err)
 	conn, err := s.connect(ctx)
 	if err != nil {
 		return err

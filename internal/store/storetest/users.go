@@ -18,8 +18,9 @@ var userTests = []test{
 		ctx := t.Context()
 		same(t, "before sign-up", must(s.User(ctx, "зоя")), blog.User{})
 		user := blog.User{
-			Login: "зоя", DisplayName: "Зоя '🎈'", Bio: "one\r\ntwo; --", Admin: true, Standing: blog.OnSuspension,
+			Login: "зоя", DisplayName: "Зоя '🎈'", Bio: "one\r\ntwo; --", Role: blog.Admin, Standing: blog.OnSuspension,
 			PasswordHash: "$hash", TokenGeneration: 3, SparedToken: blog.TokenHash{1, 31: 2}, Revision: 7,
+			JoinedAt: idAt(0).Time(), Trusted: true,
 			Private: true, ReservedFor: "zoe", ResetCode: blog.HashSecret("code"), ResetExpiresAt: idAt(1).Time(), GatewayID: blog.HashSecret("id"),
 		}
 		same(t, "created", must(s.CreateUser(ctx, user)), true)

@@ -80,6 +80,10 @@ var sections = []section{
 	reportSection,
 	appSection,
 	markerSection,
+	applicationSection,
+	keySection,
+	actSection,
+	aboutSection,
 }
 
 // blankOf returns a record of a kind, or nil.

@@ -65,6 +65,7 @@ func (r *notificationRecord) restore(ctx context.Context, to *restore) (added bo
 
 func (r *notificationRecord) hasSubject(ctx context.Context, to *restore) (bool, error) {
 	switch {
+	case r.From == r.To: // It is from the site, and tells of a post that is gone.
 	case !r.Comment.IsZero():
 		comment, _, err := to.Store.Comment(ctx, r.ref(), r.Comment)
 		return !comment.IsDeleted(), err

@@ -22,6 +22,7 @@ type postRecord struct {
 	blog.Cover
 	EditedAt  time.Time     `json:"edited_at,omitzero"`
 	TrashedAt time.Time     `json:"trashed_at,omitzero"`
+	Held      bool          `json:"held,omitzero"`
 	Origin    blog.Origin   `json:"origin,omitzero"`
 	Images    []imageRecord `json:"images,omitzero"`
 	// Originals is empty, or has one for each image, which has no bytes if the image has no such file.
@@ -55,7 +56,7 @@ type fileRecord struct {
 func recordOfPost(post *blog.Post) *postRecord {
 	r := &postRecord{
 		Author: post.Author, ID: post.ID, Caption: post.Caption,
-		Visibility: post.Visibility, Cover: post.Cover, EditedAt: post.EditedAt, TrashedAt: post.TrashedAt, Origin: post.Origin,
+		Visibility: post.Visibility, Cover: post.Cover, EditedAt: post.EditedAt, TrashedAt: post.TrashedAt, Origin: post.Origin, Held: post.Held,
 	}
 	for position, image := range post.Images {
 		r.Images = append(r.Images, imageRecord{
@@ -76,7 +77,7 @@ func recordOfPost(post *blog.Post) *postRecord {
 func (r *postRecord) post() *blog.Post {
 	post := &blog.Post{
 		Author: r.Author, ID: r.ID, Caption: r.Caption,
-		Visibility: r.Visibility, Cover: r.Cover, EditedAt: r.EditedAt, TrashedAt: r.TrashedAt, Origin: r.Origin,
+		Visibility: r.Visibility, Cover: r.Cover, EditedAt: r.EditedAt, TrashedAt: r.TrashedAt, Origin: r.Origin, Held: r.Held,
 	}
 	for position, kept := range r.Images {
 		image := blog.Image{

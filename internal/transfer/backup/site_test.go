@@ -76,7 +76,7 @@ func (s *testSite) populate() *testSite {
 	s.addPost("suspended", "hidden")
 	s.addPost("gone", "gone")
 	testenv.Check(s.t, s.Posts.Delete(ctx, blog.Operator, "ada", s.addPost("ada", "regretted").ID))
-	testenv.Check(s.t, s.Accounts.SetAdmin(ctx, "ada", true))
+	testenv.Check(s.t, s.Accounts.SetRole(ctx, blog.Operator, "ada", blog.Admin))
 	testenv.Check(s.t, s.Accounts.SetSuspended(ctx, blog.Operator, "suspended", true))
 	testenv.Check(s.t, s.Accounts.Delete(ctx, blog.Operator, "gone"))
 	return s

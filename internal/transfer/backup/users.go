@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/img2web/img2web/internal/blog"
 )
@@ -20,6 +21,9 @@ type userRecord struct {
 	Bio          string        `json:"bio,omitzero"`
 	Avatar       string        `json:"avatar,omitzero"`
 	Admin        bool          `json:"admin,omitzero"`
+	Moderator    bool          `json:"moderator,omitzero"`
+	JoinedAt     time.Time     `json:"joined_at,omitzero"`
+	Trusted      bool          `json:"trusted,omitzero"`
 	Private      bool          `json:"private,omitzero"`
 	PhotoDetails *bool         `json:"photo_details,omitzero"`
 	PasswordHash string        `json:"password_hash,omitzero"`
@@ -33,14 +37,16 @@ func recordOfUser(u blog.User) *userRecord {
 	}
 	return &userRecord{
 		Login: u.Login, Standing: u.Standing, DisplayName: u.DisplayName, Bio: u.Bio, Avatar: u.Avatar,
-		Admin: u.Admin, Private: u.Private, PhotoDetails: u.PhotoDetails, PasswordHash: u.PasswordHash, GatewayID: hexHash(u.GatewayID),
+		Admin: u.IsAdmin(), Moderator: u.Role == blog.Moderator, JoinedAt: u.JoinedAt, Trusted: u.Trusted,
+		Private: u.Private, PhotoDetails: u.PhotoDetails, PasswordHash: u.PasswordHash, GatewayID: hexHash(u.GatewayID),
 	}
 }
 
 func (r *userRecord) user() blog.User {
 	return blog.User{
 		Login: r.Login, Standing: r.Standing, DisplayName: r.DisplayName, Bio: r.Bio, Avatar: r.Avatar,
-		Admin: r.Admin, Private: r.Private, PhotoDetails: r.PhotoDetails, PasswordHash: r.PasswordHash, GatewayID: blog.SecretHash(r.GatewayID),
+		Role: blog.RoleOf(r.Admin, r.Moderator), JoinedAt: r.JoinedAt, Trusted: r.Trusted,
+		Private: r.Private, PhotoDetails: r.PhotoDetails, PasswordHash: r.PasswordHash, GatewayID: blog.SecretHash(r.GatewayID),
 	}
 }
 
@@ -93,8 +99,9 @@ const (
 func (r *userRecord) restore(ctx context.Context, to *restore) (added bool, err error) {
 	user := r.user()
 	user.Revision = to.revisionOf(user.Login)
-	// Another site's admin gains no power over this one's users.
-	user.Admin = user.Admin && to.target != otherSite
+	if to.target == otherSite { // Its staff gain no power over this one's users.
+		user.Role = blog.Member
+	}
 
 	stored, err := to.Store.User(ctx, user.Login)
 	if err != nil {

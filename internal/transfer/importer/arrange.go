@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/img2web/img2web/internal/transfer/importer/table"
+
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/transfer/importer/layout"
 )
@@ -38,7 +40,7 @@ func (l *listing) openRecord(ctx context.Context, found file) (io.ReadCloser, er
 	return struct {
 		io.Reader
 		io.Closer
-	}{decodeText(opened), opened}, nil
+	}{table.Decode(opened), opened}, nil
 }
 
 // readRecord reads a list or a sidecar. What those say stays in memory, so it has a bound.

@@ -13,6 +13,8 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/img2web/img2web/internal/transfer/importer/table"
+
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/testenv"
 )
@@ -23,7 +25,7 @@ func FuzzURLList(f *testing.F) {
 	f.Add([]byte("Trip\nalt;URL;caption\n\"a\nb\";http://a/b,c;d\n"))
 	f.Add([]byte("url\nhttp://a/b.png,Low tide\nhttp://a/c\tMud"))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		text, err := readAtMost(decodeText(bytes.NewReader(data)), maxListBytes)
+		text, err := readAtMost(table.Decode(bytes.NewReader(data)), maxListBytes)
 		testenv.Check(t, err)
 		lines, _ := parseList("urls.csv", string(text))
 		for _, line := range lines {

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/img2web/img2web/internal/transfer/importer/table"
 )
 
 // maxListBytes also bounds what is read of a stray video, to learn that it is no list.
@@ -27,7 +29,7 @@ type listLine struct {
 }
 
 func (l *listing) addURLList(name string, r io.Reader) error {
-	text, err := readAtMost(decodeText(r), maxListBytes)
+	text, err := readAtMost(table.Decode(r), maxListBytes)
 	if errors.Is(err, errLongText) {
 		if !startsWithURL.Match(text) {
 			return skipUnknown

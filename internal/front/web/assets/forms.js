@@ -26,6 +26,7 @@ export function sendFormsInPlace() {
     if (excess) return complain(form, excess);
     complain(form);
     const answer = await send(form, event.submitter);
+    for (const sheet of form.querySelectorAll(":popover-open")) if (sheet instanceof HTMLElement) sheet.hidePopover();
     if (answer.redirected || (answer.status >= 200 && answer.status < 300)) return accept(form, answer);
     refuse(form, answer);
   });

@@ -1,6 +1,7 @@
 // @ts-check
 // Each page works without these scripts, and starts those that it has a use for.
 
+import { chooseAllOnRequest } from "./choose.js";
 import { enhanceComposer } from "./compose.js";
 import { copyOnRequest } from "./copy.js";
 import { accountOf, onEachUpdate } from "./dom.js";
@@ -42,5 +43,6 @@ keepFresh();
 enhanceGalleries();
 loadWhatIsNear();
 copyOnRequest();
+chooseAllOnRequest();
 onEachUpdate(localizeTimes);
 returnToPlace().then(scrollEndlessly);

@@ -3,6 +3,8 @@
 package table
 
 import (
+	"bufio"
+	"bytes"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -10,6 +12,10 @@ import (
 	"iter"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/runes"
+	"golang.org/x/text/transform"
 )
 
 // Separators are those that a table may have.
@@ -25,7 +31,7 @@ const (
 type Table struct {
 	// Header is empty if there is none.
 	Header    Row
-	body      string
+	body      func() io.Reader
 	separator rune
 }
 
@@ -50,7 +56,43 @@ func UnixLines(text string) string { return lineEnds.Replace(text) }
 
 // Headless returns a table of all the text's lines.
 func Headless(text string, separator rune) Table {
-	return Table{body: UnixLines(text), separator: separator}
+	return Table{body: readerOf(UnixLines(text)), separator: separator}
+}
+
+func readerOf(text string) func() io.Reader {
+	return func() io.Reader { return strings.NewReader(text) }
+}
+
+// Decode gives UTF-8, from UTF-8 or from UTF-16 with a byte-order mark.
+func Decode(r io.Reader) io.Reader {
+	return transform.NewReader(r, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
+}
+
+// Stream is Find for a file of any size. Its rows can be read once.
+func Stream(file io.Reader, columns ...string) (_ Table, found bool, _ error) {
+	text := bufio.NewReaderSize(Decode(file), maxTitleLines*maxHeaderBytes)
+	start, err := text.Peek(text.Size())
+	if err != nil && !errors.Is(err, io.EOF) {
+		return Table{}, false, err
+	}
+	t, found := Find(string(start), columns...)
+	if !bytes.Contains(start, []byte("\n")) { // Its lines end as an old Mac's do.
+		text = bufio.NewReader(transform.NewReader(text, runes.Map(returnToNewline)))
+	}
+	for range t.Header.Line {
+		if _, err := text.ReadString('\n'); err != nil && !errors.Is(err, io.EOF) {
+			return Table{}, false, err
+		}
+	}
+	t.body = func() io.Reader { return text }
+	return t, found, nil
+}
+
+func returnToNewline(r rune) rune {
+	if r == '\r' {
+		return '\n'
+	}
+	return r
 }
 
 // Find returns the table under the first line that names one of the columns.
@@ -65,7 +107,7 @@ func Find(text string, columns ...string) (_ Table, found bool) {
 		var widest Table
 		for _, separator := range Separators {
 			for header := range Headless(line, separator).Rows() {
-				t := Table{Header: Row{number, header.Cells}, body: body, separator: separator}
+				t := Table{Header: Row{number, header.Cells}, body: readerOf(body), separator: separator}
 				if t.Column(columns...) >= 0 && len(header.Cells) > len(widest.Header.Cells) {
 					widest = t
 				}
@@ -96,7 +138,7 @@ func (t Table) Column(names ...string) int {
 // after which the rows cannot be told apart.
 func (t Table) Rows() iter.Seq2[Row, error] {
 	return func(yield func(Row, error) bool) {
-		reader := csv.NewReader(strings.NewReader(t.body))
+		reader := csv.NewReader(t.body())
 		// Trimming would take the tab before an empty cell too.
 		reader.Comma, reader.FieldsPerRecord, reader.TrimLeadingSpace = t.separator, -1, t.separator != '\t'
 		for {
