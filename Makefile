@@ -42,8 +42,9 @@ lint-tools:
 lint: lint-tools
 	set -e; . scripts/tools.sh; . scripts/quick-compile.sh; \
 	CGO_ENABLED=0 GOLANGCI_LINT_CACHE="$$cache/lint$$PWD" golangci-lint run; \
-	shellcheck -x .ci/run deploy/img2web-* scripts/*.sh scripts/cassandra/*.sh; \
-	tsc --noEmit --allowJs --checkJs --strict --target es2023 $$(find internal/front/web -name '*.js'); \
+	shellcheck -x .ci/run scripts/*.sh scripts/cassandra/*.sh; \
+	tsc --noEmit --allowJs --checkJs --strict --target es2023 internal/front/web/assets/*.js; \
+	tsc --noEmit --allowJs --checkJs --strict --target es2023 --lib es2023,webworker internal/front/web/worker/*.js; \
 	tsc --noEmit --allowJs --checkJs --strict --target es2023 --module preserve --skipLibCheck \
 		--baseUrl "$$tools/node_modules" --typeRoots "$$tools/node_modules/@types" --types node e2e/testdata/*.mjs
 

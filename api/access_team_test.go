@@ -19,7 +19,7 @@ var forModerators = []string{
 	"GET /review", "POST /review/{login}/{id}", "DELETE /review/{login}/{id}",
 	"GET /applicants", "POST /applicants/{login}", "DELETE /applicants/{login}",
 	"DELETE /posts/{login}/{id}", "DELETE /posts/{login}/{id}/comments/{comment}",
-	"PUT /users/{login}/suspension", "DELETE /users/{login}/suspension",
+	"DELETE /albums/{login}/{album}", "PUT /users/{login}/suspension", "DELETE /users/{login}/suspension",
 }
 
 // aboutSessions are tried apart, since they are about a password or a token of the caller's own.

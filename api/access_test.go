@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
+	"path"
 	"slices"
 	"strings"
 	"testing"
@@ -156,6 +157,20 @@ var accessTable = map[string]access{
 	"GET /reports/{id}/images/{n}":     {want: [5]int{refused, 403, 403, 404, refused}},
 	"DELETE /reports/{id}":             adminsAct,
 
+	"GET /memories":                                      personal,
+	"GET /archive":                                       forAdmin,
+	"GET /bells":                                         personal,
+	"PUT /bells/{login}":                                 {want: [5]int{refused, 403, 403, 403, refused}},
+	"DELETE /bells/{login}":                              undoing,
+	"POST /albums":                                       {form: []string{"title", "Summer"}, want: [5]int{refused, 201, 201, 201, refused}},
+	"GET /users/{login}/albums":                          readable,
+	"GET /albums/{login}/{album}":                        readable,
+	"GET /albums/{login}/{album}/posts":                  readable,
+	"PATCH /albums/{login}/{album}":                      {form: []string{"title", "new"}, want: [5]int{refused, 403, 200, 403, refused}},
+	"DELETE /albums/{login}/{album}":                     {want: [5]int{refused, 403, 204, 204, refused}},
+	"PUT /albums/{login}/{album}/posts/{author}/{id}":    {want: [5]int{refused, 403, 204, 403, refused}},
+	"DELETE /albums/{login}/{album}/posts/{author}/{id}": {want: [5]int{refused, 403, 204, 403, refused}},
+
 	"GET /review":                 forAdmin,
 	"POST /review/{login}/{id}":   adminsAct,
 	"DELETE /review/{login}/{id}": {want: [5]int{refused, 403, 403, 404, refused}},
@@ -238,12 +253,12 @@ var roles = [5]string{"stranger", "other", "owner", "admin", "suspended"}
 
 // cast is one caller of each role, and the owner's post and comment.
 type cast struct {
-	t       *testing.T
-	running *apptest.Site
-	callers [5]*testenv.Client
-	post    testenv.Post
-	comment string
-	owners  int
+	t              *testing.T
+	running        *apptest.Site
+	callers        [5]*testenv.Client
+	post           testenv.Post
+	comment, album string
+	owners         int
 }
 
 func newCast(t *testing.T, running *apptest.Site) *cast {
@@ -259,6 +274,7 @@ func (c *cast) replaceOwner() {
 	c.callers[owner] = c.running.Member(fmt.Sprint("owner", c.owners))
 	c.post = c.callers[owner].Publish("mine")
 	c.comment = c.callers[owner].Comment(c.post, "mine too")
+	c.album = path.Base(c.callers[owner].Album("Mine"))
 }
 
 // try returns the status that a caller gets, and then mends what the request used up.
@@ -271,7 +287,8 @@ func (c *cast) try(route string, form []string, who int) int {
 			name = "stranger"
 		}
 	}
-	fill := strings.NewReplacer("{login}", c.post.Login, "{id}", c.post.ID, "{import}", c.post.ID, "{n}", "0", "{name}", c.post.ID+"-0.png", "{follower}", "other", "{comment}", c.comment, "{tag}", "sea", "{caller}", name).Replace
+	fill := strings.NewReplacer("{login}", c.post.Login, "{id}", c.post.ID, "{import}", c.post.ID, "{n}", "0", "{name}", c.post.ID+"-0.png", "{follower}", "other", "{comment}", c.comment, "{tag}", "sea", "{caller}", name,
+		"{album}", c.album, "{author}", c.post.Login).Replace
 	method, path, _ := strings.Cut(fill(route), " ")
 	if strings.HasPrefix(path, "/events") {
 		method = http.MethodHead

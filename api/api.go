@@ -39,7 +39,8 @@ func Routes(config front.Config) []route.Route {
 		eventShares:  gate.NewShare[blog.Login](maxEventStreamsPerUser),
 	}
 	feed := []route.Route{{Method: "GET", Path: "/feed", Access: actor, Class: read, Handle: h.feed}}
-	routes := slices.Concat(feed, h.imageRoutes(), h.coreRoutes(), h.uploadRoutes(), h.trashRoutes(), h.discoveryRoutes(), h.avatarRoutes(), h.reactionRoutes(), h.relationRoutes(), h.importRoutes(), h.adminRoutes(), h.teamRoutes())
+	routes := slices.Concat(feed, h.imageRoutes(), h.coreRoutes(), h.uploadRoutes(), h.trashRoutes(), h.albumRoutes(),
+		h.discoveryRoutes(), h.avatarRoutes(), h.reactionRoutes(), h.relationRoutes(), h.importRoutes(), h.adminRoutes(), h.teamRoutes())
 	for i := range routes {
 		routes[i].Lists, routes[i].Keys = append(routes[i].Lists, expandParam), true
 	}
@@ -65,7 +66,9 @@ func (h *handler) coreRoutes() []route.Route {
 		{Method: "GET", Path: "/users/{login}", Access: viewer, Class: read, Handle: h.getProfile},
 		{Method: "PATCH", Path: "/users/{login}", Access: actor, Class: write, Handle: h.editProfile},
 		{Method: "DELETE", Path: "/users/{login}", Access: actor, Class: write, Scope: route.NoApp, ForAdmins: true, Handle: h.deleteAccount},
-		{Method: "GET", Path: "/export", Access: actor, Class: write, Scope: route.NoApp, Handle: download.Export(h.Exports)},
+		{Method: "GET", Path: "/export", Access: actor, Class: write, Scope: route.NoApp, Handle: download.Export(h.Config)},
+		{Method: "GET", Path: "/archive", Access: actor, Class: write, Scope: route.NoApp, ForAdmins: true, Handle: download.Archive(h.Config)},
+		{Method: "GET", Path: "/memories", Access: actor, Class: read, Handle: h.memories},
 
 		{Method: "POST", Path: "/users", Access: anyone, Class: read, Handle: h.signUp},
 		{Method: "POST", Path: "/login", Access: anyone, Class: read, Handle: h.signIn},

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"io"
 	"net/http"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"github.com/img2web/img2web/feed"
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/route"
+	"github.com/img2web/img2web/internal/service/home"
 	"github.com/img2web/img2web/internal/service/post"
 )
 
@@ -16,17 +18,40 @@ func (h *handler) feed(w http.ResponseWriter, r *route.Request) error {
 	if !slices.Contains([]string{"", "inline", "links", "signed"}, images) {
 		return blog.Errorf(blog.InvalidParameter, "images must be inline, links or signed")
 	}
-	home := func(query blog.PageQuery) (blog.Page, error) {
+	list := home.List(func(query blog.PageQuery) (blog.Page, error) {
 		return h.Feed.Page(r.Context(), r.Caller, feed.Subscriptions, query)
+	})
+	if q := r.Params.Word("q"); q != "" {
+		list = list.With(q)
 	}
 	if images == "links" || images == "signed" || r.Method == http.MethodHead {
-		return h.writePage(w, r, home)
+		return h.writePage(w, r, list)
 	}
-	posts, encode, err := h.readPage(w, r, home)
+	posts, encode, err := h.readPage(w, r, list)
 	if err != nil {
 		return err
 	}
 	return h.streamWithImages(w, r, posts, encode)
+}
+
+func (h *handler) memories(w http.ResponseWriter, r *route.Request) error {
+	today, err := r.Params.Day(h.Now())
+	if err != nil {
+		return err
+	}
+	format, err := h.postFormatOf(r)
+	if err != nil {
+		return err
+	}
+	posts, err := h.Home.Of(r.Context(), r.Caller).OnThisDay(today)
+	if err != nil {
+		return err
+	}
+	encode, err := h.encoderOf(r, format, posts)
+	if err != nil {
+		return err
+	}
+	return writePostArray(w, len(posts), encode)
 }
 
 func (h *handler) userPosts(w http.ResponseWriter, r *route.Request) error {
@@ -42,11 +67,8 @@ func (h *handler) userPosts(w http.ResponseWriter, r *route.Request) error {
 	})
 }
 
-// postList is any list of posts that is read in pages.
-type postList func(query blog.PageQuery) (blog.Page, error)
-
 // readPage returns the page that the request asks for, and links to those around it.
-func (h *handler) readPage(w http.ResponseWriter, r *route.Request, list postList) ([]*blog.Post, appendPosts, error) {
+func (h *handler) readPage(w http.ResponseWriter, r *route.Request, list home.List) ([]*blog.Post, appendPosts, error) {
 	query, err := pageQuery(&r.Params, blog.DefaultPageLimit)
 	if err != nil {
 		return nil, nil, err
@@ -59,12 +81,12 @@ func (h *handler) readPage(w http.ResponseWriter, r *route.Request, list postLis
 	if err != nil {
 		return nil, nil, err
 	}
-	linkPages(w, r, query, page.Posts, page.HasOlder, page.Resume, func(post *blog.Post) blog.PostID { return post.ID })
+	linkPages(w, r, page.Older(), cmp.Or(page.Resume, page.Newest(), query.After))
 	encode, err := h.encoderOf(r, format, page.Posts)
 	return page.Posts, encode, err
 }
 
-func (h *handler) writePage(w http.ResponseWriter, r *route.Request, list postList) error {
+func (h *handler) writePage(w http.ResponseWriter, r *route.Request, list home.List) error {
 	posts, encode, err := h.readPage(w, r, list)
 	if err != nil {
 		return err

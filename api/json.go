@@ -105,6 +105,9 @@ type profileJSON struct {
 	Posts         int        `json:"posts"`
 	Followers     int        `json:"followers"`
 	Subscriptions int        `json:"subscriptions"`
+	// These two are for the user alone.
+	Language   *string `json:"language,omitempty"`
+	OnlyChosen *bool   `json:"only_chosen,omitempty"`
 	// Relation is for a request that has a caller.
 	Relation *relationJSON `json:"relation,omitempty"`
 }
@@ -124,6 +127,9 @@ func toProfileJSON(p view.Profile, caller blog.User) profileJSON {
 	}
 	if !p.JoinedAt.IsZero() {
 		shown.JoinedAt = p.JoinedAt.Format(millisecondsUTC)
+	}
+	if caller.Login == p.Login {
+		shown.Language, shown.OnlyChosen = &p.Language, &p.OnlyChosen
 	}
 	if caller.Login != "" {
 		shown.Relation = &relationJSON{Subscribed: p.Subscribed, Requested: p.Requested, FollowsYou: p.FollowsViewer, Blocked: p.Blocked, Muted: p.Muted}

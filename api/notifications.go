@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"net/http"
 
 	"github.com/img2web/img2web/internal/blog"
@@ -52,7 +53,14 @@ func (h *handler) listNotifications(w http.ResponseWriter, r *route.Request) err
 	for i, n := range page.Seen {
 		shown[i] = toNotificationJSON(n, expand)
 	}
-	linkPages(w, r, query, page.Seen, page.HasOlder, page.Resume, func(n notification.Seen) blog.PostID { return n.ID })
+	var oldest, newest blog.PostID
+	if len(page.Seen) > 0 {
+		newest = page.Seen[0].ID
+	}
+	if page.HasOlder {
+		oldest = page.Seen[len(page.Seen)-1].ID
+	}
+	linkPages(w, r, oldest, cmp.Or(page.Resume, newest, query.After))
 	return writeJSON(w, http.StatusOK, shown)
 }
 

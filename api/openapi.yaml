@@ -34,6 +34,10 @@ paths:
         - $ref: "#/components/parameters/after"
         - $ref: "#/components/parameters/settled"
         - $ref: "#/components/parameters/expand"
+        - name: q
+          in: query
+          description: Only the posts whose caption or alt texts have every word. One request looks at 1,000 posts, so a page may be short or empty and still have a `next` link. It takes no `page_number`.
+          schema: { type: string, maxLength: 200 }
         - name: images
           in: query
           description: "`links` leaves `image_binary_format` out. `signed` does too, and gives addresses that work with no caller."
@@ -254,6 +258,8 @@ paths:
                 bio: { type: string, maxLength: 500 }
                 private: { type: boolean, description: Followers stay. Going public approves those who wait. }
                 photo_details: { type: boolean, description: Shows others the details of the user's images. }
+                language: { type: string, example: de, description: "Of the user's pages and pushes: `en`, `es`, `de` or `ru`, or empty for their browser's." }
+                only_chosen: { type: boolean, description: "On a members-only site, pushes only the posts of those in `/bells`, and not everyone's." }
           application/x-www-form-urlencoded: *profileEdit
       responses:
         "200": { $ref: "#/components/responses/Profile" }
@@ -561,6 +567,152 @@ paths:
       operationId: restoreTrashed
       summary: Bring a post back, with its likes and comments
       parameters: *trashed
+      responses: *done
+
+  /memories:
+    get:
+      operationId: listMemories
+      summary: Up to 12 posts of the caller's home from this day of each earlier year, newest first
+      parameters:
+        - $ref: "#/components/parameters/caller"
+        - $ref: "#/components/parameters/images"
+        - $ref: "#/components/parameters/expand"
+        - { name: day, in: query, description: "A date, or an RFC 3339 time whose offset says where days begin. By default today in UTC.", schema: { type: string, example: "2026-08-14" } }
+      responses:
+        "200": { $ref: "#/components/responses/Posts" }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "404": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+
+  /albums:
+    post:
+      operationId: createAlbum
+      summary: Make an album. One user may have 1,000.
+      parameters:
+        - $ref: "#/components/parameters/caller"
+      requestBody:
+        required: true
+        content:
+          application/json: &albumEdit
+            schema:
+              type: object
+              properties:
+                title: { type: string, maxLength: 200, description: A new album needs one. }
+                shared: { type: boolean, description: Lets those who see the album add their own posts. }
+          application/x-www-form-urlencoded: *albumEdit
+      responses:
+        "201":
+          description: The album.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Album" } } }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "404": { $ref: "#/components/responses/Problem" }
+        "409": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+
+  /users/{login}/albums:
+    get:
+      operationId: listAlbums
+      summary: A user's albums, newest first, for whoever sees their posts
+      security: *public
+      parameters:
+        - $ref: "#/components/parameters/login"
+        - $ref: "#/components/parameters/listLimit"
+        - $ref: "#/components/parameters/afterID"
+      responses:
+        "200":
+          description: Albums. One that an import made is shown to others only together with one of its posts.
+          content: { application/json: { schema: { type: array, items: { $ref: "#/components/schemas/Album" } } } }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "404": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+
+  /albums/{login}/{album}:
+    parameters: [{ $ref: "#/components/parameters/login" }, { $ref: "#/components/parameters/album" }]
+    get:
+      operationId: getAlbum
+      summary: One album
+      security: *public
+      responses: &album
+        "200":
+          description: The album.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Album" } } }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "404": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+    patch:
+      operationId: editAlbum
+      summary: Change one of the caller's albums
+      requestBody:
+        content: { application/json: *albumEdit, application/x-www-form-urlencoded: *albumEdit }
+      responses: *album
+    delete:
+      operationId: deleteAlbum
+      summary: Delete an album and none of its posts, as its owner or a moderator
+      responses: *done
+
+  /albums/{login}/{album}/posts:
+    get:
+      operationId: listAlbumPosts
+      summary: Those of an album's posts that the caller may see, newest first
+      security: *public
+      parameters:
+        - $ref: "#/components/parameters/login"
+        - $ref: "#/components/parameters/album"
+        - $ref: "#/components/parameters/pageLimit"
+        - $ref: "#/components/parameters/pageNumber"
+        - $ref: "#/components/parameters/before"
+        - $ref: "#/components/parameters/after"
+        - $ref: "#/components/parameters/images"
+        - $ref: "#/components/parameters/expand"
+      responses:
+        "200": { $ref: "#/components/responses/Posts" }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "404": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+
+  /albums/{login}/{album}/posts/{author}/{id}:
+    parameters:
+      - $ref: "#/components/parameters/login"
+      - $ref: "#/components/parameters/album"
+      - { name: author, in: path, required: true, schema: { $ref: "#/components/schemas/Login" } }
+      - $ref: "#/components/parameters/id"
+    put:
+      operationId: addToAlbum
+      summary: Put one of the caller's posts in their own album, or in a shared one
+      responses: *done
+    delete:
+      operationId: removeFromAlbum
+      summary: Take a post out, as the album's owner or the post's author
       responses: *done
 
   /posts/{login}/{id}/like:
@@ -1000,6 +1152,25 @@ paths:
         "434": { $ref: "#/components/responses/Problem" }
         "503": { $ref: "#/components/responses/TryLater" }
 
+  /archive:
+    get:
+      operationId: archive
+      summary: All that every member may see, for an admin
+      parameters:
+        - $ref: "#/components/parameters/caller"
+      responses:
+        "200":
+          description: A zip with a folder for each year, and pages that open offline. It holds no original.
+          content: { application/zip: {} }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+
   /import:
     post:
       operationId: startImport
@@ -1305,6 +1476,33 @@ paths:
         "429": { $ref: "#/components/responses/TryLater" }
         "434": { $ref: "#/components/responses/Problem" }
         "503": { $ref: "#/components/responses/TryLater" }
+
+  /bells:
+    get:
+      operationId: listBells
+      summary: Whose new posts the caller has asked to have pushed, sorted
+      parameters: *listPaging
+      responses:
+        "200": { $ref: "#/components/responses/Logins" }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+
+  /bells/{login}:
+    parameters: [{ $ref: "#/components/parameters/login" }]
+    put:
+      operationId: ring
+      summary: Push someone's new posts to the caller's devices, while the caller subscribes to them
+      responses: *done
+    delete:
+      operationId: silence
+      summary: Stop that
+      responses: *done
 
   /reports:
     post:
@@ -1883,7 +2081,8 @@ components:
       in: query
       description: Skips this many pages, and at most 100,000 posts. Send only one of this, `before` and `after`.
       schema: { type: integer, minimum: 0, maximum: 100000 }
-    before: { name: before, in: query, description: Posts older than this one., schema: { $ref: "#/components/schemas/PostID" } }
+    before: { name: before, in: query, description: "Posts older than this id, date or RFC 3339 time. A date begins at midnight UTC.", schema: { type: string, example: "2025-09-01" } }
+    album: { name: album, in: path, required: true, schema: { $ref: "#/components/schemas/PostID" } }
     after:
       name: after
       in: query
@@ -1904,6 +2103,7 @@ components:
             properties:
               login: { $ref: "#/components/schemas/Login" }
               password: { $ref: "#/components/schemas/Password" }
+              display_name: { type: string, maxLength: 64, description: For a new account. }
               invite: { type: string, description: An invitation's code. }
               reason: { type: string, maxLength: 1000, description: "For the moderators, where sign-up is by approval." }
               id: { type: string, maxLength: 255, description: "When a service key signs someone up, the outside id to bind them to." }
@@ -2019,6 +2219,8 @@ components:
               bio: { type: string, maxLength: 500 }
               private: { type: boolean }
               photo_details: { type: boolean, description: "Until the user chooses, it is true only on a members-only site." }
+              language: { type: string, description: For the user alone. }
+              only_chosen: { type: boolean, description: For the user alone. }
               role: { $ref: "#/components/schemas/Role" }
               joined_at: { type: string, description: "When the account was made, or empty if that was not recorded." }
               avatar_url: { type: string, description: Empty for none. }
@@ -2216,6 +2418,14 @@ components:
                   url: { type: string }
                   alt: { type: string }
     Role: { type: string, enum: [member, moderator, admin] }
+    Album:
+      type: object
+      required: [id, login, title, shared]
+      properties:
+        id: { $ref: "#/components/schemas/PostID" }
+        login: { $ref: "#/components/schemas/Login" }
+        title: { type: string, maxLength: 200 }
+        shared: { type: boolean }
     Applicant:
       type: object
       required: [login, reason, applied_at]
@@ -2232,7 +2442,7 @@ components:
         action:
           type: string
           enum: [user.add, user.delete, user.suspend, user.reinstate, user.reset, user.role, avatar.remove, applicant.admit, applicant.decline,
-            post.release, post.reject, post.remove, comment.remove, report.settle, invite.create, invite.revoke, about.edit, stats.reset]
+            post.release, post.reject, post.remove, comment.remove, album.remove, report.settle, invite.create, invite.revoke, about.edit, stats.reset]
         username: { type: string, description: "Whom it concerns, or empty." }
         detail: { type: string, description: "The id of what it concerns, the role that was given, or empty." }
     About:

@@ -1,7 +1,6 @@
 package api
 
 import (
-	"cmp"
 	"encoding/json"
 	"iter"
 	"net/http"
@@ -29,7 +28,7 @@ func pageQuery(p *form.Params, defaultLimit int) (query blog.PageQuery, err erro
 	case number != "" && before+after != "" || before != "" && after != "":
 		err = blog.Errorf(blog.InvalidParameter, "send only one of page_number, before and after")
 	case before != "":
-		query.Before, err = blog.ParsePostID(before)
+		err = p.Before(&query)
 	case after != "":
 		query.After, err = blog.ParsePostID(after)
 	default:
@@ -42,14 +41,10 @@ func pageQuery(p *form.Params, defaultLimit int) (query blog.PageQuery, err erro
 	return query, err
 }
 
-// linkPages links to the pages around one whose newest item comes first.
-func linkPages[T any](w http.ResponseWriter, r *route.Request, query blog.PageQuery, page []T, hasOlder bool, resume blog.PostID, idOf func(T) blog.PostID) {
-	if hasOlder {
-		addLink(w, r, "next", "before", idOf(page[len(page)-1]).String())
-	}
-	newest := query.After // Someone who has caught up asks again from the same place.
-	if len(page) > 0 {
-		newest = cmp.Or(resume, idOf(page[0]))
+// linkPages links to the pages before and after two ids, where those are set. Someone who has caught up asks again from the same place.
+func linkPages(w http.ResponseWriter, r *route.Request, oldest, newest blog.PostID) {
+	if !oldest.IsZero() {
+		addLink(w, r, "next", "before", oldest.String())
 	}
 	if !newest.IsZero() {
 		addLink(w, r, "prev", "after", newest.String())

@@ -23,6 +23,10 @@ func (h *handler) relationRoutes() []route.Route {
 		{Method: "GET", Path: "/mutes", Access: actor, Class: read, Handle: h.callersList(blog.Mute.From)},
 		{Method: "PUT", Path: "/mutes/{login}", Access: actor, Class: react, Handle: towardsPathUser(h.Relations.Mute)},
 		{Method: "DELETE", Path: "/mutes/{login}", Access: actor, Class: react, Handle: towardsPathUser(h.Relations.Unmute)},
+
+		{Method: "GET", Path: "/bells", Access: actor, Class: read, Handle: h.callersList(blog.Bell.From)},
+		{Method: "PUT", Path: "/bells/{login}", Access: actor, Class: react, Handle: towardsPathUser(h.Relations.Ring)},
+		{Method: "DELETE", Path: "/bells/{login}", Access: actor, Class: react, Handle: towardsPathUser(h.Relations.Silence)},
 	}
 }
 

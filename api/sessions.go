@@ -28,6 +28,7 @@ func (h *handler) signUp(w http.ResponseWriter, r *route.Request) error {
 	}
 	token, err := h.Accounts.SignUp(r.Context(), account.Newcomer{
 		Login: login, Password: r.Params.Text("password"), Invite: r.Params.Word("invite"), Reason: r.Params.Text("reason"),
+		DisplayName: r.Params.Text("display_name"),
 	})
 	return writeEntry(w, http.StatusCreated, loginJSON{Login: login, Token: token}, err)
 }
@@ -38,7 +39,9 @@ func (h *handler) addAccount(w http.ResponseWriter, r *route.Request) error {
 	if err != nil {
 		return err
 	}
-	_, err = h.Accounts.AddFor(r.Context(), r.Caller, account.Newcomer{Login: login, Password: r.Params.Text("password"), GatewayID: r.Params.Word("id")})
+	_, err = h.Accounts.AddFor(r.Context(), r.Caller, account.Newcomer{
+		Login: login, DisplayName: r.Params.Text("display_name"), Password: r.Params.Text("password"), GatewayID: r.Params.Word("id"),
+	})
 	return writeEntry(w, http.StatusCreated, loginJSON{Login: login}, err)
 }
 

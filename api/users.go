@@ -82,11 +82,14 @@ func (h *handler) editProfile(w http.ResponseWriter, r *route.Request) error {
 	if err != nil {
 		return err
 	}
-	edit := account.ProfileEdit{DisplayName: r.Params.Optional("display_name"), Bio: r.Params.Optional("bio")}
+	edit := account.ProfileEdit{DisplayName: r.Params.Optional("display_name"), Bio: r.Params.Optional("bio"), Language: r.Params.Optional("language")}
 	if edit.Private, err = r.Params.Flag("private"); err != nil {
 		return err
 	}
 	if edit.PhotoDetails, err = r.Params.Flag("photo_details"); err != nil {
+		return err
+	}
+	if edit.OnlyChosen, err = r.Params.Flag("only_chosen"); err != nil {
 		return err
 	}
 	user, err := h.Accounts.EditProfile(r.Context(), r.Caller, login, edit)

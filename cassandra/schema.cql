@@ -25,6 +25,8 @@ CREATE TABLE IF NOT EXISTS users (
     trusted          boolean, -- a moderator has released one of their posts
     private          boolean,
     photo_details    boolean, -- none until the user has chosen
+    language         text,   -- of their pages, or empty
+    only_chosen      boolean, -- a members-only site does not push everyone's posts to them
     standing         text,   -- active, suspended, deleting, deleted or reserved
     reserved_for     text,   -- the login whose lookalikes a reserved row keeps out
     password_hash    text,   -- argon2id, as a PHC string
@@ -86,7 +88,7 @@ CREATE TABLE IF NOT EXISTS followers (
     PRIMARY KEY ((login_to), login_from)
 );
 
--- Requests, blocks and mutes, each under both of its users. One query reads all
+-- Requests, blocks, mutes and bells, each under both of its users. One query reads all
 -- that shapes what a user is shown.
 CREATE TABLE IF NOT EXISTS ties (
     login   text,
@@ -291,6 +293,42 @@ CREATE TABLE IF NOT EXISTS terms_by_user (
     PRIMARY KEY ((login), kind, word)
 );
 
+CREATE TABLE IF NOT EXISTS albums (
+    login    text,
+    id       timeuuid,
+    title    text,
+    shared   boolean,
+    imported boolean, -- others see it only together with one of its posts
+    written  bigint,  -- the row's write time, which the next must outlast
+    PRIMARY KEY ((login), id)
+) WITH CLUSTERING ORDER BY (id DESC);
+
+-- Pointers to an album's posts. A reader checks each against its post.
+CREATE TABLE IF NOT EXISTS album_posts (
+    login  text, -- the album's owner
+    album  timeuuid,
+    ts     timeuuid,
+    author text,
+    PRIMARY KEY ((login, album), ts, author)
+);
+
+-- The same rows by post, written first and deleted last.
+CREATE TABLE IF NOT EXISTS post_albums (
+    author text,
+    ts     timeuuid,
+    login  text,
+    album  timeuuid,
+    PRIMARY KEY ((author), ts, login, album)
+);
+
+-- Subscriptions to Web Push.
+CREATE TABLE IF NOT EXISTS devices (
+    login   text,
+    id      blob, -- SHA-256 of the session's token
+    details text, -- JSON
+    PRIMARY KEY ((login), id)
+);
+
 -- The sum of an author's older posts, written with the time at which the count began.
 -- A write to one of those posts empties it, in the same mutation.
 CREATE TABLE IF NOT EXISTS checkpoints (
@@ -329,6 +367,7 @@ CREATE TABLE IF NOT EXISTS applications (
     shape         text PRIMARY KEY, -- of the login, which keeps lookalikes out
     id            timeuuid,
     login         text,
+    display_name  text,
     reason        text,
     password_hash text,
     gateway_id    blob
@@ -364,7 +403,7 @@ CREATE TABLE IF NOT EXISTS service_keys (
     PRIMARY KEY ((list), name)
 );
 
--- Small texts of the whole site's: its about page, and how each webhook and load stands.
+-- Small texts of the whole site's: its about page, the certificate of --domain, and how each webhook and load stands.
 CREATE TABLE IF NOT EXISTS documents (
     name    text PRIMARY KEY,
     body    text,

@@ -211,13 +211,13 @@ func TestTheGuidesNightlyBackupStoresEachPictureOnce(t *testing.T) {
 	data, repository, programs := t.TempDir(), t.TempDir(), t.TempDir()
 	_, script, _ := strings.Cut(string(testenv.ReadFile(t, testenv.Path("docs", "small-server.md"))), "/etc/cron.daily/img2web <<'END'\n")
 	script, _, _ = strings.Cut(script, "\nEND\n")
-	script = strings.NewReplacer("/var/backups/img2web", repository, "/etc/img2web/backup-key", filepath.Join(programs, "key"), "/usr/local/bin", programs).Replace(script)
+	script = strings.NewReplacer("/var/backups/img2web", repository, "/etc/img2web/backup-key", filepath.Join(programs, "key"),
+		"/usr/sbin/runuser -u img2web -- /usr/local/bin/img2web", testenv.Binary(t), "/var/lib/img2web/data", data).Replace(script)
 	testenv.Check(t, os.WriteFile(filepath.Join(programs, "key"), []byte("a key"), 0o600))
-	testenv.Check(t, os.Symlink(testenv.Binary(t), filepath.Join(programs, "img2web-admin")))
 	shell := func(script string) {
 		t.Helper()
 		command := exec.CommandContext(t.Context(), "bash", "-c", script)
-		command.Env = append(os.Environ(), "IMG2WEB_DATA="+data, "RESTIC_PASSWORD=a key", "RESTIC_REPOSITORY="+repository, "RESTIC_CACHE_DIR="+programs)
+		command.Env = append(os.Environ(), "RESTIC_PASSWORD=a key", "RESTIC_REPOSITORY="+repository, "RESTIC_CACHE_DIR="+programs)
 		if output, err := command.CombinedOutput(); err != nil {
 			t.Fatalf("%v: %s", err, output)
 		}

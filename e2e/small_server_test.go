@@ -60,11 +60,11 @@ func TestABackupTravelsThroughAPipe(t *testing.T) {
 }
 
 func TestTheSystemdUnitIsValid(t *testing.T) {
-	unit := filepath.Join(t.TempDir(), "img2web.service")
-	text := testenv.ReadFile(t, testenv.Path("deploy", "img2web.service"))
+	unit := filepath.Join(t.TempDir(), "img2web@.service")
+	text := testenv.ReadFile(t, testenv.Path("deploy", "img2web@.service"))
 	testenv.Check(t, os.WriteFile(unit, bytes.ReplaceAll(text, []byte("/usr/local/bin/img2web"), []byte(testenv.Binary(t))), 0o644))
 	// A misspelt setting is only a warning.
-	if output, err := exec.CommandContext(t.Context(), testenv.Tool(t, "systemd-analyze"), "verify", unit).CombinedOutput(); err != nil || bytes.Contains(output, []byte("img2web.service")) {
+	if output, err := exec.CommandContext(t.Context(), testenv.Tool(t, "systemd-analyze"), "verify", unit).CombinedOutput(); err != nil || bytes.Contains(output, []byte("img2web@")) {
 		t.Errorf("%v: %s", err, output)
 	}
 }

@@ -75,7 +75,7 @@ func TestWebComposerOrdersPicturesAndNamesEachRefusedOne(t *testing.T) {
 
 	browser.Eval(`document.querySelector(".attachment:nth-child(2) [name=alt]").value = "a".repeat(2201)`)
 	browser.Tap(postButton)
-	browser.WaitForText(".problem", "Picture 2, pasted.png: its description is 2201 characters long; the limit is 2200.")
+	browser.WaitForText(".problem", "Picture 2, pasted.png: the description is 2,201 characters long; the limit is 2,200.")
 	browser.Eval(`document.querySelector(".attachment:nth-child(2) [name=alt]").value = ""`)
 
 	browser.Type(".attachment:nth-child(3) [name=alt]", "the widest")

@@ -53,11 +53,13 @@ type merge struct {
 	// from is the last post taken, or else the cursor, which is zero to start at the newest.
 	from      blog.PostID
 	ascending bool
-	plan      plan
-	streams   []stream
-	idle      []idleAuthor
-	picks     []pick
-	queries   int
+	// isJump keeps the cached runs from growing toward a cursor that they would seldom reach.
+	isJump  bool
+	plan    plan
+	streams []stream
+	idle    []idleAuthor
+	picks   []pick
+	queries int
 	// leave is set once the merge has been admitted to query the store.
 	leave func()
 }
@@ -249,7 +251,7 @@ func (m *merge) extend(ctx context.Context, s *stream, n, share int) (queries in
 	}
 	// A row past what is needed can show that the stream is complete.
 	rows = min(min(max(rows, share), n+1)+int(s.droppedRows), maxRows)
-	more, queries, err := m.service.read(ctx, m.cached, s.runKey, blog.Span{From: s.edge, Ascending: m.ascending, Limit: rows})
+	more, queries, err := m.read(ctx, s.runKey, blog.Span{From: s.edge, Ascending: m.ascending, Limit: rows})
 	if len(more.posts) < rows/2 {
 		s.droppedRows = min(s.droppedRows+int32(rows), maxRows)
 	} else {

@@ -30,6 +30,7 @@ func (s *Service) mergePage(ctx context.Context, p plan, query blog.PageQuery) (
 	m.service, m.cached, m.plan = s, s.newest.View(ctx), p
 	start := query.Start()
 	m.from, m.ascending = start.From, start.Ascending
+	m.isJump = query.IsJump
 	m.start()
 
 	for left := query.Skip; left > 0; left -= skipChunk {

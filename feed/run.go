@@ -7,7 +7,6 @@ import (
 	"unsafe"
 
 	"github.com/img2web/img2web/internal/blog"
-	"github.com/img2web/img2web/internal/platform/cache"
 	"github.com/img2web/img2web/internal/service/visibility"
 )
 
@@ -81,10 +80,10 @@ func (r *run) past(from blog.PostID, ascending bool) run {
 
 // read returns the author's next run past span.From, and how many queries that
 // took. It grows the cached run if the span is near, so that scrolling stays cached.
-func (s *Service) read(ctx context.Context, cached cache.View[runKey, *run], key runKey, span blog.Span) (next run, queries int, err error) {
-	if cached.InUse() {
+func (m *merge) read(ctx context.Context, key runKey, span blog.Span) (next run, queries int, err error) {
+	if m.cached.InUse() && !m.isJump {
 		enough := func(r *run) bool { return r.passes(span.From) || len(r.posts) >= maxCachedPosts }
-		newest, err := cached.Grow(ctx, key, enough, func(ctx context.Context, old *run) (*run, error) {
+		newest, err := m.cached.Grow(ctx, key, enough, func(ctx context.Context, old *run) (*run, error) {
 			queries++
 			if old == nil {
 				old = &run{}
@@ -94,7 +93,7 @@ func (s *Service) read(ctx context.Context, cached cache.View[runKey, *run], key
 			if span.From != old.edge {
 				rows = max(rows, catchUpRows)
 			}
-			more, err := s.query(ctx, key, blog.Span{From: old.edge, Limit: rows})
+			more, err := m.service.query(ctx, key, blog.Span{From: old.edge, Limit: rows})
 			return new(old.followedBy(more)), err
 		})
 		if err != nil {
@@ -104,7 +103,7 @@ func (s *Service) read(ctx context.Context, cached cache.View[runKey, *run], key
 			return newest.past(span.From, span.Ascending), queries, nil
 		}
 	}
-	next, err = s.query(ctx, key, span)
+	next, err = m.service.query(ctx, key, span)
 	return next, queries + 1, err
 }
 

@@ -7,7 +7,7 @@ cd "$(dirname "$0")/.."
 . scripts/tools.sh
 
 need gcc curl cassandra cqlsh redis-server nginx docker-compose vips exiftool chromium firefox-esr axe-core weed schemathesis \
-  openapi-python-client systemd-analyze oauth2-proxy pillow toot masto restic tsc openapi-typescript
+  openapi-python-client systemd-analyze oauth2-proxy pillow toot masto restic pebble tsc openapi-typescript
 
 # Its own ports leave a developer's node on the usual ones alone.
 state=$(mktemp -d)

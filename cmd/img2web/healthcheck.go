@@ -13,6 +13,9 @@ const healthcheckTimeout = 8 * time.Second
 type healthcheckCommand struct{ listenFlags }
 
 func (c *healthcheckCommand) Run(ctx context.Context, streams console) error {
+	if err := c.settle(); err != nil {
+		return err
+	}
 	ready, err := http.NewRequestWithContext(ctx, http.MethodGet, c.localURL(c.Listen)+"/readyz", nil)
 	if err != nil {
 		return err
@@ -20,7 +23,7 @@ func (c *healthcheckCommand) Run(ctx context.Context, streams console) error {
 	client := http.Client{
 		Timeout: healthcheckTimeout,
 		// The certificate is for the site's public name, and nothing secret is sent.
-		Transport: &http.Transport{TLSClientConfig: &tls.Config{InsecureSkipVerify: true}}, //nolint:gosec // See above.
+		Transport: &http.Transport{TLSClientConfig: &tls.Config{ServerName: c.Domain, InsecureSkipVerify: true}}, //nolint:gosec // See above.
 	}
 	response, err := client.Do(ready)
 	if err != nil {

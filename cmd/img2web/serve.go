@@ -1,7 +1,9 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"crypto/tls"
 	"fmt"
 	"net"
 	"strings"
@@ -14,6 +16,7 @@ import (
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/server"
 	"github.com/img2web/img2web/internal/platform/ratelimit"
+	"github.com/img2web/img2web/internal/words"
 )
 
 const (
@@ -21,12 +24,6 @@ const (
 	// taskWait is long enough for most follow-up work, and leaves the deletion of a large account its answer within a second.
 	taskWait = 600 * time.Millisecond
 )
-
-// listenFlags say where the server listens, to itself and to healthcheck.
-type listenFlags struct {
-	Listen  string `group:"Network" default:"127.0.0.1:8080" help:"The address to serve on."`
-	TLSCert string `group:"Network" name:"tls-cert" placeholder:"FILE" help:"Serve HTTPS with this PEM certificate chain. SIGHUP reads it again."`
-}
 
 // authFlag is shared with user add, which asks for a password only if the site has them.
 type authFlag struct {
@@ -37,12 +34,16 @@ func (f authFlag) hasPasswords() bool { return f.Auth == "password" }
 
 type serveCommand struct {
 	SiteName string `placeholder:"TEXT" default:"img2web" help:"The name in the pages' titles and masthead, in Atom, and on a phone's home screen."`
+	Language string `type:"word" default:"en" help:"en, es, de or ru: the pages' language for those whose browser asks for none of these."`
+	Home     string `type:"word" enum:"subscriptions,everyone" default:"subscriptions" help:"subscriptions, or everyone to add all public posts to the home of the pages and apps."`
 
 	listenFlags
+	acmeFlags
 	TLSKey        string   `group:"Network" name:"tls-key" placeholder:"FILE" help:"The certificate's PEM key."`
 	PublicURL     string   `group:"Network" placeholder:"URL" help:"The site's address as people reach it. By default, taken from each request."`
 	ImageURL      string   `group:"Network" name:"image-url" placeholder:"URL" help:"The start of public pictures' addresses, for a CDN."`
 	TrustedProxy  []string `group:"Network" placeholder:"CIDR" help:"Believe X-Forwarded-For and -Proto from these addresses."`
+	AllowOutgoing []string `group:"Network" placeholder:"CIDR" help:"Let pushes reach these private addresses."`
 	MetricsListen string   `group:"Network" placeholder:"ADDRESS" help:"Serve /metrics and /debug/pprof/ here."`
 
 	entryFlags
@@ -91,11 +92,25 @@ func (c *serveCommand) Run(ctx context.Context, streams console) error {
 	if err != nil {
 		return err
 	}
-	return c.serve(ctx, opened.Site, certificate, func(address string) { c.greet(streams, address, len(someone) == 0) })
+	var setupCode string
+	if len(someone) == 0 && c.hasPasswords() {
+		if setupCode, err = opened.Accounts.OfferSetup(ctx); err != nil {
+			return err
+		}
+	}
+	return c.serve(ctx, opened.Site, certificate.TLSConfig(), func(address string) {
+		if options.PublicURL != nil {
+			address = options.PublicURL.String()
+		}
+		c.greet(streams, address)
+		if len(someone) == 0 {
+			greetFirstAdmin(streams, address, setupCode)
+		}
+	})
 }
 
 // serve runs until ctx ends. It calls listening with the site's URL once it is up.
-func (c *serveCommand) serve(ctx context.Context, s *app.Site, certificate *server.Certificate, listening func(address string)) error {
+func (c *serveCommand) serve(ctx context.Context, s *app.Site, secure *tls.Config, listening func(address string)) error {
 	servers, ctx := errgroup.WithContext(ctx)
 	handler, err := s.Fronts(ctx.Done()).Handler()
 	if err != nil {
@@ -109,6 +124,11 @@ func (c *serveCommand) serve(ctx context.Context, s *app.Site, certificate *serv
 	if err := s.Upkeep.Serve(ctx); err != nil {
 		return err
 	}
+	if c.Domain != "" {
+		if secure, err = c.serveDomain(ctx, servers, s); err != nil {
+			return err
+		}
+	}
 	if c.MetricsListen != "" {
 		private, err := listen(ctx, "--metrics-listen", c.MetricsListen)
 		if err != nil {
@@ -116,7 +136,7 @@ func (c *serveCommand) serve(ctx context.Context, s *app.Site, certificate *serv
 		}
 		servers.Go(func() error { return server.Serve(ctx, private, nil, s.Options.Metrics.Handler(), s.Options.Log) })
 	}
-	servers.Go(func() error { return server.Serve(ctx, public, certificate, handler, s.Options.Log) })
+	servers.Go(func() error { return server.Serve(ctx, public, secure, handler, s.Options.Log) })
 	go s.Imports.Tidy(ctx)
 	go limitGarbage(ctx)
 	context.AfterFunc(ctx, s.Imports.Close) // The last requests need the processors.
@@ -147,7 +167,7 @@ func (f *listenFlags) localURL(address string) string {
 	if host, port, err := net.SplitHostPort(address); err == nil && (host == "" || net.ParseIP(host).IsUnspecified()) {
 		address = "127.0.0.1:" + port
 	}
-	if f.TLSCert != "" {
+	if f.TLSCert != "" || f.Domain != "" {
 		return "https://" + address
 	}
 	return "http://" + address
@@ -158,6 +178,8 @@ func (c *serveCommand) options(streams console) (options app.Options, err error)
 		SiteName:    blog.CleanName(c.SiteName),
 		Version:     versionName(),
 		MembersOnly: c.Visibility == "members",
+		SharedHome:  c.Home == "everyone",
+		Language:    words.Find(c.Language),
 		ImageURL:    strings.TrimRight(strings.TrimSpace(c.ImageURL), "/"),
 		NoApps:      c.MastodonAPI == "off" || c.MastodonAPI != "on" && !c.hasPasswords(),
 		ImportLimit: int64(c.ImportLimit),
@@ -167,6 +189,15 @@ func (c *serveCommand) options(streams console) (options app.Options, err error)
 	}
 	if length := utf8.RuneCountInString(c.SiteName); length > maxSiteName {
 		return options, fmt.Errorf("--site-name is %d characters long; the limit is %d", length, maxSiteName)
+	}
+	if _, err := words.ParseCode(c.Language); err != nil {
+		return options, fmt.Errorf("--language: %w", err)
+	}
+	if err := c.settle(); err != nil {
+		return options, err
+	}
+	if c.Domain != "" {
+		c.PublicURL = cmp.Or(c.PublicURL, "https://"+c.Domain)
 	}
 	if !c.usesCassandra() {
 		options.OwnFolder = c.Data
@@ -188,6 +219,9 @@ func (c *serveCommand) options(streams console) (options app.Options, err error)
 		return options, err
 	}
 	if options.AllowedIPs, err = parseNetworks("--allow-ip", c.AllowIP); err != nil {
+		return options, err
+	}
+	if options.AllowedOutgoing, err = parseNetworks("--allow-outgoing", c.AllowOutgoing); err != nil {
 		return options, err
 	}
 	for _, origin := range items(c.CORSOrigin) {
@@ -216,26 +250,4 @@ func (c *serveCommand) trashTime() time.Duration {
 		return 0
 	}
 	return defaultDays * day
-}
-
-func (c *serveCommand) greet(streams console, address string, isEmpty bool) {
-	streams.printf("img2web is serving at %s, with its data in %s.\n", address, c.describeStore())
-	switch {
-	case c.Auth == "jwt":
-		streams.printf("Callers send tokens from %s. Each gets an account by POST /login.\n", c.JWTIssuer)
-	case c.GatewayIDHeader != "":
-		streams.printf("Callers are whoever the header %s says: let only your gateway reach this port.\n", c.GatewayIDHeader)
-	case c.Auth == "gateway":
-		streams.printf("Callers are believed to be who they say: let only your gateway reach this port. Try:\n  curl %s/login -d login=ada\n", address)
-	case c.Signup == "closed":
-		streams.printf("Sign-up is closed. To invite someone, run this with the same storage flags:\n  img2web user invite\n")
-	default:
-		streams.printf("Open it in a browser, or try:\n  curl %s/users -d login=ada -d password=correct-horse\n", address)
-	}
-	if isEmpty {
-		streams.printf("The site has no accounts yet. To make its first admin, run these with the same flags for storage and --auth:\n  img2web user add ada\n  img2web user admin ada\n")
-	}
-	if c.Visibility == "members" && c.Signup == "open" && c.hasPasswords() {
-		streams.printf("Anyone can still become a member by signing up; --signup closed stops that.\n")
-	}
 }

@@ -33,6 +33,20 @@ var apiRows = map[string]row{
 	// Taking a like back works whatever one may see, and so tells nothing.
 	"DELETE /posts/{login}/{id}/like": {statuses: [3]int{204, 204, 204}},
 
+	"GET /users/{login}/albums":                          albumList,
+	"GET /albums/{login}/{album}":                        oneAlbum,
+	"GET /albums/{login}/{album}/posts":                  albumPosts,
+	"PATCH /albums/{login}/{album}":                      onPost,
+	"DELETE /albums/{login}/{album}":                     onPost,
+	"PUT /albums/{login}/{album}/posts/{author}/{id}":    onPost,
+	"DELETE /albums/{login}/{album}/posts/{author}/{id}": unrelated,
+	"POST /albums":          unrelated,
+	"GET /memories":         hidesPosts.with(nextYear),
+	"GET /archive":          unrelated,
+	"GET /bells":            unrelated,
+	"PUT /bells/{login}":    unrelated,
+	"DELETE /bells/{login}": unrelated,
+
 	"GET /review":                 unrelated,
 	"POST /review/{login}/{id}":   unrelated,
 	"DELETE /review/{login}/{id}": unrelated,

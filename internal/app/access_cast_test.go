@@ -103,6 +103,7 @@ var roles = []role{
 // The marks by which an author's things are known in any answer.
 func captionOf(post string) string  { return "caption-of-" + strings.Replace(post, "/", "-", 1) + "." }
 func bioOf(author string) string    { return "bio-of-" + author }
+func albumOf(author string) string  { return "album-of-" + author }
 func friendOf(author string) string { return "friend-of-" + author }
 
 // cast is a site of two instances. It is changed through one, and read through the other.
@@ -113,9 +114,9 @@ type cast struct {
 	// callers call the writer.
 	callers map[string]*testenv.Client
 	posts   map[string]testenv.Post
-	// comments and avatars have the id of each post's, and the version of each author's.
-	comments, avatars map[string]string
-	apps              appView
+	// comments and avatars have the id of each post's, and the version of each author's. albums has the id of each author's, which holds all their posts.
+	comments, avatars, albums map[string]string
+	apps                      appView
 }
 
 // newCast returns a site on which every author and post is still public, and read by all who will ever have followed them.
@@ -124,6 +125,7 @@ func newCast(t *testing.T, options app.Options) *cast {
 	database, together := testenv.OpenSQLite(t, t.TempDir()), apptest.Together(t)
 	instance := func() *apptest.Site { return apptest.Serve(t, together(database), options) }
 	c := &cast{t: t, writer: instance(), reader: instance(), posts: map[string]testenv.Post{}, comments: map[string]string{}, avatars: map[string]string{}}
+	c.albums = map[string]string{}
 	options.Review = posting.ReviewAll
 	c.reviewer = instance()
 	c.callers = map[string]*testenv.Client{stranger: c.writer.Client, admin: c.writer.Admin(admin), moderator: c.writer.Moderator(moderator)}
@@ -146,6 +148,11 @@ func newCast(t *testing.T, options app.Options) *cast {
 			friend.Like(c.posts[post])
 			c.comments[post] = friend.Comment(c.posts[post], "hello")
 		}
+		var posts []testenv.Post
+		for _, post := range postsOf(author) {
+			posts = append(posts, c.posts[post])
+		}
+		c.albums[author] = path.Base(c.callers[author].Album(albumOf(author), posts...))
 		c.callers[author].Subscribe(friendOf(author))
 	}
 	for _, follower := range []string{"follower", "removed", "blocked", "blocker", "muted", "muter"} {
@@ -197,7 +204,7 @@ func (c *cast) ask(viewer role, post, request string, headers ...string) *testen
 		caller = caller.With(pair[0], pair[1])
 	}
 	request = strings.NewReplacer("{login}", author, "{id}", c.posts[post].ID, "{n}", "0", "{name}", c.posts[post].ID+"-0.png",
-		"{tag}", tag, "{comment}", c.comments[post], "{version}", c.avatars[author]).Replace(request)
+		"{tag}", tag, "{comment}", c.comments[post], "{version}", c.avatars[author], "{album}", c.albums[author], "{author}", author).Replace(request)
 	method, address, _ := strings.Cut(otherVariable.ReplaceAllString(request, "0"), " ")
 	return caller.Do(method, address)
 }

@@ -95,15 +95,15 @@ func mastodonRows() map[string]row {
 			favourites follow_requests blocks mutes markers media/{upload} tags/{tag} notifications/unread_count notifications/{notification}
 			accounts/familiar_followers accounts/{account}/featured_tags accounts/{account}/lists statuses/{status}/reblogged_by
 			announcements bookmarks conversations custom_emojis domain_blocks endorsements featured_tags filters followed_tags lists
-			scheduled_statuses suggestions trends trends/links trends/statuses trends/tags`,
+			scheduled_statuses suggestions trends trends/links trends/statuses trends/tags push/subscription`,
 		"POST": `/oauth/token /oauth/revoke /api/v2/media /api/v2/filters apps accounts media markers lists filters
 			accounts/{account}/follow accounts/{account}/unfollow accounts/{account}/remove_from_followers
 			accounts/{account}/block accounts/{account}/unblock accounts/{account}/mute accounts/{account}/unmute
 			follow_requests/{account}/authorize follow_requests/{account}/reject notifications/clear notifications/{notification}/dismiss
-			statuses/{status}/reblog statuses/{status}/bookmark statuses/{status}/pin statuses/{status}/mute polls/{poll}/votes tags/{tag}/follow`,
-		"PUT":    `media/{upload}`,
+			statuses/{status}/reblog statuses/{status}/bookmark statuses/{status}/pin statuses/{status}/mute polls/{poll}/votes tags/{tag}/follow push/subscription`,
+		"PUT":    `media/{upload} push/subscription`,
 		"PATCH":  `accounts/update_credentials`,
-		"DELETE": `media/{upload} profile/avatar`,
+		"DELETE": `media/{upload} profile/avatar push/subscription`,
 	} {
 		for path := range strings.FieldsSeq(paths) {
 			if path[0] != '/' {

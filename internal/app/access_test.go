@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -73,6 +74,11 @@ var (
 	postList   = row{statuses: [3]int{200, 200, 403}, mark: captionOf, marked: ifVisible, listsPosts: true}
 	peopleList = row{statuses: [3]int{200, 200, 403}, mark: friendOf, marked: unlessWithheld}
 	profile    = row{statuses: [3]int{200, 200, 200}, mark: bioOf, marked: ifInStanding}
+	albumList  = row{statuses: [3]int{200, 200, 403}, mark: albumOf, marked: ifVisible}
+	oneAlbum   = row{statuses: [3]int{200, 404, 404}, mark: albumOf, marked: ifVisible}
+	albumPosts = row{statuses: oneAlbum.statuses, mark: captionOf, marked: ifVisible, listsPosts: true}
+	// hidesPosts is a route that may show the viewer any post that they see.
+	hidesPosts = row{statuses: [3]int{200, 200, 200}}
 	homeFeed   = row{statuses: [3]int{200, 200, 200}, mark: captionOf, marked: ifRead, listsPosts: true}
 	// onPost is an action on a post, which is as if absent to those who may not see it. Only they try it.
 	onPost    = row{statuses: [3]int{0, 404, 404}}
@@ -81,6 +87,9 @@ var (
 	// unrelated is a route that shows no author. One that writes is not tried: each front tests who may call it.
 	unrelated = row{}
 )
+
+// nextYear asks for the memories of today's posts.
+var nextYear = "?day=" + time.Now().UTC().AddDate(1, 0, 0).Format(time.DateOnly)
 
 func (r row) with(query string) row {
 	r.query = query
@@ -193,6 +202,9 @@ func (c *cast) leaks(answer *testenv.Response, viewer role, row row, options app
 	for i, author := range authors {
 		if (isShutOut || !ifInStanding(viewer, author, viewer.sees[i])) && holds(answer, bioOf(author)) {
 			faults = append(faults, "it shows the bio of "+author)
+		}
+		if (isShutOut || viewer.sees[i] != visible) && holds(answer, albumOf(author)) {
+			faults = append(faults, "it shows the album of "+author)
 		}
 	}
 	return faults

@@ -20,6 +20,7 @@ import (
 	"github.com/img2web/img2web/internal/service/outbox"
 	"github.com/img2web/img2web/internal/service/post"
 	"github.com/img2web/img2web/internal/store"
+	"github.com/img2web/img2web/internal/words"
 )
 
 // Backends are where a site keeps things.
@@ -38,6 +39,14 @@ type Options struct {
 	Gateway, MembersOnly bool
 	Signup               account.Signup
 	Review               post.Review
+	// SharedHome adds Everyone's posts to each member's home.
+	SharedHome bool
+	// Language is for those whose own the site does not speak, and English unless set.
+	Language *words.Language
+	// AllowedOutgoing are the private addresses that a push may reach.
+	AllowedOutgoing route.Networks
+	// PushBurst is how long the things that share a push may lie apart, and 10 s unless set.
+	PushBurst time.Duration
 	// NoApps turns the Mastodon API off, and with it the tokens that apps hold.
 	NoApps bool
 	// GatewayIDHeader names the header with a gateway's own id for the caller, if it has such ids.
@@ -82,6 +91,7 @@ func (o Options) UploadMemory() int64 { return o.ImageMemory / 4 }
 
 func (o Options) withDefaults() Options {
 	o.SiteName = cmp.Or(o.SiteName, "img2web")
+	o.Language, o.PushBurst = cmp.Or(o.Language, words.English), cmp.Or(o.PushBurst, 10*time.Second)
 	o.ImageMemory = cmp.Or(o.ImageMemory, 2<<30)
 	o.ImportLimit = cmp.Or(o.ImportLimit, 4<<30)
 	o.Log = cmp.Or(o.Log, slog.New(slog.DiscardHandler))
@@ -96,9 +106,10 @@ func (o Options) withDefaults() Options {
 
 // Each part's share of the cache, in 256ths. Two fronts take a frontShare each, and the feed has the rest.
 const (
-	accountShare, visibilityShare, postShare, frontShare = 32, 16, 31, 15
+	accountShare, visibilityShare, postShare, frontShare = 32, 16, 30, 15
 	everyoneShare, aboutShare, tallyShare                = 1, 1, 7
 	reactionShare, viewShare, oauthShare                 = 6, 2, 2
+	pushShare                                            = 1
 	feedShare                                            = 128
 )
 

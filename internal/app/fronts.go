@@ -35,6 +35,7 @@ func (s *Site) Fronts(draining <-chan struct{}) Fronts {
 			MembersOnly: options.MembersOnly,
 			Signup:      options.Signup,
 			Review:      options.Review,
+			Language:    options.Language,
 			ImageURL:    options.ImageURL,
 			NoApps:      options.NoApps,
 			Limits:      options.Limits,

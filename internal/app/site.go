@@ -3,15 +3,20 @@ package app
 import (
 	"github.com/img2web/img2web/feed"
 	"github.com/img2web/img2web/internal/front"
+	"github.com/img2web/img2web/internal/front/mastodon"
+	"github.com/img2web/img2web/internal/front/web"
 	"github.com/img2web/img2web/internal/photo"
 	"github.com/img2web/img2web/internal/platform/cache"
 	"github.com/img2web/img2web/internal/platform/changes"
 	"github.com/img2web/img2web/internal/platform/webhook"
+	"github.com/img2web/img2web/internal/platform/webpush"
 	"github.com/img2web/img2web/internal/platform/work"
 	"github.com/img2web/img2web/internal/service/about"
 	"github.com/img2web/img2web/internal/service/account"
+	"github.com/img2web/img2web/internal/service/album"
 	"github.com/img2web/img2web/internal/service/audit"
 	"github.com/img2web/img2web/internal/service/discovery"
+	"github.com/img2web/img2web/internal/service/home"
 	"github.com/img2web/img2web/internal/service/marker"
 	"github.com/img2web/img2web/internal/service/mention"
 	"github.com/img2web/img2web/internal/service/moderation"
@@ -20,6 +25,7 @@ import (
 	"github.com/img2web/img2web/internal/service/oauth"
 	"github.com/img2web/img2web/internal/service/outbox"
 	"github.com/img2web/img2web/internal/service/post"
+	"github.com/img2web/img2web/internal/service/push"
 	"github.com/img2web/img2web/internal/service/reaction"
 	"github.com/img2web/img2web/internal/service/relation"
 	"github.com/img2web/img2web/internal/service/stats"
@@ -44,6 +50,8 @@ type Site struct {
 	Visibility *visibility.Rule
 	Work       *work.Queue
 	Upkeep     *upkeep.Service
+
+	pushes *push.Trigger
 }
 
 // New connects the services. The Site must be closed before its backends are.
@@ -51,6 +59,10 @@ func New(backends Backends, options Options) *Site {
 	s := &Site{Backends: backends, Options: options.withDefaults()}
 	s.Work = work.New(work.Config{
 		Store: s.Store, Wait: s.Options.TaskWait, Alone: s.Options.OwnFolder != "", OnDone: s.Options.Metrics.CountWork, Log: s.Options.Log,
+	})
+	s.pushes = push.NewTrigger(push.TriggerConfig{
+		Store: s.Store, Work: s.Work, Everyone: s.Options.MembersOnly, Burst: s.Options.PushBurst,
+		Notices: s.Notices, Caches: s.caches(), CacheBytes: s.Options.cacheShare(pushShare),
 	})
 	s.connectTeam()
 	s.connectPosting()
@@ -60,7 +72,7 @@ func New(backends Backends, options Options) *Site {
 	s.Upkeep = upkeep.New(upkeep.Config{
 		Store: s.Store, Version: store.Version, IsEmbedded: s.Store.OwnStore().Folder != "", Media: s.Media, Notices: s.Notices, Work: s.Work, Log: s.Options.Log,
 		Accounts: s.Accounts, Discovery: s.Discovery, Notifications: s.Notifications, Numbering: s.Numbering, Outbox: s.Outbox, Posts: s.Posts,
-		Reactions: s.Reactions, Relations: s.Relations, Stats: s.Stats, Tallies: s.Tallies, Uploads: s.Uploads, Visibility: s.Visibility,
+		Push: s.Push, Reactions: s.Reactions, Relations: s.Relations, Stats: s.Stats, Tallies: s.Tallies, Uploads: s.Uploads, Visibility: s.Visibility,
 	})
 	return s
 }
@@ -94,7 +106,8 @@ func (s *Site) connectPosting() {
 	s.Mentions = mention.New(s.Accounts, options.PublicURL)
 	s.Posts = post.New(post.Config{
 		Store: s.Store, Media: s.Media, Accounts: s.Accounts, Photos: s.Photos, Visibility: s.Visibility, Stats: s.Stats,
-		Work: s.Work, Notices: s.Notices, Keys: s.Keys, Audit: s.Audit, Outbox: s.Outbox, Review: options.Review, Quota: options.Quota,
+		Work: s.Work, Notices: s.Notices, Keys: s.Keys, Audit: s.Audit, Outbox: s.Outbox, OnPosted: s.pushes.Posted,
+		Review: options.Review, Quota: options.Quota,
 		DropsOriginals: options.DropsOriginals, TrashTime: options.TrashTime, SourceBytes: options.UploadMemory() / 2, Log: options.Log,
 		Caches: s.caches(), CacheBytes: options.cacheShare(postShare), ImageCacheBytes: options.ImageCacheBytes, Now: options.Now,
 	})
@@ -116,8 +129,11 @@ func (s *Site) connectReading() {
 		Notices: s.Notices, Caches: s.caches(), CacheBytes: options.cacheShare(everyoneShare), Log: options.Log,
 	})
 	s.Notifications = notification.New(notification.Config{
-		Store: s.Store, Accounts: s.Accounts, Posts: s.Posts, Mentions: s.Mentions, Visibility: s.Visibility, Notices: s.Notices, Now: options.Now,
+		Store: s.Store, Accounts: s.Accounts, Posts: s.Posts, Mentions: s.Mentions, Visibility: s.Visibility, Notices: s.Notices,
+		OnAdded: s.pushes.Notified, Now: options.Now,
 	})
+	s.Home = home.New(home.Config{Feed: s.Feed, Discovery: s.Discovery, IsShared: options.SharedHome, Notices: s.Notices, Now: options.Now})
+	s.Albums = album.New(album.Config{Store: s.Store, Accounts: s.Accounts, Posts: s.Posts, Visibility: s.Visibility, Audit: s.Audit, Now: options.Now})
 	s.Reactions = reaction.New(reaction.Config{
 		Store: s.Store, Accounts: s.Accounts, Posts: s.Posts, Tallies: s.Tallies, Notifications: s.Notifications, Mentions: s.Mentions,
 		Visibility: s.Visibility, Work: s.Work, Audit: s.Audit, Outbox: s.Outbox, Notices: s.Notices, Keys: s.Keys,
@@ -137,6 +153,11 @@ func (s *Site) connectApps() {
 	s.OAuth = oauth.New(oauth.Config{
 		Store: s.Store, Accounts: s.Accounts, Notices: s.Notices, Caches: s.caches(), CacheBytes: options.cacheShare(oauthShare), Now: options.Now,
 	})
+	s.Push = push.New(push.Config{
+		Store: s.Store, Trigger: s.pushes, Sender: webpush.NewSender(options.AllowedOutgoing), Work: s.Work,
+		Accounts: s.Accounts, OAuth: s.OAuth, Notifications: s.Notifications, Visibility: s.Visibility,
+		ForPages: web.PushOf, ForApps: mastodon.PushOf, Language: options.Language, Now: options.Now, Log: options.Log,
+	})
 	s.Markers = marker.New(s.Store, options.Now)
 	s.Numbering = numbering.New(s.Store, s.caches())
 	s.Uploads = upload.New(upload.Config{Store: s.Store, Posts: s.Posts, Memory: options.UploadMemory(), Now: options.Now, Log: options.Log})
@@ -144,7 +165,10 @@ func (s *Site) connectApps() {
 
 func (s *Site) connectTransfer() {
 	options := s.Options
-	s.Exports = export.New(export.Config{Store: s.Store, Posts: s.Posts, Relations: s.Relations, Reactions: s.Reactions, Notifications: s.Notifications})
+	s.Exports = export.New(export.Config{
+		Store: s.Store, Posts: s.Posts, Relations: s.Relations, Reactions: s.Reactions, Notifications: s.Notifications, Albums: s.Albums,
+		Visibility: s.Visibility, SiteName: options.SiteName,
+	})
 	s.Imports = jobs.New(jobs.Config{
 		Store: s.Store, Importer: s.Importer(), Posts: s.Posts, Work: s.Work, Limit: options.ImportLimit,
 		Folder: options.OwnFolder, Alone: options.OwnFolder != "", Now: options.Now, Log: options.Log,
@@ -153,7 +177,7 @@ func (s *Site) connectTransfer() {
 
 // Importer returns the services that an import needs. The caller sets the rest.
 func (s *Site) Importer() importer.Config {
-	return importer.Config{Store: s.Store, Accounts: s.Accounts, Posts: s.Posts, Relations: s.Relations, Now: s.Options.Now}
+	return importer.Config{Store: s.Store, Accounts: s.Accounts, Posts: s.Posts, Relations: s.Relations, Albums: s.Albums, Now: s.Options.Now}
 }
 
 // Close finishes the services' background work.

@@ -24,6 +24,8 @@ const (
 	// KeysChanged is of the service keys, and AboutChanged of the site's AboutPage.
 	KeysChanged  ChangeKind = "keys-changed"
 	AboutChanged ChangeKind = "about-changed"
+	// PushBegan means that someone has subscribed to pushes, for the first time on the site.
+	PushBegan ChangeKind = "push-began"
 	// Notified has the id of Login's new notification in place of a post's.
 	Notified ChangeKind = "notified"
 	// AnythingChanged stands in for changes that may have been missed.

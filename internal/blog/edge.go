@@ -11,12 +11,14 @@ const (
 	Request      Relation = "request"
 	Block        Relation = "block"
 	Mute         Relation = "mute"
+	// Bell asks for a push of each new post. It counts only beside a subscription.
+	Bell Relation = "bell"
 )
 
 // Relations lists them all, each before those that it overrules.
-var Relations = []Relation{Block, Mute, Subscription, Request}
+var Relations = []Relation{Block, Mute, Subscription, Request, Bell}
 
-// Edge says that From subscribes to, asks, blocks or mutes To.
+// Edge says that From subscribes to, asks, blocks, mutes or has a bell for To.
 type Edge struct {
 	From     Login
 	Relation Relation

@@ -41,12 +41,25 @@ const (
 type Error struct {
 	Code    Code
 	Message string
-	Cause   error
+	// Format and Args made the Message. With them, the pages say it in another language.
+	Format string
+	Args   []any
+	Cause  error
 }
 
 // Errorf returns an Error whose message is shown to the caller.
-func Errorf(code Code, format string, args ...any) error {
-	return &Error{Code: code, Message: fmt.Sprintf(format, args...)}
+func Errorf(code Code, format string, args ...any) error { return Causef(nil, code, format, args...) }
+
+// Causef is Errorf with a cause.
+func Causef(cause error, code Code, format string, args ...any) error {
+	return &Error{Code: code, Message: fmt.Sprintf(format, args...), Format: format, Args: args, Cause: cause}
+}
+
+// Recode returns an Error that says the same under another code, and has another cause.
+func Recode(err error, code Code, cause error) error {
+	recoded := *ErrorOf(err)
+	recoded.Code, recoded.Cause = code, cause
+	return &recoded
 }
 
 // Outage reports that a part of the service failed in a way that a retry may
@@ -56,9 +69,9 @@ func Outage(part string, cause error) error {
 		return cause
 	}
 	if errors.Is(cause, syscall.ENOSPC) {
-		return &Error{Code: Unavailable, Message: "the site's disk is full; delete some posts, or ask its admins to make room", Cause: cause}
+		return Causef(cause, Unavailable, "the site's disk is full; delete some posts, or ask its admins to make room")
 	}
-	return &Error{Code: Unavailable, Message: part + " is not answering; try again shortly", Cause: cause}
+	return Causef(cause, Unavailable, "%s is not answering; try again shortly", part)
 }
 
 func (e *Error) Error() string {
@@ -89,10 +102,15 @@ func IgnoreNotFound(err error) error {
 	return err
 }
 
-// MessageOf returns what the caller may be told about err.
-func MessageOf(err error) string {
+var errForeign = Errorf(Internal, "something went wrong on the server")
+
+// ErrorOf returns what the caller may be told about err. It must not be changed.
+func ErrorOf(err error) *Error {
 	if known, ok := errors.AsType[*Error](err); ok {
-		return known.Message
+		return known
 	}
-	return "something went wrong on the server"
+	return ErrorOf(errForeign)
 }
+
+// MessageOf returns the words of ErrorOf.
+func MessageOf(err error) string { return ErrorOf(err).Message }

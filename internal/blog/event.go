@@ -38,6 +38,10 @@ const (
 	// WebhookDue has no Login.
 	WebhookDue EventKind = "webhook.due" // News, and the Endpoint that is to hear it
 
+	PostPushDue         EventKind = "push.post"          // Post, and the Other whom it has reached, if any
+	NotificationPushDue EventKind = "push.notifications" // an ID from the start of their burst
+	PushFailed          EventKind = "push.failed"        // the Endpoint that names a device, the ID of the first try, and a Post or a Notification
+
 	// ServerDied has no Login. What the server was writing may be half done.
 	ServerDied EventKind = "server.died"
 )
@@ -53,10 +57,11 @@ type Event struct {
 	Visibility Visibility `json:"visibility,omitzero"`
 	Tags       []Tag      `json:"tags,omitzero"`
 	// Images have only their Location.
-	Images   []Image          `json:"images,omitzero"`
-	Notice   NotificationType `json:"notice,omitzero"`
-	News     News             `json:"news,omitzero"`
-	Endpoint string           `json:"endpoint,omitzero"`
+	Images       []Image          `json:"images,omitzero"`
+	Notice       NotificationType `json:"notice,omitzero"`
+	Notification PostID           `json:"notification,omitzero"`
+	News         News             `json:"news,omitzero"`
+	Endpoint     string           `json:"endpoint,omitzero"`
 	// Landed means that the change is known to have been made.
 	Landed bool `json:"landed,omitzero"`
 }

@@ -15,5 +15,8 @@ type Invite struct {
 	Revision int64
 }
 
+// SetupInvite is the id of the invitation that makes a site's first admin. It is neither listed nor backed up.
+const SetupInvite = "setup"
+
 // IsGood reports whether the invitation still admits someone.
 func (i Invite) IsGood(now time.Time) bool { return i.Used < i.Uses && now.Before(i.ExpiresAt) }

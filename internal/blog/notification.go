@@ -17,6 +17,8 @@ const (
 	// These two tell an author that a moderator has erased a post. They are from the site.
 	RemovalNotification   NotificationType = "removal"
 	RejectionNotification NotificationType = "rejection"
+	// PostNotification is of a new post. It is only pushed, and never stored.
+	PostNotification NotificationType = "post"
 )
 
 // NotificationLifetime is how long a notification is kept.

@@ -23,6 +23,8 @@ type PageQuery struct {
 	Skip int
 	// Before asks for the newest posts that are older than it.
 	Before PostID
+	// IsJump means that Before is a date, and so may lie far from the pages that have been read.
+	IsJump bool
 	// After asks for the oldest posts that are newer than it.
 	After PostID
 	// Settled leaves out the posts of the last SettlingTime, among which others may yet land.
@@ -31,6 +33,13 @@ type PageQuery struct {
 	Since PostID
 	// Ceiling, if set, leaves out the posts from it on. A service sets it, to keep a poll from passing a post that is being written.
 	Ceiling PostID
+}
+
+// JumpTo asks for the posts from before a time.
+func (q *PageQuery) JumpTo(at time.Time) {
+	// Ids hold the years from 1582 to 5236.
+	year := min(max(at.Year(), 1600), 5000)
+	q.Before, q.IsJump = FirstPostIDAt(at.AddDate(year-at.Year(), 0, 0)), true
 }
 
 // IsPoll reports whether whoever asks will go on from the page's newest post, having all before it.
@@ -43,6 +52,19 @@ type Page struct {
 	HasOlder bool
 	// Resume, if set, is where to poll from, since a post that is older than the newest may yet be written.
 	Resume PostID
+	// Searched, if set, is how far back a search has looked, which may be past the page's last post.
+	Searched PostID
+}
+
+// Older returns the Before of the next page, or zero at the end.
+func (p Page) Older() PostID {
+	switch {
+	case !p.HasOlder:
+		return PostID{}
+	case p.Searched.IsZero() && len(p.Posts) > 0:
+		return p.Posts[len(p.Posts)-1].ID
+	}
+	return p.Searched
 }
 
 // Newest returns the id of the first post, or zero.

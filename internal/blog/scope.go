@@ -14,6 +14,7 @@ const (
 	ReadScope   Scope = "read"
 	WriteScope  Scope = "write"
 	FollowScope Scope = "follow"
+	PushScope   Scope = "push"
 	// ProfileScope is only for learning whose account it is.
 	ProfileScope Scope = "profile"
 )
@@ -23,7 +24,7 @@ type Scopes []Scope
 
 const maxScopes = 64
 
-// Apps ask for push and admin scopes as a matter of course, and fail without them. They cover nothing.
+// Apps ask for admin scopes as a matter of course, and fail without them. They cover nothing.
 var scopeSyntax = regexp.MustCompile(`^((admin:)?(read|write)(:[a-z_]{1,32})?|follow|push|profile)$`)
 
 // ParseScopes reads scopes that spaces, commas or plus signs separate. None at all means read.

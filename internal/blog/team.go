@@ -8,7 +8,8 @@ type Application struct {
 	ID     ID
 	Login  Login
 	Reason string
-	// PasswordHash and GatewayID become the account's.
+	// DisplayName, PasswordHash and GatewayID become the account's.
+	DisplayName  string
 	PasswordHash string
 	GatewayID    SecretHash
 }
@@ -52,6 +53,7 @@ const (
 	PostRejected      Action = "post.reject"
 	PostRemoved       Action = "post.remove"
 	CommentRemoved    Action = "comment.remove"
+	AlbumRemoved      Action = "album.remove"
 	ReportSettled     Action = "report.settle"
 	InviteMade        Action = "invite.create"
 	InviteRevoked     Action = "invite.revoke"

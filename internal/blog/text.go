@@ -13,6 +13,7 @@ const (
 	MaxAltLength         = 2200
 	MaxDisplayNameLength = 64
 	MaxWarningLength     = 500
+	MaxTitleLength       = 200
 	MaxBioLength         = 500
 	MaxAboutLength       = 10_000
 	MaxContactLength     = 500
@@ -35,7 +36,7 @@ func CheckText(field, text string, maxLength int) error {
 // CheckComment is CheckText that also refuses a comment that would show nothing.
 func CheckComment(text string) error {
 	if CleanName(text) == "" {
-		return Errorf(InvalidParameter, "text is required; a comment is 1 to %d characters long", MaxCommentLength)
+		return Errorf(InvalidParameter, "%s is required; a comment is 1 to %d characters long", "text", MaxCommentLength)
 	}
 	return CheckText("text", text, MaxCommentLength)
 }

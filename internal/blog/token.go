@@ -6,7 +6,7 @@ import (
 )
 
 // TokenLifetime is how long a token lasts unused.
-const TokenLifetime = 30 * 24 * time.Hour
+const TokenLifetime = 366 * 24 * time.Hour
 
 // TokenHash is all that is stored of a token's secret.
 type TokenHash [sha256.Size]byte

@@ -37,7 +37,11 @@ type User struct {
 	Private bool
 	// PhotoDetails shows others the Details of the user's photos. It is nil until the user has chosen.
 	PhotoDetails *bool
-	Standing     Standing
+	// Language is that of the user's pages and pushes, or empty for their browser's.
+	Language string
+	// OnlyChosen keeps a members-only site from pushing everyone's posts to the user.
+	OnlyChosen bool
+	Standing   Standing
 	// ReservedFor is the login that a Reserved row stands for.
 	ReservedFor Login
 	// PasswordHash is empty for an account that a gateway vouches for.
@@ -93,6 +97,6 @@ var ErrSuspended = Errorf(Suspended, "this account is suspended; ask the site's 
 func (u User) WithoutSecrets() User {
 	return User{
 		Login: u.Login, DisplayName: u.DisplayName, Bio: u.Bio, Avatar: u.Avatar, Role: u.Role, JoinedAt: u.JoinedAt,
-		Private: u.Private, PhotoDetails: u.PhotoDetails, Standing: u.Standing,
+		Private: u.Private, PhotoDetails: u.PhotoDetails, Language: u.Language, OnlyChosen: u.OnlyChosen, Standing: u.Standing,
 	}
 }

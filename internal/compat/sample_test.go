@@ -72,6 +72,7 @@ var additions = []addition{
 	{3, fillVisibility, wantVisibility},
 	{3, fillPhotos, wantPhotos},
 	{3, fillTeam, wantTeam},
+	{3, fillFamily, wantFamily},
 }
 
 func fillBeforeDeletion(t *testing.T, s *app.Site) (token string) {

@@ -28,6 +28,7 @@ var outlastsAccounts = []string{"users", "audit"}
 var notBackedUp = map[string]string{
 	"tokens":        "a restored site signs everyone out",
 	"grants":        "a restored site signs apps out too",
+	"devices":       "they end with their sessions",
 	"uploads":       "they are not yet posted, and soon expire",
 	"upload_claims": "they go with their uploads",
 	"imports":       "no import survives a move",

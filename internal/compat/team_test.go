@@ -11,11 +11,11 @@ import (
 )
 
 var (
-	warden   = blog.User{Login: "warden", Standing: blog.Active, Role: blog.Moderator, JoinedAt: longAgo, Trusted: true}
+	warden   = blog.User{Login: "warden", Standing: blog.Active, Role: blog.Moderator, JoinedAt: longAgo, Trusted: true, Language: "ru", OnlyChosen: true}
 	heldPost = blog.Post{Author: "warden", ID: id("7b1c8000-a8a0-11ee-8000-0102030405c1"), Caption: "Wait for it", Held: true, Images: []blog.Image{
 		{Full: blog.Format{ContentType: "image/png", Width: 1, Height: 2, Bytes: 16}, Thumbnail: blog.Format{ContentType: "image/png", Width: 1, Height: 2, Bytes: 21}, BlurHash: "00TI:j", Media: "db"},
 	}}
-	application = blog.Application{ID: blog.ID(id("7b1c8000-a8a0-11ee-8000-0102030405c2")), Login: "Zed", Reason: "It's 'me'\n🌊", PasswordHash: "$hash"}
+	application = blog.Application{ID: blog.ID(id("7b1c8000-a8a0-11ee-8000-0102030405c2")), Login: "Zed", DisplayName: "Z", Reason: "It's 'me'\n🌊", PasswordHash: "$hash"}
 	serviceKey  = blog.ServiceKey{Name: "backend", Hash: blog.HashSecret("key_SAMPLE"), CreatedAt: longAgo}
 	act         = blog.Act{ID: blog.ID(id("7b1c8000-a8a0-11ee-8000-0102030405c3")), By: "key:backend", Action: blog.RoleGiven, Subject: "gone", Detail: "admin"}
 	aboutPage   = blog.AboutPage{About: "Our <club>", Rules: "Be kind\nNo ads", Contact: "ada@example.com"}

@@ -2,17 +2,21 @@
 package front
 
 import (
+	"cmp"
 	"context"
 	"time"
 
 	"github.com/img2web/img2web/feed"
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/front/route"
 	"github.com/img2web/img2web/internal/platform/cache"
 	"github.com/img2web/img2web/internal/platform/ratelimit"
 	"github.com/img2web/img2web/internal/service/about"
 	"github.com/img2web/img2web/internal/service/account"
+	"github.com/img2web/img2web/internal/service/album"
 	"github.com/img2web/img2web/internal/service/audit"
 	"github.com/img2web/img2web/internal/service/discovery"
+	"github.com/img2web/img2web/internal/service/home"
 	"github.com/img2web/img2web/internal/service/marker"
 	"github.com/img2web/img2web/internal/service/mention"
 	"github.com/img2web/img2web/internal/service/moderation"
@@ -21,6 +25,7 @@ import (
 	"github.com/img2web/img2web/internal/service/oauth"
 	"github.com/img2web/img2web/internal/service/outbox"
 	"github.com/img2web/img2web/internal/service/post"
+	"github.com/img2web/img2web/internal/service/push"
 	"github.com/img2web/img2web/internal/service/reaction"
 	"github.com/img2web/img2web/internal/service/relation"
 	"github.com/img2web/img2web/internal/service/stats"
@@ -28,16 +33,19 @@ import (
 	"github.com/img2web/img2web/internal/service/view"
 	"github.com/img2web/img2web/internal/transfer/export"
 	"github.com/img2web/img2web/internal/transfer/importer/jobs"
+	"github.com/img2web/img2web/internal/words"
 )
 
 // Services are one instance's rules. Each has this one name everywhere.
 type Services struct {
 	About         *about.Service
 	Accounts      *account.Service
+	Albums        *album.Service
 	Audit         *audit.Log
 	Discovery     *discovery.Service
 	Exports       *export.Service
 	Feed          Feed
+	Home          *home.Service
 	Imports       *jobs.Service
 	Markers       *marker.Service
 	Mentions      *mention.Service
@@ -47,6 +55,7 @@ type Services struct {
 	OAuth         *oauth.Service
 	Outbox        *outbox.Outbox
 	Posts         *post.Service
+	Push          *push.Service
 	Reactions     *reaction.Service
 	Relations     *relation.Service
 	Stats         *stats.Counter
@@ -69,6 +78,8 @@ type Config struct {
 	Gateway, MembersOnly, NoApps bool
 	Signup                       account.Signup
 	Review                       post.Review
+	// Language is for those whose own the site does not speak.
+	Language *words.Language
 	// ImageURL starts the addresses of public pictures, if they are not the site's own.
 	ImageURL string
 	// Limits are applied by admission.
@@ -81,4 +92,9 @@ type Config struct {
 	// Draining is closed when the server begins to shut down.
 	Draining <-chan struct{}
 	Now      func() time.Time
+}
+
+// LanguageOf returns the caller's language, or else their browser's, or else the site's.
+func (c *Config) LanguageOf(r *route.Request) *words.Language {
+	return cmp.Or(words.Find(r.Caller.Language), words.Accepted(r.Header.Get("Accept-Language")), c.Language)
 }

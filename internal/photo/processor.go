@@ -76,11 +76,7 @@ func (p *Processor) withPixels(
 ) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = &blog.Error{
-				Code:    blog.DamagedImage,
-				Message: "the image could not be read; save a fresh copy and upload that",
-				Cause:   fmt.Errorf("panic: %v", cause),
-			}
+			err = blog.Causef(fmt.Errorf("panic: %v", cause), blog.DamagedImage, "the image could not be read; save a fresh copy and upload that")
 		}
 	}()
 

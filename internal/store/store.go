@@ -27,6 +27,8 @@ type Store interface {
 	Tags
 	Listings
 	Terms
+	Albums
+	Devices
 	Imports
 	Invites
 	Reports

@@ -41,6 +41,13 @@ func NewClient(t testing.TB, baseURL string) *Client {
 	}}
 }
 
+// Through returns a copy that connects in another way.
+func (c *Client) Through(transport http.RoundTripper) *Client {
+	copied, client := *c, *c.http
+	client.Transport, copied.http = transport, &client
+	return &copied
+}
+
 // With returns a copy that also sends a header.
 func (c *Client) With(name, value string) *Client {
 	copied := c.For(c.t)

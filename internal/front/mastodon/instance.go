@@ -3,6 +3,7 @@ package mastodon
 import (
 	"cmp"
 	"html"
+	"maps"
 	"net/http"
 	"strconv"
 	"strings"
@@ -70,7 +71,7 @@ func (h *handler) instanceV1(w http.ResponseWriter, r *route.Request) error {
 	return writeJSON(w, object{
 		"uri": hostOf(r), "title": h.SiteName, "version": h.version(), "email": page.Contact, "contact_account": nil,
 		"description": aboutAsHTML(page), "short_description": summaryOf(page), "thumbnail": r.Origin() + blankHeaderPath,
-		"registrations": false, "approval_required": h.Signup == account.SignupByApproval, "invites_enabled": false, "languages": []string{"en"}, "rules": rulesOf(page),
+		"registrations": false, "approval_required": h.Signup == account.SignupByApproval, "invites_enabled": false, "languages": []string{h.Language.Code}, "rules": rulesOf(page),
 		"max_toot_chars": blog.MaxCaptionLength,
 		"configuration": object{
 			"statuses": configuration["statuses"], "media_attachments": configuration["media_attachments"], "polls": configuration["polls"],
@@ -83,12 +84,18 @@ func (h *handler) instanceV2(w http.ResponseWriter, r *route.Request) error {
 	if err != nil {
 		return err
 	}
+	key, err := h.Push.Key(r.Context())
+	if err != nil {
+		return err
+	}
+	withKey := maps.Clone(configuration)
+	withKey["vapid"] = object{"public_key": key.Public}
 	return writeJSON(w, object{
 		"domain": hostOf(r), "title": h.SiteName, "version": h.version(), "source_url": "", "contact": object{"email": page.Contact, "account": nil},
 		"description": summaryOf(page), "thumbnail": object{"url": r.Origin() + blankHeaderPath},
-		"registrations": object{"enabled": false, "approval_required": h.Signup == account.SignupByApproval, "message": nil}, "languages": []string{"en"}, "rules": rulesOf(page),
+		"registrations": object{"enabled": false, "approval_required": h.Signup == account.SignupByApproval, "message": nil}, "languages": []string{h.Language.Code}, "rules": rulesOf(page),
 		"usage":         object{"users": object{"active_month": 0}},
-		"configuration": configuration,
+		"configuration": withKey,
 	})
 }
 

@@ -35,6 +35,7 @@ func Routes(config front.Config) []route.Route {
 		h.accountRoutes(),
 		h.relationRoutes(),
 		h.notificationRoutes(),
+		h.pushRoutes(),
 		h.markerRoutes(),
 		h.reportRoutes(),
 		h.instanceRoutes(),

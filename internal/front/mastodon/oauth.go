@@ -23,11 +23,12 @@ func (h *handler) oauthRoutes() []route.Route {
 	}
 }
 
-func appJSON(app blog.App) object {
+func (h *handler) appJSON(r *route.Request, app blog.App) (object, error) {
+	key, err := h.Push.Key(r.Context())
 	return object{
 		"id": app.ID, "name": app.Name, "website": orNull(app.Website), "scopes": app.Scopes,
-		"redirect_uris": app.Redirects, "redirect_uri": strings.Join(app.Redirects, "\n"),
-	}
+		"redirect_uris": app.Redirects, "redirect_uri": strings.Join(app.Redirects, "\n"), "vapid_key": key.Public,
+	}, err
 }
 
 func scopesIn(r *route.Request, name string) string { return strings.Join(r.Params.Texts(name), " ") }
@@ -40,7 +41,10 @@ func (h *handler) register(w http.ResponseWriter, r *route.Request) error {
 	if err != nil {
 		return err
 	}
-	registered := appJSON(app)
+	registered, err := h.appJSON(r, app)
+	if err != nil {
+		return err
+	}
 	registered["client_id"], registered["client_secret"], registered["client_secret_expires_at"] = app.ID, secret, 0
 	return writeSecret(w, registered)
 }
@@ -55,7 +59,11 @@ func (h *handler) ownApp(w http.ResponseWriter, r *route.Request) error {
 	if err != nil {
 		return err
 	}
-	return writeJSON(w, appJSON(app))
+	shown, err := h.appJSON(r, app)
+	if err != nil {
+		return err
+	}
+	return writeJSON(w, shown)
 }
 
 func (h *handler) token(w http.ResponseWriter, r *route.Request) error {

@@ -18,7 +18,7 @@ func (h *handler) relationRoutes() []route.Route {
 	return []route.Route{
 		{Method: "GET", Path: accountPath + "/followers", Access: viewer, Class: read, Scope: "read:accounts", Handle: h.accountsList(blog.Subscription.To)},
 		{Method: "GET", Path: accountPath + "/following", Access: viewer, Class: read, Scope: "read:accounts", Handle: h.accountsList(blog.Subscription.From)},
-		{Method: "POST", Path: accountPath + "/follow", Access: actor, Class: subscribe, Scope: "write:follows", Handle: h.relate(h.follow)},
+		{Method: "POST", Path: accountPath + "/follow", Access: actor, Class: subscribe, Scope: "write:follows", Handle: h.follow},
 		{Method: "POST", Path: accountPath + "/unfollow", Access: actor, Class: subscribe, Scope: "write:follows", Handle: h.relate(h.Relations.Remove)},
 		{Method: "POST", Path: accountPath + "/remove_from_followers", Access: actor, Class: subscribe, Scope: "write:follows", Handle: h.relate(h.removeFollower)},
 
@@ -44,19 +44,26 @@ type relationshipJSON struct {
 	Blocking            bool   `json:"blocking"`
 	Muting              bool   `json:"muting"`
 	MutingNotifications bool   `json:"muting_notifications"`
+	Notifying           bool   `json:"notifying"`
 
 	// The site tells nobody who blocks them, and has none of the rest.
 	BlockedBy      bool `json:"blocked_by"`
 	ShowingReblogs bool `json:"showing_reblogs"`
-	Notifying      bool `json:"notifying"`
 	DomainBlocking bool `json:"domain_blocking"`
 	Endorsed       bool `json:"endorsed"`
 }
 
 func (h *handler) relationship(r *route.Request, other blog.Login) (relationshipJSON, error) {
 	relationship, err := h.Relations.RelationshipTo(r.Context(), r.Caller, other)
+	if err != nil {
+		return relationshipJSON{}, err
+	}
+	var rings bool
+	if relationship.Subscribed || relationship.Requested {
+		rings, err = h.Relations.Rings(r.Context(), r.Caller.Login, other)
+	}
 	return relationshipJSON{
-		ID: accountID(other), Following: relationship.Subscribed, FollowedBy: relationship.FollowsViewer, Requested: relationship.Requested,
+		ID: accountID(other), Notifying: rings, Following: relationship.Subscribed, FollowedBy: relationship.FollowsViewer, Requested: relationship.Requested,
 		RequestedBy: relationship.RequestedViewer, Blocking: relationship.Blocked, Muting: relationship.Muted, MutingNotifications: relationship.Muted,
 	}, err
 }
@@ -96,9 +103,19 @@ func (h *handler) relate(act func(ctx context.Context, caller, other blog.Login)
 	})
 }
 
-func (h *handler) follow(ctx context.Context, caller, other blog.Login) error {
-	_, err := h.Relations.Add(ctx, caller, other)
-	return err
+func (h *handler) follow(w http.ResponseWriter, r *route.Request) error {
+	return h.relate(func(ctx context.Context, caller, other blog.Login) error {
+		_, err := h.Relations.Add(ctx, caller, other)
+		switch {
+		case err != nil:
+			return err
+		case r.Params.Word("notify") == "" || caller == other:
+			return nil
+		case isSet(r, "notify"):
+			return h.Relations.Ring(ctx, caller, other)
+		}
+		return h.Relations.Silence(ctx, caller, other)
+	})(w, r)
 }
 
 func (h *handler) removeFollower(ctx context.Context, caller, other blog.Login) error {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/route"
+	"github.com/img2web/img2web/internal/service/home"
 )
 
 func (h *handler) searchRoutes() []route.Route {
@@ -102,7 +103,8 @@ func (h *handler) findPeople(r *route.Request, s search) ([]entity, error) {
 	return present(h, r, (*presenter).accounts, pageOf(s, people)...)
 }
 
-// findPosts finds a post by its address, or by words among those of one account: the caller's, unless another is named.
+// findPosts finds a post by its address, or by words among those of one account. Unless another is named, that is the caller,
+// and the newest of their home are searched too.
 func (h *handler) findPosts(r *route.Request, s search) (found []entity, err error) {
 	var page blog.Page
 	author := r.Caller.Login
@@ -114,6 +116,8 @@ func (h *handler) findPosts(r *route.Request, s search) (found []entity, err err
 	if id, _ := blog.ParsePostID(idText); login != "" && !id.IsZero() {
 		page.Posts, err = h.Posts.GetAll(r.Context(), r.Caller, []blog.PostRef{{Author: login, ID: id}})
 		page.Posts = pageOf(s, page.Posts)
+	} else if r.Params.Word("account_id") == "" && author != "" && blog.CleanName(s.q) != "" {
+		page.Posts, err = h.findAtHome(r, s)
 	} else if author != "" && blog.CleanName(s.q) != "" {
 		page, err = h.Discovery.PostsWith(r.Context(), r.Caller, author, s.q, blog.PageQuery{Skip: s.offset, Limit: s.limit})
 	}
@@ -121,6 +125,15 @@ func (h *handler) findPosts(r *route.Request, s search) (found []entity, err err
 		return nil, err
 	}
 	return present(h, r, (*presenter).statuses, page.Posts...)
+}
+
+func (h *handler) findAtHome(r *route.Request, s search) ([]*blog.Post, error) {
+	own, err := h.Discovery.PostsWith(r.Context(), r.Caller, r.Caller.Login, s.q, blog.PageQuery{Limit: s.end()})
+	if err != nil {
+		return nil, err
+	}
+	others, err := h.Home.Of(r.Context(), r.Caller).With(s.q)(blog.PageQuery{Limit: s.end()})
+	return pageOf(s, home.Merged(blog.PageQuery{Limit: s.end()}, own, others).Posts), err
 }
 
 func (h *handler) findTags(r *route.Request, s search) ([]entity, error) {
@@ -139,7 +152,7 @@ func tagEntity(r *route.Request, tag blog.Tag) entity {
 func getTag(w http.ResponseWriter, r *route.Request) error {
 	tag, err := blog.ParseTag(r.PathText("tag"))
 	if err != nil {
-		return blog.Errorf(blog.NotFound, "%s", blog.MessageOf(err))
+		return blog.Recode(err, blog.NotFound, nil)
 	}
 	return writeJSON(w, tagEntity(r, tag))
 }

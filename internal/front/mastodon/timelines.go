@@ -38,9 +38,7 @@ func (h *handler) writeTimeline(w http.ResponseWriter, r *route.Request, source 
 }
 
 func (h *handler) homeTimeline(w http.ResponseWriter, r *route.Request) error {
-	return h.writeTimeline(w, r, func(query blog.PageQuery) (blog.Page, error) {
-		return h.Feed.Page(r.Context(), r.Caller, feed.Home, query)
-	}, everything)
+	return h.writeTimeline(w, r, timeline(h.Home.Of(r.Context(), r.Caller)), everything)
 }
 
 func (h *handler) publicTimeline(w http.ResponseWriter, r *route.Request) error {

@@ -103,7 +103,7 @@ func (r *Request) IsVouchedFor() bool {
 
 // Vouched is who a gateway says the caller is, with any invitation that they bring.
 func (r *Request) Vouched() (newcomer account.Newcomer, err error) {
-	newcomer.Invite, newcomer.Reason = r.Params.Word("invite"), r.Params.Text("reason")
+	newcomer.Invite, newcomer.Reason, newcomer.DisplayName = r.Params.Word("invite"), r.Params.Text("reason"), r.Params.Text("display_name")
 	name, claimed := r.vouchedName(), r.Params.Word("login")
 	switch {
 	case !r.admission.trustsNames():

@@ -6,11 +6,10 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/dustin/go-humanize/english"
-
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/platform/cache"
 	"github.com/img2web/img2web/internal/platform/ratelimit"
+	"github.com/img2web/img2web/internal/words"
 )
 
 // accountsPerAddress is how many accounts' worth of failed sign-ins one address may have.
@@ -117,15 +116,16 @@ func (a *Admission) announce(w http.ResponseWriter, class ratelimit.Class, rule 
 	return blog.Errorf(blog.RateLimited, "too many %s requests; try again in %s", class, inWords(decision.Wait))
 }
 
-// inWords rounds a wait up to the unit that a person would use.
-func inWords(wait time.Duration) string {
-	unit, name := time.Second, "second"
-	if wait > 2*time.Hour {
-		unit, name = time.Hour, "hour"
-	} else if wait > time.Minute {
-		unit, name = time.Minute, "minute"
+// inWords rounds up.
+func inWords(wait time.Duration) words.Text {
+	in := func(unit time.Duration) int { return int((wait + unit - 1) / unit) }
+	switch {
+	case wait > 2*time.Hour:
+		return words.New("%d hours", in(time.Hour))
+	case wait > time.Minute:
+		return words.New("%d minutes", in(time.Minute))
 	}
-	return english.Plural(int((wait+unit-1)/unit), name, "")
+	return words.New("%d seconds", in(time.Second))
 }
 
 func wholeSeconds(d time.Duration) string {

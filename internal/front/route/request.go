@@ -89,11 +89,20 @@ func (r *Request) PathLogin() (blog.Login, error) {
 	return blog.NamedLogin(r.PathText("login"), blog.NotFound)
 }
 
+// PathAlbum returns the {login} and {album} of the path.
+func (r *Request) PathAlbum() (album blog.AlbumRef, err error) {
+	if album.Owner, err = r.PathLogin(); err != nil {
+		return album, err
+	}
+	album.ID, err = r.PathID("album")
+	return album, err
+}
+
 // PathID returns an id in the path. What cannot be one is not found.
 func (r *Request) PathID(name string) (blog.ID, error) {
 	id, err := blog.ParseID(r.PathText(name))
 	if err != nil {
-		err = blog.Errorf(blog.NotFound, "%s", blog.MessageOf(err))
+		err = blog.Recode(err, blog.NotFound, nil)
 	}
 	return id, err
 }

@@ -29,7 +29,11 @@ func (c *Certificate) Reload() error {
 	return err
 }
 
-func (c *Certificate) tlsConfig() *tls.Config {
+// TLSConfig is for Serve. It is nil without a certificate.
+func (c *Certificate) TLSConfig() *tls.Config {
+	if c == nil {
+		return nil
+	}
 	return &tls.Config{
 		MinVersion:     tls.VersionTLS12,
 		GetCertificate: func(*tls.ClientHelloInfo) (*tls.Certificate, error) { return c.current.Load(), nil },

@@ -30,8 +30,8 @@ const (
 var partingGrace = time.Second
 
 // Serve answers on listener until ctx ends, and then lets the requests in
-// flight finish. It speaks TLS if it has a certificate.
-func Serve(ctx context.Context, listener net.Listener, certificate *Certificate, handler http.Handler, log *slog.Logger) error {
+// flight finish. It speaks TLS if it has a configuration for that.
+func Serve(ctx context.Context, listener net.Listener, secure *tls.Config, handler http.Handler, log *slog.Logger) error {
 	bounded := &meteredListener{Listener: netutil.LimitListener(listener, maxConnections)}
 	server := &http.Server{
 		Handler:           closingAfter(ctx, handler),
@@ -47,8 +47,8 @@ func Serve(ctx context.Context, listener net.Listener, certificate *Certificate,
 	open := trackConnections(server)
 	failed := make(chan error, 1)
 	go func() {
-		if certificate != nil {
-			server.TLSConfig = certificate.tlsConfig()
+		if secure != nil {
+			server.TLSConfig = secure
 			failed <- server.ServeTLS(bounded, "", "")
 		} else {
 			failed <- server.Serve(bounded)

@@ -6,6 +6,7 @@ import (
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/route"
 	"github.com/img2web/img2web/internal/service/about"
+	"github.com/img2web/img2web/internal/words"
 )
 
 const aboutPath, editAboutPath = "/app/about", adminPath + "/about"
@@ -21,10 +22,12 @@ func (h *handler) aboutRoutes() []route.Route {
 // About is what the site says of itself.
 func (f frame) About() (blog.AboutPage, error) { return f.h.About.Get(f.r.Context()) }
 
-func aboutPage(*route.Request) (page, error) { return page{Template: "about", Title: "About"}, nil }
+func aboutPage(*route.Request) (page, error) {
+	return page{Template: "about", Title: words.New("About")}, nil
+}
 
 func aboutForm(texts blog.AboutPage) page {
-	return page{Template: "edit-about", Title: "About", Section: "admin", Data: texts}
+	return page{Template: "edit-about", Title: words.New("About"), Section: "admin", Data: texts}
 }
 
 func (h *handler) editAboutPage(r *route.Request) (page, error) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"net/http"
+	"path"
 	"strings"
 	"testing"
 
@@ -128,6 +129,25 @@ var accessRules = []rule{
 	{route: "POST /app/people/{login}/reset", audience: adminOnly, status: 303, needsPasswords: true},
 	{route: "GET /app/admin/members/{login}/reset", audience: adminOnly, status: 404, needsPasswords: true},
 
+	{route: "GET /app/people/{login}/albums", audience: readers, status: 200},
+	{route: "POST /app/albums", audience: signedIn, status: 400},
+	{route: "GET /app/albums/{login}/{album}", audience: readers, status: 200},
+	{route: "POST /app/albums/{login}/{album}/edit", audience: ownerOnly, status: 400},
+	{route: "POST /app/albums/{login}/{album}/delete", audience: ownerOrStaff, status: 404, except: byRole{"owner": 303}},
+	{route: "GET /app/albums/{login}/{album}/add", audience: signedIn, status: 200},
+	{route: "POST /app/albums/{login}/{album}/add", audience: signedIn, status: 400},
+	{route: "GET /app/albums/{login}/{album}/remove", audience: signedIn, status: 200},
+	{route: "POST /app/albums/{login}/{album}/remove", audience: signedIn, status: 400},
+	{route: "GET /app/memories", audience: signedIn, status: 200},
+	{route: "GET /app/admin/archive", audience: adminOnly, status: 200},
+	{route: "GET /app/worker.js", audience: everybody, status: 200},
+	{route: "POST /app/settings/language", audience: signedIn, status: 303},
+	{route: "POST /app/settings/push", audience: signedIn, status: 400},
+	{route: "POST /app/settings/push/end", audience: signedIn, status: 303},
+	{route: "POST /app/settings/push/whose", audience: signedIn, status: 303},
+	{route: "POST /app/people/{login}/ring", audience: signedIn, status: 403},
+	{route: "POST /app/people/{login}/silence", audience: signedIn, status: 303},
+
 	{route: "POST /app/settings/privacy", audience: signedIn, status: 303},
 	{route: "GET /app/requests", audience: signedIn, status: 200},
 	{route: "GET /app/blocks", audience: signedIn, status: 200},
@@ -211,7 +231,7 @@ func TestEveryRouteAdmitsOnlyItsAudience(t *testing.T) {
 				if !served {
 					continue
 				}
-				if isAsset := strings.Contains(route.Path, "/assets/"); route.Cookie == isAsset || (route.Class == "") != isAsset {
+				if isAsset := strings.Contains(route.Path, "/assets/") || strings.HasSuffix(route.Path, ".js"); route.Cookie == isAsset || (route.Class == "") != isAsset {
 					t.Errorf("%s has Cookie %t and rate limit %q", rule.route, route.Cookie, route.Class)
 				}
 				// Each rule has people of its own, so that none depends on what another did.
@@ -219,7 +239,8 @@ func TestEveryRouteAdmitsOnlyItsAudience(t *testing.T) {
 				callers["moderator"] = s.Moderator(fmt.Sprint("moderator", i))
 				post := callers["owner"].Publish("")
 				fill := strings.NewReplacer("{login}", post.Login, "{id}", post.ID, "{report}", post.ID, "{import}", post.ID, "{invite}", "0123456789abcdef",
-					"{version}", "0", "{name}", "site.js", "{tag}", "sea", "{comment}", callers["owner"].Comment(post, "mine"))
+					"{version}", "0", "{name}", "site.js", "{tag}", "sea", "{album}", path.Base(callers["owner"].Album("Mine")),
+					"{comment}", callers["owner"].Comment(post, "mine"))
 				for _, role := range roles {
 					checkAccess(t, rule, role, options, inBrowser(callers[role]).Do(route.Method, fill.Replace(route.Path)))
 				}

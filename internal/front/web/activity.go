@@ -5,32 +5,34 @@ import (
 	"slices"
 	"time"
 
-	"github.com/dustin/go-humanize"
-
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/route"
 	"github.com/img2web/img2web/internal/service/outbox"
 	"github.com/img2web/img2web/internal/service/post"
 	"github.com/img2web/img2web/internal/service/stats"
+	"github.com/img2web/img2web/internal/words"
 )
 
 const day = 24 * time.Hour
 
 // chartRange is a number of equal periods, the last of which holds the present.
 type chartRange struct {
-	Name, Label, Unit string
+	Name           string
+	Label, Heading words.Text
 
 	periods int
 	period  time.Duration
-	layout  string
+	label   func(time.Time) words.Text
 }
 
 // The first is the default. Weeks start on Monday, as time.Truncate counts them.
 var chartRanges = []chartRange{
-	{Name: "month", Label: "30 days", Unit: "day", periods: 30, period: day, layout: "2 Jan"},
-	{Name: "day", Label: "24 hours", Unit: "hour", periods: 24, period: time.Hour, layout: "15:04"},
-	{Name: "quarter", Label: "12 weeks", Unit: "week", periods: 12, period: 7 * day, layout: "2 Jan"},
+	{Name: "month", Label: words.New("%d days", 30), Heading: words.New("Posts per day"), periods: 30, period: day, label: words.Day},
+	{Name: "day", Label: words.New("%d hours", 24), Heading: words.New("Posts per hour"), periods: 24, period: time.Hour, label: timeOfDay},
+	{Name: "quarter", Label: words.New("%d weeks", 12), Heading: words.New("Posts per week"), periods: 12, period: 7 * day, label: words.Day},
 }
+
+func timeOfDay(t time.Time) words.Text { return words.Verbatim(t.Format("15:04")) }
 
 type activity struct {
 	Ranges           []chartRange
@@ -45,13 +47,13 @@ type activity struct {
 
 type amount blog.Amount
 
-func (a amount) Count() string { return humanize.Comma(a.Posts) }
+func (a amount) Count() words.Text { return words.New("%d", a.Posts) }
 
-func (a amount) Size() string { return humanize.IBytes(uint64(a.Bytes)) }
+func (a amount) Size() words.Text { return words.Size(a.Bytes) }
 
 type bar struct {
 	amount
-	Label string
+	Label words.Text
 	// Percent is of the chart's height.
 	Percent float64
 }
@@ -59,8 +61,8 @@ type bar struct {
 func (a activity) Half() int64 { return a.Top / 2 }
 
 // Ticks are the labels of the first, middle and last bars.
-func (a activity) Ticks() []string {
-	return []string{a.Bars[0].Label, a.Bars[len(a.Bars)/2].Label, a.Bars[len(a.Bars)-1].Label}
+func (a activity) Ticks() []words.Text {
+	return []words.Text{a.Bars[0].Label, a.Bars[len(a.Bars)/2].Label, a.Bars[len(a.Bars)-1].Label}
 }
 
 func (h *handler) activityPage(r *route.Request) (page, error) {
@@ -73,7 +75,7 @@ func (h *handler) activityPage(r *route.Request) (page, error) {
 		return page{}, err
 	}
 	chart.Safety, err = h.Posts.Safety(r.Context(), r.Caller)
-	return page{Template: "admin", Title: "Activity", Section: "admin", Data: chart}, err
+	return page{Template: "admin", Title: words.New("Activity"), Section: "admin", Data: chart}, err
 }
 
 func (h *handler) chart(ctx context.Context, admin blog.User, span chartRange) (activity, error) {
@@ -85,7 +87,7 @@ func (h *handler) chart(ctx context.Context, admin blog.User, span chartRange) (
 		if err != nil {
 			return chart, err
 		}
-		chart.Bars = append(chart.Bars, bar{amount: amount(summary.Amount), Label: start.Format(span.layout)})
+		chart.Bars = append(chart.Bars, bar{amount: amount(summary.Amount), Label: span.label(start)})
 		chart.InRange.Posts += summary.Posts
 		chart.InRange.Bytes += summary.Bytes
 		chart.Top = max(chart.Top, summary.Posts+summary.Posts%2)

@@ -5,12 +5,11 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/dustin/go-humanize"
-	"github.com/dustin/go-humanize/english"
-
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/front/download"
 	"github.com/img2web/img2web/internal/front/route"
 	"github.com/img2web/img2web/internal/service/post"
+	"github.com/img2web/img2web/internal/words"
 )
 
 const adminPath = "/app/admin"
@@ -18,6 +17,7 @@ const adminPath = "/app/admin"
 func (h *handler) adminRoutes() []route.Route {
 	return []route.Route{
 		{Method: "GET", Path: adminPath, Access: actor, Class: read, Handle: h.showAdmin},
+		{Method: "GET", Path: adminPath + "/archive", Access: actor, Class: write, Handle: download.Archive(h.Config)},
 		{Method: "GET", Path: adminPath + "/audit", Access: actor, Class: read, Handle: h.show(h.auditPage)},
 		{Method: "POST", Path: "/app/people/{login}/suspend", Access: actor, Class: write, Handle: h.setSuspended(true, "suspended")},
 		{Method: "POST", Path: "/app/people/{login}/reinstate", Access: actor, Class: write, Handle: h.setSuspended(false, "reinstated")},
@@ -68,12 +68,12 @@ func (h *handler) setSuspended(suspended bool, done string) handleFunc {
 // storage is a user's usage as the templates see it.
 type storage struct{ post.Usage }
 
-func (s storage) String() string {
-	used := humanize.IBytes(uint64(s.Bytes))
+func (s storage) Summary() words.Text {
+	posts := words.New("%d posts", s.Posts)
 	if s.Quota > 0 {
-		used += " of " + humanize.IBytes(uint64(s.Quota))
+		return words.New("%s, %s of %s", posts, words.Size(s.Bytes), words.Size(s.Quota))
 	}
-	return english.Plural(int(s.Posts), "post", "") + ", " + used
+	return words.Join(", ", posts, words.Size(s.Bytes))
 }
 
 func (s settings) Storage() (storage, error) {

@@ -8,6 +8,7 @@ import (
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/route"
 	"github.com/img2web/img2web/internal/platform/ratelimit"
+	"github.com/img2web/img2web/internal/words"
 )
 
 func (h *handler) appRoutes() []route.Route {
@@ -34,7 +35,7 @@ type connection struct{ blog.Grant }
 // ID is the token's hash, from which the token cannot be had.
 func (c connection) ID() string { return hex.EncodeToString(c.Hash[:]) }
 
-func (c connection) Permissions() []string { return permissionsOf(c.Scopes) }
+func (c connection) Permissions() []words.Text { return permissionsOf(c.Scopes) }
 
 // Apps is nil on a site that takes none.
 func (s settings) Apps() (*connectedApps, error) {

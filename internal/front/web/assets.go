@@ -4,13 +4,17 @@ import (
 	"crypto/sha256"
 	"embed"
 	"encoding/hex"
+	"encoding/json"
+	"fmt"
 	"io/fs"
 	"net/http"
 	"path"
+	"sync"
 
 	"github.com/gorilla/mux"
 
 	"github.com/img2web/img2web/internal/front/route"
+	"github.com/img2web/img2web/internal/words"
 )
 
 //go:embed assets
@@ -28,7 +32,7 @@ var assetTypes = map[string]string{
 const styleSheet = "site.css"
 
 // The version is one for all the assets, and a folder in their URL, so that scripts can import each other.
-var assets, assetVersion = readAssets()
+var assets = sync.OnceValues(readAssets)
 
 func readAssets() (byName map[string][]byte, version string) {
 	byName, hash := map[string][]byte{}, sha256.New()
@@ -42,20 +46,30 @@ func readAssets() (byName map[string][]byte, version string) {
 		}
 		hash.Write(data)
 	}
+	for _, language := range words.All {
+		texts, _ := json.Marshal(language.Scripts()) // They were read from YAML, and have only strings.
+		name := "words-" + language.Code + ".js"
+		byName[name] = fmt.Appendf(nil, "globalThis.translations = %s;\n", texts)
+		hash.Write(byName[name])
+	}
 	return byName, hex.EncodeToString(hash.Sum(nil)[:6])
 }
 
-func assetPath(name string) string { return "/app/assets/" + assetVersion + "/" + name }
+func assetPath(name string) string {
+	_, version := assets()
+	return "/app/assets/" + version + "/" + name
+}
 
 // asset answers for any version, since during an upgrade a page may come from
 // another release's instance, but lets only its own be kept.
 func (h *handler) asset(w http.ResponseWriter, r *route.Request) error {
 	wanted := mux.Vars(r.Request)
-	data, found := assets[wanted["name"]]
+	byName, version := assets()
+	data, found := byName[wanted["name"]]
 	if !found {
 		return errNoSuchPage
 	}
-	if wanted["version"] == assetVersion {
+	if wanted["version"] == version {
 		scope := "public"
 		if h.MembersOnly {
 			scope = "private"

@@ -12,6 +12,7 @@ import (
 	"github.com/img2web/img2web/feed"
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/route"
+	"github.com/img2web/img2web/internal/words"
 )
 
 const (
@@ -98,7 +99,7 @@ func newAtomEntry(origin string, post card) (*feeds.AtomEntry, error) {
 	}
 	return &feeds.AtomEntry{
 		Id:        "urn:uuid:" + post.ID.String(),
-		Title:     post.Headline(),
+		Title:     words.English.Say(post.Headline()),
 		Published: post.Posted().Timestamp(),
 		Updated:   updated.Timestamp(),
 		Links:     links,

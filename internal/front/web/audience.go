@@ -1,39 +1,44 @@
 package web
 
 import (
+	"cmp"
 	"net/url"
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/form"
 	"github.com/img2web/img2web/internal/service/post"
+	"github.com/img2web/img2web/internal/words"
 )
 
-var visibilityLabels = [...]string{blog.Unlisted: "Unlisted", blog.FollowersOnly: "Followers only", blog.OnlyMe: "Only me"}
+var visibilityLabels = [...]words.Format{blog.Unlisted: "Unlisted", blog.FollowersOnly: "Followers only", blog.OnlyMe: "Only me"}
 
 // option is one of a form's choices.
 type option struct {
-	Value, Label string
-	IsChosen     bool
+	Value    string
+	Label    words.Text
+	IsChosen bool
 }
 
-// Anyone names those who may see a public account.
-func (v visit) Anyone() string {
-	if v.membersOnly {
-		return "every member"
+// The labels of a form's choices, where those differ from visibilityLabels.
+var (
+	publicChoices  = [...]words.Format{blog.Public: "Anyone", blog.Unlisted: "Unlisted: left out of Everyone and tags", blog.OnlyMe: ""}
+	privateChoices = [...]words.Format{
+		blog.Public: "Followers, or anyone if I go public", blog.Unlisted: "The same, but unlisted", blog.FollowersOnly: "Followers only, always", blog.OnlyMe: "",
 	}
-	return "anyone"
-}
+	membersChoices = map[bool]words.Format{false: "Every member", true: "Followers, or every member if I go public"}
+)
 
 // Audiences are the choices of who sees a post of the caller's.
 func (v visit) Audiences(chosen blog.Visibility) (options []option) {
-	labels := visibilityLabels
-	labels[blog.Public], labels[blog.Unlisted] = capitalized(v.Anyone()), "Unlisted: left out of Everyone and tags"
+	labels := publicChoices
 	if v.Caller.Private {
-		labels[blog.Public], labels[blog.Unlisted] = "Followers, or "+v.Anyone()+" if I go public", "The same, but unlisted"
-		labels[blog.FollowersOnly] = "Followers only, always"
+		labels = privateChoices
+	}
+	if v.membersOnly {
+		labels[blog.Public] = membersChoices[v.Caller.Private]
 	}
 	for _, each := range blog.Visibilities {
-		options = append(options, option{each.String(), labels[each], each == chosen})
+		options = append(options, option{each.String(), cmp.Or(labels[each], visibilityLabels[each]).With(), each == chosen})
 	}
 	return options
 }

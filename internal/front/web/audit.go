@@ -1,14 +1,13 @@
 package web
 
 import (
-	"cmp"
-
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/route"
+	"github.com/img2web/img2web/internal/words"
 )
 
 // deeds follow the name of who acted, and come before that of whom it concerns.
-var deeds = map[blog.Action]string{
+var deeds = map[blog.Action]words.Format{
 	blog.UserAdded:         "added",
 	blog.UserRemoved:       "deleted",
 	blog.UserSuspended:     "suspended",
@@ -22,6 +21,7 @@ var deeds = map[blog.Action]string{
 	blog.PostRejected:      "rejected a post by",
 	blog.PostRemoved:       "removed a post by",
 	blog.CommentRemoved:    "removed a comment by",
+	blog.AlbumRemoved:      "deleted an album of",
 	blog.ReportSettled:     "settled a report about",
 	blog.InviteMade:        "made an invitation",
 	blog.InviteRevoked:     "ended an invitation",
@@ -31,9 +31,19 @@ var deeds = map[blog.Action]string{
 
 type auditLog struct{ listing[blog.Act] }
 
-func (auditLog) Deed(act blog.Act) string { return cmp.Or(deeds[act.Action], string(act.Action)) }
+func (auditLog) Deed(act blog.Act) words.Text {
+	if deed, known := deeds[act.Action]; known {
+		return deed.With()
+	}
+	return words.Verbatim(string(act.Action))
+}
+
+var newRoles = map[string]words.Format{"member": "to member", "moderator": "to moderator", "admin": "to admin"}
+
+// NewRole follows the name of one whose role was changed.
+func (auditLog) NewRole(act blog.Act) words.Text { return newRoles[act.Detail].With() }
 
 func (h *handler) auditPage(r *route.Request) (page, error) {
 	acts, err := listingOf(r, h.Audit.Acts, func(act blog.Act) blog.ID { return act.ID })
-	return page{Template: "audit", Title: "Log", Section: "admin", Data: auditLog{acts}}, err
+	return page{Template: "audit", Title: words.New("Log"), Section: "admin", Data: auditLog{acts}}, err
 }

@@ -2,7 +2,6 @@ package web
 
 import (
 	"cmp"
-	"fmt"
 	"net/url"
 	"strings"
 
@@ -11,6 +10,7 @@ import (
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/route"
 	"github.com/img2web/img2web/internal/service/view"
+	"github.com/img2web/img2web/internal/words"
 )
 
 // card is a post as the templates see one.
@@ -60,13 +60,13 @@ func refPath(post blog.PostRef) string { return profilePath(post.Author) + "/" +
 func (c card) Posted() moment { return c.Visit.At(c.ID.Time()) }
 
 // Headline is the start of the Blurb, on one line.
-func (c card) Headline() string {
+func (c card) Headline() words.Text {
 	const maxLength = 80
 	line, _, _ := strings.Cut(strings.TrimSpace(c.Blurb()), "\n")
 	if line = strings.TrimSpace(line); line == "" {
-		return "A post by " + c.By.Name()
+		return words.New("A post by %s", c.By.Name())
 	}
-	return shortened(line, maxLength)
+	return words.Verbatim(shortened(line, maxLength))
 }
 
 // shortened cuts between letters as a reader sees them, so never inside an emoji.
@@ -110,12 +110,12 @@ func (c card) Pictures() []picture {
 			Number:        i + 1,
 			FullPath:      c.imageOrigin + c.Path(blog.FileID{Position: i, Rendition: blog.Full}),
 			ThumbnailPath: c.imageOrigin + c.Path(blog.FileID{Position: i, Rendition: blog.Thumbnail}),
-			Label:         image.Alt,
+			Label:         words.Verbatim(image.Alt),
 			post:          c.Ref(),
 			origin:        c.imageOrigin,
 		}
 		if strings.TrimSpace(image.Alt) == "" {
-			pictures[i].Label = fmt.Sprintf("Picture %d by %s, with no description", i+1, c.By.Name())
+			pictures[i].Label = words.New("Picture %d by %s, with no description", i+1, c.By.Name())
 		}
 	}
 	return pictures
@@ -124,18 +124,15 @@ func (c card) Pictures() []picture {
 // First is the picture that stands for the post.
 func (c card) First() picture { return c.Pictures()[0] }
 
-// CoverText is what a covered post shows in place of its pictures.
-func (c card) CoverText() string { return cmp.Or(c.Warning, "Sensitive") }
-
 // Blurb is the text that may be shown of a post elsewhere. A warning covers the caption too.
 func (c card) Blurb() string { return cmp.Or(c.Warning, c.Caption) }
 
 // Badge names a visibility other than public, or says that the post is held.
-func (c card) Badge() string {
+func (c card) Badge() words.Text {
 	if c.IsPending() {
-		return "In review"
+		return words.New("In review")
 	}
-	return visibilityLabels[c.Visibility]
+	return visibilityLabels[c.Visibility].With()
 }
 
 func (c card) Edited() moment { return c.Visit.At(c.EditedAt) }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/route"
+	"github.com/img2web/img2web/internal/words"
 )
 
 const (
@@ -21,35 +22,56 @@ type bulkAction struct {
 	done string
 }
 
-// forChosen serves the form of a list at a path. It goes on past an item that is refused, and then says how many were, and why.
+// forChosen serves the form of a moderator's list at a path.
 func forChosen(path string, actions map[string]bulkAction) handleFunc {
 	return func(w http.ResponseWriter, r *route.Request) error {
 		if err := r.Caller.CheckModerator(); err != nil {
 			return err
 		}
 		action, known := actions[r.Params.Word(doParam)]
-		chosen := r.Params.Texts(chosenParam)
-		if !known || len(chosen) == 0 || len(chosen) > mostChosen {
-			return blog.Errorf(blog.InvalidParameter, "tick 1 to %d in the list, and then press a button", mostChosen)
+		if !known {
+			return errNoneChosen
 		}
-		var refusals []error
-		for _, item := range chosen {
-			err := action.do(r, item)
-			if route.StatusOf(err) >= http.StatusInternalServerError {
-				return err
-			}
-			if err != nil {
-				refusals = append(refusals, err)
-			}
+		if err := eachChosen(r, action.do); err != nil {
+			return err
 		}
-		switch len(refusals) {
-		case 0:
-			return confirmNear(w, r, path, action.done)
-		case len(chosen):
-			return refusals[0]
-		}
-		return blog.Errorf(blog.CodeOf(refusals[0]), "that is done for all but %d, so reload the page; %s", len(refusals), blog.MessageOf(refusals[0]))
+		return confirmNear(w, r, path, action.done)
 	}
+}
+
+var errNoneChosen = blog.Errorf(blog.InvalidParameter, "tick 1 to %d in the list, and then press a button", mostChosen)
+
+// eachChosen goes on past an item that is refused, and then says how many were, and why.
+func eachChosen(r *route.Request, do func(r *route.Request, item string) error) error {
+	chosen := r.Params.Texts(chosenParam)
+	if len(chosen) == 0 || len(chosen) > mostChosen {
+		return errNoneChosen
+	}
+	var refusals []error
+	for _, item := range chosen {
+		err := do(r, item)
+		if route.StatusOf(err) >= http.StatusInternalServerError {
+			return err
+		}
+		if err != nil {
+			refusals = append(refusals, err)
+		}
+	}
+	switch len(refusals) {
+	case 0:
+		return nil
+	case len(chosen):
+		return refusals[0]
+	}
+	return saidError{refusals[0], words.New("That is done for all but %d, so reload the page; %s.", len(refusals), reasonOf(refusals[0]))}
+}
+
+func parseRef(author, id string) (ref blog.PostRef, err error) {
+	if ref.Author, err = blog.NamedLogin(author, blog.NotFound); err != nil {
+		return ref, err
+	}
+	ref.ID, err = blog.ParsePostID(id)
+	return ref, err
 }
 
 // onLogin makes the do of an action from a service's method.

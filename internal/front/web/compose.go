@@ -2,16 +2,15 @@ package web
 
 import (
 	"errors"
-	"fmt"
 	"net/http"
 	"net/url"
-	"strings"
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/form"
 	"github.com/img2web/img2web/internal/front/route"
 	"github.com/img2web/img2web/internal/service/post"
 	"github.com/img2web/img2web/internal/service/upload"
+	"github.com/img2web/img2web/internal/words"
 )
 
 const (
@@ -64,7 +63,7 @@ func composeForm(typed url.Values) page {
 			composed.Slots[i].Alt = alts[i]
 		}
 	}
-	return page{Template: "compose", Title: "New post", Section: "new", Data: composed}
+	return page{Template: "compose", Title: words.New("New post"), Section: "new", Data: composed}
 }
 
 // newPost shows the form. Given the uploads of one that has made a post, it
@@ -100,7 +99,7 @@ func (h *handler) createPost(w http.ResponseWriter, r *route.Request) error {
 	if used, isUsed := errors.AsType[post.KeyUsedError](err); isUsed {
 		err = errEarlierTry
 		if earlier, _ := h.Posts.Get(r.Context(), r.Caller, r.Caller.Login, used.Post); earlier.Post != nil {
-			err, again.Remedy = errFormUsed, &link{postPath(earlier.Post), "See that post"}
+			err, again.Remedy = errFormUsed, &link{postPath(earlier.Post), words.New("See that post")}
 		}
 	}
 	return refusedForm{explainRefusal(err, fieldsWithFiles(r)), again}
@@ -118,24 +117,21 @@ func fieldsWithFiles(r *route.Request) (numbers []int) {
 
 // explainRefusal names each refused picture as the form does.
 func explainRefusal(err error, fields []int) error {
-	sentences := []string{strings.TrimSuffix(inPlainWords(err), ".")}
+	sentences := []words.Text{inPlainWords(err)}
 	if refusals, arePictures := errors.AsType[post.Refusals](err); arePictures {
 		sentences = nil
 		for _, refusal := range refusals {
-			number, reason := refusal.Position+1, blog.MessageOf(refusal.Err)
+			number := refusal.Position + 1
 			if refusal.Position < len(fields) {
 				number = fields[refusal.Position]
 			}
-			if rest, isAlt := strings.CutPrefix(reason, "alt "); isAlt {
-				reason = "its description " + rest
-			}
-			sentences = append(sentences, fmt.Sprintf("Picture %d: %s", number, reason))
+			sentences = append(sentences, words.New("%s: %s.", words.New("Picture %d", number), reasonOf(refusal.Err)))
 		}
 	}
 	if fields != nil {
-		sentences = append(sentences, "Your browser has let go of the files, so choose them all again")
+		sentences = append(sentences, words.New("Your browser has let go of the files, so choose them all again."))
 	}
-	return &blog.Error{Code: blog.CodeOf(err), Message: strings.Join(sentences, ". "), Cause: err}
+	return saidError{err, words.Join(" ", sentences...)}
 }
 
 func (h *handler) publish(r *route.Request) (*blog.Post, error) {

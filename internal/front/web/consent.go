@@ -6,11 +6,10 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/dustin/go-humanize/english"
-
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/route"
 	"github.com/img2web/img2web/internal/service/oauth"
+	"github.com/img2web/img2web/internal/words"
 )
 
 // consent is an app's request, as the person who decides on it sees it.
@@ -22,7 +21,7 @@ type consent struct {
 	Destination string
 }
 
-func (c consent) Permissions() []string { return permissionsOf(c.Scopes) }
+func (c consent) Permissions() []words.Text { return permissionsOf(c.Scopes) }
 
 // consentAddress has only the parameters of the app's request.
 func consentAddress(r *route.Request) string {
@@ -59,7 +58,7 @@ func (h *handler) consentPage(r *route.Request) (page, error) {
 	if redirect.Scheme == "https" || redirect.Scheme == "http" {
 		shown.Destination = cmp.Or(redirect.Host, proposal.Redirect)
 	}
-	return page{Template: "consent", Title: "Connect " + proposal.App.Name, FormScheme: redirect.Scheme, Data: shown}, nil
+	return page{Template: "consent", Title: words.New("Connect %s", proposal.App.Name), FormScheme: redirect.Scheme, Data: shown}, nil
 }
 
 func (h *handler) decide(w http.ResponseWriter, r *route.Request) error {
@@ -81,7 +80,7 @@ func (h *handler) decide(w http.ResponseWriter, r *route.Request) error {
 		answer.Set("error", "access_denied")
 	}
 	if proposal.Redirect == oauth.OutOfBand {
-		return h.render(w, r, http.StatusOK, page{Template: "code", Title: proposal.App.Name, Data: answer.Get("code")})
+		return h.render(w, r, http.StatusOK, page{Template: "code", Title: words.Verbatim(proposal.App.Name), Data: answer.Get("code")})
 	}
 	if state := r.Params.Text("state"); state != "" {
 		answer.Set("state", state)
@@ -100,46 +99,4 @@ func (h *handler) switchAccount(w http.ResponseWriter, r *route.Request) error {
 	}
 	setSession(w, r, "")
 	return seeOther(w, signInPath+"?"+url.Values{nextParam: {consentAddress(r)}}.Encode())
-}
-
-// scopeParts are the parts of read and write that mean something on this site, in a person's words.
-var scopeParts = []struct{ part, reads, writes string }{
-	{"statuses", "the posts and comments that you can see", "post, comment, edit and delete"},
-	{"media", "", "upload pictures"},
-	{"favourites", "your likes", "like posts"},
-	{"accounts", "profiles", "change your profile and its privacy"},
-	{"follows", "your subscriptions and requests", "manage subscriptions and followers"},
-	{"blocks", "whom you block", "block people"},
-	{"mutes", "whom you mute", "mute people"},
-	{"notifications", "your notifications", "clear notifications"},
-	{"search", "search results", ""},
-	{"reports", "", "report people"},
-}
-
-// permissionsOf says what scopes let an app do, in a sentence or two.
-func permissionsOf(scopes blog.Scopes) (sentences []string) {
-	var reads, writes []string
-	for _, named := range scopeParts {
-		if named.reads != "" && scopes.Allow(blog.Scope("read:"+named.part)) {
-			reads = append(reads, named.reads)
-		}
-		if named.writes != "" && scopes.Allow(blog.Scope("write:"+named.part)) {
-			writes = append(writes, named.writes)
-		}
-	}
-	switch {
-	case scopes.Allow(blog.ReadScope):
-		sentences = append(sentences, "It can read all that you can see, private posts included.")
-	case reads != nil:
-		sentences = append(sentences, "It can read "+english.OxfordWordSeries(reads, "and")+".")
-	default:
-		sentences = append(sentences, "It can see whose account this is.")
-	}
-	switch {
-	case scopes.Allow(blog.WriteScope):
-		return append(sentences, "It can act as you: post, comment, like, delete, subscribe, block, and change your profile and its privacy.")
-	case writes != nil:
-		return append(sentences, "Acting as you, it can "+strings.Join(writes, "; ")+".")
-	}
-	return append(sentences, "It can change nothing.")
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/route"
 	"github.com/img2web/img2web/internal/service/account"
+	"github.com/img2web/img2web/internal/words"
 )
 
 // photoDetails is how one picture was taken, in words.
@@ -16,7 +17,7 @@ type photoDetails struct {
 	Facts  []fact
 }
 
-type fact struct{ Name, Value string }
+type fact struct{ Name, Value words.Text }
 
 // PhotoDetails is empty for a viewer from whom the author keeps them.
 func (c card) PhotoDetails() (all []photoDetails) {
@@ -29,21 +30,21 @@ func (c card) PhotoDetails() (all []photoDetails) {
 }
 
 func factsOf(d blog.Details) (facts []fact) {
-	add := func(name string, isKnown bool, format string, value any) {
+	add := func(isKnown bool, name, value words.Text) {
 		if isKnown {
-			facts = append(facts, fact{name, fmt.Sprintf(format, value)})
+			facts = append(facts, fact{name, value})
 		}
 	}
 	// It is the camera's own clock, which is how people remember it.
-	add("Taken", d.TakenAt != "", "%s", d.Time().Format("2 January 2006, 15:04"))
-	add("Camera", d.Camera != "", "%s", d.Camera)
-	add("Lens", d.Lens != "", "%s", d.Lens)
-	add("Focal length", d.FocalLength != 0, "%g mm", d.FocalLength)
-	add("Aperture", d.Aperture != 0, "f/%g", d.Aperture)
-	add("Exposure", d.Exposure != "", "%s s", d.Exposure)
-	add("ISO", d.ISO != 0, "%d", d.ISO)
-	add("Artist", d.Artist != "", "%s", d.Artist)
-	add("Copyright", d.Copyright != "", "%s", d.Copyright)
+	add(d.TakenAt != "", words.New("Taken"), words.Join(", ", words.Date(d.Time()), words.Verbatim(d.Time().Format("15:04"))))
+	add(d.Camera != "", words.New("Camera"), words.Verbatim(d.Camera))
+	add(d.Lens != "", words.New("Lens"), words.Verbatim(d.Lens))
+	add(d.FocalLength != 0, words.New("Focal length"), words.New("%v mm", d.FocalLength))
+	add(d.Aperture != 0, words.New("Aperture"), words.Verbatim(fmt.Sprintf("f/%g", d.Aperture)))
+	add(d.Exposure != "", words.New("Exposure"), words.New("%s s", d.Exposure))
+	add(d.ISO != 0, words.Verbatim("ISO"), words.Verbatim(fmt.Sprint(d.ISO)))
+	add(d.Artist != "", words.New("Artist"), words.Verbatim(d.Artist))
+	add(d.Copyright != "", words.New("Copyright"), words.Verbatim(d.Copyright))
 	return facts
 }
 

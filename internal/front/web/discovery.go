@@ -5,6 +5,7 @@ import (
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/route"
+	"github.com/img2web/img2web/internal/words"
 )
 
 const (
@@ -28,7 +29,7 @@ func (h *handler) everyonePage(r *route.Request) (page, error) {
 	posts, err := h.streamOf(r, func(query blog.PageQuery) (blog.Page, error) {
 		return h.Discovery.Everyone(r.Context(), r.Caller, query)
 	})
-	return page{Template: "everyone", Title: "Everyone", Section: "everyone", Data: posts}, err
+	return page{Template: "everyone", Title: words.New("Everyone"), Section: "everyone", Data: posts}, err
 }
 
 // wall is Everyone's newest posts. A site that is too large for Everyone has none.
@@ -56,7 +57,7 @@ func (h *handler) tagPage(r *route.Request) (page, error) {
 	if len(posts.Cards) > 0 {
 		spelled = posts.Cards[0].Caption
 	}
-	return page{Template: "tag", Title: "#" + tag.SpellingIn(spelled), Section: "everyone", Data: posts}, err
+	return page{Template: "tag", Title: words.Verbatim("#" + tag.SpellingIn(spelled)), Section: "everyone", Data: posts}, err
 }
 
 // results are what a search has found.
@@ -64,6 +65,8 @@ type results struct {
 	Query  string
 	Tags   []link
 	People directory
+	// Posts are from a member's home.
+	Posts stream
 }
 
 func (h *handler) searchPage(r *route.Request) (page, error) {
@@ -73,12 +76,19 @@ func (h *handler) searchPage(r *route.Request) (page, error) {
 		return page{}, refusedForm{err, shown.page()}
 	}
 	for _, tag := range found.Tags {
-		shown.Tags = append(shown.Tags, link{tagPath(tag.Tag), "#" + tag.Spelling})
+		shown.Tags = append(shown.Tags, link{tagPath(tag.Tag), words.Verbatim("#" + tag.Spelling)})
 	}
-	shown.People.Entries, err = entriesOf(r, found.People, h.entryOf)
+	if shown.People.Entries, err = entriesOf(r, found.People, h.entryOf); err != nil {
+		return page{}, err
+	}
+	if isSignedIn(r) && shown.Query != "" {
+		shown.Posts, err = h.streamOf(r, h.Home.Of(r.Context(), r.Caller).With(shown.Query))
+		shown.Posts.keepSearch(shown.Query)
+		shown.People.IsWhole = len(shown.Posts.Cards) > 0 || shown.Posts.Next != ""
+	}
 	return shown.page(), err
 }
 
 func (r results) page() page {
-	return page{Template: "search", Title: "Search", Section: "people", Data: r}
+	return page{Template: "search", Title: words.New("Search"), Section: "people", Data: r}
 }

@@ -5,12 +5,10 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
-	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/route"
+	"github.com/img2web/img2web/internal/words"
 )
 
 // signedOutHeader tells a script that signing in is the cure, which a 401 for a wrong password is not.
@@ -26,7 +24,8 @@ type refusedForm struct {
 
 func (r refusedForm) Unwrap() error { return r.error }
 
-var failureTitles = map[blog.Code]string{
+var failureTitles = map[blog.Code]words.Format{
+	blog.Internal:         "That did not work",
 	blog.Unauthenticated:  "Not signed in",
 	blog.Forbidden:        "Not allowed",
 	blog.SignupClosed:     "Sign-up is closed",
@@ -42,7 +41,7 @@ var failureTitles = map[blog.Code]string{
 
 func (h *handler) fail(w http.ResponseWriter, r *route.Request, err error) {
 	code := blog.CodeOf(err)
-	shown := page{Template: "message", Title: cmp.Or(failureTitles[code], "That did not work"), Data: message{Text: inPlainWords(err), WasForm: !isNavigation(r)}}
+	shown := page{Template: "message", Title: cmp.Or(failureTitles[code], failureTitles[blog.Internal]).With(), Data: message{Text: inPlainWords(err), WasForm: !isNavigation(r)}}
 	needsSignIn := !isSignedIn(r) && r.URL.Path != signInPath && (code == blog.Unauthenticated || code == blog.UnknownLogin)
 	switch refused, isForm := errors.AsType[refusedForm](err); {
 	case isForm:
@@ -54,9 +53,9 @@ func (h *handler) fail(w http.ResponseWriter, r *route.Request, err error) {
 	case needsSignIn && !h.Gateway:
 		// A redirect would look like success to a script that sent the form.
 		shown = signInPage(signInForm{Held: hold(r)})
-		shown.Problem = "You are signed out, so nothing was changed. Sign in, then try again."
+		shown.Problem = words.New("You are signed out, so nothing was changed. Sign in, then try again.")
 	}
-	if advice := adviceToSignIn(r.URL.Path, code); advice != "" && !isSignedIn(r) && !h.Gateway {
+	if advice := adviceToSignIn(r.URL.Path, code); !advice.IsZero() && !isSignedIn(r) && !h.Gateway {
 		shown.Remedy = &link{signInPath + "?" + url.Values{nextParam: {here(r)}}.Encode(), advice}
 	}
 	if needsSignIn && !isNavigation(r) {
@@ -77,53 +76,19 @@ func (h *handler) fail(w http.ResponseWriter, r *route.Request, err error) {
 }
 
 // adviceToSignIn is for a refusal that the person's own first try may have caused, if its answer was lost.
-func adviceToSignIn(path string, code blog.Code) string {
+func adviceToSignIn(path string, code blog.Code) words.Text {
 	switch {
 	case path == signUpPath && (code == blog.SignupClosed || code == blog.LoginTaken):
-		return "If you have signed up already, sign in."
+		return words.New("If you have signed up already, sign in.")
 	case path == route.ResetPath && code == blog.Forbidden:
-		return "If you have set a new password already, sign in."
+		return words.New("If you have set a new password already, sign in.")
 	}
-	return ""
+	return words.Text{}
 }
 
 // message is a page with only one thing to say.
 type message struct {
-	Text string
+	Text words.Text
 	// WasForm means that the browser's Back button leads to what was typed.
 	WasForm bool
-}
-
-// The services name fields as the API does, and the forms label them for people.
-var fieldLabels = map[string]string{
-	"about":        "the description",
-	"contact":      "the contact",
-	"rules":        "the list of rules",
-	"alt":          "a description",
-	"bio":          "the bio",
-	"caption":      "the caption",
-	"display_name": "the name",
-	"image":        "picture",
-	"login":        "a login",
-	"new_password": "the new password",
-	"password":     "the password",
-	"q":            "the search",
-	"reason":       "the reason",
-	"text":         "the text",
-}
-
-func labelOf(field string) string { return cmp.Or(fieldLabels[field], field) }
-
-// inPlainWords makes a sentence of an error's message.
-func inPlainWords(err error) string {
-	text := blog.MessageOf(err)
-	if field, rest, _ := strings.Cut(text, " "); fieldLabels[field] != "" {
-		text = fieldLabels[field] + " " + rest
-	}
-	return capitalized(text) + "."
-}
-
-func capitalized(text string) string {
-	first, size := utf8.DecodeRuneInString(text)
-	return string(unicode.ToUpper(first)) + text[size:]
 }

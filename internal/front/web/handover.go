@@ -3,7 +3,6 @@ package web
 import (
 	"encoding/base64"
 	"errors"
-	"fmt"
 	"html/template"
 	"net/http"
 	"net/url"
@@ -11,21 +10,22 @@ import (
 	"strings"
 	"time"
 
-	"github.com/dustin/go-humanize/english"
 	"rsc.io/qr"
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/route"
 	"github.com/img2web/img2web/internal/service/account"
+	"github.com/img2web/img2web/internal/words"
 )
 
 // handover is a link that an admin passes on.
 type handover struct {
-	URL, Terms string
-	Back       link
+	URL   string
+	Terms words.Text
+	Back  link
 }
 
-func (l handover) page(title string) page {
+func (l handover) page(title words.Text) page {
 	return page{Template: "handover", Title: title, Section: "admin", Data: l}
 }
 
@@ -82,7 +82,7 @@ func (h *handler) invitationsOf(r *route.Request) (all invitations, err error) {
 
 func (h *handler) invitesPage(r *route.Request) (page, error) {
 	all, err := h.invitationsOf(r)
-	return page{Template: "invites", Title: "Invitations", Section: "admin", Data: all}, err
+	return page{Template: "invites", Title: words.New("Invitations"), Section: "admin", Data: all}, err
 }
 
 func (h *handler) invite(w http.ResponseWriter, r *route.Request) error {
@@ -112,9 +112,9 @@ func (h *handler) invitationPage(r *route.Request) (page, error) {
 	days := max(1, int(invite.ExpiresAt.Sub(h.Now()).Round(day)/day))
 	return handover{
 		URL:   route.InviteURL(r.Origin(), all.Codes[id]),
-		Terms: fmt.Sprintf("It admits %s, and lasts %s.", english.Plural(invite.Uses-invite.Used, "person", "people"), english.Plural(days, "day", "")),
-		Back:  link{invitesPath, "Back to the invitations"},
-	}.page("Your invitation"), nil
+		Terms: words.New("It admits %s, and lasts %s.", words.New("%d people", invite.Uses-invite.Used), words.New("%d days", days)),
+		Back:  link{invitesPath, words.New("Back to the invitations")},
+	}.page(words.New("Your invitation")), nil
 }
 
 func (h *handler) revokeInvite(w http.ResponseWriter, r *route.Request) error {
@@ -155,9 +155,9 @@ func (h *handler) resetLinkPage(r *route.Request) (page, error) {
 		if login == user.Login {
 			return handover{
 				URL:   route.ResetURL(r.Origin(), code),
-				Terms: "Whoever opens it can set a new password for this account. It works once, and lasts a day.",
-				Back:  link{membersPath, "Back to the members"},
-			}.page("Reset link for @" + string(login)), nil
+				Terms: words.New("Whoever opens it can set a new password for this account. It works once, and lasts a day."),
+				Back:  link{membersPath, words.New("Back to the members")},
+			}.page(words.New("Reset link for @%s", login)), nil
 		}
 	}
 	return page{}, errLinkGone

@@ -6,6 +6,7 @@ import (
 
 	"github.com/img2web/img2web/internal/front/form"
 	"github.com/img2web/img2web/internal/front/route"
+	"github.com/img2web/img2web/internal/words"
 )
 
 // heldParam carries a form that was sent while signed out through the sign-in
@@ -13,7 +14,7 @@ import (
 const heldParam = "held"
 
 // typedFields are those whose text is worth holding. A password never is.
-var typedFields = []string{"display_name", "bio", "caption", form.AltParam, "warning", "text", "reason", "about", "rules", "contact"}
+var typedFields = []string{"display_name", "bio", "caption", form.AltParam, "warning", "text", "reason", "about", "rules", "contact", "title"}
 
 // hold returns the request's form for heldParam, or "" if nothing was typed in it.
 func hold(r *route.Request) string {
@@ -40,7 +41,7 @@ type heldForm struct {
 
 type heldField struct{ Name, Text string }
 
-func (f heldField) Label() string { return capitalized(labelOf(f.Name)) }
+func (f heldField) Label() words.Text { return words.Capitalized(fieldLabels[f.Name].With()) }
 
 // resume shows a held form to someone who has just signed in. It sends nothing, as they may be someone else.
 func (h *handler) resume(w http.ResponseWriter, r *route.Request, held string) error {
@@ -59,5 +60,5 @@ func (h *handler) resume(w http.ResponseWriter, r *route.Request, held string) e
 	for name := range fields {
 		shown.Hidden = append(shown.Hidden, heldField{name, fields.Get(name)})
 	}
-	return h.render(w, r, http.StatusOK, page{Template: "held", Title: "Not sent yet", Data: shown})
+	return h.render(w, r, http.StatusOK, page{Template: "held", Title: words.New("Not sent yet"), Data: shown})
 }

@@ -4,53 +4,22 @@ import (
 	"encoding/json"
 	"net/http"
 
-	"github.com/img2web/img2web/feed"
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/route"
 	"github.com/img2web/img2web/internal/service/account"
+	"github.com/img2web/img2web/internal/words"
 )
-
-// stream is one page of posts.
-type stream struct {
-	Cards []card
-	// IsFirst means that no newer posts were skipped.
-	IsFirst bool
-	// Next is the URL of the older posts, if there are any.
-	Next string
-}
-
-func newStream(query blog.PageQuery, found blog.Page, cards []card) stream {
-	posts := stream{Cards: cards, IsFirst: query.Before.IsZero()}
-	if found.HasOlder && len(found.Posts) > 0 {
-		posts.Next = "?before=" + found.Posts[len(found.Posts)-1].ID.String()
-	}
-	return posts
-}
 
 func (h *handler) home(w http.ResponseWriter, r *route.Request) error {
 	switch {
 	case isSignedIn(r):
+		renewSession(w, r)
 		return h.show(h.feedPage)(w, r)
 	case h.Gateway && r.IsVouchedFor() && h.Signup != account.SignupClosed:
 		return seeOther(w, signInPath)
 	default:
 		return h.show(h.frontPage)(w, r)
 	}
-}
-
-// streamOf reads the page of a list that the request asks for.
-func (h *handler) streamOf(r *route.Request, list func(blog.PageQuery) (blog.Page, error)) (stream, error) {
-	before, err := r.Params.PostID("before")
-	if err != nil {
-		return stream{}, err
-	}
-	query := blog.PageQuery{Limit: blog.DefaultPageLimit, Before: before}
-	found, err := list(query)
-	if err != nil {
-		return stream{}, err
-	}
-	cards, err := h.cardsOf(r, found.Posts...)
-	return newStream(query, found, cards), err
 }
 
 // ownFeed has a Wall of Everyone's posts only while it has none of its own.
@@ -61,16 +30,13 @@ type ownFeed struct {
 
 func (h *handler) feedPage(r *route.Request) (_ page, err error) {
 	var shown ownFeed
-	shown.stream, err = h.streamOf(r, func(query blog.PageQuery) (blog.Page, error) {
-		return h.Feed.Page(r.Context(), r.Caller, feed.Home, query)
-	})
-	if err != nil {
+	if shown.stream, err = h.streamOf(r, h.Home.Of(r.Context(), r.Caller)); err != nil {
 		return page{}, err
 	}
 	if shown.IsFirst && len(shown.Cards) == 0 {
 		shown.Wall, err = h.wall(r)
 	}
-	return page{Template: "feed", Title: "Your feed", Section: "feed", Data: shown}, err
+	return page{Template: "feed", Title: words.New("Your feed"), Section: "feed", Data: shown}, err
 }
 
 // newerPosts lists the ids that a feed page lacks. /events has no replay, and
@@ -80,7 +46,7 @@ func (h *handler) newerPosts(w http.ResponseWriter, r *route.Request) error {
 	if err != nil {
 		return err
 	}
-	found, err := h.Feed.Page(r.Context(), r.Caller, feed.Home, blog.PageQuery{Limit: blog.DefaultPageLimit, After: after})
+	found, err := h.Home.Of(r.Context(), r.Caller)(blog.PageQuery{Limit: blog.DefaultPageLimit, After: after})
 	if err != nil {
 		return err
 	}
@@ -94,5 +60,31 @@ func (h *handler) newerPosts(w http.ResponseWriter, r *route.Request) error {
 
 func (h *handler) frontPage(r *route.Request) (page, error) {
 	cards, err := h.wall(r)
-	return page{Template: "front", Title: "Pictures from people you choose", Data: cards}, err
+	return page{Template: "front", Title: words.New("Pictures from people you choose"), Data: cards}, err
+}
+
+// year is the posts of one earlier year's day.
+type year struct {
+	Ago   int
+	Cards []card
+}
+
+func (h *handler) memoriesPage(r *route.Request) (page, error) {
+	today, err := r.Params.Day(h.Now())
+	if err != nil {
+		return page{}, err
+	}
+	posts, err := h.Home.Of(r.Context(), r.Caller).OnThisDay(today)
+	if err != nil {
+		return page{}, err
+	}
+	cards, err := h.cardsOf(r, posts...)
+	var years []year
+	for _, post := range cards {
+		if ago := today.Year() - post.ID.Time().In(today.Location()).Year(); len(years) == 0 || years[len(years)-1].Ago != ago {
+			years = append(years, year{Ago: ago})
+		}
+		years[len(years)-1].Cards = append(years[len(years)-1].Cards, post)
+	}
+	return page{Template: "memories", Title: words.New("On this day"), Section: "feed", Data: years}, err
 }

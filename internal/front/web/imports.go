@@ -4,13 +4,12 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/dustin/go-humanize"
-
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/form"
 	"github.com/img2web/img2web/internal/front/route"
 	"github.com/img2web/img2web/internal/front/upload"
 	"github.com/img2web/img2web/internal/transfer/importer/jobs"
+	"github.com/img2web/img2web/internal/words"
 )
 
 const importsPath = "/app/imports"
@@ -53,10 +52,6 @@ func (s settings) Import() (importing, error) {
 	return shown, err
 }
 
-func (i importing) Limit() string { return humanize.IBytes(uint64(i.MaxBytes)) }
-
-func (i importing) Why() string { return capitalized(i.Error) + "." }
-
 // UnnamedFailures is how many more there were than the status names.
 func (i importing) UnnamedFailures() int { return i.Failed - len(i.Failures) }
 
@@ -69,7 +64,7 @@ func (h *handler) startImport(w http.ResponseWriter, r *route.Request) error {
 
 func (h *handler) importsPage(r *route.Request) (page, error) {
 	imports, err := h.Imports.List(r.Context(), r.Caller.Login)
-	return page{Template: "imports", Title: "Your imports", Section: "settings", Data: imports}, err
+	return page{Template: "imports", Title: words.New("Your imports"), Section: "settings", Data: imports}, err
 }
 
 // review is an import's page.
@@ -92,13 +87,13 @@ func (h *handler) importPage(r *route.Request) (page, error) {
 	if shown.ImportCount, shown.IsRunning, err = h.Imports.Find(r.Context(), r.Caller.Login, id); err != nil {
 		return page{}, err
 	}
-	query := blog.PageQuery{Limit: 2 * postsPerGrid}
-	if query.Before, err = r.Params.PostID("before"); err != nil {
+	query, err := pageQuery(r, 2*postsPerGrid)
+	if err != nil {
 		return page{}, err
 	}
 	found, err := h.Imports.Posts(r.Context(), r.Caller, id, query)
 	shown.Grid = newStream(query, found, h.cardsBy(r, r.Caller, found.Posts...))
-	return page{Template: "import", Title: "Your import", Section: "settings", Data: shown}, err
+	return page{Template: "import", Title: words.New("Your import"), Section: "settings", Data: shown}, err
 }
 
 func (h *handler) publishImport(w http.ResponseWriter, r *route.Request) error {

@@ -9,24 +9,28 @@ import (
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/route"
 	"github.com/img2web/img2web/internal/service/account"
+	"github.com/img2web/img2web/internal/words"
 )
 
 // joining is the form for signing up.
 type joining struct {
 	signInForm
 	// IsNamed means that a gateway has given the login already.
-	IsNamed bool
-	Reason  string
+	IsNamed      bool
+	Name, Reason string
 }
 
+// IsSetup means that the newcomer will be the first admin.
+func (j joining) IsSetup() bool { return account.IsSetupCode(j.Invite) }
+
 func (h *handler) signUpPage(r *route.Request) page {
-	form := joining{signInForm: signInFormOf(r), Reason: tidy(r.Params.Text("reason"))}
+	form := joining{signInForm: signInFormOf(r), Name: tidy(r.Params.Text("display_name")), Reason: tidy(r.Params.Text("reason"))}
 	if h.Gateway {
 		if newcomer, err := r.Vouched(); err == nil && newcomer.GatewayID == "" {
 			form.Login, form.IsNamed = string(newcomer.Login), true
 		}
 	}
-	return page{Template: "sign-up", Title: "Sign up", Data: form}
+	return page{Template: "sign-up", Title: words.New("Sign up"), Data: form}
 }
 
 func (h *handler) showSignUp(w http.ResponseWriter, r *route.Request) error {
@@ -52,6 +56,7 @@ func (h *handler) signUp(w http.ResponseWriter, r *route.Request) error {
 	}
 	token, err := h.Accounts.SignUp(r.Context(), account.Newcomer{
 		Login: login, Password: r.Params.Text("password"), Invite: r.Params.Word("invite"), Reason: tidy(r.Params.Text("reason")),
+		DisplayName: tidy(r.Params.Text("display_name")),
 	})
 	if err != nil {
 		return h.notJoined(w, r, err)

@@ -57,5 +57,5 @@ func TestListsPageThroughEverythingOnce(t *testing.T) {
 	var newer []string
 	ada.Get("/app/newer?after=" + ids[2]).Want(http.StatusOK).Decode(&newer)
 	wantEqual(t, "the newer posts", strings.Join(newer, " "), ids[0]+" "+ids[1])
-	wantRefusal(t, ada.Get("/?before=yesterday"), 400, `"yesterday" is not an id.`)
+	wantRefusal(t, ada.Get("/?before=yesterday"), 400, `Before must be a post's id, or a date that starts with the year, like 2026-01-31, not "yesterday".`)
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/route"
+	"github.com/img2web/img2web/internal/words"
 )
 
 const (
@@ -82,7 +83,7 @@ func (h *handler) membersPage(r *route.Request) (page, error) {
 		}
 		found.Members = append(found.Members, shown)
 	}
-	return page{Template: "members", Title: "Members", Section: "admin", Data: found}, nil
+	return page{Template: "members", Title: words.New("Members"), Section: "admin", Data: found}, nil
 }
 
 func (h *handler) memberOf(r *route.Request, user blog.User) (member, error) {
@@ -107,7 +108,7 @@ func (h *handler) memberPage(r *route.Request) (page, error) {
 		return page{}, err
 	}
 	shown, err := h.memberOf(r, user)
-	return page{Template: "member", Title: "Members", Section: "admin", Data: shown}, err
+	return page{Template: "member", Title: words.New("Members"), Section: "admin", Data: shown}, err
 }
 
 func (h *handler) promote(ctx context.Context, actor blog.User, login blog.Login) error {

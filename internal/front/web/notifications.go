@@ -10,6 +10,7 @@ import (
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/route"
 	"github.com/img2web/img2web/internal/service/notification"
+	"github.com/img2web/img2web/internal/words"
 )
 
 const (
@@ -50,14 +51,23 @@ func (n notice) Path(caller *person) string {
 	return commentLink(n.Post, n.Comment)
 }
 
-func (n notice) ActionText() string {
-	if n.Type == blog.MentionNotification && !n.Comment.IsZero() {
-		return "mentioned you in a comment"
+func (n notice) ActionText() words.Text {
+	switch {
+	case n.Type == blog.MentionNotification && !n.Comment.IsZero():
+		return words.New("mentioned you in a comment")
+	case n.Others > 0 && crowdTexts[n.Type] != "":
+		return crowdTexts[n.Type].With(n.Others)
 	}
-	return actionTexts[n.Type]
+	return actionTexts[n.Type].With()
 }
 
-var actionTexts = map[blog.NotificationType]string{
+var crowdTexts = map[blog.NotificationType]words.Format{
+	blog.LikeNotification:      "and %d others liked your post",
+	blog.SubscribeNotification: "and %d others subscribed to you",
+	blog.RequestNotification:   "and %d others asked to subscribe to you",
+}
+
+var actionTexts = map[blog.NotificationType]words.Format{
 	blog.LikeNotification:      "liked your post",
 	blog.CommentNotification:   "commented on your post",
 	blog.MentionNotification:   "mentioned you in a post",
@@ -119,7 +129,7 @@ func (h *handler) notificationsPage(r *route.Request) (page, error) {
 	if !newest.IsZero() {
 		err = h.Notifications.MarkRead(r.Context(), r.Caller, newest)
 	}
-	return page{Template: "notifications", Title: "Notifications", Section: "notifications", Data: shown}, err
+	return page{Template: "notifications", Title: words.New("Notifications"), Section: "notifications", Data: shown}, err
 }
 
 func inboxAddress(read, before blog.PostID) string {

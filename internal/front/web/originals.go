@@ -1,16 +1,16 @@
 package web
 
 import (
-	"github.com/dustin/go-humanize"
-
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/words"
 )
 
 // original is an upload that was kept as it was sent.
 type original struct {
 	// Number is its picture's, and counts from 1.
-	Number     int
-	Path, Size string
+	Number int
+	Path   string
+	Size   words.Text
 }
 
 // KeptUploads is empty for everyone but the author, to whom alone they are served.
@@ -23,7 +23,7 @@ func (c card) KeptUploads() (kept []original) {
 			continue
 		}
 		file := blog.FileID{Position: position, Rendition: blog.Original}
-		kept = append(kept, original{position + 1, c.Path(file), humanize.IBytes(uint64(c.Format(file).Bytes))})
+		kept = append(kept, original{position + 1, c.Path(file), words.Size(c.Format(file).Bytes)})
 	}
 	return kept
 }

@@ -2,68 +2,30 @@ package web
 
 import (
 	"bytes"
-	"crypto/rand"
-	"embed"
-	"fmt"
-	"html/template"
-	"io/fs"
 	"net/http"
-	"path"
 	"strings"
-
-	"github.com/dustin/go-humanize"
-	"github.com/dustin/go-humanize/english"
 
 	"github.com/img2web/img2web/internal/front/route"
 	"github.com/img2web/img2web/internal/service/account"
 	"github.com/img2web/img2web/internal/service/post"
+	"github.com/img2web/img2web/internal/words"
 )
 
 // Pictures may be blobs, for previews, and data URLs, for placeholders.
 const contentSecurityPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob: data:; " +
 	"connect-src 'self'; manifest-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 
-//go:embed templates
-var templateFiles embed.FS
-
-// templates has a set for each file in templates/pages, which defines "main" for the layout.
-var templates = parseTemplates()
-
-var templateFuncs = template.FuncMap{"asset": assetPath, "random": rand.Text, "plural": plural, "number": number}
-
-func number(n int) string { return humanize.Comma(int64(n)) }
-
-func plural(n int, noun string) string { return number(n) + " " + english.PluralWord(n, noun, "") }
-
-func parseTemplates() map[string]*template.Template {
-	common := template.Must(template.New("layout.html").Funcs(templateFuncs).ParseFS(templateFiles, "templates/*.html"))
-	files, _ := fs.Glob(templateFiles, "templates/pages/*.html") // Only a malformed pattern fails.
-	sets := map[string]*template.Template{}
-	for _, file := range files {
-		sets[strings.TrimSuffix(path.Base(file), ".html")] = template.Must(template.Must(common.Clone()).ParseFS(templateFiles, file))
-	}
-	addSections(sets["settings"], "templates/settings/*.html")
-	return sets
-}
-
-// addSections defines "sections" as all the files that match, in the order of their names.
-func addSections(set *template.Template, pattern string) {
-	files, _ := fs.Glob(templateFiles, pattern) // Only a malformed pattern fails.
-	var calls strings.Builder
-	for _, file := range files {
-		fmt.Fprintf(&calls, "{{template %q .}}", path.Base(file))
-	}
-	template.Must(template.Must(set.ParseFS(templateFiles, pattern)).New("sections").Parse(calls.String()))
-}
-
 // page is what a handler has to show.
 type page struct {
-	Template, Title string
+	Template string
+	Title    words.Text
+	// Tab tells apart the pages that share a Template.
+	Tab string
 	// Section is the entry of the navigation that the page belongs to, if any.
 	Section string
 	Preview *linkPreview
 	Atom    string
-	Problem string
+	Problem words.Text
 	// Remedy, if set, follows the Problem.
 	Remedy *link
 	// FormScheme, if set, is that of an address outside the site to which the page's form may lead.
@@ -83,13 +45,17 @@ func (p page) policy(imageURL string) string {
 	return policy
 }
 
-type link struct{ Path, Label string }
+type link struct {
+	Path  string
+	Label words.Text
+}
 
 // linkPreview is what other sites show for a link to the page. Its URLs are absolute.
 type linkPreview struct {
-	URL, Description string
-	Image, ImageAlt  string
-	Width, Height    int
+	URL             string
+	Description     words.Text
+	Image, ImageAlt string
+	Width, Height   int
 }
 
 // illustrate leaves out a covered picture, since no other site would cover it.
@@ -106,13 +72,14 @@ type frame struct {
 	h *handler
 	r *route.Request
 
-	SiteName, Confirmation string
+	SiteName     string
+	Confirmation words.Text
 	// Unread is the mark on the caller's notifications, if any.
 	Unread string
 	// Queues is zero for all but a moderator.
 	Queues queues
 
-	Gateway, MembersOnly, SignupClosed, ByApproval, HasReview bool
+	Gateway, MembersOnly, SignupClosed, ByApproval, HasReview, SharedHome bool
 }
 
 // Visit is for the templates that take one.
@@ -136,11 +103,12 @@ func (h *handler) render(w http.ResponseWriter, r *route.Request, status int, sh
 		h:            h,
 		r:            r,
 		SiteName:     h.SiteName,
-		Confirmation: confirmations[r.Params.Word(doneParam)],
+		Confirmation: confirmations[r.Params.Word(doneParam)].With(),
 		Gateway:      h.Gateway,
 		MembersOnly:  h.MembersOnly,
 		SignupClosed: h.Signup == account.SignupClosed,
 		ByApproval:   h.Signup == account.SignupByApproval,
+		SharedHome:   h.Home.IsShared(),
 		HasReview:    h.Review != post.ReviewOff,
 	}
 	if isSignedIn(r) && status < http.StatusInternalServerError {
@@ -151,7 +119,7 @@ func (h *handler) render(w http.ResponseWriter, r *route.Request, status int, sh
 		}
 	}
 	var body bytes.Buffer
-	if err := templates[shown.Template].Execute(&body, whole); err != nil {
+	if err := templates[h.LanguageOf(r)]()[shown.Template].Execute(&body, whole); err != nil {
 		return err
 	}
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")

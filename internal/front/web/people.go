@@ -12,6 +12,7 @@ import (
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/route"
 	"github.com/img2web/img2web/internal/service/relation"
+	"github.com/img2web/img2web/internal/words"
 )
 
 const (
@@ -39,6 +40,8 @@ func (h *handler) contactOf(r *route.Request, user blog.User) (c contact, err er
 type directory struct {
 	Entries []directoryEntry
 	Next    string
+	// IsWhole leaves it to another list on the page to grow.
+	IsWhole bool
 	// AreOwnFollowers means that the caller may remove them.
 	AreOwnFollowers bool
 }
@@ -115,7 +118,7 @@ func (h *handler) members(ctx context.Context, viewer blog.User, after blog.Logi
 
 func (h *handler) peoplePage(r *route.Request) (page, error) {
 	people, err := h.listPeople(r, h.entryOf, h.members)
-	return page{Template: "people", Title: "People", Section: "people", Data: people}, err
+	return page{Template: "people", Title: words.New("People"), Section: "people", Data: people}, err
 }
 
 func (h *handler) subscribe(ctx context.Context, reader, author blog.Login) error {

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/image/bmp"
 
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/words"
 )
 
 const jpegType = "image/jpeg"
@@ -25,7 +26,7 @@ type picture struct {
 	// origin starts each path if the picture is served from elsewhere.
 	origin string
 	// Label is the alt text, or else what little is known: a linked picture needs some name.
-	Label string
+	Label words.Text
 }
 
 // IsUpright means that at a column's full width the picture would not fit on a desktop's screen.

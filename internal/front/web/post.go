@@ -7,6 +7,7 @@ import (
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/form"
 	"github.com/img2web/img2web/internal/front/route"
+	"github.com/img2web/img2web/internal/words"
 )
 
 func (h *handler) pathCard(r *route.Request) (card, error) {
@@ -23,7 +24,7 @@ type postDetail struct {
 	Author contact
 	Thread thread
 	// DeletionWarning is for the author.
-	DeletionWarning string
+	DeletionWarning words.Text
 }
 
 func (h *handler) pathDetail(r *route.Request) (detail postDetail, _ error) {
@@ -44,9 +45,9 @@ func (h *handler) pathDetail(r *route.Request) (detail postDetail, _ error) {
 
 func (d postDetail) page(r *route.Request) page {
 	post := d.Card
-	preview := &linkPreview{URL: r.Origin() + post.PagePath(), Description: "Posted by " + post.By.Name()}
+	preview := &linkPreview{URL: r.Origin() + post.PagePath(), Description: words.New("Posted by %s", post.By.Name())}
 	if post.Blurb() != "" {
-		preview.Description = post.By.Name() + ": " + post.Blurb()
+		preview.Description = words.Verbatim(post.By.Name() + ": " + post.Blurb())
 	}
 	preview.illustrate(r.Origin(), post)
 	return page{Template: "post", Title: post.Headline(), Preview: preview, Atom: d.Author.AtomPath(), Data: d}
@@ -83,7 +84,7 @@ func textsOf(post *blog.Post) []string {
 }
 
 func editForm(post card, version string) page {
-	return page{Template: "edit", Title: "Edit post", Data: postEdit{post, version}}
+	return page{Template: "edit", Title: words.New("Edit post"), Data: postEdit{post, version}}
 }
 
 func (h *handler) editPage(r *route.Request) (page, error) {

@@ -68,11 +68,11 @@ func TestARefusedPostKeepsWhatWasTyped(t *testing.T) {
 	page := wantRefusal(t, send(ada, "/app/new", "caption", "kept", form.ImageParam, "", "alt", "", form.ImageParam, "", "alt", "second"), 400, "Choose at least one picture.")
 	wantEqual(t, "the texts", page.texts("name", "caption")+"|"+page.texts("name", "alt"), "kept||second|||")
 
-	page = wantRefusal(t, send(ada, "/app/new", "caption", long, form.ImageParam, picture), 400, "The caption is 2201 characters long; the limit is 2200."+chooseAgain)
+	page = wantRefusal(t, send(ada, "/app/new", "caption", long, form.ImageParam, picture), 400, "The caption is 2,201 characters long; the limit is 2,200."+chooseAgain)
 	wantEqual(t, "the caption", page.texts("name", "caption"), long)
 
 	post := ada.Publish("before")
-	page = wantRefusal(t, send(ada, "/app"+post.Path()+"/edit", "caption", "after", "alt", long), 400, "A description is 2201 characters long; the limit is 2200.")
+	page = wantRefusal(t, send(ada, "/app"+post.Path()+"/edit", "caption", "after", "alt", long), 400, "The description is 2,201 characters long; the limit is 2,200.")
 	wantEqual(t, "the texts", page.texts("name", "caption")+"|"+page.texts("name", "alt"), "after|"+long)
 	wantEqual(t, "the post", open(t, ada, pageOf(post)).texts("class", "caption"), "before")
 }
@@ -147,7 +147,7 @@ func TestWithoutScriptsARefusalNamesEachFieldAtFault(t *testing.T) {
 	ada, sound := author(t), testenv.Picture(1)
 	wantRefusal(t, withFields(t, ada, [][]byte{nil, {}, sound, {}}), 400, "Picture 2: the file is empty. Picture 4: the file is empty."+chooseAgain)
 	wantRefusal(t, withFields(t, ada, [][]byte{nil, nil, sound}, "alt", "", "alt", "", "alt", strings.Repeat("a", 2201)), 400,
-		"Picture 3: its description is 2201 characters long; the limit is 2200."+chooseAgain)
+		"Picture 3: the description is 2,201 characters long; the limit is 2,200."+chooseAgain)
 }
 
 func TestAPostCanBeDatedWhenItsPictureWasTaken(t *testing.T) {

@@ -9,14 +9,15 @@ import (
 	"github.com/img2web/img2web/internal/front/route"
 	"github.com/img2web/img2web/internal/platform/ratelimit"
 	"github.com/img2web/img2web/internal/service/account"
+	"github.com/img2web/img2web/internal/words"
 )
 
 func (h *handler) privacyRoutes() []route.Route {
 	routes := []route.Route{
 		{Method: "POST", Path: settingsPath + "/privacy", Access: actor, Class: write, Handle: h.setPrivate},
-		{Method: "GET", Path: "/app/requests", Access: actor, Class: read, Handle: h.show(h.ownListPage("Requests", blog.Request.To))},
-		{Method: "GET", Path: "/app/blocks", Access: actor, Class: read, Handle: h.show(h.ownListPage("Blocked", blog.Block.From))},
-		{Method: "GET", Path: "/app/mutes", Access: actor, Class: read, Handle: h.show(h.ownListPage("Muted", blog.Mute.From))},
+		{Method: "GET", Path: "/app/requests", Access: actor, Class: read, Handle: h.show(h.ownListPage("requests", words.New("Requests"), blog.Request.To))},
+		{Method: "GET", Path: "/app/blocks", Access: actor, Class: read, Handle: h.show(h.ownListPage("blocked", words.New("Blocked"), blog.Block.From))},
+		{Method: "GET", Path: "/app/mutes", Access: actor, Class: read, Handle: h.show(h.ownListPage("muted", words.New("Muted"), blog.Mute.From))},
 	}
 	for _, action := range []struct {
 		name  string
@@ -30,6 +31,8 @@ func (h *handler) privacyRoutes() []route.Route {
 		{"unblock", ratelimit.React, h.Relations.Unblock},
 		{"mute", ratelimit.React, h.Relations.Mute},
 		{"unmute", ratelimit.React, h.Relations.Unmute},
+		{"ring", ratelimit.React, h.Relations.Ring},
+		{"silence", ratelimit.React, h.Relations.Silence},
 	} {
 		routes = append(routes, route.Route{Method: "POST", Path: "/app/people/{login}/" + action.name, Access: actor, Class: action.class, Handle: towardsPathUser(action.do)})
 	}
@@ -51,12 +54,12 @@ func (h *handler) setPrivate(w http.ResponseWriter, r *route.Request) error {
 	return confirmAt(w, settingsPath, "saved")
 }
 
-func (h *handler) ownListPage(title string, listOf func(owner blog.Login) blog.List) func(*route.Request) (page, error) {
+func (h *handler) ownListPage(tab string, title words.Text, listOf func(owner blog.Login) blog.List) func(*route.Request) (page, error) {
 	return func(r *route.Request) (page, error) {
 		people, err := h.listPeople(r, h.plainEntryOf, func(ctx context.Context, viewer blog.User, after blog.Login) iter.Seq2[blog.User, error] {
 			return h.Relations.List(ctx, viewer, listOf(viewer.Login), after)
 		})
-		return page{Template: "own-list", Title: title, Section: "settings", Data: people}, err
+		return page{Template: "own-list", Title: title, Tab: tab, Section: "settings", Data: people}, err
 	}
 }
 

@@ -3,12 +3,12 @@ package web
 import (
 	"context"
 	"iter"
-	"net/url"
 
 	"github.com/img2web/img2web/feed"
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/route"
 	"github.com/img2web/img2web/internal/service/view"
+	"github.com/img2web/img2web/internal/words"
 )
 
 // postsPerGrid fills whole rows.
@@ -25,6 +25,8 @@ type profile struct {
 	People directory
 	// Withheld means that privacy or a block keeps the tab from the caller.
 	Withheld bool
+	// Rings means that the caller is told of the owner's posts.
+	Rings bool
 }
 
 func (h *handler) pathUser(r *route.Request) (blog.User, error) {
@@ -42,20 +44,24 @@ func (h *handler) pathProfile(r *route.Request, tab string) (profile, error) {
 	}
 	seen, err := h.Views.Profile(r.Context(), r.Caller, login)
 	owner := contact{person: person{seen.User}, Relationship: seen.Relationship, IsCaller: seen.Login == r.Caller.Login, Visit: h.visitOf(r)}
-	return profile{Owner: owner, Numbers: seen.Numbers, Tab: tab, Withheld: seen.Withheld}, err
+	p := profile{Owner: owner, Numbers: seen.Numbers, Tab: tab, Withheld: seen.Withheld}
+	if owner.Subscribed {
+		p.Rings, err = h.Relations.Rings(r.Context(), r.Caller.Login, seen.Login)
+	}
+	return p, err
 }
 
 func (h *handler) profilePage(r *route.Request) (page, error) {
-	p, err := h.pathProfile(r, "Posts")
+	p, err := h.pathProfile(r, "posts")
 	owner := p.Owner
 	if err != nil {
 		return page{}, err
 	}
 	if p.Withheld {
-		return p.page(owner.Name()), nil
+		return p.page(words.Verbatim(owner.Name())), nil
 	}
-	query := blog.PageQuery{Limit: postsPerGrid}
-	if query.Before, err = r.Params.PostID("before"); err != nil {
+	query, err := pageQuery(r, postsPerGrid)
+	if err != nil {
 		return page{}, err
 	}
 	var found blog.Page
@@ -68,11 +74,10 @@ func (h *handler) profilePage(r *route.Request) (page, error) {
 		return page{}, err
 	}
 	cards := h.cardsBy(r, owner.User, found.Posts...)
-	if p.Posts = newStream(query, found, cards); p.Posts.Next != "" && p.Query != "" {
-		p.Posts.Next += "&q=" + url.QueryEscape(p.Query)
-	}
-	shown := p.page(owner.Name())
-	shown.Preview = &linkPreview{URL: r.Origin() + owner.Path(), Description: owner.Bio}
+	p.Posts = newStream(query, found, cards)
+	p.Posts.keepSearch(p.Query)
+	shown := p.page(words.Verbatim(owner.Name()))
+	shown.Preview = &linkPreview{URL: r.Origin() + owner.Path(), Description: words.Verbatim(owner.Bio)}
 	if len(cards) > 0 {
 		shown.Preview.illustrate(r.Origin(), cards[0])
 	}
@@ -80,7 +85,7 @@ func (h *handler) profilePage(r *route.Request) (page, error) {
 }
 
 // linkedPage is a profile's tab for one of its lists of people.
-func (h *handler) linkedPage(tab string, listOf func(owner blog.Login) blog.List) func(*route.Request) (page, error) {
+func (h *handler) linkedPage(tab string, name words.Text, listOf func(owner blog.Login) blog.List) func(*route.Request) (page, error) {
 	return func(r *route.Request) (page, error) {
 		p, err := h.pathProfile(r, tab)
 		owner := p.Owner
@@ -88,17 +93,17 @@ func (h *handler) linkedPage(tab string, listOf func(owner blog.Login) blog.List
 			return page{}, err
 		}
 		if p.Withheld {
-			return p.page(tab + " of " + owner.Name()), nil
+			return p.page(words.New("%s of %s", name, owner.Name())), nil
 		}
 		p.People, err = h.listPeople(r, h.entryOf, func(ctx context.Context, viewer blog.User, after blog.Login) iter.Seq2[blog.User, error] {
 			return h.Relations.List(ctx, viewer, listOf(owner.Login), after)
 		})
 		p.People.AreOwnFollowers = listOf(owner.Login) == blog.Subscription.To(r.Caller.Login)
-		return p.page(tab + " of " + owner.Name()), err
+		return p.page(words.New("%s of %s", name, owner.Name())), err
 	}
 }
 
-func (p profile) page(title string) page {
+func (p profile) page(title words.Text) page {
 	shown := page{Template: "profile", Title: title, Data: p}
 	if !p.Owner.Private {
 		shown.Atom = p.Owner.AtomPath()

@@ -11,6 +11,7 @@ import (
 	"github.com/img2web/img2web/internal/front/route"
 	"github.com/img2web/img2web/internal/platform/ratelimit"
 	"github.com/img2web/img2web/internal/service/reaction"
+	"github.com/img2web/img2web/internal/words"
 )
 
 const (
@@ -68,7 +69,7 @@ func (h *handler) likesPage(r *route.Request) (page, error) {
 	people, err := h.listPeople(r, h.plainEntryOf, func(ctx context.Context, viewer blog.User, after blog.Login) iter.Seq2[blog.User, error] {
 		return h.Reactions.Likers(ctx, viewer, post.Ref(), after)
 	})
-	return page{Template: "likes", Title: "Likes", Data: likers{post, people}}, err
+	return page{Template: "likes", Title: words.New("Likes"), Data: likers{post, people}}, err
 }
 
 // comment is one as the templates see it.

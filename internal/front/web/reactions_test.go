@@ -39,7 +39,7 @@ func TestLikingAndCommentingNeedNoScript(t *testing.T) {
 	wantEqual(t, "who likes it", open(t, s.Client, actions+"/likes").attributes("class", "name", "href"), "/@bob")
 
 	long := strings.Repeat("x", 2201)
-	refused := wantRefusal(t, send(bob, actions+"/comments", "text", long), 400, "The text is 2201 characters long; the limit is 2200.")
+	refused := wantRefusal(t, send(bob, actions+"/comments", "text", long), 400, "The text is 2,201 characters long; the limit is 2,200.")
 	wantEqual(t, "what was typed", refused.texts("name", "text"), long)
 	wantEqual(t, "the start of a reply", open(t, bob, pageOf(post)+"?reply=ada").texts("name", "text"), "@ada ")
 	var sent *testenv.Response

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/img2web/img2web/internal/front/route"
+	"github.com/img2web/img2web/internal/words"
 )
 
 const (
@@ -19,7 +20,7 @@ const (
 	atParam = "at"
 )
 
-var confirmations = map[string]string{
+var confirmations = map[string]words.Format{
 	"posted":          "Posted.",
 	"held":            "Saved. Others will see it once a moderator has approved it.",
 	"applied":         "Thank you. Once a moderator has approved your account, you can sign in.",
@@ -49,6 +50,13 @@ var confirmations = map[string]string{
 	"revoked":         "The invitation is ended.",
 	"disconnected":    "The app is disconnected.",
 	"suspended":       "The account is suspended, and its posts are hidden.",
+	"album-made":      "The album is made.",
+	"album-deleted":   "The album is deleted. Its posts stay.",
+	"album-added":     "They are in the album.",
+	"album-removed":   "They are out of the album.",
+	"push-on":         "This device will be told.",
+	"push-off":        "This device will no longer be told.",
+	"set-up":          "Welcome! You are the site’s admin. Now invite the others.",
 	"reinstated":      "The account is active again.",
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/img2web/img2web/internal/front/route"
 	"github.com/img2web/img2web/internal/platform/ratelimit"
 	"github.com/img2web/img2web/internal/service/moderation"
+	"github.com/img2web/img2web/internal/words"
 )
 
 const (
@@ -62,7 +63,7 @@ func (c complaint) post() blog.PostRef {
 	return blog.PostRef{Author: cmp.Or(c.PostAuthor, c.Accused), ID: c.Post}
 }
 
-func (c complaint) page() page { return page{Template: "report", Title: "Report", Data: c} }
+func (c complaint) page() page { return page{Template: "report", Title: words.New("Report"), Data: c} }
 
 func (h *handler) reportPage(r *route.Request) (page, error) {
 	c, err := h.complaintOf(r)
@@ -148,7 +149,7 @@ func (h *handler) reportsPage(r *route.Request) (page, error) {
 			return page{}, err
 		}
 	}
-	return page{Template: "reports", Title: "Reports", Section: "admin", Data: open}, nil
+	return page{Template: "reports", Title: words.New("Reports"), Section: "admin", Data: open}, nil
 }
 
 func (h *handler) caseOf(r *route.Request, report moderation.Case) (reportCase, error) {

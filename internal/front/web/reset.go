@@ -5,6 +5,7 @@ import (
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/route"
+	"github.com/img2web/img2web/internal/words"
 )
 
 // resetting is the form that a reset link leads to.
@@ -16,7 +17,7 @@ type resetting struct {
 func (h *handler) resetPage(r *route.Request) (page, error) {
 	code := r.Params.Word("code")
 	login, err := h.Accounts.CheckReset(r.Context(), code)
-	return page{Template: "reset", Title: "Choose a new password", Data: resetting{login, code}}, err
+	return page{Template: "reset", Title: words.New("Choose a new password"), Data: resetting{login, code}}, err
 }
 
 func (h *handler) reset(w http.ResponseWriter, r *route.Request) error {

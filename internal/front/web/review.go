@@ -7,6 +7,7 @@ import (
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/route"
+	"github.com/img2web/img2web/internal/words"
 )
 
 const (
@@ -30,7 +31,7 @@ func (h *handler) reviewRoutes() []route.Route {
 
 func (h *handler) reviewPage(r *route.Request) (page, error) {
 	held, err := h.streamOf(r, func(query blog.PageQuery) (blog.Page, error) { return h.Posts.Held(r.Context(), r.Caller, query) })
-	return page{Template: "review", Title: "Review", Section: "admin", Data: held}, err
+	return page{Template: "review", Title: words.New("Review"), Section: "admin", Data: held}, err
 }
 
 // Choice names the post as the moderator sees it, so that what its author changes later is not released unseen.
@@ -45,10 +46,7 @@ func parseChoice(choice string) (ref blog.PostRef, editedAt time.Time, err error
 	if len(fields) != 3 {
 		return ref, editedAt, errNoChoice
 	}
-	if ref.Author, err = blog.NamedLogin(fields[0], blog.NotFound); err != nil {
-		return ref, editedAt, err
-	}
-	if ref.ID, err = blog.ParsePostID(fields[1]); err != nil {
+	if ref, err = parseRef(fields[0], fields[1]); err != nil {
 		return ref, editedAt, err
 	}
 	if editedAt, err = time.Parse(time.RFC3339, fields[2]); err != nil {
@@ -75,5 +73,5 @@ func (h *handler) reject(r *route.Request, choice string) error {
 
 func (h *handler) applicantsPage(r *route.Request) (page, error) {
 	waiting, err := listingOf(r, h.Accounts.Applicants, func(a blog.Application) blog.ID { return a.ID })
-	return page{Template: "applicants", Title: "Applicants", Section: "admin", Data: waiting}, err
+	return page{Template: "applicants", Title: words.New("Applicants"), Section: "admin", Data: waiting}, err
 }

@@ -9,6 +9,8 @@ import (
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/route"
+	"github.com/img2web/img2web/internal/service/account"
+	"github.com/img2web/img2web/internal/words"
 )
 
 const (
@@ -53,7 +55,7 @@ func wantedAuthor(r *route.Request) blog.Login {
 }
 
 func signInPage(typed signInForm) page {
-	return page{Template: "sign-in", Title: "Sign in", Data: typed}
+	return page{Template: "sign-in", Title: words.New("Sign in"), Data: typed}
 }
 
 func (h *handler) showSignIn(w http.ResponseWriter, r *route.Request) error {
@@ -76,7 +78,12 @@ func (h *handler) arrive(w http.ResponseWriter, r *route.Request, login blog.Log
 		_ = h.subscribe(r.Context(), login, author)
 		return seeOther(w, profilePath(author))
 	}
-	if r.Params.Word("invite") != "" {
+	switch invite := r.Params.Word("invite"); {
+	case account.IsSetupCode(invite):
+		return confirmAt(w, invitesPath, "set-up")
+	case invite != "" && h.Home.IsShared():
+		return seeOther(w, "/")
+	case invite != "":
 		return confirmAt(w, "/app/people", "welcome")
 	}
 	if address, element := pageWithLinkTo(r.Params.Word(nextParam)); address != "" {
@@ -134,6 +141,13 @@ func (h *handler) leave(w http.ResponseWriter, r *route.Request, done string) er
 		return confirmAt(w, signInPath, done)
 	}
 	return confirmAt(w, "/", done)
+}
+
+// renewSession keeps the cookie from running out under a member who keeps coming.
+func renewSession(w http.ResponseWriter, r *route.Request) {
+	if cookie, err := r.Cookie(route.SessionCookie); err == nil && cookie.Value == r.Token && r.Header.Get("Sec-Fetch-Dest") != "empty" {
+		setSession(w, r, r.Token)
+	}
 }
 
 // setSession removes the cookie if token is empty.

@@ -6,6 +6,7 @@ import (
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/route"
 	"github.com/img2web/img2web/internal/service/account"
+	"github.com/img2web/img2web/internal/words"
 )
 
 const (
@@ -23,7 +24,7 @@ type settings struct {
 }
 
 func (s settings) page() page {
-	return page{Template: "settings", Title: "Settings", Section: "settings", Data: s}
+	return page{Template: "settings", Title: words.New("Settings"), Section: "settings", Data: s}
 }
 
 func (s settings) ProfileVersion() string { return digest(s.r.Caller.DisplayName, s.r.Caller.Bio) }
@@ -80,7 +81,7 @@ func (h *handler) deleteAccount(w http.ResponseWriter, r *route.Request) error {
 	}
 	// The gateway still vouches for the login, so any other page would try to admit it again.
 	r.Caller = blog.User{}
-	return h.render(w, r, http.StatusOK, page{Template: "message", Title: "Goodbye", Data: message{Text: confirmations["account-deleted"]}})
+	return h.render(w, r, http.StatusOK, page{Template: "message", Title: words.New("Goodbye"), Data: message{Text: confirmations["account-deleted"].With()}})
 }
 
 // confirmGraveStep asks for the caller's password or, where there are none, for the login of the account concerned.
@@ -94,4 +95,20 @@ func (h *handler) confirmGraveStep(w http.ResponseWriter, r *route.Request, conc
 		return blog.Errorf(blog.InvalidParameter, "to confirm this, type the account's login, %q", concerned)
 	}
 	return nil
+}
+
+// Languages are the choices, of which the first is the browser's.
+func (s settings) Languages() []option {
+	options := []option{{Label: words.New("As my browser asks")}}
+	for _, language := range words.All {
+		options = append(options, option{language.Code, words.Verbatim(language.Name()), language.Code == s.r.Caller.Language})
+	}
+	return options
+}
+
+func (h *handler) setLanguage(w http.ResponseWriter, r *route.Request) error {
+	if _, err := h.Accounts.EditProfile(r.Context(), r.Caller, r.Caller.Login, account.ProfileEdit{Language: new(r.Params.Word("language"))}); err != nil {
+		return h.refusedSetting(r, err)
+	}
+	return confirmAt(w, settingsPath, "saved")
 }

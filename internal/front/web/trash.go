@@ -3,10 +3,9 @@ package web
 import (
 	"net/http"
 
-	"github.com/dustin/go-humanize/english"
-
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/route"
+	"github.com/img2web/img2web/internal/words"
 )
 
 const trashPath = "/app/trash"
@@ -20,40 +19,36 @@ func (h *handler) trashRoutes() []route.Route {
 	}
 }
 
-// trashDays is "" on a site without a trash.
-func (h *handler) trashDays() string {
-	if h.Posts.TrashTime() == 0 {
-		return ""
-	}
-	return english.Plural(int(h.Posts.TrashTime()/day), "day", "")
-}
+// trashDays is 0 on a site without a trash.
+func (h *handler) trashDays() int { return int((h.Posts.TrashTime() + day - 1) / day) }
 
-func (s settings) TrashDays() string { return s.h.trashDays() }
+func (s settings) TrashDays() int { return s.h.trashDays() }
 
-func (h *handler) deletionWarning() string {
-	if days := h.trashDays(); days != "" {
-		return "Nobody else will see it any more. For " + days + " you can bring it back from the trash, under Settings."
+func (h *handler) deletionWarning() words.Text {
+	if days := h.trashDays(); days > 0 {
+		return words.New("Nobody else will see it any more. For %d days you can bring it back from the trash, under Settings.", days)
 	}
-	return "The post and its pictures will be gone for good."
+	return words.New("The post and its pictures will be gone for good.")
 }
 
 type trash struct {
-	Days, Next string
-	Posts      []trashed
+	Days  int
+	Next  string
+	Posts []trashed
 }
 
 type trashed struct {
 	card
-	ExpiresOn string
+	ExpiresOn words.Text
 }
 
 func (t trashed) TrashPath() string { return trashPath + "/" + t.ID.String() }
 
 func (t trashed) ThumbnailPath() string { return t.First().ThumbnailPath + "?" + route.TrashQuery }
 
-func (h *handler) trashPage(r *route.Request) (_ page, err error) {
-	query := blog.PageQuery{Limit: postsPerGrid}
-	if query.Before, err = r.Params.PostID("before"); err != nil {
+func (h *handler) trashPage(r *route.Request) (page, error) {
+	query, err := pageQuery(r, postsPerGrid)
+	if err != nil {
 		return page{}, err
 	}
 	found, err := h.Posts.Trash(r.Context(), r.Caller, query)
@@ -63,9 +58,9 @@ func (h *handler) trashPage(r *route.Request) (_ page, err error) {
 	cards := h.cardsBy(r, r.Caller, found.Posts...)
 	shown := trash{Days: h.trashDays(), Next: newStream(query, found, cards).Next}
 	for _, post := range cards {
-		shown.Posts = append(shown.Posts, trashed{post, h.Posts.ExpiryOf(post.Post).Format("2 January")})
+		shown.Posts = append(shown.Posts, trashed{post, words.Day(h.Posts.ExpiryOf(post.Post))})
 	}
-	return page{Template: "trash", Title: "Trash", Section: "settings", Data: shown}, nil
+	return page{Template: "trash", Title: words.New("Trash"), Section: "settings", Data: shown}, nil
 }
 
 func (h *handler) emptyTrash(w http.ResponseWriter, r *route.Request) error {

@@ -3,10 +3,9 @@ package web
 import (
 	"time"
 
-	"github.com/dustin/go-humanize"
-
 	"github.com/img2web/img2web/internal/front/route"
 	"github.com/img2web/img2web/internal/service/mention"
+	"github.com/img2web/img2web/internal/words"
 )
 
 // visit is who is looking, where and when. Whatever holds a form or a time carries one.
@@ -35,7 +34,7 @@ func (v visit) ElementID(kind, thing string) string { return kind + "-" + thing 
 
 func isSignedIn(r *route.Request) bool { return r.Caller.IsActive() }
 
-// moment is a time as the "time" template sees one.
+// moment is a time as the templates see one.
 type moment struct{ at, now time.Time }
 
 func (v visit) At(at time.Time) moment { return moment{at.UTC(), v.now} }
@@ -45,13 +44,21 @@ func (m moment) Timestamp() string { return m.at.Format(time.RFC3339) }
 // IsDate means that the label is a date in UTC, which a script moves to the reader's zone.
 func (m moment) IsDate() bool { return m.now.Sub(m.at) >= 7*day || m.at.Sub(m.now) >= day }
 
-func (m moment) Label() string {
-	switch {
+func (m moment) Label() words.Text {
+	switch age := m.now.Sub(m.at); {
 	case m.IsDate():
-		return m.at.Format("2 Jan 2006")
-	case m.now.Sub(m.at).Abs() < time.Minute:
-		return "just now"
+		return words.Date(m.at)
+	case age.Abs() < time.Minute:
+		return words.New("just now")
+	case age <= -time.Hour:
+		return words.New("%d hours from now", int(-age/time.Hour))
+	case age < 0:
+		return words.New("%d minutes from now", int(-age/time.Minute))
+	case age < time.Hour:
+		return words.New("%d minutes ago", int(age/time.Minute))
+	case age < day:
+		return words.New("%d hours ago", int(age/time.Hour))
 	default:
-		return humanize.RelTime(m.at, m.now, "ago", "from now")
+		return words.New("%d days ago", int(age/day))
 	}
 }

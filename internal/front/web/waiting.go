@@ -22,6 +22,9 @@ func (c count) String() string {
 	return strconv.Itoa(int(c))
 }
 
+// Number is for a sentence.
+func (c count) Number() int { return int(c) }
+
 func countOf[Item any](items iter.Seq2[Item, error]) (counted count, _ error) {
 	for _, err := range items {
 		if err != nil {

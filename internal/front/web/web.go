@@ -12,6 +12,7 @@ import (
 	"github.com/img2web/img2web/internal/front/form"
 	"github.com/img2web/img2web/internal/front/route"
 	"github.com/img2web/img2web/internal/platform/ratelimit"
+	"github.com/img2web/img2web/internal/words"
 )
 
 type handler struct{ front.Config }
@@ -29,6 +30,8 @@ func Routes(config front.Config) []route.Route {
 	routes := slices.Concat(
 		h.pageRoutes(),
 		h.trashRoutes(),
+		h.albumRoutes(),
+		h.pushRoutes(),
 		h.reactionRoutes(),
 		h.discoveryRoutes(),
 		h.sessionRoutes(),
@@ -48,11 +51,12 @@ func Routes(config front.Config) []route.Route {
 	return append(routes,
 		// Programs read these, and would take a sign-in page for an answer.
 		route.Route{Method: "GET", Path: "/users/{login}/feed.atom", Access: viewer, Class: read, Cookie: true, Handle: h.atom},
-		route.Route{Method: "POST", Path: uploadsPath, Access: actor, Class: write, Cookie: true, Scope: route.NoApp, Body: form.Upload, Handle: forSameAccount(h.addUpload)},
+		route.Route{Method: "POST", Path: uploadsPath, Access: actor, Class: write, Cookie: true, Scope: route.NoApp, Body: form.Upload, Handle: forSameAccount(h.addUpload), Fail: h.failInJSON},
 		route.Route{Method: "GET", Path: uploadsPath + "/{id}", Access: actor, Class: read, Cookie: true, Scope: route.NoApp, Handle: h.getUpload},
 		route.Route{Method: "POST", Path: uploadsPath + "/{id}/discard", Access: actor, Class: write, Cookie: true, Scope: route.NoApp, Handle: h.discardUpload},
 		route.Route{Method: "GET", Path: "/app/newer", Access: actor, Class: read, Cookie: true, Handle: h.newerPosts},
 		route.Route{Method: "GET", Path: "/app/unread", Access: anyone, Class: read, Cookie: true, Handle: h.unread},
+		route.Route{Method: "GET", Path: workerPath, Access: anyone, Handle: serveWorker},
 		route.Route{Method: "GET", Path: "/app/assets/{version}/{name}", Access: anyone, Handle: h.asset},
 	)
 }
@@ -60,6 +64,7 @@ func Routes(config front.Config) []route.Route {
 func (h *handler) pageRoutes() []route.Route {
 	return []route.Route{
 		{Method: "GET", Path: "/", Access: viewer, Class: read, Handle: h.home},
+		{Method: "GET", Path: "/app/memories", Access: actor, Class: read, Handle: h.show(h.memoriesPage)},
 		{Method: "GET", Path: "/app/manifest.json", Access: anyone, Class: read, Handle: h.manifest},
 		{Method: "GET", Path: "/@{login}", Access: viewer, Class: read, Handle: h.show(h.profilePage)},
 		{Method: "GET", Path: "/@{login}/", Access: viewer, Class: read, Handle: h.show(h.profilePage)},
@@ -73,18 +78,19 @@ func (h *handler) pageRoutes() []route.Route {
 		{Method: "POST", Path: "/app/posts/{login}/{id}/delete", Access: actor, Class: write, Handle: h.deletePost},
 
 		{Method: "GET", Path: "/app/people", Access: viewer, Class: read, Handle: h.show(h.peoplePage)},
-		{Method: "GET", Path: "/app/people/{login}/followers", Access: viewer, Class: read, Handle: h.show(h.linkedPage("Followers", blog.Subscription.To))},
-		{Method: "GET", Path: "/app/people/{login}/subscriptions", Access: viewer, Class: read, Handle: h.show(h.linkedPage("Subscriptions", blog.Subscription.From))},
+		{Method: "GET", Path: "/app/people/{login}/followers", Access: viewer, Class: read, Handle: h.show(h.linkedPage("followers", words.New("Followers"), blog.Subscription.To))},
+		{Method: "GET", Path: "/app/people/{login}/subscriptions", Access: viewer, Class: read, Handle: h.show(h.linkedPage("subscriptions", words.New("Subscriptions"), blog.Subscription.From))},
 		{Method: "POST", Path: "/app/people/{login}/subscribe", Access: actor, Class: ratelimit.Subscribe, Handle: towardsPathUser(h.subscribe)},
 		{Method: "POST", Path: "/app/people/{login}/unsubscribe", Access: actor, Class: ratelimit.Subscribe, Handle: towardsPathUser(h.Relations.Remove)},
 
 		{Method: "GET", Path: "/app/settings", Access: actor, Class: read, Handle: h.show(h.settingsPage)},
 		{Method: "POST", Path: "/app/settings", Access: actor, Class: write, Handle: h.editProfile},
+		{Method: "POST", Path: "/app/settings/language", Access: actor, Class: write, Handle: h.setLanguage},
 		{Method: "POST", Path: "/app/settings/details", Access: actor, Class: write, Handle: h.setPhotoDetails},
 		{Method: "POST", Path: "/app/settings/avatar", Access: actor, Class: write, Body: form.Upload, Handle: h.setAvatar},
 		{Method: "POST", Path: "/app/people/{login}/avatar/remove", Access: actor, Class: write, Handle: h.removeAvatar},
 		{Method: "POST", Path: "/app/settings/delete", Access: actor, Class: write, Handle: h.deleteAccount},
-		{Method: "GET", Path: exportPath, Access: actor, Class: write, Handle: download.Export(h.Exports)},
+		{Method: "GET", Path: exportPath, Access: actor, Class: write, Handle: download.Export(h.Config)},
 	}
 }
 

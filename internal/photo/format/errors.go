@@ -34,11 +34,7 @@ func explain(format string, err error) error {
 		return blog.Errorf(blog.UnsupportedFormat,
 			"this %s uses %s, which is not supported; save it as an ordinary JPEG or PNG", format, feature)
 	}
-	return &blog.Error{
-		Code:    blog.DamagedImage,
-		Message: fmt.Sprintf("the %s file is damaged or incomplete; upload it again, or save a fresh copy", format),
-		Cause:   err,
-	}
+	return blog.Causef(err, blog.DamagedImage, "the %s file is damaged or incomplete; upload it again, or save a fresh copy", format)
 }
 
 func unsupportedFeature(err error) (string, bool) {

@@ -78,5 +78,5 @@ func (g *Gate) Await(ctx context.Context, weight int64) (leave func(), err error
 func (g *Gate) Waiting() int { return int(g.waiting.Load()) }
 
 func (g *Gate) busy(cause error) error {
-	return &blog.Error{Code: blog.Unavailable, Message: "the server is busy " + g.config.Work + "; try again shortly", Cause: cause}
+	return blog.Causef(cause, blog.Unavailable, "the server is busy %s; try again shortly", g.config.Work)
 }

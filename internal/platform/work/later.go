@@ -25,3 +25,26 @@ func (q *Queue) Cancel(due time.Time, id blog.ID) { q.finish(taskAt(due, id, blo
 func isEarly(task blog.Task) bool {
 	return task.Due.After(time.Now()) && task.Due.Sub(task.ID.Time()) == lateWrite
 }
+
+// Soon stores a task of Later's without holding up its caller, if isNeeded says so. A crash in that moment loses the task.
+func (q *Queue) Soon(due time.Time, id blog.ID, event blog.Event, isNeeded func(context.Context) (bool, error)) {
+	store := func() {
+		ctx := context.WithoutCancel(q.ctx)
+		needed, err := isNeeded(ctx)
+		if needed {
+			err = q.Later(ctx, due, id, event)
+		}
+		if err != nil {
+			q.config.Log.Warn("could not store a task", "kind", event.Kind, "error", err)
+		}
+	}
+	key := new(byte)
+	if !q.claim(key, true) {
+		store()
+		return
+	}
+	go func() {
+		defer q.release(key)
+		store()
+	}()
+}

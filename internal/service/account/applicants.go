@@ -13,7 +13,7 @@ type WaitingError struct{ Login blog.Login }
 func (e WaitingError) Error() string { return "there is an application for " + string(e.Login) }
 
 func errWaiting(login blog.Login) error {
-	return &blog.Error{Code: blog.AwaitingApproval, Message: "this account waits for a moderator to approve it; try again later", Cause: WaitingError{login}}
+	return blog.Causef(WaitingError{login}, blog.AwaitingApproval, "this account waits for a moderator to approve it; try again later")
 }
 
 // apply files an application for an account, and then fails with blog.AwaitingApproval. So does a repeat behind a gateway.
@@ -22,7 +22,8 @@ func (s *Service) apply(ctx context.Context, user blog.User, reason string) erro
 		return err
 	}
 	application := blog.Application{
-		ID: blog.ID(s.ids.Next(s.config.Now())), Login: user.Login, Reason: reason, PasswordHash: user.PasswordHash, GatewayID: user.GatewayID,
+		ID: blog.ID(s.ids.Next(s.config.Now())), Login: user.Login, Reason: reason,
+		DisplayName: user.DisplayName, PasswordHash: user.PasswordHash, GatewayID: user.GatewayID,
 	}
 	added, err := s.config.Store.AddApplication(context.WithoutCancel(ctx), application)
 	if err != nil {
@@ -57,7 +58,7 @@ func (s *Service) Applicants(ctx context.Context, viewer blog.User, after blog.I
 	}
 	return func(yield func(blog.Application, error) bool) {
 		for a, err := range blog.WalkApplications(ctx, after, s.config.Store.Applications) {
-			if !yield(blog.Application{ID: a.ID, Login: a.Login, Reason: a.Reason}, err) {
+			if !yield(blog.Application{ID: a.ID, Login: a.Login, DisplayName: a.DisplayName, Reason: a.Reason}, err) {
 				return
 			}
 		}
@@ -89,7 +90,7 @@ func (s *Service) AdmitApplicant(ctx context.Context, actor blog.User, login blo
 
 // createFrom also succeeds if an earlier try made the account.
 func (s *Service) createFrom(ctx context.Context, application blog.Application) error {
-	user := blog.User{Login: application.Login, PasswordHash: application.PasswordHash, GatewayID: application.GatewayID}
+	user := blog.User{Login: application.Login, DisplayName: application.DisplayName, PasswordHash: application.PasswordHash, GatewayID: application.GatewayID}
 	if user.GatewayID != (blog.SecretHash{}) {
 		if err := s.takeBinding(ctx, user.GatewayID, user.Login); err != nil {
 			return err

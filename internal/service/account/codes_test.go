@@ -68,11 +68,12 @@ func TestAnInvitationIsSpentOnlyByAnAccountAndEndsWhenItShould(t *testing.T) {
 
 	id, code := invite()
 	testenv.Check(t, accounts.Revoke(ctx, blog.Operator, id))
-	_, err = accounts.CheckInvite(ctx, code)
+	_, err := accounts.CheckInvite(ctx, code)
 	testenv.WantCode(t, "a revoked code", err, blog.SignupClosed)
 	_, code = invite()
 	now = now.AddDate(0, 0, 7).Add(time.Hour)
-	testenv.WantCode(t, "an expired code", accounts.CheckInvite(ctx, code), blog.SignupClosed)
+	_, err = accounts.CheckInvite(ctx, code)
+	testenv.WantCode(t, "an expired code", err, blog.SignupClosed)
 	if good, err := accounts.Invites(ctx, blog.Operator); len(good) > 0 || err != nil {
 		t.Errorf("still listed: %v, %v", good, err)
 	}

@@ -43,9 +43,16 @@ func (s *Service) Invite(ctx context.Context, actor blog.User, uses, days int) (
 	return invite, code, err
 }
 
-// inviteFor reads a code as people copy it out: in either case, and in groups.
+// cleanCode reads a code as people copy it out: in either case, and in groups.
+func cleanCode(code string) string {
+	return strings.ToUpper(withoutPunctuation.Replace(strings.Join(strings.Fields(code), "")))
+}
+
 func inviteFor(code string) blog.Invite {
-	hash := blog.HashSecret(strings.ToUpper(withoutPunctuation.Replace(strings.Join(strings.Fields(code), ""))))
+	hash := blog.HashSecret(cleanCode(code))
+	if IsSetupCode(code) {
+		return blog.Invite{ID: blog.SetupInvite, Hash: hash}
+	}
 	return blog.Invite{ID: hex.EncodeToString(hash[:inviteIDBytes]), Hash: hash}
 }
 
@@ -58,7 +65,7 @@ func (s *Service) Invites(ctx context.Context, viewer blog.User) ([]blog.Invite,
 		return nil, err
 	}
 	invites, err := s.config.Store.Invites(ctx)
-	invites = slices.DeleteFunc(invites, func(invite blog.Invite) bool { return !invite.IsGood(s.config.Now()) })
+	invites = slices.DeleteFunc(invites, func(invite blog.Invite) bool { return !invite.IsGood(s.config.Now()) || invite.ID == blog.SetupInvite })
 	slices.SortFunc(invites, func(a, b blog.Invite) int { return cmp.Or(a.ExpiresAt.Compare(b.ExpiresAt), cmp.Compare(a.ID, b.ID)) })
 	return invites, err
 }
@@ -112,6 +119,9 @@ func (s *Service) inviteWithRoom(ctx context.Context, code string, uses int) (bl
 	}
 	if invite.Hash != wanted.Hash || uses > 0 && !invite.IsGood(s.config.Now()) {
 		return invite, errBadInvite
+	}
+	if invite.ID == blog.SetupInvite && uses > 0 {
+		return invite, s.checkNotSetUp(ctx)
 	}
 	return invite, nil
 }

@@ -52,6 +52,23 @@ func (s *Service) resolve(ctx context.Context, login blog.Login) (blog.User, err
 	return user, nil
 }
 
+// withAccents returns the one login that is typed so on a keyboard without accents, if the typed one is nobody's. Otherwise it returns the typed one.
+func (s *Service) withAccents(ctx context.Context, typed blog.Login) (blog.Login, error) {
+	holder, err := s.resolve(ctx, typed)
+	if err != nil {
+		return "", err
+	}
+	if holder.Login != "" {
+		return typed, nil
+	}
+	terms, err := s.config.Store.Terms(ctx, blog.LoginTerm, string(typed), 2)
+	terms = slices.DeleteFunc(terms, func(term blog.Term) bool { return term.Word != string(typed) })
+	if len(terms) == 1 {
+		return terms[0].Login, nil
+	}
+	return typed, err
+}
+
 // checkFree refuses a login that create would, as far as a read can tell.
 func (s *Service) checkFree(ctx context.Context, login blog.Login) error {
 	for _, name := range slices.Compact([]blog.Login{login, login.Shape()}) {

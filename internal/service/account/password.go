@@ -18,6 +18,9 @@ var errWrongPassword = blog.Errorf(blog.WrongPassword, "the login or password is
 
 // SignIn returns the account's own login and a new token. It takes as long for an unknown login.
 func (s *Service) SignIn(ctx context.Context, typed blog.Login, password string) (login blog.Login, token string, err error) {
+	if typed, err = s.withAccents(ctx, typed); err != nil {
+		return "", "", err
+	}
 	user, err := s.checkPassword(ctx, typed, password)
 	if blog.CodeOf(err) == blog.UnknownLogin && s.config.Visibility.CheckMember(blog.User{}) != nil {
 		err = errWrongPassword

@@ -8,6 +8,7 @@ import (
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/service/visibility"
+	"github.com/img2web/img2web/internal/words"
 )
 
 // Profile returns what viewer may see of a user.
@@ -42,6 +43,9 @@ func (s *Service) All(ctx context.Context, viewer blog.User, after blog.Login) i
 type ProfileEdit struct {
 	DisplayName, Bio      *string
 	Private, PhotoDetails *bool
+	// Language is empty for the browser's.
+	Language   *string
+	OnlyChosen *bool
 }
 
 // EditProfile changes the actor's own profile.
@@ -59,6 +63,11 @@ func (s *Service) EditProfile(ctx context.Context, actor blog.User, login blog.L
 	); err != nil {
 		return blog.User{}, err
 	}
+	if edit.Language != nil {
+		if *edit.Language, err = words.ParseCode(*edit.Language); err != nil {
+			return blog.User{}, err
+		}
+	}
 	var edited blog.User
 	save := func(ctx context.Context) (err error) {
 		edited, err = s.updateExisting(ctx, actor.Login, func(user *blog.User) {
@@ -72,6 +81,7 @@ func (s *Service) EditProfile(ctx context.Context, actor blog.User, login blog.L
 				user.Private = *edit.Private
 			}
 			user.PhotoDetails = cmp.Or(edit.PhotoDetails, user.PhotoDetails)
+			user.Language, user.OnlyChosen = *cmp.Or(edit.Language, &user.Language), *cmp.Or(edit.OnlyChosen, &user.OnlyChosen)
 		})
 		return err
 	}

@@ -20,7 +20,8 @@ var errSignupClosed = blog.Errorf(blog.SignupClosed, "this site takes no sign-up
 
 // Newcomer is someone who asks for an account.
 type Newcomer struct {
-	Login blog.Login
+	Login       blog.Login
+	DisplayName string
 	// Password is for a site without a gateway.
 	Password string
 	// Invite is a code that lets them in although sign-up is closed.
@@ -60,12 +61,18 @@ func (s *Service) checkWelcome(ctx context.Context, newcomer Newcomer) error {
 	if err := blog.CheckText("reason", newcomer.Reason, blog.MaxReasonLength); err != nil {
 		return err
 	}
+	if err := blog.CheckText("display_name", newcomer.DisplayName, blog.MaxDisplayNameLength); err != nil {
+		return err
+	}
 	return checkUnofficial(newcomer.Login)
 }
 
 // join creates an account, and spends a use of the invitation if there is one.
 func (s *Service) join(ctx context.Context, user blog.User, newcomer Newcomer) (blog.User, error) {
 	invite := newcomer.Invite
+	if user.DisplayName = blog.CleanName(newcomer.DisplayName); IsSetupCode(invite) {
+		user.Role = blog.Admin
+	}
 	if invite == "" && s.config.Signup == SignupByApproval {
 		return blog.User{}, s.apply(ctx, user, newcomer.Reason)
 	}
@@ -101,7 +108,10 @@ func (s *Service) AddFor(ctx context.Context, actor blog.User, newcomer Newcomer
 	if err := actor.CheckAdmin(); err != nil {
 		return blog.User{}, err
 	}
-	user := blog.User{Login: newcomer.Login}
+	if err := blog.CheckText("display_name", newcomer.DisplayName, blog.MaxDisplayNameLength); err != nil {
+		return blog.User{}, err
+	}
+	user := blog.User{Login: newcomer.Login, DisplayName: blog.CleanName(newcomer.DisplayName)}
 	if newcomer.Password != "" {
 		if user.PasswordHash, err = s.hasher.hash(ctx, "password", newcomer.Password); err != nil {
 			return blog.User{}, err

@@ -56,22 +56,36 @@ func (s *Service) Authenticate(ctx context.Context, token string) (blog.User, er
 	if !ok {
 		return blog.User{}, errInvalidToken
 	}
-	stored, err := s.tokens.View(ctx).Get(ctx, id, func(ctx context.Context) (blog.Token, error) { return s.loadToken(ctx, id) })
+	user, stored, err := s.holderOf(ctx, id)
 	if err != nil {
 		return blog.User{}, err
-	}
-	user, err := s.Find(ctx, id.Login)
-	if err != nil {
-		return blog.User{}, err
-	}
-	current := stored.Generation == user.TokenGeneration || id.Hash == user.SparedToken
-	if !current || !user.IsActive() || !s.config.Now().Before(stored.ExpiresAt) {
-		return blog.User{}, errInvalidToken
 	}
 	if s.isDue(stored) {
 		s.extend(ctx, id)
 	}
 	return user, nil
+}
+
+// CheckToken fails with blog.Unauthenticated for a token that has ended. It does not keep one alive.
+func (s *Service) CheckToken(ctx context.Context, id blog.TokenID) error {
+	_, _, err := s.holderOf(ctx, id)
+	return err
+}
+
+func (s *Service) holderOf(ctx context.Context, id blog.TokenID) (blog.User, blog.Token, error) {
+	stored, err := s.tokens.View(ctx).Get(ctx, id, func(ctx context.Context) (blog.Token, error) { return s.loadToken(ctx, id) })
+	if err != nil {
+		return blog.User{}, stored, err
+	}
+	user, err := s.Find(ctx, id.Login)
+	if err != nil {
+		return blog.User{}, stored, err
+	}
+	current := stored.Generation == user.TokenGeneration || id.Hash == user.SparedToken
+	if !current || !user.IsActive() || !s.config.Now().Before(stored.ExpiresAt) {
+		return blog.User{}, stored, errInvalidToken
+	}
+	return user, stored, nil
 }
 
 // loadToken fails for a missing token, so that made-up ones take no room in the cache.

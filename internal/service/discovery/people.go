@@ -105,7 +105,7 @@ func (s *Service) shown(ctx context.Context, logins []blog.Login, limit int, sho
 // matching returns those whom q describes, in the order of the terms of its longest word, and
 // whether there are no others. Asking for more of those terms only adds to the end of the list.
 func (s *Service) matching(ctx context.Context, q string, first int) (logins []blog.Login, isWhole bool, _ error) {
-	words, err := wordsOf(q, blog.SearchKey)
+	words, err := blog.QueryWords(q, blog.SearchKey)
 	if err != nil {
 		return nil, false, err
 	}

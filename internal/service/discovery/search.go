@@ -2,27 +2,14 @@ package discovery
 
 import (
 	"context"
-	"slices"
 	"strings"
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/service/visibility"
 )
 
-const (
-	// MaxQueryLength is in characters.
-	MaxQueryLength = 200
-	// tagCandidates bounds the tags that one search tries, of which some may have only posts that its viewer ignores.
-	tagCandidates = 100
-)
-
-// wordsOf returns a query's words, each as fold leaves it.
-func wordsOf(q string, fold func(string) string) ([]string, error) {
-	if err := blog.CheckText("q", q, MaxQueryLength); err != nil {
-		return nil, err
-	}
-	return strings.Fields(fold(blog.CleanName(q))), nil
-}
+// tagCandidates bounds the tags that one search tries, of which some may have only posts that its viewer ignores.
+const tagCandidates = 100
 
 // Found is what a search finds.
 type Found struct {
@@ -46,7 +33,7 @@ func (s *Service) Search(ctx context.Context, viewer blog.User, q string, limit 
 
 // Tags returns those that begin with q, and whose page would show viewer a post.
 func (s *Service) Tags(ctx context.Context, viewer blog.User, q string, limit int) (tags []Tag, _ error) {
-	words, err := wordsOf(q, blog.Fold)
+	words, err := blog.QueryWords(q, blog.Fold)
 	if err != nil {
 		return nil, err
 	}
@@ -74,14 +61,10 @@ func (s *Service) Tags(ctx context.Context, viewer blog.User, q string, limit in
 }
 
 // PostsWith returns a page of an author's posts whose caption and alt texts have every word of q.
-// A word may be part of a longer one, since some scripts put no spaces between words.
 func (s *Service) PostsWith(ctx context.Context, viewer blog.User, author blog.Login, q string, query blog.PageQuery) (blog.Page, error) {
-	words, err := wordsOf(q, blog.SearchKey)
+	words, err := blog.QueryWords(q, blog.SearchKey)
 	if err != nil {
 		return blog.Page{}, err
 	}
-	return s.config.Posts.Scan(ctx, viewer, author, visibility.SearchList, func(post *blog.Post) bool {
-		text := blog.SearchKey(post.Caption + "\n" + strings.Join(post.Alts(), "\n"))
-		return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) })
-	}, query)
+	return s.config.Posts.Scan(ctx, viewer, author, visibility.SearchList, func(post *blog.Post) bool { return post.HasWords(words) }, query)
 }

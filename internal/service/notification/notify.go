@@ -119,6 +119,7 @@ func (s *Service) add(ctx context.Context, n blog.Notification) error {
 		if first != n.ID {
 			return nil, nil
 		}
+		s.config.OnAdded(ctx, n)
 		return []blog.Change{change}, nil
 	})
 }

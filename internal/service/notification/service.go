@@ -38,7 +38,9 @@ type Config struct {
 	Mentions   *mention.Service
 	Visibility *visibility.Rule
 	Notices    changes.Bus
-	Now        func() time.Time
+	// OnAdded is told of each new notification.
+	OnAdded func(context.Context, blog.Notification)
+	Now     func() time.Time
 }
 
 // Service applies the rules. Whatever it is told of twice, it tells once.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/base64"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -35,7 +34,7 @@ type Proposal struct {
 func (s *Service) Consider(ctx context.Context, ask Ask) (Proposal, error) {
 	app, err := s.App(ctx, ask.AppID)
 	if blog.CodeOf(err) == blog.Unauthenticated {
-		err = blog.Errorf(blog.InvalidParameter, "%s", blog.MessageOf(err)) // The person's own sign-in is not at fault.
+		err = blog.Recode(err, blog.InvalidParameter, nil) // The person's own sign-in is not at fault.
 	}
 	if err != nil {
 		return Proposal{}, err
@@ -62,7 +61,7 @@ func ScopesFor(app blog.App, asked string) (blog.Scopes, error) {
 	scopes, err := blog.ParseScopes(asked)
 	for _, scope := range scopes {
 		if !app.Scopes.Allow(scope) {
-			return nil, &blog.Error{Code: blog.InvalidParameter, Message: fmt.Sprintf("the app asks for the scope %q, which it did not register", scope), Cause: InvalidScope}
+			return nil, blog.Causef(InvalidScope, blog.InvalidParameter, "the app asks for the scope %q, which it did not register", scope)
 		}
 	}
 	return scopes, err
@@ -109,7 +108,7 @@ type Claim struct {
 }
 
 func errCode(why string) error {
-	return &blog.Error{Code: blog.InvalidParameter, Message: why + "; sign in again", Cause: InvalidGrant}
+	return blog.Causef(InvalidGrant, blog.InvalidParameter, "%s; sign in again", why)
 }
 
 var errSpentCode = errCode("the code is wrong, has been used or has expired")

@@ -24,11 +24,7 @@ const (
 	maxAppIDLength   = 64
 )
 
-var errUnknownApp = &blog.Error{
-	Code:    blog.Unauthenticated,
-	Message: "this site does not know the app, or its registration has expired; remove the account from the app and add it again",
-	Cause:   InvalidClient,
-}
+var errUnknownApp = blog.Causef(InvalidClient, blog.Unauthenticated, "this site does not know the app, or its registration has expired; remove the account from the app and add it again")
 
 // Registration is an app as it describes itself. Nobody has checked any of it.
 type Registration struct {

@@ -61,10 +61,6 @@ const (
 )
 
 // ErrGrantType refuses an app that would take someone's password, or sign in by any other way than a code.
-var ErrGrantType = &blog.Error{
-	Code:    blog.InvalidParameter,
-	Message: "this site gives no app your password; choose the app's way of signing in through a browser",
-	Cause:   UnsupportedGrantType,
-}
+var ErrGrantType = blog.Causef(UnsupportedGrantType, blog.InvalidParameter, "this site gives no app your password; choose the app's way of signing in through a browser")
 
 func (r Reason) Error() string { return string(r) }

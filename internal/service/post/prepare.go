@@ -69,11 +69,11 @@ func (r Refusals) Message() string {
 
 // among returns the error for a draft of so many images. It has the code of the first.
 func (r Refusals) among(images int) error {
-	message := blog.MessageOf(r[0].Err)
+	code := blog.CodeOf(r[0].Err)
 	if images > 1 {
-		message = r.Message()
+		return blog.Causef(r, code, "%s", r.Message())
 	}
-	return &blog.Error{Code: blog.CodeOf(r[0].Err), Message: message, Cause: r}
+	return blog.Recode(r[0].Err, code, r)
 }
 
 func (r Refusals) Error() string { return r[0].Err.Error() }

@@ -19,7 +19,7 @@ func (e KeyUsedError) Error() string { return "the key belongs to post " + e.Pos
 
 // Conflict is the error that e is the cause of.
 func (e KeyUsedError) Conflict() error {
-	return &blog.Error{Code: blog.IdempotencyConflict, Message: "this Idempotency-Key was used for a different post; use a new key", Cause: e}
+	return blog.Causef(e, blog.IdempotencyConflict, "this Idempotency-Key was used for a different post; use a new key")
 }
 
 // applyKey gives a post its receipt, and returns the post that its key has made, if any. Otherwise it returns what

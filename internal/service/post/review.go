@@ -112,6 +112,7 @@ func (s *Service) Release(ctx context.Context, actor blog.User, ref blog.PostRef
 		return err
 	}
 	s.emitCreated(ctx, &released, false)
+	s.config.OnPosted(ctx, &released)
 	if author.Trusted {
 		return nil
 	}

@@ -79,7 +79,9 @@ type Config struct {
 	Keys   idempotency.Keys
 	Audit  *audit.Log
 	Outbox *outbox.Outbox
-	Review Review
+	// OnPosted is told of each post that is made or released.
+	OnPosted func(context.Context, *blog.Post)
+	Review   Review
 	// Quota is how many bytes each user may store; 0 is any.
 	Quota int64
 	// DropsOriginals keeps only what is shown of an upload.

@@ -34,6 +34,9 @@ func (s *Service) add(ctx context.Context, added addition) (err error) {
 	}
 	if s.isFirstToStore(ctx, post) {
 		s.config.Stats.Count(post, s.config.Now())
+		if !added.isImport {
+			s.config.OnPosted(ctx, post)
+		}
 	}
 	if added.chooseID == nil {
 		s.emitCreated(ctx, post, false)

@@ -20,6 +20,7 @@ import (
 	"github.com/img2web/img2web/internal/service/numbering"
 	"github.com/img2web/img2web/internal/service/outbox"
 	"github.com/img2web/img2web/internal/service/post"
+	"github.com/img2web/img2web/internal/service/push"
 	"github.com/img2web/img2web/internal/service/reaction"
 	"github.com/img2web/img2web/internal/service/relation"
 	"github.com/img2web/img2web/internal/service/stats"
@@ -68,6 +69,7 @@ type Config struct {
 	Numbering     *numbering.Service
 	Outbox        *outbox.Outbox
 	Posts         *post.Service
+	Push          *push.Service
 	Reactions     *reaction.Service
 	Relations     *relation.Service
 	Stats         *stats.Counter
@@ -118,6 +120,9 @@ func New(config Config) *Service {
 		config.Work.Handle(kind, handler)
 	}
 	config.Work.HandleDeliveries(blog.WebhookDue, config.Outbox.Deliver)
+	config.Work.HandleDeliveries(blog.PostPushDue, config.Push.InTurn(config.Push.PushPost))
+	config.Work.HandleDeliveries(blog.NotificationPushDue, config.Push.InTurn(config.Push.PushNotifications))
+	config.Work.HandleDeliveries(blog.PushFailed, config.Push.InTurn(config.Push.PushAgain))
 	const week = 7 * 24 * time.Hour
 	config.Work.Schedule(work.Job{Name: repairJob, Every: week, Run: s.repairGently})
 	config.Work.Schedule(work.Job{Name: "files", Every: week, Run: whole(config.Media.FreeDeleted)})

@@ -97,6 +97,18 @@ func (f *Filter) Reads(author blog.User, post *blog.Post) (bool, error) {
 	return access == Open, err
 }
 
+// Announces reports whether a new post may be pushed to the viewer: it is in their feed, or else in their Everyone.
+func (f *Filter) Announces(author blog.User, post *blog.Post, follows bool) (bool, error) {
+	if !follows {
+		return f.Lists(SiteList, author, post)
+	}
+	ignored, err := f.Ignores(author.Login)
+	if ignored {
+		return false, err
+	}
+	return f.Reads(author, post)
+}
+
 // Reviews reports whether a post waits for the viewer, as a moderator. Neither privacy nor a block keeps it from them.
 func (f *Filter) Reviews(author blog.User, post *blog.Post) bool {
 	return f.viewer.Moderates() && IsUpForReview(author, post)

@@ -14,7 +14,7 @@ import (
 )
 
 var (
-	applicationColumns = []string{"shape", "id", "login", "reason", "password_hash", "gateway_id"}
+	applicationColumns = []string{"shape", "id", "login", "reason", "password_hash", "gateway_id", "display_name"}
 	applicationsTable  = table.New(table.Metadata{Name: "applications", Columns: applicationColumns, PartKey: applicationColumns[:1]})
 
 	insertApplication  = cql(applicationsTable.InsertBuilder().Unique().ToCql())
@@ -23,18 +23,18 @@ var (
 )
 
 type applicationRow struct {
-	Shape, Login         blog.Login
-	ID                   gocql.UUID
-	Reason, PasswordHash string
-	GatewayID            []byte `db:"gateway_id"`
+	Shape, Login                      blog.Login
+	ID                                gocql.UUID
+	DisplayName, Reason, PasswordHash string
+	GatewayID                         []byte `db:"gateway_id"`
 }
 
 func rowOfApplication(a blog.Application) applicationRow {
-	return applicationRow{Shape: a.Login.Shape(), ID: timeUUID(a.ID), Login: a.Login, Reason: a.Reason, PasswordHash: a.PasswordHash, GatewayID: a.GatewayID[:]}
+	return applicationRow{Shape: a.Login.Shape(), ID: timeUUID(a.ID), Login: a.Login, DisplayName: a.DisplayName, Reason: a.Reason, PasswordHash: a.PasswordHash, GatewayID: a.GatewayID[:]}
 }
 
 func (r applicationRow) application() blog.Application {
-	return blog.Application{ID: blog.IDFromUUID(r.ID), Login: r.Login, Reason: r.Reason, PasswordHash: r.PasswordHash, GatewayID: hashOf(r.GatewayID)}
+	return blog.Application{ID: blog.IDFromUUID(r.ID), Login: r.Login, DisplayName: r.DisplayName, Reason: r.Reason, PasswordHash: r.PasswordHash, GatewayID: hashOf(r.GatewayID)}
 }
 
 func pointerTo(a blog.Application) blog.PostRef {

@@ -2,6 +2,7 @@ package cassandra
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/scylladb/gocqlx/v2/qb"
@@ -24,19 +25,21 @@ func (s *Store) AddSubscriptions(ctx context.Context, edges []blog.Edge) error {
 	return s.addToLists(ctx, subscriptions, at)
 }
 
-// listsAtOnce bounds the partitions that a bulk write has in flight.
-const listsAtOnce = 64
+// Most lists gain one row, and a request costs more than a row does. So a batch spans partitions, as many as Cassandra takes without a warning.
+const listRowsABatch, batchesAtOnce = 10, 32
 
 func (s *Store) addToLists(ctx context.Context, additions map[blog.List][]blog.Login, at qb.M) error {
-	writes, ctx := errgroup.WithContext(ctx)
-	writes.SetLimit(listsAtOnce)
+	var rows []bound
 	for l, others := range additions {
-		writes.Go(func() error {
-			return writeBatches(ctx, s, others, func(other blog.Login) bound {
-				lists, row := place(l, other)
-				return lists.insert.withRow(row, at)
-			})
-		})
+		for _, other := range others {
+			lists, row := place(l, other)
+			rows = append(rows, lists.insert.withRow(row, at))
+		}
+	}
+	writes, ctx := errgroup.WithContext(ctx)
+	writes.SetLimit(batchesAtOnce)
+	for batch := range slices.Chunk(rows, listRowsABatch) {
+		writes.Go(func() error { return s.writeTogether(ctx, batch...) })
 	}
 	return writes.Wait()
 }

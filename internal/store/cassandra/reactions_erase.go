@@ -57,6 +57,9 @@ func (s *Store) PurgePost(ctx context.Context, post blog.PostRef) error {
 		err = s.eraseCausedBy(ctx, post.Author, post, blog.ID{})
 	}
 	if err == nil {
+		err = s.eraseFromAlbums(ctx, post)
+	}
+	if err == nil {
 		err = s.write(ctx, listedRow("", post.ID, deletedForGood))
 	}
 	if err == nil {

@@ -98,8 +98,8 @@ func (s *Store) write(ctx context.Context, b bound) error {
 	return s.run(ctx, b, (*gocqlx.Iterx).Close)
 }
 
-// writeTogether sends writes that share one partition key. Cassandra applies
-// such a batch as one mutation, with no batch log.
+// writeTogether sends writes with no batch log. Cassandra applies those
+// that share a partition key as one mutation.
 func (s *Store) writeTogether(ctx context.Context, writes ...bound) (err error) {
 	defer tracing.Query(ctx, "cassandra", "BATCH").End(&err)
 	ctx, cancel := context.WithTimeout(ctx, statementTimeout)

@@ -21,7 +21,7 @@ var steps = []step{
 		"ALTER TABLE uploads ADD IF NOT EXISTS (claim text, picture text)",
 		"ALTER TABLE images ADD IF NOT EXISTS (visibility text, sensitive boolean, warning text, edited_at bigint, origin text, written bigint, " +
 			"described text, trashed_at bigint, held boolean)",
-		"ALTER TABLE users ADD IF NOT EXISTS (photo_details boolean, moderator boolean, joined_at bigint, trusted boolean)",
+		"ALTER TABLE users ADD IF NOT EXISTS (photo_details boolean, moderator boolean, joined_at bigint, trusted boolean, language text, only_chosen boolean)",
 		"ALTER TABLE site ADD IF NOT EXISTS (backed_up_at bigint, file_check text)",
 		"ALTER TABLE reactions ADD IF NOT EXISTS followers_only boolean",
 		// The repair that follows an upgrade lists the tags again, in shards.

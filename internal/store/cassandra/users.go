@@ -14,6 +14,7 @@ var (
 	userColumns = []string{
 		"login", "display_name", "bio", "avatar", "admin", "private", "photo_details", "standing", "reserved_for", "password_hash",
 		"token_generation", "spared_token", "reset_code", "reset_expires_at", "gateway_id", "revision", "moderator", "joined_at", "trusted",
+		"language", "only_chosen",
 	}
 	usersTable = table.New(table.Metadata{Name: "users", Columns: userColumns, PartKey: []string{"login"}})
 
@@ -33,6 +34,8 @@ type userRow struct {
 	Moderator       bool
 	JoinedAt        int64
 	Trusted         bool
+	Language        string
+	OnlyChosen      bool
 	Private         bool
 	PhotoDetails    *bool
 	Standing        blog.Standing
@@ -50,6 +53,7 @@ func rowOfUser(u blog.User) userRow {
 	return userRow{
 		Login: u.Login, DisplayName: u.DisplayName, Bio: u.Bio, Avatar: u.Avatar, Private: u.Private, PhotoDetails: u.PhotoDetails,
 		Admin: u.IsAdmin(), Moderator: u.Role == blog.Moderator, JoinedAt: store.Seconds(u.JoinedAt), Trusted: u.Trusted,
+		Language: u.Language, OnlyChosen: u.OnlyChosen,
 		Standing: u.Standing, ReservedFor: u.ReservedFor, PasswordHash: u.PasswordHash,
 		TokenGeneration: u.TokenGeneration, SparedToken: u.SparedToken[:],
 		ResetCode: u.ResetCode[:], ResetExpiresAt: store.Seconds(u.ResetExpiresAt), GatewayID: u.GatewayID[:], Revision: u.Revision,
@@ -60,6 +64,7 @@ func (r userRow) user() blog.User {
 	return blog.User{
 		Login: r.Login, DisplayName: r.DisplayName, Bio: r.Bio, Avatar: r.Avatar, Private: r.Private, PhotoDetails: r.PhotoDetails,
 		Role: blog.RoleOf(r.Admin, r.Moderator), JoinedAt: store.Time(r.JoinedAt), Trusted: r.Trusted,
+		Language: r.Language, OnlyChosen: r.OnlyChosen,
 		Standing: r.Standing, ReservedFor: r.ReservedFor, PasswordHash: r.PasswordHash,
 		TokenGeneration: r.TokenGeneration, SparedToken: hashOf(r.SparedToken),
 		ResetCode: hashOf(r.ResetCode), ResetExpiresAt: store.Time(r.ResetExpiresAt), GatewayID: hashOf(r.GatewayID), Revision: r.Revision,

@@ -13,6 +13,7 @@ var edgeTables = map[blog.Relation]string{
 	blog.Request:      "requests",
 	blog.Block:        "blocks",
 	blog.Mute:         "mutes",
+	blog.Bell:         "bells",
 }
 
 const isEdge = " WHERE login_from = ? AND login_to = ?"

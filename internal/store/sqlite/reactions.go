@@ -131,6 +131,7 @@ func (s *Store) PurgePost(ctx context.Context, post blog.PostRef) error {
 		DELETE FROM likes WHERE author = ?1 AND ts = ?2;
 		DELETE FROM comments WHERE author = ?1 AND ts = ?2;
 		DELETE FROM counts WHERE login = ?1 AND ts = ?2;
+		DELETE FROM album_posts WHERE author = ?1 AND ts = ?2;
 		DELETE FROM notifications WHERE author = ?1 AND ts = ?2 AND sender != recipient`, post.Author, post.ID.SortKey())
 }
 

@@ -10,7 +10,7 @@ import (
 )
 
 const userColumns = `login, display_name, bio, avatar, admin, private, photo_details, standing, reserved_for, password_hash,
-	token_generation, spared_token, reset_code, reset_expires_at, gateway_id, revision, moderator, joined_at, trusted`
+	token_generation, spared_token, reset_code, reset_expires_at, gateway_id, revision, moderator, joined_at, trusted, language, only_chosen`
 
 // userMarks has a place for each of userValues.
 var userMarks = "?1" + strings.Repeat(", ?", strings.Count(userColumns, ","))
@@ -23,7 +23,7 @@ func userValues(u blog.User) []any {
 	return []any{
 		u.Login, u.DisplayName, u.Bio, u.Avatar, u.IsAdmin(), u.Private, u.PhotoDetails, u.Standing, u.ReservedFor, u.PasswordHash,
 		u.TokenGeneration, u.SparedToken[:], u.ResetCode[:], store.Seconds(u.ResetExpiresAt), u.GatewayID[:], u.Revision,
-		u.Role == blog.Moderator, store.Seconds(u.JoinedAt), u.Trusted,
+		u.Role == blog.Moderator, store.Seconds(u.JoinedAt), u.Trusted, u.Language, u.OnlyChosen,
 	}
 }
 
@@ -32,7 +32,7 @@ func scanUser(rows *sql.Rows) (u blog.User, err error) {
 	var isAdmin, isModerator bool
 	err = rows.Scan(&u.Login, &u.DisplayName, &u.Bio, &u.Avatar, &isAdmin, &u.Private, &u.PhotoDetails, &u.Standing, &u.ReservedFor, &u.PasswordHash,
 		&u.TokenGeneration, (*hashColumn)(&u.SparedToken), (*hashColumn)(&u.ResetCode), &resetExpiresAt, (*hashColumn)(&u.GatewayID), &u.Revision,
-		&isModerator, &joinedAt, &u.Trusted)
+		&isModerator, &joinedAt, &u.Trusted, &u.Language, &u.OnlyChosen)
 	u.Role, u.ResetExpiresAt, u.JoinedAt = blog.RoleOf(isAdmin, isModerator), store.Time(resetExpiresAt), store.Time(joinedAt)
 	return u, err
 }

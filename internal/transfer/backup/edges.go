@@ -19,7 +19,7 @@ func edgeSection(relation blog.Relation) section {
 	}
 }
 
-// edgeRecord says that Reader subscribes to, asks, blocks or mutes Author. Its kind says which.
+// edgeRecord says that Reader subscribes to, asks, blocks, mutes or has a bell for Author. Its kind says which.
 type edgeRecord struct {
 	Reader blog.Login `json:"reader"`
 	Author blog.Login `json:"author"`

@@ -45,7 +45,7 @@ func (r *inviteRecord) check() error {
 func dumpInvites(ctx context.Context, d *dump) error {
 	invites, err := d.Store.Invites(ctx)
 	for _, i := range invites {
-		if err == nil {
+		if err == nil && i.ID != blog.SetupInvite {
 			err = d.write(&inviteRecord{ID: i.ID, Hash: hexHash(i.Hash), Uses: int32(i.Uses), Used: int32(i.Used), ExpiresAt: i.ExpiresAt.UTC()})
 		}
 	}

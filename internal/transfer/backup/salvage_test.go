@@ -54,7 +54,7 @@ func TestSalvageOutlastsALostStretchAndACut(t *testing.T) {
 	wantEqual(t, "posts, without their accounts", result.Added.Posts, 3)
 	ada, err := target.Store.User(t.Context(), "ada")
 	testenv.Check(t, err)
-	wantEqual(t, "the stand-in is private, and no admin", ada.Private && !ada.Admin, true)
+	wantEqual(t, "the stand-in is private, and no admin", ada.Private && !ada.IsAdmin(), true)
 	wantEqual(t, "it is named", strings.Contains(strings.Join(archive.Losses, "\n"), `the account "ada" is lost`), true)
 
 	cut := salvaged(t, whole[:bytes.Index(whole, []byte("bytes of first"))+3])

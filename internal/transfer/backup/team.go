@@ -16,7 +16,7 @@ var applicationSection = section{
 	blank: func() record { return &applicationRecord{} },
 	dump: func(ctx context.Context, d *dump) error {
 		return writeAll(d, blog.WalkApplications(ctx, blog.ID{}, d.Store.Applications), func(a blog.Application) record {
-			return &applicationRecord{ID: a.ID, Login: a.Login, Reason: a.Reason, PasswordHash: a.PasswordHash, GatewayID: hexHash(a.GatewayID)}
+			return &applicationRecord{ID: a.ID, Login: a.Login, DisplayName: a.DisplayName, Reason: a.Reason, PasswordHash: a.PasswordHash, GatewayID: hexHash(a.GatewayID)}
 		})
 	},
 }
@@ -24,6 +24,7 @@ var applicationSection = section{
 type applicationRecord struct {
 	ID           blog.ID    `json:"id"`
 	Login        blog.Login `json:"login"`
+	DisplayName  string     `json:"display_name,omitzero"`
 	Reason       string     `json:"reason,omitzero"`
 	PasswordHash string     `json:"password_hash,omitzero"`
 	GatewayID    hexHash    `json:"gateway_id,omitzero"`
@@ -57,7 +58,7 @@ func (r *applicationRecord) restore(ctx context.Context, to *restore) (added boo
 			return false, err
 		}
 	}
-	return to.Store.AddApplication(ctx, blog.Application{ID: r.ID, Login: r.Login, Reason: r.Reason, PasswordHash: r.PasswordHash, GatewayID: id})
+	return to.Store.AddApplication(ctx, blog.Application{ID: r.ID, Login: r.Login, DisplayName: r.DisplayName, Reason: r.Reason, PasswordHash: r.PasswordHash, GatewayID: id})
 }
 
 var keySection = section{blank: func() record { return &keyRecord{} }, dump: dumpKeys}

@@ -26,6 +26,8 @@ type userRecord struct {
 	Trusted      bool          `json:"trusted,omitzero"`
 	Private      bool          `json:"private,omitzero"`
 	PhotoDetails *bool         `json:"photo_details,omitzero"`
+	Language     string        `json:"language,omitzero"`
+	OnlyChosen   bool          `json:"only_chosen,omitzero"`
 	PasswordHash string        `json:"password_hash,omitzero"`
 	GatewayID    hexHash       `json:"gateway_id,omitzero"`
 }
@@ -37,7 +39,7 @@ func recordOfUser(u blog.User) *userRecord {
 	}
 	return &userRecord{
 		Login: u.Login, Standing: u.Standing, DisplayName: u.DisplayName, Bio: u.Bio, Avatar: u.Avatar,
-		Admin: u.IsAdmin(), Moderator: u.Role == blog.Moderator, JoinedAt: u.JoinedAt, Trusted: u.Trusted,
+		Admin: u.IsAdmin(), Moderator: u.Role == blog.Moderator, JoinedAt: u.JoinedAt, Trusted: u.Trusted, Language: u.Language, OnlyChosen: u.OnlyChosen,
 		Private: u.Private, PhotoDetails: u.PhotoDetails, PasswordHash: u.PasswordHash, GatewayID: hexHash(u.GatewayID),
 	}
 }
@@ -45,7 +47,7 @@ func recordOfUser(u blog.User) *userRecord {
 func (r *userRecord) user() blog.User {
 	return blog.User{
 		Login: r.Login, Standing: r.Standing, DisplayName: r.DisplayName, Bio: r.Bio, Avatar: r.Avatar,
-		Role: blog.RoleOf(r.Admin, r.Moderator), JoinedAt: r.JoinedAt, Trusted: r.Trusted,
+		Role: blog.RoleOf(r.Admin, r.Moderator), JoinedAt: r.JoinedAt, Trusted: r.Trusted, Language: r.Language, OnlyChosen: r.OnlyChosen,
 		Private: r.Private, PhotoDetails: r.PhotoDetails, PasswordHash: r.PasswordHash, GatewayID: blog.SecretHash(r.GatewayID),
 	}
 }

@@ -1,5 +1,5 @@
 // Package export writes one user's posts, lists and reactions as a zip, and defines
-// that format for package importer to read.
+// that format for package importer to read. It also writes a whole site's archive.
 package export
 
 import (
@@ -12,9 +12,11 @@ import (
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/platform/gate"
+	"github.com/img2web/img2web/internal/service/album"
 	"github.com/img2web/img2web/internal/service/notification"
 	"github.com/img2web/img2web/internal/service/post"
 	"github.com/img2web/img2web/internal/service/reaction"
+	"github.com/img2web/img2web/internal/service/visibility"
 )
 
 const (
@@ -34,10 +36,15 @@ type Config struct {
 	Store interface {
 		Site(ctx context.Context) (blog.Site, error)
 		Posts(ctx context.Context, author blog.Login, span blog.Span) ([]blog.Post, error)
+		Post(ctx context.Context, author blog.Login, id blog.PostID) (blog.Post, bool, error)
+		Users(ctx context.Context, after blog.Login, limit int) ([]blog.User, error)
 		Avatar(ctx context.Context, login blog.Login) ([]byte, error)
 		ReactionsBy(ctx context.Context, login blog.Login) iter.Seq2[blog.Reaction, error]
 		Comment(ctx context.Context, post blog.PostRef, id blog.ID) (blog.Comment, bool, error)
 	}
+	SiteName      string
+	Albums        *album.Service
+	Visibility    *visibility.Rule
 	Reactions     *reaction.Service
 	Notifications *notification.Service
 	Posts         interface {
@@ -71,12 +78,17 @@ func (s *Service) IsCrowded() bool { return s.memory.Waiting() > 0 }
 // Write streams the user's export to w, holding part of one post at a time.
 // After a failure the zip has no directory, so nobody can take it for a whole one.
 func (s *Service) Write(ctx context.Context, w io.Writer, user blog.User) error {
-	leaveShare, entered := s.shares.TryEnter(user.Login)
+	return s.inTurn(ctx, user.Login, func() (int64, error) { return s.memoryFor(ctx, user.Login) }, func() error { return s.write(ctx, w, user) })
+}
+
+// inTurn calls write once there is room for the memory that measure gives.
+func (s *Service) inTurn(ctx context.Context, login blog.Login, measure func() (int64, error), write func() error) error {
+	leaveShare, entered := s.shares.TryEnter(login)
 	if !entered {
 		return blog.Errorf(blog.RateLimited, "you have %d exports under way; let one of them finish first", exportsPerUser)
 	}
 	defer leaveShare()
-	needed, err := s.memoryFor(ctx, user.Login)
+	needed, err := measure()
 	if err != nil {
 		return err
 	}
@@ -85,7 +97,7 @@ func (s *Service) Write(ctx context.Context, w io.Writer, user blog.User) error 
 		return err
 	}
 	defer leave()
-	return s.write(ctx, w, user)
+	return write()
 }
 
 func (s *Service) memoryFor(ctx context.Context, author blog.Login) (int64, error) {
@@ -111,7 +123,11 @@ func (s *Service) write(ctx context.Context, w io.Writer, user blog.User) error 
 	if err := out.addAccount(account); err != nil {
 		return err
 	}
-	written, err := s.writePosts(ctx, out, user.Login)
+	titles, err := s.writeAlbums(ctx, out, user)
+	if err != nil {
+		return err
+	}
+	written, err := s.writePosts(ctx, out, user.Login, titles)
 	if err != nil {
 		return err
 	}

@@ -24,6 +24,7 @@ const (
 	LikesFile         = "likes.jsonl"
 	CommentsFile      = "comments.jsonl"
 	NotificationsFile = "notifications.jsonl"
+	AlbumsFile        = "albums.jsonl"
 )
 
 // version rises when an export gains data. Every earlier one still opens.
@@ -44,6 +45,7 @@ type Account struct {
 	Requested []blog.Login `json:"requested"`
 	Blocks    []blog.Login `json:"blocks"`
 	Mutes     []blog.Login `json:"mutes"`
+	Bells     []blog.Login `json:"bells"`
 	// Avatar is the path of its file, if there is one.
 	Avatar string `json:"avatar,omitzero"`
 }
@@ -56,6 +58,7 @@ func (a *Account) lists() map[blog.List]*[]blog.Login {
 		blog.Request.From(a.Login):      &a.Requested,
 		blog.Block.From(a.Login):        &a.Blocks,
 		blog.Mute.From(a.Login):         &a.Mutes,
+		blog.Bell.From(a.Login):         &a.Bells,
 	}
 }
 
@@ -68,6 +71,8 @@ type Post struct {
 	Visibility blog.Visibility `json:"visibility"`
 	blog.Cover
 	Images []Image `json:"images"`
+	// Albums has the titles of those of its author's that it is in.
+	Albums []string `json:"albums,omitzero"`
 }
 
 // Image is one of a Post's pictures.

@@ -38,7 +38,7 @@ func (w written) newestFirst(author blog.Login) (posts []blog.PostRef) {
 	return posts
 }
 
-func (s *Service) writePosts(ctx context.Context, out archive, author blog.Login) (written, error) {
+func (s *Service) writePosts(ctx context.Context, out archive, author blog.Login, albums map[blog.PostRef][]string) (written, error) {
 	done := written{}
 	var notes []string
 	for post, err := range blog.WalkPosts(ctx, author, s.config.Store.Posts) {
@@ -48,7 +48,7 @@ func (s *Service) writePosts(ctx context.Context, out archive, author blog.Login
 		if post.IsGone() {
 			continue
 		}
-		if err := blog.IgnoreNotFound(s.writePost(ctx, out, &post, done)); err != nil {
+		if err := blog.IgnoreNotFound(s.writePost(ctx, out, &post, albums[post.Ref()], done)); err != nil {
 			return nil, err
 		}
 		for _, file := range done[post.ID] {
@@ -71,7 +71,7 @@ func (s *Service) writePosts(ctx context.Context, out archive, author blog.Login
 }
 
 // writePost fetches the start of a post's pictures before it writes any, so that one that is deleted meanwhile is seldom written in part.
-func (s *Service) writePost(ctx context.Context, out archive, stored *blog.Post, done written) error {
+func (s *Service) writePost(ctx context.Context, out archive, stored *blog.Post, albums []string, done written) error {
 	type picture struct {
 		blog.FileID
 		name    string
@@ -105,5 +105,6 @@ func (s *Service) writePost(ctx context.Context, out archive, stored *blog.Post,
 	if !hasPictures {
 		return nil
 	}
+	described.Albums = albums
 	return out.addJSON(PostsFolder+described.stem()+".json", described.PostedAt, described)
 }

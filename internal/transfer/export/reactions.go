@@ -32,7 +32,7 @@ type lines struct {
 	file io.Writer
 }
 
-func (l *lines) add(e entry) (err error) {
+func (l *lines) add(e any) (err error) {
 	if l.file == nil {
 		if l.file, err = l.out.create(l.name, l.out.begun); err != nil {
 			return err

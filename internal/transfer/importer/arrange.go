@@ -86,7 +86,7 @@ func (l *listing) arrange(ctx context.Context) error {
 
 func (l *listing) itemOf(entry layout.Entry) item {
 	first := l.items[entry.Files[0].ID].unarranged
-	found := item{name: first.name, path: first.path, at: entry.At, hint: entry.Hint, visibility: entry.Visibility, cover: entry.Cover, doubt: entry.Doubt}
+	found := item{name: first.name, path: first.path, at: entry.At, hint: entry.Hint, visibility: entry.Visibility, cover: entry.Cover, doubt: entry.Doubt, albums: entry.Albums}
 	switch {
 	case namedAsRaw(first.name):
 		return item{name: first.name, verdict: skipRaw}

@@ -18,7 +18,7 @@ func (l *listing) addExport(ctx context.Context, accountFile file, tree []file, 
 	l.accounts = append(l.accounts, account)
 
 	root := strings.TrimSuffix(accountFile.path, export.AccountFile)
-	for _, name := range []string{export.AccountFile, export.PageFile, export.MissingFile, export.LikesFile, export.CommentsFile, export.NotificationsFile, account.Avatar} {
+	for _, name := range []string{export.AccountFile, export.PageFile, export.MissingFile, export.LikesFile, export.CommentsFile, export.NotificationsFile, export.AlbumsFile, account.Avatar} {
 		claimed[root+name] = true
 	}
 	var posts, pictures []file
@@ -59,7 +59,7 @@ func (l *listing) exportedItem(ctx context.Context, account *export.Account, pos
 	if err != nil {
 		return item{name: postFile.name, verdict: err}
 	}
-	found := item{name: postFile.name, caption: post.Caption, visibility: post.Visibility, cover: post.Cover, exported: &exportedPost{Post: post, from: account}}
+	found := item{name: postFile.name, caption: post.Caption, visibility: post.Visibility, cover: post.Cover, albums: post.Albums, exported: &exportedPost{Post: post, from: account}}
 	for _, image := range post.Images {
 		// An original is posted in its picture's place, so that this site can keep it too.
 		picture, present := pictures[image.Original]

@@ -12,6 +12,7 @@ import (
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/media"
+	"github.com/img2web/img2web/internal/service/album"
 	"github.com/img2web/img2web/internal/service/post"
 	"github.com/img2web/img2web/internal/transfer/importer/layout"
 )
@@ -37,6 +38,7 @@ type Config struct {
 		Block(ctx context.Context, actor, other blog.Login) error
 		Mute(ctx context.Context, actor, other blog.Login) error
 	}
+	Albums *album.Service
 	// OpenBucket opens the prefix that an s3:// or gs:// URL names.
 	OpenBucket func(ctx context.Context, rawURL string) (*media.Bucket, error)
 

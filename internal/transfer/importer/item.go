@@ -26,6 +26,8 @@ type item struct {
 	// visibility is what its source gave it.
 	visibility blog.Visibility
 	cover      blog.Cover
+	// albums has the titles of those that it is in.
+	albums []string
 	// doubt, if set, is why it may be private though nothing says so.
 	doubt layout.Doubt
 	// omitted is why parts of it would not be in its post.
@@ -78,6 +80,7 @@ const (
 	skipCaptionEnd   skip = "the end of a caption that is too long"
 	skipCoverEnd     skip = "the end of a warning that is too long"
 	skipAltEnd       skip = "the end of an alt text that is too long"
+	skipAlbum        skip = "an album past the limit, or with a title that is too long"
 	skipColumn       skip = "a column that is not named caption or alt"
 )
 

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/service/album"
 )
 
 // extraPosters keep the decoders busy while others wait for the store. The
@@ -25,6 +26,7 @@ type pipeline struct {
 	config Config
 	author blog.Login
 	ledger *ledger
+	albums *album.Filler
 	memory *semaphore.Weighted
 }
 
@@ -55,7 +57,7 @@ func newPipeline(config Config, author blog.Login, posted *ledger, isRemote bool
 		// The way to a picture in a tgz may lead through hours of video.
 		config.Downloads, config.Timeout = diskReaders, math.MaxInt64
 	}
-	return &pipeline{config: config, author: author, ledger: posted, memory: semaphore.NewWeighted(config.Memory)}
+	return &pipeline{config: config, author: author, ledger: posted, albums: config.Albums.Filler(author), memory: semaphore.NewWeighted(config.Memory)}
 }
 
 // run stops early when ctx ends or the site fails, and still counts each post that was made.

@@ -24,7 +24,8 @@ func (p *pipeline) post(ctx context.Context, j *job) error {
 	}
 	if err := p.ledger.checkNew(identity, pictures); err != nil {
 		// A run that was stopped may have made the replacement, and left what it replaces.
-		return cmp.Or(p.takeBack(ctx, replaced), p.addOriginals(ctx, j, identity, pictures), p.checkExposure(j, append(pictures, identity)), err)
+		return cmp.Or(p.takeBack(ctx, replaced), p.addOriginals(ctx, j, identity, pictures), p.addToAlbums(ctx, j, p.ledger.standing(identity)...),
+			p.checkExposure(j, append(pictures, identity)), err)
 	}
 	identity, _ = p.ledger.current(identity)
 	if err := p.ledger.claim(identity, j.name); err != nil {
@@ -49,7 +50,25 @@ func (p *pipeline) post(ctx context.Context, j *job) error {
 	if err := p.config.Posts.Insert(ctx, prepared.Post, prepared.Files); err != nil {
 		return stopFor(err)
 	}
-	return p.takeBack(ctx, replaced)
+	return cmp.Or(p.takeBack(ctx, replaced), p.addToAlbums(ctx, j, prepared.Post.ID))
+}
+
+func (p *pipeline) addToAlbums(ctx context.Context, j *job, posts ...blog.PostID) error {
+	if p.config.DryRun {
+		return nil
+	}
+	for _, id := range posts {
+		for _, title := range j.albums {
+			switch err := p.albums.Add(ctx, title, id); blog.CodeOf(err) {
+			case "":
+			case blog.SubscriptionLimit, blog.InvalidParameter:
+				j.leftOut = append(j.leftOut, skipAlbum)
+			default:
+				return siteFailure{err}
+			}
+		}
+	}
+	return nil
 }
 
 // audienceOf returns who sees an item's post at first, and how far publishing the import may take it.

@@ -11,10 +11,6 @@ import (
 // goroutine that reads one must defer it. What is being read goes in the message.
 func Recover(err *error, what string) {
 	if cause := recover(); cause != nil {
-		*err = siteFailure{&blog.Error{
-			Code:    blog.Internal,
-			Message: "a bug in img2web stopped the import while reading " + printable(what),
-			Cause:   fmt.Errorf("panic: %v\n%s", cause, debug.Stack()),
-		}}
+		*err = siteFailure{blog.Causef(fmt.Errorf("panic: %v\n%s", cause, debug.Stack()), blog.Internal, "a bug in img2web stopped the import while reading %s", printable(what))}
 	}
 }

@@ -2,6 +2,7 @@
 
 import { find } from "./dom.js";
 import { discard, isGone, upload } from "./uploads.js";
+import { say } from "./words.js";
 
 /** @typedef {import("./uploads.js").Upload} Upload */
 /** @typedef {{name: string, size: number, alt: string, sent?: Upload}} Kept what outlasts a reload, which a file cannot */
@@ -28,7 +29,7 @@ export class Attachment {
     this.sent = sent;
     this.alt.value = alt;
     find(this.row, "bdi", HTMLElement).textContent = name;
-    this.alt.ariaLabel = `Description of ${name}`;
+    this.alt.ariaLabel = say("Description of %s", name);
     if (sent) this.#show("");
     else this.#lose();
   }
@@ -50,7 +51,7 @@ export class Attachment {
       try {
         this.sent = await upload(file, this.#sending.signal, (state) => this.#show(state));
       } catch (error) {
-        this.problem = error instanceof Error ? error.message : "it could not be sent";
+        this.problem = error instanceof Error ? error.message : say("it could not be sent");
       }
       this.#show(this.problem);
       this.row.dispatchEvent(new CustomEvent("changed", { bubbles: true, detail: this }));
@@ -75,7 +76,7 @@ export class Attachment {
   }
 
   #lose() {
-    [this.sent, this.problem] = [undefined, "choose it again, since the site does not have it"];
+    [this.sent, this.problem] = [undefined, say("choose it again, since the site does not have it")];
     this.#show(this.problem);
   }
 

@@ -3,6 +3,7 @@
 import { Attachment } from "./attachment.js";
 import { find } from "./dom.js";
 import { complain, inBytes } from "./messages.js";
+import { say } from "./words.js";
 
 /** The pictures chosen for a post, in order. The form hears "changed" whenever they do. */
 export class Attachments {
@@ -69,7 +70,7 @@ export class Attachments {
       // After a reload, a picture that is chosen again takes its old place, and one that the site has is not doubled.
       const known = before.find(({ name, size, file: held }) => !held && name === file.name && size === file.size);
       const objection = known ? "" : this.#objectionTo(file);
-      if (objection) problems.push(`${file.name} was left out: ${objection}.`);
+      if (objection) problems.push(say("%s was left out: %s.", file.name, objection));
       else if (known?.sent) known.file = file;
       else (known ?? this.#add({ name: file.name, size: file.size, alt: "" })).send(file);
     }
@@ -84,10 +85,10 @@ export class Attachments {
   /** @param {File} file */
   #objectionTo(file) {
     const maxFile = Number(this.#form.dataset.maxFile);
-    if (this.#isFull) return `a post holds up to ${this.#byRow.size} pictures`;
-    if (file.type.startsWith("video/")) return "it is a video";
-    if (file.size > maxFile) return `it is over ${inBytes(maxFile)}`;
-    return file.size === 0 ? "it is empty" : "";
+    if (this.#isFull) return say("a post holds up to %d pictures", this.#byRow.size);
+    if (file.type.startsWith("video/")) return say("it is a video");
+    if (file.size > maxFile) return say("it is over %s", inBytes(maxFile));
+    return file.size === 0 ? say("it is empty") : "";
   }
 
   /** @param {import("./attachment.js").Kept} kept */
@@ -107,10 +108,10 @@ export class Attachments {
       });
     };
     // It is the others that move, so that the button keeps its focus.
-    handle("[data-move='first']", `Move ${name} first`, () => row.after(...this.all.slice(0, this.all.indexOf(picture)).map((other) => other.row)));
-    handle("[data-move='-1']", `Move ${name} earlier`, () => row.after(row.previousElementSibling ?? ""));
-    handle("[data-move='1']", `Move ${name} later`, () => row.before(row.nextElementSibling ?? ""));
-    handle("[data-remove]", `Remove ${name}`, () => {
+    handle("[data-move='first']", say("Move %s first", name), () => row.after(...this.all.slice(0, this.all.indexOf(picture)).map((other) => other.row)));
+    handle("[data-move='-1']", say("Move %s earlier", name), () => row.after(row.previousElementSibling ?? ""));
+    handle("[data-move='1']", say("Move %s later", name), () => row.before(row.nextElementSibling ?? ""));
+    handle("[data-remove]", say("Remove %s", name), () => {
       picture.remove();
       this.#byRow.delete(row);
     });

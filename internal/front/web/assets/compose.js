@@ -7,6 +7,7 @@ import { accountOf, find, memory } from "./dom.js";
 import { discardDraft } from "./drafts.js";
 import { complain } from "./messages.js";
 import { findOutcome } from "./send.js";
+import { locale, say } from "./words.js";
 
 /**
  * Swaps the plain file fields for a list of pictures with previews.
@@ -27,7 +28,7 @@ export function enhanceComposer(form) {
     if (!isPosted) memory.set(memoryKey, all.length ? { key: keyField().value, pictures: all } : undefined);
     offerDate(form, all[0]?.sent?.taken_at);
     const left = all.filter((picture) => picture.isOnItsWay).length;
-    find(waiting, "[role=status]", HTMLElement).textContent = `It will be posted once its pictures are sent: ${all.length - left} of ${all.length}.`;
+    find(waiting, "[role=status]", HTMLElement).textContent = say("It will be posted once its pictures are sent: %d of %d.", all.length - left, all.length);
     if (waiting.hidden || left > 0) return;
     waiting.hidden = true;
     form.requestSubmit();
@@ -42,8 +43,8 @@ export function enhanceComposer(form) {
 
   form.addEventListener("submit", (event) => {
     const { all } = attachments;
-    const problems = all.flatMap(({ name, problem }, index) => (problem ? `Picture ${index + 1}, ${name}: ${problem}.` : []));
-    if (all.length === 0) problems.push("Choose at least one picture.");
+    const problems = all.flatMap(({ name, problem }, index) => (problem ? `${say("Picture %d", index + 1)}, ${name}: ${problem}.` : []));
+    if (all.length === 0) problems.push(say("Choose at least one picture."));
     if (problems.length === 0 && all.every(({ sent }) => sent)) return;
     event.preventDefault();
     complain(form, ...(problems.length ? [problems.join(" ")] : []));
@@ -58,7 +59,10 @@ export function enhanceComposer(form) {
   form.addEventListener("refused", (event) => {
     // The server knows a picture only by its number.
     const problem = find(form, ".problem", HTMLElement).firstChild;
-    if (problem instanceof Text) problem.data = problem.data.replace(/Picture (\d+):/g, (_, n) => `Picture ${n}, ${attachments.all[n - 1]?.name}:`);
+    for (const [index, { name }] of attachments.all.entries()) {
+      const picture = say("Picture %d", index + 1);
+      if (problem instanceof Text) problem.data = problem.data.replace(`${picture}:`, () => `${picture}, ${name}:`);
+    }
     refresh();
     // Without an answer, the uploads may be gone because the post has them.
     if (event instanceof CustomEvent && [400, 409].includes(event.detail)) recheck(event.detail === 409);
@@ -99,8 +103,8 @@ function offerDate(form, takenAt) {
   const label = find(form, ".taken", HTMLElement);
   label.hidden = !takenAt;
   if (!takenAt) return;
-  const date = new Date(takenAt).toLocaleString(undefined, { dateStyle: "long", timeStyle: "short" });
-  find(label, "span", HTMLElement).textContent = `Date the post when its first picture was taken: ${date}`;
+  const date = new Date(takenAt).toLocaleString(locale, { dateStyle: "long", timeStyle: "short" });
+  find(label, "span", HTMLElement).textContent = say("Date the post when its first picture was taken: %s", date);
 }
 
 /**

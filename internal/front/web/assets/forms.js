@@ -6,6 +6,7 @@ import { discardDraft } from "./drafts.js";
 import { complain, inBytes, toast } from "./messages.js";
 import { send } from "./send.js";
 import { isThisPage, showInstead, update } from "./update.js";
+import { say } from "./words.js";
 
 /** @typedef {import("./send.js").Answer} Answer */
 
@@ -39,7 +40,7 @@ export function sendFormsInPlace() {
 function excessIn(form) {
   for (const field of form.querySelectorAll("input")) {
     const bytes = [...(field.files ?? [])].reduce((sum, { size }) => sum + size, 0);
-    if (bytes > Number(field.dataset.maxBytes)) return `That is ${inBytes(bytes)}, and this site takes up to ${inBytes(Number(field.dataset.maxBytes))}.`;
+    if (bytes > Number(field.dataset.maxBytes)) return say("That is %s, and this site takes up to %s.", inBytes(bytes), inBytes(Number(field.dataset.maxBytes)));
   }
   return "";
 }
@@ -98,15 +99,15 @@ function refuse(form, answer) {
 function explain({ status, page, signedOut, givenUp }) {
   if (signedOut) {
     // In this tab it would lose any chosen files.
-    const link = Object.assign(document.createElement("a"), { href: "/app/sign-in", target: "_blank", textContent: "Sign in again" });
-    return ["You are signed out. ", link, " in a new tab, then come back and try once more."];
+    const link = Object.assign(document.createElement("a"), { href: "/app/sign-in", target: "_blank", textContent: say("Sign in again") });
+    return [say("You are signed out."), " ", link, " ", say("in a new tab, then come back and try once more.")];
   }
   const reason = page.querySelector("[role=alert]:not(:empty)");
   if (reason) return [...reason.childNodes];
-  if (givenUp === "cancelled") return ["The upload is cancelled."];
-  if (givenUp === "too late") return ["It had all been sent, so the site may have taken it. Reload the page to see."];
-  if (givenUp === "stalled") return ["The connection stalled. Check it, then try again."];
-  if (status === 413) return ["That is more than this site takes at once."];
-  if (status === 0) return ["No answer came, so that may not have gone through. Check your connection, then try again."];
-  return ["The site is not answering. Try again in a moment."];
+  if (givenUp === "cancelled") return [say("The upload is cancelled.")];
+  if (givenUp === "too late") return [say("It had all been sent, so the site may have taken it. Reload the page to see.")];
+  if (givenUp === "stalled") return [say("The connection stalled. Check it, then try again.")];
+  if (status === 413) return [say("That is more than this site takes at once.")];
+  if (status === 0) return [say("No answer came, so that may not have gone through. Check your connection, then try again.")];
+  return [say("The site is not answering. Try again in a moment.")];
 }

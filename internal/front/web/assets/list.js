@@ -3,6 +3,7 @@
 
 import { accountOf, announceUpdate, onEachUpdate, parsePage } from "./dom.js";
 import { toast } from "./messages.js";
+import { say } from "./words.js";
 
 const stallMs = 30_000;
 const firstRetryMs = 1_000;
@@ -46,7 +47,7 @@ export async function fetchMore(url, head) {
   for (let waitMs = firstRetryMs; !page; waitMs = Math.min(2 * waitMs, longestRetryMs)) {
     ({ page, isRefused = false } = await request(url));
     if (page || isRefused) break;
-    notice ??= toast("alert", ["The rest of this list did not load. Trying again…"]);
+    notice ??= toast("alert", [say("The rest of this list did not load. Trying again…")]);
     await new Promise((resume) => {
       setTimeout(resume, waitMs);
       addEventListener("online", resume, { once: true });

@@ -1,5 +1,7 @@
 // @ts-check
 
+import { locale, say } from "./words.js";
+
 /**
  * Shows a passing message in place of any other, and returns it.
  * @param {"status" | "alert"} role
@@ -40,7 +42,7 @@ export function complain(form, ...words) {
 
 /** @param {number} bytes */
 export function inBytes(bytes) {
-  const units = ["bytes", "KiB", "MiB", "GiB"];
+  const units = [say("bytes"), say("KiB"), say("MiB"), say("GiB")];
   const power = Math.min(Math.floor(Math.log2(bytes || 1) / 10), units.length - 1);
-  return `${Number((bytes / 1024 ** power).toFixed(1))} ${units[power]}`;
+  return `${(bytes / 1024 ** power).toLocaleString(locale, { maximumFractionDigits: 1, useGrouping: false })} ${units[power]}`;
 }

@@ -2,6 +2,7 @@
 
 import { find } from "./dom.js";
 import { onEvent } from "./events.js";
+import { say } from "./words.js";
 
 // The server lists no more than a page of missed posts, so a larger count could be wrong.
 const mostCounted = 9;
@@ -33,7 +34,7 @@ export function announceNewPosts(region) {
     const response = await fetch(`/app/newer?after=${region.dataset.newest}`);
     if (!response.ok) return false;
     const unseen = /** @type {string[]} */ (await response.json()).filter((id) => !document.getElementById(id)).length;
-    const words = `${unseen > mostCounted ? `${mostCounted}+` : unseen} new ${unseen === 1 ? "post" : "posts"}`;
+    const words = unseen > mostCounted ? say("%d+ new posts", mostCounted) : say("%d new posts", unseen);
     const label = find(link, "span", HTMLElement);
     if (label.textContent !== words) label.textContent = words;
     link.hidden = unseen === 0;
@@ -42,4 +43,6 @@ export function announceNewPosts(region) {
 
   onEvent("post", () => recount(burstMs));
   onEvent("open", () => recount(0));
+  // Events tell only of subscriptions, and a shared home has everyone's posts.
+  if (region.matches("[data-shared]")) setInterval(() => document.hidden || recount(0), longestRecountMs);
 }

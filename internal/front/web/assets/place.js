@@ -4,6 +4,7 @@
 import { announceUpdate, memory } from "./dom.js";
 import { append, appended, appendNext, fetchMore, fetchPage, itemsOf, nextLink, sources } from "./list.js";
 import { toast } from "./messages.js";
+import { say } from "./words.js";
 
 /** How many more pages than before an item is looked for in, since newer ones push it down. */
 const slackPages = 5;
@@ -108,7 +109,7 @@ async function fill(gap) {
 /** @param {Place} place */
 async function returnInList(place) {
   document.body.classList.add("returning");
-  const notice = toast("status", ["Finding your place…"]);
+  const notice = toast("status", [say("Finding your place…")]);
   let leftAt = scrollY;
   const gap = await skipTo(place);
   // Whoever scrolls meanwhile has chosen another place.

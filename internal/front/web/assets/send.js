@@ -1,6 +1,7 @@
 // @ts-check
 
 import { find, parsePage } from "./dom.js";
+import { say } from "./words.js";
 
 /** How long nothing may move before a request is given up. */
 const stallMs = 30_000;
@@ -116,9 +117,9 @@ function showProgress(form, request, cancel) {
     status.textContent = activity;
     bar.removeAttribute("value");
   };
-  begin("Uploading…");
+  begin(say("Uploading…"));
   request.upload.addEventListener("progress", ({ loaded, total }) => (bar.value = total && loaded / total));
-  request.upload.addEventListener("load", () => begin("Working on it…"));
+  request.upload.addEventListener("load", () => begin(say("Working on it…")));
   find(region, "[data-cancel]", HTMLButtonElement).onclick = cancel;
   region.hidden = false;
   region.scrollIntoView({ block: "nearest" });

@@ -13,7 +13,9 @@ import { scrollEndlessly } from "./list.js";
 import { loadWhatIsNear } from "./near.js";
 import { announceNewPosts } from "./news.js";
 import { returnToPlace } from "./place.js";
+import { offerPush } from "./push.js";
 import { announceNotifications, replyInPlace } from "./reactions.js";
+import { suggestLogin } from "./signup.js";
 import { ignoreSecondTaps } from "./taps.js";
 import { localizeTimes } from "./times.js";
 import { keepFresh } from "./update.js";
@@ -36,7 +38,9 @@ if (accountOf(document)) {
 }
 
 ignoreSecondTaps();
+offerPush();
 sendFormsInPlace();
+suggestLogin();
 replyInPlace();
 keepDrafts();
 keepFresh();

@@ -2,6 +2,7 @@
 // Sends a picture ahead of its post, and keeps trying while the connection is at fault.
 
 import { accountOf } from "./dom.js";
+import { say } from "./words.js";
 
 /** @typedef {{id: string, thumbnail_url: string, taken_at: string, caption: string, alt: string}} Upload */
 
@@ -22,9 +23,9 @@ export async function upload(file, signal, report) {
     signal.throwIfAborted();
     const { status, response } = await attempt(file, signal, report);
     if (status === 201) return response;
-    if (status === 401) report("You are signed out. Sign in again in a new tab, and this goes on.");
-    else if (status === 0 || status === 429 || status >= 502) report(response?.detail ?? "Waiting for a connection…");
-    else throw new Error(response?.detail ?? (status === 413 ? "it is more than this site takes" : "the site could not take it"));
+    if (status === 401) report(say("You are signed out. Sign in again in a new tab, and this goes on."));
+    else if (status === 0 || status === 429 || status >= 502) report(response?.detail ?? say("Waiting for a connection…"));
+    else throw new Error(response?.detail ?? (status === 413 ? say("it is more than this site takes") : say("the site could not take it")));
     await new Promise((resolve) => {
       setTimeout(resolve, pauseMs);
       addEventListener("online", resolve, { once: true });

@@ -11,7 +11,8 @@ CREATE TABLE applications (
     login         TEXT NOT NULL,
     reason        TEXT NOT NULL,
     password_hash TEXT NOT NULL,
-    gateway_id    BLOB NOT NULL
+    gateway_id    BLOB NOT NULL,
+    display_name  TEXT NOT NULL
 ) STRICT;
 
 CREATE TABLE service_keys (

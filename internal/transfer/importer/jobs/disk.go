@@ -95,7 +95,7 @@ func save(archive importer.Archive, data io.Reader) (int64, error) {
 // diskFailure keeps the server's paths for its log, and leaves a client's errors as they are.
 func diskFailure(err error) error {
 	if _, isDisk := errors.AsType[*fs.PathError](err); isDisk && blog.CodeOf(err) == blog.Internal {
-		return &blog.Error{Code: blog.Unavailable, Message: "the server could not store the archive; its disk may be full", Cause: err}
+		return blog.Causef(err, blog.Unavailable, "the server could not store the archive; its disk may be full")
 	}
 	return err
 }

@@ -69,14 +69,13 @@ func (s *Service) Close() {
 	s.mu.Lock()
 	s.stopped = true
 	for _, j := range s.held {
-		j.stop(errStopped)
+		j.stop(errCutShort)
 	}
 	s.mu.Unlock()
 	s.running.Wait()
 }
 
 var (
-	errStopped = blog.Errorf(blog.Unavailable, cutShort)
 	errRunning = blog.Errorf(blog.ImportRunning, "you have an import running; send the next when it has ended")
 )
 
@@ -114,7 +113,7 @@ func (s *Service) Start(ctx context.Context, author blog.Login, request Request)
 	archives, err := j.receive(request.Uploads)
 	if err != nil {
 		if ctx.Err() != nil {
-			before = j.progress.Load().failing(cutOff)
+			before = j.progress.Load().failing(errCutOff.Error())
 		}
 		finish(before)
 		return Status{}, err
@@ -145,7 +144,7 @@ func (s *Service) Status(ctx context.Context, author blog.Login) (Status, error)
 // judge fails a running import whose server is gone.
 func (s *Service) judge(stored record, isHeldHere bool) Status {
 	if stored.State == Running && !isHeldHere && (s.config.Alone || s.config.Now().Sub(stored.Beat) > silentFor) {
-		return stored.failing(cutShort)
+		return stored.failing(errCutShort.Error())
 	}
 	return stored.Status
 }

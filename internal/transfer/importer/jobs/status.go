@@ -51,9 +51,9 @@ const (
 	maxTextRunes = 240
 )
 
-const (
-	cutShort = "the import was cut short when its server stopped; send the archive again, and only what is missing is added"
-	cutOff   = "the upload ended before the whole archive had arrived, so nothing was imported; send it again"
+var (
+	errCutShort = blog.Errorf(blog.Unavailable, "the import was cut short when its server stopped; send the archive again, and only what is missing is added")
+	errCutOff   = blog.Errorf(blog.InvalidParameter, "the upload ended before the whole archive had arrived, so nothing was imported; send it again")
 )
 
 func progressOf(soFar *importer.Summary) Status {

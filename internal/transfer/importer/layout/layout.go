@@ -56,6 +56,8 @@ type Entry struct {
 	Caption    string
 	Visibility blog.Visibility
 	Cover      blog.Cover
+	// Albums has the titles of those that it is in.
+	Albums []string
 	// Doubt is set for a post that only its author may see, until they have looked at it.
 	Doubt Doubt
 	// At is the date that an archive gives, and Hint the one in an XMP sidecar. Either may be zero.

@@ -35,6 +35,8 @@ type folder struct {
 	sidecars []*sidecar
 	// isAlbum is set by a JSON file that is no sidecar.
 	isAlbum bool
+	// title is what that file calls the album, if anything.
+	title string
 
 	// byName finds sidecars by the name of their picture, and byStart by a name that was cut.
 	byName  map[numbered][]*sidecar
@@ -59,7 +61,7 @@ func (f *folder) add(file *File) {
 		if s := readSidecar(file); s != nil {
 			f.sidecars = append(f.sidecars, s)
 		} else {
-			f.isAlbum = true
+			f.isAlbum, f.title = true, cmp.Or(f.title, albumTitle(file))
 		}
 	}
 }

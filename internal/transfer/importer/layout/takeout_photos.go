@@ -38,6 +38,8 @@ type photo struct {
 	isEdit   bool
 	// hasUnknownSuffix is set when only its name suggests that it was made from the original.
 	hasUnknownSuffix bool
+	// albums has the titles of those that it is in.
+	albums []string
 	// verdict is why it is not posted.
 	verdict error
 }
@@ -54,7 +56,7 @@ func (p *photo) entry() Entry {
 	if p.verdict != nil || IsVideo(p.name) {
 		return leftOut(p.File, p.verdict)
 	}
-	entry := Entry{Files: []*File{p.File}}
+	entry := Entry{Files: []*File{p.File}, Albums: p.albums}
 	if p.sidecar != nil {
 		entry.Caption, entry.At = p.sidecar.caption, p.sidecar.at
 	}
@@ -87,6 +89,7 @@ func (t *takeout) judge(photos []*photo) {
 	t.withholdUnknownFolders()
 	guessEdits(photos)
 	keepOneOfEach(photos)
+	fileInAlbums(photos)
 }
 
 // borrowSidecars serves a photo whose sidecar lies only beside a copy of it.
