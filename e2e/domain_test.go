@@ -33,7 +33,9 @@ func startAuthority(t *testing.T, secureAddress, plainAddress string) authority 
 	both := savedAs(t, "pebble.pem", string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: lender.Certificate().Raw}))+
 		string(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key})))
 
-	dns, dnsAdmin, acme, admin := testenv.FreeAddress(t), testenv.FreeAddress(t), testenv.FreeAddress(t), testenv.FreeAddress(t)
+	// A free address is reserved by its UDP port, which the DNS server needs. So that takes the same port of another loopback address.
+	dns := strings.Replace(testenv.FreeAddress(t), "127.0.0.1", "127.0.0.2", 1)
+	dnsAdmin, acme, admin := testenv.FreeAddress(t), testenv.FreeAddress(t), testenv.FreeAddress(t)
 	testenv.NewProcess(t, dns, testenv.Tool(t, "pebble-challtestsrv"),
 		"-dns01", dns, "-management", dnsAdmin, "-http01", "", "-https01", "", "-tlsalpn01", "", "-defaultIPv4", "127.0.0.1", "-defaultIPv6", "").Start()
 	portOf := func(address string) string { return strings.TrimPrefix(address, "127.0.0.1:") }
