@@ -101,7 +101,7 @@ func (h *hookedStore) AddEdge(ctx context.Context, edge blog.Edge) error {
 	return h.Store.AddEdge(ctx, edge)
 }
 
-func TestTokenLastsThirtyIdleDaysAndIsWrittenOnceAnHour(t *testing.T) {
+func TestTokenLastsAnIdleYearAndIsWrittenOnceAnHour(t *testing.T) {
 	testenv.EachStore(t, func(t *testing.T, s store.Store) {
 		var ahead atomic.Int64
 		hooked := &hookedStore{Store: s}
@@ -110,7 +110,7 @@ func TestTokenLastsThirtyIdleDaysAndIsWrittenOnceAnHour(t *testing.T) {
 		for _, step := range []struct {
 			idle       time.Duration
 			extensions int32
-		}{{50 * time.Minute, 0}, {20 * time.Minute, 1}, {50 * time.Minute, 1}, {29 * 24 * time.Hour, 2}} {
+		}{{50 * time.Minute, 0}, {20 * time.Minute, 1}, {50 * time.Minute, 1}, {365 * 24 * time.Hour, 2}} {
 			ahead.Add(int64(step.idle))
 			equal(t, "accepted", countStatus(concurrently(8, func(int) *testenv.Response { return ada.Get("/feed") }), 200), 8)
 			equal(t, "writes", hooked.extensions.Load(), step.extensions)
@@ -120,9 +120,9 @@ func TestTokenLastsThirtyIdleDaysAndIsWrittenOnceAnHour(t *testing.T) {
 		leaving.Get("/feed").Want(http.StatusOK)
 		leaving.Get("/feed").WantProblem(401, "unauthenticated")
 
-		ahead.Add(int64(29 * 24 * time.Hour))
+		ahead.Add(int64(365 * 24 * time.Hour))
 		ada.Get("/feed").Want(http.StatusOK)
-		ahead.Add(int64(30 * 24 * time.Hour))
+		ahead.Add(int64(366 * 24 * time.Hour))
 		ada.Get("/feed").WantProblem(401, "unauthenticated")
 	})
 }

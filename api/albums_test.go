@@ -49,7 +49,9 @@ func TestASharedAlbumTakesEveryonesOwnPostsAndShowsEachWhatTheyMaySee(t *testing
 
 		eve.Do("DELETE", album+bobs.Path()).WantProblem(403, "forbidden")
 		ada.Do("PUT", "/blocks/bob").Want(204)
+		wantCaptions(t, eve.Get(album+"/posts"), "adas")
 		bob.Do("DELETE", album+bobs.Path()).Want(204)
+		ada.Do("DELETE", "/blocks/bob").Want(204)
 		wantCaptions(t, eve.Get(album+"/posts"), "secret adas")
 		ada.Do("DELETE", album).Want(204)
 		ada.Get(album).WantProblem(404, "not_found")

@@ -70,6 +70,7 @@ var parameters = map[string]string{
 	"POST /api/v1/statuses": "status=hello&in_reply_to_id={status}", "PUT /api/v1/statuses/{status}": "status=%23sea",
 	"POST /reports": "username={other}", "POST /api/v1/reports": "account_id={account}",
 	"PUT /users/{login}/role": "role=moderator", "PUT /about": "about=Pictures", "GET /audit": "limit=100", "GET /bindings": "id=1",
+	"POST /albums": "title=Summer", "POST /app/albums": "title=Summer",
 	"POST /api/v1/apps": "client_name=Phone&redirect_uris=phone://",
 }
 
@@ -105,8 +106,8 @@ func (c *tour) run() map[string]cost {
 			if state == " cold" {
 				testenv.Check(c.t, c.site.Notices.Publish(c.t.Context(), blog.Change{Kind: blog.AnythingChanged}))
 			}
-			// An event stream does not end.
-			if served.Path != "/events" {
+			// An event stream does not end, and an archive is the whole site.
+			if served.Path != "/events" && !strings.HasSuffix(served.Path, "/archive") {
 				costs[name+state] = c.measure(func() *testenv.Response { return v.send(name) })
 			}
 		}

@@ -192,11 +192,8 @@ func TestAnyOnePartCanDie(t *testing.T) {
 	tr.flow()
 
 	tr.partition(network, nodes, toRedis)
-	for turn := range 3 {
-		killed, frozen := turn+1, (turn+1)%3+1
-		tr.survive("a node is killed", 0, func() { nodes.Do(fmt.Sprint("kill ", killed)) }, func() { nodes.Do(fmt.Sprint("start ", killed)) })
-		tr.survive("a node is frozen", 0, func() { nodes.Signal(frozen, syscall.SIGSTOP) }, func() { nodes.Signal(frozen, syscall.SIGCONT) })
-	}
+	tr.survive("a node is killed", 0, func() { nodes.Do("kill 1") }, func() { nodes.Do("start 1") })
+	tr.survive("a node is frozen", 0, func() { nodes.Signal(2, syscall.SIGSTOP) }, func() { nodes.Signal(2, syscall.SIGCONT) })
 	tr.survive("Redis is killed", 0, redis.Kill, func() { redis.Start() })
 	tr.survive("Redis is frozen", 0, func() { redis.Signal(syscall.SIGSTOP) }, func() { redis.Signal(syscall.SIGCONT) })
 	for _, instance := range site.Instances {

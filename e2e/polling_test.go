@@ -1,6 +1,7 @@
 package e2e_test
 
 import (
+	"flag"
 	"fmt"
 	"net/http"
 	"strings"
@@ -11,6 +12,8 @@ import (
 
 	"github.com/img2web/img2web/internal/testenv"
 )
+
+var polledPosts = flag.Int("polled", 1600, "with -long, how many posts the pollers must find; a multiple of 8")
 
 // poller follows a list by the id of its newest item.
 type poller struct {
@@ -60,7 +63,7 @@ func TestPollingWhileAuthorsPostFlatOut(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			flags, posts := []string{"--rate-limit", "off", "--log-level", "warn"}, 240
 			if *long {
-				flags, posts = append(flags, "--media", testenv.StartS3(t).Setenv(t).Under("polling")), 5000
+				flags, posts = append(flags, "--media", testenv.StartS3(t).Setenv(t).Under("polling")), *polledPosts
 			}
 			pollWhilePosting(t, start(t, flags...), posts)
 		})

@@ -173,9 +173,9 @@ func TestTheLastAdminCannotLeave(t *testing.T) {
 	for _, login := range []blog.Login{"ada", "bob"} {
 		testenv.Check(t, accounts.SetRole(ctx, blog.Operator, login, blog.Admin))
 	}
-	testenv.Check(t, accounts.SetSuspended(ctx, ada, "bob", true))
+	testenv.Check(t, accounts.SetSuspended(ctx, blog.Operator, "bob", true))
 	testenv.WantCode(t, "suspending herself", accounts.SetSuspended(ctx, ada, "ada", true), blog.Forbidden)
 	testenv.WantCode(t, "deleting herself", accounts.Delete(ctx, ada, "ada"), blog.Forbidden)
-	testenv.Check(t, accounts.SetSuspended(ctx, ada, "bob", false))
+	testenv.Check(t, accounts.SetSuspended(ctx, blog.Operator, "bob", false))
 	testenv.Check(t, accounts.Delete(ctx, ada, "ada"))
 }

@@ -129,13 +129,17 @@ const coverCandidates = 8
 
 // Cover returns one of the newest posts that viewer sees in an album which they see, or nil.
 func (s *Service) Cover(ctx context.Context, viewer blog.User, album blog.Album) (*blog.Post, error) {
+	holds, err := s.holds(ctx, album)
+	if err != nil {
+		return nil, err
+	}
 	refs, err := s.config.Store.AlbumPosts(ctx, album.AlbumRef, blog.Span{Limit: coverCandidates})
 	for one := range slices.Chunk(refs, 1) {
 		posts, err := s.config.Posts.GetAll(ctx, viewer, one)
 		if err != nil {
 			return nil, err
 		}
-		if len(posts) > 0 {
+		if len(posts) > 0 && holds(posts[0]) {
 			return posts[0], nil
 		}
 	}
@@ -148,8 +152,18 @@ func (s *Service) Posts(ctx context.Context, viewer blog.User, ref blog.AlbumRef
 	if err != nil {
 		return blog.Page{}, err
 	}
+	holds, err := s.holds(ctx, album)
+	if err != nil {
+		return blog.Page{}, err
+	}
 	read := func(ctx context.Context, span blog.Span) ([]blog.PostRef, error) {
 		return s.config.Store.AlbumPosts(ctx, album.AlbumRef, span)
 	}
-	return s.config.Posts.Resolve(ctx, viewer, post.Pointers{Read: read, List: visibility.ProfileList}, query)
+	return s.config.Posts.Resolve(ctx, viewer, post.Pointers{Read: read, List: visibility.ProfileList, Holds: holds}, query)
+}
+
+// holds leaves out, for everyone, the posts of those whom a block parts from the owner, who could not see them to take them out.
+func (s *Service) holds(ctx context.Context, album blog.Album) (func(*blog.Post) bool, error) {
+	owners, err := s.config.Visibility.Relationships(ctx, album.Owner)
+	return func(post *blog.Post) bool { return !owners.Blocked(post.Author) }, err
 }

@@ -55,7 +55,8 @@ func (s *Service) tell(ctx context.Context, login blog.Login, only string, newsF
 func nameOf(device blog.Device) string { return hex.EncodeToString(device.ID[:8]) }
 
 func (s *Service) retryOf(m Message) blog.Event {
-	event := blog.Event{Kind: blog.PushFailed, Login: m.To, Endpoint: nameOf(m.Device), ID: blog.NewID(s.config.Now())}
+	// A task that has not Landed would be done a second time.
+	event := blog.Event{Kind: blog.PushFailed, Login: m.To, Endpoint: nameOf(m.Device), ID: blog.NewID(s.config.Now()), Landed: true}
 	if m.Type == blog.PostNotification {
 		event.Post = m.Post
 	} else {

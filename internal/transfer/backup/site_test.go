@@ -114,7 +114,7 @@ func (s *testSite) contents() (lines []string) {
 		if user.Standing == blog.Reserved {
 			continue
 		}
-		lines = append(lines, fmt.Sprintf("%s is %s %q %q admin=%v %q", user.Login, user.Standing, user.DisplayName, user.Bio, user.Admin, user.PasswordHash))
+		lines = append(lines, fmt.Sprintf("%s is %s %q %q admin=%v %q", user.Login, user.Standing, user.DisplayName, user.Bio, user.IsAdmin(), user.PasswordHash))
 		for verb, list := range map[string]blog.List{"reads": blog.Subscription.From(user.Login), "is read by": blog.Subscription.To(user.Login)} {
 			for other, err := range blog.WalkList(ctx, list, s.Store.Logins) {
 				testenv.Check(s.t, err)

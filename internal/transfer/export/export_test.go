@@ -73,7 +73,8 @@ func TestAnExportHoldsOnlyItsOwnersDataInTheDocumentedFormat(t *testing.T) {
   "blocks": [],
   "mutes": [
     "bob"
-  ]
+  ],
+  "bells": []
 }
 `,
 		"posts/" + stem + ".json": `{
@@ -119,7 +120,7 @@ func (i interfering) Open(ctx context.Context, stored *blog.Post, file blog.File
 }
 
 func (i interfering) export(ctx context.Context, w io.Writer) error {
-	return export.New(export.Config{Store: i.Store, Posts: i, Relations: i.Relations, Reactions: i.Reactions, Notifications: i.Notifications}).Write(ctx, w, testenv.StoredUser("ada"))
+	return export.New(export.Config{Store: i.Store, Posts: i, Relations: i.Relations, Reactions: i.Reactions, Notifications: i.Notifications, Albums: i.Albums}).Write(ctx, w, testenv.StoredUser("ada"))
 }
 
 func TestPostsDeletedOrMadeMeanwhileLeaveNoPart(t *testing.T) {

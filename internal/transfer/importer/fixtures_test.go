@@ -50,7 +50,7 @@ func newLibrary(t *testing.T) *library {
 
 func libraryOn(t *testing.T, running *apptest.Site) *library {
 	return &library{Site: running, t: t, ada: running.SignUp("ada"), config: importer.Config{
-		Store: running.Store, Accounts: running.Accounts, Posts: running.Posts, Relations: running.Relations,
+		Store: running.Store, Accounts: running.Accounts, Posts: running.Posts, Relations: running.Relations, Albums: running.Albums,
 		Downloads: 4, Timeout: time.Minute, Memory: 256 << 20, Progress: func(*importer.Summary) {}, Now: time.Now,
 	}}
 }
