@@ -89,7 +89,7 @@ func TestTheArchiveHasWhatEveryMemberSeesByYear(t *testing.T) {
 	data := boss.With("Accept-Language", "de").Get("/archive").Want(200).Body
 	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
 	testenv.Check(t, err)
-	var pages string
+	var pages []byte
 	for _, name := range []string{"index.html", "2024/index.html", "2025/index.html"} {
 		page, err := fs.ReadFile(archive, name)
 		testenv.Check(t, err)
@@ -97,10 +97,10 @@ func TestTheArchiveHasWhatEveryMemberSeesByYear(t *testing.T) {
 			_, err := fs.Stat(archive, path.Join(path.Dir(name), string(link[1])))
 			testenv.Check(t, err)
 		}
-		pages += string(page)
+		pages = append(pages, page...)
 	}
 	for text, want := range map[string]bool{"&lt;b&gt;summer": true, "winter": true, "lovely": true, "1. Juli 2024": true, "1 Beitrag": true, "hidden": false, "2023/": false} {
-		if strings.Contains(pages, text) != want {
+		if bytes.Contains(pages, []byte(text)) != want {
 			t.Errorf("the pages have %q: %t", text, !want)
 		}
 	}

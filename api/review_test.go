@@ -147,7 +147,7 @@ func TestImportedPostsAreHeldOnceOthersCouldSeeThem(t *testing.T) {
 }
 
 func TestAModeratorRemovesAReportedPostThatTheyCannotSee(t *testing.T) {
-	underReview(t, post.ReviewOff, func(t *testing.T, _ *apptest.Site, ada, bob, mo *testenv.Client) {
+	underReview(t, post.ReviewOff, func(_ *testing.T, _ *apptest.Site, ada, bob, mo *testenv.Client) {
 		made, own := ada.Upload(testenv.Picture(0), "visibility", "followers").Post(), ada.Upload(testenv.Picture(0), "visibility", "me").Post()
 		bob.Do("POST", "/reports", "username", "ada", "post", made.ID).Want(http.StatusCreated)
 		mo.Get(made.Path()).Want(http.StatusNotFound)

@@ -172,7 +172,8 @@ func BenchmarkLoad(b *testing.B) {
 		args := append([]string{"load", "--" + step.kind, step.file}, flags...)
 		killPartway(b, testenv.Command(b, args...))
 		took := costOf(b, args...)
-		b.Log(took.output[strings.Index(took.output, "Loaded"):])
+		_, summary, _ := strings.Cut(took.output, "Loaded")
+		b.Log("Loaded" + summary)
 		b.ReportMetric(float64(step.rows)/took.seconds, step.kind+"/s")
 		b.ReportMetric(took.peakMiB, step.kind+"-MiB")
 	}

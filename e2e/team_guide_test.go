@@ -42,7 +42,8 @@ func TestTheGuideForAnAppWorksAsWritten(t *testing.T) {
 	defer output.Close()
 	shell := exec.CommandContext(t.Context(), "bash", "-c", script)
 	shell.Dir, shell.Stdout, shell.Stderr, shell.SysProcAttr = folder, output, output, &syscall.SysProcAttr{Setpgid: true}
-	shell.Env = append(testenv.Command(t).Env, "PATH="+filepath.Dir(testenv.Binary(t))+":"+os.Getenv("PATH"), "NO_PROXY=127.0.0.1", "no_proxy=127.0.0.1")
+	shell.Env = testenv.Command(t).Env
+	shell.Env = append(shell.Env, "PATH="+filepath.Dir(testenv.Binary(t))+":"+os.Getenv("PATH"), "NO_PROXY=127.0.0.1", "no_proxy=127.0.0.1")
 	testenv.Check(t, shell.Start())
 	defer func() { testenv.Check(t, syscall.Kill(-shell.Process.Pid, syscall.SIGKILL)) }()
 	failure, printed := shell.Wait(), string(testenv.ReadFile(t, output.Name()))

@@ -22,7 +22,7 @@ type webhookFlags struct {
 }
 
 func (f webhookFlags) endpoints() (endpoints []outbox.Endpoint, _ error) {
-	for _, address := range strings.Fields(strings.Join(f.Webhook, " ")) {
+	for address := range strings.FieldsSeq(strings.Join(f.Webhook, " ")) {
 		endpoint, err := webhook.New(address, f.WebhookSecret)
 		if err != nil {
 			return nil, fmt.Errorf("--webhook and --webhook-secret: %w", err)

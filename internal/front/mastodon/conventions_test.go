@@ -47,7 +47,7 @@ func TestWhatTheSiteLacksIsEmptyOrRefusedInWords(t *testing.T) {
 		wantEqual(t, path, string(ada.Get("/api/"+strings.Replace(path, "ID", ada.id, 1)).Want(http.StatusOK).Body), "[]\n")
 	}
 	wantEqual(t, "no markers", string(ada.Get(v1+"/markers?timeline[]=home&timeline[]=notifications").Body), "{}\n")
-	for _, absent := range []*testenv.Response{ada.Get(v1 + "/streaming"), ada.Get(v1 + "/push/subscription"), ada.Do("DELETE", v1+"/timelines/home")} {
+	for _, absent := range []*testenv.Response{ada.Get(v1 + "/streaming"), ada.Do("DELETE", v1+"/timelines/home")} {
 		wantError(t, absent, http.StatusNotFound, "does not have")
 	}
 	for says, refused := range map[string]*testenv.Response{

@@ -69,7 +69,7 @@ func (i *Issuer) Subject(ctx context.Context, token string) (string, error) {
 		return "", blog.Errorf(blog.Unauthenticated, "the token is not valid: it has no sub")
 	}
 	if i.isDue() {
-		go i.renew(token)
+		go i.renew(token) //nolint:gosec // It must outlast the request.
 	}
 	return verified.Subject, nil
 }

@@ -29,7 +29,7 @@ func keyName(typed string) (string, error) {
 	if err != nil {
 		return "", blog.Errorf(blog.InvalidParameter, "a key's name is 1 to %d letters, digits, dots, dashes or underscores", blog.MaxLoginLength)
 	}
-	return string(name.Caseless()), nil
+	return name.Caseless(), nil
 }
 
 // AddKey is for operators only. The key is not stored, and cannot be shown again.

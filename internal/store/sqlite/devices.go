@@ -19,7 +19,7 @@ func scanDevice(rows *sql.Rows) (device blog.Device, _ error) {
 
 // PutDevice implements store.Devices.
 func (s *Store) PutDevice(ctx context.Context, device blog.Device) error {
-	details, err := json.Marshal(device)
+	details, err := json.Marshal(device) //nolint:gosec // Each push needs the secret.
 	if err != nil {
 		return err
 	}

@@ -75,7 +75,7 @@ func (s *testSite) populate() *testSite {
 	s.addPost("мария", "\"quotes\", <tags>\nsha256 and\u2028lines")
 	s.addPost("suspended", "hidden")
 	s.addPost("gone", "gone")
-	testenv.Check(s.t, s.Posts.Delete(ctx, blog.Operator, "ada", s.addPost("ada", "regretted").ID))
+	testenv.Check(s.t, s.Posts.Delete(ctx, testenv.StoredUser("ada"), "ada", s.addPost("ada", "regretted").ID))
 	testenv.Check(s.t, s.Accounts.SetRole(ctx, blog.Operator, "ada", blog.Admin))
 	testenv.Check(s.t, s.Accounts.SetSuspended(ctx, blog.Operator, "suspended", true))
 	testenv.Check(s.t, s.Accounts.Delete(ctx, blog.Operator, "gone"))

@@ -75,9 +75,7 @@ func (s *Service) Close() {
 	s.running.Wait()
 }
 
-var (
-	errRunning = blog.Errorf(blog.ImportRunning, "you have an import running; send the next when it has ended")
-)
+var errRunning = blog.Errorf(blog.ImportRunning, "you have an import running; send the next when it has ended")
 
 // Upload is one part of an archive, on its way from a client.
 type Upload struct {
