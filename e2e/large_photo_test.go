@@ -42,13 +42,13 @@ func largestHEIC(t testing.TB, grain int) []byte {
 	return phototest.TiledHEIC(largestPhoto, 512, func(image.Point) []byte { return tile })
 }
 
-// serveWithSmallMemory takes its memory settings from the small server's file.
+// serveWithSmallMemory takes its memory settings from the small server's unit.
 func serveWithSmallMemory(t testing.TB, env ...string) *testenv.Server {
 	server := testenv.NewServer(t)
 	server.Env = env
-	for line := range strings.Lines(string(testenv.ReadFile(t, testenv.Path("deploy", "img2web.env")))) {
-		if !strings.HasPrefix(line, "#") && strings.Contains(line, "MiB") {
-			server.Env = append(server.Env, strings.TrimSpace(line))
+	for line := range strings.Lines(string(testenv.ReadFile(t, testenv.Path("deploy", "img2web@.service")))) {
+		if setting, isSetting := strings.CutPrefix(line, "Environment="); isSetting && strings.Contains(setting, "MiB") {
+			server.Env = append(server.Env, strings.TrimSpace(setting))
 		}
 	}
 	server.Start()

@@ -73,7 +73,7 @@ func TestAnOperatorInvitesResetsAndIsToldHowToBegin(t *testing.T) {
 	server.Do("POST", "/reset?code="+reset, "new_password", testenv.Password).Want(http.StatusOK)
 	server.SignIn("ada")
 	testenv.Check(t, server.Stop())
-	if log := server.Log(); !strings.Contains(log, "img2web user admin ada") || strings.Contains(log, invite) || strings.Contains(log, reset) {
-		t.Errorf("the log should say how to make an admin, and hold no code:\n%s", log)
+	if log := server.Log(); !strings.Contains(log, "This link makes its first admin") || strings.Contains(log, invite) || strings.Contains(log, reset) {
+		t.Errorf("the log should say how to make an admin, and hold no other code:\n%s", log)
 	}
 }

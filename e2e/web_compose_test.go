@@ -177,7 +177,7 @@ func TestWebComposerOffersWhatAPhotoSaysOfItself(t *testing.T) {
 	wantPosts(t, ada, "Low tide, 60:Boats on mud")
 	wantText(t, ada.Get("/users/ada/posts").Posts()[0].PostedAt.Format(time.RFC3339), "2019-07-08T07:10:11Z")
 	browser.Tap(".photo-details summary")
-	browser.WaitForText(".photo-details dd", "8 July 2019, 09:10")
+	browser.WaitForText(".photo-details dd", "8 Jul 2019, 09:10")
 }
 
 func TestWebPostWhoseAnswerIsLostIsFoundAndNeverDoubled(t *testing.T) {

@@ -82,7 +82,7 @@ func TestWebTakesAFamilyFromInvitationToAResetLink(t *testing.T) {
 	ben.Type("[name=reason]", "I did not agree to <b>this</b>")
 	ben.check("report")
 	ben.Follow(saveButton)
-	ben.WaitForText(".toast", "Thank you. The admins have your report.")
+	ben.WaitForText(".toast", "Thank you. The moderators have your report.")
 	mum.Follow(`.tabs [href$="/reports"]`)
 	mum.WaitForText(".case blockquote", "I did not agree to <b>this</b>")
 	mum.check("reports")

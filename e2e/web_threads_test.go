@@ -58,7 +58,7 @@ func TestWebReportOfACommentLeadsBackToIt(t *testing.T) {
 		browser.Follow(button)
 		browser.WaitFor(isUncovered(comment), "true")
 	}
-	browser.WaitForText(".toast", "Thank you. The admins have your report.")
+	browser.WaitForText(".toast", "Thank you. The moderators have your report.")
 }
 
 func TestWebReportsAboutOnePersonAllShowWhatWasDone(t *testing.T) {
@@ -88,11 +88,11 @@ func TestWebAdminSeesHowManyReportsAreOpen(t *testing.T) {
 	report(ada, "boss")
 	const adminLink = `.tools [href="/app/admin"]`
 	browser.Open("/")
-	browser.WaitForText(adminLink, "Admin 2 open reports")
+	browser.WaitForText(adminLink, "Admin 2 waiting")
 	browser.Follow(adminLink)
 	browser.WaitForText(`.tabs [href$="/reports"]`, "Reports 2")
 	browser.Follow(`.tabs [href$="/reports"]`)
-	for _, want := range []string{"Admin 1 open report", "Admin"} {
+	for _, want := range []string{"Admin 1 waiting", "Admin"} {
 		browser.Tap(buttonOf("/settle"))
 		browser.WaitForText(adminLink, want)
 	}

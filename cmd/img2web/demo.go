@@ -25,7 +25,7 @@ func (c *demoCommand) Run(ctx context.Context, streams console) error {
 	defer os.RemoveAll(folder)
 
 	var server serveCommand
-	server.Listen = c.Listen
+	server.Listen, server.Auth = c.Listen, "password"
 	server.Data, server.Media = folder, blog.InDatabase
 	server.LogLevel, server.LogFormat = slog.LevelWarn, "text"
 	options, err := server.options(streams)

@@ -43,8 +43,8 @@ func observe(log *slog.Logger, metrics *Metrics, next http.Handler) http.Handler
 			describeSpan(ctx, r.Method, response)
 			// Not the query: it may hold a password.
 			log.LogAttrs(ctx, level, "request", slog.String("method", r.Method), slog.String("path", r.URL.Path[:min(len(r.URL.Path), 256)]),
-				unlessEmpty("caller", string(response.Caller.Login)), unlessEmpty("key", response.Caller.Key),
-				slog.Int("status", status), slog.Int64("bytes", response.Bytes), slog.Int64("microseconds", took.Microseconds()))
+				slog.Int("status", status), slog.Int64("bytes", response.Bytes), slog.Int64("microseconds", took.Microseconds()),
+				unlessEmpty("caller", string(response.Caller.Login)), unlessEmpty("key", response.Caller.Key))
 			if aborted {
 				panic(http.ErrAbortHandler)
 			}

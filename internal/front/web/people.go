@@ -97,8 +97,12 @@ func (h *handler) entryOf(r *route.Request, user blog.User) (directoryEntry, err
 	if err != nil && blog.CodeOf(err) != blog.Forbidden {
 		return directoryEntry{}, err
 	}
+	cards := h.cardsBy(r, user, recent.Posts...)
+	for i := range cards {
+		cards[i].Visit.item = "-recent" // A search may find the same post.
+	}
 	contact, err := h.contactOf(r, user)
-	return directoryEntry{Contact: contact, Recent: h.cardsBy(r, user, recent.Posts...)}, err
+	return directoryEntry{Contact: contact, Recent: cards}, err
 }
 
 // members shows suspended accounts only to an admin, who may want to reinstate them.
