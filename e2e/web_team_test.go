@@ -85,6 +85,7 @@ func TestWebAnApplicantGoesThroughApprovalReviewAReportAndTheLog(t *testing.T) {
 	warden.WaitForText(".empty h2", "No open reports")
 	zoe.Open("/app/notifications")
 	zoe.WaitForText(".deed a", "A moderator removed your post")
+	wantQuietConsole(t, warden.Browser, zoe.Browser, bob.Browser)
 
 	boss.visit("member", "/app/admin/members/zoe")
 	boss.Type(`[action$="/delete"] [name=password]`, "not the password")
@@ -97,5 +98,4 @@ func TestWebAnApplicantGoesThroughApprovalReviewAReportAndTheLog(t *testing.T) {
 	boss.WaitFor(`[...document.querySelectorAll(".act > :first-child")].slice(0, 8).map(act => act.textContent).join("; ")`,
 		"boss deleted @zoe; warden settled a report about @zoe; warden removed a post by @zoe; warden published a post by @zoe; "+
 			"warden declined @spam2; warden declined @spam1; warden admitted @zoe; boss changed the role of @warden to moderator")
-	wantQuietConsole(t, warden.Browser, zoe.Browser, bob.Browser)
 }

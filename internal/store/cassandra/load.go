@@ -15,12 +15,17 @@ import (
 
 // The benchmarks fill a site faster than its services would. Their batches may span partitions, which suits one node.
 
+// wideRows is how many users or posts go in a batch. Cassandra refuses one of over 50 KiB that spans partitions.
+const wideRows = 40
+
 var loadUser = cql(usersTable.Insert())
 
 // LoadUsers stores accounts without display names, and their terms.
 func (s *Store) LoadUsers(ctx context.Context, users []blog.User) error {
-	if err := writeBatches(ctx, s, users, func(user blog.User) bound { return loadUser.withRow(rowOfUser(user), nil) }); err != nil {
-		return err
+	for few := range slices.Chunk(users, wideRows) {
+		if err := writeBatches(ctx, s, few, func(user blog.User) bound { return loadUser.withRow(rowOfUser(user), nil) }); err != nil {
+			return err
+		}
 	}
 	return writeBatches(ctx, s, users, func(user blog.User) bound {
 		term := blog.LoginTermOf(user.Login, "")
@@ -46,9 +51,9 @@ func (s *Store) LoadPointers(ctx context.Context, posts []*blog.Post) error {
 	return s.AddListed(ctx, refs)
 }
 
-// LoadPosts stores posts, without their bytes. Cassandra refuses a batch of over 50 KiB that spans partitions.
+// LoadPosts stores posts, without their bytes.
 func (s *Store) LoadPosts(ctx context.Context, posts []*blog.Post) error {
-	for few := range slices.Chunk(posts, 50) {
+	for few := range slices.Chunk(posts, wideRows) {
 		err := writeBatches(ctx, s, few, func(post *blog.Post) bound {
 			return insertPost.withRow(rowOfPost(post), postKey(post.Author, post.ID, post.ID.Time().UnixMicro()))
 		})

@@ -109,7 +109,9 @@ func TestABackupIsWholeWhateverHappensMeanwhile(t *testing.T) {
 			source.subscribe("ada", "newcomer")
 			testenv.Check(t, source.Accounts.Delete(t.Context(), blog.Operator, "leaver"))
 		},
-		afterPosts: sync.OnceFunc(func() { testenv.Check(t, source.Posts.Delete(t.Context(), testenv.StoredUser("ada"), "ada", doomed.ID)) }),
+		afterPosts: sync.OnceFunc(func() {
+			testenv.Check(t, source.Posts.Delete(t.Context(), testenv.StoredUser("ada"), "ada", doomed.ID))
+		}),
 	}
 	path := filepath.Join(t.TempDir(), "site.backup")
 	_, err := Save(t.Context(), racing, path)
