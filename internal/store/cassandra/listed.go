@@ -78,22 +78,26 @@ func (s *Store) RemoveListed(ctx context.Context, posts []blog.PostRef) error {
 func (s *Store) Listed(ctx context.Context, span blog.Span) (posts []blog.PostRef, _ error) {
 	span.Ascending = span.Ascending && !span.From.IsZero()
 	page, from := selectListed.of(span)
+	withdrawn := 0
 	for day, err := range s.daysFrom(ctx, listedDays, span) {
 		if err != nil {
 			return nil, err
 		}
-		for row, err := range walkRows(pointerRow{Post: timeUUID(from)}, span.Limit-len(posts), func(after pointerRow, limit int) ([]pointerRow, error) {
-			return list[pointerRow](ctx, s, page.withRow(after, qb.M{"day": day, "limit": limit}))
-		}) {
+		for after, hasMore := (pointerRow{Post: timeUUID(from)}), true; hasMore; {
+			// Reads grow with the withdrawn rows, so that a few cost little and a long run takes few queries.
+			limit := min(span.Limit-len(posts)+withdrawn, longRead)
+			rows, err := list[pointerRow](ctx, s, page.withRow(after, qb.M{"day": day, "limit": limit}))
 			if err != nil {
 				return nil, err
 			}
-			if row.Author != "" {
-				posts = append(posts, row.post())
+			for _, after = range rows {
+				if after.Author == "" {
+					withdrawn++
+				} else if posts = append(posts, after.post()); len(posts) == span.Limit {
+					return posts, nil
+				}
 			}
-			if len(posts) == span.Limit {
-				return posts, nil
-			}
+			hasMore = len(rows) == limit
 		}
 	}
 	return posts, nil
