@@ -145,7 +145,11 @@ func (h *handler) leave(w http.ResponseWriter, r *route.Request, done string) er
 
 // renewSession keeps the cookie from running out under a member who keeps coming.
 func renewSession(w http.ResponseWriter, r *route.Request) {
-	if cookie, err := r.Cookie(route.SessionCookie); err == nil && cookie.Value == r.Token && r.Header.Get("Sec-Fetch-Dest") != "empty" {
+	cookie, err := r.Cookie(route.SessionCookie)
+	if err != nil {
+		return
+	}
+	if cookie.Value == r.Token && r.Header.Get("Sec-Fetch-Dest") != "empty" {
 		setSession(w, r, r.Token)
 	}
 }

@@ -71,8 +71,9 @@ func TestJumpingToAMonthTakesNoMoreQueriesThanAFirstPage(t *testing.T) {
 			Caches: cache.Registry{Notices: notices, Watch: func(string, func() cache.Usage) {}}, OnPage: func(n int) { queries += n },
 		})
 		page, err := cold.Page(t.Context(), testenv.StoredUser("reader"), feed.Home, query)
-		if err != nil || len(page.Posts) != query.Limit {
-			t.Fatalf("the page has %d posts (%v)", len(page.Posts), err)
+		testenv.Check(t, err)
+		if len(page.Posts) != query.Limit {
+			t.Fatalf("the page has %d posts", len(page.Posts))
 		}
 		return queries
 	}

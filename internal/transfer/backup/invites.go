@@ -44,12 +44,18 @@ func (r *inviteRecord) check() error {
 
 func dumpInvites(ctx context.Context, d *dump) error {
 	invites, err := d.Store.Invites(ctx)
+	if err != nil {
+		return err
+	}
 	for _, i := range invites {
-		if err == nil && i.ID != blog.SetupInvite {
-			err = d.write(&inviteRecord{ID: i.ID, Hash: hexHash(i.Hash), Uses: int32(i.Uses), Used: int32(i.Used), ExpiresAt: i.ExpiresAt.UTC()})
+		if i.ID == blog.SetupInvite {
+			continue
+		}
+		if err := d.write(&inviteRecord{ID: i.ID, Hash: hexHash(i.Hash), Uses: int32(i.Uses), Used: int32(i.Used), ExpiresAt: i.ExpiresAt.UTC()}); err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }
 
 // restore is only for a site that takes the backed-up one's place. The same site

@@ -139,8 +139,10 @@ func TestRestoreMixesSitesOnlyWhenAsked(t *testing.T) {
 	wantEqual(t, "the accounts that were here", slices.DeleteFunc(target.contents(), func(line string) bool {
 		return !strings.Contains(line, "мария") && !strings.Contains(line, "gone")
 	}), theirs)
-	if ada, err := target.Store.User(t.Context(), "ada"); err != nil || ada.IsAdmin() || !ada.IsActive() {
-		t.Errorf("the other site's admin is %+v, error %v; want an ordinary user", ada, err)
+	ada, err := target.Store.User(t.Context(), "ada")
+	testenv.Check(t, err)
+	if ada.IsAdmin() || !ada.IsActive() {
+		t.Errorf("the other site's admin is %+v; want an ordinary user", ada)
 	}
 }
 
