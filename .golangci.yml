@@ -34,7 +34,7 @@ linters:
           deny:
             - { pkg: github.com/img2web/img2web, desc: the vocabulary imports no other package of the project }
         adapters:
-          files: ["**/internal/platform/**", "**/internal/store/**", "**/internal/photo/**", "**/internal/media/**", "!**/storetest/**", "!$test"]
+          files: ["**/internal/platform/**", "**/internal/store/**", "**/internal/photo/**", "**/internal/clip/**", "**/internal/media/**", "!**/storetest/**", "!$test"]
           deny:
             - { pkg: github.com/img2web/img2web/feed, desc: an adapter knows no rules }
             - { pkg: github.com/img2web/img2web/internal/service, desc: an adapter knows no rules }

@@ -73,6 +73,8 @@ var accessTable = map[string]access{
 	"GET /images/{login}/{id}/{n}/thumbnail": readable,
 	"GET /images/{login}/{id}/{n}/{name}":    readable,
 	"GET /images/{login}/{id}/{n}/original":  {want: [5]int{absent, 404, 200, 404, absent}},
+	"GET /images/{login}/{id}/{n}/video":     {want: [5]int{absent, 404, 404, 404, absent}},
+	"GET /images/{login}/{id}/{n}/motion":    {want: [5]int{absent, 404, 404, 404, absent}},
 	"GET /images/{login}/{id}/{n}/medium":    {want: [5]int{absent, 404, 404, 404, absent}},
 	"GET /images/{login}/{id}/{n}/large":     {want: [5]int{absent, 404, 404, 404, absent}},
 	"GET /healthz":                           open,

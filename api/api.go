@@ -52,7 +52,7 @@ func (h *handler) coreRoutes() []route.Route {
 		{Method: "GET", Path: "/users/{login}/posts", Access: viewer, Class: read, Handle: h.userPosts},
 		{Method: "GET", Path: "/events", Access: actor, Class: read, Cookie: true, Handle: h.events},
 
-		{Method: "POST", Path: "/post", Access: actor, Class: write, Body: form.Upload, Lists: []string{form.UploadParam}, Handle: h.createPost},
+		{Method: "POST", Path: "/post", Access: actor, Class: write, Body: form.Media, Lists: []string{form.UploadParam}, Handle: h.createPost},
 		{Method: "GET", Path: "/posts/{login}/{id}", Access: viewer, Class: read, Handle: h.getPost},
 		{Method: "PATCH", Path: "/posts/{login}/{id}", Access: actor, Class: write, Handle: h.editPost},
 		{Method: "DELETE", Path: "/posts/{login}/{id}", Access: actor, Class: write, ForAdmins: true, Handle: h.deletePost},

@@ -26,7 +26,9 @@ func (h *handler) imageRoutes() []route.Route {
 		{Path: image, Signed: true, Handle: h.image(blog.Full)},
 		{Path: image + "/medium", Signed: true, Handle: h.image(blog.Medium)},
 		{Path: image + "/large", Signed: true, Handle: h.image(blog.Large)},
-		{Path: image + "/original", Scope: route.NoApp, Handle: h.original},
+		{Path: image + "/video", Signed: true, Handle: h.image(blog.Video)},
+		{Path: image + "/original", Scope: route.NoApp, Handle: h.original(blog.Original)},
+		{Path: image + "/motion", Scope: route.NoApp, Handle: h.original(blog.Motion)},
 		{Path: image + "/{name}", Signed: true, Handle: h.image(blog.Full)},
 	}
 	for i := range routes {
@@ -75,19 +77,25 @@ func (h *handler) image(rendition blog.Rendition) route.HandleFunc {
 			return blog.Errorf(blog.NotFound, "this post's images are numbered 0 to %d", len(shown.Images)-1)
 		}
 		image := &shown.Images[file.Position]
-		name := shown.Ref().FileName(file.Position, *image)
+		if strings.HasSuffix(r.PathText("name"), ".mp4") {
+			file.Rendition = blog.Video
+		}
+		if file.Rendition == blog.Video && !image.IsClip() {
+			return blog.Errorf(blog.NotFound, "this image is no clip")
+		}
+		name := shown.Ref().FileName(file.Position, shown.Format(file))
 		if asked := r.PathText("name"); asked != "" && asked != name {
 			return blog.Errorf(blog.NotFound, "this image is named %s", name)
 		}
 		header := http.Header{"Cache-Control": {cacheControl}, "Etag": {etagOf(shown, file)}}
-		if rendition == blog.Full {
+		if file.Rendition == blog.Full || file.Rendition == blog.Video {
 			header.Set("Content-Disposition", "inline; filename="+name)
 		}
-		if !image.Stores(rendition) {
+		if !image.Stores(file.Rendition) {
 			return h.sendSize(w, r, shown, file, header)
 		}
-		header.Set("Content-Type", image.Format(rendition).ContentType)
-		if r.Method == http.MethodHead || isConditional(r.Header) {
+		header.Set("Content-Type", shown.Format(file).ContentType)
+		if r.Method == http.MethodHead || isConditional(r.Header) || file.Rendition == blog.Video {
 			return h.stream(w, r, shown, file, header)
 		}
 		return h.sendWhole(w, r, shown, file, header)

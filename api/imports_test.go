@@ -244,7 +244,7 @@ func TestAnUploadedArchiveKeepsWhatIsPrivate(t *testing.T) {
 		"takeout": {[]string{
 			"takeout-20250601T120000Z-001.zip", string(zipOf(t, year+"1.png", shown)), "Wedding-002.MP4", "\x00\x00\x00\x18ftypmp42",
 			"takeout-20250601T120000Z-003.zip", string(zipOf(t, year+"1.png.json", sidecar)),
-		}, "a video"},
+		}, "a video, and this site has no ffmpeg"},
 	} {
 		caller := running.SignUp(login)
 		status := sendParts(t, caller, test.parts...)

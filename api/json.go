@@ -35,6 +35,14 @@ type imageJSON struct {
 	BlurHash     string              `json:"blurhash"`
 	Sizes        []sizeJSON          `json:"sizes"`
 	Details      blog.EncodedDetails `json:"details"`
+	Video        videoJSON           `json:"video,omitzero"`
+}
+
+type videoJSON struct {
+	URL         string  `json:"url"`
+	ContentType string  `json:"content_type"`
+	Seconds     float32 `json:"seconds"`
+	Live        bool    `json:"live"`
 }
 
 type sizeJSON struct {
@@ -80,6 +88,9 @@ func toPostJSON(content blog.Content, images []blog.Image, style postStyle) post
 		}
 		for _, size := range image.Sizes() {
 			shown.Images[i].Sizes = append(shown.Images[i].Sizes, sizeJSON{Width: size.Width, Height: size.Height, URL: address(i, size.Rendition)})
+		}
+		if image.IsClip() {
+			shown.Images[i].Video = videoJSON{URL: address(i, blog.Video), ContentType: image.Clip.Video.ContentType, Seconds: image.Clip.Seconds, Live: image.Clip.Live}
 		}
 		if style.withDetails {
 			shown.Images[i].Details = image.Details

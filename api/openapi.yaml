@@ -56,7 +56,7 @@ paths:
   /post:
     post:
       operationId: createPost
-      summary: Post 1 to 20 images
+      summary: Post 1 to 20 images or clips
       description: Send either image_binary_format or upload. A parameter that is not listed here is refused, since a misspelled one could publish too much.
       parameters:
         - $ref: "#/components/parameters/caller"
@@ -72,6 +72,7 @@ paths:
               properties:
                 image_binary_format: { type: array, minItems: 1, maxItems: 20, items: { type: string, format: binary } }
                 upload: { $ref: "#/components/schemas/UploadIDs" }
+                motion: { $ref: "#/components/schemas/Motion" }
                 caption: { $ref: "#/components/schemas/Text" }
                 alt: { $ref: "#/components/schemas/Alts" }
                 posted_at: { $ref: "#/components/schemas/PostedAt" }
@@ -83,7 +84,7 @@ paths:
           application/x-www-form-urlencoded:
             schema: { $ref: "#/components/schemas/Draft" }
           application/octet-stream:
-            schema: { type: string, format: binary, description: One image; any `image/*` type works too. Other parameters go in the query. }
+            schema: { type: string, format: binary, description: One image or clip; any `image/*` or `video/*` type works too. Other parameters go in the query. }
       responses:
         "200": { $ref: "#/components/responses/Post" }
         "400": { $ref: "#/components/responses/Problem" }
@@ -441,7 +442,7 @@ paths:
   /uploads:
     post:
       operationId: createUpload
-      summary: Send one image ahead of its post. It waits for three hours
+      summary: Send one image or clip ahead of its post. It waits for three hours
       parameters:
         - $ref: "#/components/parameters/caller"
       requestBody:
@@ -454,8 +455,9 @@ paths:
               properties:
                 image_binary_format: { type: string, format: binary }
                 alt: { $ref: "#/components/schemas/Text" }
+                motion: { $ref: "#/components/schemas/Motion" }
           application/octet-stream:
-            schema: { type: string, format: binary, description: Any `image/*` type works too. }
+            schema: { type: string, format: binary, description: Any `image/*` or `video/*` type works too. }
       responses:
         "201": &upload
           description: The upload.
@@ -989,8 +991,8 @@ paths:
         - { name: trash, in: query, description: For a post in the caller's trash., schema: { type: boolean } }
       responses: &imageResponses
         "200":
-          description: A JPEG, PNG, GIF or WebP. An original may also be a HEIC, AVIF, BMP or TIFF.
-          content: { image/*: {} }
+          description: A JPEG, PNG, GIF or WebP. A clip is an MP4, and an original is whatever was sent.
+          content: { image/*: {}, video/*: {} }
         "206": { description: The range asked for. }
         "304": { description: Not modified. }
         "307": { description: A size cannot be made just now. It leads to the image itself. }
@@ -1030,15 +1032,31 @@ paths:
       parameters: *imagePath
       responses: *imageResponses
 
+  /images/{login}/{id}/{n}/video:
+    get:
+      operationId: getVideo
+      summary: The image's clip, if it has one
+      security: *publicOrCookie
+      parameters: *imagePath
+      responses: *imageResponses
+
   /images/{login}/{id}/{n}/original:
     get:
       operationId: getOriginal
       summary: The upload as it was sent, if it was kept. For its author alone; 404 for anyone else
       security: *publicOrCookie
-      parameters:
+      parameters: &originalPath
         - $ref: "#/components/parameters/login"
         - $ref: "#/components/parameters/id"
         - { name: "n", in: path, required: true, schema: { type: integer, minimum: 0, maximum: 19 } }
+      responses: *imageResponses
+
+  /images/{login}/{id}/{n}/motion:
+    get:
+      operationId: getOriginalMotion
+      summary: Likewise, the clip of an imported Live Photo
+      security: *publicOrCookie
+      parameters: *originalPath
       responses: *imageResponses
 
   /images/{login}/{id}/{n}/{name}:
@@ -1050,7 +1068,7 @@ paths:
         - $ref: "#/components/parameters/login"
         - $ref: "#/components/parameters/id"
         - { name: "n", in: path, required: true, schema: { type: integer, minimum: 0, maximum: 19 } }
-        - { name: name, in: path, required: true, description: "`{id}-{n}` and the image's extension, such as `.jpg`.", schema: { type: string } }
+        - { name: name, in: path, required: true, description: "`{id}-{n}` and the image's extension, such as `.jpg`; or `.mp4` for its clip.", schema: { type: string } }
         - $ref: "#/components/parameters/signature"
       responses: *imageResponses
 
@@ -2249,12 +2267,16 @@ components:
       maxItems: 20
       description: Ids that /uploads gave, in the order of the post's images. Each can be posted once.
       items: { type: string, format: uuid }
+    Motion: { type: boolean, description: "Publishes the clip within a Motion Photo, which is otherwise left out." }
     Upload:
       type: object
-      required: [id, state, thumbnail_url, taken_at, caption, alt]
+      required: [id, state, progress, thumbnail_url, taken_at, caption, alt, has_motion]
       properties:
         id: { type: string, format: uuid }
-        state: { type: string, enum: [ready, processing, failed], description: A picture is ready as soon as it is answered for. }
+        state: { type: string, enum: [ready, processing, failed], description: Only a clip that must be transcoded is not ready at once. }
+        progress: { type: integer, minimum: 0, maximum: 100, description: In percent. }
+        error: { type: string, description: Why it has failed. }
+        has_motion: { type: boolean, description: It is a Motion Photo. Upload it with motion to publish its clip. }
         thumbnail_url: { type: string, description: It needs no caller. }
         taken_at: { type: string, description: "When the file says that it was taken, fit to send as posted_at; or empty." }
         caption: { type: string, description: "A caption that was in the file, or empty. It is not used unless you send it." }
@@ -2263,6 +2285,7 @@ components:
       type: object
       properties:
         upload: { $ref: "#/components/schemas/UploadIDs" }
+        motion: { $ref: "#/components/schemas/Motion" }
         image_binary_format:
           description: Base64, padded or not, wrapped, URL-safe or as a data URL.
           oneOf:
@@ -2356,6 +2379,15 @@ components:
         height: { type: integer, minimum: 1 }
         alt: { $ref: "#/components/schemas/Text" }
         blurhash: { type: string }
+        video:
+          type: object
+          description: Only a clip has this. The other fields are then those of its poster.
+          required: [url, content_type, seconds, live]
+          properties:
+            url: { type: string }
+            content_type: { type: string, enum: [video/mp4] }
+            seconds: { type: number }
+            live: { type: boolean, description: "It is a Live or Motion Photo, whose still is what was meant." }
         sizes:
           type: array
           minItems: 1

@@ -8,13 +8,17 @@ import (
 	"github.com/img2web/img2web/internal/front/route"
 )
 
-func (h *handler) original(w http.ResponseWriter, r *route.Request) error {
+func (h *handler) original(rendition blog.Rendition) route.HandleFunc {
+	return func(w http.ResponseWriter, r *route.Request) error { return h.sendOriginal(w, r, rendition) }
+}
+
+func (h *handler) sendOriginal(w http.ResponseWriter, r *route.Request, rendition blog.Rendition) error {
 	author, id, err := r.PathPost()
 	if err != nil {
 		return err
 	}
-	file := blog.FileID{Position: r.PathIndex("n"), Rendition: blog.Original}
-	post, err := h.Posts.GetForOriginal(r.Context(), r.Caller, author, id, file.Position)
+	file := blog.FileID{Position: r.PathIndex("n"), Rendition: rendition}
+	post, err := h.Posts.GetForOriginal(r.Context(), r.Caller, author, id, file)
 	if err != nil {
 		return err
 	}

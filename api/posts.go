@@ -12,7 +12,7 @@ import (
 
 var (
 	editParams   = []string{"caption", form.AltParam, form.VisibilityParam, "sensitive", "warning", "login", expandParam, "images"}
-	createParams = append([]string{form.ImageParam, form.UploadParam, "posted_at"}, editParams...)
+	createParams = append([]string{form.ImageParam, form.UploadParam, form.MotionParam, "posted_at"}, editParams...)
 )
 
 func (h *handler) createPost(w http.ResponseWriter, r *route.Request) error {

@@ -3,7 +3,6 @@ package api
 import (
 	"maps"
 	"net/http"
-	"strings"
 	"time"
 
 	"github.com/img2web/img2web/internal/blog"
@@ -28,10 +27,7 @@ func (h *handler) stream(w http.ResponseWriter, r *route.Request, shown *blog.Po
 	if r.Method == http.MethodHead || hasFile(r.Header, header) {
 		return serve(h.Posts.Open(r.Context(), shown, file))
 	}
-	// The parts of such an answer are read by another goroutine, and their number has no bound. A server may send all instead.
-	if strings.Contains(r.Header.Get("Range"), ",") {
-		r.Header.Del("Range")
-	}
+	r.KeepOneRange()
 	defer route.Observe(w).YieldWhen(h.Posts.IsCrowded)()
 	return h.Posts.Stream(r.Context(), shown, file, serve)
 }

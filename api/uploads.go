@@ -11,7 +11,7 @@ import (
 
 func (h *handler) uploadRoutes() []route.Route {
 	return []route.Route{
-		{Method: "POST", Path: "/uploads", Access: actor, Class: write, Body: form.Upload, Handle: h.addUpload},
+		{Method: "POST", Path: "/uploads", Access: actor, Class: write, Body: form.Media, Handle: h.addUpload},
 		{Method: "GET", Path: "/uploads/{id}", Access: actor, Class: read, Handle: h.getUpload},
 		{Method: "DELETE", Path: "/uploads/{id}", Access: actor, Class: write, Handle: h.discardUpload},
 		{Method: "GET", Path: upload.PicturesPath + "{login}/{name}", Access: anyone, Class: read, Handle: upload.SendPicture(h.Uploads)},
@@ -19,7 +19,7 @@ func (h *handler) uploadRoutes() []route.Route {
 }
 
 func (h *handler) addUpload(w http.ResponseWriter, r *route.Request) error {
-	if err := r.Params.CheckKnown(form.ImageParam, form.AltParam, "login"); err != nil {
+	if err := r.Params.CheckKnown(form.ImageParam, form.AltParam, form.MotionParam, "login"); err != nil {
 		return err
 	}
 	picture, err := upload.AddPicture(r, h.Services)

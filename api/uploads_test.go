@@ -11,6 +11,8 @@ import (
 
 type waitingUpload struct {
 	ID, State, Caption string
+	Progress           int
+	HasMotion          bool   `json:"has_motion"`
 	ThumbnailURL       string `json:"thumbnail_url"`
 	TakenAt            string `json:"taken_at"`
 }

@@ -6,7 +6,7 @@ cd "$(dirname "$0")/.."
 # shellcheck source=scripts/tools.sh
 . scripts/tools.sh
 
-need gcc curl cassandra cqlsh redis-server nginx docker-compose vips exiftool chromium firefox-esr axe-core weed schemathesis \
+need gcc curl cassandra cqlsh redis-server nginx docker-compose vips exiftool ffmpeg chromium firefox-esr axe-core weed schemathesis \
   openapi-python-client systemd-analyze oauth2-proxy pillow toot masto restic pebble tsc openapi-typescript
 
 # Its own ports leave a developer's node on the usual ones alone.

@@ -8,6 +8,7 @@ export PATH=$tools/bin:$tools/conda/bin:$tools/node_modules/.bin:$PATH:/usr/sbin
 export LIB=$cache/cassandra/lib
 export IMG2WEB_TEST_AXE=$tools/node_modules/axe-core/axe.min.js
 export IMG2WEB_TEST_MASTO=$tools/node_modules/masto
+export IMG2WEB_TEST_FEDIFY=$tools/fedify
 scripts=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 
 have() { command -v "$1" >/dev/null; }
@@ -47,6 +48,30 @@ npm_package() {
   npm install --silent --prefix "$tools" "$@"
 }
 
+# Debian 12 has snac only among its backports. It is unpacked from there, with the system's own sources left as they are.
+snac_package() {
+  if apt-cache show snac2 2>/dev/null | grep -q ^Package; then
+    debian snac2
+    return
+  fi
+  debian libcurl4
+  local mirror release apt=$tools/apt
+  release=$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)
+  # shellcheck disable=SC2016 # apt fills it in.
+  mirror=$(apt-get indextargets --format '$(REPO_URI)' "Release: $release" 'Origin: Debian' | sed -n 1p)
+  mkdir -p "$apt/lists/partial" "$tools/bin"
+  echo "deb $mirror $release-backports main" >"$apt/sources.list"
+  local own=(-qq -o "Dir::Etc::SourceList=$apt/sources.list" -o Dir::Etc::SourceParts=- -o "Dir::State::Lists=$apt/lists" -o "Dir::Cache=$apt" -o "APT::Sandbox::User=$(id -un)")
+  (cd "$apt" && apt-get "${own[@]}" update && apt-get "${own[@]}" download snac2 && dpkg -x snac2_*.deb . && cp usr/bin/snac "$tools/bin/")
+}
+
+# Fedify needs Node 22, which gets a folder of its own so that the other tools keep the system's.
+fedify_package() {
+  have micromamba || { echo "Install micromamba, and run this again." >&2 && return 1; }
+  micromamba create -y -q -p "$IMG2WEB_TEST_FEDIFY/node" -c conda-forge 'nodejs=22'
+  PATH=$IMG2WEB_TEST_FEDIFY/node/bin:$PATH npm install --silent --prefix "$IMG2WEB_TEST_FEDIFY" @fedify/fedify@2.4 @fedify/vocab@2.4
+}
+
 has_java_17() { java -version 2>&1 | grep -q 'version "17\.'; }
 
 need() {
@@ -64,6 +89,7 @@ need() {
       pillow) /usr/bin/python3 -c 'import PIL' 2>/dev/null || debian python3-pil ;;
       axe-core) [[ -f $IMG2WEB_TEST_AXE ]] || npm_package axe-core@4 ;;
       masto) [[ -d $IMG2WEB_TEST_MASTO ]] || npm_package masto@7.12 @types/node@20 ;;
+      fedify) [[ -d $IMG2WEB_TEST_FEDIFY/node_modules/@fedify/vocab ]] || fedify_package ;;
       *) have "$tool" || install_tool "$tool" ;;
     esac
   done
@@ -77,6 +103,7 @@ install_tool() {
       debian libvips-tools libde265-0
       # Newer releases let vips read HEIC only with this package.
       if apt-cache show libheif-plugin-libde265 2>/dev/null | grep -q ^Package; then debian libheif-plugin-libde265; fi ;;
+    snac) snac_package ;;
     ip) debian iproute2 ;;
     exiftool) debian libimage-exiftool-perl ;;
     weed) conda_forge seaweedfs ;;

@@ -41,6 +41,7 @@ type siteFlags struct {
 	Redis string `group:"Storage" secret:"" placeholder:"URL" help:"Redis, for what several instances share. Or name a file in IMG2WEB_REDIS_FILE."`
 
 	mediaFlags
+	clipFlags
 	Quota       sizeLimit `group:"Storage" default:"0" help:"How much each user may store, such as 5GiB. 0 is no limit."`
 	ImageMemory byteSize  `group:"Storage" default:"2GiB" help:"Memory for uploads being read and decoded."`
 
@@ -100,6 +101,9 @@ func (f *siteFlags) open(ctx context.Context, as role, options app.Options) (_ *
 	options.Metrics, options.ImageMemory, options.Quota = server.NewMetrics(), int64(f.ImageMemory), int64(f.Quota)
 	options.DropsOriginals = f.dropsOriginals()
 
+	if options.Clips, err = f.clipConfig(); err != nil {
+		return nil, err
+	}
 	if options.Webhooks, err = f.endpoints(); err != nil {
 		return nil, err
 	}

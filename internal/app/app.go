@@ -10,6 +10,7 @@ import (
 
 	"go.opentelemetry.io/otel/trace"
 
+	"github.com/img2web/img2web/internal/clip"
 	"github.com/img2web/img2web/internal/front/route"
 	"github.com/img2web/img2web/internal/front/server"
 	"github.com/img2web/img2web/internal/media"
@@ -65,6 +66,7 @@ type Options struct {
 	Quota int64
 	// DropsOriginals keeps only what is shown of an upload.
 	DropsOriginals bool
+	Clips          clip.Config
 	// TrashTime is how long a deleted post can be brought back.
 	TrashTime time.Duration
 	// ImportLimit is the most that a member may send to be imported, and 4 GiB unless set.

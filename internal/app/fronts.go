@@ -56,6 +56,7 @@ func (s *Site) Fronts(draining <-chan struct{}) Fronts {
 			MembersOnly:     options.MembersOnly,
 			PublicURL:       options.PublicURL,
 			CORSOrigins:     options.CORSOrigins,
+			Clips:           s.Clips,
 			UploadMemory:    options.UploadMemory(),
 			Log:             options.Log,
 			OnLimited:       options.Metrics.CountLimited,

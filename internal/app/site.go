@@ -2,6 +2,7 @@ package app
 
 import (
 	"github.com/img2web/img2web/feed"
+	"github.com/img2web/img2web/internal/clip"
 	"github.com/img2web/img2web/internal/front"
 	"github.com/img2web/img2web/internal/front/mastodon"
 	"github.com/img2web/img2web/internal/front/web"
@@ -91,6 +92,7 @@ func (s *Site) connectTeam() {
 func (s *Site) connectPosting() {
 	options := s.Options
 	s.Photos = photo.NewProcessor(photo.Config{Memory: options.ImageMemory - options.UploadMemory(), Queue: 512})
+	s.Clips = clip.NewConverter(options.Clips)
 	s.Stats = stats.New(s.Store, s.Audit, options.Now)
 	s.Visibility = visibility.New(visibility.Config{
 		Store: s.Store, MembersOnly: options.MembersOnly, Caches: s.caches(), CacheBytes: options.cacheShare(visibilityShare),
@@ -105,7 +107,7 @@ func (s *Site) connectPosting() {
 	})
 	s.Mentions = mention.New(s.Accounts, options.PublicURL)
 	s.Posts = post.New(post.Config{
-		Store: s.Store, Media: s.Media, Accounts: s.Accounts, Photos: s.Photos, Visibility: s.Visibility, Stats: s.Stats,
+		Store: s.Store, Media: s.Media, Accounts: s.Accounts, Photos: s.Photos, Clips: s.Clips, Visibility: s.Visibility, Stats: s.Stats,
 		Work: s.Work, Notices: s.Notices, Keys: s.Keys, Audit: s.Audit, Outbox: s.Outbox, OnPosted: s.pushes.Posted,
 		Review: options.Review, Quota: options.Quota,
 		DropsOriginals: options.DropsOriginals, TrashTime: options.TrashTime, SourceBytes: options.UploadMemory() / 2, Log: options.Log,
@@ -160,7 +162,7 @@ func (s *Site) connectApps() {
 	})
 	s.Markers = marker.New(s.Store, options.Now)
 	s.Numbering = numbering.New(s.Store, s.caches())
-	s.Uploads = upload.New(upload.Config{Store: s.Store, Posts: s.Posts, Memory: options.UploadMemory(), Now: options.Now, Log: options.Log})
+	s.Uploads = upload.New(upload.Config{Store: s.Store, Posts: s.Posts, Clips: s.Clips, Work: s.Work, Memory: options.UploadMemory(), Now: options.Now, Log: options.Log})
 }
 
 func (s *Site) connectTransfer() {
@@ -177,7 +179,7 @@ func (s *Site) connectTransfer() {
 
 // Importer returns the services that an import needs. The caller sets the rest.
 func (s *Site) Importer() importer.Config {
-	return importer.Config{Store: s.Store, Accounts: s.Accounts, Posts: s.Posts, Relations: s.Relations, Albums: s.Albums, Now: s.Options.Now}
+	return importer.Config{Store: s.Store, Accounts: s.Accounts, Posts: s.Posts, Relations: s.Relations, Albums: s.Albums, Clips: s.Clips, Now: s.Options.Now}
 }
 
 // Close finishes the services' background work.

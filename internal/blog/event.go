@@ -42,6 +42,8 @@ const (
 	NotificationPushDue EventKind = "push.notifications" // an ID from the start of their burst
 	PushFailed          EventKind = "push.failed"        // the Endpoint that names a device, the ID of the first try, and a Post or a Notification
 
+	ClipUploaded EventKind = "clip.uploaded" // the ID of an upload that is to be transcoded
+
 	// ServerDied has no Login. What the server was writing may be half done.
 	ServerDied EventKind = "server.died"
 )

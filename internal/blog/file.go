@@ -7,6 +7,7 @@ import (
 	"io"
 	"net/url"
 	"strconv"
+	"strings"
 	"time"
 )
 
@@ -22,10 +23,14 @@ type Format struct {
 var extensions = map[string]string{
 	"image/jpeg": ".jpg", "image/png": ".png", "image/gif": ".gif", "image/webp": ".webp",
 	"image/heic": ".heic", "image/avif": ".avif", "image/bmp": ".bmp", "image/tiff": ".tif",
+	"video/mp4": ".mp4", "video/quicktime": ".mov", "video/webm": ".webm",
 }
 
 // Extension ends the name of such a file, as in ".jpg".
 func (f Format) Extension() string { return extensions[f.ContentType] }
+
+// IsVideo reports whether the file is a clip.
+func (f Format) IsVideo() bool { return strings.HasPrefix(f.ContentType, "video/") }
 
 // Admits reports whether a file with this checksum may be the one described.
 func (f Format) Admits(sum Checksum) bool { return f.Sum.IsZero() || f.Sum == sum }
@@ -41,10 +46,16 @@ const (
 	Large     Rendition = "large"
 	// Original is the upload as it was sent. It may hold a location, so it is for its author alone.
 	Original Rendition = "original"
+	// Video and Motion are those of a Clip.
+	Video  Rendition = "video"
+	Motion Rendition = "motion"
 )
 
+// IsOriginal reports whether the file is as it was sent.
+func (r Rendition) IsOriginal() bool { return r == Original || r == Motion }
+
 // Renditions lists them all, the most private first.
-var Renditions = []Rendition{Original, Large, Full, Medium, Thumbnail}
+var Renditions = []Rendition{Original, Motion, Video, Large, Full, Medium, Thumbnail}
 
 // These are the causes when a store answers, but not with the file that a post describes.
 var (
@@ -92,7 +103,7 @@ func (p *Post) FileIDs() (ids []FileID) {
 	for position := range p.Images {
 		ids = append(ids, FileID{position, Full}, FileID{position, Thumbnail})
 	}
-	for _, rendition := range []Rendition{Original, Large} {
+	for _, rendition := range []Rendition{Original, Large, Video, Motion} {
 		for position := range p.Images {
 			if p.Images[position].Stores(rendition) {
 				ids = append(ids, FileID{position, rendition})
@@ -108,11 +119,11 @@ func (p *Post) Format(id FileID) Format { return *p.Images[id.Position].Format(i
 // MediaOf names the store of a file that the post has.
 func (p *Post) MediaOf(id FileID) string { return p.Images[id.Position].MediaOf(id.Rendition) }
 
-// Bytes is the size of the post's images and thumbnails.
+// Bytes is the size of the post's images, thumbnails and clips.
 func (p *Post) Bytes() int {
 	total := 0
 	for i := range p.Images {
-		total += p.Images[i].Full.Bytes + p.Images[i].Thumbnail.Bytes
+		total += p.Images[i].Full.Bytes + p.Images[i].Thumbnail.Bytes + p.Images[i].Clip.Video.Bytes
 	}
 	return total
 }
@@ -121,6 +132,7 @@ func (p *Post) Bytes() int {
 func (p *Post) QuotaBytes() int {
 	total := p.Bytes()
 	for i := range p.Images {
+		total += p.Images[i].Clip.Motion.Bytes
 		if p.Images[i].Stores(Original) {
 			total += p.Images[i].Original.Bytes
 		}
@@ -140,9 +152,9 @@ func (p PostRef) Path(id FileID) string {
 // Path is that of its Ref.
 func (p *Post) Path(id FileID) string { return p.Ref().Path(id) }
 
-// FileName is what an image is called when someone saves it. No other has the same.
-func (p PostRef) FileName(position int, image Image) string {
-	return p.ID.String() + "-" + strconv.Itoa(position) + image.Full.Extension()
+// FileName is what an image's file is called when someone saves it. No other has the same.
+func (p PostRef) FileName(position int, file Format) string {
+	return p.ID.String() + "-" + strconv.Itoa(position) + file.Extension()
 }
 
 // Damage is a stored file that cannot be read as it was written.

@@ -23,6 +23,8 @@ type Image struct {
 	// Large is stored only where there is no original to make it from.
 	Large Format `json:"large,omitzero"`
 
+	// Clip is zero unless the picture moves. The picture is then its poster.
+	Clip Clip `json:"clip,omitzero"`
 	// Alt has a column of its own.
 	Alt      string `json:"-"`
 	BlurHash string `json:"blurhash"`
@@ -49,6 +51,10 @@ func (i *Image) Format(rendition Rendition) *Format {
 		return &i.Original
 	case Large:
 		return &i.Large
+	case Video:
+		return &i.Clip.Video
+	case Motion:
+		return &i.Clip.Motion
 	default:
 		return &Format{}
 	}
@@ -73,7 +79,7 @@ func (i *Image) Stores(rendition Rendition) bool {
 // MediaOf names the store that has a rendition, or will once it is made.
 func (i *Image) MediaOf(rendition Rendition) string {
 	switch {
-	case rendition == Original:
+	case rendition.IsOriginal():
 		return i.OriginalMedia
 	case i.Media == InDatabase && !i.Stores(rendition):
 		return InOwnStore
@@ -83,7 +89,7 @@ func (i *Image) MediaOf(rendition Rendition) string {
 
 // Location returns only what is needed to find the image's files.
 func (i *Image) Location() Image {
-	return Image{Name: i.Name, Media: i.Media, OriginalMedia: i.OriginalMedia}
+	return Image{Name: i.Name, Media: i.Media, OriginalMedia: i.OriginalMedia, Clip: Clip{Seconds: i.Clip.Seconds}}
 }
 
 // Size is a rendition that anyone who sees the post may have.
@@ -137,7 +143,7 @@ func (i *Image) Size(rendition Rendition) (_ Size, found bool) {
 
 // SourceOf names the stored file from which a size is made.
 func (i *Image) SourceOf(size Rendition) Rendition {
-	if size == Large && i.Original.Width > i.Full.Width {
+	if size == Large && i.Original.Width > i.Full.Width && !i.Original.IsVideo() {
 		return Original
 	}
 	return Full

@@ -9,7 +9,8 @@ type Upload struct {
 	// Image has its files stored. An upload from before version 3 of the schema has
 	// no Name, and its one file is in its row.
 	Image
-	Offer Offer
+	Offer       Offer
+	Transcoding Transcoding
 	// Spare marks a picture of a deleted post, kept in case the app posts it again.
 	Spare bool
 	// Post is set once the picture is in one, at Position. The upload then has no Image.
@@ -21,7 +22,22 @@ type Upload struct {
 type Offer struct {
 	Caption string `json:"caption,omitzero"`
 	Alt     string `json:"alt,omitzero"`
+	// Motion means that the file is a Motion Photo.
+	Motion bool `json:"motion,omitzero"`
 }
+
+// Transcoding is how far an upload's clip has got. Its JSON is part of the stored formats.
+type Transcoding struct {
+	Percent int `json:"percent,omitzero"`
+	// Failure is the message with which it was refused.
+	Failure string `json:"failure,omitzero"`
+}
+
+// IsReady reports whether the upload can be posted.
+func (u *Upload) IsReady() bool { return !u.IsClip() || u.Stores(Video) }
+
+// IsProcessing reports whether the upload is still to be transcoded.
+func (u *Upload) IsProcessing() bool { return !u.IsReady() && u.Transcoding.Failure == "" }
 
 // UploadLifetime is how long an Upload waits for its post.
 const UploadLifetime = 3 * time.Hour

@@ -23,12 +23,15 @@ var (
 		{FileID: blog.FileID{Rendition: blog.Full}, Data: bytes.Repeat([]byte("two chunks\x00\xff\n"), store.ChunkBytes/12)},
 		{FileID: blog.FileID{Rendition: blog.Thumbnail}, Data: []byte("a thumbnail")},
 		{FileID: blog.FileID{Rendition: blog.Original}, Data: []byte("an original")},
+		{FileID: blog.FileID{Rendition: blog.Video}, Data: []byte("a clip")},
+		{FileID: blog.FileID{Rendition: blog.Motion}, Data: []byte("a clip as it was sent")},
 	}
 	trashed = blog.Post{
 		Author: "lou", ID: id("d1718000-a8a0-11ee-8000-010203040506"), TrashedAt: time.Date(2024, 6, 7, 8, 9, 10, 11e6, time.UTC),
 		Images: []blog.Image{{
 			Full: formatOf("image/png", 2000, keptFiles[0].Data), Thumbnail: formatOf("image/jpeg", 600, keptFiles[1].Data), Original: formatOf("image/heic", 4000, keptFiles[2].Data),
 			Still: true, Details: blog.Details{TakenAt: "2019-07-08T09:10:11+02:00", Camera: "Box No. 2", Exposure: "1/50", Aperture: 11}.Encode(),
+			Clip: blog.Clip{Video: formatOf("video/mp4", 1000, keptFiles[3].Data), Seconds: 2.5, Live: true, Motion: formatOf("video/quicktime", 1000, keptFiles[4].Data)},
 			Name: blog.ID(id("e2828000-a8a0-11ee-8000-010203040506")),
 		}},
 	}

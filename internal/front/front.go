@@ -8,6 +8,7 @@ import (
 
 	"github.com/img2web/img2web/feed"
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/clip"
 	"github.com/img2web/img2web/internal/front/route"
 	"github.com/img2web/img2web/internal/platform/cache"
 	"github.com/img2web/img2web/internal/platform/ratelimit"
@@ -42,6 +43,7 @@ type Services struct {
 	Accounts      *account.Service
 	Albums        *album.Service
 	Audit         *audit.Log
+	Clips         *clip.Converter
 	Discovery     *discovery.Service
 	Exports       *export.Service
 	Feed          Feed

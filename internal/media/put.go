@@ -94,7 +94,7 @@ func (s *Stores) putAt(ctx context.Context, first *target, post *blog.Post, file
 
 func splitOriginals(files []blog.File) (originals, others []blog.File) {
 	for _, file := range files {
-		if file.Rendition == blog.Original {
+		if file.Rendition.IsOriginal() {
 			originals = append(originals, file)
 		} else {
 			others = append(others, file)
@@ -105,7 +105,7 @@ func splitOriginals(files []blog.File) (originals, others []blog.File) {
 
 func setMedia(post *blog.Post, files []blog.File, media string) {
 	for _, file := range files {
-		if image := &post.Images[file.Position]; file.Rendition == blog.Original {
+		if image := &post.Images[file.Position]; file.Rendition.IsOriginal() {
 			image.OriginalMedia = media
 		} else {
 			image.Media = media

@@ -130,7 +130,9 @@ func (s *Stores) Delete(ctx context.Context, post *blog.Post) error {
 	var files []blog.FileID
 	for _, rendition := range blog.Renditions {
 		for position := range post.Images {
-			files = append(files, blog.FileID{Position: position, Rendition: rendition})
+			if post.Images[position].IsClip() || rendition != blog.Video && rendition != blog.Motion {
+				files = append(files, blog.FileID{Position: position, Rendition: rendition})
+			}
 		}
 	}
 	return outage(inBatches(files, func(file blog.FileID) error {

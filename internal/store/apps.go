@@ -46,6 +46,8 @@ type Uploads interface {
 	UploadData(ctx context.Context, login blog.Login, id blog.ID) ([]byte, error)
 	// DescribeUpload stores the Alt of a stored upload.
 	DescribeUpload(ctx context.Context, upload blog.Upload) error
+	// ReplaceUpload stores the Image, but for its Alt, and the Transcoding of an upload, if it still has those of old.
+	ReplaceUpload(ctx context.Context, old, upload blog.Upload) (bool, error)
 	// ClaimUpload gives a stored upload a claim, unless it has another.
 	ClaimUpload(ctx context.Context, login blog.Login, id blog.ID, claim string) (blog.Claim, error)
 	// ReleaseUpload ends a claim, if the upload has that one.

@@ -52,13 +52,14 @@ func Complete(images []blog.Image, alts []string, older Placement) error {
 
 // uploadPicture is the column picture of uploads.
 type uploadPicture struct {
-	Image blog.Image `json:"image"`
-	Offer blog.Offer `json:"offer,omitzero"`
+	Image       blog.Image       `json:"image"`
+	Offer       blog.Offer       `json:"offer,omitzero"`
+	Transcoding blog.Transcoding `json:"transcoding,omitzero"`
 }
 
-// EncodeUpload returns the stored form of an upload's image and offer.
+// EncodeUpload returns the stored form of an upload's image, offer and transcoding.
 func EncodeUpload(upload blog.Upload) string {
-	encoded, _ := json.Marshal(uploadPicture{upload.Image, upload.Offer}) // Text and numbers cannot fail.
+	encoded, _ := json.Marshal(uploadPicture{upload.Image, upload.Offer, upload.Transcoding}) // Text and numbers cannot fail.
 	return string(encoded)
 }
 
@@ -69,7 +70,7 @@ func DecodeUpload(encoded string, upload *blog.Upload) error {
 	}
 	picture := uploadPicture{Image: upload.Image}
 	err := json.Unmarshal([]byte(encoded), &picture)
-	upload.Image, upload.Offer = picture.Image, picture.Offer
+	upload.Image, upload.Offer, upload.Transcoding = picture.Image, picture.Offer, picture.Transcoding
 	return err
 }
 

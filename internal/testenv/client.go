@@ -194,6 +194,12 @@ type Post struct {
 			URL           string
 		}
 		Details map[string]any
+		Video   struct {
+			URL         string
+			ContentType string `json:"content_type"`
+			Seconds     float64
+			Live        bool
+		}
 	}
 }
 

@@ -20,7 +20,7 @@ var sayers = map[string]int{"words.New": 0, "New": 0, "blog.Errorf": 1, "Errorf"
 
 // spokenFolders have the texts that a page, a push or an archive may show.
 var spokenFolders = []string{
-	"../words", "../blog", "../service", "../photo", "../media", "../platform", "../../feed", "../transfer/export", "../transfer/importer",
+	"../words", "../blog", "../service", "../photo", "../clip", "../media", "../platform", "../../feed", "../transfer/export", "../transfer/importer",
 	"../front/web", "../front/form", "../front/route", "../front/upload", "../front/download",
 }
 

@@ -1,6 +1,7 @@
 package form
 
 import (
+	"cmp"
 	"maps"
 	"strings"
 	"testing"
@@ -15,7 +16,7 @@ func TestNestedParametersReadTheSameInEverySpelling(t *testing.T) {
 		{"ids=1&ids=2&home%5Blast%5D=9", "", "media[0][id]=1&media[0][alt]=a&media[1][id]=2&media[1][alt]=&media[2][id]=3"},
 	} {
 		var params Params
-		if err := params.parse(sent.query, sent.contentType, []byte(sent.body), Spec{Nested: true}); err != nil {
+		if err := params.parse(sent.query, body{contentType: cmp.Or(sent.contentType, urlEncodedType), data: []byte(sent.body)}, Spec{Nested: true}); err != nil {
 			t.Fatalf("%s: %v", sent.body, err)
 		}
 		alts, err := params.Pairs("media", "id", "alt")
@@ -30,9 +31,9 @@ func FuzzNestedParameters(f *testing.F) {
 	f.Add(`{"a":[{"id":1,"alt":null},[true]]}`)
 	f.Add(strings.Repeat(`{"a":`, 500) + "1" + strings.Repeat("}", 500))
 	f.Add("[]")
-	f.Fuzz(func(t *testing.T, body string) {
+	f.Fuzz(func(t *testing.T, text string) {
 		var params Params
-		if err := params.parse("", "application/json", []byte(body), Spec{Nested: true}); blog.CodeOf(err) == blog.Internal || len(params.values) > maxFields {
+		if err := params.parse("", body{contentType: "application/json", data: []byte(text)}, Spec{Nested: true}); blog.CodeOf(err) == blog.Internal || len(params.values) > maxFields {
 			t.Errorf("%d values, and the error %v", len(params.values), err)
 		}
 	})

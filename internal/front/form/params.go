@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/clip"
 )
 
 // The parameters that may repeat on any route.
@@ -17,6 +18,12 @@ const (
 	ImageParam = "image_binary_format"
 	AltParam   = "alt"
 )
+
+// FileParam is what Mastodon calls ImageParam.
+const FileParam = "file"
+
+// MotionParam publishes the clips within Motion Photos.
+const MotionParam = "motion"
 
 // VisibilityParam says who may see what a request makes.
 const VisibilityParam = "visibility"
@@ -26,15 +33,19 @@ type Params struct {
 	values url.Values
 	// binary means that an image may be there as it is, and not as base64.
 	binary bool
-	leave  func()
+	// clips are by the names that stand for them among the values.
+	clips    map[string]*clip.File
+	releases []func()
 }
 
-// Release gives back the memory of the body. The parameters must not be used after.
+// Release gives back the memory and the files of the body. The parameters must not be used after.
 func (p *Params) Release() {
-	if p.leave != nil {
-		p.leave()
+	for _, release := range p.releases {
+		release()
 	}
 }
+
+func (p *Params) onRelease(release func()) { p.releases = append(p.releases, release) }
 
 // Text returns a parameter as it was sent, or "".
 func (p *Params) Text(name string) string { return p.values.Get(name) }

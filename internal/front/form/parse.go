@@ -1,13 +1,9 @@
 package form
 
 import (
-	"bytes"
-	"cmp"
 	"encoding/json"
-	"io"
 	"maps"
 	"mime"
-	"mime/multipart"
 	"net/url"
 	"slices"
 	"strings"
@@ -22,17 +18,14 @@ const maxFields = 200
 var errTooManyFields = blog.Errorf(blog.InvalidParameter, "a request may have at most %d parameters", maxFields)
 
 // parse reads the query and the body, which it may keep and must not change after.
-func (p *Params) parse(rawQuery, contentType string, body []byte, spec Spec) error {
+func (p *Params) parse(rawQuery string, sent body, spec Spec) error {
 	values, err := parseURLEncoded(rawQuery)
 	if err != nil {
 		return err
 	}
-	if spec.Nested {
-		contentType = cmp.Or(contentType, urlEncodedType)
-	}
 	var fromBody url.Values
-	if len(body) > 0 {
-		if fromBody, p.binary, err = parseBody(contentType, body, spec.Nested); err != nil {
+	if len(sent.data)+len(sent.parts) > 0 {
+		if fromBody, p.binary, err = parseBody(sent, spec.Nested); err != nil {
 			return err
 		}
 	}
@@ -92,13 +85,17 @@ func isJSON(mediaType string) bool {
 	return mediaType == "application/json" || strings.HasSuffix(mediaType, "+json")
 }
 
+func isOneFile(contentType, mediaType string) bool {
+	return contentType == "" || mediaType == "application/octet-stream" || strings.HasPrefix(mediaType, "image/") || strings.HasPrefix(mediaType, "video/")
+}
+
 // parseBody also reports whether the body's format can carry an image as it is, without base64.
-func parseBody(contentType string, body []byte, nested bool) (values url.Values, binary bool, err error) {
-	mediaType, options, _ := mime.ParseMediaType(contentType)
+func parseBody(sent body, nested bool) (values url.Values, binary bool, err error) {
+	contentType, body := sent.contentType, sent.data
+	mediaType, _, _ := mime.ParseMediaType(contentType)
 	switch {
 	case mediaType == multipartType:
-		values, err = parseMultipart(body, options["boundary"])
-		return values, true, err
+		return valuesOfParts(sent), true, nil
 	case isJSON(mediaType):
 		values, err = parseJSON(body, nested)
 	case mediaType == urlEncodedType:
@@ -110,7 +107,7 @@ func parseBody(contentType string, body []byte, nested bool) (values url.Values,
 			return nil, false, blog.Errorf(blog.InvalidParameter, "the form is not UTF-8 text; to send an image as it is, send its Content-Type")
 		}
 		values, err = parseURLEncoded(asString(body))
-	case contentType == "" || mediaType == "application/octet-stream" || strings.HasPrefix(mediaType, "image/"):
+	case isOneFile(contentType, mediaType):
 		return url.Values{ImageParam: {asString(body)}}, true, nil
 	default:
 		err = blog.Errorf(blog.UnsupportedFormat, "cannot read a body of type %.60q; send a form, JSON or an image", contentType)
@@ -133,33 +130,16 @@ func parseURLEncoded(text string) (url.Values, error) {
 // emptyFile stands for a file that was chosen and has no bytes, which a field that was left alone is not.
 const emptyFile = "\x00"
 
-func parseMultipart(body []byte, boundary string) (url.Values, error) {
-	values, parts := url.Values{}, multipart.NewReader(bytes.NewReader(body), boundary)
-	// The parts share one buffer, which together they cannot outgrow.
-	contents := bytes.NewBuffer(make([]byte, 0, len(body)+bytes.MinRead))
-	for range maxFields {
-		part, err := parts.NextPart()
-		if err == io.EOF { // A form that is cut short gives a wrapped EOF.
-			return values, nil
-		}
-		if err != nil {
-			return nil, malformedForm(err)
-		}
-		start := contents.Len()
-		if _, err := contents.ReadFrom(part); err != nil {
-			return nil, malformedForm(err)
-		}
-		content := asString(contents.Bytes()[start:])
-		if content == "" && part.FileName() != "" && strings.HasPrefix(part.FormName(), ImageParam) {
+func valuesOfParts(sent body) url.Values {
+	values := url.Values{}
+	for _, part := range sent.parts {
+		content := asString(sent.data[part.start:part.end])
+		if content == "" && part.isFile && strings.HasPrefix(part.name, ImageParam) {
 			content = emptyFile
 		}
-		values.Add(part.FormName(), content)
+		values.Add(part.name, content)
 	}
-	return nil, errTooManyFields
-}
-
-func malformedForm(err error) error {
-	return blog.Errorf(blog.InvalidParameter, "the multipart form is malformed: %.80s", err)
+	return values
 }
 
 // asString and asBytes spare copies of an upload. Nothing writes to one once it is read.

@@ -3,10 +3,12 @@ package form
 import (
 	"bytes"
 	"encoding/base64"
+	"net/http/httptest"
 	"strings"
 	"testing"
 
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/clip"
 )
 
 func FuzzParams(f *testing.F) {
@@ -14,8 +16,10 @@ func FuzzParams(f *testing.F) {
 	f.Add("", "application/json", `{"alt": ["a", null, 1], "caption": null}`)
 	f.Add("before=x", "multipart/form-data; boundary=b", "--b\r\nContent-Disposition: form-data; name=\"image_binary_format\"\r\n\r\ndata:,QQ==\r\n--b--\r\n")
 	f.Fuzz(func(t *testing.T, query, contentType, body string) {
-		var params Params
-		err := params.parse(query, contentType, []byte(body), Spec{})
+		request := httptest.NewRequestWithContext(t.Context(), "POST", "/", strings.NewReader(body))
+		request.URL.RawQuery, request.Header["Content-Type"] = query, []string{contentType}
+		params, err := NewReader(1<<20, clip.NewConverter(clip.Config{})).Read(httptest.NewRecorder(), request, Spec{Body: Media})
+		defer params.Release()
 		if blog.CodeOf(err) == blog.Internal {
 			t.Errorf("bad input must not be the server's fault: %v", err)
 		}

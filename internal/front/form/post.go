@@ -92,6 +92,11 @@ func (p *Params) draft(header http.Header, skipped ...string) (draft post.Draft,
 	if draft.PostedAt, err = p.Time("posted_at"); err != nil {
 		return draft, err
 	}
+	motion, err := p.Flag(MotionParam)
+	if err != nil {
+		return draft, err
+	}
+	draft.Motion = motion != nil && *motion
 	images, alts := p.Texts(ImageParam), p.Texts(AltParam)
 	if p.hasAny(UploadParam) {
 		draft.Alts = alts
@@ -101,11 +106,9 @@ func (p *Params) draft(header http.Header, skipped ...string) (draft post.Draft,
 		if slices.Contains(skipped, image) {
 			continue
 		}
-		upload, err := decodeUpload(image, p.binary)
-		if err != nil {
+		if err := p.AddFile(&draft, image); err != nil {
 			return draft, err
 		}
-		draft.Uploads = append(draft.Uploads, upload)
 		if i < len(alts) {
 			draft.Alts = append(draft.Alts, alts[i])
 		}
@@ -117,6 +120,17 @@ func (p *Params) draft(header http.Header, skipped ...string) (draft post.Draft,
 		}
 	}
 	return draft, nil
+}
+
+// AddFile adds a parameter's value, which is a picture or a clip, to a draft.
+func (p *Params) AddFile(draft *post.Draft, value string) error {
+	if file := p.clips[value]; file != nil {
+		draft.AddClip(nil, file)
+		return nil
+	}
+	upload, err := decodeUpload(value, p.binary)
+	draft.Uploads = append(draft.Uploads, upload)
+	return err
 }
 
 func decodeUpload(sent string, mayBeBinary bool) ([]byte, error) {

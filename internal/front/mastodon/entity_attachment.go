@@ -9,9 +9,10 @@ import (
 )
 
 type attachmentJSON struct {
-	ID          string  `json:"id"`
-	Type        string  `json:"type"`
-	URL         string  `json:"url"`
+	ID   string `json:"id"`
+	Type string `json:"type"`
+	// URL is null while a clip is being transcoded.
+	URL         *string `json:"url"`
 	PreviewURL  string  `json:"preview_url"`
 	RemoteURL   *string `json:"remote_url"`
 	Description *string `json:"description"`
@@ -23,9 +24,10 @@ type attachmentJSON struct {
 }
 
 type sizeJSON struct {
-	Width  int     `json:"width"`
-	Height int     `json:"height"`
-	Aspect float32 `json:"aspect"`
+	Width    int     `json:"width"`
+	Height   int     `json:"height"`
+	Aspect   float32 `json:"aspect"`
+	Duration float32 `json:"duration,omitzero"`
 }
 
 func sizeOf(format blog.Format) sizeJSON {
@@ -34,9 +36,12 @@ func sizeOf(format blog.Format) sizeJSON {
 
 func newAttachment(id string, image blog.Image, address, previewAddress string) attachmentJSON {
 	attachment := attachmentJSON{
-		ID: id, Type: "image", URL: address, PreviewURL: previewAddress, Description: orNull(image.Alt), BlurHash: orNull(image.BlurHash),
+		ID: id, Type: "image", URL: orNull(address), PreviewURL: previewAddress, Description: orNull(image.Alt), BlurHash: orNull(image.BlurHash),
 	}
 	attachment.Meta.Original, attachment.Meta.Small = sizeOf(image.Full), sizeOf(image.Thumbnail)
+	if image.IsPoster() {
+		attachment.Type, attachment.Meta.Original.Duration = "video", image.Clip.Seconds
+	}
 	return attachment
 }
 
@@ -45,7 +50,7 @@ func pictures(origin string, post blog.PostRef, images []blog.Image, signer post
 	signature := signer.QueryFor(post)
 	attachments := make([]attachmentJSON, len(images))
 	for position, image := range images {
-		full := post.Path(blog.FileID{Position: position, Rendition: blog.Full}) + "/" + post.FileName(position, image)
+		full := post.Path(blog.FileID{Position: position, Rendition: blog.Full}) + "/" + post.FileName(position, *image.Format(image.Main()))
 		thumbnail := post.Path(blog.FileID{Position: position, Rendition: blog.Thumbnail})
 		attachments[position] = newAttachment(pictureID(post.ID, position), image, origin+full+signature, origin+thumbnail+signature)
 	}
@@ -55,5 +60,9 @@ func pictures(origin string, post blog.PostRef, images []blog.Image, signer post
 func (p *presenter) upload(waiting blog.Upload) attachmentJSON {
 	image, prefix := waiting.Image, p.origin+uploadsPath
 	image.Thumbnail = cmp.Or(image.Thumbnail, image.Full)
-	return newAttachment(spellID(waiting.ID), image, prefix+upload.Address(waiting, blog.Full, p.signer), prefix+upload.Address(waiting, blog.Thumbnail, p.signer))
+	var address string
+	if waiting.IsReady() {
+		address = prefix + upload.Address(waiting, waiting.Main(), p.signer)
+	}
+	return newAttachment(spellID(waiting.ID), image, address, prefix+upload.Address(waiting, blog.Thumbnail, p.signer))
 }

@@ -3,7 +3,7 @@ package mastodon
 import (
 	"cmp"
 	"html"
-	"maps"
+	"math"
 	"net/http"
 	"strconv"
 	"strings"
@@ -43,22 +43,30 @@ func hostOf(r *route.Request) string {
 }
 
 // configuration has parts for videos and polls, since some apps fail without them, or if a poll could last no time.
-var configuration = object{
-	"urls":     object{},
-	"accounts": object{"max_featured_tags": 0, "max_pinned_statuses": 0},
-	"statuses": object{"max_characters": blog.MaxCaptionLength, "max_media_attachments": blog.MaxImages, "characters_reserved_per_url": 23},
-	"media_attachments": object{
-		"supported_mime_types": []string{"image/jpeg", "image/png", "image/gif", "image/webp", "image/heic", "image/heif", "image/avif"},
-		"description_limit":    blog.MaxAltLength,
-		"image_size_limit":     blog.MaxUploadBytes,
-		// Apps scale larger pictures down themselves, which spares an upload that the site would scale anyway.
-		"image_matrix_limit":     4096 * 4096,
-		"video_size_limit":       0,
-		"video_frame_rate_limit": 0,
-		"video_matrix_limit":     0,
-	},
-	"polls":       object{"max_options": 0, "max_characters_per_option": 0, "min_expiration": 300, "max_expiration": 604800},
-	"translation": object{"enabled": false},
+func (h *handler) configuration() object {
+	types := []string{"image/jpeg", "image/png", "image/gif", "image/webp", "image/heic", "image/heif", "image/avif"}
+	var frameRate, pixels int
+	if h.Clips.IsOn() {
+		types, frameRate, pixels = append(types, "video/mp4", "video/quicktime", "video/webm"), 240, 3840*2160
+	}
+	return object{
+		"urls":     object{},
+		"accounts": object{"max_featured_tags": 0, "max_pinned_statuses": 0},
+		"statuses": object{"max_characters": blog.MaxCaptionLength, "max_media_attachments": blog.MaxImages, "characters_reserved_per_url": 23},
+		"media_attachments": object{
+			"supported_mime_types": types,
+			"description_limit":    blog.MaxAltLength,
+			"image_size_limit":     blog.MaxUploadBytes,
+			// Apps scale larger pictures down themselves, which spares an upload that the site would scale anyway.
+			"image_matrix_limit": 4096 * 4096,
+			// Some apps read it into 32 bits.
+			"video_size_limit":       min(h.Clips.MaxBytes(), math.MaxInt32),
+			"video_frame_rate_limit": frameRate,
+			"video_matrix_limit":     pixels,
+		},
+		"polls":       object{"max_options": 0, "max_characters_per_option": 0, "min_expiration": 300, "max_expiration": 604800},
+		"translation": object{"enabled": false},
+	}
 }
 
 // Both versions say that registrations are off, since people sign up on the web site and not in an app.
@@ -68,6 +76,7 @@ func (h *handler) instanceV1(w http.ResponseWriter, r *route.Request) error {
 	if err != nil {
 		return err
 	}
+	configuration := h.configuration()
 	return writeJSON(w, object{
 		"uri": hostOf(r), "title": h.SiteName, "version": h.version(), "email": page.Contact, "contact_account": nil,
 		"description": aboutAsHTML(page), "short_description": summaryOf(page), "thumbnail": r.Origin() + blankHeaderPath,
@@ -88,7 +97,7 @@ func (h *handler) instanceV2(w http.ResponseWriter, r *route.Request) error {
 	if err != nil {
 		return err
 	}
-	withKey := maps.Clone(configuration)
+	withKey := h.configuration()
 	withKey["vapid"] = object{"public_key": key.Public}
 	return writeJSON(w, object{
 		"domain": hostOf(r), "title": h.SiteName, "version": h.version(), "source_url": "", "contact": object{"email": page.Contact, "account": nil},

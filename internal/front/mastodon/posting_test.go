@@ -159,3 +159,20 @@ func TestRepliesAreComments(t *testing.T) {
 	bob.Do("DELETE", v1+"/statuses/"+reply.ID).Want(http.StatusNotFound)
 	wantEqual(t, "the thread once bob has taken his back", thread(status.ID), "|Second")
 }
+
+func TestAClipGetsTheAsynchronousAnswer(t *testing.T) {
+	s, film := newSite(t, app.Options{Clips: testenv.Clips(t)}), testenv.Clip(t, "webm", testenv.VP8)
+	ada := s.phone("ada")
+	var clip struct {
+		ID, Type string
+		URL      *string
+	}
+	ada.SendFile("POST", "/api/v2/media", "file", film).Want(http.StatusAccepted).Decode(&clip)
+	wantEqual(t, "a video without an address", clip.Type == "video" && clip.URL == nil, true)
+	testenv.Eventually(t, "the clip", func() bool { return ada.Get(v1+"/media/"+clip.ID).Status != http.StatusPartialContent })
+	ada.Get(v1 + "/media/" + clip.ID).Want(http.StatusOK).Decode(&clip)
+	wantEqual(t, "the upload", s.fetch(*clip.URL).Header.Get("Content-Type"), "video/mp4")
+	status := one(ada.post("/statuses", "media_ids[]", clip.ID))
+	wantEqual(t, "the attachment", s.fetch(status.Pictures[0].URL).Header.Get("Content-Type"), "video/mp4")
+	ada.SendFile("POST", v1+"/media", "file", film).Want(http.StatusOK)
+}

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/clip"
 	"github.com/img2web/img2web/internal/front/form"
 	"github.com/img2web/img2web/internal/platform/budget"
 	"github.com/img2web/img2web/internal/platform/cache"
@@ -47,6 +48,7 @@ type Config struct {
 	CORSOrigins []string
 	// UploadMemory bounds the request bodies being read.
 	UploadMemory int64
+	Clips        *clip.Converter
 	Log          *slog.Logger
 	// OnLimited is told of each request that a rate limit refuses.
 	OnLimited func(ratelimit.Class)
@@ -69,8 +71,8 @@ const strangersMemory = 1 << 20
 func NewAdmission(config Config) (*Admission, error) {
 	a := &Admission{
 		config:         config,
-		forms:          form.NewReader(config.UploadMemory),
-		strangersForms: form.NewReader(strangersMemory),
+		forms:          form.NewReader(config.UploadMemory, config.Clips),
+		strangersForms: form.NewReader(strangersMemory, config.Clips),
 		largeAnswers:   newAnswerGates(),
 		deadTokens:     ratelimit.NewMemory(),
 		ownOrigin:      http.NewCrossOriginProtection(),
@@ -196,9 +198,9 @@ func isSigned(r *Request, route *Route) bool {
 // refusal or gives a form its text back. It then takes no room from members' uploads.
 func (a *Admission) readParams(w http.ResponseWriter, r *Request, route *Route, noCaller error) (err error) {
 	forms, spec := a.forms, form.Spec{Body: route.Body, Lists: route.Lists}
-	if noCaller != nil && route.Body == form.Upload {
-		forms = a.strangersForms
-		if r.URL.Query().Get("login") != "" {
+	if noCaller != nil && (route.Body == form.Upload || route.Body == form.Media) {
+		forms, spec.Body = a.strangersForms, form.Upload
+		if r.URL.Query().Get("login") != "" || route.Body == form.Media && r.ContentLength > form.MaxUploadBody {
 			spec.Body = form.Streamed
 		}
 	}

@@ -5,6 +5,7 @@ package route
 import (
 	"net/http"
 	"strconv"
+	"strings"
 
 	"github.com/gorilla/mux"
 
@@ -157,3 +158,11 @@ const TrashQuery = "trash=true"
 
 // IsForTrash reports whether the request has TrashQuery.
 func (r *Request) IsForTrash() bool { return r.Params.Word("trash") == "true" }
+
+// KeepOneRange makes a request for several ranges one for the whole file, as a server may. The
+// parts of such an answer would be read by another goroutine, and their number has no bound.
+func (r *Request) KeepOneRange() {
+	if strings.Contains(r.Header.Get("Range"), ",") {
+		r.Header.Del("Range")
+	}
+}

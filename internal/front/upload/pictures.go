@@ -1,6 +1,7 @@
 package upload
 
 import (
+	"io"
 	"net/http"
 	"time"
 
@@ -17,14 +18,17 @@ const PicturesPath = "/uploads/files/"
 
 // Picture is how the API and the pages' scripts are told of an upload.
 type Picture struct {
-	ID blog.ID `json:"id"`
-	// State is always ready, since a picture is developed before its upload is answered.
-	State        string `json:"state"`
-	ThumbnailURL string `json:"thumbnail_url"`
-	// These three are what the file offers for its post.
-	TakenAt string `json:"taken_at"`
-	Caption string `json:"caption"`
-	Alt     string `json:"alt"`
+	ID           blog.ID `json:"id"`
+	State        string  `json:"state"`
+	ThumbnailURL string  `json:"thumbnail_url"`
+	// Progress is in percent. Error is why it has failed.
+	Progress int    `json:"progress"`
+	Error    string `json:"error,omitzero"`
+	// These four are what the file offers for its post.
+	TakenAt   string `json:"taken_at"`
+	Caption   string `json:"caption"`
+	Alt       string `json:"alt"`
+	HasMotion bool   `json:"has_motion"`
 }
 
 // AddPicture keeps the one image of a request for a post of the caller's.
@@ -36,7 +40,8 @@ func AddPicture(r *route.Request, services front.Services) (Picture, error) {
 	if len(draft.Uploads) != 1 {
 		return Picture{}, blog.Errorf(blog.InvalidParameter, "an upload is one image, sent as %s; this has %d", form.ImageParam, len(draft.Uploads))
 	}
-	added, err := services.Uploads.Add(r.Context(), r.Caller.Login, draft.Uploads[0], r.Params.Text(form.AltParam))
+	picture := post.Draft{Uploads: draft.Uploads, Clips: draft.Clips, Motion: draft.Motion, Alts: []string{r.Params.Text(form.AltParam)}}
+	added, err := services.Uploads.Add(r.Context(), r.Caller.Login, picture)
 	if err != nil {
 		return Picture{}, err
 	}
@@ -62,8 +67,13 @@ func describe(r *route.Request, services front.Services, upload blog.Upload) (Pi
 		return Picture{}, err
 	}
 	picture := Picture{
-		ID: upload.ID, State: "ready", ThumbnailURL: PicturesPath + waiting.Address(upload, blog.Thumbnail, signer),
-		Caption: upload.Offer.Caption, Alt: upload.Offer.Alt,
+		ID: upload.ID, State: "ready", Progress: 100, ThumbnailURL: PicturesPath + waiting.Address(upload, blog.Thumbnail, signer),
+		Caption: upload.Offer.Caption, Alt: upload.Offer.Alt, HasMotion: upload.Offer.Motion,
+	}
+	if upload.IsProcessing() {
+		picture.State, picture.Progress = "processing", upload.Transcoding.Percent
+	} else if !upload.IsReady() {
+		picture.State, picture.Progress, picture.Error = "failed", 0, upload.Transcoding.Failure
 	}
 	if taken := upload.Details.Decode().Time(); services.Posts.CanDate(taken) {
 		picture.TakenAt = taken.Format(time.RFC3339Nano)
@@ -79,9 +89,10 @@ func SendPicture(uploads *waiting.Service) route.HandleFunc {
 			return err
 		}
 		defer route.Observe(w).YieldWhen(uploads.IsCrowded)()
-		return uploads.Send(r.Context(), r.Params.Word(post.SignatureParam), owner, r.PathText("name"), func(contentType string, data []byte) {
+		return uploads.Send(r.Context(), r.Params.Word(post.SignatureParam), owner, r.PathText("name"), func(contentType string, content io.ReadSeeker) {
 			w.Header().Set("Content-Type", contentType)
-			_ = route.Observe(w).WriteWhole(data) // It fails only if the client has gone.
+			r.KeepOneRange()
+			http.ServeContent(w, r.Request, "", time.Time{}, content)
 		})
 	}
 }

@@ -33,12 +33,15 @@ type composer struct {
 	*blog.Post
 	Slots   [plainSlots]slot
 	AsTaken bool
+	// MaxClipBytes is 0 on a site that takes no clips.
+	MaxClipBytes int64
 }
 
 // slot is a file field and its alt text, for a browser without scripts.
 type slot struct {
-	Number int
-	Alt    string
+	Number     int
+	Alt        string
+	TakesClips bool
 }
 
 func (composer) MaxPictures() int { return blog.MaxImages }
@@ -55,10 +58,10 @@ func (c composer) UsesLaterSlots() bool {
 	return false
 }
 
-func composeForm(typed url.Values) page {
-	composed, alts := composer{Post: typedPost(typed, &blog.Post{}), AsTaken: typed.Has(asTakenParam)}, typed[form.AltParam]
+func (h *handler) composeForm(typed url.Values) page {
+	composed, alts := composer{Post: typedPost(typed, &blog.Post{}), AsTaken: typed.Has(asTakenParam), MaxClipBytes: h.Clips.MaxBytes()}, typed[form.AltParam]
 	for i := range composed.Slots {
-		composed.Slots[i].Number = i + 1
+		composed.Slots[i] = slot{Number: i + 1, TakesClips: h.Clips.IsOn()}
 		if i < len(alts) {
 			composed.Slots[i].Alt = alts[i]
 		}
@@ -76,7 +79,7 @@ func (h *handler) newPost(w http.ResponseWriter, r *route.Request) error {
 	if made != nil {
 		return confirmSaved(w, made, "posted")
 	}
-	return h.render(w, r, http.StatusOK, composeForm(nil))
+	return h.render(w, r, http.StatusOK, h.composeForm(nil))
 }
 
 func (h *handler) madeBefore(r *route.Request) (*blog.Post, error) {
@@ -95,7 +98,7 @@ func (h *handler) createPost(w http.ResponseWriter, r *route.Request) error {
 	if err == nil {
 		return confirmSaved(w, made, "posted")
 	}
-	again := composeForm(r.Params.Values())
+	again := h.composeForm(r.Params.Values())
 	if used, isUsed := errors.AsType[post.KeyUsedError](err); isUsed {
 		err = errEarlierTry
 		if earlier, _ := h.Posts.Get(r.Context(), r.Caller, r.Caller.Login, used.Post); earlier.Post != nil {

@@ -48,7 +48,7 @@ func (h *handler) resume(w http.ResponseWriter, r *route.Request, held string) e
 	address, _ := url.Parse(localPath(held)) // It has just been parsed.
 	fields := address.Query()
 	if address.Path == composePath {
-		return h.render(w, r, http.StatusOK, composeForm(fields))
+		return h.render(w, r, http.StatusOK, h.composeForm(fields))
 	}
 	shown := heldForm{Action: address.EscapedPath()}
 	for _, name := range typedFields {

@@ -8,9 +8,10 @@ import (
 // original is an upload that was kept as it was sent.
 type original struct {
 	// Number is its picture's, and counts from 1.
-	Number int
-	Path   string
-	Size   words.Text
+	Number  int
+	Path    string
+	Size    words.Text
+	IsVideo bool
 }
 
 // KeptUploads is empty for everyone but the author, to whom alone they are served.
@@ -19,11 +20,11 @@ func (c card) KeptUploads() (kept []original) {
 		return nil
 	}
 	for position, image := range c.Images {
-		if !image.HasOriginal() {
-			continue
+		for _, rendition := range []blog.Rendition{blog.Original, blog.Motion} {
+			if file := image.Format(rendition); file.Bytes > 0 {
+				kept = append(kept, original{position + 1, c.Path(blog.FileID{Position: position, Rendition: rendition}), words.Size(file.Bytes), file.IsVideo()})
+			}
 		}
-		file := blog.FileID{Position: position, Rendition: blog.Original}
-		kept = append(kept, original{position + 1, c.Path(file), words.Size(c.Format(file).Bytes)})
 	}
 	return kept
 }

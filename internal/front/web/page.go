@@ -12,7 +12,7 @@ import (
 )
 
 // Pictures may be blobs, for previews, and data URLs, for placeholders.
-const contentSecurityPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob: data:; " +
+const contentSecurityPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob: data:; media-src 'self'; " +
 	"connect-src 'self'; manifest-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 
 // page is what a handler has to show.
@@ -37,7 +37,7 @@ type page struct {
 func (p page) policy(imageURL string) string {
 	policy := contentSecurityPolicy
 	if imageURL != "" {
-		policy = strings.Replace(policy, "img-src 'self'", "img-src 'self' "+imageURL+"/", 1)
+		policy = strings.NewReplacer("img-src 'self'", "img-src 'self' "+imageURL+"/", "media-src 'self'", "media-src 'self' "+imageURL+"/").Replace(policy)
 	}
 	if p.FormScheme != "" {
 		policy = strings.Replace(policy, "form-action 'self'", "form-action 'self' "+p.FormScheme+":", 1)

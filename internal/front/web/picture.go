@@ -58,6 +58,14 @@ func (p picture) pathOf(rendition blog.Rendition) string {
 	return p.origin + p.post.Path(blog.FileID{Position: p.Number - 1, Rendition: rendition})
 }
 
+func (p picture) VideoPath() string { return p.pathOf(blog.Video) }
+
+// Length is that of its clip, as a player shows it.
+func (p picture) Length() string {
+	seconds := max(1, int(p.Clip.Seconds+0.5))
+	return fmt.Sprintf("%d:%02d", seconds/60, seconds%60)
+}
+
 // FullURL is FullPath as an absolute address.
 func (p picture) FullURL(site string) string {
 	if p.origin != "" {

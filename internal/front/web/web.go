@@ -51,7 +51,7 @@ func Routes(config front.Config) []route.Route {
 	return append(routes,
 		// Programs read these, and would take a sign-in page for an answer.
 		route.Route{Method: "GET", Path: "/users/{login}/feed.atom", Access: viewer, Class: read, Cookie: true, Handle: h.atom},
-		route.Route{Method: "POST", Path: uploadsPath, Access: actor, Class: write, Cookie: true, Scope: route.NoApp, Body: form.Upload, Handle: forSameAccount(h.addUpload), Fail: h.failInJSON},
+		route.Route{Method: "POST", Path: uploadsPath, Access: actor, Class: write, Cookie: true, Scope: route.NoApp, Body: form.Media, Handle: forSameAccount(h.addUpload), Fail: h.failInJSON},
 		route.Route{Method: "GET", Path: uploadsPath + "/{id}", Access: actor, Class: read, Cookie: true, Scope: route.NoApp, Handle: h.getUpload},
 		route.Route{Method: "POST", Path: uploadsPath + "/{id}/discard", Access: actor, Class: write, Cookie: true, Scope: route.NoApp, Handle: h.discardUpload},
 		route.Route{Method: "GET", Path: "/app/newer", Access: actor, Class: read, Cookie: true, Handle: h.newerPosts},
@@ -72,7 +72,7 @@ func (h *handler) pageRoutes() []route.Route {
 		{Method: "GET", Path: "/app/notifications", Access: actor, Class: read, Handle: h.show(h.notificationsPage)},
 
 		{Method: "GET", Path: composePath, Access: actor, Class: read, Lists: []string{form.UploadParam}, Handle: h.newPost},
-		{Method: "POST", Path: composePath, Access: actor, Class: write, Body: form.Upload, Lists: []string{form.UploadParam}, Handle: h.createPost},
+		{Method: "POST", Path: composePath, Access: actor, Class: write, Body: form.Media, Lists: []string{form.UploadParam}, Handle: h.createPost},
 		{Method: "GET", Path: "/app/posts/{login}/{id}/edit", Access: actor, Class: read, Handle: h.show(h.editPage)},
 		{Method: "POST", Path: "/app/posts/{login}/{id}/edit", Access: actor, Class: write, Handle: h.editPost},
 		{Method: "POST", Path: "/app/posts/{login}/{id}/delete", Access: actor, Class: write, Handle: h.deletePost},

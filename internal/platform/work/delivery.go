@@ -10,7 +10,7 @@ import (
 // ErrBusy makes a task wait for a few seconds, and is not counted as its failure.
 var ErrBusy = errors.New("there is no room for this task now")
 
-// HandleDeliveries is Handle for tasks that wait for someone outside the site. They take
+// HandleDeliveries is Handle for tasks that wait for someone outside the site, or for another program. They take
 // no room from other tasks, so the handler must bound how many of them it lets wait.
 func (q *Queue) HandleDeliveries(kind blog.EventKind, handler Handler) {
 	q.handlers[kind], q.deliveries[kind] = handler, true

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/clip"
 	"github.com/img2web/img2web/internal/platform/idempotency"
 )
 
@@ -17,6 +18,10 @@ type Draft struct {
 	// A draft has Uploads, or else Staged, which are images that Stage has stored.
 	Uploads [][]byte
 	Staged  []blog.Image
+	// Clips are by position. Where the upload is not empty, the two are a Live Photo. The caller closes them.
+	Clips map[int]*clip.File
+	// Motion publishes the clips within Motion Photos.
+	Motion bool
 	// Alts may be fewer than the images.
 	Alts       []string
 	Visibility blog.Visibility
@@ -29,7 +34,15 @@ type Draft struct {
 	IdempotencyKey string
 }
 
-func (d Draft) images() int { return len(d.Uploads) + len(d.Staged) }
+// AddClip adds a clip, with its still if it is a Live Photo's.
+func (d *Draft) AddClip(still []byte, file *clip.File) {
+	if d.Clips == nil {
+		d.Clips = map[int]*clip.File{}
+	}
+	d.Clips[len(d.Uploads)], d.Uploads = file, append(d.Uploads, still)
+}
+
+func (d *Draft) images() int { return len(d.Uploads) + len(d.Staged) }
 
 // earliestPostedAt is the year of the first photograph.
 var earliestPostedAt = time.Date(1826, 1, 1, 0, 0, 0, 0, time.UTC)
@@ -48,6 +61,7 @@ func (s *Service) Create(ctx context.Context, author blog.Login, draft Draft) (*
 	if err != nil {
 		return nil, err
 	}
+	defer prepared.Close()
 	if draft.AsTaken {
 		if taken := prepared.Post.Images[0].Details.Decode().Time(); s.CanDate(taken) {
 			draft.PostedAt = taken
@@ -80,7 +94,7 @@ func (s *Service) addOrAbandon(ctx context.Context, added addition, draft Draft)
 		return nil
 	}
 	if len(draft.Uploads) > 0 {
-		s.abandon(ctx, added.Post)
+		s.Abandon(ctx, added.Post)
 	}
 	return err
 }

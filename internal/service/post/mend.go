@@ -23,14 +23,14 @@ func (s *Service) Mend(ctx context.Context, stored, copied *blog.Post, files []b
 		switch {
 		case !blog.IsLost(damage.Cause):
 			return false, damage.Cause
-		case damage.Rendition == blog.Original:
+		case damage.Rendition.IsOriginal():
 			takesOriginal[damage.Position] = true
 		default:
 			takesShown[damage.Position] = stored.Images[damage.Position].Full.Admits(copied.Images[damage.Position].Full.Sum)
 		}
 	}
 	for _, id := range copied.FileIDs() {
-		if id.Rendition != blog.Original && !slices.ContainsFunc(files, func(file blog.File) bool { return file.FileID == id }) {
+		if !id.Rendition.IsOriginal() && !slices.ContainsFunc(files, func(file blog.File) bool { return file.FileID == id }) {
 			takesShown[id.Position] = false
 		}
 	}
@@ -38,10 +38,12 @@ func (s *Service) Mend(ctx context.Context, stored, copied *blog.Post, files []b
 	for _, file := range files {
 		image, sound := &mended.Images[file.Position], &copied.Images[file.Position]
 		switch {
-		case file.Rendition != blog.Original && takesShown[file.Position]:
-			image.Full, image.Thumbnail, image.Large = sound.Full, sound.Thumbnail, sound.Large
+		case !file.Rendition.IsOriginal() && takesShown[file.Position]:
+			image.Full, image.Thumbnail, image.Large, image.Clip.Video = sound.Full, sound.Thumbnail, sound.Large, sound.Clip.Video
 		case file.Rendition == blog.Original && (takesOriginal[file.Position] || !image.HasOriginal()):
 			image.Original, image.Details = sound.Original, sound.Details
+		case file.Rendition == blog.Motion && image.IsClip() && (takesOriginal[file.Position] || !image.Stores(blog.Motion)):
+			image.Clip.Motion = sound.Clip.Motion
 		default:
 			continue
 		}

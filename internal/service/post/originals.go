@@ -10,16 +10,16 @@ import (
 	"github.com/img2web/img2web/internal/service/visibility"
 )
 
-// GetForOriginal returns a post whose image at position has an original, to its author alone.
+// GetForOriginal returns a post that has such a file as it was sent, to its author alone.
 // Anyone else, an admin too, cannot tell whether there is one.
-func (s *Service) GetForOriginal(ctx context.Context, viewer blog.User, author blog.Login, id blog.PostID, position int) (*blog.Post, error) {
+func (s *Service) GetForOriginal(ctx context.Context, viewer blog.User, author blog.Login, id blog.PostID, file blog.FileID) (*blog.Post, error) {
 	seen, err := s.get(ctx, author, id, func(author blog.User, post *blog.Post) (bool, error) {
 		return visibility.Owns(viewer, author) && !post.InTrash(), nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	if position < 0 || position >= len(seen.Images) || !seen.Images[position].HasOriginal() {
+	if file.Position < 0 || file.Position >= len(seen.Images) || seen.Format(file).Bytes == 0 {
 		return nil, blog.Errorf(blog.NotFound, "no original of this picture was kept")
 	}
 	return seen.Post, nil

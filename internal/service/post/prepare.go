@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/clip"
 )
 
 // Prepared is a post that lacks only its id.
@@ -16,10 +17,28 @@ type Prepared struct {
 	Files []blog.File
 	// Offer is that of the first upload.
 	Offer blog.Offer
+	// scratch has what some of the Files are read from.
+	scratch []*clip.File
 }
 
-// Prepare checks a draft and develops its images.
+// Close removes the temporary files of its clips.
+func (p *Prepared) Close() {
+	for _, file := range p.scratch {
+		file.Close()
+	}
+}
+
+// Prepare checks a draft and develops its images. The result must be closed.
 func (s *Service) Prepare(ctx context.Context, author blog.Login, draft Draft) (*Prepared, error) {
+	return s.prepare(ctx, author, draft, false)
+}
+
+// PrepareQuickly is Prepare that leaves a clip without its Video if that takes transcoding. Transcode makes it.
+func (s *Service) PrepareQuickly(ctx context.Context, author blog.Login, draft Draft) (*Prepared, error) {
+	return s.prepare(ctx, author, draft, true)
+}
+
+func (s *Service) prepare(ctx context.Context, author blog.Login, draft Draft, isQuick bool) (*Prepared, error) {
 	if draft.images() == 0 || draft.images() > blog.MaxImages {
 		return nil, blog.Errorf(blog.InvalidParameter, "a post has 1 to %d images, sent as image_binary_format; this has %d", blog.MaxImages, draft.images())
 	}
@@ -29,23 +48,26 @@ func (s *Service) Prepare(ctx context.Context, author blog.Login, draft Draft) (
 	prepared := &Prepared{Post: &blog.Post{Author: author, Caption: draft.Caption, Visibility: draft.Visibility, Cover: draft.Cover}}
 	var refused Refusals
 	for position, upload := range draft.Uploads {
-		err := s.develop(ctx, prepared, upload)
+		err := s.developAny(ctx, prepared, sent{still: upload, clip: draft.Clips[position], withMotion: draft.Motion, isQuick: isQuick})
 		if err == nil {
 			continue
 		}
-		if !isRefusal(err) {
+		if !IsRefusal(err) {
+			prepared.Close()
 			return nil, err
 		}
 		refused = append(refused, Refusal{Position: position, Err: err})
 	}
 	if refused != nil {
+		prepared.Close()
 		return nil, refused.among(draft.images())
 	}
 	prepared.Post.Images = withAlts(append(prepared.Post.Images, draft.Staged...), draft.Alts)
 	return prepared, nil
 }
 
-func isRefusal(err error) bool {
+// IsRefusal reports whether an error is the fault of a file, and so would come again.
+func IsRefusal(err error) bool {
 	return slices.Contains([]blog.Code{blog.InvalidParameter, blog.TooLarge, blog.UnsupportedFormat, blog.DamagedImage}, blog.CodeOf(err))
 }
 
@@ -87,8 +109,8 @@ func withAlts(images []blog.Image, alts []string) []blog.Image {
 	return images
 }
 
-// develop adds an upload's image and files.
-func (s *Service) develop(ctx context.Context, to *Prepared, upload []byte) error {
+// develop adds a picture's image and files.
+func (s *Service) develop(ctx context.Context, to *Prepared, upload []byte, keepsOriginal bool) error {
 	if len(upload) == 0 {
 		return blog.Errorf(blog.InvalidParameter, "the file is empty")
 	}
@@ -106,7 +128,7 @@ func (s *Service) develop(ctx context.Context, to *Prepared, upload []byte) erro
 	}
 	keep(blog.Full, photo.Full)
 	keep(blog.Thumbnail, photo.Thumbnail)
-	if !s.config.DropsOriginals {
+	if keepsOriginal {
 		keep(blog.Original, encodedOf(photo.Format, upload))
 	} else if size, isNeeded := largeFromUpload(made, photo.Format); isNeeded {
 		large, err := s.config.Photos.Resize(ctx, upload, image.Pt(size.Width, size.Height))

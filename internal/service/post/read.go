@@ -20,6 +20,8 @@ const (
 	leastPiece = 256 << 10
 	// MostPiece is the most that a Reader holds.
 	MostPiece = 4 << 20
+	// playedPiece takes its place for a clip that is being played, which many may be for minutes.
+	playedPiece = 512 << 10
 )
 
 // File returns all of a file that the post has. It fails with blog.NotFound if the post has been deleted since it was read.
@@ -81,6 +83,7 @@ func (s *Service) stillStored(ctx context.Context, post *blog.Post) (*blog.Post,
 type Reader struct {
 	read         func(blog.Range) ([]byte, error)
 	size, offset int64
+	mostPiece    int64
 	// piece begins at offset. run is how much has been fetched so far.
 	piece []byte
 	run   int64
@@ -89,7 +92,8 @@ type Reader struct {
 
 // Open returns a Reader of a file that the post has. It reads nothing yet, and needs no closing.
 func (s *Service) Open(ctx context.Context, post *blog.Post, file blog.FileID) *Reader {
-	return &Reader{size: int64(post.Format(file).Bytes), read: func(part blog.Range) ([]byte, error) { return s.readPart(ctx, post, file, part) }}
+	read := func(part blog.Range) ([]byte, error) { return s.readPart(ctx, post, file, part) }
+	return &Reader{read: read, size: int64(post.Format(file).Bytes), mostPiece: MostPiece}
 }
 
 // growth is how many times a piece goes into what was read before it.
@@ -110,7 +114,7 @@ func (r *Reader) Fill() error {
 		return r.err
 	}
 	if len(r.piece) == 0 && r.offset < r.size {
-		length := min(max(leastPiece, r.run/growth), MostPiece)
+		length := min(max(leastPiece, r.run/growth), r.mostPiece)
 		// It ends where one of the database's chunks does, so that none is read twice.
 		length = min(length-(r.offset+length)%leastPiece, r.size-r.offset)
 		r.piece, r.err = r.read(blog.Range{Offset: r.offset, Length: length})

@@ -95,7 +95,7 @@ func (s *Service) recentWithKey(ctx context.Context, author blog.Login, key stri
 	return nil, nil
 }
 
-func (d Draft) hash() string {
+func (d *Draft) hash() string {
 	hash := sha256.New()
 	alts := make([]string, d.images())
 	copy(alts, d.Alts)
@@ -107,9 +107,15 @@ func (d Draft) hash() string {
 	if d.Visibility != blog.Public || d.IsCovered() {
 		fmt.Fprintf(hash, " %s %t %q", d.Visibility, d.Sensitive, d.Warning)
 	}
-	for _, upload := range d.Uploads {
+	if d.Motion {
+		fmt.Fprint(hash, " motion")
+	}
+	for position, upload := range d.Uploads {
 		fmt.Fprintf(hash, " %d ", len(upload))
 		hash.Write(upload)
+		if file := d.Clips[position]; file != nil {
+			hash.Write(file.Sum[:])
+		}
 	}
 	for i := range d.Staged {
 		fmt.Fprint(hash, " ", d.Staged[i].Name)

@@ -6,10 +6,11 @@ import (
 	"slices"
 
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/clip"
 )
 
 // Salvage makes what it can of a post of which only some files are sound. A picture is made
-// again from the best file that it has left, and dropped if it has none. The result may have no images.
+// again from the best file that it has left, and dropped if it has none. The result may have no images, and must be closed.
 func (s *Service) Salvage(ctx context.Context, hurt *blog.Post, sound []blog.File) (*Prepared, error) {
 	salvaged := &Prepared{Post: new(*hurt)}
 	salvaged.Post.Images = nil
@@ -21,6 +22,7 @@ func (s *Service) Salvage(ctx context.Context, hurt *blog.Post, sound []blog.Fil
 			}
 		}
 		if err := s.salvageImage(ctx, salvaged, image, left); err != nil {
+			salvaged.Close()
 			return nil, err
 		}
 	}
@@ -29,6 +31,9 @@ func (s *Service) Salvage(ctx context.Context, hurt *blog.Post, sound []blog.Fil
 
 func (s *Service) salvageImage(ctx context.Context, to *Prepared, image blog.Image, left map[blog.Rendition]blog.File) error {
 	has := func(rendition blog.Rendition) bool { return left[rendition].Rendition != "" }
+	if err := s.salvageClip(ctx, to, &image, left); err != nil {
+		return err
+	}
 	if !has(blog.Original) && (!image.IsUnchanged() || !has(blog.Full)) {
 		image.Original = blog.Format{}
 	}
@@ -37,7 +42,7 @@ func (s *Service) salvageImage(ctx context.Context, to *Prepared, image blog.Ima
 	}
 	if !has(blog.Full) || !has(blog.Thumbnail) {
 		sources := []blog.Rendition{blog.Full, blog.Original, blog.Large, blog.Thumbnail}
-		best := slices.IndexFunc(sources, has)
+		best := slices.IndexFunc(sources, func(source blog.Rendition) bool { return has(source) && !image.Format(source).IsVideo() })
 		if best < 0 {
 			return nil
 		}
@@ -46,7 +51,7 @@ func (s *Service) salvageImage(ctx context.Context, to *Prepared, image blog.Ima
 			return err
 		}
 		photo, err := s.config.Photos.Process(ctx, data)
-		if isRefusal(err) {
+		if IsRefusal(err) {
 			return nil
 		}
 		if err != nil {
@@ -64,5 +69,39 @@ func (s *Service) salvageImage(ctx context.Context, to *Prepared, image blog.Ima
 		}
 	}
 	to.Post.Images = append(to.Post.Images, image)
+	return nil
+}
+
+// salvageClip adds to left what can be made again from any of a clip's videos. Without one, the image no longer moves.
+func (s *Service) salvageClip(ctx context.Context, to *Prepared, image *blog.Image, left map[blog.Rendition]blog.File) error {
+	has := func(rendition blog.Rendition) bool { return left[rendition].Rendition != "" }
+	sources := []blog.Rendition{blog.Video, blog.Motion, blog.Original}
+	best := slices.IndexFunc(sources, func(source blog.Rendition) bool { return has(source) && image.Format(source).IsVideo() })
+	lacksPoster := !has(blog.Full) && !has(blog.Thumbnail)
+	if best >= 0 && (!has(blog.Video) || lacksPoster) {
+		again := &Prepared{Post: &blog.Post{}}
+		file, err := s.spool(again, left[sources[best]].Reader())
+		if err == nil {
+			err = s.developClip(clip.InBackground(ctx), again, sent{clip: file}, false)
+		}
+		to.scratch = append(to.scratch, again.scratch...)
+		switch {
+		case IsRefusal(err):
+			again.Files = nil
+		case err != nil:
+			return err
+		}
+		for _, made := range again.Files {
+			if !has(made.Rendition) && (made.Rendition == blog.Video || image.IsPoster()) {
+				*image.Format(made.Rendition), left[made.Rendition] = again.Post.Format(made.FileID), made
+			}
+		}
+	}
+	if !has(blog.Motion) {
+		image.Clip.Motion = blog.Format{}
+	}
+	if !has(blog.Video) {
+		image.Clip = blog.Clip{}
+	}
 	return nil
 }

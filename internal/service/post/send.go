@@ -10,6 +10,8 @@ import (
 const (
 	// sendingBytes bounds the image bytes held for all clients, however slowly they read.
 	sendingBytes = 128 << 20
+	// playingBytes does the same for clips, which so never keep a picture waiting.
+	playingBytes = 64 << 20
 	// A stream reads this far ahead of its client.
 	readAheadBytes = 2 << 20
 	readAheadFiles = 4
@@ -51,7 +53,7 @@ func (s *Service) uncachedFile(ctx context.Context, post *blog.Post, file blog.F
 }
 
 // IsCrowded reports whether clients are waiting for others to take their images.
-func (s *Service) IsCrowded() bool { return s.sending.Waiting() > 0 }
+func (s *Service) IsCrowded() bool { return s.sending.Waiting()+s.playing.Waiting() > 0 }
 
 // Send gives a client one of an image's sizes, whole: the bytes count against a bound until send returns.
 func (s *Service) Send(ctx context.Context, post *blog.Post, file blog.FileID, send func(data []byte)) error {
@@ -69,12 +71,16 @@ func (s *Service) Send(ctx context.Context, post *blog.Post, file blog.FileID, s
 
 // Stream is Send for a part of a stored file, or for one that may be large. It returns send's error.
 func (s *Service) Stream(ctx context.Context, post *blog.Post, file blog.FileID, send func(*Reader) error) error {
-	leave, err := s.sending.Enter(ctx, min(likelyBytes(post, file), MostPiece))
+	content, turns := s.Open(ctx, post, file), s.sending
+	if post.Format(file).IsVideo() {
+		content.mostPiece, turns = playedPiece, s.playing
+	}
+	leave, err := turns.Enter(ctx, min(content.size, content.mostPiece))
 	if err != nil {
 		return err
 	}
 	defer leave()
-	return send(s.Open(ctx, post, file))
+	return send(content)
 }
 
 var firstImage = blog.FileID{Position: 0, Rendition: blog.Full}

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sync/singleflight"
 
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/clip"
 	"github.com/img2web/img2web/internal/platform/allowance"
 	"github.com/img2web/img2web/internal/platform/cache"
 	"github.com/img2web/img2web/internal/platform/changes"
@@ -70,6 +71,7 @@ type Config struct {
 		Process(ctx context.Context, upload []byte) (blog.Photo, error)
 		Resize(ctx context.Context, file []byte, size image.Point) (blog.Encoded, error)
 	}
+	Clips      *clip.Converter
 	Work       *work.Queue
 	Visibility *visibility.Rule
 	Notices    changes.Bus
@@ -99,8 +101,8 @@ type Config struct {
 
 // Service applies the rules.
 type Service struct {
-	config          Config
-	sending, sizing *gate.Gate
+	config                   Config
+	sending, playing, sizing *gate.Gate
 	// making has the sizes that are being made, by their paths.
 	making      singleflight.Group
 	posts       *cache.Cache[blog.PostRef, *blog.Post]
@@ -119,6 +121,7 @@ func New(config Config) *Service {
 	s := &Service{
 		config:  config,
 		sending: gate.New(gate.Config{Work: "sending images", Capacity: sendingBytes, Queue: 4096, MaxWait: 10 * time.Second}),
+		playing: gate.New(gate.Config{Work: "sending clips", Capacity: playingBytes, Queue: 4096, MaxWait: 10 * time.Second}),
 		sizing:  gate.New(gate.Config{Work: "making sizes", Capacity: config.SourceBytes, Queue: 256, MaxWait: 30 * time.Second}),
 		posts: cache.New(config.Caches, cache.Spec[blog.PostRef, *blog.Post]{
 			Name: "single posts", MaxBytes: config.CacheBytes * 3 / 4,

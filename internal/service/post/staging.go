@@ -18,7 +18,7 @@ func (s *Service) Stage(ctx context.Context, prepared *Prepared, name blog.ID) (
 	ctx, holder := context.WithoutCancel(ctx), prepared.Post
 	holder.Images[0].Name = name
 	if err := s.config.Media.Put(ctx, holder, prepared.Files); err != nil {
-		s.abandon(ctx, holder)
+		s.Abandon(ctx, holder)
 		return blog.Image{}, err
 	}
 	return holder.Images[0], s.config.Work.Later(ctx, stagedUntil(name), name, abandonmentOf(holder))
@@ -47,8 +47,8 @@ func abandonmentOf(post *blog.Post) blog.Event {
 	return blog.Event{Kind: blog.FilesAbandoned, Login: post.Author, Images: locationsOf(post)}
 }
 
-// abandon frees the files of a post whose write has failed, once neither that nor a retry with its key can land.
-func (s *Service) abandon(ctx context.Context, post *blog.Post) {
+// Abandon frees the files of a post whose write has failed, once neither that nor a retry with its key can land.
+func (s *Service) Abandon(ctx context.Context, post *blog.Post) {
 	if !slices.ContainsFunc(post.Images, func(image blog.Image) bool { return image.Media+image.OriginalMedia != "" }) {
 		return
 	}

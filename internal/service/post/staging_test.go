@@ -29,7 +29,7 @@ func TestOnlyTheFilesOfAnUploadThatGetsNoPostAreFreed(t *testing.T) {
 	}
 	var uploads []blog.Upload
 	for seed := range 4 {
-		added, err := s.Uploads.Add(ctx, "ada", testenv.Picture(seed), "")
+		added, err := s.Uploads.Add(ctx, "ada", post.Draft{Uploads: [][]byte{testenv.Picture(seed)}})
 		testenv.Check(t, err)
 		uploads = append(uploads, added)
 	}
@@ -73,7 +73,7 @@ func TestUploadsWhosePostMayHaveLandedGoToNoOther(t *testing.T) {
 	ctx, ada := t.Context(), testenv.StoredUser("ada")
 	database := &unsureStore{Store: testenv.OpenSQLite(t, t.TempDir()), isLosing: true, lands: true}
 	s := apptest.Services(t, database, app.Options{}, "ada")
-	added, err := s.Uploads.Add(ctx, "ada", testenv.Picture(1), "")
+	added, err := s.Uploads.Add(ctx, "ada", post.Draft{Uploads: [][]byte{testenv.Picture(1)}})
 	testenv.Check(t, err)
 	send := func(key, caption string) (*blog.Post, error) {
 		return s.Uploads.Post(ctx, ada, upload.Draft{Draft: post.Draft{IdempotencyKey: key, Caption: caption}, IDs: []blog.ID{added.ID}})

@@ -119,6 +119,7 @@ func New(config Config) *Service {
 	} {
 		config.Work.Handle(kind, handler)
 	}
+	config.Work.HandleDeliveries(blog.ClipUploaded, config.Uploads.Transcode)
 	config.Work.HandleDeliveries(blog.WebhookDue, config.Outbox.Deliver)
 	config.Work.HandleDeliveries(blog.PostPushDue, config.Push.InTurn(config.Push.PushPost))
 	config.Work.HandleDeliveries(blog.NotificationPushDue, config.Push.InTurn(config.Push.PushNotifications))

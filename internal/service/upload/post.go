@@ -162,6 +162,9 @@ func (s *Service) pick(ctx context.Context, owner blog.Login, ids []blog.ID) (pi
 		if at < 0 {
 			return nil, errGone
 		}
+		if err := CheckReady(uploads[at]); err != nil {
+			return nil, err
+		}
 		if !slices.Contains(picked, uploads[at]) {
 			picked = append(picked, uploads[at])
 		}

@@ -1,7 +1,9 @@
 package upload
 
 import (
+	"bytes"
 	"context"
+	"io"
 	"net/url"
 	"path"
 	"strings"
@@ -10,16 +12,14 @@ import (
 	"github.com/img2web/img2web/internal/service/post"
 )
 
-// Address is where an upload's Full or Thumbnail is served, under a front's prefix. It is signed, since apps send no token for pictures.
+// Address is where an upload's Full, Thumbnail or Video is served, under a front's prefix. It is signed, since apps send no token for pictures.
 func Address(upload blog.Upload, rendition blog.Rendition, signer post.Signer) string {
 	name := upload.ID.String() + upload.Full.Extension()
-	if rendition == blog.Thumbnail && !isOlder(upload) {
-		name = upload.ID.String() + thumbnailMark + upload.Thumbnail.Extension()
+	if rendition != blog.Full && !isOlder(upload) {
+		name = upload.ID.String() + "-" + string(rendition) + upload.Format(rendition).Extension()
 	}
 	return url.PathEscape(string(upload.Login)) + "/" + name + signer.Query(subject(upload.Login, name))
 }
-
-const thumbnailMark = "-thumbnail"
 
 func subject(owner blog.Login, name string) string { return "upload " + string(owner) + " " + name }
 
@@ -27,18 +27,20 @@ func subject(owner blog.Login, name string) string { return "upload " + string(o
 func isOlder(upload blog.Upload) bool { return upload.Name.IsZero() }
 
 // IsCrowded reports whether others are waiting for the memory that Send holds.
-func (s *Service) IsCrowded() bool { return s.reading.Waiting() > 0 }
+func (s *Service) IsCrowded() bool { return s.reading.Waiting() > 0 || s.config.Posts.IsCrowded() }
 
 // Send gives a file to whoever holds its Address. The bytes count against a bound until send returns.
-func (s *Service) Send(ctx context.Context, signature string, owner blog.Login, name string, send func(contentType string, data []byte)) error {
+func (s *Service) Send(ctx context.Context, signature string, owner blog.Login, name string, send func(contentType string, content io.ReadSeeker)) error {
 	viewer, err := s.config.Posts.SignedViewer(ctx, signature, subject(owner, name))
 	if err != nil {
 		return err
 	}
 	file := blog.FileID{Rendition: blog.Full}
-	name, isThumbnail := strings.CutSuffix(strings.TrimSuffix(name, path.Ext(name)), thumbnailMark)
-	if isThumbnail {
-		file.Rendition = blog.Thumbnail
+	name = strings.TrimSuffix(name, path.Ext(name))
+	for _, rendition := range []blog.Rendition{blog.Thumbnail, blog.Video} {
+		if id, found := strings.CutSuffix(name, "-"+string(rendition)); found {
+			name, file.Rendition = id, rendition
+		}
 	}
 	id, err := blog.ParseID(name)
 	if err != nil {
@@ -49,6 +51,12 @@ func (s *Service) Send(ctx context.Context, signature string, owner blog.Login, 
 		return err
 	}
 	format := upload.Format(file.Rendition)
+	if format.IsVideo() {
+		return s.config.Posts.Stream(ctx, upload.Holder(), file, func(content *post.Reader) error {
+			send(format.ContentType, content)
+			return content.Err()
+		})
+	}
 	leave, err := s.reading.Enter(ctx, int64(format.Bytes))
 	if err != nil {
 		return err
@@ -58,7 +66,7 @@ func (s *Service) Send(ctx context.Context, signature string, owner blog.Login, 
 	if err != nil {
 		return err
 	}
-	send(format.ContentType, data)
+	send(format.ContentType, bytes.NewReader(data))
 	return nil
 }
 

@@ -3,12 +3,15 @@ package upload
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"slices"
 	"time"
 
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/clip"
 	"github.com/img2web/img2web/internal/platform/gate"
+	"github.com/img2web/img2web/internal/platform/work"
 	"github.com/img2web/img2web/internal/service/post"
 )
 
@@ -25,6 +28,7 @@ type Store interface {
 	Uploads(ctx context.Context, login blog.Login, since time.Time) ([]blog.Upload, error)
 	UploadData(ctx context.Context, login blog.Login, id blog.ID) ([]byte, error)
 	DescribeUpload(ctx context.Context, upload blog.Upload) error
+	ReplaceUpload(ctx context.Context, old, upload blog.Upload) (bool, error)
 	ClaimUpload(ctx context.Context, login blog.Login, id blog.ID, claim string) (blog.Claim, error)
 	ReleaseUpload(ctx context.Context, login blog.Login, id blog.ID, claim string) error
 	AttachUpload(ctx context.Context, upload blog.Upload) error
@@ -36,6 +40,8 @@ type Store interface {
 type Config struct {
 	Store Store
 	Posts *post.Service
+	Clips *clip.Converter
+	Work  *work.Queue
 	// Memory bounds the bytes of the uploads that are being served.
 	Memory int64
 	Now    func() time.Time
@@ -44,32 +50,46 @@ type Config struct {
 
 // Service applies the rules.
 type Service struct {
-	config  Config
-	reading *gate.Gate
-	keeping gate.Locks[blog.Login]
+	config               Config
+	reading, transcoding *gate.Gate
+	keeping              gate.Locks[blog.Login]
 }
 
 // New returns a Service.
 func New(config Config) *Service {
-	return &Service{config: config, reading: gate.New(gate.Config{Work: "with other uploads", Capacity: config.Memory, Queue: 256, MaxWait: time.Minute})}
+	return &Service{
+		config:      config,
+		reading:     gate.New(gate.Config{Work: "with other uploads", Capacity: config.Memory, Queue: 256, MaxWait: time.Minute}),
+		transcoding: gate.New(gate.Config{Capacity: int64(clip.Transcoders())}),
+	}
 }
 
 var (
 	errNoUpload = blog.Errorf(blog.NotFound, "there is no such upload; it may have expired, so attach the picture again")
-	errFull     = blog.Errorf(blog.TooLarge, "you have uploaded too many pictures without posting them: the limit is %d, or %d MiB; post some, or try again in %.0f hours",
-		MaxWaiting, MaxWaitingBytes>>20, blog.UploadLifetime.Hours())
+	errFull     = errors.New("no room for more uploads")
 )
 
-// Add develops a picture as a post would, and keeps it for its post.
-func (s *Service) Add(ctx context.Context, owner blog.Login, file []byte, alt string) (blog.Upload, error) {
+// Add develops a draft's one picture as a post would, and keeps it for its post. A clip may be left processing.
+func (s *Service) Add(ctx context.Context, owner blog.Login, draft post.Draft) (blog.Upload, error) {
+	return s.add(ctx, owner, draft, s.config.Posts.PrepareQuickly)
+}
+
+// AddReady is Add that waits for a clip.
+func (s *Service) AddReady(ctx context.Context, owner blog.Login, draft post.Draft) (blog.Upload, error) {
+	return s.add(ctx, owner, draft, s.config.Posts.Prepare)
+}
+
+func (s *Service) add(ctx context.Context, owner blog.Login, draft post.Draft, prepare func(context.Context, blog.Login, post.Draft) (*post.Prepared, error)) (blog.Upload, error) {
 	// A picture is refused before the work of decoding it, if it can be.
 	if err := s.makeRoom(ctx, owner, 0); err != nil {
 		return blog.Upload{}, err
 	}
-	prepared, err := s.config.Posts.Prepare(ctx, owner, post.Draft{Uploads: [][]byte{file}, Alts: []string{alt}})
+	prepared, err := prepare(ctx, owner, draft)
 	if err != nil {
 		return blog.Upload{}, err
 	}
+	defer prepared.Close()
+	prepared.Offer.Motion = s.config.Clips.IsOn() && clip.Embedded(draft.Uploads[0]) != nil && !clip.Recognize(draft.Uploads[0])
 	return s.keep(ctx, prepared, false)
 }
 
@@ -82,6 +102,9 @@ func (s *Service) keep(ctx context.Context, prepared *post.Prepared, isSpare boo
 	store := func() (err error) {
 		if upload.Image, err = s.config.Posts.Stage(ctx, prepared, upload.ID); err != nil {
 			return err
+		}
+		if upload.IsProcessing() {
+			return s.addToTranscode(ctx, upload)
 		}
 		return s.config.Store.AddUpload(ctx, upload)
 	}
@@ -104,7 +127,9 @@ func (s *Service) makeRoom(ctx context.Context, owner blog.Login, size int) erro
 	for _, upload := range uploads {
 		size += upload.Holder().QuotaBytes()
 	}
-	fits := func() bool { return count <= MaxWaiting && size <= MaxWaitingBytes }
+	// A clip is stored twice: as it was sent, and as it is served.
+	mostBytes := MaxWaitingBytes + 2*s.config.Clips.MaxBytes()
+	fits := func() bool { return count <= MaxWaiting && int64(size) <= mostBytes }
 	for _, upload := range uploads {
 		if upload.Spare && !fits() {
 			if err := blog.IgnoreNotFound(s.discard(ctx, upload)); err != nil {
@@ -114,7 +139,8 @@ func (s *Service) makeRoom(ctx context.Context, owner blog.Login, size int) erro
 		}
 	}
 	if !fits() {
-		return errFull
+		return blog.Causef(errFull, blog.TooLarge, "you have uploaded too many pictures without posting them: the limit is %d, or %d MiB; post some, or try again in %.0f hours",
+			MaxWaiting, mostBytes>>20, blog.UploadLifetime.Hours())
 	}
 	return nil
 }

@@ -28,6 +28,7 @@ var (
 	describeUpload   = cql(uploadsTable.UpdateBuilder("alt").TTL(blog.UploadLifetime).TimestampNamed("at").ToCql())
 	// Every row has a spare, and one that is absent has no claim either.
 	claimUpload   = cql(uploadsTable.UpdateBuilder("claim").TTL(blog.UploadLifetime).If(qb.EqLit("claim", "null"), qb.NeLit("spare", "null")).ToCql())
+	replaceUpload = cql(uploadsTable.UpdateBuilder("picture").TTL(blog.UploadLifetime).If(qb.EqNamed("picture", "old")).ToCql())
 	releaseUpload = cql(uploadsTable.DeleteBuilder("claim").If(qb.Eq("claim")).ToCql())
 	attachUpload  = cql(uploadsTable.UpdateBuilder("post", "position", "alt", "blurhash", "data", "picture").TTL(blog.UploadLifetime).TimestampNamed("at").ToCql())
 	deleteUpload  = cql(uploadsTable.DeleteBuilder().TimestampNamed("at").ToCql())
@@ -89,6 +90,16 @@ func (s *Store) UploadData(ctx context.Context, login blog.Login, id blog.ID) ([
 // DescribeUpload implements store.Uploads.
 func (s *Store) DescribeUpload(ctx context.Context, upload blog.Upload) error {
 	return s.write(ctx, describeUpload.withRow(rowOfUpload(upload), qb.M{"at": time.Now().UnixMicro()}))
+}
+
+// ReplaceUpload implements store.Uploads.
+func (s *Store) ReplaceUpload(ctx context.Context, old, upload blog.Upload) (bool, error) {
+	picture := store.EncodeUpload(upload)
+	obstacle, err := s.transact(ctx, replaceUpload.with(qb.M{"login": old.Login, "id": timeUUID(old.ID), "picture": picture, "old": store.EncodeUpload(old)}))
+	if err != nil {
+		return false, err
+	}
+	return obstacle == nil || obstacle["picture"] == picture, nil
 }
 
 // ClaimUpload implements store.Uploads.

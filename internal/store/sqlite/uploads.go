@@ -44,6 +44,12 @@ func (s *Store) DescribeUpload(ctx context.Context, u blog.Upload) error {
 	return s.exec(ctx, "UPDATE uploads SET alt = ? WHERE login = ? AND id = ? AND post = ''", u.Alt, u.Login, u.ID.SortKey())
 }
 
+// ReplaceUpload implements store.Uploads.
+func (s *Store) ReplaceUpload(ctx context.Context, old, u blog.Upload) (bool, error) {
+	return s.write(ctx, essential, "UPDATE uploads SET picture = ?4 WHERE login = ?1 AND id = ?2 AND picture IN (?3, ?4)",
+		old.Login, old.ID.SortKey(), store.EncodeUpload(old), store.EncodeUpload(u))
+}
+
 // ClaimUpload implements store.Uploads.
 func (s *Store) ClaimUpload(ctx context.Context, login blog.Login, id blog.ID, claim string) (blog.Claim, error) {
 	taken, err := s.write(ctx, essential, "INSERT INTO upload_claims SELECT login, id, ?3 FROM uploads WHERE login = ?1 AND id = ?2 ON CONFLICT DO NOTHING", login, id.SortKey(), claim)

@@ -49,6 +49,18 @@ var appTests = []test{
 		same(t, "another", must(s.NumberedLogin(ctx, 17)), "")
 	}},
 
+	{"an upload is replaced only if it is as it was read", func(t *testing.T, s store.Store) {
+		ctx, read := t.Context(), blog.Upload{Login: "ada", ID: blog.ID(idAt(1))}
+		read.Name = read.ID
+		testenv.Check(t, s.AddUpload(ctx, read))
+		further, failed := read, read
+		further.Transcoding.Percent, failed.Transcoding.Failure = 40, "damaged"
+		same(t, "replaced", must(s.ReplaceUpload(ctx, read, further)), true)
+		same(t, "replaced after a change", must(s.ReplaceUpload(ctx, read, failed)), false)
+		same(t, "its progress", must(s.Uploads(ctx, "ada", time.Time{}))[0].Transcoding, further.Transcoding)
+		testenv.Check(t, s.DeleteUpload(ctx, "ada", read.ID))
+		same(t, "replaced once deleted", must(s.ReplaceUpload(ctx, further, failed)), false)
+	}},
 	{"an upload has one claim at a time", func(t *testing.T, s store.Store) {
 		ctx, id := t.Context(), idAt(1)
 		testenv.Check(t, s.AddUpload(ctx, blog.Upload{Login: "ada", ID: blog.ID(id)}))

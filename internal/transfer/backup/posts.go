@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"time"
 
 	"github.com/img2web/img2web/internal/blog"
@@ -11,7 +12,7 @@ import (
 
 var postSection = section{blank: func() record { return &postRecord{} }, dump: dumpPosts}
 
-// postRecord carries each image's full size and thumbnail, then any originals, and then any large sizes.
+// postRecord carries each image's full size and thumbnail, then any originals, any large sizes, any clips, and the clips of Live Photos as they were sent.
 type postRecord struct {
 	Author     blog.Login      `json:"author"`
 	ID         blog.PostID     `json:"id"`
@@ -39,12 +40,20 @@ type imageRecord struct {
 	Full      fileRecord `json:"full"`
 	Thumbnail fileRecord `json:"thumbnail"`
 	Large     fileRecord `json:"large,omitzero"`
+	Clip      clipRecord `json:"clip,omitzero"`
 	// Unchanged says that Full is the original too.
 	Unchanged bool                `json:"unchanged,omitzero"`
 	Still     bool                `json:"still,omitzero"`
 	Details   blog.EncodedDetails `json:"details,omitzero"`
 	Alt       string              `json:"alt,omitzero"`
 	BlurHash  string              `json:"blurhash"`
+}
+
+type clipRecord struct {
+	Video   fileRecord `json:"video"`
+	Seconds float32    `json:"seconds"`
+	Live    bool       `json:"live,omitzero"`
+	Motion  fileRecord `json:"motion,omitzero"`
 }
 
 type fileRecord struct {
@@ -61,6 +70,7 @@ func recordOfPost(post *blog.Post) *postRecord {
 	for position, image := range post.Images {
 		r.Images = append(r.Images, imageRecord{
 			Full: fileRecord{Format: image.Full}, Thumbnail: fileRecord{Format: image.Thumbnail}, Large: fileRecord{Format: image.Large},
+			Clip:      clipRecord{Video: fileRecord{Format: image.Clip.Video}, Seconds: image.Clip.Seconds, Live: image.Clip.Live, Motion: fileRecord{Format: image.Clip.Motion}},
 			Unchanged: image.IsUnchanged(), Still: image.Still, Details: image.Details, Alt: image.Alt, BlurHash: image.BlurHash,
 		})
 		if !image.Stores(blog.Original) {
@@ -82,6 +92,7 @@ func (r *postRecord) post() *blog.Post {
 	for position, kept := range r.Images {
 		image := blog.Image{
 			Full: kept.Full.Format, Thumbnail: kept.Thumbnail.Format, Large: kept.Large.Format,
+			Clip:  blog.Clip{Video: kept.Clip.Video.Format, Seconds: kept.Clip.Seconds, Live: kept.Clip.Live, Motion: kept.Clip.Motion.Format},
 			Still: kept.Still, Details: kept.Details.Decode().Encode(), Alt: kept.Alt, BlurHash: kept.BlurHash,
 		}
 		if kept.Unchanged {
@@ -116,6 +127,12 @@ func (r *postRecord) carried() (files []carriedFile) {
 	for i := range r.Images {
 		add(i, blog.Large, &r.Images[i].Large)
 	}
+	for i := range r.Images {
+		add(i, blog.Video, &r.Images[i].Clip.Video)
+	}
+	for i := range r.Images {
+		add(i, blog.Motion, &r.Images[i].Clip.Motion)
+	}
 	return files
 }
 
@@ -131,6 +148,9 @@ func (r *postRecord) sizes() (sizes []int) {
 	return sizes
 }
 
+// maxClipBytes is far above any site's setting, and keeps the sum of a post's sizes within an int64.
+const maxClipBytes = math.MaxInt >> 8
+
 func (r *postRecord) check() error {
 	if r.ID.IsZero() || r.Deleted != (len(r.Images) == 0) || len(r.Images) > blog.MaxImages {
 		return fmt.Errorf("a post needs an id and, unless it is deleted, 1 to %d images", blog.MaxImages)
@@ -138,12 +158,20 @@ func (r *postRecord) check() error {
 	if r.Originals != nil && len(r.Originals) != len(r.Images) {
 		return errors.New("a post's originals are one for each image")
 	}
+	for _, image := range r.Images {
+		if clip := image.Clip; clip != (clipRecord{}) && (clip.Seconds <= 0 || clip.Video.Bytes <= 0 || clip.Video.ContentType != "video/mp4") {
+			return errors.New("a clip is an MP4 file of some length")
+		}
+	}
 	for _, file := range r.carried() {
 		most := blog.MaxUploadBytes
+		if file.IsVideo() {
+			most = maxClipBytes
+		}
 		if file.id.Rendition == blog.Full || file.id.Rendition == blog.Thumbnail {
 			most = blog.MaxPostBytes
 		}
-		if file.Bytes < 0 || file.Bytes > most || file.id.Rendition == blog.Original && file.Extension() == "" {
+		if file.Bytes < 0 || file.Bytes > most || file.id.Rendition.IsOriginal() && file.Extension() == "" {
 			return fmt.Errorf("a post's %s files are pictures of up to %d MiB", file.id.Rendition, most>>20)
 		}
 	}

@@ -62,6 +62,7 @@ func (r *postRecord) restore(ctx context.Context, to *restore) (added bool, err 
 		if whole, err = to.Posts.Salvage(ctx, whole.Post, whole.Files); err != nil {
 			return false, err
 		}
+		defer whole.Close()
 	}
 	if len(whole.Post.Images) == 0 {
 		return false, nil
@@ -101,5 +102,5 @@ func (r *postRecord) prepare(lost []blog.FileID) (*post.Prepared, error) {
 // isUndescribed reports whether a file may say more than its post does.
 func isUndescribed(image *blog.Image, rendition blog.Rendition) bool {
 	format := image.Format(rendition)
-	return format.Sum.IsZero() || format.Width == 0 || rendition == blog.Full && !image.Still
+	return !format.IsVideo() && (format.Sum.IsZero() || format.Width == 0 || rendition == blog.Full && !image.Still)
 }

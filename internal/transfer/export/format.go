@@ -82,6 +82,18 @@ type Image struct {
 	Alt  string `json:"alt"`
 	// Original is the path of the upload as it was sent, if the site kept it.
 	Original string `json:"original,omitzero"`
+	// Video is the path of its clip, if it moves. Live marks a Live Photo, and Motion is the path of that one's clip as it was sent.
+	Video  string `json:"video,omitzero"`
+	Live   bool   `json:"live,omitzero"`
+	Motion string `json:"motion,omitzero"`
+}
+
+// exported are the renditions that an export has.
+var exported = []blog.Rendition{blog.Full, blog.Original, blog.Video, blog.Motion}
+
+// path returns the field for one of those.
+func (i *Image) path(rendition blog.Rendition) *string {
+	return map[blog.Rendition]*string{blog.Full: &i.File, blog.Original: &i.Original, blog.Video: &i.Video, blog.Motion: &i.Motion}[rendition]
 }
 
 // ParseAccount reads an AccountFile. The logins that it returns are canonical.
@@ -122,10 +134,15 @@ func ParsePost(data []byte) (post Post, err error) {
 func describe(stored *blog.Post) Post {
 	post := Post{ID: stored.ID, PostedAt: stored.ID.Time(), EditedAt: stored.EditedAt, Caption: stored.Caption, Visibility: stored.Visibility, Cover: stored.Cover}
 	for i, image := range stored.Images {
-		file := fmt.Sprintf("%s%s_%d%s", PicturesFolder, post.stem(), i+1, image.Full.Extension())
-		post.Images = append(post.Images, Image{File: file, Alt: image.Alt})
-		if image.HasOriginal() {
-			post.Images[i].Original = fmt.Sprintf("%s%s_%d%s", OriginalsFolder, post.stem(), i+1, image.Original.Extension())
+		post.Images = append(post.Images, Image{Alt: image.Alt, Live: image.Clip.Live})
+		for _, rendition := range exported {
+			folder := PicturesFolder
+			if rendition.IsOriginal() {
+				folder = OriginalsFolder
+			}
+			if file := image.Format(rendition); file.Bytes > 0 {
+				*post.Images[i].path(rendition) = fmt.Sprintf("%s%s_%d%s", folder, post.stem(), i+1, file.Extension())
+			}
 		}
 	}
 	return post

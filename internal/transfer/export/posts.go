@@ -20,13 +20,9 @@ func (w written) describe(stored *blog.Post) (post Post, found bool) {
 	missing, found := w[stored.ID]
 	post = describe(stored)
 	for _, file := range missing {
-		if file.Rendition == blog.Original {
-			post.Images[file.Position].Original = ""
-		} else {
-			post.Images[file.Position].File = ""
-		}
+		*post.Images[file.Position].path(file.Rendition) = ""
 	}
-	post.Images = slices.DeleteFunc(post.Images, func(image Image) bool { return image.File == "" })
+	post.Images = slices.DeleteFunc(post.Images, func(image Image) bool { return image.File == "" && image.Video == "" })
 	return post, found && len(post.Images) > 0
 }
 
@@ -53,8 +49,10 @@ func (s *Service) writePosts(ctx context.Context, out archive, author blog.Login
 		}
 		for _, file := range done[post.ID] {
 			what := "Picture"
-			if file.Rendition == blog.Original {
+			if file.Rendition.IsOriginal() {
 				what = "The original of picture"
+			} else if file.Rendition == blog.Video {
+				what = "The clip of picture"
 			}
 			notes = append(notes, fmt.Sprintf("%s %d of post %s, dated %s, is missing from the site's storage, or damaged. The caption is %.80q.\n",
 				what, file.Position+1, post.ID, post.ID.Time().Format(time.DateOnly), post.Caption))
@@ -80,8 +78,9 @@ func (s *Service) writePost(ctx context.Context, out archive, stored *blog.Post,
 	var pictures []picture
 	whole, held := describe(stored), 0
 	for position, image := range whole.Images {
-		for _, next := range []picture{{FileID: blog.FileID{Rendition: blog.Full}, name: image.File}, {FileID: blog.FileID{Rendition: blog.Original}, name: image.Original}} {
-			if next.Position = position; next.name == "" {
+		for _, rendition := range exported {
+			next := picture{FileID: blog.FileID{Position: position, Rendition: rendition}, name: *image.path(rendition)}
+			if next.name == "" {
 				continue
 			}
 			next.content = s.config.Posts.Open(ctx, stored, next.FileID).Whole()

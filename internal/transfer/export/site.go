@@ -152,18 +152,22 @@ func (a siteArchive) writeYear(ctx context.Context, folder string, refs []blog.P
 	})
 }
 
-// writePictures gives a picture that is lost no File.
-func (a siteArchive) writePictures(ctx context.Context, folder string, post *blog.Post) (written []Image, _ error) {
-	for position, image := range post.Images {
-		name := fmt.Sprintf("%s_%d%s", describe(post).stem(), position+1, image.Full.Extension())
-		content := a.config.Posts.Open(ctx, post, blog.FileID{Position: position, Rendition: blog.Full}).Whole()
-		err := a.out.addPicture(folder+"/"+name, post.ID.Time(), content, image.Full)
+// writePictures gives a file that is lost no path.
+func (a siteArchive) writePictures(ctx context.Context, folder string, post *blog.Post) ([]Image, error) {
+	written := make([]Image, len(post.Images))
+	for _, file := range post.FileIDs() {
+		if file.Rendition != blog.Full && file.Rendition != blog.Video {
+			continue
+		}
+		name := fmt.Sprintf("%s_%d%s", describe(post).stem(), file.Position+1, post.Format(file).Extension())
+		err := a.out.addPicture(folder+"/"+name, post.ID.Time(), a.config.Posts.Open(ctx, post, file).Whole(), post.Format(file))
 		if blog.IsLost(err) {
-			name = ""
-		} else if err != nil {
+			continue
+		}
+		if err != nil {
 			return nil, err
 		}
-		written = append(written, Image{File: name, Alt: image.Alt})
+		*written[file.Position].path(file.Rendition), written[file.Position].Alt = name, post.Images[file.Position].Alt
 	}
 	return written, nil
 }

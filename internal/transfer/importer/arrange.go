@@ -87,11 +87,8 @@ func (l *listing) arrange(ctx context.Context) error {
 func (l *listing) itemOf(entry layout.Entry) item {
 	first := l.items[entry.Files[0].ID].unarranged
 	found := item{name: first.name, path: first.path, at: entry.At, hint: entry.Hint, visibility: entry.Visibility, cover: entry.Cover, doubt: entry.Doubt, albums: entry.Albums}
-	switch {
-	case namedAsRaw(first.name):
+	if namedAsRaw(first.name) {
 		return item{name: first.name, verdict: skipRaw}
-	case first.verdict != nil && layout.IsVideo(first.name):
-		return item{name: first.name, verdict: layout.SkipVideo}
 	}
 	found.mayBeStray = len(entry.Files) == 1 && !namedAsPicture(first.name)
 	found.setTexts(entry.Caption, entry.Alts...)
@@ -103,7 +100,14 @@ func (l *listing) itemOf(entry layout.Entry) item {
 		if picture.verdict != nil {
 			return item{name: picture.name, verdict: picture.verdict}
 		}
-		found.pictures = append(found.pictures, picture.reserve())
+		found.pictures, found.names = append(found.pictures, picture.reserve()), append(found.names, picture.name)
+	}
+	if entry.Motion != nil {
+		if motion := l.items[entry.Motion.ID].unarranged; motion.verdict == nil {
+			found.motions, found.names = map[int]opener{0: motion.reserve()}, append(found.names, motion.name)
+		} else {
+			found.omitted = append(found.omitted, skipBadMotion)
+		}
 	}
 	return found
 }

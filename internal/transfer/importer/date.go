@@ -36,7 +36,7 @@ func (j *job) dates(byEXIF time.Time) iter.Seq[time.Time] {
 		if j.exported != nil && !yield(j.exported.PostedAt) || !yield(j.at) || !yield(byEXIF) || !yield(j.hint) {
 			return
 		}
-		for _, at := range append(taken.InPicture(j.uploads[0]), taken.InName(path.Base(j.path))) {
+		for _, at := range append(taken.InPicture(j.draft.Uploads[0]), taken.InName(path.Base(j.path))) {
 			if !yield(at) {
 				return
 			}

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/img2web/img2web/internal/clip"
 	"github.com/img2web/img2web/internal/photo"
 )
 
@@ -31,7 +32,7 @@ func (l *listing) addPath(ctx context.Context, path string) error {
 	switch {
 	case err != nil:
 		return err
-	case photo.Recognize(head) || photo.UnsupportedFormat(head) != "" || namedAsPicture(path):
+	case photo.Recognize(head) || clip.Recognize(head) || photo.UnsupportedFormat(head) != "" || namedAsPicture(path):
 		l.addFile(ctx, path)
 		for _, sidecar := range []string{path + ".xmp", strings.TrimSuffix(path, filepath.Ext(path)) + ".xmp"} {
 			if _, err := os.Stat(sidecar); err == nil {

@@ -39,7 +39,9 @@ func (l *listing) addExport(ctx context.Context, accountFile file, tree []file, 
 		claimed[postFile.path] = true
 		if found.exported != nil {
 			for _, image := range found.exported.Images {
-				claimed[root+image.File], claimed[root+image.Original] = true, true
+				for _, name := range []string{image.File, image.Original, image.Video, image.Motion} {
+					claimed[root+name] = true
+				}
 			}
 		}
 	}
@@ -60,13 +62,24 @@ func (l *listing) exportedItem(ctx context.Context, account *export.Account, pos
 		return item{name: postFile.name, verdict: err}
 	}
 	found := item{name: postFile.name, caption: post.Caption, visibility: post.Visibility, cover: post.Cover, albums: post.Albums, exported: &exportedPost{Post: post, from: account}}
-	for _, image := range post.Images {
-		// An original is posted in its picture's place, so that this site can keep it too.
-		picture, present := pictures[image.Original]
-		if !present || picture.verdict != nil {
-			picture, present = pictures[image.File]
+	firstOf := func(names ...string) (_ file, present bool) {
+		for _, name := range names {
+			if found, present := pictures[name]; present && found.verdict == nil {
+				return found, true
+			}
 		}
-		if !present || picture.verdict != nil {
+		return file{}, false
+	}
+	found.motions = map[int]opener{}
+	for position, image := range post.Images {
+		// An original is posted in its picture's place, so that this site can keep it too.
+		picture, present := firstOf(image.Original, image.File)
+		if image.Video != "" && !image.Live {
+			picture, present = firstOf(image.Original, image.Video)
+		} else if motion, moves := firstOf(image.Motion, image.Video); moves {
+			found.motions[position] = motion.reserve()
+		}
+		if !present {
 			found.verdict = fmt.Errorf("its picture %q is not a readable file of the export", image.File)
 		}
 		found.pictures, found.alts = append(found.pictures, picture.reserve()), append(found.alts, image.Alt)

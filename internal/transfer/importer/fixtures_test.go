@@ -30,6 +30,7 @@ import (
 const (
 	notAPicture = "not a picture in a known format; it may be damaged, or a web page"
 	notASource  = "not a picture, an archive or a list of http(s) URLs"
+	noFFmpeg    = "a video, and this site has no ffmpeg"
 	tooLarge    = "the file is over the limit of 100 MiB; scale it down"
 )
 
@@ -49,10 +50,9 @@ func newLibrary(t *testing.T) *library {
 }
 
 func libraryOn(t *testing.T, running *apptest.Site) *library {
-	return &library{Site: running, t: t, ada: running.SignUp("ada"), config: importer.Config{
-		Store: running.Store, Accounts: running.Accounts, Posts: running.Posts, Relations: running.Relations, Albums: running.Albums,
-		Downloads: 4, Timeout: time.Minute, Memory: 256 << 20, Progress: func(*importer.Summary) {}, Now: time.Now,
-	}}
+	config := running.Importer()
+	config.Downloads, config.Timeout, config.Memory, config.Progress = 4, time.Minute, 256<<20, func(*importer.Summary) {}
+	return &library{Site: running, t: t, ada: running.SignUp("ada"), config: config}
 }
 
 func (l *library) importAs(login blog.Login, sources ...string) *importer.Summary {

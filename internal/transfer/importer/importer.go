@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/clip"
 	"github.com/img2web/img2web/internal/media"
 	"github.com/img2web/img2web/internal/service/album"
 	"github.com/img2web/img2web/internal/service/post"
@@ -39,6 +40,7 @@ type Config struct {
 		Mute(ctx context.Context, actor, other blog.Login) error
 	}
 	Albums *album.Service
+	Clips  *clip.Converter
 	// OpenBucket opens the prefix that an s3:// or gs:// URL names.
 	OpenBucket func(ctx context.Context, rawURL string) (*media.Bucket, error)
 
@@ -66,8 +68,8 @@ type Config struct {
 	Now      func() time.Time
 }
 
-// Archive is a zip or a tgz at Path, which the summary calls Name. Of a video
-// that Takeout delivered beside its parts, only the name is used.
+// Archive is a zip or a tgz at Path, which the summary calls Name. It may
+// also be a video that Takeout delivered beside its parts.
 type Archive struct{ Name, Path string }
 
 // Run imports the sources as author's posts. A picture that fails is in the
@@ -84,7 +86,9 @@ func RunArchives(ctx context.Context, config Config, author blog.Login, archives
 		for _, archive := range archives {
 			if layout.IsLooseVideo(archive.Name) {
 				l.trees++
-				l.addUnarranged(ctx, l.trees, archive.Name, file{name: archive.Name, verdict: layout.SkipVideo})
+				video := diskFile(archive.Path)
+				video.name, video.path = archive.Name, archive.Name
+				l.addUnarranged(ctx, l.trees, archive.Name, video)
 			} else if err := l.addArchive(ctx, archive); err != nil {
 				return badSource(archive.Name, err)
 			}

@@ -17,6 +17,10 @@ type item struct {
 	// path is that of the first picture within its tree, if it is in one.
 	path     string
 	pictures []opener
+	// names is for a post of several files. It has one for each picture, and then one for any Live Photo's clip.
+	names []string
+	// motions has the clips of Live Photos, by their stills' positions.
+	motions map[int]opener
 	// mayBeStray is set when nothing claims that the file is a picture, so that it is no failure if it is not.
 	mayBeStray bool
 
@@ -67,6 +71,10 @@ type skip = layout.Skip
 
 const (
 	skipRaw          skip = "a camera's raw file"
+	skipNoFFmpeg     skip = "a video, and this site has no ffmpeg"
+	skipVideoFormat  skip = "a video that is not MP4, MOV or WebM"
+	skipBadMotion    skip = "the clip of a Live Photo, which is damaged or too long"
+	skipBadVideo     skip = "a video that is damaged, or past a limit"
 	skipHidden       skip = "a hidden or system file"
 	skipIrregular    skip = "not a regular file"
 	skipInnerArchive skip = "an archive within another source; name it as a source to import it"
@@ -89,3 +97,16 @@ type copyOf string
 
 func (c copyOf) Error() string { return "the same as " + string(c) }
 func (c copyOf) Unwrap() error { return skipCopy }
+
+// ofFile is a reason that concerns one of an item's files.
+type ofFile struct {
+	name string
+	error
+}
+
+func (i *item) nameOf(position int) string {
+	if position < len(i.names) {
+		return i.names[position]
+	}
+	return i.name
+}

@@ -66,13 +66,13 @@ func TestAMastodonArchiveShowsEachPostToThoseWhoSawIt(t *testing.T) {
 	eachPacking(t, func(t *testing.T, pack func(tree) string) {
 		l := newLibrary(t)
 		summary := l.importAs("ada", pack(mastodonArchive(t, "", "")))
-		same(t, "the plain post", l.postsOf("ada")[3:], lowTide)
+		same(t, "the plain post", l.postsOf("ada")[:1], lowTide)
 		same(t, "audiences", l.audiences(l.ada), mastodonAudiences)
 		same(t, "failed", summary.Failed, nil)
 		same(t, "skipped", reasons(summary.Skipped), map[string]string{
 			"4.png": "sent in a direct message",
 			"8.png": "no post of its archive names it", "avatar.png": "a profile picture", "header.png": "a profile picture",
-			"9.png": "for its own server only", "film.mp4": "a video", "outbox.json": "boosts and posts without pictures (2 and 1)",
+			"9.png": "for its own server only", "film.mp4": noFFmpeg, "outbox.json": "boosts and posts without pictures (2 and 1)",
 		})
 	})
 }

@@ -25,8 +25,11 @@ func (p *pipeline) addOriginals(ctx context.Context, j *job, identity fingerprin
 	if len(p.ledger.standing(identity)) > 0 {
 		return add(identity, j.originals())
 	}
-	for i, picture := range pictures {
-		if err := add(picture, j.uploads[i:i+1]); err != nil {
+	if j.exported != nil {
+		return nil
+	}
+	for i, still := range j.stills() {
+		if err := add(pictures[i], [][]byte{still}); err != nil {
 			return err
 		}
 	}
@@ -35,7 +38,7 @@ func (p *pipeline) addOriginals(ctx context.Context, j *job, identity fingerprin
 
 // originals is uploads, with nil for a picture that an export has only as it was served.
 func (j *job) originals() [][]byte {
-	originals := slices.Clone(j.uploads)
+	originals := slices.Clone(j.draft.Uploads)
 	for i := range originals {
 		if j.exported != nil && (len(j.exported.Images) != len(originals) || j.exported.Images[i].Original == "") {
 			originals[i] = nil

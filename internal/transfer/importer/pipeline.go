@@ -11,7 +11,9 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/clip"
 	"github.com/img2web/img2web/internal/service/album"
+	"github.com/img2web/img2web/internal/service/post"
 )
 
 // extraPosters keep the decoders busy while others wait for the store. The
@@ -37,15 +39,17 @@ type job struct {
 	// listedAt dates it if nothing else does. It is in the past, and keeps the listing's order.
 	listedAt time.Time
 
-	uploads    [][]byte
-	uploadAlts []string
+	// draft has the files that have been read, and their alt texts.
+	draft post.Draft
+	// positions has the place of each of those among the pictures.
+	positions []int
 	// identity is kept only if it is withheld.
 	identity fingerprint
 	modified time.Time
 	// memory is its share of the pipeline's.
 	memory int64
 	// leftOut is why parts of it are not in its post.
-	leftOut []skip
+	leftOut []ofFile
 	// gaveOriginals is set if it was posted before, and that post has now got its originals.
 	gaveOriginals bool
 	// err is why it goes no further.
@@ -64,6 +68,7 @@ func newPipeline(config Config, author blog.Login, posted *ledger, isRemote bool
 func (p *pipeline) run(ctx context.Context, items []item, summary *Summary) error {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
+	ctx = clip.InBackground(ctx)
 	read := stage(ctx, p.queue(ctx, items), p.config.Downloads, p.read)
 	finish := p.post
 	if p.config.Undo {
@@ -76,6 +81,9 @@ func (p *pipeline) run(ctx context.Context, items []item, summary *Summary) erro
 	p.config.Progress(summary)
 	for j := range finished {
 		p.memory.Release(j.memory)
+		for _, file := range j.draft.Clips {
+			file.Close()
+		}
 		if _, fatal := errors.AsType[siteFailure](j.err); fatal {
 			stop(j.err)
 		}
@@ -84,7 +92,7 @@ func (p *pipeline) run(ctx context.Context, items []item, summary *Summary) erro
 			continue
 		}
 		if j.withheld != nil {
-			j.uploads, withheld = nil, append(withheld, j)
+			j.draft, withheld = post.Draft{}, append(withheld, j)
 		} else {
 			summary.record(j.place, j.name, j.err)
 			summary.recordDoubt(j)
@@ -92,7 +100,7 @@ func (p *pipeline) run(ctx context.Context, items []item, summary *Summary) erro
 				summary.Originals++
 			}
 			for _, reason := range j.leftOut {
-				summary.record(j.place, j.name, reason)
+				summary.record(j.place, reason.name, reason.error)
 			}
 		}
 		summary.NotReached--

@@ -3,10 +3,10 @@ package importer
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"github.com/img2web/img2web/internal/blog"
-	"github.com/img2web/img2web/internal/service/post"
 )
 
 // post decodes a job's pictures and stores them, unless they have been before.
@@ -31,14 +31,17 @@ func (p *pipeline) post(ctx context.Context, j *job) error {
 	if err := p.ledger.claim(identity, j.name); err != nil {
 		return err
 	}
-	prepared, err := p.config.Posts.Prepare(ctx, p.author, post.Draft{Uploads: j.uploads, Caption: j.caption, Alts: j.uploadAlts, Cover: j.cover})
+	prepared, err := p.prepare(ctx, j)
 	if code := blog.CodeOf(err); code == blog.QuotaExceeded || code == blog.Unavailable {
 		return stopFor(err)
 	}
 	if err != nil {
 		return err
 	}
-	j.leftOut = append(j.leftOut, j.omitted...)
+	defer prepared.Close()
+	for _, reason := range j.omitted {
+		j.leftOut = append(j.leftOut, ofFile{j.name, reason})
+	}
 	if p.config.DryRun {
 		return nil
 	}
@@ -62,7 +65,7 @@ func (p *pipeline) addToAlbums(ctx context.Context, j *job, posts ...blog.PostID
 			switch err := p.albums.Add(ctx, title, id); blog.CodeOf(err) {
 			case "":
 			case blog.SubscriptionLimit, blog.InvalidParameter:
-				j.leftOut = append(j.leftOut, skipAlbum)
+				j.leftOut = append(j.leftOut, ofFile{j.name, skipAlbum})
 			default:
 				return siteFailure{err}
 			}
@@ -88,10 +91,20 @@ func (j *job) fingerprints() (identity fingerprint, pictures []fingerprint) {
 	if j.exported != nil {
 		return fingerprintIn(j.exported.ID, j.exported.from.Login), nil
 	}
-	for _, upload := range j.uploads {
-		pictures = append(pictures, fingerprintOf(upload))
+	// Clips count only in a post that has nothing else, so that a post is the same one with ffmpeg and without.
+	for _, still := range j.stills() {
+		pictures = append(pictures, fingerprintOf(still))
+	}
+	if pictures == nil {
+		for position := range j.draft.Uploads {
+			pictures = append(pictures, canonical([8]byte(j.draft.Clips[position].Sum[:])))
+		}
 	}
 	return combined(pictures), pictures
+}
+
+func (j *job) stills() [][]byte {
+	return slices.DeleteFunc(slices.Clone(j.draft.Uploads), func(upload []byte) bool { return upload == nil })
 }
 
 var errNoRoom = blog.Errorf(blog.QuotaExceeded, "the import stopped, as the account's storage is full; make room and import again, and only what is missing is added")

@@ -9,17 +9,16 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"time"
 
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/clip"
 	"github.com/img2web/img2web/internal/photo"
 	"github.com/img2web/img2web/internal/transfer/importer/layout"
 )
 
 var (
 	errNotPicture  = errors.New("not a picture in a known format; it may be damaged, or a web page")
-	errVideo       = errors.New("a video, and not a picture")
 	errDamagedFile = errors.New("the file is damaged or incomplete")
 	errTooLarge    = fmt.Errorf("the file is over the limit of %d MiB; scale it down", blog.MaxUploadBytes>>20)
 )
@@ -44,49 +43,66 @@ func (p *pipeline) read(ctx context.Context, j *job) (err error) {
 		}
 	}()
 
-	var need int64
+	var held, filed int64
 	var pictures []*openPicture
-	for i, open := range j.pictures {
-		picture, err := sniff(transfer, open)
-		// A carousel's video may have no extension to be known by.
-		if errors.Is(err, errVideo) && len(j.pictures) > 1 && j.exported == nil {
-			j.leftOut = append(j.leftOut, layout.SkipVideo)
+	for position, open := range j.pictures {
+		picture, err := p.sniff(transfer, open)
+		if err = j.excuse(position, err); isSkippedVideo(err) && len(j.pictures) > 1 && j.exported == nil {
+			j.leftOut = append(j.leftOut, ofFile{j.nameOf(position), err})
 			continue
 		}
 		if err != nil {
-			return j.excuse(err)
+			return err
 		}
 		defer picture.Close()
-		pictures, need = append(pictures, picture), need+picture.mostBytes()
-		if i < len(j.alts) {
-			j.uploadAlts = append(j.uploadAlts, j.alts[i])
+		picture.position, pictures = position, append(pictures, picture)
+		if picture.isClip {
+			filed += picture.mostBytes()
+		} else {
+			held += picture.mostBytes()
 		}
 	}
 	if len(pictures) == 0 {
+		reason := j.leftOut[0].error
 		j.leftOut = j.leftOut[1:]
-		return layout.SkipVideo
+		return reason
 	}
-
-	if most := max(p.config.Memory, carouselBytes); need > most {
+	if most := max(p.config.Memory, carouselBytes); held > most {
 		return fmt.Errorf("the post's files come to more than %d MiB", most>>20)
 	}
-
 	// Waiting for the decoders is not the source's slowness.
 	deadline.Stop()
-	need = min(need, p.config.Memory)
+	// Clips count too, which bounds how many wait on the disk.
+	need := min(held+filed, p.config.Memory)
 	if err := p.memory.Acquire(ctx, need); err != nil {
 		return err
 	}
 	j.memory, j.modified = need, pictures[0].modified
 	deadline.Reset(p.config.Timeout)
-
 	for _, picture := range pictures {
-		data, err := picture.readAll()
-		if err != nil {
+		if err := p.addToDraft(transfer, j, picture); err != nil {
 			return err
 		}
-		j.uploads = append(j.uploads, data)
 	}
+	return nil
+}
+
+func (p *pipeline) addToDraft(ctx context.Context, j *job, picture *openPicture) error {
+	j.positions = append(j.positions, picture.position)
+	if picture.position < len(j.alts) {
+		j.draft.Alts = append(j.draft.Alts, j.alts[picture.position])
+	}
+	if picture.isClip {
+		return p.addClip(j, nil, picture)
+	}
+	still, err := picture.readAll()
+	if err != nil {
+		return err
+	}
+	if open := j.motions[picture.position]; open != nil {
+		return p.addLivePhoto(ctx, j, still, open)
+	}
+	j.draft.Uploads = append(j.draft.Uploads, still)
 	return nil
 }
 
@@ -98,11 +114,11 @@ func isDamage(err error) bool {
 }
 
 // excuse makes a skip of a file that is no picture, and never claimed to be one.
-func (j *job) excuse(err error) error {
+func (j *job) excuse(position int, err error) error {
 	unsupported, isUnsupported := errors.AsType[unsupportedFormat](err)
 	switch {
-	case j.path != "" && errors.Is(err, errVideo), errors.Is(err, errNotPicture) && layout.IsVideo(j.path):
-		return layout.SkipVideo
+	case errors.Is(err, errNotPicture) && j.path != "" && layout.IsVideo(j.nameOf(position)):
+		return skipVideoFormat
 	case !j.mayBeStray:
 	case isUnsupported:
 		return skip(unsupported.Error())
@@ -119,43 +135,49 @@ func (f unsupportedFormat) Error() string {
 	return "a " + string(f) + " file, which cannot be posted; save it as JPEG"
 }
 
-// videoStart matches the brands of MP4 and QuickTime.
-var videoStart = regexp.MustCompile(`(?s)^.{0,4}ftyp(iso[m\d]|mp4|qt|M4V|3g|avc1|dash)`)
-
-// openPicture is a file that begins as a picture does.
+// openPicture is a file that begins as a picture or a clip does.
 type openPicture struct {
 	content
-	head []byte
+	head   []byte
+	isClip bool
+	// position is among its item's pictures.
+	position int
 }
 
-// sniff looks at the format before the size, so that a long video is a stray and no failure.
-func sniff(ctx context.Context, open opener) (*openPicture, error) {
+func (o *openPicture) fromStart() io.Reader { return io.MultiReader(bytes.NewReader(o.head), o) }
+
+// sniff looks at the format before the size, so that a large file of another kind is a stray and no failure.
+func (p *pipeline) sniff(ctx context.Context, open opener) (*openPicture, error) {
 	opened, err := open(ctx)
 	if err != nil {
 		return nil, err
 	}
 	head, err := readHead(opened)
-	switch {
-	case err != nil:
-	case !photo.Recognize(head):
-		err = whatElse(head)
-	case opened.size > blog.MaxUploadBytes:
-		err = errTooLarge
-	default:
-		return &openPicture{content: opened, head: head}, nil
+	if err == nil {
+		err = checkKind(p.config.Clips, head, opened.size)
 	}
-	opened.Close() //nolint:gosec // It was only read.
-	return nil, err
+	if err != nil {
+		opened.Close() //nolint:gosec // It was only read.
+		return nil, err
+	}
+	return &openPicture{content: opened, head: head, isClip: clip.Recognize(head)}, nil
 }
 
-func whatElse(head []byte) error {
-	if name := photo.UnsupportedFormat(head); name != "" {
-		return unsupportedFormat(name)
+// checkKind says why a file with this start and size is not to be read, if it is not.
+func checkKind(clips *clip.Converter, head []byte, size int64) error {
+	switch {
+	case clip.Recognize(head) && !clips.IsOn():
+		return skipNoFFmpeg
+	case clip.Recognize(head):
+		return asBadVideo(clips.CheckSize(size))
+	case photo.UnsupportedFormat(head) != "" && !photo.Recognize(head):
+		return unsupportedFormat(photo.UnsupportedFormat(head))
+	case !photo.Recognize(head):
+		return errNotPicture
+	case size > blog.MaxUploadBytes:
+		return errTooLarge
 	}
-	if videoStart.Match(head) {
-		return errVideo
-	}
-	return errNotPicture
+	return nil
 }
 
 // readHead reads as much as photo.Recognize wants.
@@ -170,7 +192,7 @@ func (o *openPicture) mostBytes() int64 {
 
 func (o *openPicture) readAll() ([]byte, error) {
 	data := bytes.NewBuffer(make([]byte, 0, max(o.size, 0)+bytes.MinRead))
-	size, err := data.ReadFrom(io.LimitReader(io.MultiReader(bytes.NewReader(o.head), o), blog.MaxUploadBytes+1))
+	size, err := data.ReadFrom(io.LimitReader(o.fromStart(), blog.MaxUploadBytes+1))
 	if size > blog.MaxUploadBytes {
 		return nil, errTooLarge
 	}

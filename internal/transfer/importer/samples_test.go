@@ -7,14 +7,12 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/testenv"
-	"github.com/img2web/img2web/internal/transfer/importer"
 )
 
 // sharedPath is in a folder beside the checkout, without which the test is skipped.
@@ -63,8 +61,7 @@ type sampleArchive struct {
 	Sources   []string
 	Posts     []samplePost
 	LeftOut   []struct{ Path, Colour string } `json:"left_out"`
-	Videos    int
-	MayRefuse bool `json:"may_refuse"`
+	MayRefuse bool                            `json:"may_refuse"`
 }
 
 func readSample(t *testing.T, folder string) (sample sampleArchive) {
@@ -115,9 +112,6 @@ func TestEachSampleArchiveGivesExactlyItsPosts(t *testing.T) {
 			testenv.Check(t, l.Imports.Publish(t.Context(), login, blog.ID{}, blog.Public))
 			same(t, "posts", l.colouredPosts(name), sample.Posts)
 			same(t, "failed", summary.Failed, nil)
-			if !slices.Contains(summary.SkippedByKind(), importer.Kind{Reason: "a video", Count: sample.Videos}) {
-				t.Errorf("want %d videos in:\n%s", sample.Videos, summary)
-			}
 			for _, file := range sample.LeftOut {
 				if !strings.Contains(summary.String(), file.Path+": ") {
 					t.Errorf("want %s in:\n%s", file.Path, summary)

@@ -15,8 +15,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/img2web/img2web/internal/blog"
-	"github.com/img2web/img2web/internal/photo"
+	"github.com/img2web/img2web/internal/clip"
 	"github.com/img2web/img2web/internal/transfer/importer/layout"
 )
 
@@ -33,6 +32,7 @@ func isTar(head []byte) bool { return len(head) > 262 && string(head[257:262]) =
 type tarball struct {
 	source io.ReaderAt
 	folder string
+	clips  *clip.Converter
 	// excerpts holds each list and sidecar, and the head of each other file that is no picture.
 	excerpts *os.File
 
@@ -46,7 +46,7 @@ type tarball struct {
 }
 
 func (l *listing) addTarball(ctx context.Context, name string, source *os.File, size int64) (err error) {
-	t := &tarball{source: cancellable{ctx, source}, reserved: map[int]int{}}
+	t := &tarball{source: cancellable{ctx, source}, clips: l.config.Clips, reserved: map[int]int{}}
 	if t.folder, err = os.MkdirTemp(l.config.Scratch, "img2web-import-"); err != nil {
 		return err
 	}
@@ -136,7 +136,7 @@ func (t *tarball) index(found *file, index int, header *tar.Header, data io.Read
 	}
 	described := content{size: header.Size, modified: header.ModTime}
 	rest := layout.RecordBytes(found.path) // With the head, that is enough to see that it is too long.
-	if rest == 0 && photo.Recognize(head) && header.Size <= blog.MaxUploadBytes {
+	if rest == 0 && checkKind(t.clips, head, header.Size) == nil {
 		found.onReserve = func() { t.reserved[index]++ }
 		found.open = func(context.Context) (opened content, err error) {
 			opened = described

@@ -37,7 +37,7 @@ func TestStraysAreNamedAndOddNamesAreImported(t *testing.T) {
 		same(t, "failed", summary.Failed, nil)
 		same(t, "skipped", reasons(summary.Skipped), map[string]string{
 			".DS_Store": "a hidden or system file", "._IMG_1.JPG": "a hidden or system file", "small.png": "a hidden or system file",
-			"Thumbs.db": "not a picture", "IMG_0001.MOV": "a video", "links.txt": "not a picture",
+			"Thumbs.db": "not a picture", "IMG_0001.MOV": noFFmpeg, "links.txt": "not a picture",
 			"IMG_0001.NEF": "a camera's raw file", "older.zip": "an archive within another source; name it as a source to import it",
 		})
 	})
@@ -63,7 +63,7 @@ func TestAHugePictureFailsAndAHugeVideoDoesNot(t *testing.T) {
 	}
 	summary := newLibrary(t).importAs("ada", folder)
 	same(t, "failed", reasons(summary.Failed), map[string]string{"huge.png": tooLarge})
-	same(t, "skipped", reasons(summary.Skipped), map[string]string{"film.mp4": "a video"})
+	same(t, "skipped", reasons(summary.Skipped), map[string]string{"film.mp4": "a video that is not MP4, MOV or WebM"})
 }
 
 func TestLinksAreFollowedToFilesAndAtTheRoot(t *testing.T) {

@@ -57,7 +57,7 @@ func TestAnArchiveThatWasImportedLooseIsRecognisedAndUndone(t *testing.T) {
 		})
 		same(t, "posted twice", l.importAs("ada", archive).Posted, 0)
 		same(t, "deleted", l.undoAs("ada", archive).Deleted, 3)
-		same(t, "skipped", l.importAs("ada", archive).SkippedByKind(), []importer.Kind{{Reason: "a video", Count: 1}, {Reason: "sent in a direct message", Count: 1}})
+		same(t, "skipped", l.importAs("ada", archive).SkippedByKind(), []importer.Kind{{Reason: noFFmpeg, Count: 1}, {Reason: "sent in a direct message", Count: 1}})
 		l.wantPictures(1, 2)
 		same(t, "deleted again", l.undoAs("ada", archive).Deleted, 1)
 	})

@@ -1,11 +1,11 @@
 // @ts-check
 
 import { find } from "./dom.js";
-import { discard, isGone, upload } from "./uploads.js";
+import { discard, isGone, untilReady, upload } from "./uploads.js";
 import { say } from "./words.js";
 
 /** @typedef {import("./uploads.js").Upload} Upload */
-/** @typedef {{name: string, size: number, alt: string, sent?: Upload}} Kept what outlasts a reload, which a file cannot */
+/** @typedef {{name: string, size: number, alt: string, motion?: boolean, sent?: Upload}} Kept what outlasts a reload, which a file cannot */
 
 /** Pictures go one at a time, so that a slow line finishes some before it fails. */
 let queue = Promise.resolve();
@@ -14,6 +14,7 @@ let queue = Promise.resolve();
 export class Attachment {
   row = find(document.importNode(find(document, "#attachment", HTMLTemplateElement).content, true), "li", HTMLElement);
   alt = find(this.row, "textarea", HTMLTextAreaElement);
+  #motion = find(this.row, ".check input", HTMLInputElement);
   /** @type {Upload | undefined} */
   sent;
   /** Why it cannot be posted as it is. */
@@ -23,24 +24,33 @@ export class Attachment {
   #sending = new AbortController();
 
   /** @param {Kept} kept */
-  constructor({ name, size, alt, sent }) {
+  constructor({ name, size, alt, motion, sent }) {
     this.name = name;
     this.size = size;
     this.sent = sent;
     this.alt.value = alt;
     find(this.row, "bdi", HTMLElement).textContent = name;
     this.alt.ariaLabel = say("Description of %s", name);
-    if (sent) this.#show("");
+    this.#motion.checked = !!motion;
+    this.#motion.addEventListener("change", () => {
+      this.#sendAgain();
+      this.#announce();
+    });
+    if (sent) this.#follow(sent);
     else this.#lose();
   }
 
   /** @returns {Kept} */
   toJSON() {
-    return { name: this.name, size: this.size, alt: this.alt.value, sent: this.sent };
+    return { name: this.name, size: this.size, alt: this.alt.value, motion: this.#motion.checked, sent: this.sent };
   }
 
   get isOnItsWay() {
-    return !this.sent && !this.problem;
+    return !this.isReady && !this.problem;
+  }
+
+  get isReady() {
+    return this.sent?.state === "ready";
   }
 
   /** @param {File} file */
@@ -49,13 +59,40 @@ export class Attachment {
     this.#show(0);
     queue = queue.then(async () => {
       try {
-        this.sent = await upload(file, this.#sending.signal, (state) => this.#show(state));
+        // The next picture need not wait for a clip to be converted.
+        this.#follow(await upload(file, this.#motion.checked, this.#sending.signal, (state) => this.#show(state)));
       } catch (error) {
-        this.problem = error instanceof Error ? error.message : say("it could not be sent");
+        this.#fail(error);
       }
-      this.#show(this.problem);
-      this.row.dispatchEvent(new CustomEvent("changed", { bubbles: true, detail: this }));
     });
+  }
+
+  /** @param {Upload} sent */
+  async #follow(sent) {
+    this.sent = sent;
+    this.#show("");
+    try {
+      this.sent = await untilReady(sent, this.#sending.signal, ({ progress }) => {
+        this.#show(progress / 100);
+        find(this.row, ".state span", HTMLElement).textContent = say("Converting…");
+        this.row.dispatchEvent(new CustomEvent("changed", { bubbles: true }));
+      });
+      this.#show("");
+      this.#announce();
+    } catch (error) {
+      this.#fail(error);
+    }
+  }
+
+  /** @param {unknown} error */
+  #fail(error) {
+    this.problem = error instanceof Error ? error.message : say("it could not be sent");
+    this.#show(this.problem);
+    this.#announce();
+  }
+
+  #announce() {
+    this.row.dispatchEvent(new CustomEvent("changed", { bubbles: true, detail: this }));
   }
 
   /**
@@ -63,8 +100,11 @@ export class Attachment {
    * @param {boolean} isSpent says that an earlier try has taken the upload, though the site may still list it.
    */
   async recheck(isSpent) {
-    if (!this.sent || !(isSpent || (await isGone(this.sent)))) return;
-    discard(this.sent);
+    if (this.sent && (isSpent || (await isGone(this.sent)))) this.#sendAgain();
+  }
+
+  #sendAgain() {
+    if (this.sent) discard(this.sent);
     if (this.file) this.send(this.file);
     else this.#lose();
   }
@@ -87,6 +127,8 @@ export class Attachment {
     if (typeof state === "number") bar.value = state;
     find(this.row, ".state span", HTMLElement).textContent = typeof state === "string" ? state : "";
     this.row.classList.toggle("refused", !!this.problem);
+    find(this.row, ".check", HTMLElement).hidden = !this.sent?.has_motion && !this.#motion.checked;
+    this.#motion.disabled = !this.sent && !this.problem;
     // The site's preview is there for every format, such as HEIC, which most browsers cannot show.
     const preview = find(this.row, "img", HTMLImageElement);
     preview.hidden = !this.sent;

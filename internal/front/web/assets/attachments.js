@@ -84,9 +84,10 @@ export class Attachments {
 
   /** @param {File} file */
   #objectionTo(file) {
-    const maxFile = Number(this.#form.dataset.maxFile);
+    const isClip = file.type.startsWith("video/") || /\.(mov|mp4|webm)$/i.test(file.name);
+    const maxFile = Number(isClip ? this.#form.dataset.maxClip : this.#form.dataset.maxFile);
     if (this.#isFull) return say("a post holds up to %d pictures", this.#byRow.size);
-    if (file.type.startsWith("video/")) return say("it is a video");
+    if (maxFile === 0) return say("it is a video, and this site has no ffmpeg");
     if (file.size > maxFile) return say("it is over %s", inBytes(maxFile));
     return file.size === 0 ? say("it is empty") : "";
   }

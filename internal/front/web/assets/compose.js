@@ -45,7 +45,7 @@ export function enhanceComposer(form) {
     const { all } = attachments;
     const problems = all.flatMap(({ name, problem }, index) => (problem ? `${say("Picture %d", index + 1)}, ${name}: ${problem}.` : []));
     if (all.length === 0) problems.push(say("Choose at least one picture."));
-    if (problems.length === 0 && all.every(({ sent }) => sent)) return;
+    if (problems.length === 0 && all.every(({ isReady }) => isReady)) return;
     event.preventDefault();
     complain(form, ...(problems.length ? [problems.join(" ")] : []));
     waiting.hidden = problems.length > 0;

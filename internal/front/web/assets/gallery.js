@@ -1,6 +1,7 @@
 // @ts-check
 // Carousels and the full-screen viewer. Both are rows that the browser scrolls and snaps, which gives swiping.
 
+import { playClip, stopClips } from "./clips.js";
 import { find, on, onEachUpdate } from "./dom.js";
 import { enableZoom } from "./zoom.js";
 
@@ -31,10 +32,10 @@ function markShown(slides) {
   slides.toggleAttribute("data-has-previous", position > 0);
   slides.toggleAttribute("data-at-last", position >= slides.children.length - 1);
   // The keyboard reaches only the picture that is shown, so that Enter opens that one.
-  const frames = [...slides.querySelectorAll("a")];
+  const frames = [...slides.querySelectorAll("a")].filter((link) => link.matches(".frame"));
   const shown = frames[headings.get(slides) ?? position];
   for (const frame of frames) frame.tabIndex = frame === shown ? 0 : -1;
-  if (slides.contains(document.activeElement)) shown?.focus({ preventScroll: true });
+  if (frames.some((frame) => frame === document.activeElement)) shown?.focus({ preventScroll: true });
 }
 
 /**
@@ -42,13 +43,16 @@ function markShown(slides) {
  * @param {HTMLAnchorElement} opened
  */
 function view(viewer, opened) {
-  const frames = /** @type {HTMLAnchorElement[]} */ ([...(opened.parentElement?.children ?? [])]);
+  const frames = /** @type {HTMLAnchorElement[]} */ ([...(opened.closest(".slides")?.querySelectorAll(".frame") ?? [])]);
   const slides = find(viewer, ".slides", HTMLElement);
   slides.replaceChildren(...frames.map((frame) => {
     const { alt, className } = find(frame, "img:not(.blur)", HTMLImageElement);
     const slide = document.createElement("div");
     Object.assign(slide.dataset, frame.dataset);
     slide.append(Object.assign(new Image(), { loading: "lazy", draggable: false, src: frame.href, alt, className }), frame.querySelector(".count")?.cloneNode(true) ?? "");
+    const play = frame.parentElement?.querySelector(":scope > .play");
+    slide.classList.toggle("clip", !!play);
+    if (play) slide.append(play.cloneNode(true));
     return slide;
   }));
   viewer.showModal();
@@ -69,10 +73,16 @@ function openOnRequest(viewer) {
     event.preventDefault();
     opened = frame;
     if (history.state !== "viewer") history.pushState("viewer", "");
+    stopClips(document);
     view(viewer, frame);
+    const slides = find(viewer, ".slides", HTMLElement);
+    const shown = slides.children[positionOf(slides)];
+    // Someone who taps a Live Photo may want only the still, so that stays silent.
+    if (shown.matches(".clip")) playClip(shown, !!shown.querySelector(".live"));
   });
   // The event comes a little later, when the viewer may be open again.
   viewer.addEventListener("close", () => !viewer.open && history.state === "viewer" && history.back());
+  viewer.addEventListener("close", () => !viewer.open && stopClips(viewer));
   const follow = () => {
     if (history.state !== "viewer") viewer.close();
     else if (opened?.isConnected) view(viewer, opened);
@@ -91,7 +101,7 @@ export function enhanceGalleries() {
   document.addEventListener("keydown", (event) => {
     const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
     const gallery = viewer.open ? viewer : document.activeElement?.closest(".carousel");
-    if (!by || !gallery || event.defaultPrevented || event.altKey || event.metaKey) return;
+    if (!by || !gallery || event.defaultPrevented || event.target instanceof HTMLVideoElement || event.altKey || event.metaKey) return;
     event.preventDefault();
     step(gallery, by);
   });

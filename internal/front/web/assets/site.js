@@ -2,6 +2,7 @@
 // Each page works without these scripts, and starts those that it has a use for.
 
 import { chooseAllOnRequest } from "./choose.js";
+import { playClipsInPlace } from "./clips.js";
 import { enhanceComposer } from "./compose.js";
 import { copyOnRequest } from "./copy.js";
 import { accountOf, onEachUpdate } from "./dom.js";
@@ -45,6 +46,7 @@ replyInPlace();
 keepDrafts();
 keepFresh();
 enhanceGalleries();
+playClipsInPlace();
 loadWhatIsNear();
 copyOnRequest();
 chooseAllOnRequest();

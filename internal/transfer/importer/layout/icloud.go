@@ -118,7 +118,7 @@ func (d *details) entry(file *File) Entry {
 	switch {
 	case known.rows == 0:
 		return leftOut(file, skipNoRow)
-	case known.withheld != nil, IsVideo(file.Path):
+	case known.withheld != nil:
 		return leftOut(file, known.withheld)
 	}
 	return Entry{Files: []*File{file}, At: known.at, Omitted: known.omitted}

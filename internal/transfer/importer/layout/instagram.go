@@ -96,7 +96,7 @@ func (a instagram) entries() []Entry {
 		}
 	}
 	for _, file := range a {
-		if IsVideo(file.uri) || !posted[file.uri] && !isRecord(file.uri) {
+		if !posted[file.uri] && !isRecord(file.uri) {
 			entries = append(entries, leftOut(file.File, cmp.Or(lists.reasons[file.uri], reasonByFolder(file.uri))))
 		}
 	}

@@ -60,6 +60,8 @@ func readLists(files []archiveFile) *lists {
 			newLists = append(newLists, file.File)
 		case match[1] == "posts":
 			hasPosts, err = true, l.addPosts(file.File)
+		case match[1] == "reels" || match[1] == "igtv_videos":
+			err = l.addReels(file.File)
 		case unpublished[match[1]] != "":
 			err = l.addOthers(file.File, unpublished[match[1]])
 		}
@@ -122,6 +124,26 @@ func (l *lists) addPosts(file *File) error {
 	if err := json.Unmarshal(text, &posts); err != nil {
 		return err
 	}
+	return l.add(file, posts)
+}
+
+// addReels reads a list that has its posts under a key.
+func (l *lists) addReels(file *File) error {
+	text, err := l.read(file)
+	if err != nil {
+		return err
+	}
+	var list struct {
+		Reels []medium `json:"ig_reels_media"`
+		IGTV  []medium `json:"ig_igtv_media"`
+	}
+	if err := json.Unmarshal(text, &list); err != nil {
+		return err
+	}
+	return l.add(file, append(list.Reels, list.IGTV...))
+}
+
+func (l *lists) add(file *File, posts []medium) error {
 	before := len(l.posts)
 	for _, post := range posts {
 		if len(post.Media) == 0 {
@@ -205,11 +227,12 @@ func (l *lists) addFlatList(file *File) error {
 	}
 	var list struct {
 		Photos []flatRow `json:"photos"`
+		Videos []flatRow `json:"videos"`
 	}
 	if err := json.Unmarshal(text, &list); err != nil {
 		return err
 	}
-	for _, row := range list.Photos {
+	for _, row := range append(list.Photos, list.Videos...) {
 		// Two archives of one account have the same rows.
 		if l.rows[row] {
 			continue

@@ -51,7 +51,9 @@ func RecordBytes(name string) int64 {
 // Entry is a post, or the reason why a file is none.
 type Entry struct {
 	// Files has a post's pictures in order. What they hold is not yet known.
-	Files      []*File
+	Files []*File
+	// Motion is the clip of a Live Photo, whose still is the one file.
+	Motion     *File
 	Alts       []string
 	Caption    string
 	Visibility blog.Visibility
@@ -77,16 +79,13 @@ type Skip string
 
 func (s Skip) Error() string { return string(s) }
 
-// SkipVideo is the reason for every video, wherever it is.
-const SkipVideo Skip = "a video"
-
 // SkipNotPicture is the reason for a file of any other kind.
 const SkipNotPicture Skip = "not a picture"
 
 // IsWithheld reports whether a reason says that a picture should not be seen, or may not.
 func IsWithheld(err error) bool {
 	reason, isSkip := errors.AsType[Skip](err)
-	return isSkip && !slices.Contains([]Skip{SkipVideo, SkipNotPicture, skipRepeated, skipLoneSidecar, skipNewList, skipNoPictures}, reason)
+	return isSkip && !slices.Contains([]Skip{SkipNotPicture, skipRepeated, skipLoneSidecar, skipNewList, skipNoPictures}, reason)
 }
 
 // IsDoubt reports whether a picture is withheld only because too little is known of it.
@@ -103,15 +102,16 @@ func Arrange(files []*File) []Entry {
 	mastodon, files := findMastodon(files)
 	icloud, files := findICloud(files)
 	albums, files := findAlbums(files)
-	return slices.Concat(takeout.entries(), instagram.entries(), mastodon.entries(), icloud.entries(), albums.entries(), looseEntries(files))
+	loose := joinLivePhotos(looseEntries(files))
+	for i, entry := range loose {
+		if takeout.folders != nil && IsLooseVideo(entry.Files[0].Path) {
+			loose[i].Doubt = doubtNoSidecar
+		}
+	}
+	return slices.Concat(takeout.entries(), instagram.entries(), mastodon.entries(), joinLivePhotos(icloud.entries()), albums.entries(), loose)
 }
 
-func leftOut(file *File, why error) Entry {
-	if IsVideo(file.Path) {
-		why = SkipVideo
-	}
-	return Entry{Files: []*File{file}, Err: why}
-}
+func leftOut(file *File, why error) Entry { return Entry{Files: []*File{file}, Err: why} }
 
 // IsVideo judges by the name.
 func IsVideo(name string) bool {

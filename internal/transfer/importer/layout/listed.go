@@ -52,12 +52,16 @@ type listedPost struct {
 	cover      blog.Cover
 }
 
+const skipMissingVideo Skip = "a video that its archive lacks"
+
 // entries fails a post that lacks a picture, since it could not be completed later.
 func (p listedPost) entries(byURI map[string]*File, advice string) (entries []Entry) {
 	var pictures []int
+	var omitted Skip
 	for i, uri := range p.uris {
 		switch {
-		case IsVideo(uri):
+		case byURI[uri] == nil && IsVideo(uri):
+			omitted = skipMissingVideo
 		case byURI[uri] == nil:
 			return []Entry{{Files: []*File{p.list}, Err: fmt.Errorf("a post's picture %.200q is missing; %s", uri, advice)}}
 		default:
@@ -65,7 +69,7 @@ func (p listedPost) entries(byURI map[string]*File, advice string) (entries []En
 		}
 	}
 	for carousel := range slices.Chunk(pictures, blog.MaxImages) {
-		entry := Entry{Caption: p.caption, At: p.at, Visibility: p.visibility, Cover: p.cover}
+		entry := Entry{Caption: p.caption, At: p.at, Visibility: p.visibility, Cover: p.cover, Omitted: omitted}
 		for _, i := range carousel {
 			entry.Files = append(entry.Files, byURI[p.uris[i]])
 			if p.alts != nil {

@@ -92,7 +92,7 @@ func (a mastodon) entries() []Entry {
 		switch key, stem := mediaKey(file.uri), withoutExtension(file.uri); {
 		case stem == "avatar" || stem == "header":
 			entries = append(entries, leftOut(file.File, skipProfile))
-		case IsVideo(key) || !posted[key] && !isRecord(key):
+		case !posted[key] && !isRecord(key):
 			entries = append(entries, leftOut(file.File, cmp.Or(reasons[key], skipUnlisted)))
 		}
 	}

@@ -3,7 +3,6 @@ package layout
 import (
 	"path"
 	"regexp"
-	"slices"
 	"strings"
 )
 
@@ -111,11 +110,9 @@ func (t *takeout) entries() (entries []Entry) {
 	for _, folder := range t.folders {
 		photos = append(photos, folder.pair()...)
 	}
-	videos := slices.DeleteFunc(slices.Clone(photos), func(p *photo) bool { return !IsVideo(p.name) })
-	photos = slices.DeleteFunc(photos, func(p *photo) bool { return IsVideo(p.name) })
 	t.judge(photos)
-	for _, p := range slices.Concat(photos, videos) {
-		entries = append(entries, p.entry())
+	for _, p := range photos {
+		entries = append(entries, p.entries()...)
 	}
 	return entries
 }

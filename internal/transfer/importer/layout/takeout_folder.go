@@ -95,7 +95,7 @@ func (f *folder) pair() []*photo {
 			continue
 		}
 		stem, suffix, isEdit := derivedFrom(withoutExtension(p.name))
-		if original := byStem[stem]; original != nil && stem != "" {
+		if original := byStem[stem]; original != nil && stem != "" && !IsVideo(p.name) {
 			p.original, p.isEdit = original, isEdit
 			p.hasUnknownSuffix = !isEdit && !slices.Contains(creationSuffixes, suffix)
 		} else if isEdit {
@@ -110,6 +110,7 @@ func (f *folder) pair() []*photo {
 			p.sidecar = p.first().sidecar
 		}
 	}
+	f.joinLivePhotos(byStem)
 	return f.photos
 }
 

@@ -33,6 +33,8 @@ type photo struct {
 	name    string
 	folder  *folder
 	sidecar *sidecar
+	// motion is the clip of a Live Photo.
+	motion *File
 	// original is the photo that this one was made from, and isEdit says that it takes its place.
 	original *photo
 	isEdit   bool
@@ -52,18 +54,21 @@ func (p *photo) first() *photo {
 	return p
 }
 
-func (p *photo) entry() Entry {
-	if p.verdict != nil || IsVideo(p.name) {
-		return leftOut(p.File, p.verdict)
+func (p *photo) entries() []Entry {
+	if p.verdict != nil && p.motion != nil {
+		return []Entry{leftOut(p.File, p.verdict), leftOut(p.motion, p.verdict)}
 	}
-	entry := Entry{Files: []*File{p.File}, Albums: p.albums}
+	if p.verdict != nil {
+		return []Entry{leftOut(p.File, p.verdict)}
+	}
+	entry := Entry{Files: []*File{p.File}, Motion: p.motion, Albums: p.albums}
 	if p.sidecar != nil {
 		entry.Caption, entry.At = p.sidecar.caption, p.sidecar.at
 	}
 	if p.sidecar == nil || p.hasUnknownSuffix {
 		entry.Doubt = doubtNoSidecar
 	}
-	return entry
+	return []Entry{entry}
 }
 
 // identity is the same for a photo's copies, its edits and their sidecars.
@@ -217,7 +222,7 @@ func keepOneOfEach(photos []*photo) {
 			first[key] = p
 		// Within one folder they are two photos, or else their bytes will tell.
 		case first[key].folder != p.folder:
-			p.verdict = skipRepeated
+			p.verdict, first[key].motion = skipRepeated, cmp.Or(first[key].motion, p.motion)
 			first[key].sidecar.caption = cmp.Or(first[key].sidecar.caption, p.sidecar.caption)
 		}
 	}
