@@ -22,7 +22,8 @@ test:
 
 # The three nodes run by themselves, so that no other node takes their memory.
 test-long:
-	scripts/test.sh -count=1 -v -parallel 5 -timeout 30m -run 'TestAKilledServer|TestPolling|TestCassandraWithPassword|TestComposeCassandra|TestSchemathesis|TestWebhooks|TestALargeClip' ./e2e -long
+	$(NEED) ip snac fedify
+	scripts/test.sh -count=1 -v -parallel 5 -timeout 30m -run 'TestAKilledServer|TestPolling|TestCassandraWithPassword|TestComposeCassandra|TestSchemathesis|TestWebhooks|TestALargeClip|TestFederation' ./e2e -long
 	scripts/test.sh -count=1 -tags bench -run TestNoCostGrows ./bench
 	$(NEED) cassandra redis-server nginx ip; \
 	IMG2WEB_TEST_SERVICES=1 go test -count=1 -timeout 30m -v -run TestAnyOnePartCanDie ./e2e -long

@@ -40,7 +40,7 @@ func TestWhoMayUseEachRouteAmongModeratorsKeysAndApplicants(t *testing.T) {
 		try := func(who string, caller *testenv.Client, query string, want int) {
 			cast.replaceOwner()
 			cast.callers[other] = caller
-			if got := cast.try(name+query, row.form, other); got != want {
+			if got, want := cast.try(name+query, row.form, other), resolve(want, other, running.Options); got != want {
 				t.Errorf("%s as %s: got %d, want %d", name, who, got, want)
 			}
 		}

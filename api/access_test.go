@@ -36,6 +36,8 @@ const (
 	public
 	// absent is 404, but refused on a members-only site.
 	absent
+	// shared is 204, but 403 on a members-only site.
+	shared
 )
 
 type access struct {
@@ -137,6 +139,9 @@ var accessTable = map[string]access{
 	"GET /notifications":                            personal,
 	"POST /notifications/read":                      undoing,
 	"GET /posts/{login}/{id}/likes":                 readable,
+	"GET /posts/{login}/{id}/reposts":               readable,
+	"PUT /posts/{login}/{id}/repost":                {want: [5]int{refused, shared, shared, shared, refused}},
+	"DELETE /posts/{login}/{id}/repost":             undoing,
 	"PUT /posts/{login}/{id}/like":                  undoing,
 	"DELETE /posts/{login}/{id}/like":               undoing,
 	"GET /posts/{login}/{id}/comments":              readable,
@@ -187,15 +192,15 @@ var accessTable = map[string]access{
 	"GET /robots.txt":             open,
 }
 
-func apiRoutes(t *testing.T) (routes []string) {
-	for _, route := range api.Routes(apptest.Embedded(t, app.Options{}).Fronts(nil).Config) {
+func apiRoutes(site *apptest.Site) (routes []string) {
+	for _, route := range api.Routes(site.Fronts(nil).Config) {
 		routes = append(routes, route.Method+" "+route.Path)
 	}
 	return slices.Sorted(slices.Values(routes))
 }
 
 func TestAccessTableHasEveryRoute(t *testing.T) {
-	if diff := cmp.Diff(apiRoutes(t), slices.Sorted(maps.Keys(accessTable))); diff != "" {
+	if diff := cmp.Diff(apiRoutes(apptest.Embedded(t, app.Options{})), slices.Sorted(maps.Keys(accessTable))); diff != "" {
 		t.Errorf("(-routes +table):\n%s", diff)
 	}
 }
@@ -211,7 +216,7 @@ func TestSpecHasExactlyTheRoutes(t *testing.T) {
 		}
 	}
 	// The web front serves the Atom feed.
-	routes := append(apiRoutes(t), "GET /users/{login}/feed.atom")
+	routes := append(apiRoutes(apptest.Federated(t, app.Options{}).Site), "GET /users/{login}/feed.atom")
 	if diff := cmp.Diff(slices.Sorted(slices.Values(routes)), slices.Sorted(slices.Values(described))); diff != "" {
 		t.Errorf("(-routes +spec):\n%s", diff)
 	}
@@ -243,6 +248,10 @@ func resolve(want, who int, options app.Options) int {
 		return http.StatusOK
 	case want == absent && !options.MembersOnly:
 		return http.StatusNotFound
+	case want == shared && options.MembersOnly:
+		return http.StatusForbidden
+	case want == shared:
+		return http.StatusNoContent
 	case want >= 0:
 		return want
 	case who == suspended && options.Gateway:

@@ -40,7 +40,7 @@ func Routes(config front.Config) []route.Route {
 	}
 	feed := []route.Route{{Method: "GET", Path: "/feed", Access: actor, Class: read, Handle: h.feed}}
 	routes := slices.Concat(feed, h.imageRoutes(), h.coreRoutes(), h.uploadRoutes(), h.trashRoutes(), h.albumRoutes(),
-		h.discoveryRoutes(), h.avatarRoutes(), h.reactionRoutes(), h.relationRoutes(), h.importRoutes(), h.adminRoutes(), h.teamRoutes())
+		h.discoveryRoutes(), h.avatarRoutes(), h.reactionRoutes(), h.relationRoutes(), h.importRoutes(), h.adminRoutes(), h.teamRoutes(), h.federationRoutes())
 	for i := range routes {
 		routes[i].Lists, routes[i].Keys = append(routes[i].Lists, expandParam), true
 	}

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"net/http"
 
 	"github.com/img2web/img2web/internal/blog"
@@ -47,7 +48,11 @@ func (h *handler) search(w http.ResponseWriter, r *route.Request) error {
 	if err != nil {
 		return err
 	}
-	found, err := h.Discovery.Search(r.Context(), r.Caller, q, limit)
+	named, err := h.Fetch(r, q)
+	if err != nil {
+		return err
+	}
+	found, err := h.Discovery.Search(r.Context(), r.Caller, cmp.Or(string(named.Author), q), limit)
 	if err != nil {
 		return err
 	}

@@ -57,6 +57,15 @@ func (h *handler) appendPost(dst []byte, post *blog.Post, style postStyle) []byt
 	return append(dst, kept.json...)
 }
 
+// appendVia adds who brought a post to its list, if it is there as a repost.
+func appendVia(dst []byte, post *blog.Post) []byte {
+	if post.Via == nil {
+		return dst
+	}
+	login, _ := json.Marshal(post.Via.Author) // Strings always encode.
+	return append(append(append(dst, `,"reposted_by":`...), login...), `,"repost_id":"`+post.Via.ID.String()+`"`...)
+}
+
 // maxPooledBytes keeps the buffer of a rare large page from being held for good.
 const maxPooledBytes = 64 << 10
 

@@ -87,7 +87,7 @@ func (h *handler) encoderOf(r *route.Request, format postFormat, posts []*blog.P
 		if !format.signer.IsZero() && style.origin == "" {
 			style.query = format.signer.QueryFor(posts[i].Ref())
 		}
-		return h.appendPost(dst, posts[i], style)
+		return appendVia(h.appendPost(dst, posts[i], style), posts[i])
 	}
 	if format.expand == (view.Expand{}) {
 		return plain, nil
@@ -105,6 +105,8 @@ func appendExpansion(dst []byte, post *view.Post, expand view.Expand) []byte {
 		dst = strconv.AppendInt(append(dst, `,"likes":`...), int64(post.Likes), 10)
 		dst = strconv.AppendInt(append(dst, `,"comments":`...), int64(post.Comments), 10)
 		dst = strconv.AppendBool(append(dst, `,"liked":`...), post.Liked)
+		dst = strconv.AppendInt(append(dst, `,"reposts":`...), int64(post.Reposts), 10)
+		dst = strconv.AppendBool(append(dst, `,"reposted":`...), post.Reposted)
 	}
 	return dst
 }

@@ -21,8 +21,14 @@ func (h *handler) feed(w http.ResponseWriter, r *route.Request) error {
 	list := home.List(func(query blog.PageQuery) (blog.Page, error) {
 		return h.Feed.Page(r.Context(), r.Caller, feed.Subscriptions, query)
 	})
+	reposts, err := r.Params.Flag("reposts")
+	if err != nil {
+		return err
+	}
 	if q := r.Params.Word("q"); q != "" {
 		list = list.With(q)
+	} else if reposts != nil && *reposts {
+		list = h.Home.FeedWithReposts(r.Context(), r.Caller, feed.Subscriptions)
 	}
 	if images == "links" || images == "signed" || r.Method == http.MethodHead {
 		return h.writePage(w, r, list)

@@ -16,6 +16,9 @@ info:
     a bearer token, acts as the user whom `login` names, and otherwise as an admin. With
     `--visibility members` the public routes need a caller too.
 
+    With `--federation`, `name@host` names someone on another server wherever a login names
+    someone else. `/domains`, `/move` and `/subscriptions.csv` are 404 without it.
+
     An unknown `login` gets the status 434, which Python's `HTTPStatus` lacks. Run
     openapi-python-client with `--config api/python-client.yaml` from img2web's source.
 servers: [{ url: / }]
@@ -38,6 +41,10 @@ paths:
           in: query
           description: Only the posts whose caption or alt texts have every word. One request looks at 1,000 posts, so a page may be short or empty and still have a `next` link. It takes no `page_number`.
           schema: { type: string, maxLength: 200 }
+        - name: reposts
+          in: query
+          description: Adds what those people have reposted, as the post with `reposted_by`. It takes no `page_number`, and a search leaves reposts out.
+          schema: { type: boolean, default: false }
         - name: images
           in: query
           description: "`links` leaves `image_binary_format` out. `signed` does too, and gives addresses that work with no caller."
@@ -757,6 +764,60 @@ paths:
     get:
       operationId: listLikes
       summary: Who likes a post, sorted
+      security: *public
+      parameters: *listPaging
+      responses:
+        "200": { $ref: "#/components/responses/Logins" }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "404": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+
+  /posts/{login}/{id}/repost:
+    parameters:
+      - $ref: "#/components/parameters/login"
+      - $ref: "#/components/parameters/id"
+    put:
+      operationId: repost
+      summary: Pass a post that a stranger may see on to the caller's followers. Repeating it is harmless.
+      responses:
+        "204": { description: Done. }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "404": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+    delete:
+      operationId: unrepost
+      summary: Take a repost back, even from a post that the caller can no longer see
+      responses:
+        "204": { description: Done. }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "404": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+
+  /posts/{login}/{id}/reposts:
+    parameters:
+      - $ref: "#/components/parameters/login"
+      - $ref: "#/components/parameters/id"
+    get:
+      operationId: listReposts
+      summary: Who has reposted a post, sorted
       security: *public
       parameters: *listPaging
       responses:
@@ -1992,6 +2053,183 @@ paths:
         "434": { $ref: "#/components/responses/Problem" }
         "503": { $ref: "#/components/responses/TryLater" }
 
+  /domains:
+    get:
+      operationId: listDomains
+      summary: The domains that have a policy, sorted, for an admin
+      parameters:
+        - $ref: "#/components/parameters/listLimit"
+        - { name: after, in: query, description: As the `Link` header gives it., schema: { type: string } }
+      responses:
+        "200":
+          description: Domains.
+          content:
+            application/json:
+              schema:
+                type: array
+                items:
+                  type: object
+                  required: [host, policy]
+                  properties:
+                    host: { type: string }
+                    policy: { type: string, enum: [allow, block] }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "404": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+
+  /domains/{host}:
+    parameters: [{ name: host, in: path, required: true, description: A domain with all the names below it., schema: { type: string } }]
+    put:
+      operationId: setDomain
+      summary: Allow or block a domain, for an admin. A block removes what came from there.
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [policy]
+              properties:
+                policy: { type: string, enum: [allow, block] }
+      responses:
+        "204": { description: Done. }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "404": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+    delete:
+      operationId: clearDomain
+      summary: Take a domain's policy away, for an admin
+      responses:
+        "204": { description: Done. }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "404": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+
+  /subscriptions.csv:
+    parameters: [{ $ref: "#/components/parameters/caller" }]
+    get:
+      operationId: exportSubscriptions
+      summary: Those whom the caller subscribes to, as Mastodon imports them
+      responses:
+        "200":
+          description: A header, and an address on each line.
+          content: { text/csv: {} }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "404": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+    post:
+      operationId: importSubscriptions
+      summary: Subscribe to everyone in a Mastodon CSV, in the background
+      requestBody:
+        required: true
+        content: { application/octet-stream: { schema: { type: string, format: binary } } }
+      responses:
+        "202":
+          description: How many people the file lists.
+          content: { application/json: { schema: { type: object, required: [people], properties: { people: { type: integer } } } } }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "404": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+
+  /move:
+    parameters: [{ $ref: "#/components/parameters/caller" }]
+    get:
+      operationId: getMoves
+      summary: The caller's address on other servers, and their moves
+      responses:
+        "200":
+          description: "`from` and `to` are empty unless they are set."
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [address, from, to]
+                properties:
+                  address: { type: string }
+                  from: { type: string }
+                  to: { type: string }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "404": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+    put:
+      operationId: expectMove
+      summary: Name the account elsewhere that may move its followers here
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                from: { type: string, description: "`name@host`, or empty for none." }
+      responses:
+        "204": { description: Done. }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "404": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+    post:
+      operationId: move
+      summary: Send the caller's followers to an account that has named the caller as its alias
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [to]
+              properties:
+                to: { type: string, description: "`name@host`." }
+      responses:
+        "204": { description: Done. }
+        "400": { $ref: "#/components/responses/Problem" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "403": { $ref: "#/components/responses/Problem" }
+        "404": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
+        "415": { $ref: "#/components/responses/Problem" }
+        "429": { $ref: "#/components/responses/TryLater" }
+        "434": { $ref: "#/components/responses/Problem" }
+        "503": { $ref: "#/components/responses/TryLater" }
+
   /about:
     get:
       operationId: getAbout
@@ -2327,6 +2565,10 @@ components:
         likes: { type: integer, minimum: 0, description: With `expand=reactions`. }
         comments: { type: integer, minimum: 0, description: With `expand=reactions`. }
         liked: { type: boolean, description: With `expand=reactions`. Whether the caller likes the post. }
+        reposts: { type: integer, minimum: 0, description: With `expand=reactions`. }
+        reposted: { type: boolean, description: With `expand=reactions`. Whether the caller has reposted it. }
+        reposted_by: { type: string, description: Who brought the post to a feed with `reposts=true`. }
+        repost_id: { type: string, description: "With `reposted_by`. It is the post's place in that feed, for `before` and `after`." }
     Author:
       type: object
       description: With `expand=author`.
@@ -2353,7 +2595,7 @@ components:
       required: [id, type, login, created_at, read]
       properties:
         id: { $ref: "#/components/schemas/PostID" }
-        type: { type: string, enum: [like, comment, mention, reply, subscribe, request, approval, removal, rejection] }
+        type: { type: string, enum: [like, repost, comment, mention, reply, subscribe, request, approval, removal, rejection] }
         login: { $ref: "#/components/schemas/Login" }
         display_name: *expandedName
         avatar_url: *expandedAvatar
@@ -2474,9 +2716,10 @@ components:
         action:
           type: string
           enum: [user.add, user.delete, user.suspend, user.reinstate, user.reset, user.role, avatar.remove, applicant.admit, applicant.decline,
-            post.release, post.reject, post.remove, comment.remove, album.remove, report.settle, invite.create, invite.revoke, about.edit, stats.reset]
+            post.release, post.reject, post.remove, comment.remove, album.remove, report.settle, invite.create, invite.revoke, about.edit, stats.reset,
+            domain.block, domain.allow, domain.clear]
         username: { type: string, description: "Whom it concerns, or empty." }
-        detail: { type: string, description: "The id of what it concerns, the role that was given, or empty." }
+        detail: { type: string, description: "The id of what it concerns, the role that was given, a domain, or empty." }
     About:
       type: object
       properties:

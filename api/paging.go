@@ -52,7 +52,7 @@ func linkPages(w http.ResponseWriter, r *route.Request, oldest, newest blog.Post
 }
 
 // listParams are all that a link repeats. Any other parameter could be a secret.
-var listParams = []string{expandParam, "images", "limit", "login", "q", "settled"}
+var listParams = []string{expandParam, "images", "limit", "login", "q", "reposts", "settled"}
 
 // addLink links to another page of the same list.
 func addLink(w http.ResponseWriter, r *route.Request, relation, cursor, value string) {

@@ -18,7 +18,10 @@ func (h *handler) reactionRoutes() []route.Route {
 	return []route.Route{
 		{Method: "PUT", Path: "/posts/{login}/{id}/like", Access: actor, Class: react, Handle: onPathPost(h.Reactions.Like)},
 		{Method: "DELETE", Path: "/posts/{login}/{id}/like", Access: actor, Class: react, Handle: onPathPost(h.Reactions.Unlike)},
-		{Method: "GET", Path: "/posts/{login}/{id}/likes", Access: viewer, Class: read, Handle: h.listLikes},
+		{Method: "GET", Path: "/posts/{login}/{id}/likes", Access: viewer, Class: read, Handle: listReactors(h.Reactions.Likers)},
+		{Method: "PUT", Path: "/posts/{login}/{id}/repost", Access: actor, Class: react, Handle: onPathPost(h.Reactions.Repost)},
+		{Method: "DELETE", Path: "/posts/{login}/{id}/repost", Access: actor, Class: react, Handle: onPathPost(h.Reactions.Unrepost)},
+		{Method: "GET", Path: "/posts/{login}/{id}/reposts", Access: viewer, Class: read, Handle: listReactors(h.Reactions.Reposters)},
 		{Method: "POST", Path: "/posts/{login}/{id}/comments", Access: actor, Class: react, Handle: h.addComment},
 		{Method: "GET", Path: "/posts/{login}/{id}/comments", Access: viewer, Class: read, Handle: h.listComments},
 		{Method: "DELETE", Path: "/posts/{login}/{id}/comments/{comment}", Access: actor, Class: react, ForAdmins: true, Handle: h.deleteComment},
@@ -39,14 +42,14 @@ func onPathPost(act func(ctx context.Context, caller blog.User, post blog.PostRe
 	}
 }
 
-func (h *handler) listLikes(w http.ResponseWriter, r *route.Request) error {
-	post, err := r.PathRef()
-	if err != nil {
-		return err
+func listReactors(list func(context.Context, blog.User, blog.PostRef, blog.Login) iter.Seq2[blog.User, error]) route.HandleFunc {
+	return func(w http.ResponseWriter, r *route.Request) error {
+		post, err := r.PathRef()
+		if err != nil {
+			return err
+		}
+		return writeUsers(w, r, func(after blog.Login) iter.Seq2[blog.User, error] { return list(r.Context(), r.Caller, post, after) })
 	}
-	return writeUsers(w, r, func(after blog.Login) iter.Seq2[blog.User, error] {
-		return h.Reactions.Likers(r.Context(), r.Caller, post, after)
-	})
 }
 
 type commentJSON struct {

@@ -131,6 +131,8 @@ CREATE TABLE IF NOT EXISTS images (
     written   bigint, -- the write time of its last edit, which the next must outlast
     trashed_at bigint, -- milliseconds since 1970, or 0
     held      boolean, -- it waits for a moderator
+    uri       text,   -- of a post from another server
+    repost_of text,   -- the id and the author of the post that this row only passes on
     -- A post from before version 3 has these three, until it is described.
     pictures  frozen<list<frozen<picture>>>,
     media     text,
@@ -517,6 +519,28 @@ CREATE TABLE IF NOT EXISTS roll (
     caches    boolean,
     PRIMARY KEY ((scope), process)
 ) WITH gc_grace_seconds = 600;
+
+-- People on other servers, whose logins are name@host. Their posts, edges and reactions are in the same tables as anyone's.
+CREATE TABLE IF NOT EXISTS remote_users (
+    login        text PRIMARY KEY,
+    display_name text,
+    bio          text,
+    avatar       text,
+    joined_at    bigint,
+    standing     text,
+    reserved_for text, -- the login of which a reserved row is another spelling
+    revision     bigint
+);
+
+-- What federation remembers: the site's key, other servers' actors and objects, what each inbox was sent, and domains' policies.
+CREATE TABLE IF NOT EXISTS records (
+    shelf      text,
+    name       text,
+    body       text,   -- JSON
+    owner      text,   -- the login with whose deletion it ends, or empty
+    expires_at bigint, -- seconds since 1970, or 0
+    PRIMARY KEY ((shelf), name)
+);
 
 -- One row, written last: a schema that has a version is whole.
 CREATE TABLE IF NOT EXISTS site (

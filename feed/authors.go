@@ -119,11 +119,11 @@ func newHint(newest, expires second) hint { return hint(newest)<<32 | hint(expir
 func (h hint) newest() second  { return second(h >> 32) }
 func (h hint) expires() second { return second(h & math.MaxUint32) }
 
-// newest is the time of a cached run's first post, or one that is no earlier.
+// newest is the time of a cached run's first post or repost, or one that is no earlier.
 func (r *run) newest() second {
 	switch {
-	case len(r.posts) > 0:
-		return secondOf(r.posts[0].ID.Time())
+	case len(r.rows()) > 0:
+		return secondOf(r.rows()[0].ID.Time())
 	case r.complete:
 		return 0
 	}

@@ -104,7 +104,7 @@ func (m *merge) open(author blog.Login) (newest *run, expires time.Time) {
 func (m *merge) openRun(key runKey) (newest *run, expires time.Time) {
 	next := stream{runKey: key, run: run{edge: m.from}}
 	if newest, expires, _ = m.cached.PeekUntil(key); newest.passes(m.from) {
-		next.run, next.started = newest.past(m.from, m.ascending), true
+		next.run, next.started = newest.of(&m.plan).past(m.from, m.ascending), true
 	}
 	if len(next.posts) > 0 || !next.complete {
 		m.streams = append(m.streams, next)

@@ -22,6 +22,8 @@ const (
 // author's newest post: with arbitrary ranges, a gap could go unseen.
 type run struct {
 	posts []blog.Post // without the deleted and the hidden ones
+	// withReposts is nil unless the stretch has any. It then has them among the posts.
+	withReposts []blog.Post
 	// edge is the last row read, kept or not. Whatever else there is lies past it.
 	edge blog.PostID
 	// complete means that there is nothing else.
@@ -49,14 +51,37 @@ func (s *Service) query(ctx context.Context, key runKey, span blog.Span) (run, e
 	if len(rows) > 0 {
 		read.edge = rows[len(rows)-1].ID
 	}
+	if slices.ContainsFunc(rows, func(row blog.Post) bool { return row.RepostOf != nil }) {
+		read.withReposts = slices.DeleteFunc(slices.Clone(rows), func(row blog.Post) bool { return row.RepostOf == nil && !key.selection.Includes(&row) })
+	}
 	read.posts = slices.DeleteFunc(rows, func(post blog.Post) bool { return !key.selection.Includes(&post) })
 	return read, nil
 }
 
 // followedBy joins a run to the one that starts at its edge.
 func (r run) followedBy(next run) run {
+	if r.withReposts != nil || next.withReposts != nil {
+		next.withReposts = slices.Concat(r.rows(), next.rows())
+	}
 	next.posts = slices.Concat(r.posts, next.posts)
 	return next
+}
+
+// rows returns the posts and the reposts.
+func (r *run) rows() []blog.Post {
+	if r.withReposts != nil {
+		return r.withReposts
+	}
+	return r.posts
+}
+
+// of returns the run as a plan reads it, with any reposts that it wants among the posts.
+func (r *run) of(p *plan) run {
+	read := run{posts: r.posts, edge: r.edge, complete: r.complete}
+	if p.withReposts {
+		read.posts = r.rows()
+	}
+	return read
 }
 
 // passes reports whether a cached run says anything of what lies past from.
@@ -65,9 +90,9 @@ func (r *run) passes(from blog.PostID) bool {
 }
 
 // past returns the part of a cached run that lies past from, which it must pass.
-func (r *run) past(from blog.PostID, ascending bool) run {
+func (r run) past(from blog.PostID, ascending bool) run {
 	if from.IsZero() {
-		return *r
+		return r
 	}
 	if ascending {
 		newer := slices.Clone(r.posts[:sort.Search(len(r.posts), func(i int) bool { return r.posts[i].ID.Compare(from) <= 0 })])
@@ -82,14 +107,14 @@ func (r *run) past(from blog.PostID, ascending bool) run {
 // took. It grows the cached run if the span is near, so that scrolling stays cached.
 func (m *merge) read(ctx context.Context, key runKey, span blog.Span) (next run, queries int, err error) {
 	if m.cached.InUse() && !m.isJump {
-		enough := func(r *run) bool { return r.passes(span.From) || len(r.posts) >= maxCachedPosts }
+		enough := func(r *run) bool { return r.passes(span.From) || len(r.rows()) >= maxCachedPosts }
 		newest, err := m.cached.Grow(ctx, key, enough, func(ctx context.Context, old *run) (*run, error) {
 			queries++
 			if old == nil {
 				old = &run{}
 			}
 			// Doubling keeps the queries of a long scroll logarithmic.
-			rows := max(span.Limit, len(old.posts))
+			rows := max(span.Limit, len(old.rows()))
 			if span.From != old.edge {
 				rows = max(rows, catchUpRows)
 			}
@@ -100,15 +125,15 @@ func (m *merge) read(ctx context.Context, key runKey, span blog.Span) (next run,
 			return run{}, queries, err
 		}
 		if newest.passes(span.From) {
-			return newest.past(span.From, span.Ascending), queries, nil
+			return newest.of(&m.plan).past(span.From, span.Ascending), queries, nil
 		}
 	}
 	next, err = m.service.query(ctx, key, span)
-	return next, queries + 1, err
+	return next.of(&m.plan), queries + 1, err
 }
 
 func (r *run) bytes() int {
-	total := int(unsafe.Sizeof(*r)) + (cap(r.posts)-len(r.posts))*int(unsafe.Sizeof(blog.Post{}))
+	total := int(unsafe.Sizeof(*r)) + (cap(r.posts)-len(r.posts)+cap(r.withReposts))*int(unsafe.Sizeof(blog.Post{}))
 	for i := range r.posts {
 		total += r.posts[i].Size()
 	}

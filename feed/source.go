@@ -11,8 +11,15 @@ import (
 
 // Source says whose posts a page has.
 type Source struct {
-	kind   sourceKind
-	author blog.Login
+	kind        sourceKind
+	author      blog.Login
+	withReposts bool
+}
+
+// WithReposts adds the rows of those people's reposts, which the caller must resolve.
+func (s Source) WithReposts() Source {
+	s.withReposts = true
+	return s
 }
 
 type sourceKind int
@@ -41,9 +48,9 @@ func (s *Service) Page(ctx context.Context, viewer blog.User, source Source, que
 	}
 	switch source.kind {
 	case subscriptions, home:
-		page, err = s.followedPage(ctx, viewer.Login, source.kind == home, query)
+		page, err = s.followedPage(ctx, viewer.Login, source, query)
 	case oneAuthor:
-		page, err = s.authorPage(ctx, viewer, source.author, query)
+		page, err = s.authorPage(ctx, viewer, source, query)
 	}
 	if err != nil {
 		return blog.Page{}, err
@@ -58,27 +65,28 @@ type plan struct {
 	selection visibility.Selection
 	shows     func(author blog.User) bool
 	// reader, if set, adds their own posts.
-	reader blog.Login
+	reader      blog.Login
+	withReposts bool
 }
 
 func (p plan) isAddedToBy(change blog.Change) bool {
 	return change.Kind == blog.PostAdded && (change.Login == p.reader || p.authors.has(change.Login))
 }
 
-func (s *Service) followedPage(ctx context.Context, reader blog.Login, withOwn bool, query blog.PageQuery) (blog.Page, error) {
+func (s *Service) followedPage(ctx context.Context, reader blog.Login, source Source, query blog.PageQuery) (blog.Page, error) {
 	followed, err := s.followeesOf(ctx, reader)
 	if err != nil {
 		return blog.Page{}, err
 	}
-	p := plan{authors: followed, selection: visibility.ForFollowers, shows: blog.User.IsActive}
-	if withOwn || followed.hasReader {
+	p := plan{authors: followed, selection: visibility.ForFollowers, shows: blog.User.IsActive, withReposts: source.withReposts}
+	if source.kind == home || followed.hasReader {
 		p.reader = reader
 	}
 	return s.pageOf(ctx, p, query)
 }
 
-func (s *Service) authorPage(ctx context.Context, viewer blog.User, author blog.Login, query blog.PageQuery) (blog.Page, error) {
-	user, err := s.config.Accounts.Find(ctx, author)
+func (s *Service) authorPage(ctx context.Context, viewer blog.User, source Source, query blog.PageQuery) (blog.Page, error) {
+	user, err := s.config.Accounts.Find(ctx, source.author)
 	if err != nil {
 		return blog.Page{}, err
 	}
@@ -90,7 +98,8 @@ func (s *Service) authorPage(ctx context.Context, viewer blog.User, author blog.
 	if selection == 0 {
 		return blog.Page{}, filter.CheckLists(user)
 	}
-	return s.pageOf(ctx, plan{authors: plainAuthorList([]blog.Login{author}), selection: selection, shows: blog.User.Exists}, query)
+	authors := plainAuthorList([]blog.Login{source.author})
+	return s.pageOf(ctx, plan{authors: authors, selection: selection, shows: blog.User.Exists, withReposts: source.withReposts}, query)
 }
 
 // followeesOf returns those whose posts belong in reader's feed.

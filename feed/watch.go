@@ -52,6 +52,9 @@ func (w *Watch) IsNewPost(ctx context.Context, change *blog.Change) (bool, error
 }
 
 func (w *Watch) shows(added blog.Change) bool {
+	if added.IsRepost {
+		return false
+	}
 	if added.Login == w.reader {
 		return w.followees.hasReader
 	}

@@ -12,6 +12,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/img2web/img2web/internal/service/federation"
+
 	"github.com/img2web/img2web/internal/app"
 	"github.com/img2web/img2web/internal/front/server"
 	"github.com/img2web/img2web/internal/media"
@@ -127,6 +129,11 @@ func (f *siteFlags) open(ctx context.Context, as role, options app.Options) (_ *
 			options.Log.Error("could not close the store", "error", err)
 		}
 	})
+	if as == asOperator {
+		if _, options.LeavesFederation, err = backends.Store.Record(ctx, federation.SiteKey); err != nil {
+			return nil, err
+		}
+	}
 	mediaConfig.Database = backends.Store
 	backends.Media = media.New(mediaConfig)
 	if as == asServer {

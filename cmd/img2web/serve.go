@@ -43,15 +43,16 @@ type serveCommand struct {
 	PublicURL     string   `group:"Network" placeholder:"URL" help:"The site's address as people reach it. By default, taken from each request."`
 	ImageURL      string   `group:"Network" name:"image-url" placeholder:"URL" help:"The start of public pictures' addresses, for a CDN."`
 	TrustedProxy  []string `group:"Network" placeholder:"CIDR" help:"Believe X-Forwarded-For and -Proto from these addresses."`
-	AllowOutgoing []string `group:"Network" placeholder:"CIDR" help:"Let pushes reach these private addresses."`
+	AllowOutgoing []string `group:"Network" placeholder:"CIDR" help:"Let pushes and federation reach these private addresses."`
 	MetricsListen string   `group:"Network" placeholder:"ADDRESS" help:"Serve /metrics and /debug/pprof/ here."`
 
 	entryFlags
-	Visibility  string   `group:"Access" type:"word" enum:"public,members" default:"public" help:"public, or members to show strangers nothing."`
-	MastodonAPI string   `group:"Access" name:"mastodon-api" type:"word" enum:"auto,on,off" default:"auto" help:"on or off: whether apps for Mastodon can use the site. auto means on with --auth password."`
-	RateLimit   []string `group:"Access" sep:"none" placeholder:"RULE" help:"off, or CLASS=N/WINDOW[,gap=D] for read, post, subscribe, react, report, signup or login."`
-	AllowIP     []string `group:"Access" name:"allow-ip" placeholder:"CIDR" help:"Serve only these addresses."`
-	CORSOrigin  []string `group:"Access" name:"cors-origin" placeholder:"ORIGIN" help:"Let pages on these origins, or *, call the API."`
+	Visibility  string `group:"Access" type:"word" enum:"public,members" default:"public" help:"public, or members to show strangers nothing."`
+	MastodonAPI string `group:"Access" name:"mastodon-api" type:"word" enum:"auto,on,off" default:"auto" help:"on or off: whether apps for Mastodon can use the site. auto means on with --auth password."`
+	federationFlag
+	RateLimit  []string `group:"Access" sep:"none" placeholder:"RULE" help:"off, or CLASS=N/WINDOW[,gap=D] for read, post, subscribe, react, report, signup or login."`
+	AllowIP    []string `group:"Access" name:"allow-ip" placeholder:"CIDR" help:"Serve only these addresses."`
+	CORSOrigin []string `group:"Access" name:"cors-origin" placeholder:"ORIGIN" help:"Let pages on these origins, or *, call the API."`
 
 	siteFlags
 	Migrate bool `group:"Storage" help:"Run migrate first. Give this to one instance only."`
@@ -235,8 +236,11 @@ func (c *serveCommand) options(streams console) (options app.Options, err error)
 		options.CORSOrigins = append(options.CORSOrigins, origin)
 	}
 	if c.PublicURL != "" {
-		options.PublicURL, err = parseOrigin("--public-url", c.PublicURL)
+		if options.PublicURL, err = parseOrigin("--public-url", c.PublicURL); err != nil {
+			return options, err
+		}
 	}
+	options.Federation, err = c.mode(options)
 	return options, err
 }
 

@@ -135,6 +135,11 @@ func newCast(t *testing.T, options app.Options) *cast {
 			c.callers[viewer.login] = c.writer.Member(viewer.login)
 		}
 	}
+	// Those whom a block or a mute parts from the authors have every post in their homes as a repost, and must still be shown none.
+	reposter := c.writer.Member("reposter")
+	c.callers["blocked"].Subscribe("reposter")
+	c.callers["blocker"].Subscribe("reposter")
+	c.callers["muter"].Subscribe("reposter")
 	for _, author := range authors {
 		if c.callers[author] == nil {
 			c.callers[author] = c.writer.Member(author)
@@ -146,6 +151,9 @@ func newCast(t *testing.T, options app.Options) *cast {
 		for _, post := range postsOf(author) {
 			c.posts[post] = c.callers[author].Upload(testenv.Picture(0), "caption", captionOf(post)+strings.Join(marks, " "), "alt", captionOf(post)).Post()
 			friend.Like(c.posts[post])
+			if !options.MembersOnly {
+				reposter.Do("PUT", c.posts[post].Path()+"/repost").Want(http.StatusNoContent)
+			}
 			c.comments[post] = friend.Comment(c.posts[post], "hello")
 		}
 		var posts []testenv.Post

@@ -78,6 +78,9 @@ func mastodonRows() map[string]row {
 		"GET /api/v1/statuses/{status}/favourited_by": reactions,
 		"PUT /api/v1/statuses/{status}":               onPost,
 		"DELETE /api/v1/statuses/{status}":            onPost,
+		"GET /api/v1/statuses/{status}/reblogged_by":  {statuses: reactions.statuses},
+		"POST /api/v1/statuses/{status}/reblog":       onPost,
+		"POST /api/v1/statuses/{status}/unreblog":     onePost,
 		"POST /api/v1/statuses/{status}/favourite":    onPost,
 		"POST /api/v1/statuses/{status}/unfavourite":  onePost,
 		"POST /api/v1/statuses":                       onPost.with("?status=hi&in_reply_to_id={reply}"),
@@ -93,14 +96,14 @@ func mastodonRows() map[string]row {
 			/api/v1/instance/extended_description /api/pictures/avatar.png /api/pictures/header.png /api/pictures/uploads/{login}/{name}
 			instance instance/peers instance/rules apps/verify_credentials accounts/verify_credentials accounts/relationships preferences
 			favourites follow_requests blocks mutes markers media/{upload} tags/{tag} notifications/unread_count notifications/{notification}
-			accounts/familiar_followers accounts/{account}/featured_tags accounts/{account}/lists statuses/{status}/reblogged_by
+			accounts/familiar_followers accounts/{account}/featured_tags accounts/{account}/lists
 			announcements bookmarks conversations custom_emojis domain_blocks endorsements featured_tags filters followed_tags lists
 			scheduled_statuses suggestions trends trends/links trends/statuses trends/tags push/subscription`,
 		"POST": `/oauth/token /oauth/revoke /api/v2/media /api/v2/filters apps accounts media markers lists filters
 			accounts/{account}/follow accounts/{account}/unfollow accounts/{account}/remove_from_followers
 			accounts/{account}/block accounts/{account}/unblock accounts/{account}/mute accounts/{account}/unmute
 			follow_requests/{account}/authorize follow_requests/{account}/reject notifications/clear notifications/{notification}/dismiss
-			statuses/{status}/reblog statuses/{status}/bookmark statuses/{status}/pin statuses/{status}/mute polls/{poll}/votes tags/{tag}/follow push/subscription`,
+			statuses/{status}/bookmark statuses/{status}/pin statuses/{status}/mute polls/{poll}/votes tags/{tag}/follow push/subscription`,
 		"PUT":    `media/{upload} push/subscription`,
 		"PATCH":  `accounts/update_credentials`,
 		"DELETE": `media/{upload} profile/avatar push/subscription`,

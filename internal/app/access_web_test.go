@@ -26,6 +26,8 @@ var webRows = map[string]row{
 	"GET /app/search":                                        {statuses: search.statuses, query: search.query, mark: func(author string) string { return "person-" + author }, marked: ifFound},
 	"GET /app/notifications":                                 {statuses: mentions.statuses, mark: func(author string) string { return `"auto">` + captionOf(author) }, marked: ifMentioned, listsPosts: true},
 	"GET /app/posts/{login}/{id}/likes":                      reactions,
+	"POST /app/posts/{login}/{id}/repost":                    onPost,
+	"POST /app/posts/{login}/{id}/unrepost":                  {statuses: [3]int{303, 303, 303}},
 	"POST /app/posts/{login}/{id}/like":                      onPost,
 	"POST /app/posts/{login}/{id}/unlike":                    {statuses: [3]int{303, 303, 303}},
 	"POST /app/posts/{login}/{id}/comments":                  onPost.with("?text=hi"),

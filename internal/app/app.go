@@ -4,9 +4,12 @@ package app
 
 import (
 	"cmp"
+	"crypto/x509"
 	"log/slog"
 	"net/url"
 	"time"
+
+	"github.com/img2web/img2web/internal/service/federation"
 
 	"go.opentelemetry.io/otel/trace"
 
@@ -44,7 +47,13 @@ type Options struct {
 	SharedHome bool
 	// Language is for those whose own the site does not speak, and English unless set.
 	Language *words.Language
-	// AllowedOutgoing are the private addresses that a push may reach.
+	// Federation needs an https PublicURL.
+	Federation federation.Mode
+	// LeavesFederation is for a command on a site that federates. It stores what other servers must be told, for a server to send.
+	LeavesFederation bool
+	// Authorities vouch for other servers, and are the system's unless set.
+	Authorities *x509.CertPool
+	// AllowedOutgoing are the private addresses that pushes and federation may reach.
 	AllowedOutgoing route.Networks
 	// PushBurst is how long the things that share a push may lie apart, and 10 s unless set.
 	PushBurst time.Duration

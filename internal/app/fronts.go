@@ -5,6 +5,8 @@ import (
 	"net/http"
 	"slices"
 
+	"github.com/img2web/img2web/internal/front/servers"
+
 	"github.com/img2web/img2web/api"
 	"github.com/img2web/img2web/internal/front"
 	"github.com/img2web/img2web/internal/front/mastodon"
@@ -62,6 +64,9 @@ func (s *Site) Fronts(draining <-chan struct{}) Fronts {
 			OnLimited:       options.Metrics.CountLimited,
 		},
 	}
+	if s.Federation != nil {
+		fronts.Admission.Discover = s.Federation.Discover
+	}
 	if !options.NoApps {
 		fronts.Admission.Apps = s.OAuth
 	}
@@ -70,7 +75,7 @@ func (s *Site) Fronts(draining <-chan struct{}) Fronts {
 
 // Routes lists every route of the site, those of the Mastodon API apart.
 func (f Fronts) Routes() (own, forApps []route.Route) {
-	own = append(api.Routes(f.Config), web.Routes(f.Config)...)
+	own = slices.Concat(api.Routes(f.Config), web.Routes(f.Config), servers.Routes(f.Config))
 	if f.NoApps {
 		return own, nil
 	}
@@ -101,7 +106,10 @@ func (f Fronts) Handler() (http.Handler, error) {
 	}
 	routes, forApps := f.Routes()
 	if forApps != nil {
-		routes, config.Before = slices.Concat(routes, forApps, mastodon.Unmatched(forApps)), mastodon.Middleware
+		routes, config.Before = slices.Concat(routes, forApps, mastodon.Unmatched(forApps)), append(config.Before, mastodon.Middleware)
+	}
+	if f.Federation != nil {
+		config.Before = append(config.Before, servers.Middleware)
 	}
 	return server.NewHandler(config, routes), nil
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/img2web/img2web/internal/front/mastodon"
 	"github.com/img2web/img2web/internal/front/web"
 	"github.com/img2web/img2web/internal/photo"
+	"github.com/img2web/img2web/internal/platform/activitypub"
 	"github.com/img2web/img2web/internal/platform/cache"
 	"github.com/img2web/img2web/internal/platform/changes"
 	"github.com/img2web/img2web/internal/platform/webhook"
@@ -17,6 +18,7 @@ import (
 	"github.com/img2web/img2web/internal/service/album"
 	"github.com/img2web/img2web/internal/service/audit"
 	"github.com/img2web/img2web/internal/service/discovery"
+	"github.com/img2web/img2web/internal/service/federation"
 	"github.com/img2web/img2web/internal/service/home"
 	"github.com/img2web/img2web/internal/service/marker"
 	"github.com/img2web/img2web/internal/service/mention"
@@ -53,6 +55,8 @@ type Site struct {
 	Upkeep     *upkeep.Service
 
 	pushes *push.Trigger
+	// servers is nil unless the site federates.
+	servers *activitypub.Client
 }
 
 // New connects the services. The Site must be closed before its backends are.
@@ -70,8 +74,10 @@ func New(backends Backends, options Options) *Site {
 	s.connectReading()
 	s.connectApps()
 	s.connectTransfer()
+	s.connectFederation()
 	s.Upkeep = upkeep.New(upkeep.Config{
 		Store: s.Store, Version: store.Version, IsEmbedded: s.Store.OwnStore().Folder != "", Media: s.Media, Notices: s.Notices, Work: s.Work, Log: s.Options.Log,
+		Federation: s.Federation, LeavesFederation: s.Options.LeavesFederation,
 		Accounts: s.Accounts, Discovery: s.Discovery, Notifications: s.Notifications, Numbering: s.Numbering, Outbox: s.Outbox, Posts: s.Posts,
 		Push: s.Push, Reactions: s.Reactions, Relations: s.Relations, Stats: s.Stats, Tallies: s.Tallies, Uploads: s.Uploads, Visibility: s.Visibility,
 	})
@@ -86,7 +92,10 @@ func (s *Site) connectTeam() {
 	options := s.Options
 	s.Audit = audit.New(s.Store, options.Now)
 	s.About = about.New(about.Config{Store: s.Store, Audit: s.Audit, Notices: s.Notices, Caches: s.caches(), CacheBytes: options.cacheShare(aboutShare)})
-	s.Outbox = outbox.New(outbox.Config{Store: s.Store, Work: s.Work, Endpoints: options.Webhooks, AtOnce: webhook.AtOnce, Now: options.Now, Log: options.Log})
+	s.Outbox = outbox.New(outbox.Config{
+		Store: s.Store, Work: s.Work, Endpoints: options.Webhooks, AtOnce: webhook.AtOnce,
+		Federates: options.Federation != federation.Off || options.LeavesFederation, Now: options.Now, Log: options.Log,
+	})
 }
 
 func (s *Site) connectPosting() {
@@ -100,16 +109,17 @@ func (s *Site) connectPosting() {
 	s.Tallies = tally.New(tally.Config{
 		Store: s.Store, Visibility: s.Visibility, Notices: s.Notices, Caches: s.caches(), CacheBytes: options.cacheShare(tallyShare), Log: options.Log,
 	})
+	host, remote := s.connectServers()
 	s.Accounts = account.New(account.Config{
 		Store: s.Store, Notices: s.Notices, Keys: s.Keys, MakeAvatar: s.Photos.Avatar,
-		Work: s.Work, Visibility: s.Visibility, Audit: s.Audit, Outbox: s.Outbox, Signup: options.Signup,
+		Work: s.Work, Visibility: s.Visibility, Audit: s.Audit, Outbox: s.Outbox, Signup: options.Signup, Host: host,
 		Caches: s.caches(), CacheBytes: options.cacheShare(accountShare), Now: options.Now, Log: options.Log,
 	})
 	s.Mentions = mention.New(s.Accounts, options.PublicURL)
 	s.Posts = post.New(post.Config{
 		Store: s.Store, Media: s.Media, Accounts: s.Accounts, Photos: s.Photos, Clips: s.Clips, Visibility: s.Visibility, Stats: s.Stats,
 		Work: s.Work, Notices: s.Notices, Keys: s.Keys, Audit: s.Audit, Outbox: s.Outbox, OnPosted: s.pushes.Posted,
-		Review: options.Review, Quota: options.Quota,
+		Remote: remote, Review: options.Review, Quota: options.Quota,
 		DropsOriginals: options.DropsOriginals, TrashTime: options.TrashTime, SourceBytes: options.UploadMemory() / 2, Log: options.Log,
 		Caches: s.caches(), CacheBytes: options.cacheShare(postShare), ImageCacheBytes: options.ImageCacheBytes, Now: options.Now,
 	})
@@ -134,7 +144,7 @@ func (s *Site) connectReading() {
 		Store: s.Store, Accounts: s.Accounts, Posts: s.Posts, Mentions: s.Mentions, Visibility: s.Visibility, Notices: s.Notices,
 		OnAdded: s.pushes.Notified, Now: options.Now,
 	})
-	s.Home = home.New(home.Config{Feed: s.Feed, Discovery: s.Discovery, IsShared: options.SharedHome, Notices: s.Notices, Now: options.Now})
+	s.Home = home.New(home.Config{Feed: s.Feed, Discovery: s.Discovery, Posts: s.Posts, IsShared: options.SharedHome, Notices: s.Notices, Now: options.Now})
 	s.Albums = album.New(album.Config{Store: s.Store, Accounts: s.Accounts, Posts: s.Posts, Visibility: s.Visibility, Audit: s.Audit, Now: options.Now})
 	s.Reactions = reaction.New(reaction.Config{
 		Store: s.Store, Accounts: s.Accounts, Posts: s.Posts, Tallies: s.Tallies, Notifications: s.Notifications, Mentions: s.Mentions,
@@ -186,6 +196,9 @@ func (s *Site) Importer() importer.Config {
 func (s *Site) Close() {
 	s.Imports.Close()
 	s.Work.Stop()
+	if s.servers != nil {
+		s.servers.Close()
+	}
 	s.Discovery.Flush()
 	err := s.Tallies.Close()
 	if err != nil {

@@ -15,7 +15,7 @@ const (
 	SuspensionsChanged ChangeKind = "suspensions-changed"
 	// TallyChanged is of a post or, without one, of Login's followers.
 	TallyChanged ChangeKind = "tally-changed"
-	// LikesChanged is of the posts that Login likes.
+	// LikesChanged is of the posts that Login likes or reposts.
 	LikesChanged ChangeKind = "likes-changed"
 	// EveryoneChanged is of the pointers to Everyone's posts, but for those that a PostAdded tells of.
 	EveryoneChanged ChangeKind = "everyone-changed"
@@ -40,6 +40,8 @@ type Change struct {
 	Token TokenHash  `json:"token,omitzero"`
 	// Visibility is that of a post that was added.
 	Visibility Visibility `json:"visibility,omitzero"`
+	// IsRepost means that what was added is one.
+	IsRepost bool `json:"repost,omitzero"`
 	// Bytes is how much the change may have added to Login's storage.
 	Bytes int64 `json:"bytes,omitzero"`
 }

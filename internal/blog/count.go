@@ -1,7 +1,7 @@
 package blog
 
-// Tally is how many likes and comments a post has.
-type Tally struct{ Likes, Comments int }
+// Tally is how many likes, comments and reposts a post has.
+type Tally struct{ Likes, Comments, Reposts int }
 
 // Counted is what a stored number counts. The values are part of the stored formats.
 type Counted string
@@ -10,6 +10,7 @@ type Counted string
 const (
 	Likes     Counted = "likes"
 	Comments  Counted = "comments"
+	Reposts   Counted = "reposts"
 	Followers Counted = "followers"
 )
 

@@ -1,6 +1,9 @@
 package blog
 
-import "time"
+import (
+	"strings"
+	"time"
+)
 
 // EventKind says what happened. The values are part of the stored formats.
 type EventKind string
@@ -16,6 +19,7 @@ const (
 	FilesAbandoned EventKind = "files.abandoned" // Images that may never have got a post
 
 	Liked     EventKind = "like.created"    // Post
+	Reposted  EventKind = "post.reposted"   // Post
 	Commented EventKind = "comment.created" // Post and ID
 
 	Subscribed       EventKind = "subscription.created" // Other
@@ -44,9 +48,22 @@ const (
 
 	ClipUploaded EventKind = "clip.uploaded" // the ID of an upload that is to be transcoded
 
+	// The tasks of federation.
+	NewsToSpread    EventKind = "federation.news"     // no Login, but News
+	DeliveryDue     EventKind = "federation.delivery" // no Login, but News, its Edition or that it Withdraws that, an inbox as Endpoint, and an Other who is there
+	ActivityArrived EventKind = "federation.activity" // its Body, and an ID from when it came
+	AvatarChanged   EventKind = "federation.avatar"
+	FollowAccepted  EventKind = "federation.accepted"     // the Other whose posts to fetch
+	ListToFollow    EventKind = "federation.list"         // a Body with an address on each line
+	AddressToFollow EventKind = "federation.follow"       // Other
+	DomainToErase   EventKind = "federation.domain-block" // no Login, but the domain as Endpoint
+
 	// ServerDied has no Login. What the server was writing may be half done.
 	ServerDied EventKind = "server.died"
 )
+
+// IsFederation reports whether other servers wait for such a task, which no repair can then make up for.
+func (k EventKind) IsFederation() bool { return strings.HasPrefix(string(k), "federation.") }
 
 // Event is something that happened to Login, or that they did, and that other data
 // must follow. It carries whatever a deletion takes away. Its JSON is part of the stored formats.
@@ -64,6 +81,9 @@ type Event struct {
 	Notification PostID           `json:"notification,omitzero"`
 	News         News             `json:"news,omitzero"`
 	Endpoint     string           `json:"endpoint,omitzero"`
+	Edition      int64            `json:"edition,omitzero"`
+	Withdraws    bool             `json:"withdraws,omitzero"`
+	Body         []byte           `json:"body,omitzero"`
 	// Landed means that the change is known to have been made.
 	Landed bool `json:"landed,omitzero"`
 }

@@ -44,6 +44,8 @@ const (
 	Medium    Rendition = "medium"
 	Full      Rendition = "full"
 	Large     Rendition = "large"
+	// Portable is a JPEG that is made for other servers, where they would refuse Full.
+	Portable Rendition = "portable"
 	// Original is the upload as it was sent. It may hold a location, so it is for its author alone.
 	Original Rendition = "original"
 	// Video and Motion are those of a Clip.
@@ -55,7 +57,7 @@ const (
 func (r Rendition) IsOriginal() bool { return r == Original || r == Motion }
 
 // Renditions lists them all, the most private first.
-var Renditions = []Rendition{Original, Motion, Video, Large, Full, Medium, Thumbnail}
+var Renditions = []Rendition{Original, Motion, Video, Large, Full, Portable, Medium, Thumbnail}
 
 // These are the causes when a store answers, but not with the file that a post describes.
 var (
@@ -101,7 +103,9 @@ func (f File) Reader() io.Reader {
 // Their order is part of the backup format.
 func (p *Post) FileIDs() (ids []FileID) {
 	for position := range p.Images {
-		ids = append(ids, FileID{position, Full}, FileID{position, Thumbnail})
+		if !p.Images[position].IsRemote() {
+			ids = append(ids, FileID{position, Full}, FileID{position, Thumbnail})
+		}
 	}
 	for _, rendition := range []Rendition{Original, Large, Video, Motion} {
 		for position := range p.Images {

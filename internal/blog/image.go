@@ -33,6 +33,8 @@ type Image struct {
 	// Details are for those whom visibility.Rule.ShowsDetails names.
 	Details EncodedDetails `json:"details,omitzero"`
 
+	// Source is the address of a picture on another server. Its files here are only a cache, and its Formats have no Bytes.
+	Source string `json:"source,omitzero"`
 	// Name names its files, which were then stored before the post had an id. Without one, the id and the position do.
 	Name ID `json:"name,omitzero"`
 	// Media and OriginalMedia name the stores that have its files.
@@ -60,6 +62,9 @@ func (i *Image) Format(rendition Rendition) *Format {
 	}
 }
 
+// IsRemote reports whether the picture is kept by another server.
+func (i *Image) IsRemote() bool { return i.Source != "" }
+
 // HasOriginal reports whether the upload was kept.
 func (i *Image) HasOriginal() bool { return i.Original.Bytes > 0 }
 
@@ -70,6 +75,9 @@ func (i *Image) IsUnchanged() bool {
 
 // Stores reports whether a rendition was stored with the post, as a file of its own.
 func (i *Image) Stores(rendition Rendition) bool {
+	if i.IsRemote() {
+		return false
+	}
 	if rendition == Original {
 		return i.HasOriginal() && !i.IsUnchanged()
 	}
@@ -119,7 +127,7 @@ func (i *Image) Sizes() []Size {
 	if i.Thumbnail.Width < full.Width {
 		sizes = append(sizes, Size{Thumbnail, i.Thumbnail.Width, i.Thumbnail.Height})
 	}
-	if full.Width > mediumWidth && differ(full.Width, mediumWidth) && differ(i.Thumbnail.Width, mediumWidth) {
+	if !i.IsRemote() && full.Width > mediumWidth && differ(full.Width, mediumWidth) && differ(i.Thumbnail.Width, mediumWidth) {
 		sizes = append(sizes, Size{Medium, mediumWidth, max(1, (full.Height*mediumWidth+full.Width/2)/full.Width)})
 	}
 	if i.Large.Bytes > 0 {
@@ -131,8 +139,28 @@ func (i *Image) Sizes() []Size {
 	return sizes
 }
 
-// Size finds one of Sizes.
+// portableSide is the longest that Pixelfed takes.
+const portableSide = 5000
+
+// ForServers is the rendition that other servers are given, and its format. Pixelfed drops a post for a WebP, or for a long side.
+func (i *Image) ForServers() (Rendition, Format) {
+	side := max(i.Full.Width, i.Full.Height, portableSide)
+	if side == portableSide && i.Full.ContentType != "image/webp" {
+		return Full, i.Full
+	}
+	scaled := func(length int) int { return max(1, length*portableSide/side) }
+	return Portable, Format{ContentType: "image/jpeg", Width: scaled(i.Full.Width), Height: scaled(i.Full.Height)}
+}
+
+// Size finds one of Sizes, or another that is made on demand.
 func (i *Image) Size(rendition Rendition) (_ Size, found bool) {
+	switch {
+	case rendition == Portable:
+		_, format := i.ForServers()
+		return Size{Portable, format.Width, format.Height}, true
+	case rendition == Thumbnail && i.IsRemote():
+		return Size{Thumbnail, i.Thumbnail.Width, i.Thumbnail.Height}, true
+	}
 	for _, size := range i.Sizes() {
 		if size.Rendition == rendition {
 			return size, true

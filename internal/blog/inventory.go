@@ -39,7 +39,7 @@ func (i *Inventory) Add(post *Post) {
 	bytes := int64(post.QuotaBytes())
 	if i.Bytes += bytes; post.InTrash() {
 		i.Trash = append(i.Trash, Trashed{ID: post.ID, At: post.TrashedAt, Bytes: bytes})
-	} else if !post.Deleted {
+	} else if !post.IsGone() {
 		i.Posts++
 		i.ByVisibility[post.Reach()]++
 	}

@@ -66,10 +66,10 @@ func usesScript(text string, scripts ...*unicode.RangeTable) bool {
 	return strings.ContainsFunc(text, func(r rune) bool { return unicode.In(r, scripts...) })
 }
 
-// NamedLogin is ParseLogin for text that should name a user. It reports what
+// NamedLogin is ParseAnyLogin for text that should name a user. It reports what
 // cannot be a login as a user who does not exist, with the given code.
 func NamedLogin(typed string, ifMissing Code) (Login, error) {
-	login, err := ParseLogin(typed)
+	login, err := ParseAnyLogin(typed)
 	if err != nil {
 		return "", NoSuchUser(ifMissing, typed)
 	}

@@ -34,9 +34,9 @@ var latinShapes = map[rune]rune{
 }
 
 // Shape is the same for all logins that a reader could take for one another.
-// A login of plain ASCII is its own shape.
+// A login of plain ASCII is its own shape, and so is that of someone on another server.
 func (l Login) Shape() Login {
-	if isPlain(string(l)) {
+	if isPlain(string(l)) || l.IsRemote() {
 		return l
 	}
 	return Login(norm.NFC.String(strings.Map(func(r rune) rune {

@@ -8,6 +8,7 @@ type NotificationType string
 // The types. A reply is a comment after one of the recipient's own. A subscription, a request and an approval concern no post.
 const (
 	LikeNotification      NotificationType = "like"
+	RepostNotification    NotificationType = "repost"
 	CommentNotification   NotificationType = "comment"
 	MentionNotification   NotificationType = "mention"
 	ReplyNotification     NotificationType = "reply"

@@ -62,7 +62,7 @@ func (p Page) Older() PostID {
 	case !p.HasOlder:
 		return PostID{}
 	case p.Searched.IsZero() && len(p.Posts) > 0:
-		return p.Posts[len(p.Posts)-1].ID
+		return p.Posts[len(p.Posts)-1].Place().ID
 	}
 	return p.Searched
 }
@@ -72,7 +72,7 @@ func (p Page) Newest() PostID {
 	if len(p.Posts) == 0 {
 		return PostID{}
 	}
-	return p.Posts[0].ID
+	return p.Posts[0].Place().ID
 }
 
 // Size is about how much memory the page's posts take.

@@ -28,13 +28,27 @@ type Post struct {
 	Undone bool
 	// Receipt holds the hashes of the Idempotency-Key that made the post, if any, and of what was sent.
 	Receipt string
+	// URI names a post from another server there.
+	URI string
+	// RepostOf marks a row that is no post, but its author's repost of that one.
+	RepostOf *PostRef
+	// Via is never stored. It is set on a copy of a post that is in a list for that repost.
+	Via *PostRef
+}
+
+// Place is what the post is sorted by in its list.
+func (p *Post) Place() PostRef {
+	if p.Via != nil {
+		return *p.Via
+	}
+	return p.Ref()
 }
 
 // InTrash reports whether its author has deleted the post, and can still bring it back.
 func (p *Post) InTrash() bool { return !p.Deleted && !p.TrashedAt.IsZero() }
 
-// IsGone reports whether the post is deleted, or in the trash.
-func (p *Post) IsGone() bool { return p.Deleted || p.InTrash() }
+// IsGone reports whether the row has no post to show: it is deleted, in the trash, or only a repost.
+func (p *Post) IsGone() bool { return p.Deleted || p.InTrash() || p.RepostOf != nil }
 
 // IsShared reports whether the post is there, and meant for anyone besides its author.
 func (p *Post) IsShared() bool { return p.Visibility != OnlyMe && !p.IsGone() }
@@ -53,10 +67,10 @@ func (p *Post) Reach() Visibility {
 // Size is about how much memory the post takes.
 func (p *Post) Size() int {
 	const stringSlack = 8 // for the allocator's rounding
-	total := int(unsafe.Sizeof(*p)) + len(p.Caption) + len(p.Warning) + len(p.Receipt) + 2*stringSlack + cap(p.Images)*int(unsafe.Sizeof(Image{}))
+	total := int(unsafe.Sizeof(*p)) + len(p.Caption) + len(p.Warning) + len(p.Receipt) + len(p.URI) + 2*stringSlack + cap(p.Images)*int(unsafe.Sizeof(Image{}))
 	for i := range p.Images {
 		image := &p.Images[i]
-		total += len(image.Alt) + len(image.BlurHash) + len(image.Details) + len(image.Media) + len(image.OriginalMedia) +
+		total += len(image.Alt) + len(image.Source) + len(image.BlurHash) + len(image.Details) + len(image.Media) + len(image.OriginalMedia) +
 			len(image.Full.ContentType) + len(image.Thumbnail.ContentType) + len(image.Original.ContentType) + 8*stringSlack
 	}
 	return total
@@ -87,7 +101,7 @@ func (p *Post) Content() Content {
 }
 
 // IsListed reports whether the post belongs in Everyone and under its tags, if its author does.
-func (p *Post) IsListed() bool { return p.Reach() == Public && !p.IsGone() }
+func (p *Post) IsListed() bool { return p.Reach() == Public && !p.IsGone() && p.URI == "" }
 
 // ListedTags are the tags on whose pages the post can be.
 func (p *Post) ListedTags() []Tag {

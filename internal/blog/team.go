@@ -31,7 +31,7 @@ type Act struct {
 	Action Action
 	// Subject is the user whom it concerns, if any.
 	Subject Login
-	// Detail is the id of what it concerns, or the role that was given.
+	// Detail is the id of what it concerns, the role that was given, or a domain.
 	Detail string
 }
 
@@ -58,5 +58,8 @@ const (
 	InviteMade        Action = "invite.create"
 	InviteRevoked     Action = "invite.revoke"
 	AboutEdited       Action = "about.edit"
+	DomainBlocked     Action = "domain.block"
+	DomainAllowed     Action = "domain.allow"
+	DomainCleared     Action = "domain.clear"
 	StatsReset        Action = "stats.reset"
 )

@@ -73,6 +73,7 @@ var additions = []addition{
 	{3, fillPhotos, wantPhotos},
 	{3, fillTeam, wantTeam},
 	{3, fillFamily, wantFamily},
+	{3, fillFederation, wantFederation},
 }
 
 func fillBeforeDeletion(t *testing.T, s *app.Site) (token string) {

@@ -18,8 +18,8 @@ import (
 )
 
 // namesNobody has the tables in which no row belongs to a user, so that deleting an account has nothing to do there.
-// A task names one only until it is done.
-var namesNobody = []string{"site", "activity", "invites", "roll", "apps", "jobs", "tasks", "days", "applications", "service_keys", "documents"}
+// A task names one only until it is done, and a record until federation next tidies.
+var namesNobody = []string{"site", "activity", "invites", "roll", "apps", "jobs", "tasks", "days", "applications", "service_keys", "documents", "remote_users", "records"}
 
 // outlastsAccounts has the tables that go on naming a deleted user.
 var outlastsAccounts = []string{"users", "audit"}

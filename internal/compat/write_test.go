@@ -74,7 +74,7 @@ var (
 // timedTables are selected with a row's write time, on which repeats, edits and deletions depend.
 var timedTables = map[string]string{
 	"images": "writetime(deleted) AS at, login, ts, caption, alts, described, deleted, undone, receipt, trashed_at, held, " +
-		"visibility, sensitive, warning, edited_at, origin, written",
+		"visibility, sensitive, warning, edited_at, origin, written, uri, repost_of",
 	"image_data": "writetime(data) AS at, login, ts, position, rendition, data",
 }
 

@@ -6,6 +6,8 @@ import (
 	"context"
 	"time"
 
+	"github.com/img2web/img2web/internal/service/federation"
+
 	"github.com/img2web/img2web/feed"
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/clip"
@@ -39,14 +41,17 @@ import (
 
 // Services are one instance's rules. Each has this one name everywhere.
 type Services struct {
-	About         *about.Service
-	Accounts      *account.Service
-	Albums        *album.Service
-	Audit         *audit.Log
-	Clips         *clip.Converter
-	Discovery     *discovery.Service
-	Exports       *export.Service
-	Feed          Feed
+	About     *about.Service
+	Accounts  *account.Service
+	Albums    *album.Service
+	Audit     *audit.Log
+	Clips     *clip.Converter
+	Discovery *discovery.Service
+	Exports   *export.Service
+	Feed      Feed
+	// Federation and Domains are nil unless the site federates.
+	Federation    *federation.Service
+	Domains       *federation.Domains
 	Home          *home.Service
 	Imports       *jobs.Service
 	Markers       *marker.Service
@@ -99,4 +104,17 @@ type Config struct {
 // LanguageOf returns the caller's language, or else their browser's, or else the site's.
 func (c *Config) LanguageOf(r *route.Request) *words.Language {
 	return cmp.Or(words.Find(r.Caller.Language), words.Accepted(r.Header.Get("Accept-Language")), c.Language)
+}
+
+// Fetch returns the person or the post that a member has typed the address of, on any server. It returns nothing for other text.
+func (c *Config) Fetch(r *route.Request, typed string) (blog.PostRef, error) {
+	if c.Federation == nil || r.Caller.Login == "" {
+		return blog.PostRef{}, nil
+	}
+	found, err := c.Federation.Find(r.Context(), typed)
+	r.Request = r.WithContext(cache.Renew(r.Context()))
+	if err != nil {
+		return blog.PostRef{}, blog.IgnoreNotFound(err)
+	}
+	return found, nil
 }

@@ -43,7 +43,7 @@ func (n fileName) key() string {
 	return fmt.Sprintf("%s%s-%d-%s", folders.String(), n.post, n.Position, n.Rendition)
 }
 
-const anyRendition = `(thumbnail|medium|full|large|original|video|motion)`
+const anyRendition = `(thumbnail|medium|portable|full|large|original|video|motion)`
 
 var fileKey = regexp.MustCompile(`^([0-9a-f/]+)/([0-9a-f-]{36})(?:-(\d{1,3}))?-` + anyRendition + `$`)
 

@@ -59,3 +59,11 @@ func (s *Stores) KeepSize(ctx context.Context, post *blog.Post, file blog.FileID
 	}
 	return store.write(ctx, keyOf(post, file), "application/octet-stream", len(data), io.MultiReader(bytes.NewReader(header), bytes.NewReader(data)))
 }
+
+// CacheStore implements post.Media.
+func (s *Stores) CacheStore() string {
+	if s.primary.isDatabase() {
+		return blog.InOwnStore
+	}
+	return s.primary.String()
+}

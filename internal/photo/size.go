@@ -3,6 +3,7 @@ package photo
 import (
 	"context"
 	"image"
+	"image/draw"
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/photo/format"
@@ -19,6 +20,23 @@ func (p *Processor) Resize(ctx context.Context, data []byte, size image.Point) (
 	}
 	// A phone loads many of these, so a picture with much detail gives up a little of it.
 	return p.resizeAt(ctx, data, size, smallQuality, smallQuality-5, smallQuality-10)
+}
+
+// Flatten is Resize that always makes a JPEG, on white.
+func (p *Processor) Flatten(ctx context.Context, data []byte, size image.Point) (flat blog.Encoded, err error) {
+	unturned := func(file *format.File) image.Point { return file.Orientation.Apply(size) }
+	err = p.withPixels(ctx, data, unturned, func(file *format.File, decoded image.Image) (err error) {
+		pic := prepare(file, decoded, unturned(file))
+		if pixels, mayBeClear := pic.pixels.(*image.RGBA); mayBeClear {
+			paper := image.NewRGBA(pixels.Bounds())
+			draw.Draw(paper, paper.Rect, image.White, image.Point{}, draw.Src)
+			draw.Draw(paper, paper.Rect, pixels, paper.Rect.Min, draw.Over)
+			pic.pixels = paper
+		}
+		flat, err = encode(pic, blog.MaxUploadBytes, fullQuality, false)
+		return err
+	})
+	return flat, err
 }
 
 // resizeAt takes the first of the qualities that keeps to the budget, or else the last.

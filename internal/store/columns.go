@@ -1,6 +1,7 @@
 package store
 
 import (
+	"strings"
 	"time"
 
 	"github.com/img2web/img2web/internal/blog"
@@ -90,4 +91,21 @@ func EditedColumns(edit blog.Edit) map[string]any {
 		columns["origin"] = edit.Origin.Encode()
 	}
 	return columns
+}
+
+// RefText is how a store keeps a post's RepostOf: as its id, a space and its author, or empty.
+func RefText(ref *blog.PostRef) string {
+	if ref == nil {
+		return ""
+	}
+	return ref.ID.String() + " " + string(ref.Author)
+}
+
+// Ref is the reverse of RefText.
+func Ref(text string) *blog.PostRef {
+	id, author, isSet := strings.Cut(text, " ")
+	if !isSet {
+		return nil
+	}
+	return &blog.PostRef{Author: blog.Login(author), ID: PostID(id)}
 }

@@ -29,12 +29,23 @@ type Reactions interface {
 	// DeleteComment leaves a mark in place of a stored comment, and erases the notifications that it caused.
 	DeleteComment(ctx context.Context, comment blog.Comment) error
 
-	// ReactionsBy yields pointers to a user's likes and comments. One may lead nowhere.
+	// ReactionsBy yields pointers to a user's likes, comments and reposts. One may lead nowhere.
 	ReactionsBy(ctx context.Context, login blog.Login) iter.Seq2[blog.Reaction, error]
-	// PurgePost erases the likes, comments, counts and notifications of a deleted post, and its place in Everyone.
+	// PurgePost erases the likes, comments, reposts, counts and notifications of a deleted post, and its place in Everyone.
 	PurgePost(ctx context.Context, post blog.PostRef) error
 	// RepairReactionsBy finishes a user's writes that were interrupted, and returns the posts that they were on.
 	RepairReactionsBy(ctx context.Context, login blog.Login) ([]blog.PostRef, error)
-	// EraseReactions removes a deleted user's like and comments from a post, where they raced the deletion.
+	// EraseReactions removes a deleted user's like, comments and repost from a post, where they raced the deletion.
 	EraseReactions(ctx context.Context, post blog.PostRef, login blog.Login) error
+}
+
+// Reposts holds each as its Row among its user's posts, and as a pointer from the post that it is of.
+type Reposts interface {
+	// AddRepost never brings back one that was deleted.
+	AddRepost(ctx context.Context, repost blog.Repost) error
+	DeleteRepost(ctx context.Context, repost blog.Repost) error
+	// Reposted returns a user's reposts of any of the posts, in one query. One whose write failed may lack its Row.
+	Reposted(ctx context.Context, login blog.Login, posts []blog.PostRef) ([]blog.Repost, error)
+	// Reposts pages through a post's, which are sorted by login.
+	Reposts(ctx context.Context, post blog.PostRef, after blog.Login, limit int) ([]blog.Repost, error)
 }

@@ -21,6 +21,8 @@ type Store interface {
 	Posts
 	Avatars
 	Reactions
+	Reposts
+	Records
 	Counts
 	Suspensions
 	Notifications

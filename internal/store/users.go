@@ -6,7 +6,7 @@ import (
 	"github.com/img2web/img2web/internal/blog"
 )
 
-// Users holds accounts.
+// Users holds accounts. Those of other servers are in a table of their own, which their logins choose.
 type Users interface {
 	// CreateUser reports false if the login is, or ever was, taken.
 	CreateUser(ctx context.Context, user blog.User) (bool, error)
@@ -16,6 +16,8 @@ type Users interface {
 	User(ctx context.Context, login blog.Login) (blog.User, error)
 	// Users pages through all users, deleted and reserved ones too, in an order of the store's own.
 	Users(ctx context.Context, after blog.Login, limit int) ([]blog.User, error)
+	// RemoteUsers is Users for those of other servers, whom that leaves out.
+	RemoteUsers(ctx context.Context, after blog.Login, limit int) ([]blog.User, error)
 	// PurgeUser runs the store's list of erasers, which remove a deleted user's
 	// part in every table but this one. Posts and tokens that are written later are ignored.
 	PurgeUser(ctx context.Context, login blog.Login) error

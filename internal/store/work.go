@@ -7,7 +7,7 @@ import (
 	"github.com/img2web/img2web/internal/blog"
 )
 
-// Work holds tasks and periodic jobs. A backup leaves them out, since a restore repairs all that it loads.
+// Work holds tasks and periodic jobs. A backup leaves out all but those of federation, since a restore repairs all that it loads.
 type Work interface {
 	// AddTask takes one that is due no more than a few minutes ago. It replaces the same task whose event had not Landed.
 	AddTask(ctx context.Context, task blog.Task) error

@@ -5,6 +5,7 @@ import (
 	"net"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -16,14 +17,14 @@ const outerNetwork = "TEST_OUTER_NETWORK"
 // Network is a network namespace that a test made for itself, in which it may drop packets. It needs Linux.
 type Network struct{ t *testing.T }
 
-// OwnNetwork runs the test again, in a new process and a new network, and returns nil
+// OwnLoopback runs the test again, in a new process that has its own mounts and a network of only loopback, and returns nil
 // when that has ended. In the new process it returns the network.
-func OwnNetwork(t *testing.T) *Network {
+func OwnLoopback(t *testing.T) *Network {
 	t.Helper()
 	current, err := os.Readlink("/proc/self/ns/net")
 	Check(t, err)
 	if outer := os.Getenv(outerNetwork); outer == "" || outer == current {
-		args := []string{"--net"}
+		args := []string{"--net", "--mount"}
 		if os.Geteuid() != 0 {
 			args = append(args, "--map-root-user")
 		}
@@ -35,6 +36,26 @@ func OwnNetwork(t *testing.T) *Network {
 	}
 	n := &Network{t}
 	n.ip("link set lo up")
+	return n
+}
+
+// Overlay gives a system file another content, for the test's own processes only.
+func (n *Network) Overlay(path string, content []byte) {
+	n.t.Helper()
+	own := filepath.Join(n.t.TempDir(), filepath.Base(path))
+	Check(n.t, os.WriteFile(own, content, 0o600))
+	if output, err := exec.CommandContext(n.t.Context(), Tool(n.t, "mount"), "--bind", own, path).CombinedOutput(); err != nil {
+		n.t.Fatalf("mount: %v\n%s", err, output)
+	}
+}
+
+// OwnNetwork is OwnLoopback with a way to drop packets.
+func OwnNetwork(t *testing.T) *Network {
+	t.Helper()
+	n := OwnLoopback(t)
+	if n == nil {
+		return nil
+	}
 	// Table 7 leads to a wire with nothing at its other end. Rules can choose it only if they come before the local table.
 	n.ip("link add hole arp off up type veth peer name void")
 	n.ip("link set void up")

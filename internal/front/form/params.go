@@ -112,7 +112,7 @@ func (p *Params) AfterLogin() (blog.Login, error) {
 	if p.Word("after") == "" {
 		return "", nil
 	}
-	return blog.ParseLogin(p.Word("after"))
+	return blog.ParseAnyLogin(p.Word("after"))
 }
 
 // Number returns a whole number from least to most, or fallback if none was sent.

@@ -51,7 +51,6 @@ func TestWhatTheSiteLacksIsEmptyOrRefusedInWords(t *testing.T) {
 		wantError(t, absent, http.StatusNotFound, "does not have")
 	}
 	for says, refused := range map[string]*testenv.Response{
-		"no boosts":       ada.post("/statuses/" + status.ID + "/reblog"),
 		"no polls":        ada.post("/polls/1/votes"),
 		"no time limit":   ada.post("/accounts/"+s.phone("bob").id+"/mute", "duration", "3600"),
 		"no header":       ada.SendFile("PATCH", v1+"/accounts/update_credentials", "header", testenv.Picture(0)),

@@ -2,7 +2,6 @@ package mastodon
 
 import (
 	"cmp"
-	"net/url"
 	"slices"
 	"strconv"
 	"time"
@@ -36,10 +35,6 @@ type accountJSON struct {
 
 // unknownDate stands for a date that the site does not record and apps require.
 var unknownDate = timestamp(time.Unix(0, 0))
-
-func (a addresses) profileURL(login blog.Login) string {
-	return a.origin + "/@" + url.PathEscape(string(login))
-}
 
 // accounts presents users whom a service has returned to the viewer.
 func (p *presenter) accounts(users []blog.User) ([]entity, error) {
@@ -84,8 +79,8 @@ func (p *presenter) openAccount(user blog.User) []byte {
 	return p.open(key{p.addresses, signer, user.Login, user.DisplayName, user.Bio, user.Avatar, user.Private, user.IsActive(), user.JoinedAt}, func() any {
 		avatar, header := p.avatarURL(user, signer), p.origin+blankHeaderPath
 		return accountJSON{
-			ID: accountID(user.Login), Username: user.Login, Acct: user.Login, DisplayName: user.DisplayName,
-			Note: p.html(user.Bio, blog.Marks(user.Bio)), URL: p.profileURL(user.Login),
+			ID: accountID(user.Login), Username: user.Login.Name(), Acct: user.Login, DisplayName: user.DisplayName,
+			Note: p.HTML(user.Bio, blog.Marks(user.Bio), p.ProfileURL), URL: p.ProfileURL(user.Login),
 			Avatar: avatar, AvatarStatic: avatar, Header: header, HeaderStatic: header,
 			Locked: user.Private, Suspended: !user.IsActive(), CreatedAt: timestamp(cmp.Or(user.JoinedAt, time.Unix(0, 0))),
 		}

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/img2web/img2web/internal/service/visibility"
+
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/service/mention"
 	"github.com/img2web/img2web/internal/service/post"
@@ -14,7 +16,7 @@ import (
 	"github.com/img2web/img2web/internal/service/view"
 )
 
-// statusJSON is a Status without its account and its reactions.
+// statusJSON is a Status without its account, its reactions, and any status that it reposts.
 type statusJSON struct {
 	ID                 string           `json:"id"`
 	URI                string           `json:"uri"`
@@ -33,15 +35,12 @@ type statusJSON struct {
 	EditedAt    *string `json:"edited_at"`
 
 	// The site has none of these.
-	Language     *string     `json:"language"`
-	Emojis       [0]struct{} `json:"emojis"`
-	Reblog       *struct{}   `json:"reblog"`
-	Poll         *struct{}   `json:"poll"`
-	Card         *struct{}   `json:"card"`
-	ReblogsCount int         `json:"reblogs_count"`
-	Reblogged    bool        `json:"reblogged"`
-	Bookmarked   bool        `json:"bookmarked"`
-	Muted        bool        `json:"muted"`
+	Language   *string     `json:"language"`
+	Emojis     [0]struct{} `json:"emojis"`
+	Poll       *struct{}   `json:"poll"`
+	Card       *struct{}   `json:"card"`
+	Bookmarked bool        `json:"bookmarked"`
+	Muted      bool        `json:"muted"`
 }
 
 type mentionJSON struct {
@@ -54,10 +53,6 @@ type mentionJSON struct {
 type tagJSON struct {
 	Name blog.Tag `json:"name"`
 	URL  string   `json:"url"`
-}
-
-func (a addresses) postURL(post blog.PostRef) string {
-	return a.profileURL(post.Author) + "/" + post.ID.String()
 }
 
 // statuses presents posts that a service has returned to the viewer.
@@ -79,9 +74,26 @@ func (p *presenter) statuses(posts []*blog.Post) ([]entity, error) {
 		if err != nil {
 			return nil, err
 		}
-		entities[i] = closeStatus(open, entities[i], post.Tally, post.Liked)
+		if entities[i] = closeStatus(open, entities[i], nil, post); post.Via == nil {
+			continue
+		}
+		if entities[i], err = p.reblog(post, entities[i]); err != nil {
+			return nil, err
+		}
 	}
 	return entities, nil
+}
+
+// reblog wraps the status of a post that is in its list as a repost.
+func (p *presenter) reblog(post view.Post, status entity) (entity, error) {
+	by, err := p.accounts([]blog.User{post.Reposter})
+	if err != nil {
+		return nil, err
+	}
+	wrapper := p.newStatus(statusRef{post: *post.Via}, "", nil, nil, visibility.Effective(post.Reposter, &blog.Post{}))
+	wrapper.URL = p.PostURL(post.Ref())
+	post.Tally = blog.Tally{}
+	return closeStatus(openObject(wrapper), by[0], status, post), nil
 }
 
 // replies presents comments that a service has returned to the viewer.
@@ -116,7 +128,7 @@ func (p *presenter) repliesTo(notified blog.Login, comments []reaction.Comment) 
 		}
 		status := p.newStatus(statusRef{comment.Post, comment.ID}, comment.Text, marks, mentioned, comment.Audience)
 		status.InReplyToID, status.InReplyToAccountID = new(statusRef{post: comment.Post}.id()), new(accountID(comment.Post.Author))
-		entities[i] = closeStatus(openObject(status), entities[i], blog.Tally{}, false)
+		entities[i] = closeStatus(openObject(status), entities[i], nil, view.Post{})
 	}
 	return entities, nil
 }
@@ -153,6 +165,7 @@ func (p *presenter) openPost(shown view.Post) (_ []byte, err error) {
 			marks = blog.Marks(made.Caption)
 		}
 		status := p.newStatus(statusRef{post: made.PostRef}, made.Caption, marks, mentioned, made.audience)
+		status.URI, status.URL = cmp.Or(shown.URI, status.URI), cmp.Or(shown.URI, status.URL)
 		status.Sensitive, status.SpoilerText = made.IsCovered(), made.Warning
 		if !made.EditedAt.IsZero() {
 			status.EditedAt = new(timestamp(made.EditedAt))
@@ -163,7 +176,7 @@ func (p *presenter) openPost(shown view.Post) (_ []byte, err error) {
 }
 
 func (p *presenter) newStatus(ref statusRef, text string, marks []blog.Mark, mentioned []blog.Login, audience blog.Visibility) statusJSON {
-	address, made := p.postURL(ref.post), ref.post.ID.Time()
+	address, made := p.PostURL(ref.post), ref.post.ID.Time()
 	link := address
 	if ref.isReply() {
 		// The query leads to the page of a long thread that has the comment. The URI names it for good, so it stays as it is.
@@ -171,20 +184,27 @@ func (p *presenter) newStatus(ref statusRef, text string, marks []blog.Mark, men
 		address, link, made = address+fragment, address+"?comment="+ref.comment.String()+fragment, ref.comment.Time()
 	}
 	status := statusJSON{
-		ID: ref.id(), URI: address, URL: link, CreatedAt: timestamp(made), Content: p.html(text, marks), Visibility: visibilityNames[audience],
+		ID: ref.id(), URI: address, URL: link, CreatedAt: timestamp(made), Content: p.HTML(text, marks, p.ProfileURL), Visibility: visibilityNames[audience],
 		MediaAttachments: []attachmentJSON{}, Mentions: []mentionJSON{}, Tags: []tagJSON{},
 	}
 	for _, login := range mentioned {
-		status.Mentions = append(status.Mentions, mentionJSON{ID: accountID(login), Username: login, Acct: login, URL: p.profileURL(login)})
+		status.Mentions = append(status.Mentions, mentionJSON{ID: accountID(login), Username: login.Name(), Acct: login, URL: p.ProfileURL(login)})
 	}
 	for _, tag := range blog.TagsAmong(marks) {
-		status.Tags = append(status.Tags, tagJSON{Name: tag, URL: p.tagURL(tag)})
+		status.Tags = append(status.Tags, tagJSON{Name: tag, URL: p.TagURL(tag)})
 	}
 	return status
 }
 
-func closeStatus(open []byte, account entity, tally blog.Tally, liked bool) entity {
-	status := append(appendName(withRoom(open, len(account)), "account"), account...)
-	status = appendNumber(appendNumber(status, "replies_count", tally.Comments), "favourites_count", tally.Likes)
-	return append(strconv.AppendBool(appendName(status, "favourited"), liked), '}')
+// closeStatus takes no reblog unless the status is a repost.
+func closeStatus(open []byte, account, reblog entity, reactions view.Post) entity {
+	const reactionsBytes = 64
+	if reblog == nil {
+		reblog = entity("null")
+	}
+	status := append(appendName(withRoom(open, len(account)+len(reblog)+reactionsBytes), "account"), account...)
+	status = append(appendName(status, "reblog"), reblog...)
+	status = appendNumber(appendNumber(status, "replies_count", reactions.Comments), "favourites_count", reactions.Likes)
+	status = strconv.AppendBool(appendName(appendNumber(status, "reblogs_count", reactions.Reposts), "reblogged"), reactions.Reposted)
+	return append(strconv.AppendBool(appendName(status, "favourited"), reactions.Liked), '}')
 }

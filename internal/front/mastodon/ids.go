@@ -102,7 +102,7 @@ func (s statusRef) id() string {
 	return spellID(s.post.ID) + accountID(s.post.Author) + noPost
 }
 
-func statusIDOf(post *blog.Post) string { return statusRef{post: post.Ref()}.id() }
+func statusIDOf(post *blog.Post) string { return statusRef{post: post.Place()}.id() }
 
 // statusRefOf is the reverse of statusRef.id.
 func (h *handler) statusRefOf(ctx context.Context, id string) (ref statusRef, err error) {
@@ -125,7 +125,7 @@ func (h *handler) statusRefOf(ctx context.Context, id string) (ref statusRef, er
 }
 
 // onStatus serves a route whose path names a status.
-func (h *handler) onStatus(handle func(http.ResponseWriter, *route.Request, statusRef) error) route.HandleFunc {
+func (h *handler) onStatus(handle statusFunc) route.HandleFunc {
 	return func(w http.ResponseWriter, r *route.Request) error {
 		ref, err := h.statusRefOf(r.Context(), r.PathText("status"))
 		if err != nil {

@@ -146,11 +146,14 @@ func nodeinfoLinks(w http.ResponseWriter, r *route.Request) error {
 	return writeJSON(w, object{"links": []object{{"rel": "http://nodeinfo.diaspora.software/ns/schema/2.0", "href": r.Origin() + nodeinfoPath}}})
 }
 
-// nodeinfo lists no protocol, since the site federates with nobody.
 func (h *handler) nodeinfo(w http.ResponseWriter, _ *route.Request) error {
+	protocols := []string{}
+	if h.Federation != nil {
+		protocols = []string{"activitypub"}
+	}
 	return writeJSON(w, object{
 		"version": "2.0", "software": object{"name": software, "version": h.ownVersion()},
-		"protocols": none, "services": object{"inbound": none, "outbound": none},
+		"protocols": protocols, "services": object{"inbound": none, "outbound": none},
 		"openRegistrations": h.Signup != account.SignupClosed, "usage": object{"users": object{}}, "metadata": object{"nodeName": h.SiteName},
 	})
 }

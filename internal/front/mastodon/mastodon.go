@@ -1,5 +1,5 @@
 // Package mastodon is the front for apps that speak Mastodon's client API. It
-// translates between Mastodon's words and the services', and federates with nobody.
+// translates between Mastodon's words and the services'.
 package mastodon
 
 import (

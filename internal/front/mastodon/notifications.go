@@ -27,6 +27,7 @@ func (h *handler) notificationRoutes() []route.Route {
 // notificationTypes lacks approvals, since Mastodon has no such type.
 var notificationTypes = map[blog.NotificationType]string{
 	blog.LikeNotification:      "favourite",
+	blog.RepostNotification:    "reblog",
 	blog.CommentNotification:   "mention",
 	blog.MentionNotification:   "mention",
 	blog.ReplyNotification:     "mention",

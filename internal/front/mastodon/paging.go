@@ -124,7 +124,7 @@ type timeline func(blog.PageQuery) (blog.Page, error)
 
 // within yields the posts for fill.
 func (t timeline) within(w window) iter.Seq2[*blog.Post, error] {
-	return pagesWithin(w, func(post *blog.Post) blog.PostID { return post.ID }, func(query blog.PageQuery) ([]*blog.Post, bool, error) {
+	return pagesWithin(w, func(post *blog.Post) blog.PostID { return post.Place().ID }, func(query blog.PageQuery) ([]*blog.Post, bool, error) {
 		page, err := t(query)
 		return page.Posts, page.HasOlder, err
 	})

@@ -30,13 +30,13 @@ func cursorOf(login blog.Login) string { return new(big.Int).SetBytes([]byte(log
 
 // loginAt is the reverse of cursorOf.
 func loginAt(cursor string) (_ blog.Login, ok bool) {
-	const maxDigits = 3 * utf8.UTFMax * blog.MaxLoginLength
+	const maxDigits = 3 * (utf8.UTFMax*blog.MaxLoginLength + 1 + blog.MaxHostLength)
 	if !isDecimal(cursor) || len(cursor) > maxDigits {
 		return "", cursor == ""
 	}
 	number, _ := new(big.Int).SetString(cursor, 10)
 	login := string(number.Bytes())
-	return blog.Login(login), blog.CheckText("max_id", login, blog.MaxLoginLength) == nil
+	return blog.Login(login), blog.CheckText("max_id", login, blog.MaxLoginLength+1+blog.MaxHostLength) == nil
 }
 
 // writePeople answers with a page of a list that is sorted by login. Such a list has no

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"net/http"
 
+	"github.com/img2web/img2web/internal/markup"
+
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front"
 	"github.com/img2web/img2web/internal/front/route"
@@ -35,6 +37,7 @@ type presenter struct {
 
 // addresses makes those that are the same for every viewer.
 type addresses struct {
+	markup.Site
 	origin string
 }
 
@@ -43,7 +46,7 @@ func (h *handler) presenter(r *route.Request) (*presenter, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &presenter{handler: h, ctx: r.Context(), viewer: r.Caller, signer: signer, mentions: h.Mentions.Reader(r.Context()), addresses: addresses{r.Origin()}}
+	p := &presenter{handler: h, ctx: r.Context(), viewer: r.Caller, signer: signer, mentions: h.Mentions.Reader(r.Context()), addresses: addresses{markup.Site(r.Origin()), r.Origin()}}
 	// The texts of a write are part of its body, which a key would keep in memory.
 	if r.Method == http.MethodGet {
 		p.encoded = h.encoded

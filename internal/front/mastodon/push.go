@@ -47,7 +47,7 @@ func (h *handler) writeDevice(w http.ResponseWriter, r *route.Request, device bl
 	if err != nil {
 		return err
 	}
-	alerts := object{"reblog": false, "poll": false, "update": false}
+	alerts := object{"poll": false, "update": false}
 	for _, kind := range push.AllTypes {
 		if name := alertOf(kind); name != "" {
 			alerts[name] = slices.Contains(device.Types, kind)

@@ -46,9 +46,9 @@ type relationshipJSON struct {
 	MutingNotifications bool   `json:"muting_notifications"`
 	Notifying           bool   `json:"notifying"`
 
+	ShowingReblogs bool `json:"showing_reblogs"`
 	// The site tells nobody who blocks them, and has none of the rest.
 	BlockedBy      bool `json:"blocked_by"`
-	ShowingReblogs bool `json:"showing_reblogs"`
 	DomainBlocking bool `json:"domain_blocking"`
 	Endorsed       bool `json:"endorsed"`
 }
@@ -63,7 +63,7 @@ func (h *handler) relationship(r *route.Request, other blog.Login) (relationship
 		rings, err = h.Relations.Rings(r.Context(), r.Caller.Login, other)
 	}
 	return relationshipJSON{
-		ID: accountID(other), Notifying: rings, Following: relationship.Subscribed, FollowedBy: relationship.FollowsViewer, Requested: relationship.Requested,
+		ID: accountID(other), Notifying: rings, ShowingReblogs: relationship.Subscribed, Following: relationship.Subscribed, FollowedBy: relationship.FollowsViewer, Requested: relationship.Requested,
 		RequestedBy: relationship.RequestedViewer, Blocking: relationship.Blocked, Muting: relationship.Muted, MutingNotifications: relationship.Muted,
 	}, err
 }

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/img2web/img2web/internal/markup"
+
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/front/route"
 	"github.com/img2web/img2web/internal/service/home"
@@ -30,12 +32,23 @@ type search struct {
 	offset, limit int
 }
 
-func searchOf(r *route.Request, usualLimit int) search {
+// searchOf turns an address on another server, if the app asks to resolve it, into that of its page here.
+func (h *handler) searchOf(r *route.Request, usualLimit int) (search, error) {
 	offset, _ := strconv.Atoi(r.Params.Word("offset"))
 	if offset > maxOffset {
-		return search{limit: usualLimit}
+		return search{limit: usualLimit}, nil
 	}
-	return search{q: r.Params.Word("q"), offset: max(offset, 0), limit: limitOf(&r.Params, usualLimit)}
+	s := search{q: r.Params.Word("q"), offset: max(offset, 0), limit: limitOf(&r.Params, usualLimit)}
+	if !isSet(r, "resolve") {
+		return s, nil
+	}
+	found, err := h.Fetch(r, s.q)
+	if !found.ID.IsZero() {
+		s.q = markup.Site(r.Origin()).PostURL(found)
+	} else if found.Author != "" {
+		s.q = string(found.Author)
+	}
+	return s, err
 }
 
 func (s search) end() int { return s.offset + s.limit }
@@ -51,7 +64,7 @@ func unlessAbsent(err error) error {
 	return err
 }
 
-// withoutOwnHost reads @ada@this.site as ada. It leaves another site's name, which then is nobody's login.
+// withoutOwnHost reads @ada@this.site as ada. It leaves another site's name.
 func withoutOwnHost(r *route.Request, typed string) string {
 	name, host, _ := strings.Cut(strings.TrimPrefix(typed, "@"), "@")
 	site, err := url.Parse(r.Origin())
@@ -112,7 +125,7 @@ func (h *handler) findPosts(r *route.Request, s search) (found []entity, err err
 		author, err = h.loginOf(r.Context(), id)
 	}
 	name, idText := pageAt(r, s.q)
-	login, _ := blog.ParseLogin(name)
+	login, _ := blog.ParseAnyLogin(name)
 	if id, _ := blog.ParsePostID(idText); login != "" && !id.IsZero() {
 		page.Posts, err = h.Posts.GetAll(r.Context(), r.Caller, []blog.PostRef{{Author: login, ID: id}})
 		page.Posts = pageOf(s, page.Posts)
@@ -146,7 +159,7 @@ func (h *handler) findTags(r *route.Request, s search) ([]entity, error) {
 }
 
 func tagEntity(r *route.Request, tag blog.Tag) entity {
-	return append(openObject(object{"name": tag, "url": addresses{origin: r.Origin()}.tagURL(tag), "history": none, "following": false}), '}')
+	return append(openObject(object{"name": tag, "url": markup.Site(r.Origin()).TagURL(tag), "history": none, "following": false}), '}')
 }
 
 func getTag(w http.ResponseWriter, r *route.Request) error {
@@ -157,14 +170,18 @@ func getTag(w http.ResponseWriter, r *route.Request) error {
 	return writeJSON(w, tagEntity(r, tag))
 }
 
-func (h *handler) search(w http.ResponseWriter, r *route.Request) (err error) {
+func (h *handler) search(w http.ResponseWriter, r *route.Request) error {
+	asked, err := h.searchOf(r, statusesAPage)
+	if err != nil {
+		return err
+	}
 	results, only := object{}, r.Params.Word("type")
 	for kind, find := range map[string]func(*route.Request, search) ([]entity, error){
 		"accounts": h.findPeople, "statuses": h.findPosts, "hashtags": h.findTags,
 	} {
 		if only != "" && only != kind {
 			results[kind] = none
-		} else if results[kind], err = find(r, searchOf(r, statusesAPage)); err != nil {
+		} else if results[kind], err = find(r, asked); err != nil {
 			return err
 		}
 	}
@@ -172,7 +189,11 @@ func (h *handler) search(w http.ResponseWriter, r *route.Request) (err error) {
 }
 
 func (h *handler) searchAccounts(w http.ResponseWriter, r *route.Request) error {
-	found, err := h.findPeople(r, searchOf(r, othersAPage))
+	asked, err := h.searchOf(r, othersAPage)
+	if err != nil {
+		return err
+	}
+	found, err := h.findPeople(r, asked)
 	if err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package mastodon
 
 import (
+	"context"
 	"iter"
 	"net/http"
 
@@ -19,9 +20,12 @@ func (h *handler) statusRoutes() []route.Route {
 		{Method: "GET", Path: statusPath + "/context", Access: viewer, Class: read, Scope: "read:statuses", Handle: h.onStatus(h.thread)},
 		{Method: "GET", Path: statusPath + "/source", Access: actor, Class: read, Scope: "read:statuses", Handle: h.onStatus(h.source)},
 		{Method: "GET", Path: statusPath + "/history", Access: viewer, Class: read, Scope: "read:statuses", Handle: h.onStatus(h.history)},
-		{Method: "GET", Path: statusPath + "/favourited_by", Access: viewer, Class: read, Scope: "read:accounts", Handle: h.onStatus(h.likers)},
+		{Method: "GET", Path: statusPath + "/favourited_by", Access: viewer, Class: read, Scope: "read:accounts", Handle: h.onStatus(h.reactors(h.Reactions.Likers))},
+		{Method: "GET", Path: statusPath + "/reblogged_by", Access: viewer, Class: read, Scope: "read:accounts", Handle: h.onStatus(h.reactors(h.Reactions.Reposters))},
+		{Method: "POST", Path: statusPath + "/reblog", Access: actor, Class: ratelimit.React, Scope: "write:statuses", Handle: h.onStatus(h.repost)},
+		{Method: "POST", Path: statusPath + "/unreblog", Access: actor, Class: ratelimit.React, Scope: "write:statuses", Handle: h.onStatus(h.takeBack(h.Reactions.Unrepost))},
 		{Method: "POST", Path: statusPath + "/favourite", Access: actor, Class: ratelimit.React, Scope: "write:favourites", Handle: h.onStatus(h.like)},
-		{Method: "POST", Path: statusPath + "/unfavourite", Access: actor, Class: ratelimit.React, Scope: "write:favourites", Handle: h.onStatus(h.unlike)},
+		{Method: "POST", Path: statusPath + "/unfavourite", Access: actor, Class: ratelimit.React, Scope: "write:favourites", Handle: h.onStatus(h.takeBack(h.Reactions.Unlike))},
 	}
 }
 
@@ -81,13 +85,17 @@ func (h *handler) history(w http.ResponseWriter, r *route.Request, ref statusRef
 	return writeList(w, []entity{status})
 }
 
-func (h *handler) likers(w http.ResponseWriter, r *route.Request, ref statusRef) error {
-	if ref.isReply() {
-		return writeList(w, nil)
+type statusFunc = func(http.ResponseWriter, *route.Request, statusRef) error
+
+func (h *handler) reactors(list func(context.Context, blog.User, blog.PostRef, blog.Login) iter.Seq2[blog.User, error]) statusFunc {
+	return func(w http.ResponseWriter, r *route.Request, ref statusRef) error {
+		if ref.isReply() {
+			return writeList(w, nil)
+		}
+		return h.writePeople(w, r, func(after blog.Login) iter.Seq2[blog.User, error] {
+			return list(r.Context(), r.Caller, ref.post, after)
+		})
 	}
-	return h.writePeople(w, r, func(after blog.Login) iter.Seq2[blog.User, error] {
-		return h.Reactions.Likers(r.Context(), r.Caller, ref.post, after)
-	})
 }
 
 func (h *handler) like(w http.ResponseWriter, r *route.Request, ref statusRef) error {
@@ -100,11 +108,30 @@ func (h *handler) like(w http.ResponseWriter, r *route.Request, ref statusRef) e
 	return h.writeStatus(w, r, ref)
 }
 
-func (h *handler) unlike(w http.ResponseWriter, r *route.Request, ref statusRef) error {
-	if !ref.isReply() {
-		if err := h.Reactions.Unlike(r.Context(), r.Caller, ref.post); err != nil {
-			return err
-		}
+func (h *handler) repost(w http.ResponseWriter, r *route.Request, ref statusRef) error {
+	if ref.isReply() {
+		return invalid("on this site only posts can be boosted, and not replies; boost the post instead")
 	}
-	return h.writeStatus(w, r, ref)
+	repost, err := h.Reactions.MakeRepost(r.Context(), r.Caller, ref.post)
+	if err != nil {
+		return err
+	}
+	seen, err := h.Posts.Get(r.Context(), r.Caller, ref.post.Author, ref.post.ID)
+	if err != nil {
+		return err
+	}
+	shown := *seen.Post
+	shown.Via = new(repost.Row().Ref())
+	return writeOne(h, w, r, (*presenter).statuses, &shown)
+}
+
+func (h *handler) takeBack(undo func(context.Context, blog.User, blog.PostRef) error) statusFunc {
+	return func(w http.ResponseWriter, r *route.Request, ref statusRef) error {
+		if !ref.isReply() {
+			if err := undo(r.Context(), r.Caller, ref.post); err != nil {
+				return err
+			}
+		}
+		return h.writeStatus(w, r, ref)
+	}
 }

@@ -38,7 +38,7 @@ func (h *handler) writeTimeline(w http.ResponseWriter, r *route.Request, source 
 }
 
 func (h *handler) homeTimeline(w http.ResponseWriter, r *route.Request) error {
-	return h.writeTimeline(w, r, timeline(h.Home.Of(r.Context(), r.Caller)), everything)
+	return h.writeTimeline(w, r, timeline(h.Home.WithReposts(r.Context(), r.Caller)), everything)
 }
 
 func (h *handler) publicTimeline(w http.ResponseWriter, r *route.Request) error {
@@ -53,7 +53,7 @@ func (h *handler) favourites(w http.ResponseWriter, r *route.Request) error {
 	}, everything)
 }
 
-// localOnly answers that other servers have posted nothing.
+// localOnly answers that other servers have posted nothing, since the whole site's lists have only its own posts.
 func localOnly(handle route.HandleFunc) route.HandleFunc {
 	return func(w http.ResponseWriter, r *route.Request) error {
 		if isSet(r, "remote") {
@@ -79,6 +79,9 @@ func (h *handler) accountTimeline(w http.ResponseWriter, r *route.Request, autho
 	tagged, err := tagsIn(r, "tagged")
 	if err != nil {
 		return err
+	}
+	if tagged == nil && !isSet(r, "exclude_reblogs") && !isSet(r, "only_media") {
+		return emptyIfWithheld(w, h.writeTimeline(w, r, timeline(h.Home.FeedWithReposts(r.Context(), r.Caller, feed.By(author.Login))), everything))
 	}
 	return emptyIfWithheld(w, h.writeTimeline(w, r, func(query blog.PageQuery) (blog.Page, error) {
 		return h.Feed.Page(r.Context(), r.Caller, feed.By(author.Login), query)

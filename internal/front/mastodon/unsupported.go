@@ -12,7 +12,6 @@ var emptyLists = []string{
 	v1 + "/accounts/familiar_followers",
 	accountPath + "/featured_tags",
 	accountPath + "/lists",
-	statusPath + "/reblogged_by",
 	v1 + "/announcements",
 	v1 + "/bookmarks",
 	v1 + "/conversations",
@@ -41,7 +40,6 @@ var refusals = []struct {
 	path string
 	err  error
 }{
-	{statusPath + "/reblog", invalid("this site has no boosts; like the post, or share its link")},
 	{statusPath + "/bookmark", invalid("this site has no bookmarks; like the post, and find it again among your favourites")},
 	{statusPath + "/pin", invalid("this site has no pinned posts; put the post's link in your bio")},
 	{statusPath + "/mute", invalid("this site cannot mute one conversation; mute the person instead")},

@@ -1,11 +1,13 @@
 package route
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"net/http"
 	"net/url"
 	"slices"
+	"strings"
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/clip"
@@ -33,8 +35,10 @@ type Config struct {
 	// Apps is nil on a site that takes no app's token.
 	Apps    Apps
 	Notices cache.Notices
-	Limiter ratelimit.Limiter
-	Limits  ratelimit.Rules
+	// Discover is nil unless the site federates. It makes known someone on another server whom a text names.
+	Discover func(ctx context.Context, typed string) error
+	Limiter  ratelimit.Limiter
+	Limits   ratelimit.Rules
 	// Gateway means that people sign in elsewhere, so the site has no passwords or tokens of its own.
 	Gateway bool
 	// GatewayIDHeader, if set, has the gateway's own id for the caller, in place of a name.
@@ -116,7 +120,9 @@ func (a *Admission) Handler(route Route) http.Handler {
 		defer r.Params.Release()
 
 		err := route.Admit(response, r, &route)
-		response.Caller = r.Caller
+		if response.Caller = r.Caller; err == nil {
+			r.Request, err = a.discover(r, &route)
+		}
 		switch {
 		case err != nil:
 		case isRead:
@@ -137,6 +143,18 @@ func (a *Admission) Handler(route Route) http.Handler {
 		w.Header().Del("Content-Disposition")
 		route.Fail(response, r, err)
 	})
+}
+
+// discover lets a member name anyone on another server. It returns the request to go on with, whose caches have heard of them.
+func (a *Admission) discover(r *Request, route *Route) (*http.Request, error) {
+	if a.config.Discover == nil || r.Caller.Login == "" {
+		return r.Request, nil
+	}
+	named := cmp.Or(r.PathText("login"), r.Params.Word(route.OtherUser))
+	if !strings.Contains(named, "@") {
+		return r.Request, nil
+	}
+	return r.WithContext(cache.Renew(r.Context())), a.config.Discover(r.Context(), named)
 }
 
 // admit reads the body as late as it can, so that most refusals are cheap.

@@ -71,11 +71,18 @@ func (a *Admission) vouchedFor(ctx context.Context, r *Request) (blog.User, erro
 	if name == "" {
 		return blog.User{}, errNoName
 	}
+	return a.actingAs(ctx, name)
+}
+
+// actingAs returns the user whom a gateway or a key names as the caller.
+func (a *Admission) actingAs(ctx context.Context, name string) (blog.User, error) {
 	user, err := a.named(ctx, name)
-	if err != nil {
-		return user, err
-	}
-	if !user.IsActive() {
+	switch {
+	case err != nil:
+		return blog.User{}, err
+	case user.Login.IsRemote():
+		return blog.User{}, blog.NoSuchUser(blog.UnknownLogin, name)
+	case !user.IsActive():
 		return blog.User{}, blog.ErrSuspended
 	}
 	return user, nil

@@ -45,12 +45,9 @@ func (r *Request) keyCaller(ctx context.Context, login string) (blog.User, error
 	if login == "" {
 		return admin, nil
 	}
-	user, err := r.admission.named(ctx, login)
+	user, err := r.admission.actingAs(ctx, login)
 	if err != nil {
 		return blog.User{}, err
-	}
-	if !user.IsActive() {
-		return blog.User{}, blog.ErrSuspended
 	}
 	user.Key = admin.Key
 	return user, nil

@@ -22,8 +22,8 @@ type HandlerConfig struct {
 	// NotFoundPage, if set, answers a browser that opens an address with no page. Its Fail also explains
 	// why one cannot open a file, such as a picture, that the session cookie is good for.
 	NotFoundPage route.Route
-	// Before, if set, wraps the routes, for a front that has conventions of its own.
-	Before func(next http.Handler) http.Handler
+	// Before wraps the routes, for the fronts that have conventions of their own.
+	Before []func(next http.Handler) http.Handler
 	// Traces is nil unless requests are traced.
 	Traces  trace.TracerProvider
 	Metrics *Metrics
@@ -43,8 +43,8 @@ func NewHandler(config HandlerConfig, routes []route.Route) http.Handler {
 			MaxAge:         3600,
 		}).Handler(handler)
 	}
-	if config.Before != nil {
-		handler = config.Before(handler)
+	for _, wrap := range config.Before {
+		handler = wrap(handler)
 	}
 	if len(config.AllowedIPs) > 0 {
 		handler = allowOnly(config.AllowedIPs, config.Proxies, handler)

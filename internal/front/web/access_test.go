@@ -44,6 +44,8 @@ type rule struct {
 	forPrograms bool
 	// needsPasswords means that a site behind a gateway lacks the route.
 	needsPasswords bool
+	// needsStrangers means that a members-only site refuses it.
+	needsStrangers bool
 }
 
 type byRole map[string]int
@@ -97,6 +99,8 @@ var accessRules = []rule{
 	{route: "GET /app/notifications", audience: signedIn, status: 200},
 	{route: "GET /app/unread", audience: everybody, status: 200},
 	{route: "POST /app/posts/{login}/{id}/like", audience: signedIn, status: 303},
+	{route: "POST /app/posts/{login}/{id}/repost", audience: signedIn, status: 303, needsStrangers: true},
+	{route: "POST /app/posts/{login}/{id}/unrepost", audience: signedIn, status: 303},
 	{route: "POST /app/posts/{login}/{id}/unlike", audience: signedIn, status: 303},
 	{route: "POST /app/posts/{login}/{id}/comments", audience: signedIn, status: 400},
 	{route: "POST /app/posts/{login}/{id}/comments/{comment}/delete", audience: ownerOrStaff, status: 303},
@@ -261,6 +265,8 @@ func checkAccess(t *testing.T, rule rule, role string, options app.Options, answ
 	switch {
 	case !admitted:
 		want = rule.refusal(role, options.Gateway)
+	case options.MembersOnly && rule.needsStrangers:
+		want = http.StatusForbidden
 	case options.Gateway:
 		want = cmp.Or(rule.behindGateway[role], want)
 	}

@@ -25,6 +25,9 @@ var deeds = map[blog.Action]words.Format{
 	blog.ReportSettled:     "settled a report about",
 	blog.InviteMade:        "made an invitation",
 	blog.InviteRevoked:     "ended an invitation",
+	blog.DomainBlocked:     "blocked the domain",
+	blog.DomainAllowed:     "allowed the domain",
+	blog.DomainCleared:     "cleared the domain",
 	blog.AboutEdited:       "edited the about page",
 	blog.StatsReset:        "reset the statistics",
 }

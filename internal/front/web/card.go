@@ -22,7 +22,9 @@ type card struct {
 	// These are set only by cardsOf.
 	showsDetails bool
 	blog.Tally
-	Liked bool
+	Liked, Reposted, IsPublic bool
+	// Reposter is nobody unless the post has a Via.
+	Reposter person
 }
 
 // cardsOf is for posts by anyone, and reads their authors and reactions.
@@ -31,6 +33,7 @@ func (h *handler) cardsOf(r *route.Request, posts ...*blog.Post) ([]card, error)
 	cards, visit := make([]card, len(expanded)), h.visitOf(r)
 	for i, post := range expanded {
 		cards[i] = card{Post: post.Post, By: person{post.By}, Visit: visit, Tally: post.Tally, Liked: post.Liked, showsDetails: post.ShowsDetails}
+		cards[i].Reposted, cards[i].IsPublic, cards[i].Reposter = post.Reposted, post.IsPublic, person{post.Reposter}
 		cards[i].imageOrigin = h.Views.ImageOrigin(post.By, post.Post)
 	}
 	return cards, err

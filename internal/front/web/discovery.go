@@ -1,6 +1,8 @@
 package web
 
 import (
+	"cmp"
+	"net/http"
 	"net/url"
 
 	"github.com/img2web/img2web/internal/blog"
@@ -19,7 +21,7 @@ func (h *handler) discoveryRoutes() []route.Route {
 	return []route.Route{
 		{Method: "GET", Path: "/app/everyone", Access: viewer, Class: read, Handle: h.show(h.everyonePage)},
 		{Method: "GET", Path: "/app/tags/{tag}", Access: viewer, Class: read, Handle: h.show(h.tagPage)},
-		{Method: "GET", Path: "/app/search", Access: viewer, Class: read, Handle: h.show(h.searchPage)},
+		{Method: "GET", Path: "/app/search", Access: viewer, Class: read, Handle: h.search},
 	}
 }
 
@@ -69,9 +71,22 @@ type results struct {
 	Posts stream
 }
 
-func (h *handler) searchPage(r *route.Request) (page, error) {
+// search goes straight to a post whose address was pasted.
+func (h *handler) search(w http.ResponseWriter, r *route.Request) error {
+	typed := r.Params.Word("q")
+	named, err := h.Fetch(r, typed)
+	if err != nil {
+		return refusedForm{err, results{Query: typed}.page()}
+	}
+	if !named.ID.IsZero() {
+		return seeOther(w, refPath(named))
+	}
+	return h.show(func(r *route.Request) (page, error) { return h.searchPage(r, cmp.Or(string(named.Author), typed)) })(w, r)
+}
+
+func (h *handler) searchPage(r *route.Request, people string) (page, error) {
 	shown := results{Query: r.Params.Word("q")}
-	found, err := h.Discovery.Search(r.Context(), r.Caller, shown.Query, mostFound)
+	found, err := h.Discovery.Search(r.Context(), r.Caller, people, mostFound)
 	if err != nil {
 		return page{}, refusedForm{err, shown.page()}
 	}

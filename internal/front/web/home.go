@@ -30,7 +30,7 @@ type ownFeed struct {
 
 func (h *handler) feedPage(r *route.Request) (_ page, err error) {
 	var shown ownFeed
-	if shown.stream, err = h.streamOf(r, h.Home.Of(r.Context(), r.Caller)); err != nil {
+	if shown.stream, err = h.streamOf(r, h.Home.WithReposts(r.Context(), r.Caller)); err != nil {
 		return page{}, err
 	}
 	if shown.IsFirst && len(shown.Cards) == 0 {

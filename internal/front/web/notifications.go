@@ -63,12 +63,14 @@ func (n notice) ActionText() words.Text {
 
 var crowdTexts = map[blog.NotificationType]words.Format{
 	blog.LikeNotification:      "and %d others liked your post",
+	blog.RepostNotification:    "and %d others reposted your post",
 	blog.SubscribeNotification: "and %d others subscribed to you",
 	blog.RequestNotification:   "and %d others asked to subscribe to you",
 }
 
 var actionTexts = map[blog.NotificationType]words.Format{
 	blog.LikeNotification:      "liked your post",
+	blog.RepostNotification:    "reposted your post",
 	blog.CommentNotification:   "commented on your post",
 	blog.MentionNotification:   "mentioned you in a post",
 	blog.ReplyNotification:     "also commented on a post",

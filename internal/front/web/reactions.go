@@ -25,6 +25,8 @@ func (h *handler) reactionRoutes() []route.Route {
 	return []route.Route{
 		{Method: "POST", Path: post + "/like", Access: actor, Class: react, Handle: onPathPost(h.Reactions.Like)},
 		{Method: "POST", Path: post + "/unlike", Access: actor, Class: react, Handle: onPathPost(h.Reactions.Unlike)},
+		{Method: "POST", Path: post + "/repost", Access: actor, Class: react, Handle: onPathPost(h.Reactions.Repost)},
+		{Method: "POST", Path: post + "/unrepost", Access: actor, Class: react, Handle: onPathPost(h.Reactions.Unrepost)},
 		{Method: "GET", Path: post + "/likes", Access: viewer, Class: read, Handle: h.show(h.likesPage)},
 		{Method: "POST", Path: post + "/comments", Access: actor, Class: react, Handle: h.addComment},
 		{Method: "POST", Path: post + "/comments/{comment}/delete", Access: actor, Class: react, Handle: h.deleteComment},
@@ -108,7 +110,7 @@ func (h *handler) threadOf(r *route.Request, post blog.PostRef) (shown thread, _
 	if err != nil {
 		return shown, err
 	}
-	if login, err := blog.ParseLogin(r.Params.Word(replyParam)); err == nil {
+	if login, err := blog.ParseAnyLogin(r.Params.Word(replyParam)); err == nil {
 		shown.Typed = "@" + string(login) + " "
 	}
 	shown.IsFirst = after.IsZero()

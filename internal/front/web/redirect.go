@@ -24,6 +24,8 @@ var confirmations = map[string]words.Format{
 	"posted":          "Posted.",
 	"held":            "Saved. Others will see it once a moderator has approved it.",
 	"applied":         "Thank you. Once a moderator has approved your account, you can sign in.",
+	"following":       "They are being asked, a few each second.",
+	"moving":          "Your followers are being sent to your new account.",
 	"admitted":        "They are admitted, and can sign in.",
 	"declined":        "They are declined.",
 	"released":        "Published.",

@@ -43,6 +43,7 @@ func Routes(config front.Config) []route.Route {
 		h.aboutRoutes(),
 		h.reportRoutes(),
 		h.appRoutes(),
+		h.federationRoutes(),
 	)
 	for i := range routes {
 		routes[i].Cookie, routes[i].Handle, routes[i].Fail = true, forSameAccount(routes[i].Handle), h.fail

@@ -16,6 +16,16 @@ func (q *Queue) HandleDeliveries(kind blog.EventKind, handler Handler) {
 	q.handlers[kind], q.deliveries[kind] = handler, true
 }
 
+// Enqueue stores a task that follows no change, and does it in the background.
+func (q *Queue) Enqueue(ctx context.Context, event blog.Event) error {
+	event.Landed = true
+	staged, err := q.Stage(ctx, event)
+	if err == nil {
+		staged.run()
+	}
+	return err
+}
+
 // Staged is a stored task whose change is under way. One of Start, Drop and Leave must follow.
 type Staged struct {
 	queue  *Queue
@@ -40,6 +50,10 @@ func (s *Staged) Start(ctx context.Context) {
 	if err := s.queue.config.Store.AddTask(context.WithoutCancel(ctx), s.task); err != nil {
 		s.queue.config.Log.WarnContext(ctx, "could not mark a task's change as made", "kind", s.task.Event.Kind, "error", err)
 	}
+	s.run()
+}
+
+func (s *Staged) run() {
 	if s.isOurs {
 		go func() {
 			defer s.Leave()

@@ -45,10 +45,12 @@ func (s *Service) RemoveAvatar(ctx context.Context, actor blog.User, login blog.
 
 func (s *Service) putAvatar(ctx context.Context, login blog.Login, data []byte) error {
 	ctx = context.WithoutCancel(ctx)
-	if err := s.config.Store.PutAvatar(ctx, login, data); err != nil {
-		return err
-	}
-	return s.nameAvatar(ctx, login)
+	return s.config.Outbox.Tell(ctx, blog.News{Type: blog.ProfileNews, Login: login}, func() error {
+		if err := s.config.Store.PutAvatar(ctx, login, data); err != nil {
+			return err
+		}
+		return s.nameAvatar(ctx, login)
+	})
 }
 
 // nameAvatar gives a user the version of the file that is stored. It reads that within the

@@ -32,6 +32,9 @@ func errTaken(login blog.Login) error {
 // resolve returns the user who has, or had, a login. Failing that, it returns
 // the one whose login differs only in letter case, or nobody.
 func (s *Service) resolve(ctx context.Context, login blog.Login) (blog.User, error) {
+	if login.IsRemote() && login.Host() == s.config.Host {
+		login = login.Name()
+	}
 	user, err := s.Find(ctx, login)
 	if err != nil {
 		return blog.User{}, err
@@ -46,7 +49,7 @@ func (s *Service) resolve(ctx context.Context, login blog.Login) (blog.User, err
 			return blog.User{}, err
 		}
 	}
-	if user.Login != login && user.Login.Caseless() != login.Caseless() {
+	if user.Login != login && !login.IsRemote() && user.Login.Caseless() != login.Caseless() {
 		return blog.User{}, nil
 	}
 	return user, nil

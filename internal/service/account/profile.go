@@ -85,14 +85,15 @@ func (s *Service) EditProfile(ctx context.Context, actor blog.User, login blog.L
 		})
 		return err
 	}
-	switch {
-	case edit.Private == nil:
-		err = save(ctx)
-	case *edit.Private:
-		err = s.config.Work.Commit(ctx, blog.Event{Kind: blog.UserWentPrivate, Login: actor.Login}, save)
-	default:
-		err = s.config.Work.Commit(ctx, blog.Event{Kind: blog.UserWentPublic, Login: actor.Login}, save)
-	}
+	err = s.config.Outbox.Tell(ctx, blog.News{Type: blog.ProfileNews, Login: actor.Login}, func() error {
+		switch {
+		case edit.Private == nil:
+			return save(ctx)
+		case *edit.Private:
+			return s.config.Work.Commit(ctx, blog.Event{Kind: blog.UserWentPrivate, Login: actor.Login}, save)
+		}
+		return s.config.Work.Commit(ctx, blog.Event{Kind: blog.UserWentPublic, Login: actor.Login}, save)
+	})
 	return edited.WithoutSecrets(), err
 }
 

@@ -67,7 +67,9 @@ type Config struct {
 	Audit      *audit.Log
 	Outbox     *outbox.Outbox
 	Signup     Signup
-	Caches     cache.Registry
+	// Host is set on a site that federates, where login@Host is login.
+	Host   string
+	Caches cache.Registry
 	// CacheBytes bounds the cached users and tokens; 0 caches nothing.
 	CacheBytes int64
 	Now        func() time.Time

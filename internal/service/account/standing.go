@@ -21,6 +21,9 @@ func checkOutranks(actor, user blog.User) error {
 
 // overrule checks that an act on another's account is allowed, and records it.
 func (s *Service) overrule(ctx context.Context, actor, user blog.User, act blog.Act) error {
+	if user.Login.IsRemote() && act.Action != blog.UserSuspended && act.Action != blog.UserReinstated {
+		return blog.Errorf(blog.Forbidden, "%q is on another server, so you can only suspend them", user.Login)
+	}
 	if err := checkOutranks(actor, user); err != nil {
 		return err
 	}

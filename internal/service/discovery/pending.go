@@ -55,7 +55,7 @@ func (p *pending) awaitUnheard() {
 func (s *Service) notice(change blog.Change) {
 	p := &s.pending
 	switch {
-	case change.Kind == blog.PostAdded && change.Visibility == blog.Public:
+	case change.Kind == blog.PostAdded && change.Visibility == blog.Public && !change.Login.IsRemote():
 		p.mu.Lock()
 		defer p.mu.Unlock()
 		p.posts = append(p.posts, blog.PostRef{Author: change.Login, ID: change.Post})

@@ -16,6 +16,9 @@ const tagsAtOnce = 32
 
 // Point makes the pointers to a stored post agree with it. It takes the tags that the post had.
 func (s *Service) Point(ctx context.Context, post *blog.Post, old []blog.Tag) error {
+	if post.Author.IsRemote() {
+		return nil
+	}
 	author, err := s.config.Store.User(ctx, post.Author)
 	if err != nil {
 		return err

@@ -10,6 +10,7 @@ import (
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/platform/changes"
 	"github.com/img2web/img2web/internal/service/discovery"
+	"github.com/img2web/img2web/internal/service/post"
 )
 
 // Feed is a *feed.Service.
@@ -21,6 +22,7 @@ type Feed interface {
 type Config struct {
 	Feed      Feed
 	Discovery *discovery.Service
+	Posts     *post.Service
 	// IsShared adds Everyone's posts to each home.
 	IsShared bool
 	Notices  changes.Bus
@@ -40,15 +42,17 @@ type List func(blog.PageQuery) (blog.Page, error)
 func (s *Service) IsShared() bool { return s.config.IsShared }
 
 // Of returns viewer's home. A shared one keeps their feed too, which has the posts that are only for followers. It takes no Skip.
-func (s *Service) Of(ctx context.Context, viewer blog.User) List {
+func (s *Service) Of(ctx context.Context, viewer blog.User) List { return s.of(ctx, viewer, feed.Home) }
+
+func (s *Service) of(ctx context.Context, viewer blog.User, source feed.Source) List {
 	return func(query blog.PageQuery) (blog.Page, error) {
 		if !s.config.IsShared {
-			return s.config.Feed.Page(ctx, viewer, feed.Home, query)
+			return s.config.Feed.Page(ctx, viewer, source, query)
 		}
 		// A poll must not pass a post that lands in one list while the other is being read.
 		both := changes.List{Bus: s.config.Notices, Now: s.config.Now(), Concerns: func(change blog.Change) bool { return change.Kind == blog.PostAdded }}
 		return both.Page(ctx, query, func(ctx context.Context, query blog.PageQuery) (blog.Page, error) {
-			followed, err := s.config.Feed.Page(ctx, viewer, feed.Home, query)
+			followed, err := s.config.Feed.Page(ctx, viewer, source, query)
 			if err != nil {
 				return blog.Page{}, err
 			}

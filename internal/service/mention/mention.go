@@ -108,11 +108,13 @@ func Among(marks []blog.Mark) (people []blog.Login) {
 // resolve returns whom a handle names, if anyone, and how many of its bytes do so. The rest end the sentence.
 func (r *Reader) resolve(handle string) (_ blog.Login, length int, _ error) {
 	if name, host, hasHost := strings.Cut(handle, "@"); hasHost {
-		if host = strings.TrimRight(host, ".-"); !r.service.isOwn(host) {
-			return "", 0, nil
+		host = strings.TrimRight(host, ".-")
+		address := name + "@" + host
+		if !r.service.isOwn(host) {
+			name = address
 		}
 		login, err := r.lookUp(name)
-		return login, len(name + "@" + host), err
+		return login, len(address), err
 	}
 	// A login can end in a dot, so the longest reading that is someone's wins.
 	for _, name := range []string{handle, strings.TrimSuffix(handle, "."), strings.TrimRight(handle, ".")} {

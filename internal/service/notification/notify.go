@@ -21,6 +21,11 @@ func ofLike(like blog.Like) blog.Notification {
 	return blog.Notification{To: like.Post.Author, From: like.Login, Type: blog.LikeNotification, Post: like.Post}
 }
 
+// Reposted tells a post's author.
+func (s *Service) Reposted(ctx context.Context, by blog.Login, post blog.PostRef) error {
+	return s.notify(ctx, blog.Notification{To: post.Author, From: by, Type: blog.RepostNotification, Post: post})
+}
+
 // Commented tells the post's author, those whom the comment mentions, and those who wrote before it.
 func (s *Service) Commented(ctx context.Context, comment blog.Comment) error {
 	all, err := s.ofComment(context.WithoutCancel(ctx), comment)
@@ -109,6 +114,9 @@ func (s *Service) notify(ctx context.Context, all ...blog.Notification) (err err
 }
 
 func (s *Service) add(ctx context.Context, n blog.Notification) error {
+	if n.To.IsRemote() {
+		return nil // Their own server tells them.
+	}
 	change := blog.Change{Kind: blog.Notified, Login: n.To}
 	return changes.Append(ctx, s.config.Notices, s.config.Now(), change, func(ctx context.Context, id blog.PostID) ([]blog.Change, error) {
 		n.ID, change.Post = id, id

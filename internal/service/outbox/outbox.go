@@ -1,4 +1,4 @@
-// Package outbox tells a site's webhooks of its changes, each at least once.
+// Package outbox tells a site's webhooks, and its federation, of its changes, each at least once.
 //
 // A task for each endpoint is stored before a change, and marked before the change is
 // acknowledged. A task that was never marked is delivered only if the store shows its change.
@@ -38,6 +38,7 @@ type Config struct {
 	Store     Store
 	Work      *work.Queue
 	Endpoints []Endpoint
+	Federates bool
 	// AtOnce is how many messages an endpoint is sent at a time.
 	AtOnce int64
 	Now    func() time.Time
@@ -62,7 +63,7 @@ func New(config Config) *Outbox {
 	return o
 }
 
-// Tell makes a change, and has its news delivered unless that fails. With no webhook or no news it only makes the change.
+// Tell makes a change, and has its news delivered unless that fails. With nobody to tell it only makes the change.
 func (o *Outbox) Tell(ctx context.Context, news blog.News, change func() error) error {
 	told, err := o.Open(ctx, news)
 	if err != nil {
@@ -75,8 +76,8 @@ func (o *Outbox) Tell(ctx context.Context, news blog.News, change func() error) 
 
 // TellIfNew is Tell for a change that may be a repeat, which is no news.
 func (o *Outbox) TellIfNew(ctx context.Context, news blog.News, change func() error) error {
-	if len(o.lanes) == 0 || news.Type == "" {
-		return change()
+	if !news.IsForWebhooks() || len(o.lanes) == 0 && !o.federates(news) {
+		return o.Tell(ctx, news, change)
 	}
 	isRepeat, err := o.isShownByStore(ctx, news)
 	if err != nil {
@@ -88,17 +89,29 @@ func (o *Outbox) TellIfNew(ctx context.Context, news blog.News, change func() er
 	return o.Tell(ctx, news, change)
 }
 
+func (o *Outbox) federates(news blog.News) bool { return o.config.Federates && news.IsForServers() }
+
 // Message is news of a change that is under way. The zero value is none.
 type Message struct{ tasks []*work.Staged }
 
 // Open is the first half of Tell.
 func (o *Outbox) Open(ctx context.Context, news blog.News) (message Message, _ error) {
-	if len(o.lanes) == 0 || news.Type == "" {
+	var events []blog.Event
+	if news.IsForWebhooks() {
+		for _, lane := range o.lanes {
+			events = append(events, blog.Event{Kind: blog.WebhookDue, Endpoint: lane.ID()})
+		}
+	}
+	if o.federates(news) {
+		events = append(events, blog.Event{Kind: blog.NewsToSpread})
+	}
+	if events == nil {
 		return message, nil
 	}
 	news.ID = blog.ID(o.ids.Next(o.config.Now()))
-	for _, lane := range o.lanes {
-		task, err := o.config.Work.Stage(ctx, blog.Event{Kind: blog.WebhookDue, News: news, Endpoint: lane.ID()})
+	for _, event := range events {
+		event.News = news
+		task, err := o.config.Work.Stage(ctx, event)
 		if err != nil {
 			message.Close(ctx, err)
 			return Message{}, err

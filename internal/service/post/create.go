@@ -157,6 +157,9 @@ func (s *Service) Insert(ctx context.Context, post *blog.Post, files []blog.File
 
 // Restore is Insert for a post from a backup, which no quota stops. It counts as posted on its own date.
 func (s *Service) Restore(ctx context.Context, post *blog.Post, files []blog.File) error {
+	if post.Author.IsRemote() {
+		return s.insert(ctx, s.withCache(post), nil)
+	}
 	if err := s.write(ctx, addition{Prepared: Prepared{Post: post, Files: files}, isRestored: true}); err != nil {
 		return err
 	}

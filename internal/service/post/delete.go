@@ -88,7 +88,7 @@ func (s *Service) stored(ctx context.Context, author blog.Login, id blog.PostID)
 	if err != nil {
 		return nil, err
 	}
-	if !found {
+	if !found || post.RepostOf != nil {
 		return nil, errNoPost
 	}
 	return &post, nil

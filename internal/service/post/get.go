@@ -8,6 +8,7 @@ import (
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/platform/budget"
+	"github.com/img2web/img2web/internal/service/visibility"
 )
 
 // Seen is a post that a viewer may see. It is shared between readers, and must not be changed.
@@ -29,6 +30,13 @@ func (s *Service) Get(ctx context.Context, viewer blog.User, author blog.Login, 
 // GetToReport is Get past any block. What it returns is for admins only.
 func (s *Service) GetToReport(ctx context.Context, reporter blog.User, author blog.Login, id blog.PostID) (Seen, error) {
 	return s.get(ctx, author, id, s.config.Visibility.For(ctx, reporter).MayReport)
+}
+
+// GetAsFollower is Get for someone who has shown by other means that the post was meant for them.
+func (s *Service) GetAsFollower(ctx context.Context, ref blog.PostRef) (Seen, error) {
+	return s.get(ctx, ref.Author, ref.ID, func(author blog.User, post *blog.Post) (bool, error) {
+		return visibility.IsForFollowers(author, post), nil
+	})
 }
 
 func (s *Service) get(ctx context.Context, author blog.Login, id blog.PostID, sees test) (Seen, error) {

@@ -133,3 +133,31 @@ func (s *Service) scan(ctx context.Context, author blog.Login, matches func(*blo
 		return found, next, nil
 	})
 }
+
+// Reposted puts in place of each repost among some rows a copy of its post, or nothing if that is not for viewer.
+func (s *Service) Reposted(ctx context.Context, viewer blog.User, rows []*blog.Post) ([]*blog.Post, error) {
+	var refs []blog.PostRef
+	for _, row := range rows {
+		if row.RepostOf != nil && !slices.Contains(refs, *row.RepostOf) {
+			refs = append(refs, *row.RepostOf)
+		}
+	}
+	if refs == nil {
+		return rows, nil
+	}
+	filter := s.config.Visibility.For(ctx, viewer)
+	posts, err := s.getAll(ctx, refs, func(author blog.User, post *blog.Post) (bool, error) {
+		return s.config.Visibility.ShowsReposted(filter, author, post)
+	})
+	var shown []*blog.Post
+	for _, row := range rows {
+		if row.RepostOf == nil {
+			shown = append(shown, row)
+		} else if i := slices.IndexFunc(posts, func(post *blog.Post) bool { return post.Ref() == *row.RepostOf }); i >= 0 {
+			copied := *posts[i]
+			copied.Via = new(row.Ref())
+			shown = append(shown, &copied)
+		}
+	}
+	return shown, err
+}

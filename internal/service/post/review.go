@@ -23,7 +23,7 @@ const (
 
 // holds reports whether what an author now shows to others must wait for a moderator.
 func (s *Service) holds(ctx context.Context, author blog.Login, visibility blog.Visibility) (bool, error) {
-	if s.config.Review == ReviewOff || visibility == blog.OnlyMe {
+	if s.config.Review == ReviewOff || visibility == blog.OnlyMe || author.IsRemote() {
 		return false, nil
 	}
 	user, err := s.config.Accounts.Find(ctx, author)

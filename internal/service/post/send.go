@@ -42,6 +42,9 @@ func (s *Service) cachedFile(ctx context.Context, post *blog.Post, file blog.Fil
 }
 
 func (s *Service) uncachedFile(ctx context.Context, post *blog.Post, file blog.FileID, inBase64 bool) ([]byte, error) {
+	if post.Images[file.Position].IsRemote() {
+		return s.remoteFile(ctx, post, file, nil)
+	}
 	if !post.Images[file.Position].Stores(file.Rendition) {
 		return s.size(ctx, post, file)
 	}
@@ -108,7 +111,7 @@ func (s *Service) cachedFirstImages(posts []*blog.Post) []FirstImage {
 // SendFirstImages passes the posts' first images to send, in order: all at once if they are small and cached,
 // or else one by one while it reads a few ahead. It skips posts that have been deleted since they were read.
 func (s *Service) SendFirstImages(ctx context.Context, posts []*blog.Post, send func(ready []FirstImage) error) error {
-	size := func(i int) int { return base64.StdEncoding.EncodedLen(posts[i].Format(firstImage).Bytes) }
+	size := func(i int) int { return base64.StdEncoding.EncodedLen(int(likelyBytes(posts[i], firstImage))) }
 	total, window := 0, readAheadBytes
 	for i := range posts {
 		total, window = total+size(i), max(window, size(i))
@@ -129,6 +132,8 @@ func (s *Service) SendFirstImages(ctx context.Context, posts []*blog.Post, send 
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
+	patience, endPatience := context.WithTimeout(ctx, inlinePatience)
+	defer endPatience()
 
 	type fetched struct {
 		data []byte
@@ -141,6 +146,10 @@ func (s *Service) SendFirstImages(ctx context.Context, posts []*blog.Post, send 
 			result := make(chan fetched, 1)
 			ahead, held = append(ahead, result), held+size(next)
 			go func() {
+				if posts[next].Images[0].IsRemote() {
+					result <- fetched{data: s.inlineRemote(ctx, posts[next], patience.Done())}
+					return
+				}
 				data, err := read(ctx, posts[next], firstImage, true)
 				result <- fetched{data, err}
 			}()

@@ -52,6 +52,8 @@ type Media interface {
 	// KeepSize stores a size that has just been made. KeptSize returns nil unless it has that whole.
 	KeepSize(ctx context.Context, post *blog.Post, file blog.FileID, data []byte) error
 	KeptSize(ctx context.Context, post *blog.Post, file blog.FileID) ([]byte, error)
+	// CacheStore names the store for the pictures of other servers.
+	CacheStore() string
 	// Delete frees all that the post's images have outside its row's partition.
 	Delete(ctx context.Context, post *blog.Post) error
 }
@@ -70,8 +72,11 @@ type Config struct {
 	Photos interface {
 		Process(ctx context.Context, upload []byte) (blog.Photo, error)
 		Resize(ctx context.Context, file []byte, size image.Point) (blog.Encoded, error)
+		Flatten(ctx context.Context, file []byte, size image.Point) (blog.Encoded, error)
 	}
-	Clips      *clip.Converter
+	Clips *clip.Converter
+	// Remote is nil on a site that does not federate.
+	Remote     Remote
 	Work       *work.Queue
 	Visibility *visibility.Rule
 	Notices    changes.Bus

@@ -57,7 +57,11 @@ func (s *Service) makeSize(ctx context.Context, post *blog.Post, file blog.FileI
 	if err != nil {
 		return nil, err
 	}
-	made, err := s.config.Photos.Resize(ctx, data, image.Pt(size.Width, size.Height))
+	resize := s.config.Photos.Resize
+	if file.Rendition == blog.Portable {
+		resize = s.config.Photos.Flatten
+	}
+	made, err := resize(ctx, data, image.Pt(size.Width, size.Height))
 	if err != nil {
 		return nil, err
 	}

@@ -14,7 +14,7 @@ const MaxDevices = 10
 
 // AllTypes is all that a device can be told of.
 var AllTypes = []blog.NotificationType{
-	blog.PostNotification, blog.LikeNotification, blog.CommentNotification, blog.MentionNotification, blog.ReplyNotification,
+	blog.PostNotification, blog.LikeNotification, blog.RepostNotification, blog.CommentNotification, blog.MentionNotification, blog.ReplyNotification,
 	blog.SubscribeNotification, blog.RequestNotification, blog.ApprovalNotification, blog.RemovalNotification, blog.RejectionNotification,
 }
 

@@ -19,6 +19,7 @@ type Message struct {
 var titles = map[blog.NotificationType]words.Format{
 	blog.PostNotification:      "%s posted",
 	blog.LikeNotification:      "%s liked your post",
+	blog.RepostNotification:    "%s reposted your post",
 	blog.CommentNotification:   "%s commented on your post",
 	blog.MentionNotification:   "%s mentioned you",
 	blog.ReplyNotification:     "%s also commented on a post",

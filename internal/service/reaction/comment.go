@@ -1,6 +1,7 @@
 package reaction
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
@@ -38,6 +39,8 @@ type Draft struct {
 	Visibility blog.Visibility
 	// IdempotencyKey, if set, makes a retry return the same comment.
 	IdempotencyKey string
+	// ID is set for a reply from another server, and has its date.
+	ID blog.ID
 }
 
 var errNoComment = blog.Errorf(blog.NotFound, "there is no such comment; it may have been deleted")
@@ -56,7 +59,7 @@ func (s *Service) AddComment(ctx context.Context, actor blog.User, ref blog.Post
 		return Comment{}, blog.Errorf(blog.InvalidParameter, "a comment cannot be for you alone; its visibility is public or followers")
 	}
 	comment := blog.Comment{
-		Post: seen.Ref(), ID: blog.ID(s.ids.Next(s.config.Now())), Login: actor.Login, Text: draft.Text,
+		Post: seen.Ref(), ID: cmp.Or(draft.ID, blog.ID(s.ids.Next(s.config.Now()))), Login: actor.Login, Text: draft.Text,
 		FollowersOnly: draft.Visibility == blog.FollowersOnly,
 	}
 	if draft.IdempotencyKey != "" {
@@ -218,5 +221,6 @@ func (s *Service) DeleteComment(ctx context.Context, actor blog.User, ref blog.P
 			return err
 		}
 	}
-	return s.config.Store.DeleteComment(context.WithoutCancel(ctx), comment)
+	news := blog.News{Type: blog.CommentDeletedNews, Login: comment.Login, Post: ref, Item: id}
+	return s.config.Outbox.Tell(ctx, news, func() error { return s.config.Store.DeleteComment(context.WithoutCancel(ctx), comment) })
 }

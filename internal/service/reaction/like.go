@@ -3,8 +3,6 @@ package reaction
 import (
 	"context"
 	"iter"
-	"maps"
-	"slices"
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/platform/changes"
@@ -43,7 +41,7 @@ func (s *Service) Unlike(ctx context.Context, actor blog.User, ref blog.PostRef)
 			return nil
 		}
 	}
-	return s.setLike(ctx, like, false)
+	return s.config.Outbox.Tell(ctx, blog.News{Type: blog.UnlikeNews, Login: actor.Login, Post: ref}, func() error { return s.setLike(ctx, like, false) })
 }
 
 func (s *Service) setLike(ctx context.Context, like blog.Like, stands bool) error {
@@ -54,22 +52,7 @@ func (s *Service) setLike(ctx context.Context, like blog.Like, stands bool) erro
 
 // Likers yields those who like a post and whom viewer is shown, sorted, from the one after a login.
 func (s *Service) Likers(ctx context.Context, viewer blog.User, ref blog.PostRef, after blog.Login) iter.Seq2[blog.User, error] {
-	return func(yield func(blog.User, error) bool) {
-		seen, err := s.postSeenBy(ctx, viewer, ref)
-		if err != nil {
-			yield(blog.User{}, err)
-			return
-		}
-		read := func(last blog.Like) ([]blog.Like, error) {
-			return s.config.Store.Likes(ctx, seen.Ref(), last.Login, listBatch)
-		}
-		filter := s.config.Visibility.ForThreads(ctx, viewer)
-		for like, err := range walkReactions(ctx, s, filter, seen.Author, blog.Like{Login: after}, read, func(l blog.Like) blog.Login { return l.Login }) {
-			if !yield(like.by, err) {
-				return
-			}
-		}
-	}
+	return reactors(ctx, s, viewer, ref, blog.Like{Login: after}, s.config.Store.Likes, func(l blog.Like) blog.Login { return l.Login })
 }
 
 // LikedPosts returns a page of the posts that viewer likes and may still see, in the order of their ids.
@@ -82,33 +65,7 @@ func (s *Service) LikedPosts(ctx context.Context, viewer blog.User, query blog.P
 	}, query)
 }
 
-// maxKnown bounds the posts of which one user's liking is cached.
-const maxKnown = 500
-
 // Liked says which of the posts a user likes, with at most one query. The result must not be changed.
 func (s *Service) Liked(ctx context.Context, login blog.Login, posts []blog.PostRef) (map[blog.PostRef]bool, error) {
-	if login == "" || len(posts) == 0 {
-		return nil, nil
-	}
-	knowsAll := func(known map[blog.PostRef]bool) bool {
-		return !slices.ContainsFunc(posts, func(post blog.PostRef) bool {
-			_, found := known[post]
-			return !found
-		})
-	}
-	cached := s.liked.View(ctx)
-	if known, _ := cached.Peek(login); knowsAll(known) {
-		return known, nil
-	}
-	return cached.Grow(ctx, login, knowsAll, func(ctx context.Context, old map[blog.PostRef]bool) (map[blog.PostRef]bool, error) {
-		liked, err := s.config.Store.Liked(ctx, login, posts)
-		known := make(map[blog.PostRef]bool, len(posts))
-		if len(old) < maxKnown {
-			maps.Copy(known, old)
-		}
-		for _, post := range posts {
-			known[post] = slices.Contains(liked, post)
-		}
-		return known, err
-	})
+	return s.liked.of(ctx, login, posts, s.config.Store.Liked)
 }

@@ -4,9 +4,10 @@ import (
 	"context"
 
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/platform/changes"
 )
 
-// Repair recounts a post's likes and comments, erases those of deleted accounts, and gives the recent ones any notification that they lack.
+// Repair recounts a post's reactions, erases those of deleted accounts, and gives the recent ones any notification that they lack.
 func (s *Service) Repair(ctx context.Context, post blog.PostRef) error {
 	reactors := map[blog.Login]bool{}
 	for like, err := range blog.WalkLikes(ctx, post, s.config.Store.Likes) {
@@ -31,11 +32,32 @@ func (s *Service) Repair(ctx context.Context, post blog.PostRef) error {
 		if err != nil {
 			return err
 		}
-		if stored[0][blog.Likes]+stored[0][blog.Comments] == 0 {
+		if stored[0][blog.Likes]+stored[0][blog.Comments]+stored[0][blog.Reposts] == 0 {
 			return nil
 		}
 	}
-	return s.config.Tallies.Recount(ctx, blog.CountKey{Subject: post, Of: blog.Likes}, blog.CountKey{Subject: post, Of: blog.Comments})
+	return s.config.Tallies.Recount(ctx, numbersOf(post)...)
+}
+
+func numbersOf(post blog.PostRef) []blog.CountKey {
+	return []blog.CountKey{{Subject: post, Of: blog.Likes}, {Subject: post, Of: blog.Comments}, {Subject: post, Of: blog.Reposts}}
+}
+
+// EraseAllBy erases the reactions of someone on another server.
+func (s *Service) EraseAllBy(ctx context.Context, login blog.Login) error {
+	for reaction, err := range s.config.Store.ReactionsBy(ctx, login) {
+		if err != nil {
+			return err
+		}
+		if err := s.config.Tallies.RecountWithout(ctx, login, numbersOf(reaction.Post)...); err != nil {
+			return err
+		}
+		erase := func(ctx context.Context) error { return s.config.Store.EraseReactions(ctx, reaction.Post, login) }
+		if err := changes.Write(ctx, s.config.Notices, erase, blog.Change{Kind: blog.PostChanged, Login: login}, blog.Change{Kind: blog.LikesChanged, Login: login}); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // repairOne notes in exists whether each user does.

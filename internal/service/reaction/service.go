@@ -1,4 +1,4 @@
-// Package reaction holds the rules for likes and comments.
+// Package reaction holds the rules for likes, comments and reposts.
 package reaction
 
 import (
@@ -9,6 +9,7 @@ import (
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/platform/cache"
 	"github.com/img2web/img2web/internal/platform/changes"
+	"github.com/img2web/img2web/internal/platform/gate"
 	"github.com/img2web/img2web/internal/platform/idempotency"
 	"github.com/img2web/img2web/internal/platform/work"
 	"github.com/img2web/img2web/internal/service/audit"
@@ -31,6 +32,12 @@ type Store interface {
 	Comments(ctx context.Context, post blog.PostRef, after blog.ID, limit int) ([]blog.Comment, error)
 	DeleteComment(ctx context.Context, comment blog.Comment) error
 	EraseReactions(ctx context.Context, post blog.PostRef, login blog.Login) error
+	ReactionsBy(ctx context.Context, login blog.Login) iter.Seq2[blog.Reaction, error]
+	AddRepost(ctx context.Context, repost blog.Repost) error
+	DeleteRepost(ctx context.Context, repost blog.Repost) error
+	Reposted(ctx context.Context, login blog.Login, posts []blog.PostRef) ([]blog.Repost, error)
+	Reposts(ctx context.Context, post blog.PostRef, after blog.Login, limit int) ([]blog.Repost, error)
+	Post(ctx context.Context, author blog.Login, id blog.PostID) (blog.Post, bool, error)
 }
 
 // Config is what a Service needs.
@@ -51,26 +58,22 @@ type Config struct {
 	Notices       changes.Bus
 	Keys          idempotency.Keys
 	Caches        cache.Registry
-	// CacheBytes bounds what is cached of the posts that users like; 0 caches nothing.
+	// CacheBytes bounds what is cached of the posts that users like and repost; 0 caches nothing.
 	CacheBytes int64
 	Now        func() time.Time
 }
 
 // Service applies the rules.
 type Service struct {
-	config Config
-	ids    blog.IDs
-	// liked says, of the posts that a user was lately shown, which they like.
-	liked *cache.Cache[blog.Login, map[blog.PostRef]bool]
+	config          Config
+	ids             blog.IDs
+	liked, reposted marks
+	reposting       gate.Locks[blog.Login]
 }
 
 // New returns a Service.
 func New(config Config) *Service {
-	return &Service{config: config, liked: cache.New(config.Caches, cache.Spec[blog.Login, map[blog.PostRef]bool]{
-		Name: "likes", MaxBytes: config.CacheBytes,
-		BytesOf:       func(known map[blog.PostRef]bool) int { return 80 * len(known) },
-		InvalidatedBy: []blog.ChangeKind{blog.LikesChanged}, KeysOf: cache.ByLogin,
-	})}
+	return &Service{config: config, liked: newMarks(config.Caches, "likes", config.CacheBytes*3/4), reposted: newMarks(config.Caches, "reposts", config.CacheBytes/4)}
 }
 
 func (s *Service) postSeenBy(ctx context.Context, viewer blog.User, ref blog.PostRef) (post.Seen, error) {
@@ -99,7 +102,7 @@ func (s *Service) anyPost(ctx context.Context, ref blog.PostRef) (blog.PostRef, 
 // listBatch is small because each item costs a lookup of its user, a page may want only a few, and a stream holds a batch.
 const listBatch = 32
 
-// reacted is a like or a comment, with who left it.
+// reacted is a like, a comment or a repost, with who left it.
 type reacted[Item any] struct {
 	item Item
 	by   blog.User
@@ -139,6 +142,25 @@ func walkReactions[Item any](ctx context.Context, s *Service, filter visibility.
 				return
 			}
 			last = items[listBatch-1]
+		}
+	}
+}
+
+// reactors yields those whom viewer is shown of the people who have left one kind of reaction on a post, from the one after an item's.
+func reactors[Item any](ctx context.Context, s *Service, viewer blog.User, ref blog.PostRef, after Item,
+	page func(context.Context, blog.PostRef, blog.Login, int) ([]Item, error), loginOf func(Item) blog.Login,
+) iter.Seq2[blog.User, error] {
+	return func(yield func(blog.User, error) bool) {
+		seen, err := s.postSeenBy(ctx, viewer, ref)
+		if err != nil {
+			yield(blog.User{}, err)
+			return
+		}
+		read := func(last Item) ([]Item, error) { return page(ctx, seen.Ref(), loginOf(last), listBatch) }
+		for reaction, err := range walkReactions(ctx, s, s.config.Visibility.ForThreads(ctx, viewer), seen.Author, after, read, loginOf) {
+			if !yield(reaction.by, err) {
+				return
+			}
 		}
 	}
 }

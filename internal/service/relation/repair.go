@@ -62,7 +62,7 @@ func (s *Service) Repair(ctx context.Context, user blog.User) (blocks []blog.Edg
 			}
 		}
 	}
-	if user.Private {
+	if user.Private || user.Login.IsRemote() {
 		return blocks, nil
 	}
 	return blocks, s.ApproveAll(ctx, user.Login)
@@ -75,6 +75,8 @@ func (s *Service) recheckOld(ctx context.Context, edge blog.Edge) error {
 		return err
 	}
 	switch {
+	case edge.To.IsRemote() && edge.Relation == blog.Block && !users[0].Exists():
+		return nil // They may come back.
 	case !users[0].Exists():
 		return s.remove(ctx, edge)
 	case edge.Relation == blog.Block:
@@ -90,4 +92,19 @@ func (s *Service) recheckOld(ctx context.Context, edge blog.Edge) error {
 		return nil
 	}
 	return s.remove(ctx, edge)
+}
+
+// EndAllOf ends the subscriptions and requests of someone on another server, both ways.
+func (s *Service) EndAllOf(ctx context.Context, login blog.Login) error {
+	for _, list := range []blog.List{blog.Request.From(login), blog.Request.To(login), blog.Subscription.From(login), blog.Subscription.To(login)} {
+		for other, err := range blog.WalkList(ctx, list, s.config.Store.Logins) {
+			if err != nil {
+				return err
+			}
+			if err := s.end(ctx, list.Edge(other)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }

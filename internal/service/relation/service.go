@@ -80,12 +80,19 @@ func (s *Service) remove(ctx context.Context, edge blog.Edge) error {
 	return s.config.Outbox.TellIfNew(ctx, newsOf(edge, blog.UnsubscribedNews), func() error { return s.write(ctx, edge, s.config.Store.RemoveEdge) })
 }
 
-// newsOf is none unless the edge is a subscription.
-func newsOf(edge blog.Edge, news blog.NewsType) blog.News {
-	if edge.Relation != blog.Subscription {
-		return blog.News{}
+// newsOf takes the type for a subscription.
+func newsOf(edge blog.Edge, ofSubscription blog.NewsType) blog.News {
+	news := blog.News{Login: edge.From, Other: edge.To}
+	switch edge.Relation {
+	case blog.Subscription:
+		news.Type = ofSubscription
+	case blog.Request:
+		news.Type = blog.RequestNews
+	case blog.Block:
+		news.Type = blog.BlockNews
+	default:
 	}
-	return blog.News{Type: news, Login: edge.From, Other: edge.To}
+	return news
 }
 
 func (s *Service) write(ctx context.Context, edge blog.Edge, write func(context.Context, blog.Edge) error) error {

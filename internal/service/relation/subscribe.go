@@ -63,8 +63,9 @@ func (s *Service) subscribe(ctx context.Context, edge blog.Edge, user blog.User)
 	return s.ask(ctx, edge.As(blog.Request), relationships)
 }
 
+// needsApproval is always true of someone on another server, which must accept.
 func needsApproval(edge blog.Edge, author blog.User) bool {
-	return author.Private && edge.From != edge.To
+	return author.Private && edge.From != edge.To || edge.To.IsRemote()
 }
 
 func (s *Service) checkRoom(ctx context.Context, subscription blog.Edge) error {
@@ -89,7 +90,7 @@ func (s *Service) ask(ctx context.Context, request blog.Edge, relationships blog
 	if err != nil {
 		return false, err
 	}
-	if author.Private {
+	if needsApproval(request, author) {
 		return true, nil
 	}
 	return false, s.grant(ctx, request) // The account has just gone public, too soon to see this request.

@@ -78,17 +78,13 @@ func (s *Service) eraseData(ctx context.Context, login blog.Login) error {
 	return s.config.Tallies.Recount(ctx, counts...)
 }
 
-// reactedTo returns the numbers of likes and comments that a user is in.
+// reactedTo returns the numbers of reactions that a user is in.
 func (s *Service) reactedTo(ctx context.Context, login blog.Login) (counts []blog.CountKey, _ error) {
 	for reaction, err := range s.config.Store.ReactionsBy(ctx, login) {
 		if err != nil {
 			return nil, err
 		}
-		key := blog.CountKey{Subject: reaction.Post, Of: blog.Comments}
-		if reaction.Comment.IsZero() {
-			key.Of = blog.Likes
-		}
-		if len(counts) == 0 || counts[len(counts)-1] != key {
+		if key := reaction.Count(); len(counts) == 0 || counts[len(counts)-1] != key {
 			counts = append(counts, key)
 		}
 	}

@@ -80,7 +80,7 @@ func (s *Service) checkAuthor(ctx context.Context, after blog.PostRef, checked f
 		if err != nil {
 			return err
 		}
-		if post.Deleted || !after.ID.IsZero() && post.ID.Compare(after.ID) >= 0 {
+		if post.Deleted || post.RepostOf != nil || !after.ID.IsZero() && post.ID.Compare(after.ID) >= 0 {
 			continue
 		}
 		damages, err := s.config.Posts.Check(ctx, &post)

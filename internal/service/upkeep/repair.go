@@ -59,7 +59,7 @@ func (s *Service) repairGently(ctx context.Context, cursor string, reached func(
 // repair goes on from the user after a login. It passes each user's failure to onFailure, and stops only if that fails too.
 func (s *Service) repair(ctx context.Context, after blog.Login, reached func(blog.Login), onFailure func(blog.Login, error) error) error {
 	for {
-		users, err := s.config.Store.Users(ctx, after, usersAtOnce)
+		users, err := blog.Everybody(s.config.Store)(ctx, after, usersAtOnce)
 		if err != nil {
 			return err
 		}
@@ -171,6 +171,9 @@ func (s *Service) repairPosts(ctx context.Context, author blog.User) error {
 func (s *Service) repairPost(ctx context.Context, post *blog.Post) error {
 	if post.Deleted {
 		return s.config.Store.PurgePost(ctx, post.Ref())
+	}
+	if post.RepostOf != nil {
+		return s.config.Tallies.Recount(ctx, blog.CountKey{Subject: *post.RepostOf, Of: blog.Reposts})
 	}
 	if post.InTrash() {
 		return errors.Join(s.config.Reactions.Repair(ctx, post.Ref()), s.config.Posts.EraseIfExpired(ctx, post))

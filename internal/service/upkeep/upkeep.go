@@ -16,6 +16,7 @@ import (
 	"github.com/img2web/img2web/internal/platform/work"
 	"github.com/img2web/img2web/internal/service/account"
 	"github.com/img2web/img2web/internal/service/discovery"
+	"github.com/img2web/img2web/internal/service/federation"
 	"github.com/img2web/img2web/internal/service/notification"
 	"github.com/img2web/img2web/internal/service/numbering"
 	"github.com/img2web/img2web/internal/service/outbox"
@@ -32,7 +33,7 @@ import (
 // Store is the part of store.Store that upkeep uses.
 type Store interface {
 	User(ctx context.Context, login blog.Login) (blog.User, error)
-	Users(ctx context.Context, after blog.Login, limit int) ([]blog.User, error)
+	blog.UserTables
 	PurgeUser(ctx context.Context, login blog.Login) error
 	SetSuspension(ctx context.Context, login blog.Login, suspended bool) error
 	Logins(ctx context.Context, list blog.List, after blog.Login, limit int) ([]blog.Login, error)
@@ -55,7 +56,9 @@ type Config struct {
 	Version int
 	// IsEmbedded says that the store is on this server's disk, which may fill up.
 	IsEmbedded bool
-	Media      interface {
+	// LeavesFederation is for a command, which stores the tasks of federation for a server to do.
+	LeavesFederation bool
+	Media            interface {
 		// FreeDeleted frees the files that deleted posts and accounts have left.
 		FreeDeleted(ctx context.Context) error
 	}
@@ -63,8 +66,10 @@ type Config struct {
 	Work    *work.Queue
 	Log     *slog.Logger
 
-	Accounts      *account.Service
-	Discovery     *discovery.Service
+	Accounts  *account.Service
+	Discovery *discovery.Service
+	// Federation is nil on a site that does not federate.
+	Federation    *federation.Service
 	Notifications *notification.Service
 	Numbering     *numbering.Service
 	Outbox        *outbox.Outbox
@@ -92,11 +97,14 @@ const repairJob, checkJob, roomJob = "repair", "check", "room"
 func New(config Config) *Service {
 	s := &Service{config: config, started: time.Now(), hurryRoom: rate.Sometimes{Interval: 5 * time.Second}}
 	for kind, handler := range map[blog.EventKind]work.Handler{
-		blog.PostCreated:       s.postSaved,
-		blog.PostEdited:        s.postSaved,
-		blog.PostDeleted:       s.postDeleted,
-		blog.HoldChanged:       func(ctx context.Context, e blog.Event) error { return config.Posts.PointToHeld(ctx, e.Post) },
-		blog.Liked:             s.liked,
+		blog.PostCreated: s.postSaved,
+		blog.PostEdited:  s.postSaved,
+		blog.PostDeleted: s.postDeleted,
+		blog.HoldChanged: func(ctx context.Context, e blog.Event) error { return config.Posts.PointToHeld(ctx, e.Post) },
+		blog.Liked:       s.liked,
+		blog.Reposted: func(ctx context.Context, e blog.Event) error {
+			return config.Notifications.Reposted(ctx, e.Login, e.Post)
+		},
 		blog.Commented:         s.commented,
 		blog.Subscribed:        onEdge(blog.Subscription, config.Notifications.Subscribed),
 		blog.Requested:         onEdge(blog.Request, config.Notifications.Subscribed),
@@ -124,6 +132,7 @@ func New(config Config) *Service {
 	config.Work.HandleDeliveries(blog.PostPushDue, config.Push.InTurn(config.Push.PushPost))
 	config.Work.HandleDeliveries(blog.NotificationPushDue, config.Push.InTurn(config.Push.PushNotifications))
 	config.Work.HandleDeliveries(blog.PushFailed, config.Push.InTurn(config.Push.PushAgain))
+	s.handleFederation()
 	const week = 7 * 24 * time.Hour
 	config.Work.Schedule(work.Job{Name: repairJob, Every: week, Run: s.repairGently})
 	config.Work.Schedule(work.Job{Name: "files", Every: week, Run: whole(config.Media.FreeDeleted)})
@@ -153,6 +162,11 @@ const upgradeWait = 5 * time.Second
 
 // Serve starts the background work of a server.
 func (s *Service) Serve(ctx context.Context) error {
+	if s.config.Federation != nil {
+		if err := s.config.Federation.Begin(ctx); err != nil {
+			return err
+		}
+	}
 	if err := s.config.Work.Serve(ctx); err != nil {
 		return err
 	}

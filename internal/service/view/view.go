@@ -52,18 +52,20 @@ func New(config Config) *Service {
 // Expand says what to add to posts.
 type Expand struct{ Author, Reactions bool }
 
-// Post is a post with what was asked of it. The Tally and Liked are set by Expand.Reactions, and the rest by Expand.Author.
+// Post is a post with what was asked of it. The Tally, Liked and Reposted are set by Expand.Reactions, and the rest by Expand.Author.
 type Post struct {
 	*blog.Post
 	By blog.User
+	// Reposter is nobody unless the post has a Via.
+	Reposter blog.User
 	// Audience is its visibility as its account narrows it. IsPublic means that a stranger may see it.
 	Audience blog.Visibility
 	IsPublic bool
 	// ShowsDetails means that the viewer may see the Details of its images.
 	ShowsDetails bool
 	blog.Tally
-	// Liked is whether the viewer likes it.
-	Liked bool
+	// Liked and Reposted are whether the viewer does so.
+	Liked, Reposted bool
 }
 
 // Posts adds to posts that a service has returned to viewer.
@@ -81,6 +83,12 @@ func (s *Service) Posts(ctx context.Context, viewer blog.User, posts []*blog.Pos
 			shown[i].By = visibility.Profile(viewer, author)
 			shown[i].ShowsDetails = s.config.Visibility.ShowsDetails(viewer, author)
 			shown[i].Audience, shown[i].IsPublic = visibility.Effective(author, posts[i]), s.config.Visibility.IsPublic(author, posts[i])
+			if via := posts[i].Via; via != nil {
+				if shown[i].Reposter, err = s.config.Accounts.Find(ctx, via.Author); err != nil {
+					return nil, err
+				}
+				shown[i].Reposter = visibility.Profile(viewer, shown[i].Reposter)
+			}
 		}
 	}
 	if !expand.Reactions {
@@ -91,8 +99,20 @@ func (s *Service) Posts(ctx context.Context, viewer blog.User, posts []*blog.Pos
 		return nil, err
 	}
 	liked, err := s.config.Reactions.Liked(ctx, viewer.Login, refs)
+	if err != nil {
+		return nil, err
+	}
+	// Most pages have no post that anyone has reposted, and so need no query for that.
+	var passedOn []blog.PostRef
 	for i, ref := range refs {
-		shown[i].Tally, shown[i].Liked = blog.Tally{Likes: numbers[i][blog.Likes], Comments: numbers[i][blog.Comments]}, liked[ref]
+		if numbers[i][blog.Reposts] > 0 {
+			passedOn = append(passedOn, ref)
+		}
+	}
+	reposted, err := s.config.Reactions.Reposted(ctx, viewer.Login, passedOn)
+	for i, ref := range refs {
+		shown[i].Tally = blog.Tally{Likes: numbers[i][blog.Likes], Comments: numbers[i][blog.Comments], Reposts: numbers[i][blog.Reposts]}
+		shown[i].Liked, shown[i].Reposted = liked[ref], reposted[ref]
 	}
 	return shown, err
 }

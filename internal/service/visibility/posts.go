@@ -139,7 +139,21 @@ func (f *Filter) MayReport(author blog.User, post *blog.Post) (bool, error) {
 
 // IsPublic reports whether a stranger may see a post. Only then may a shared cache keep it.
 func (r *Rule) IsPublic(author blog.User, post *blog.Post) bool {
-	return !r.config.MembersOnly && IsListed(author) && ForAnyone.Includes(post)
+	return !r.config.MembersOnly && isOpen(author) && ForAnyone.Includes(post)
+}
+
+// IsForFollowers reports whether an author's followers may see a post.
+func IsForFollowers(author blog.User, post *blog.Post) bool {
+	return author.IsActive() && ForFollowers.Includes(post)
+}
+
+// ShowsReposted reports whether a repost may bring a post to the viewer: a stranger still sees it, and the viewer does not ignore its author.
+func (r *Rule) ShowsReposted(viewer *Filter, author blog.User, post *blog.Post) (bool, error) {
+	ignored, err := viewer.Ignores(author.Login)
+	if err != nil {
+		return false, err
+	}
+	return !ignored && r.IsPublic(author, post), nil
 }
 
 // Effective returns a post's visibility as its account's privacy narrows it.

@@ -70,7 +70,9 @@ func (r *Rule) CheckMember(viewer blog.User) error {
 }
 
 // IsListed reports whether an author's public posts belong on the pages that show the whole site's.
-func IsListed(author blog.User) bool { return author.IsActive() && !author.Private }
+func IsListed(author blog.User) bool { return isOpen(author) && !author.Login.IsRemote() }
+
+func isOpen(author blog.User) bool { return author.IsActive() && !author.Private }
 
 // Profile returns what viewer may see of a user. A suspended account's name and
 // bio may be what it was suspended for, so only admins see those.

@@ -9,6 +9,7 @@ import (
 
 var postColumns = []string{
 	"ts", "caption", "alts", "described", "deleted", "undone", "receipt", "visibility", "sensitive", "warning", "edited_at", "origin", "trashed_at", "held",
+	"uri", "repost_of",
 }
 
 // readColumns adds those that only rows from before version 3 of the schema have.
@@ -31,6 +32,8 @@ type postRow struct {
 	Origin     origin
 	TrashedAt  int64
 	Held       bool
+	URI        string `db:"uri"`
+	RepostOf   string
 	Pictures   []picture
 	store.Placement
 	// Written is read only before an edit.
@@ -40,7 +43,7 @@ type postRow struct {
 func rowOfPost(post *blog.Post) postRow {
 	return postRow{
 		Login: post.Author, ID: timeUUID(post.ID), Caption: post.Caption, Alts: post.Alts(), Described: post.Images,
-		Deleted: post.Deleted, Undone: post.Undone, Receipt: post.Receipt, Held: post.Held,
+		Deleted: post.Deleted, Undone: post.Undone, Receipt: post.Receipt, Held: post.Held, URI: post.URI, RepostOf: store.RefText(post.RepostOf),
 		Visibility: post.Visibility.String(), Sensitive: post.Sensitive, Warning: post.Warning,
 		EditedAt: store.Milliseconds(post.EditedAt), Origin: origin(post.Origin), TrashedAt: store.Milliseconds(post.TrashedAt),
 	}
@@ -54,6 +57,9 @@ func (r postRow) postBy(author blog.Login) (blog.Post, error) {
 		EditedAt: store.TimeOfMilliseconds(r.EditedAt), Origin: blog.Origin(r.Origin), TrashedAt: store.TimeOfMilliseconds(r.TrashedAt),
 	}
 	if r.Deleted {
+		return post, nil
+	}
+	if post.URI, post.RepostOf = r.URI, store.Ref(r.RepostOf); post.RepostOf != nil {
 		return post, nil
 	}
 	post.Images = r.Described

@@ -32,7 +32,8 @@ var (
 	selectNewerPosts  = cql(imagesTable.SelectBuilder(readColumns...).Where(qb.Gt("ts")).OrderBy("ts", qb.ASC).LimitNamed("limit").ToCql())
 	markUndone        = cql(imagesTable.UpdateBuilder().TimestampNamed("at").SetLit("undone", "true").ToCql())
 	emptyPost         = cql(imagesTable.UpdateBuilder().TimestampNamed("at").
-				SetLit("caption", "''").SetLit("warning", "''").SetLit("alts", "[]").SetLit("pictures", "[]").SetLit("described", "''").SetLit("deleted", "true").ToCql())
+				SetLit("caption", "''").SetLit("warning", "''").SetLit("alts", "[]").SetLit("pictures", "[]").SetLit("described", "''").
+				SetLit("uri", "''").SetLit("repost_of", "''").SetLit("deleted", "true").ToCql())
 
 	insertFile = cql(imageDataTable.InsertBuilder().TimestampNamed("at").ToCql())
 	selectFile = cql(imageDataTable.SelectBuilder("data").

@@ -44,7 +44,7 @@ var (
 		[]string{"login", "kind", "ts", "author", "item", "limit"})
 )
 
-// reactionRow is a like or a comment. Without its Body it is the pointer in its user's own partition.
+// reactionRow is a like, a comment or a repost. Without its Body it is the pointer in its user's own partition.
 type reactionRow struct {
 	Author blog.Login
 	Post   gocql.UUID `db:"ts"`
@@ -146,18 +146,23 @@ func (s *Store) Likes(ctx context.Context, post blog.PostRef, after blog.Login, 
 }
 
 // Liked implements store.Reactions.
-func (s *Store) Liked(ctx context.Context, login blog.Login, posts []blog.PostRef) (liked []blog.PostRef, _ error) {
+func (s *Store) Liked(ctx context.Context, login blog.Login, posts []blog.PostRef) ([]blog.PostRef, error) {
+	return pointersTo(ctx, s, login, blog.Likes, posts, reactionRow.post)
+}
+
+// pointersTo returns a user's standing pointers of one kind to any of some posts.
+func pointersTo[T any](ctx context.Context, s *Store, login blog.Login, kind blog.Counted, posts []blog.PostRef, convert func(reactionRow) T) (found []T, _ error) {
 	ids := make([]gocql.UUID, len(posts))
 	for i, post := range posts {
 		ids[i] = timeUUID(post.ID)
 	}
-	rows, err := list[reactionRow](ctx, s, selectPointersTo.with(qb.M{"login": login, "kind": blog.Likes, "ids": ids}))
+	rows, err := list[reactionRow](ctx, s, selectPointersTo.with(qb.M{"login": login, "kind": kind, "ids": ids}))
 	for _, row := range rows {
 		if row.Stands && slices.Contains(posts, row.post()) {
-			liked = append(liked, row.post())
+			found = append(found, convert(row))
 		}
 	}
-	return liked, err
+	return found, err
 }
 
 // LikedPosts implements store.Reactions.
@@ -207,7 +212,7 @@ func (s *Store) ReactionsBy(ctx context.Context, login blog.Login) iter.Seq2[blo
 				yield(blog.Reaction{}, err)
 				return
 			}
-			if row.Stands && !yield(blog.Reaction{Post: row.post(), Comment: row.comment().ID}, nil) {
+			if row.Stands && !yield(blog.Reaction{Post: row.post(), Comment: row.comment().ID, IsRepost: row.Kind == blog.Reposts}, nil) {
 				return
 			}
 		}

@@ -16,9 +16,12 @@ var (
 	forGood = qb.M{"at": purgedForGood}
 )
 
-// eraseReaction removes a like or a comment for good, and then the pointer to it. A comment
+// eraseReaction removes a reaction for good, and then the pointer to it. A comment
 // leaves a mark, since deleting many would otherwise leave its post too many tombstones to read.
 func (s *Store) eraseReaction(ctx context.Context, row reactionRow) error {
+	if err := s.emptyRepost(ctx, row); err != nil {
+		return err
+	}
 	erase := deleteReaction.withRow(row, forGood)
 	if row.Kind == blog.Comments {
 		erase = insertReaction.withRow(reactionRow{Author: row.Author, Post: row.Post, Kind: row.Kind, Item: row.Item, Written: deletedForGood}, nil)
@@ -31,7 +34,7 @@ func (s *Store) eraseReaction(ctx context.Context, row reactionRow) error {
 
 // eachReaction calls visit for every row of a post that names a user, several at a time.
 func (s *Store) eachReaction(ctx context.Context, post blog.PostRef, visit func(context.Context, reactionRow) error) error {
-	for _, kind := range []blog.Counted{blog.Likes, blog.Comments} {
+	for _, kind := range []blog.Counted{blog.Likes, blog.Comments, blog.Reposts} {
 		rows := s.reactionsAfter(ctx, reactionRow{Author: post.Author, Post: timeUUID(post.ID), Kind: kind}, blog.PageSize)
 		if err := eraseEach(ctx, rows, func(ctx context.Context, row reactionRow) error {
 			if row.Login == "" {
@@ -49,6 +52,9 @@ func (s *Store) eachReaction(ctx context.Context, post blog.PostRef, visit func(
 func (s *Store) PurgePost(ctx context.Context, post blog.PostRef) error {
 	err := s.eachReaction(ctx, post, func(ctx context.Context, row reactionRow) error {
 		if err := s.eraseCausedBy(ctx, row.Login, post, row.comment().ID); err != nil {
+			return err
+		}
+		if err := s.emptyRepost(ctx, row); err != nil {
 			return err
 		}
 		return s.write(ctx, deletePointer.withRow(row, forGood))
@@ -129,6 +135,6 @@ func (s *Store) repairOf(ctx context.Context, pointer reactionRow) (repair bound
 	if pointer.Kind == blog.Likes {
 		return insertReaction.withRow(pointer, nil), row.Written != pointer.Written || row.Stands != pointer.Stands, nil
 	}
-	// A comment that never arrived keeps its pointer, since a retry or a restore may yet bring it.
+	// A comment or a repost that never arrived keeps its pointer, since a retry or a restore may yet bring it.
 	return deletePointer.withRow(pointer, forGood), found && !row.Stands, nil
 }

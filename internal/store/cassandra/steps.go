@@ -20,7 +20,7 @@ var steps = []step{
 		"ALTER TABLE notifications ADD IF NOT EXISTS dismissed boolean",
 		"ALTER TABLE uploads ADD IF NOT EXISTS (claim text, picture text)",
 		"ALTER TABLE images ADD IF NOT EXISTS (visibility text, sensitive boolean, warning text, edited_at bigint, origin text, written bigint, " +
-			"described text, trashed_at bigint, held boolean)",
+			"described text, trashed_at bigint, held boolean, uri text, repost_of text)",
 		"ALTER TABLE users ADD IF NOT EXISTS (photo_details boolean, moderator boolean, joined_at bigint, trusted boolean, language text, only_chosen boolean)",
 		"ALTER TABLE site ADD IF NOT EXISTS (backed_up_at bigint, file_check text)",
 		"ALTER TABLE reactions ADD IF NOT EXISTS followers_only boolean",

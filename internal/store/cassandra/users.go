@@ -10,20 +10,34 @@ import (
 	"github.com/img2web/img2web/internal/store"
 )
 
+// userTable has the statements for one of the two tables of users.
+type userTable struct{ insert, update, get, first, after statement }
+
+func newUserTable(name string, columns ...string) *userTable {
+	users := table.New(table.Metadata{Name: name, Columns: columns, PartKey: []string{"login"}})
+	return &userTable{
+		insert: cql(users.InsertBuilder().Unique().ToCql()),
+		update: cql(users.UpdateBuilder(columns[1:]...).If(qb.EqNamed("revision", "old_revision")).ToCql()),
+		get:    cql(users.Get(columns...)),
+		first:  cql(qb.Select(name).Columns(columns...).LimitNamed("limit").ToCql()),
+		after:  cql(qb.Select(name).Columns(columns...).Where(qb.Token("login").Gt()).LimitNamed("limit").ToCql()),
+	}
+}
+
 var (
-	userColumns = []string{
+	ownUsers = newUserTable("users",
 		"login", "display_name", "bio", "avatar", "admin", "private", "photo_details", "standing", "reserved_for", "password_hash",
 		"token_generation", "spared_token", "reset_code", "reset_expires_at", "gateway_id", "revision", "moderator", "joined_at", "trusted",
-		"language", "only_chosen",
-	}
-	usersTable = table.New(table.Metadata{Name: "users", Columns: userColumns, PartKey: []string{"login"}})
-
-	insertUser       = cql(usersTable.InsertBuilder().Unique().ToCql())
-	updateUser       = cql(usersTable.UpdateBuilder(userColumns[1:]...).If(qb.EqNamed("revision", "old_revision")).ToCql())
-	selectUser       = cql(usersTable.Get(userColumns...))
-	selectUsers      = cql(qb.Select("users").Columns(userColumns...).LimitNamed("limit").ToCql())
-	selectUsersAfter = cql(qb.Select("users").Columns(userColumns...).Where(qb.Token("login").Gt()).LimitNamed("limit").ToCql())
+		"language", "only_chosen")
+	remoteUsers = newUserTable("remote_users", "login", "display_name", "bio", "avatar", "joined_at", "standing", "reserved_for", "revision")
 )
+
+func tableOf(login blog.Login) *userTable {
+	if login.IsRemote() {
+		return remoteUsers
+	}
+	return ownUsers
+}
 
 type userRow struct {
 	Login           blog.Login
@@ -73,25 +87,34 @@ func (r userRow) user() blog.User {
 
 // CreateUser implements store.Users.
 func (s *Store) CreateUser(ctx context.Context, user blog.User) (bool, error) {
-	return s.writeRevision(ctx, insertUser.withRow(rowOfUser(user), nil), user.Revision)
+	return s.writeRevision(ctx, tableOf(user.Login).insert.withRow(rowOfUser(user), nil), user.Revision)
 }
 
 // ReplaceUser implements store.Users.
 func (s *Store) ReplaceUser(ctx context.Context, user blog.User, oldRevision int64) (bool, error) {
-	return s.writeRevision(ctx, updateUser.withRow(rowOfUser(user), qb.M{"old_revision": oldRevision}), user.Revision)
+	return s.writeRevision(ctx, tableOf(user.Login).update.withRow(rowOfUser(user), qb.M{"old_revision": oldRevision}), user.Revision)
 }
 
 // User implements store.Users.
 func (s *Store) User(ctx context.Context, login blog.Login) (blog.User, error) {
-	row, _, err := get[userRow](ctx, s, selectUser.with(qb.M{"login": login}))
+	row, _, err := get[userRow](ctx, s, tableOf(login).get.with(qb.M{"login": login}))
 	return row.user(), err
 }
 
 // Users implements store.Users.
 func (s *Store) Users(ctx context.Context, after blog.Login, limit int) ([]blog.User, error) {
-	page := selectUsersAfter
+	return s.usersIn(ctx, ownUsers, after, limit)
+}
+
+// RemoteUsers implements store.Users.
+func (s *Store) RemoteUsers(ctx context.Context, after blog.Login, limit int) ([]blog.User, error) {
+	return s.usersIn(ctx, remoteUsers, after, limit)
+}
+
+func (s *Store) usersIn(ctx context.Context, users *userTable, after blog.Login, limit int) ([]blog.User, error) {
+	page := users.after
 	if after == "" {
-		page = selectUsers
+		page = users.first
 	}
 	return listAs(ctx, s, page.with(qb.M{"login": after, "limit": limit}), userRow.user)
 }

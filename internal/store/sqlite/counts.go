@@ -6,11 +6,13 @@ import (
 	"time"
 
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/store"
 )
 
 var countedLogins = map[blog.Counted]string{
 	blog.Likes:     "SELECT login FROM likes WHERE author = ?1 AND ts = ?2",
 	blog.Comments:  "SELECT login FROM comments WHERE author = ?1 AND ts = ?2 AND login != ''",
+	blog.Reposts:   "SELECT login FROM images WHERE " + isRepost + " AND repost_of = ?4",
 	blog.Followers: "SELECT login_from FROM subscriptions WHERE login_to = ?1",
 }
 
@@ -22,7 +24,7 @@ func (s *Store) Count(ctx context.Context, key blog.CountKey, counts func(blog.L
 			count++
 		}
 		return struct{}{}, err
-	}, countedLogins[key.Of]+" LIMIT ?3 + 1", key.Subject.Author, key.Subject.ID.SortKey(), most)
+	}, countedLogins[key.Of]+" LIMIT ?3 + 1", key.Subject.Author, key.Subject.ID.SortKey(), most, store.RefText(&key.Subject))
 	return count, len(read) <= most, err
 }
 

@@ -23,6 +23,7 @@ var erasers = []string{
 	"DELETE FROM read_marks WHERE login = ?1",
 	"DELETE FROM likes WHERE login = ?1 OR author = ?1",
 	"DELETE FROM comments WHERE login = ?1 OR author = ?1",
+	emptyReposts + " AND substr(repost_of, 38) = ?1", // The author follows an id and a space.
 	"DELETE FROM counts WHERE login = ?1",
 	"DELETE FROM suspensions WHERE login = ?1",
 	"DELETE FROM tags WHERE author = ?1",

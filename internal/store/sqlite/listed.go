@@ -15,6 +15,6 @@ func (*Store) RemoveListed(context.Context, []blog.PostRef) error { return nil }
 // Listed implements store.Listings.
 func (s *Store) Listed(ctx context.Context, span blog.Span) ([]blog.PostRef, error) {
 	end, values := within("ts", span)
-	return list(ctx, s, scanRef, `SELECT login, ts FROM images INDEXED BY listed WHERE visibility = 'public' AND NOT deleted AND trashed_at = 0 AND NOT held
+	return list(ctx, s, scanRef, `SELECT login, ts FROM images INDEXED BY listed WHERE visibility = 'public' AND NOT deleted AND trashed_at = 0 AND uri = '' AND NOT held
 		AND EXISTS (SELECT 1 FROM users WHERE users.login = images.login AND standing = 'active' AND NOT private)`+end, values...)
 }

@@ -22,7 +22,7 @@ func (s *Store) AddPost(ctx context.Context, post *blog.Post, files []blog.File)
 	}
 	return outage(s.transact(ctx, withPictures(size), func(tx *sql.Tx) error {
 		added, err := changedRows(tx.ExecContext(ctx,
-			"INSERT INTO images ("+postColumns+") SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17 WHERE "+notDeleted+" ON CONFLICT DO NOTHING", values...))
+			"INSERT INTO images ("+postColumns+") SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18, ?19 WHERE "+notDeleted+" ON CONFLICT DO NOTHING", values...))
 		if !added {
 			return err
 		}
@@ -100,7 +100,8 @@ func (s *Store) ReleasePost(ctx context.Context, post *blog.Post) error {
 }
 
 const deletePost = `
-	UPDATE images SET caption = '', warning = '', alts = '[]', pictures = '[]', deleted = TRUE, undone = undone OR ?3 WHERE login = ?1 AND ts = ?2;
+	UPDATE images SET caption = '', warning = '', alts = '[]', pictures = '[]', uri = '', repost_of = '', deleted = TRUE, undone = undone OR ?3
+	WHERE login = ?1 AND ts = ?2;
 	DELETE FROM image_data WHERE login = ?1 AND ts = ?2`
 
 // DeletePost implements store.Posts.

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/img2web/img2web/internal/blog"
+	"github.com/img2web/img2web/internal/store"
 )
 
 // mayReact is a condition on a login, an author and a post's id, which are bound
@@ -122,17 +123,18 @@ func (s *Store) ReactionsBy(ctx context.Context, login blog.Login) iter.Seq2[blo
 				}
 			}
 		}
+		s.repostsBy(ctx, login, yield)
 	}
 }
 
 // PurgePost implements store.Reactions.
 func (s *Store) PurgePost(ctx context.Context, post blog.PostRef) error {
-	return s.exec(ctx, `
+	return s.exec(ctx, emptyReposts+` AND repost_of = ?3;
 		DELETE FROM likes WHERE author = ?1 AND ts = ?2;
 		DELETE FROM comments WHERE author = ?1 AND ts = ?2;
 		DELETE FROM counts WHERE login = ?1 AND ts = ?2;
 		DELETE FROM album_posts WHERE author = ?1 AND ts = ?2;
-		DELETE FROM notifications WHERE author = ?1 AND ts = ?2 AND sender != recipient`, post.Author, post.ID.SortKey())
+		DELETE FROM notifications WHERE author = ?1 AND ts = ?2 AND sender != recipient`, post.Author, post.ID.SortKey(), store.RefText(&post))
 }
 
 // RepairReactionsBy implements store.Reactions. Each write here is one transaction, which leaves nothing to repair.
@@ -140,7 +142,7 @@ func (*Store) RepairReactionsBy(context.Context, blog.Login) ([]blog.PostRef, er
 
 // EraseReactions implements store.Reactions.
 func (s *Store) EraseReactions(ctx context.Context, post blog.PostRef, login blog.Login) error {
-	return s.exec(ctx, `
+	return s.exec(ctx, emptyReposts+` AND repost_of = ?4 AND login = ?3;
 		DELETE FROM likes WHERE author = ?1 AND ts = ?2 AND login = ?3;
-		DELETE FROM comments WHERE author = ?1 AND ts = ?2 AND login = ?3`, post.Author, post.ID.SortKey(), login)
+		DELETE FROM comments WHERE author = ?1 AND ts = ?2 AND login = ?3`, post.Author, post.ID.SortKey(), login, store.RefText(&post))
 }

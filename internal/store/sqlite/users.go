@@ -39,17 +39,26 @@ func scanUser(rows *sql.Rows) (u blog.User, err error) {
 
 // CreateUser implements store.Users.
 func (s *Store) CreateUser(ctx context.Context, user blog.User) (bool, error) {
+	if user.Login.IsRemote() {
+		return s.createRemoteUser(ctx, user)
+	}
 	return s.write(ctx, ordinary, "INSERT INTO users ("+userColumns+") VALUES ("+userMarks+") ON CONFLICT DO NOTHING", userValues(user)...)
 }
 
 // ReplaceUser implements store.Users.
 func (s *Store) ReplaceUser(ctx context.Context, user blog.User, oldRevision int64) (bool, error) {
+	if user.Login.IsRemote() {
+		return s.replaceRemoteUser(ctx, user, oldRevision)
+	}
 	return s.write(ctx, essential, "UPDATE users SET ("+userColumns+") = ("+userMarks+") WHERE login = ?1 AND revision = ?",
 		append(userValues(user), oldRevision)...)
 }
 
 // User implements store.Users.
 func (s *Store) User(ctx context.Context, login blog.Login) (blog.User, error) {
+	if login.IsRemote() {
+		return s.remoteUser(ctx, login)
+	}
 	user, _, err := get(ctx, s, scanUser, "SELECT "+userColumns+" FROM users WHERE login = ?", login)
 	return user, err
 }

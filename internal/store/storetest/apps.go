@@ -57,7 +57,7 @@ var appTests = []test{
 		further.Transcoding.Percent, failed.Transcoding.Failure = 40, "damaged"
 		same(t, "replaced", must(s.ReplaceUpload(ctx, read, further)), true)
 		same(t, "replaced after a change", must(s.ReplaceUpload(ctx, read, failed)), false)
-		same(t, "its progress", must(s.Uploads(ctx, "ada", time.Time{}))[0].Transcoding, further.Transcoding)
+		same(t, "its progress", must(s.Uploads(ctx, "ada", read.ID.Time().Add(-time.Hour)))[0].Transcoding, further.Transcoding)
 		testenv.Check(t, s.DeleteUpload(ctx, "ada", read.ID))
 		same(t, "replaced once deleted", must(s.ReplaceUpload(ctx, further, failed)), false)
 	}},

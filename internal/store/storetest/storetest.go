@@ -15,7 +15,7 @@ import (
 
 // Run runs each test on an empty store from open.
 func Run(t *testing.T, open func(t *testing.T) store.Store) {
-	for _, test := range slices.Concat(userTests, tokenTests, edgeTests, postTests, importTests, moderationTests, reactionTests, appTests, visibilityTests, workTests, derivedTests, teamTests, familyTests) {
+	for _, test := range slices.Concat(userTests, tokenTests, edgeTests, postTests, importTests, moderationTests, reactionTests, appTests, visibilityTests, workTests, derivedTests, teamTests, familyTests, federationTests) {
 		t.Run(test.name, func(t *testing.T) { test.run(t, open(t)) })
 	}
 }

@@ -87,6 +87,8 @@ var sections = []section{
 	keySection,
 	actSection,
 	aboutSection,
+	federationSection,
+	taskSection,
 }
 
 // blankOf returns a record of a kind, or nil.
@@ -127,11 +129,15 @@ func (t *Tally) add(r record) {
 	switch r := r.(type) {
 	case *siteRecord:
 	case *userRecord:
-		if r.Standing != blog.Deleted {
+		if r.Login.IsRemote() {
+			t.Others++
+		} else if r.Standing != blog.Deleted {
 			t.Users++
 		}
 	case *postRecord:
-		if !r.Deleted && !r.Vanished {
+		if r.RepostOf != nil || r.URI != "" {
+			t.Others++
+		} else if !r.Deleted && !r.Vanished {
 			t.Posts++
 			t.Bytes += bytesOf(r)
 		}

@@ -21,11 +21,15 @@ type postRecord struct {
 	Caption    string          `json:"caption,omitzero"`
 	Visibility blog.Visibility `json:"visibility,omitzero"`
 	blog.Cover
-	EditedAt  time.Time     `json:"edited_at,omitzero"`
-	TrashedAt time.Time     `json:"trashed_at,omitzero"`
-	Held      bool          `json:"held,omitzero"`
-	Origin    blog.Origin   `json:"origin,omitzero"`
-	Images    []imageRecord `json:"images,omitzero"`
+	EditedAt  time.Time   `json:"edited_at,omitzero"`
+	TrashedAt time.Time   `json:"trashed_at,omitzero"`
+	Held      bool        `json:"held,omitzero"`
+	Origin    blog.Origin `json:"origin,omitzero"`
+	// URI is that of a post from another server, whose images have a Source and no files.
+	URI string `json:"uri,omitzero"`
+	// RepostOf makes the record a repost, which has nothing but its author and its id.
+	RepostOf *blog.PostRef `json:"repost_of,omitzero"`
+	Images   []imageRecord `json:"images,omitzero"`
 	// Originals is empty, or has one for each image, which has no bytes if the image has no such file.
 	Originals []fileRecord `json:"originals,omitzero"`
 	// Vanished says that the post was deleted while its files were being written.
@@ -47,6 +51,7 @@ type imageRecord struct {
 	Details   blog.EncodedDetails `json:"details,omitzero"`
 	Alt       string              `json:"alt,omitzero"`
 	BlurHash  string              `json:"blurhash"`
+	Source    string              `json:"source,omitzero"`
 }
 
 type clipRecord struct {
@@ -64,14 +69,14 @@ type fileRecord struct {
 
 func recordOfPost(post *blog.Post) *postRecord {
 	r := &postRecord{
-		Author: post.Author, ID: post.ID, Caption: post.Caption,
+		Author: post.Author, ID: post.ID, Caption: post.Caption, URI: post.URI, RepostOf: post.RepostOf,
 		Visibility: post.Visibility, Cover: post.Cover, EditedAt: post.EditedAt, TrashedAt: post.TrashedAt, Origin: post.Origin, Held: post.Held,
 	}
 	for position, image := range post.Images {
 		r.Images = append(r.Images, imageRecord{
 			Full: fileRecord{Format: image.Full}, Thumbnail: fileRecord{Format: image.Thumbnail}, Large: fileRecord{Format: image.Large},
 			Clip:      clipRecord{Video: fileRecord{Format: image.Clip.Video}, Seconds: image.Clip.Seconds, Live: image.Clip.Live, Motion: fileRecord{Format: image.Clip.Motion}},
-			Unchanged: image.IsUnchanged(), Still: image.Still, Details: image.Details, Alt: image.Alt, BlurHash: image.BlurHash,
+			Unchanged: image.IsUnchanged(), Still: image.Still, Details: image.Details, Alt: image.Alt, BlurHash: image.BlurHash, Source: image.Source,
 		})
 		if !image.Stores(blog.Original) {
 			continue
@@ -86,14 +91,14 @@ func recordOfPost(post *blog.Post) *postRecord {
 
 func (r *postRecord) post() *blog.Post {
 	post := &blog.Post{
-		Author: r.Author, ID: r.ID, Caption: r.Caption,
+		Author: r.Author, ID: r.ID, Caption: r.Caption, URI: r.URI,
 		Visibility: r.Visibility, Cover: r.Cover, EditedAt: r.EditedAt, TrashedAt: r.TrashedAt, Origin: r.Origin, Held: r.Held,
 	}
 	for position, kept := range r.Images {
 		image := blog.Image{
 			Full: kept.Full.Format, Thumbnail: kept.Thumbnail.Format, Large: kept.Large.Format,
 			Clip:  blog.Clip{Video: kept.Clip.Video.Format, Seconds: kept.Clip.Seconds, Live: kept.Clip.Live, Motion: kept.Clip.Motion.Format},
-			Still: kept.Still, Details: kept.Details.Decode().Encode(), Alt: kept.Alt, BlurHash: kept.BlurHash,
+			Still: kept.Still, Details: kept.Details.Decode().Encode(), Alt: kept.Alt, BlurHash: kept.BlurHash, Source: kept.Source,
 		}
 		if kept.Unchanged {
 			image.Original = image.Full
@@ -137,9 +142,15 @@ func (r *postRecord) carried() (files []carriedFile) {
 }
 
 func (*postRecord) kind() string                         { return "post" }
-func (r *postRecord) users() []blog.Login                { return []blog.Login{r.Author} }
 func (r *postRecord) ref() blog.PostRef                  { return blog.PostRef{Author: r.Author, ID: r.ID} }
 func (r *postRecord) setFiles(files []*io.SectionReader) { r.files = files }
+
+func (r *postRecord) users() []blog.Login {
+	if r.RepostOf != nil {
+		return []blog.Login{r.Author, r.RepostOf.Author}
+	}
+	return []blog.Login{r.Author}
+}
 
 func (r *postRecord) sizes() (sizes []int) {
 	for _, file := range r.carried() {
@@ -152,8 +163,8 @@ func (r *postRecord) sizes() (sizes []int) {
 const maxClipBytes = math.MaxInt >> 8
 
 func (r *postRecord) check() error {
-	if r.ID.IsZero() || r.Deleted != (len(r.Images) == 0) || len(r.Images) > blog.MaxImages {
-		return fmt.Errorf("a post needs an id and, unless it is deleted, 1 to %d images", blog.MaxImages)
+	if r.ID.IsZero() || (r.Deleted || r.RepostOf != nil) != (len(r.Images) == 0) || len(r.Images) > blog.MaxImages {
+		return fmt.Errorf("a post needs an id and, unless it is deleted or a repost, 1 to %d images", blog.MaxImages)
 	}
 	if r.Originals != nil && len(r.Originals) != len(r.Images) {
 		return errors.New("a post's originals are one for each image")

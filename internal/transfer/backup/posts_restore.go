@@ -43,10 +43,12 @@ func (r *postRecord) restore(ctx context.Context, to *restore) (added bool, err 
 	switch {
 	case err != nil:
 		return false, err
-	case stored.Deleted, found && isMark:
+	case stored.Deleted, found && (isMark || r.RepostOf != nil || r.URI != ""):
 		return false, nil
 	case found && to.fateOf(r.Author) != restored && to.fateOf(r.Author) != restoredButPrivate, !found && !to.admits(r):
 		return false, nil
+	case r.RepostOf != nil:
+		return true, to.Store.AddRepost(ctx, blog.Repost{Post: *r.RepostOf, Login: r.Author, ID: r.ID})
 	case isMark:
 		return true, to.Store.AddPost(ctx, &blog.Post{Author: r.Author, ID: r.ID, Deleted: true, Undone: r.Undone, Origin: r.Origin}, nil)
 	}

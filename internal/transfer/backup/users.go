@@ -67,7 +67,7 @@ var errNoUsers = errors.New("the site has no users, so there is nothing to back 
 
 func dumpUsers(ctx context.Context, d *dump) error {
 	outcome := errNoUsers
-	for user, err := range blog.WalkUsers(ctx, "", d.Store.Users) {
+	for user, err := range blog.WalkUsers(ctx, "", blog.Everybody(d.Store)) {
 		if err != nil {
 			return err
 		}
@@ -100,6 +100,9 @@ const (
 
 func (r *userRecord) restore(ctx context.Context, to *restore) (added bool, err error) {
 	user := r.user()
+	if user.Login.IsRemote() && to.target == otherSite { // Their servers know nothing of this site.
+		return false, nil
+	}
 	user.Revision = to.revisionOf(user.Login)
 	if to.target == otherSite { // Its staff gain no power over this one's users.
 		user.Role = blog.Member
@@ -143,7 +146,7 @@ func (r *restore) revisionOf(login blog.Login) int64 {
 // isSameAccount wants proof, since anyone may have signed up under the login,
 // even between two runs. Within one site a login is never given out twice.
 func (r *restore) isSameAccount(stored, backedUp blog.User) bool {
-	if r.target == sameSite || stored.Revision == backedUp.Revision {
+	if r.target == sameSite || stored.Revision == backedUp.Revision || stored.Login.IsRemote() {
 		return true
 	}
 	// A hash has a random salt. Without one, a gateway says who is who, and a stranger's is another.

@@ -109,7 +109,7 @@ func ParseAccount(data []byte) (account Account, err error) {
 	}
 	for list, logins := range account.lists() {
 		for i, typed := range *logins {
-			if (*logins)[i], err = blog.ParseLogin(string(typed)); err != nil {
+			if (*logins)[i], err = blog.ParseAnyLogin(string(typed)); err != nil {
 				return Account{}, fmt.Errorf("%s %d: %w", list.Relation, i+1, err)
 			}
 		}

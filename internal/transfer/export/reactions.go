@@ -69,7 +69,7 @@ func (s *Service) writeLikes(ctx context.Context, file *lines, user blog.User, p
 		if err != nil {
 			return err
 		}
-		if given.Comment.IsZero() && given.Post.Author != user.Login {
+		if given.Count().Of == blog.Likes && given.Post.Author != user.Login {
 			if err := file.add(entry{Login: user.Login, Post: postName(given.Post)}); err != nil {
 				return err
 			}

@@ -1,5 +1,5 @@
 -- Everyone.
-CREATE INDEX listed ON images (ts) WHERE visibility = 'public' AND NOT deleted AND trashed_at = 0;
+CREATE INDEX listed ON images (ts) WHERE visibility = 'public' AND NOT deleted AND trashed_at = 0 AND uri = '';
 
 -- The words by whose start people are found. It is derived from users.
 CREATE TABLE terms (

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/img2web/img2web/internal/markup"
+
 	"github.com/img2web/img2web/internal/blog"
 )
 
@@ -139,7 +141,7 @@ func (o *outbox) addNote(object json.RawMessage) error {
 		o.bare++
 		return nil
 	}
-	post.caption = plainText(n.Content)
+	post.caption = markup.Plain(n.Content)
 	post.at, _ = time.Parse(time.RFC3339, n.Published) // Zero leaves the date to the picture.
 	if *o.room -= overheadBytes + len(post.caption) + len(post.cover.Warning); *o.room < 0 {
 		return errLongList

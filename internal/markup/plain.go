@@ -1,4 +1,4 @@
-package layout
+package markup
 
 import (
 	"net/url"
@@ -7,8 +7,8 @@ import (
 	"golang.org/x/net/html"
 )
 
-// plainText returns a post's text as its author would type it here.
-func plainText(content string) string {
+// Plain returns another server's HTML as its author would type it here.
+func Plain(content string) string {
 	var text strings.Builder
 	var href string
 	var linkStart int
