@@ -36,7 +36,7 @@ test-upgrade:
 	scripts/test.sh -count=1 -v -run TestUpgrade ./e2e -release $(CURDIR)/bin/release/img2web
 
 lint-tools:
-	$(NEED) golangci-lint shellcheck tsc masto
+	$(NEED) golangci-lint shellcheck tsc masto fedify
 
 # golangci-lint caches findings with their absolute paths. Replayed in another
 # checkout, they miss its nolint comments and exclusions, so each has its own cache.
@@ -46,8 +46,9 @@ lint: lint-tools
 	shellcheck -x .ci/run scripts/*.sh scripts/cassandra/*.sh; \
 	tsc --noEmit --allowJs --checkJs --strict --target es2023 internal/front/web/assets/*.js; \
 	tsc --noEmit --allowJs --checkJs --strict --target es2023 --lib es2023,webworker internal/front/web/worker/*.js; \
-	tsc --noEmit --allowJs --checkJs --strict --target es2023 --module preserve --skipLibCheck \
-		--baseUrl "$$tools/node_modules" --typeRoots "$$tools/node_modules/@types" --types node e2e/testdata/*.mjs
+	node_types=(--noEmit --allowJs --checkJs --strict --target esnext --module preserve --skipLibCheck --typeRoots "$$tools/node_modules/@types" --types node); \
+	tsc "$${node_types[@]}" --baseUrl "$$tools/node_modules" e2e/testdata/use_masto.mjs; \
+	tsc "$${node_types[@]}" --baseUrl "$$IMG2WEB_TEST_FEDIFY/node_modules" e2e/testdata/fedify_peer.mjs
 
 bench: BENCH ?= ^BenchmarkFeed$$
 bench-all: BENCH ?= .

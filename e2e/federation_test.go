@@ -25,11 +25,11 @@ func TestFederationWithRealServers(t *testing.T) {
 	if network == nil {
 		return
 	}
-	hosts := "127.0.0.1 localhost\n"
+	hosts := []byte("127.0.0.1 localhost\n")
 	for i, host := range peerHosts {
-		hosts += fmt.Sprintf("127.0.0.%d %s\n", 2+i, host)
+		hosts = fmt.Appendf(hosts, "127.0.0.%d %s\n", 2+i, host)
 	}
-	network.Overlay("/etc/hosts", []byte(hosts))
+	network.Overlay("/etc/hosts", hosts)
 	network.Overlay(authoritiesFile, testenv.TestAuthority().PEM)
 	// The programs are to trust that file, and to call one another directly.
 	for _, name := range []string{"SSL_CERT_FILE", "CURL_CA_BUNDLE", "HTTPS_PROXY", "https_proxy", "ALL_PROXY", "all_proxy"} {
@@ -98,7 +98,7 @@ func passTheirPost(t *testing.T, member *testenv.Client, other peer) {
 	testenv.Eventually(t, "their post here", feedIs("their post"))
 	post := member.Get("/feed").Posts()[0]
 	if len(post.Images) != 2 || post.Images[1].Alt != "alt 2" || !bytes.Equal(post.Inline, testenv.Picture(1)) {
-		t.Errorf("we stored %+v", post)
+		t.Errorf("we stored %+v", post.Images)
 	}
 	other.edit("their edit")
 	testenv.Eventually(t, "their edit here", feedIs("their edit"))

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"mime/multipart"
+	"net/http"
 	"net/http/httputil"
 	"net/url"
 	"os"
@@ -62,6 +63,7 @@ var peerHosts = []string{"here.example.test", "there.example.test", "snac.exampl
 // publish puts a server behind its name, by HTTPS.
 func publish(t *testing.T, host, address string) *testenv.Client {
 	proxy := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: address})
+	proxy.Transport = &http.Transport{DisableKeepAlives: true} // snac closes a connection without saying so.
 	testenv.ServeTLS(t, fmt.Sprintf("127.0.0.%d:443", 2+slices.Index(peerHosts, host)), proxy)
 	return testenv.NewClient(t, "https://"+host).Through(testenv.TestAuthority().Transport(t))
 }
@@ -154,6 +156,7 @@ func (p fedifyPeer) stored() (kept peerStore) {
 // snacPeer is driven through its Mastodon API. It answers before it verifies, so what it stored is read from its folder.
 type snacPeer struct {
 	*testenv.Client
+	pages         *testenv.Client
 	t             *testing.T
 	dir           string
 	followed, own testenv.Object
@@ -174,7 +177,8 @@ func startSnac(t *testing.T) *snacPeer {
 	server.Env = []string{"DEBUG=1"}
 	stranger := publish(t, peerHosts[2], server.Start().Address)
 	token := stranger.Do("POST", "/oauth/x-snac-get-token", "login", "sam", "passwd", string(password)).Want(200).Body
-	return &snacPeer{Client: stranger.With("Authorization", "Bearer "+strings.TrimSpace(string(token))), t: t, dir: dir}
+	pages := stranger.With("Authorization", "Basic "+base64.StdEncoding.EncodeToString(append([]byte("sam:"), password...)))
+	return &snacPeer{pages: pages, Client: stranger.With("Authorization", "Bearer "+strings.TrimSpace(string(token))), t: t, dir: dir}
 }
 
 func (p *snacPeer) call(method, path string, fields testenv.Object) testenv.Object {
@@ -182,15 +186,21 @@ func (p *snacPeer) call(method, path string, fields testenv.Object) testenv.Obje
 	return p.Send(method, "/api/v1"+path, "application/json", body).Object()
 }
 
+func (p *snacPeer) press(path string) { p.Do("POST", "/api/v1"+path).Want(200) }
+
 func (*snacPeer) address() string { return "sam@" + peerHosts[2] }
 func (p *snacPeer) unfollow() {
-	p.call("POST", "/accounts/"+p.followed.ID()+"/unfollow", testenv.Object{})
+	p.press("/accounts/" + p.followed.ID() + "/unfollow")
 }
-func (p *snacPeer) remove() { p.Do("DELETE", "/api/v1/statuses/"+p.own.ID()).Want(200) }
+
+// remove uses its pages, since its Mastodon API has no deletion.
+func (p *snacPeer) remove() {
+	p.pages.Do("POST", "/sam/admin/action", "id", p.own.Text("uri"), "action", "Delete").Want(303)
+}
 
 func (p *snacPeer) follow(address string) {
 	p.followed = p.Get("/api/v2/search?resolve=true&type=accounts&q=@" + address).Object().One("accounts")
-	p.call("POST", "/accounts/"+p.followed.ID()+"/follow", testenv.Object{})
+	p.press("/accounts/" + p.followed.ID() + "/follow")
 }
 
 func (p *snacPeer) post(text string) {
@@ -198,7 +208,7 @@ func (p *snacPeer) post(text string) {
 	for n := 1; n <= 2; n++ {
 		var body bytes.Buffer
 		form := multipart.NewWriter(&body)
-		file, err := form.CreateFormFile("file", "picture.png")
+		file, err := form.CreateFormFile("file", fmt.Sprint(n, ".png"))
 		testenv.Check(p.t, err)
 		_, err = file.Write(testenv.Picture(n))
 		testenv.Check(p.t, errors.Join(err, form.WriteField("description", fmt.Sprint("alt ", n)), form.Close()))
@@ -216,8 +226,8 @@ func (p *snacPeer) react(id string) {
 	p.Get("/api/v1/timelines/home").Want(200).Decode(&statuses)
 	theirs := statuses[slices.IndexFunc(statuses, func(status testenv.Object) bool { return status.Text("uri") == id })].ID()
 	p.call("POST", "/statuses", testenv.Object{"status": "their reply", "in_reply_to_id": theirs, "visibility": "public"})
-	p.call("POST", "/statuses/"+theirs+"/favourite", testenv.Object{})
-	p.call("POST", "/statuses/"+theirs+"/reblog", testenv.Object{})
+	p.press("/statuses/" + theirs + "/favourite")
+	p.press("/statuses/" + theirs + "/reblog")
 }
 
 func (p *snacPeer) stored() peerStore {

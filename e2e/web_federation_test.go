@@ -12,7 +12,7 @@ func TestWebFollowingAndRepostingSomeoneElsewhere(t *testing.T) {
 	address, bob := testenv.FreeAddress(t), testenv.StartPeer(t, 2).Person("bob")
 	public := "https://" + address
 	site := startWebSite(t, "--federation", "on", "--public-url", public, "--allow-outgoing", "127.0.0.0/8")
-	testenv.Check(t, site.Stop())
+	site.Kill()
 	site.Env = trustingPeers(t)
 	testenv.ServeTLS(t, address, httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: site.Start().Address}))
 	ada, cy := site.SignUp("ada"), site.SignUp("cy")
@@ -51,7 +51,7 @@ func TestWebFollowingAndRepostingSomeoneElsewhere(t *testing.T) {
 	tour.WaitForText(".toast", "They are being asked, a few each second.")
 	tour.Type("#servers [name=from]", bob.Login)
 	tour.Tap("#servers [action$=alias] button")
-	tour.WaitForText(".toast", "Saved.")
+	tour.WaitForText(".toast", "Your changes are saved.")
 	testenv.Eventually(t, "the listed one's Follow", func() bool { return len(bob.Taken("Follow")) == 2 })
 
 	cy.Get("/app/admin/domains").Want(403)

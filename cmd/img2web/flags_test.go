@@ -68,3 +68,16 @@ func TestBadFlagsAreNamed(t *testing.T) {
 		}
 	}
 }
+
+func TestFederationNeedsAnHTTPSNameAndAPublicSite(t *testing.T) {
+	for args, want := range map[string]string{
+		"--federation on": "--public-url",
+		"--federation on --public-url http://a.example":                       "--public-url",
+		"--federation on --public-url https://a.example --visibility members": "--visibility members",
+		"--federation Allow-List --public-url https://a.example":              "<nil>",
+	} {
+		if _, _, err := parseServe(strings.Fields(args)...); !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("%s: got %v, want %s", args, err, want)
+		}
+	}
+}

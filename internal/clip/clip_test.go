@@ -191,7 +191,8 @@ func checkFile(t *testing.T, path string, size image.Point, isSilent bool) {
 		t.Errorf("the file has %q, want %q", got, want)
 	}
 	file := testenv.ReadFile(t, path)
-	if regexp.MustCompile(`GPS|Location|HLG|2084|2020`).Match(tags[bytes.Index(tags, []byte("FileType")):]) || regexp.MustCompile(`48\.8577|Phone9|dvvC`).Match(file) {
+	_, afterName, isListed := bytes.Cut(tags, []byte("FileType"))
+	if !isListed || regexp.MustCompile(`GPS|Location|HLG|2084|2020`).Match(afterName) || regexp.MustCompile(`48\.8577|Phone9|dvvC`).Match(file) {
 		t.Errorf("a place, a device or HDR is left in:\n%s", tags)
 	}
 	if bytes.Index(file, []byte("moov")) > bytes.Index(file, []byte("mdat")) {
@@ -236,7 +237,7 @@ func TestHostileFilesAreRefusedAndReachNothing(t *testing.T) {
 		"another codec":             {testenv.Clip(t, "mov", "-c:v qtrle -an"), "not supported"},
 		"Dolby Vision with no base": {withDolbyVision(t, 5), "not supported"},
 	} {
-		if _, err := convert(t, config, bytes.NewReader(test.file)); err == nil || !strings.Contains(blog.MessageOf(err), test.want) {
+		if _, err := convert(t, config, bytes.NewReader(test.file)); !strings.Contains(blog.MessageOf(err), test.want) {
 			t.Errorf("%s: got %v, want %q", name, err, test.want)
 		}
 	}

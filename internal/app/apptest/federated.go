@@ -50,8 +50,9 @@ func FederatedOn(t testing.TB, database store.Store, options app.Options) *Node 
 
 // Start puts a new instance at the node's address.
 func (n *Node) Start(database store.Store, options app.Options) {
-	n.Site.Site = app.New(Alone(database), options)
-	n.t.Cleanup(n.Site.Site.Close)
+	instance := app.New(Alone(database), options)
+	n.Site.Site = instance
+	n.t.Cleanup(instance.Close)
 	handler, err := n.Fronts(n.t.Context().Done()).Handler()
 	testenv.Check(n.t, err)
 	n.handler.Store(&handler)

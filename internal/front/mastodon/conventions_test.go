@@ -40,7 +40,6 @@ func TestPagesOfAnyOriginMayCallWithATokenAndNotWithACookie(t *testing.T) {
 func TestWhatTheSiteLacksIsEmptyOrRefusedInWords(t *testing.T) {
 	s := newSite(t, app.Options{})
 	ada := s.phone("ada")
-	status := ada.publish("")
 	for path := range strings.FieldsSeq(`v1/custom_emojis v1/filters v2/filters v1/announcements v1/lists v1/followed_tags v1/instance/peers
 		v1/bookmarks v1/conversations v1/scheduled_statuses v1/trends/tags v1/trends/statuses v1/trends/links v2/suggestions v1/timelines/public?remote=1
 		v1/accounts/familiar_followers v1/accounts/ID/featured_tags v1/accounts/ID/statuses?pinned=true`) {

@@ -16,7 +16,7 @@ func TestAListOfFollowsIsReadAsPeopleSaveIt(t *testing.T) {
 			t.Errorf("%q: got %q, %v", text, people, err)
 		}
 	}
-	if _, err := ParseFollows("ada@a.example\n@bob\n"); err == nil || !strings.Contains(err.Error(), "line 2") {
+	if _, err := ParseFollows("ada@a.example\n@bob\n"); !strings.Contains(fmt.Sprint(err), "line 2") {
 		t.Errorf("a line that has no server: %v", err)
 	}
 }

@@ -125,11 +125,13 @@ func (s *Service) learn(ctx context.Context, document object) (actor, error) {
 	}
 	defer s.learning.Lock(fresh.ID)()
 	old, err := s.actorWith(ctx, fresh.ID)
-	if errors.Is(err, errNothing) || old.ID != "" && old.ID != fresh.ID {
-		old, err = s.admitActor(ctx, document)
-	}
-	if err != nil {
+	if blog.IgnoreNotFound(err) != nil {
 		return fresh, err
+	}
+	if old.ID != fresh.ID {
+		if old, err = s.admitActor(ctx, document); err != nil {
+			return fresh, err
+		}
 	}
 	fresh.Login, fresh.Since, fresh.FetchedAt = old.Login, old.Since, s.config.Now().UTC()
 	profile := blog.User{
@@ -163,13 +165,18 @@ func (s *Service) storeActor(ctx context.Context, known actor) error {
 	return errors.Join(writes...)
 }
 
-// newActors bounds what one owner of a domain, with any number of names below it, can make the site store.
+// newActors bounds what one registered domain can make the site store.
 var newActors = ratelimit.Rule{Limit: 1000, Window: time.Hour}
+
+// registeredDomain is what one owner has, with all the names below it.
+func registeredDomain(host string) string {
+	domain, _ := publicsuffix.EffectiveTLDPlusOne(withoutPort(host)) // An IP address, or a name of one word, has none.
+	return cmp.Or(domain, host)
+}
 
 // within counts something against the registered domain of a host.
 func (s *Service) within(ctx context.Context, what string, rule ratelimit.Rule, host string) error {
-	domain, _ := publicsuffix.EffectiveTLDPlusOne(withoutPort(host)) // A name of one word has none.
-	if !s.config.Limiter.Take(ctx, what+":"+cmp.Or(domain, host), rule).Allowed {
+	if !s.config.Limiter.Take(ctx, what+":"+registeredDomain(host), rule).Allowed {
 		return blog.Errorf(blog.RateLimited, "too much that is new has come from %q; try again later", host)
 	}
 	return nil
@@ -199,10 +206,11 @@ func (s *Service) admitActor(ctx context.Context, document object) (actor, error
 			return actor{}, err
 		}
 	}
-	if claimed != login {
-		err = s.config.Accounts.AddSpelling(ctx, claimed, login)
+	admitted := actor{Login: login, Since: s.config.Now().UnixMilli()}
+	if claimed == login {
+		return admitted, nil
 	}
-	return actor{Login: login, Since: s.config.Now().UnixMilli()}, blog.IgnoreNotFound(err)
+	return admitted, s.config.Accounts.AddSpelling(ctx, claimed, login)
 }
 
 // confirm returns the login by which WebFinger leads to an actor. A server may prefer another domain, which must then agree.

@@ -29,7 +29,11 @@ func FuzzWhatIsReadFromAnActivityIsFitToStore(f *testing.F) {
 		if audience, isShared := audienceOf(parsed, ""); isShared == (audience == blog.FollowersOnly) {
 			t.Errorf("with no followers it is for %s, and shared is %t", audience, isShared)
 		}
-		if known, err := parseActor(parsed); err == nil && !activitypub.SameOrigin(known.anyInbox(), known.ID) {
+		known, err := parseActor(parsed)
+		if err != nil {
+			return
+		}
+		if !activitypub.SameOrigin(known.anyInbox(), known.ID) {
 			t.Errorf("the actor %+v", known)
 		}
 	})

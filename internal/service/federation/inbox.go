@@ -6,8 +6,6 @@ import (
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/platform/activitypub"
-	"github.com/img2web/img2web/internal/platform/ratelimit"
-	"github.com/img2web/img2web/internal/service/moderation"
 )
 
 var errUnsigned = blog.Errorf(blog.Unauthenticated, "the signature is not that of the key which it names")
@@ -94,9 +92,8 @@ func (s *Service) Apply(ctx context.Context, event blog.Event) error {
 	if err != nil {
 		return err
 	}
-	// The lock comes first, so that a sender's activities keep their order, and take one turn of their host's.
-	defer s.applying.Lock(event.Login)()
-	return s.inTurn(ctx, "from "+event.Login.Host(), func() (err error) {
+	return s.inTurn(ctx, "from "+registeredDomain(event.Login.Host()), func() (err error) {
+		defer s.applying.Lock(event.Login)()
 		a := arrival{Service: s, activity: activity, id: event.ID}
 		if a.from, err = s.actorOf(ctx, event.Login); err != nil {
 			return err
@@ -154,37 +151,4 @@ func (a arrival) applyForwarded(ctx context.Context) error {
 		return a.eraseIfGone(ctx, id)
 	}
 	return nil
-}
-
-var reports = ratelimit.Rule{Limit: 30, Window: time.Hour}
-
-// report files a Flag for the moderators, with the first of its posts.
-func (a arrival) report(ctx context.Context) error {
-	complaint := moderation.Complaint{Reason: clipped(a.activity.Text("content"), blog.MaxReasonLength)}
-	ids := a.activity.IDs("object")
-	for _, id := range ids[:min(len(ids), blog.MaxLinks)] {
-		ref, err := a.own(ctx, id)
-		if blog.IgnoreNotFound(err) != nil {
-			return err
-		}
-		if complaint.Accused == "" {
-			complaint.Accused = ref.Author
-		}
-		if _, err := a.config.Posts.GetToReport(ctx, a.user, ref.Author, ref.ID); err == nil && ref.Author == complaint.Accused {
-			complaint.Post = ref.ID
-			break
-		}
-	}
-	key := shelf("flagged", a.activityID(a.from.ID, a.activity.ID()))
-	isFiled, err := a.records.load(ctx, key, new(bool))
-	if err != nil {
-		return err
-	}
-	if isFiled || complaint.Accused == "" || complaint.Accused.IsRemote() || a.within(ctx, "reports", reports, a.from.Login.Host()) != nil {
-		return nil
-	}
-	if _, err := a.config.Moderation.Report(ctx, a.user, complaint); err != nil {
-		return err
-	}
-	return a.records.put(ctx, key, a.from.Login, retryTime, true)
 }

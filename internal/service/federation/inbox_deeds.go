@@ -2,7 +2,6 @@ package federation
 
 import (
 	"context"
-	"errors"
 	"strings"
 	"time"
 
@@ -154,7 +153,11 @@ func (a arrival) repost(ctx context.Context, done deed) error {
 	if err != nil {
 		return err
 	}
-	if _, err := a.postAt(ctx, done.Object); errors.Is(err, errNothing) && isFollowed {
+	kept, err := a.postAt(ctx, done.Object)
+	if blog.IgnoreNotFound(err) != nil {
+		return err
+	}
+	if kept.ID.IsZero() && isFollowed {
 		note, err := a.fetch(ctx, done.Object)
 		if err != nil {
 			return err

@@ -171,8 +171,12 @@ func (s *Service) eraseIfGone(ctx context.Context, id string) error {
 		return err
 	}
 	note, err := s.fetch(ctx, id)
-	if !errors.Is(err, activitypub.ErrGone) && !note.Is("Tombstone") {
+	switch {
+	case errors.Is(err, activitypub.ErrGone):
+	case err != nil:
 		return err
+	case !note.Is("Tombstone"):
+		return nil
 	}
 	author, err := s.actorOf(ctx, known.Author)
 	if err != nil {

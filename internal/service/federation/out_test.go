@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"image"
 	"net/http"
+	"net/url"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -23,6 +24,19 @@ import (
 	"github.com/img2web/img2web/internal/testenv"
 	"github.com/img2web/img2web/internal/transfer/backup"
 )
+
+func TestWebFingerLeadsBackToEachActorAndToTheSitesOwn(t *testing.T) {
+	s := newScene(t, app.Options{})
+	s.Member(".émile")
+	for _, id := range []string{s.ActorID("ada"), s.ActorID(".émile"), s.URL + "/ap/users/0"} {
+		actor := s.Fetch(id).Object()
+		address := "acct:" + actor.Text("preferredUsername") + "@" + s.Host
+		found := s.Get("/.well-known/webfinger?resource=" + url.QueryEscape(address)).Object()
+		same(t, id, []string{found.Text("subject"), found.One("links").ID(), actor.One("publicKey").Text("owner")}, []string{address, id, id})
+	}
+	s.Get("/.well-known/webfinger?resource=acct:ada@elsewhere.example").Want(404)
+	same(t, "where a browser is sent", s.At("").With("Accept", "text/html").Get(s.ActorID("ada")).Header.Get("Location"), s.URL+"/@ada")
+}
 
 func TestEachSharedInboxGetsAPostOnceAsOthersNeedIt(t *testing.T) {
 	s := followed(t, app.Options{})

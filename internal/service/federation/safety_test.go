@@ -201,7 +201,10 @@ func TestWhatAServerCanMakeTheSiteDoIsBounded(t *testing.T) {
 
 	endless := func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", activitypub.ContentType)
-		for err, spaces := error(nil), bytes.Repeat([]byte(" "), 1<<20); err == nil; _, err = w.Write(spaces) {
+		for spaces := bytes.Repeat([]byte(" "), 1<<20); ; {
+			if _, err := w.Write(spaces); err != nil {
+				return
+			}
 		}
 	}
 	s.Take(s.bob, s.bob.Activity("Announce", s.bob.Handle("/endless", endless)))
@@ -225,7 +228,8 @@ func TestWhatAServerCanMakeTheSiteDoIsBounded(t *testing.T) {
 	s.bob.Fail(500)
 	newcomer.Send(s.URL, newcomer.Activity("Follow", s.ActorID("ada"))).Want(503)
 	s.bob.Fail(0)
-	for s.Limiter.Take(t.Context(), "actors:"+s.bob.Host, ratelimit.Rule{Limit: 1000, Window: time.Hour}).Allowed {
+	for range 1000 {
+		s.Limiter.Take(t.Context(), "actors:"+s.bob.Host, ratelimit.Rule{Limit: 1000, Window: time.Hour})
 	}
 	newcomer.Send(s.URL, newcomer.Activity("Follow", s.ActorID("ada"))).Want(429)
 }

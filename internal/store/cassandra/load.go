@@ -18,7 +18,7 @@ import (
 // wideRows is how many users or posts go in a batch. Cassandra refuses one of over 50 KiB that spans partitions.
 const wideRows = 40
 
-var loadUser = cql(usersTable.Insert())
+var loadUser = cql(ownUsers.Insert())
 
 // LoadUsers stores accounts without display names, and their terms.
 func (s *Store) LoadUsers(ctx context.Context, users []blog.User) error {

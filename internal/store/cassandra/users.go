@@ -11,11 +11,15 @@ import (
 )
 
 // userTable has the statements for one of the two tables of users.
-type userTable struct{ insert, update, get, first, after statement }
+type userTable struct {
+	*table.Table
+	insert, update, get, first, after statement
+}
 
 func newUserTable(name string, columns ...string) *userTable {
 	users := table.New(table.Metadata{Name: name, Columns: columns, PartKey: []string{"login"}})
 	return &userTable{
+		Table:  users,
 		insert: cql(users.InsertBuilder().Unique().ToCql()),
 		update: cql(users.UpdateBuilder(columns[1:]...).If(qb.EqNamed("revision", "old_revision")).ToCql()),
 		get:    cql(users.Get(columns...)),

@@ -3,6 +3,7 @@ package importer_test
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -18,18 +19,18 @@ func libraryWithClips(t *testing.T) *library {
 // kinds has a line for each of a user's posts, newest first: its date, its caption, and what each item is.
 func (l *library) kinds(login string) (lines []string) {
 	for _, post := range l.Get("/users/" + login + "/posts").Posts() {
-		line := post.PostedAt.Format(time.DateOnly) + " " + post.Caption + ":"
+		words := []string{post.PostedAt.Format(time.DateOnly), post.Caption + ":"}
 		for _, image := range post.Images {
 			switch {
 			case image.Video.Live:
-				line += " live"
+				words = append(words, "live")
 			case image.Video.URL != "":
-				line += " clip"
+				words = append(words, "clip")
 			default:
-				line += " still"
+				words = append(words, "still")
 			}
 		}
-		lines = append(lines, line)
+		lines = append(lines, strings.Join(words, " "))
 	}
 	return lines
 }
