@@ -19,7 +19,7 @@ const allWords = `(page => {
 
 var (
 	// names are the same in every language. The rest are the tour's own address and file.
-	names = regexp.MustCompile(`img2web|Mastodon|Instagram|Google|iCloud|iPhone|JSON|[Zz]ip|tgz|Atom|UTC|QR|ISO|f/\d|http\S+|\S+\.(png|jpg)|JPEG|PNG|GIF|WebP|HEIC|AVIF`)
+	names = regexp.MustCompile(`img2web|Mastodon|Instagram|Google|iCloud|iPhone|JSON|[Zz]ip|tgz|Atom|UTC|QR|ISO|f/\d|http\S+|\S+\.(png|jpg)|JPEG|PNG|GIF|WebP|HEIC|AVIF|BMP|TIFF|MP4|MOV|WebM`)
 	// All that the tour's people write is Cyrillic. So in Russian any Latin word is English, and in German these are.
 	englishIn = map[string]*regexp.Regexp{
 		"ru": regexp.MustCompile(`[A-Za-z]{2,}`),

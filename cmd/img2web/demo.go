@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"os"
 	"strings"
+	"time"
 
 	"github.com/img2web/img2web/internal/blog"
 	"github.com/img2web/img2web/internal/demo"
@@ -27,6 +28,7 @@ func (c *demoCommand) Run(ctx context.Context, streams console) error {
 	var server serveCommand
 	server.Listen, server.Auth = c.Listen, "password"
 	server.Data, server.Media = folder, blog.InDatabase
+	server.ClipLength = 3 * time.Minute
 	server.LogLevel, server.LogFormat = slog.LevelWarn, "text"
 	options, err := server.options(streams)
 	if err != nil {

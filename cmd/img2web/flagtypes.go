@@ -39,7 +39,11 @@ func firstLine(text string) string {
 func decodeWord(ctx *kong.DecodeContext, target reflect.Value) error {
 	var typed string
 	err := ctx.Scan.PopValueInto("word", &typed)
-	target.SetString(strings.ReplaceAll(strings.ToLower(strings.TrimSpace(typed)), "-", "_"))
+	word := strings.ReplaceAll(strings.ToLower(strings.TrimSpace(typed)), "-", "_")
+	if hyphenated := strings.ReplaceAll(word, "_", "-"); ctx.Value.EnumMap()[hyphenated] {
+		word = hyphenated
+	}
+	target.SetString(word)
 	return err
 }
 

@@ -54,7 +54,8 @@ while page:
 assert upwards == newest_first
 assert ids(bob.timeline_home(since_id=datetime.now(timezone.utc) - timedelta(hours=1))) == newest_first
 assert "attach one" in refusal(lambda: ada.status_post("Only words"))
-assert "no boosts" in refusal(lambda: bob.status_reblog(posts[0]))
+assert bob.status_reblog(posts[0]).reblog.id == posts[0].id
+assert not bob.status_unreblog(posts[0]).reblogged
 assert "no polls" in refusal(lambda: ada.status_post("Which?", poll=ada.make_poll(["a", "b"], 300)))
 
 # Editing, reacting and deleting.
@@ -65,7 +66,7 @@ assert (edited.content, edited.media_attachments[0].description) == ("<p>Edited<
 assert bob.status_favourite(first).favourited
 reply = bob.status_reply(first, "Nice")
 assert ids(ada.status_context(first).descendants) == ids([reply])
-assert [n.type for n in ada.notifications()] == ["mention", "favourite", "follow"]
+assert [n.type for n in ada.notifications()] == ["mention", "favourite", "reblog", "follow"]
 assert str(bob.markers_set("home", first.id).home.last_read_id) == str(first.id)
 assert ada.status_delete(posts[6]).text == "Number 6 #count"
 
