@@ -26,6 +26,7 @@ func (s *Store) CreateTimelines(ctx context.Context) error {
 		reader text, ts timeuuid, login text, caption text, alts frozen<list<text>>,
 		described text, deleted boolean, undone boolean, receipt text, trashed_at bigint,
 		visibility text, sensitive boolean, warning text, edited_at bigint, origin text,
+		held boolean, uri text, repost_of text,
 		PRIMARY KEY ((reader), ts)) WITH CLUSTERING ORDER BY (ts DESC)`)
 }
 
