@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"golang.org/x/net/idna"
 )
@@ -50,18 +51,22 @@ var hostNames = idna.New(idna.MapForLookup(), idna.VerifyDNSLength(true), idna.B
 func ParseHost(typed string) (string, error) {
 	refusal := Errorf(InvalidParameter, "%.60q is not the name of a server, such as example.com", typed)
 	name, port, hasPort := strings.Cut(strings.TrimSpace(typed), ":")
-	if len(name) > 4*MaxHostLength {
+	if len(name) > 4*MaxHostLength || !utf8.ValidString(name) {
 		return "", refusal
 	}
-	host, err := hostNames.ToASCII(strings.TrimSuffix(name, "."))
+	host, err := hostNames.ToASCII(name)
 	if err != nil {
+		return "", refusal
+	}
+	// Only now is every script's full stop a dot.
+	if host = strings.TrimSuffix(host, "."); strings.HasSuffix(host, ".") {
 		return "", refusal
 	}
 	number, _ := strconv.ParseUint(port, 10, 16) // What is no port gives 0.
 	if hasPort && number != 443 {
 		host = net.JoinHostPort(host, strconv.FormatUint(number, 10))
 	}
-	if hasPort && strconv.FormatUint(number, 10) != port || len(host) > MaxHostLength || strings.HasSuffix(name, "..") {
+	if hasPort && strconv.FormatUint(number, 10) != port || len(host) > MaxHostLength {
 		return "", refusal
 	}
 	return host, nil

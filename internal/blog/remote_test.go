@@ -16,6 +16,8 @@ func TestAnAddressIsReadAsPeopleTypeIt(t *testing.T) {
 
 func FuzzAnAddressIsCanonical(f *testing.F) {
 	f.Add("@Bob@Bücher.example:8443")
+	f.Add("0@0\xb1")
+	f.Add("bob@example。")
 	f.Fuzz(func(t *testing.T, typed string) {
 		if login, _ := ParseAnyLogin(typed); login.IsRemote() {
 			if again, err := ParseAnyLogin(string(login)); again != login {
