@@ -12,8 +12,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/img2web/img2web/internal/service/federation"
-
 	"github.com/img2web/img2web/internal/app"
 	"github.com/img2web/img2web/internal/front/server"
 	"github.com/img2web/img2web/internal/media"
@@ -22,6 +20,7 @@ import (
 	"github.com/img2web/img2web/internal/platform/ratelimit"
 	"github.com/img2web/img2web/internal/platform/redisconn"
 	"github.com/img2web/img2web/internal/platform/work"
+	"github.com/img2web/img2web/internal/service/federation"
 	"github.com/img2web/img2web/internal/store"
 	"github.com/img2web/img2web/internal/store/cassandra"
 	"github.com/img2web/img2web/internal/store/sqlite"

@@ -38,8 +38,11 @@ func (s *Service) publicUser(ctx context.Context, login blog.Login) (blog.User, 
 		return blog.User{DisplayName: s.config.SiteName, Private: true}, nil
 	}
 	user, err := s.config.Accounts.Find(ctx, login)
+	if err != nil {
+		return user, err
+	}
 	if login.IsRemote() || !user.IsActive() {
-		return user, cmp.Or(err, errNothing)
+		return user, errNothing
 	}
 	return user, s.config.Numbering.Publish(ctx, []blog.Login{login})
 }

@@ -1,7 +1,6 @@
 package federation
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"iter"
@@ -86,12 +85,17 @@ func (d *Domains) List(ctx context.Context, viewer blog.User, after string) iter
 			return nil, err
 		}
 		stored, err := d.config.Store.Records(ctx, domainsShelf, after, limit)
+		if err != nil {
+			return nil, err
+		}
 		domains := make([]Domain, len(stored))
 		for i, record := range stored {
 			domains[i].Host = record.Name
-			err = cmp.Or(err, json.Unmarshal([]byte(record.Body), &domains[i].Policy))
+			if err := json.Unmarshal([]byte(record.Body), &domains[i].Policy); err != nil {
+				return nil, err
+			}
 		}
-		return domains, err
+		return domains, nil
 	})
 }
 

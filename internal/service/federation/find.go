@@ -1,7 +1,6 @@
 package federation
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"net"
@@ -53,8 +52,11 @@ func isUnknownHost(err error) bool {
 func (s *Service) findPerson(ctx context.Context, typed blog.Login) (blog.Login, error) {
 	if typed.Host() == s.host {
 		login, err := s.loginOfHandle(ctx, typed.Name())
+		if err != nil {
+			return "", err
+		}
 		if login == "" {
-			return "", cmp.Or(err, errNothing)
+			return "", errNothing
 		}
 		return login, nil
 	}

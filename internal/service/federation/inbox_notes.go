@@ -40,10 +40,13 @@ func (s *Service) threadOf(ctx context.Context, id string) (thread kept, err err
 	} else {
 		thread, err = s.keptAs(ctx, id)
 	}
-	if thread.Post.ID.IsZero() {
-		return thread, cmp.Or(err, errNothing)
+	if err != nil {
+		return thread, err
 	}
-	return thread, err
+	if thread.Post.ID.IsZero() {
+		return thread, errNothing
+	}
+	return thread, nil
 }
 
 // postAt returns the post that an id names, if the site has it.
@@ -197,19 +200,27 @@ func (s *Service) FetchRecent(ctx context.Context, event blog.Event) error {
 			return err
 		}
 		items, err := s.recentItems(ctx, signer, author)
+		// One that fails does not keep the others out.
+		failures := []error{err}
 		for _, item := range items {
-			note := item.One("object")
-			if !item.Is("Create") || !activitypub.SameOrigin(note.ID(), author.ID) {
-				continue
-			}
-			var failure error
-			if !isNote(note) {
-				note, failure = s.config.Client.Fetch(ctx, signer, note.ID())
-			}
-			err = cmp.Or(err, ignoreFinal(failure), ignoreFinal(s.keep(ctx, note, author, false)))
+			failures = append(failures, ignoreFinal(s.keepRecent(ctx, signer, item, author)))
 		}
-		return err
+		return cmp.Or(failures...)
 	})
+}
+
+// keepRecent keeps the note that an item of its author's outbox creates.
+func (s *Service) keepRecent(ctx context.Context, signer activitypub.Signer, item object, author actor) (err error) {
+	note := item.One("object")
+	if !item.Is("Create") || !activitypub.SameOrigin(note.ID(), author.ID) {
+		return nil
+	}
+	if !isNote(note) {
+		if note, err = s.config.Client.Fetch(ctx, signer, note.ID()); err != nil {
+			return err
+		}
+	}
+	return s.keep(ctx, note, author, false)
 }
 
 // recentItems reads the start of an outbox.

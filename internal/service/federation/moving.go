@@ -1,7 +1,6 @@
 package federation
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -94,19 +93,24 @@ func (s *Service) Move(ctx context.Context, owner blog.User, typed string) error
 	return s.moveFollowers(context.WithoutCancel(ctx), owner.Login, target.Login)
 }
 
+// aliasesAt returns whom an id names, here or elsewhere, and the accounts that they now say are theirs too.
+func (s *Service) aliasesAt(ctx context.Context, id string) (blog.Login, []string, error) {
+	if !s.isOwn(id) {
+		fresh, err := s.fetchActor(ctx, id)
+		return fresh.Login, fresh.Aliases, err
+	}
+	login, err := s.ownUser(ctx, id)
+	if err != nil {
+		return "", nil, err
+	}
+	moves, err := s.movesOf(ctx, login)
+	return login, []string{moves.From.ID}, err
+}
+
 // move applies another's Move, once its target has agreed.
 func (a arrival) move(ctx context.Context) error {
-	var aliases []string
 	id := a.activity.One("target").ID()
-	target, err := a.ownUser(ctx, id)
-	if a.isOwn(id) {
-		moves, movesErr := a.movesOf(ctx, target)
-		aliases, err = []string{moves.From.ID}, cmp.Or(err, movesErr)
-	} else {
-		var fresh actor
-		fresh, err = a.fetchActor(ctx, id)
-		target, aliases = fresh.Login, fresh.Aliases
-	}
+	target, aliases, err := a.aliasesAt(ctx, id)
 	if err != nil {
 		return err
 	}

@@ -130,11 +130,17 @@ func (s *Service) idOf(ctx context.Context, login blog.Login) (string, error) {
 func (s *Service) idOfPost(ctx context.Context, ref blog.PostRef) (string, error) {
 	if !ref.Author.IsRemote() {
 		current, err := s.editionOfPost(ctx, ref)
-		return s.postID(ref, current.Number), cmp.Or(err, s.config.Numbering.Publish(ctx, []blog.Login{ref.Author}))
+		if err != nil {
+			return "", err
+		}
+		return s.postID(ref, current.Number), s.config.Numbering.Publish(ctx, []blog.Login{ref.Author})
 	}
 	post, _, err := s.config.Store.Post(ctx, ref.Author, ref.ID)
+	if err != nil {
+		return "", err
+	}
 	if post.URI == "" {
-		return "", cmp.Or(err, errNothing)
+		return "", errNothing
 	}
 	return post.URI, nil
 }

@@ -1,7 +1,6 @@
 package federation
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 
@@ -117,8 +116,11 @@ func (t accountTopic) audience(ctx context.Context) (inboxes, error) {
 	}
 	to := inboxes{}
 	for record, err := range t.records.on(ctx, inboxesShelf) {
+		if err != nil {
+			return nil, err
+		}
 		var inbox string
-		if err := cmp.Or(err, json.Unmarshal([]byte(record.Body), &inbox)); err != nil {
+		if err := json.Unmarshal([]byte(record.Body), &inbox); err != nil {
 			return nil, err
 		}
 		to[inbox] = ""
